@@ -1,0 +1,96 @@
+//! Steering a game towards the openings that a query selects.
+
+use shakmaty::Move;
+
+use crate::chess::{Key, KeyMap, KeySet, Line};
+use crate::library::{Library, Selection};
+
+type Routes = KeyMap<Vec<(Move, u64)>>;
+
+/// Where a game stands with the selected openings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Course {
+    /// Nothing is selected.
+    Free,
+    Approaching,
+    Inside,
+    Lost,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Steering {
+    /// The selected rows' moves up to an entrance, by how many rows play them.
+    approach: Routes,
+    /// The moves of the user's selected rows past an entrance, which the whole book would ignore.
+    own: Routes,
+    /// Positions from which the whole book is open.
+    entrances: KeySet,
+    /// Positions of selected rows at or past the opening.
+    reached: KeySet,
+}
+
+impl Steering {
+    pub(crate) fn new(library: &Library, selection: &Selection) -> Steering {
+        let mut steering = Steering::default();
+        let rows = || selection.hits.iter().zip(selection.variations(library));
+        // 1.e4 is a half-open row, but opening the whole book there would allow 1...e5.
+        let mut shared = KeySet::default();
+        if selection.hits.iter().any(|hit| hit.by_shelf) {
+            let others = library
+                .variations()
+                .iter()
+                .enumerate()
+                .filter(|(row, _)| selection.hits.binary_search_by_key(row, |hit| hit.row).is_err());
+            shared.extend(others.flat_map(|(_, variation)| variation.line.keys()));
+        }
+        for (hit, variation) in rows() {
+            let keys = &variation.line.keys()[hit.ply..];
+            steering.entrances.extend(keys.first().filter(|key| !hit.by_shelf || !shared.contains(key)));
+            steering.reached.extend(keys);
+        }
+        for (_, variation) in rows() {
+            let mut inside = false;
+            for (key, &mv) in variation.line.keys().iter().zip(variation.line.moves()) {
+                inside |= steering.entrances.contains(key);
+                if !inside {
+                    count(&mut steering.approach, *key, mv);
+                    continue;
+                }
+                steering.reached.insert(*key);
+                if variation.own {
+                    count(&mut steering.own, *key, mv);
+                }
+            }
+        }
+        steering
+    }
+
+    pub(crate) fn course(&self, line: &Line) -> Course {
+        self.route(line).0
+    }
+
+    /// The game's course, and the moves that keep to it. No moves leaves the choice to the book.
+    pub(super) fn route(&self, line: &Line) -> (Course, &[(Move, u64)]) {
+        let passed = |positions: &KeySet| line.keys().iter().any(|key| positions.contains(key));
+        let course = if passed(&self.reached) { Course::Inside } else { Course::Lost };
+        match self.approach.get(&line.key()) {
+            Some(moves) if !passed(&self.entrances) => {
+                (if course == Course::Lost { Course::Approaching } else { course }, moves)
+            }
+            _ => (course, self.own.get(&line.key()).map_or(&[], Vec::as_slice)),
+        }
+    }
+
+    /// Whether a position off the selected move orders leads back onto one.
+    pub(super) fn is_on_the_way(&self, key: Key) -> bool {
+        self.approach.contains_key(&key) || self.reached.contains(&key)
+    }
+}
+
+fn count(routes: &mut Routes, key: Key, mv: Move) {
+    let moves = routes.entry(key).or_default();
+    match moves.iter_mut().find(|(known, _)| *known == mv) {
+        Some((_, rows)) => *rows += 1,
+        None => moves.push((mv, 1)),
+    }
+}

@@ -1,0 +1,38 @@
+//! Chess values that the rest of the crate carries: legal lines, keys, scores and names.
+
+mod key;
+mod label;
+mod line;
+mod notation;
+mod position;
+mod score;
+mod tree;
+
+pub(crate) use key::{Key, KeyMap, KeySet};
+pub(crate) use label::{Eco, Label, counted, excerpt, printable};
+pub(crate) use line::Line;
+pub(crate) use notation::{is_annotation, numbered, read_move, san, uci};
+pub(crate) use position::{after, fen, is_chess960, read_fen};
+pub(crate) use score::{Outcome, Results, Score};
+pub(crate) use tree::Tree;
+
+/// A random game of at most `choices.len()` plies, for property tests.
+#[cfg(test)]
+pub(crate) fn line_of(choices: &[u8]) -> Line {
+    use shakmaty::Position;
+    let mut line = Line::default();
+    for &choice in choices {
+        let moves = line.position().legal_moves();
+        if !moves.is_empty() {
+            line.push(moves[usize::from(choice) % moves.len()]);
+        }
+    }
+    line
+}
+
+/// Seeded, so that a failure repeats.
+#[cfg(test)]
+pub(crate) fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1858);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}

@@ -1,0 +1,96 @@
+//! How good a position is: by an engine, and by the games played from it.
+
+use std::fmt;
+use std::ops::{AddAssign, Neg};
+
+use shakmaty::Color;
+
+/// An evaluation. Whoever holds one says whose view it is; [`Score::seen_by`] converts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Score {
+    Centipawns(i16),
+    /// Moves to mate; negative when the viewer is mated.
+    Mate(i16),
+}
+
+impl Score {
+    /// Turns White's score into `side`'s, or `side`'s into White's.
+    pub(crate) fn seen_by(self, side: Color) -> Score {
+        if side.is_white() { self } else { -self }
+    }
+
+    /// Puts mates on the centipawn scale, far beyond any other score.
+    pub(crate) fn value(self) -> i32 {
+        match self {
+            Score::Centipawns(cp) => cp.into(),
+            Score::Mate(moves) if moves > 0 => 1_000_000 - i32::from(moves),
+            Score::Mate(moves) => -1_000_000 - i32::from(moves),
+        }
+    }
+}
+
+impl Neg for Score {
+    type Output = Score;
+
+    fn neg(self) -> Score {
+        match self {
+            Score::Centipawns(cp) => Score::Centipawns(cp.saturating_neg()),
+            Score::Mate(moves) => Score::Mate(moves.saturating_neg()),
+        }
+    }
+}
+
+/// In pawns, as `+0.31`, or as `#-3`.
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&match self {
+            Score::Centipawns(cp) => format!("{:+.2}", f64::from(*cp) / 100.0),
+            Score::Mate(moves) => format!("#{moves}"),
+        })
+    }
+}
+
+/// How a game ended for one side. The number is the side's score in half points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    Loss = 0,
+    Draw = 1,
+    Win = 2,
+}
+
+impl Outcome {
+    /// Turns White's outcome into `side`'s.
+    pub(crate) fn seen_by(self, side: Color) -> Outcome {
+        match (self, side) {
+            (Outcome::Win, Color::Black) => Outcome::Loss,
+            (Outcome::Loss, Color::Black) => Outcome::Win,
+            _ => self,
+        }
+    }
+}
+
+/// The games in which a move was played, from the mover's side.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Results {
+    pub(crate) wins: u32,
+    pub(crate) draws: u32,
+    pub(crate) losses: u32,
+}
+
+impl Results {
+    pub(crate) fn games(self) -> u64 {
+        u64::from(self.wins) + u64::from(self.draws) + u64::from(self.losses)
+    }
+
+    pub(crate) fn half_points(self) -> u64 {
+        2 * u64::from(self.wins) + u64::from(self.draws)
+    }
+}
+
+impl AddAssign for Results {
+    fn add_assign(&mut self, other: Results) {
+        self.wins = self.wins.saturating_add(other.wins);
+        self.draws = self.draws.saturating_add(other.draws);
+        self.losses = self.losses.saturating_add(other.losses);
+    }
+}

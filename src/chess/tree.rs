@@ -1,0 +1,66 @@
+//! Lines that share their beginnings, as a game with variations does.
+
+use shakmaty::{Chess, Move};
+
+use super::Line;
+
+/// Node 0 is the starting position; every other node is a legal move, with a note of type `T`.
+#[derive(Debug)]
+pub(crate) struct Tree<T> {
+    pub(crate) start: Chess,
+    nodes: Vec<Node<T>>,
+}
+
+#[derive(Debug)]
+struct Node<T> {
+    parent: usize,
+    step: Option<(Move, T)>,
+    /// The main line comes first.
+    children: Vec<usize>,
+}
+
+impl<T> Tree<T> {
+    pub(crate) const ROOT: usize = 0;
+
+    pub(crate) fn new(start: Chess) -> Tree<T> {
+        Tree { start, nodes: vec![Node { parent: 0, step: None, children: Vec::new() }] }
+    }
+
+    pub(crate) fn add(&mut self, parent: usize, mv: Move, note: T) -> usize {
+        let node = self.nodes.len();
+        self.nodes.push(Node { parent, step: Some((mv, note)), children: Vec::new() });
+        self.nodes[parent].children.push(node);
+        node
+    }
+
+    pub(crate) fn note_mut(&mut self, node: usize) -> Option<&mut T> {
+        self.nodes[node].step.as_mut().map(|(_, note)| note)
+    }
+
+    /// The moves from a node, each with the node that it leads to.
+    pub(crate) fn children(&self, node: usize) -> impl DoubleEndedIterator<Item = (usize, Move, &T)> {
+        let step = |&child: &usize| self.nodes[child].step.as_ref().map(|(mv, note)| (child, *mv, note));
+        self.nodes[node].children.iter().filter_map(step)
+    }
+
+    /// The nodes from the first move to `node`.
+    fn path(&self, node: usize) -> impl Iterator<Item = usize> + use<T> {
+        let towards_root = std::iter::successors(Some(node), |&node| Some(self.nodes[node].parent));
+        towards_root.take_while(|&node| node != Self::ROOT).collect::<Vec<_>>().into_iter().rev()
+    }
+
+    pub(crate) fn line(&self, node: usize) -> Line {
+        let mut line = Line::new(self.start.clone());
+        self.path(node).filter_map(|node| self.nodes[node].step.as_ref()).for_each(|(mv, _)| line.push(*mv));
+        line
+    }
+
+    /// Every line to its end, with the index of its last move that leaves a main line.
+    pub(crate) fn branches(&self) -> impl Iterator<Item = (Line, Option<usize>)> {
+        let is_fork = |node: usize| self.nodes[self.nodes[node].parent].children.first() != Some(&node);
+        let leaves = (1..self.nodes.len()).filter(|&node| self.nodes[node].children.is_empty());
+        leaves.map(move |leaf| {
+            (self.line(leaf), self.path(leaf).enumerate().filter(|&(_, node)| is_fork(node)).last().map(|(ply, _)| ply))
+        })
+    }
+}

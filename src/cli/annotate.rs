@@ -1,0 +1,69 @@
+//! `tabiya annotate`
+
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Args};
+
+use super::console::Progress;
+use super::context::Machine;
+use super::{Context, console};
+use crate::chess::counted;
+use crate::error::Result;
+use crate::format::statistics;
+use crate::library;
+use crate::make::annotate::{Request, annotate};
+
+/// Give a library folder game counts, continuations and evaluations
+///
+/// Writes book.stats in the folder of --library, or in that of your own lines. It evaluates only
+/// what is new, and an interrupted run resumes.
+#[derive(Args)]
+#[command(group = ArgGroup::new("source").required(true).multiple(true), after_help = "Example:\n  tabiya annotate --library mine --games masters.pgn --engine stockfish")]
+pub(super) struct Annotate {
+    /// Count these games, in place of any counted before
+    #[arg(long, value_name = "PGN", num_args = 1.., group = "source")]
+    games: Vec<PathBuf>,
+    /// The games that make a move a continuation
+    #[arg(long, value_name = "N", default_value_t = 3, requires = "games")]
+    min_games: u64,
+    /// Plies to take from each game
+    #[arg(long, value_name = "N", default_value_t = 40, requires = "games")]
+    max_ply: usize,
+    /// Add continuations only where the rows end, so that a repertoire keeps its own choices
+    #[arg(long)]
+    only_ends: bool,
+    /// Evaluate with this UCI engine
+    #[arg(long, value_name = "PATH", group = "source")]
+    engine: Option<PathBuf>,
+    /// Nodes for each position [default: as before, or 100000]
+    #[arg(long, value_name = "N", requires = "engine", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+impl Annotate {
+    pub(super) fn run(self, context: &Context) -> Result<()> {
+        let folder = context.folder.clone().map_or_else(library::home, Ok)?;
+        let (games, engine) = (&self.games, self.engine.as_deref());
+        let request = Request {
+            folder: &folder,
+            games,
+            min_games: self.min_games,
+            max_ply: self.max_ply,
+            only_ends: self.only_ends,
+            engine,
+            nodes: self.nodes,
+        };
+        let done = annotate(&request, self.machine.resources(&folder), &mut Progress::default())?;
+        done.games.iter().for_each(console::note);
+        let (positions, path) = (counted(done.positions, "position", "positions"), folder.join(statistics::FILE_NAME));
+        console::note(format!(
+            "{positions} written to {}; {} evaluated now, {} without an evaluation",
+            path.display(),
+            done.evaluated,
+            done.unevaluated
+        ));
+        Ok(())
+    }
+}

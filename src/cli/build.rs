@@ -1,0 +1,103 @@
+//! `tabiya build`
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use shakmaty::ByColor;
+
+use super::console::{self, Progress};
+use super::context::Machine;
+use crate::chess::counted;
+use crate::error::{Error, Result};
+use crate::format::file;
+use crate::make::build::{Recipe, Source, build};
+use crate::make::sieve::{Period, Sieve, TimeControl};
+
+const DEFAULT_MAX_PLY: usize = 30;
+
+/// Make a Polyglot book from games, or from a repertoire
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  tabiya build games.pgn.zst -o games.bin --min-elo 2200\n  tabiya build french.pgn -o french.bin --repertoire black"
+)]
+pub(super) struct Build {
+    /// PGN files: plain, gzip, zstd, bzip2 or zip; `-` is standard input
+    #[arg(required = true, value_name = "PGN")]
+    files: Vec<PathBuf>,
+    /// The book to write
+    #[arg(short, long, value_name = "OUT.bin")]
+    output: PathBuf,
+    /// Plies to take from each game [default: 30; all of a repertoire]
+    #[arg(long, value_name = "N")]
+    max_ply: Option<usize>,
+    /// Keep a move only if it was played this often
+    #[arg(long, value_name = "N", default_value_t = 3, conflicts_with = "repertoire")]
+    min_games: u64,
+    /// Keep only this side's moves
+    #[arg(long, visible_alias = "colour", value_enum, default_value = "both", conflicts_with = "repertoire")]
+    color: Sides,
+    /// Read every variation as this side's repertoire, whatever the results
+    #[arg(long, value_enum, value_name = "COLOR")]
+    repertoire: Option<Sides>,
+    /// Keep the repertoire's moves that are marked ? or ??
+    #[arg(long, requires = "repertoire")]
+    keep_mistakes: bool,
+    /// Use only games in which both players have this rating or more
+    #[arg(long, value_name = "ELO")]
+    min_elo: Option<u32>,
+    /// Use only games from this year, month or day on
+    #[arg(long, value_name = "DATE")]
+    since: Option<Period>,
+    /// Use only games up to and including this year, month or day
+    #[arg(long, value_name = "DATE")]
+    until: Option<Period>,
+    /// Use only these: bullet, blitz, rapid, classical, correspondence, or a tag's value such as 600+5
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    time_control: Vec<TimeControl>,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Sides {
+    White,
+    Black,
+    Both,
+}
+
+impl Build {
+    pub(super) fn run(self) -> Result<()> {
+        if file::extension(&self.output) == "pgn" || self.files.iter().any(|input| file::is_same(input, &self.output)) {
+            return Err(Error::Usage(format!(
+                "{} would be overwritten by a book; give -o a .bin file",
+                self.output.display()
+            )));
+        }
+        let sides = self.repertoire.unwrap_or(self.color);
+        let (source, max_ply) = match self.repertoire {
+            Some(_) => (Source::Repertoire { keep_mistakes: self.keep_mistakes }, usize::MAX),
+            None => (Source::Games { min_games: self.min_games }, DEFAULT_MAX_PLY),
+        };
+        let recipe = Recipe {
+            source,
+            sides: ByColor { white: sides != Sides::Black, black: sides != Sides::White },
+            max_ply: self.max_ply.unwrap_or(max_ply),
+            sieve: Sieve {
+                min_elo: self.min_elo,
+                since: self.since,
+                until: self.until,
+                time_controls: self.time_control,
+                needs_result: false,
+            },
+        };
+        let folder = file::scratch_folder(&self.output);
+        let (summary, entries) =
+            build(&self.files, &self.output, &recipe, self.machine.resources(&folder), &mut Progress::default())?;
+        console::note(format!(
+            "{summary}; {} written to {}",
+            counted(entries, "entry", "entries"),
+            self.output.display()
+        ));
+        Ok(())
+    }
+}

@@ -1,0 +1,40 @@
+//! `tabiya classify`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::console::Progress;
+use super::context::Threads;
+use super::{Context, console};
+use crate::error::Result;
+use crate::make::classify::classify;
+
+/// Print games with ECO and Opening tags, found by position
+#[derive(Args)]
+#[command(after_help = "Example:\n  tabiya classify games.pgn > named.pgn")]
+pub(super) struct Classify {
+    /// PGN files: plain, gzip, zstd, bzip2 or zip; `-` is standard input
+    #[arg(required = true, value_name = "PGN")]
+    files: Vec<PathBuf>,
+    /// Print one JSON object a game instead, with the ply at which it left the book
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl Classify {
+    pub(super) fn run(self, context: &Context) -> Result<()> {
+        let summary = classify(
+            &context.library()?,
+            &self.files,
+            self.json,
+            self.threads.count(),
+            &mut Progress::default(),
+            console::write,
+        )?;
+        console::note(summary);
+        Ok(())
+    }
+}

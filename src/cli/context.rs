@@ -1,0 +1,102 @@
+//! What commands share: the library, and the arguments that several of them take.
+
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+use shakmaty::Color;
+
+use super::console::Progress;
+use crate::book::{Book, Steering};
+use crate::error::Result;
+use crate::library::{self, Library};
+use crate::make::Report;
+use crate::make::games::Resources;
+
+pub(super) struct Context {
+    /// From `--library`.
+    pub(super) folder: Option<PathBuf>,
+}
+
+impl Context {
+    /// Loads the library, and warns of its faults.
+    pub(super) fn library(&self) -> Result<Library> {
+        let (library, faults) = library::load(self.folder.as_deref())?;
+        let mut progress = Progress::default();
+        faults.iter().for_each(|fault| progress.warn(&fault.to_string()));
+        Ok(library)
+    }
+
+    pub(super) fn book(&self, books: &Books) -> Result<Book> {
+        Book::open(self.library()?, &books.book)
+    }
+}
+
+pub(super) fn steering(book: &Book, opening: Option<&str>) -> Result<Option<Steering>> {
+    opening.map(|query| Ok(Steering::new(&book.library, &library::select(&book.library, query)?))).transpose()
+}
+
+#[derive(Args, Default)]
+pub(super) struct Books {
+    /// A Polyglot book, or `library`; the first with a move wins
+    #[arg(long, value_name = "FILE")]
+    pub(super) book: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum Side {
+    White,
+    Black,
+}
+
+impl Side {
+    pub(super) fn color(self) -> Color {
+        Color::from_white(matches!(self, Side::White))
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Threads {
+    /// Threads, or engines, to run at once [default: one a core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    pub(super) fn count(&self) -> usize {
+        self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get), usize::from)
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Machine {
+    #[command(flatten)]
+    threads: Threads,
+    /// Memory for counting games, such as 256M or 4G; the rest goes through temporary files
+    #[arg(long, value_name = "SIZE", default_value = "1G", value_parser = size)]
+    memory: u64,
+    /// The folder for those files [default: the output's]
+    #[arg(long, value_name = "DIR")]
+    temp_dir: Option<PathBuf>,
+}
+
+impl Machine {
+    pub(super) fn resources<'a>(&'a self, output_folder: &'a Path) -> Resources<'a> {
+        Resources {
+            threads: self.threads.count(),
+            memory: self.memory,
+            scratch: self.temp_dir.as_deref().unwrap_or(output_folder),
+        }
+    }
+}
+
+fn size(text: &str) -> Result<u64, &'static str> {
+    let text = text.to_ascii_uppercase();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let power =
+        ["", "K", "M", "G", "T"].iter().position(|&known| known == unit.trim_end_matches('B').trim_end_matches('I'));
+    let bytes = power
+        .zip(number.trim().parse::<f64>().ok())
+        .map(|(power, number)| (number * 1024f64.powi(power as i32)) as u64);
+    bytes.filter(|&bytes| bytes >= 64 << 10).ok_or("write a size of at least 64K, such as 256M or 4G")
+}

@@ -1,0 +1,65 @@
+//! The top of the command line. Each command's own arguments are in its file.
+
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand};
+
+use super::{
+    about, add, annotate, board, browse, build, check, classify, export, import, list, merge, probe, replay, show,
+    suite,
+};
+
+/// A chess opening book: a UCI engine, a book maker and a reference.
+///
+/// Without a command it speaks UCI, so that a GUI can use it as an engine.
+#[derive(Parser)]
+#[command(name = "tabiya", bin_name = "tabiya", version, after_help = EXAMPLES)]
+pub(super) struct Cli {
+    /// Use this library folder alone, in place of the bundled lines and your own
+    #[arg(long, global = true, value_name = "DIR")]
+    pub(super) library: Option<PathBuf>,
+    /// Play from a Polyglot book, or from `library`; the first with a move wins
+    #[arg(long, value_name = "FILE")]
+    pub(super) book: Vec<PathBuf>,
+    /// The UCI engine that plays once the book ends
+    #[arg(long, value_name = "PATH")]
+    pub(super) engine: Option<PathBuf>,
+    #[command(subcommand)]
+    pub(super) command: Option<Command>,
+}
+
+const EXAMPLES: &str = "Examples:
+  tabiya --engine stockfish
+  tabiya replay najdorf
+  tabiya \"genfens 100 seed 1 book None\" quit
+
+Exit status: 0 done, 1 no match or faults found, 2 usage, 65 unusable data, 66 missing input, 74 failed write";
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    List(list::List),
+    Replay(replay::Replay),
+    Show(show::Show),
+    Probe(probe::Probe),
+    Check(check::Check),
+    Browse(browse::Browse),
+    About(about::About),
+    Add(add::Add),
+    Import(import::Import),
+    Build(build::Build),
+    Merge(merge::Merge),
+    Export(export::Export),
+    Classify(classify::Classify),
+    Annotate(annotate::Annotate),
+    Suite(suite::Suite),
+    Board(board::Board),
+    /// Print a shell's completion script
+    #[command(after_help = "Example:\n  tabiya completions bash > ~/.local/share/bash-completion/completions/tabiya")]
+    Completions {
+        /// The shell to complete for
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    #[command(after_help = "Example:\n  tabiya man | man -l -")]
+    Man,
+}

@@ -1,0 +1,144 @@
+//! The command line: one file a command, and the exit statuses.
+
+mod about;
+mod add;
+mod annotate;
+mod board;
+mod browse;
+mod build;
+mod check;
+mod classify;
+mod console;
+mod context;
+mod definition;
+mod export;
+mod import;
+mod list;
+mod manual;
+mod merge;
+mod probe;
+mod replay;
+mod show;
+mod suite;
+
+use std::ffi::OsString;
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use self::context::Context;
+use self::definition::{Cli, Command};
+use crate::error::{Error, Result};
+use crate::{engine, format, logging, tui, uci};
+
+const INTERRUPTED: i32 = 130;
+
+/// Runs `tabiya`.
+pub fn tabiya() -> ExitCode {
+    logging::start();
+    let (cli, script) = match parse(std::env::args_os().collect()) {
+        Ok(parsed) => parsed,
+        Err(usage) => usage.exit(),
+    };
+    match run(cli, script) {
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        outcome => finish(outcome),
+    }
+}
+
+/// Runs `chess-init`.
+pub fn chess_init() -> ExitCode {
+    /// Prints the starting position as a text board
+    #[derive(Parser)]
+    #[command(
+        name = "chess-init",
+        version,
+        after_help = "Example:\n  chess-init | tabiya board move e2e4 | tabiya probe --board -"
+    )]
+    struct ChessInit;
+
+    ChessInit::parse();
+    finish(board::init())
+}
+
+/// OpenBench passes UCI commands as arguments, starting with `genfens`.
+fn parse(arguments: Vec<OsString>) -> Result<(Cli, Vec<String>), clap::Error> {
+    let starts_script = |argument: &OsString| argument.to_string_lossy().split(' ').next() == Some("genfens");
+    if let Some(start) = arguments.iter().skip(1).position(starts_script).map(|at| at + 1)
+        && let Ok(cli @ Cli { command: None, .. }) = Cli::try_parse_from(&arguments[..start])
+    {
+        let words = arguments[start..].iter().map(|argument| argument.to_string_lossy().into_owned());
+        let script = if arguments[start] == "genfens" {
+            vec![words.collect::<Vec<_>>().join(" "), "quit".into()]
+        } else {
+            words.collect()
+        };
+        return Ok((cli, script));
+    }
+    Cli::try_parse_from(arguments).map(|cli| (cli, Vec::new()))
+}
+
+fn run(cli: Cli, script: Vec<String>) -> Result<()> {
+    let Some(command) = cli.command else {
+        let _ = ctrlc::set_handler(exit_cleanly);
+        uci::run(uci::Launch { library: cli.library, books: cli.book, engine: cli.engine }, script);
+        return Ok(());
+    };
+    if !cli.book.is_empty() || cli.engine.is_some() {
+        return Err(Error::Usage("--book and --engine go after the command's name".into()));
+    }
+    // Where a signal is being ignored, as under nohup, it stays so.
+    let _ = if matches!(command, Command::Browse(_)) {
+        ctrlc::set_handler(exit_cleanly)
+    } else {
+        ctrlc::try_set_handler(exit_cleanly)
+    };
+    let context = Context { folder: cli.library };
+    match command {
+        Command::List(command) => command.run(&context),
+        Command::Replay(command) => command.run(&context),
+        Command::Show(command) => command.run(&context),
+        Command::Probe(command) => command.run(&context),
+        Command::Check(command) => command.run(&context),
+        Command::Browse(command) => command.run(&context),
+        Command::About(command) => command.run(&context),
+        Command::Add(command) => command.run(&context),
+        Command::Import(command) => command.run(&context),
+        Command::Build(command) => command.run(),
+        Command::Merge(command) => command.run(),
+        Command::Export(command) => command.run(&context),
+        Command::Classify(command) => command.run(&context),
+        Command::Annotate(command) => command.run(&context),
+        Command::Suite(command) => command.run(&context),
+        Command::Board(command) => command.run(&context),
+        Command::Completions { shell } => manual::completions(Cli::command(), shell),
+        Command::Man => manual::man(Cli::command()),
+    }
+}
+
+/// On a signal: no child left, no file half replaced, and the terminal as it was.
+fn exit_cleanly() {
+    let _held = (engine::kill_children(), format::file::settled());
+    tui::restore_terminal();
+    std::process::exit(INTERRUPTED);
+}
+
+fn is_closed_pipe(error: &Error) -> bool {
+    matches!(error, Error::Write { source, .. } if source.kind() == ErrorKind::BrokenPipe)
+}
+
+fn finish(outcome: Result<()>) -> ExitCode {
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    if !is_closed_pipe(&error) {
+        console::note(format!("tabiya: {error}"));
+    }
+    // The larger ones are from sysexits.h.
+    ExitCode::from(match error {
+        Error::Unmet(_) => 1,
+        Error::Usage(_) => 2,
+        Error::Data(_) => 65,
+        Error::Read { .. } | Error::Start { .. } => 66,
+        Error::Write { .. } => 74,
+    })
+}

@@ -1,0 +1,57 @@
+//! `tabiya replay`
+
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+
+use clap::Args;
+
+use super::{Context, console};
+use crate::book::Book;
+use crate::error::{Error, Result};
+use crate::format::text::{self, MAX_LINE, Piped};
+use crate::replay::Replayer;
+
+/// Step through a line, forwards and backwards
+///
+/// Reads commands from standard input: next [N], prev [N], first, last, goto PLY, book,
+/// list [QUERY], replay QUERY, help and quit. An empty line on a terminal steps on.
+#[derive(Args)]
+#[command(verbatim_doc_comment, after_help = "Example:\n  printf 'next 4\\nprev\\n' | tabiya replay najdorf")]
+pub(super) struct Replay {
+    /// The line to replay, as for `list`
+    #[arg(required = true)]
+    query: Vec<String>,
+}
+
+impl Replay {
+    pub(super) fn run(self, context: &Context) -> Result<()> {
+        let (book, mut replayer) = (Book::of(context.library()?), Replayer::default());
+        console::print(replayer.run(&book, &format!("replay {}", self.query.join(" ")))?)?;
+        let is_typed = io::stdin().is_terminal();
+        loop {
+            if is_typed {
+                let _ = write!(io::stderr(), "next, prev, help or quit> ");
+            }
+            let line = match text::next_line(&mut io::stdin().lock()).map_err(Error::read(Path::new("-")))? {
+                Some(Piped::Whole(line)) => line,
+                Some(Piped::Cut(_)) => {
+                    return Err(Error::Data(format!(
+                        "a command is over the limit of {} MiB; send one a line",
+                        MAX_LINE >> 20
+                    )));
+                }
+                None => return Ok(()),
+            };
+            let command = match line.trim().trim_matches(['\u{feff}', '\u{1a}']) {
+                "quit" | "exit" | "q" => return Ok(()),
+                "" if is_typed => "next",
+                "" => continue,
+                command => command,
+            };
+            match replayer.run(&book, command) {
+                Ok(lines) => console::print(lines)?,
+                Err(error) => console::note(error),
+            }
+        }
+    }
+}

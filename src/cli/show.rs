@@ -1,0 +1,79 @@
+//! `tabiya show`
+
+use clap::{Args, ValueEnum};
+use shakmaty::{Color, Position};
+
+use super::{Context, console};
+use crate::book::Book;
+use crate::chess::fen;
+use crate::error::{Error, Result};
+use crate::format::svg::Diagram;
+use crate::format::{board, pgn, row};
+use crate::library::select;
+use crate::replay::{Cursor, view};
+
+/// Print a line, or one of its positions
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  tabiya show najdorf --format pgn\n  tabiya show french --ply 2 --format svg > french.svg"
+)]
+pub(super) struct Show {
+    /// The line to show, as for `list`
+    #[arg(required = true)]
+    query: Vec<String>,
+    /// Stop after this many plies [default: the line's end]
+    #[arg(long, value_name = "N")]
+    ply: Option<usize>,
+    /// What to print
+    #[arg(long, value_enum, default_value = "diagram")]
+    format: Format,
+    /// Draw the SVG from Black's side
+    #[arg(long)]
+    flip: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    Diagram,
+    Board,
+    Fen,
+    Pgn,
+    Uci,
+    Row,
+    Svg,
+}
+
+impl Show {
+    pub(super) fn run(self, context: &Context) -> Result<()> {
+        let book = Book::of(context.library()?);
+        let variation = select(&book.library, &self.query.join(" "))?.best(&book.library);
+        let (mut cursor, plies) = (Cursor::new(variation), variation.line.len());
+        if !cursor.go_to(self.ply.unwrap_or(plies)) {
+            return Err(Error::Usage(format!("{} has {plies} plies; give --ply from 0 to {plies}", variation.label)));
+        }
+        if self.format != Format::Diagram {
+            console::note(&variation.label);
+        }
+        let line = cursor.shown();
+        let label = if line.len() == plies { Some(&variation.label) } else { book.library.name_of(line.keys()) };
+        match self.format {
+            Format::Diagram => console::print(view(&cursor, &book.library).into_iter().chain([line.movetext()])),
+            Format::Board => console::write(board::write(line.position().board()).as_bytes()),
+            Format::Fen => console::print([fen(line.position())]),
+            Format::Pgn => console::write(pgn::write_line(line, label).as_bytes()),
+            Format::Uci => console::print([line.uci_moves().join(" ")]),
+            Format::Row => console::print([row::write(line, &label.cloned().unwrap_or_default())]),
+            Format::Svg => {
+                let probe = book.moves(line);
+                let diagram = Diagram {
+                    board: line.position().board(),
+                    caption: &label.map_or("Starting position".into(), ToString::to_string),
+                    last_move: line.moves().last().copied(),
+                    arrows: probe.playable().iter().map(|candidate| (candidate.mv, probe.share(candidate))).collect(),
+                    viewer: Color::from_white(!self.flip),
+                };
+                console::write(diagram.write().as_bytes())
+            }
+        }
+    }
+}

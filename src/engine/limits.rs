@@ -1,0 +1,76 @@
+//! What a `go` allows, and how much of the clock one move may take.
+
+use std::time::Duration;
+
+use shakmaty::{ByColor, Color};
+
+/// Thinking time where a `go` sets no limit that we can meet.
+const UNLIMITED: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Clock {
+    pub(crate) left: Option<Duration>,
+    pub(crate) increment: Duration,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Limits {
+    pub(crate) clocks: ByColor<Clock>,
+    pub(crate) moves_to_go: Option<u8>,
+    pub(crate) move_time: Option<Duration>,
+    pub(crate) depth: Option<u8>,
+    pub(crate) mate: Option<u8>,
+    pub(crate) nodes: Option<u64>,
+    pub(crate) infinite: bool,
+    pub(crate) ponder: bool,
+}
+
+/// Times for the built-in search.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Allowance {
+    /// No new iteration starts after this.
+    pub(crate) soft: Duration,
+    pub(crate) hard: Duration,
+}
+
+impl Allowance {
+    pub(crate) const DEFAULT: Allowance = Allowance { soft: UNLIMITED.checked_div(2).unwrap(), hard: UNLIMITED };
+}
+
+impl Limits {
+    /// Whether only `stop` or `ponderhit` may release the move.
+    pub(crate) fn holds_move(&self) -> bool {
+        self.infinite || self.ponder
+    }
+
+    pub(crate) fn is_bare(&self) -> bool {
+        let is_timed = self.move_time.is_some() || self.clocks.iter().any(|clock| clock.left.is_some());
+        !is_timed && !self.infinite && self.depth.or(self.mate).is_none() && self.nodes.is_none()
+    }
+
+    /// The mover's time less the overhead. Where only the other clock is given, it is the best guess.
+    pub(crate) fn time_left(&self, side: Color, overhead: Duration) -> Option<Duration> {
+        let left = self.clocks[side].left.or(self.clocks[!side].left)?;
+        Some(left - overhead.min(left / 2))
+    }
+
+    /// How long to search, `spent` into the move. `None` is no limit in time.
+    pub(crate) fn allowance(&self, side: Color, overhead: Duration, spent: Duration) -> Option<Allowance> {
+        let by_clock = self.time_left(side, overhead).map(|left| {
+            let left = left.saturating_sub(spent);
+            let moves = self.moves_to_go.filter(|&moves| moves > 0).map_or(25, |moves| u32::from(moves.min(40)) + 1);
+            let share = left / moves + self.clocks[side].increment * 3 / 4;
+            let hard = (share * 2).min(left / 3);
+            Allowance { soft: share.min(hard) / 2, hard }
+        });
+        let by_move = self
+            .move_time
+            .map(|time| (time - overhead.min(time / 2)).saturating_sub(spent))
+            .map(|time| Allowance { soft: time, hard: time });
+        let tightest = by_clock
+            .into_iter()
+            .chain(by_move)
+            .reduce(|a, b| Allowance { soft: a.soft.min(b.soft), hard: a.hard.min(b.hard) });
+        tightest.or(self.is_bare().then_some(Allowance::DEFAULT))
+    }
+}

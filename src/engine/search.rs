@@ -1,0 +1,331 @@
+//! The built-in search, which keeps a game legal and sensible when no other engine does.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use shakmaty::{Chess, Move, MoveList, Position};
+
+use super::Allowance;
+use super::evaluation::{evaluate, worth};
+use crate::chess::{Key, Line, Score, after};
+
+const MAX_DEPTH: u8 = 64;
+const MAX_PLY: usize = 100;
+const MATE: i32 = 30_000;
+const MATED: i32 = MAX_PLY as i32 - MATE;
+/// Nodes between looks at the clock and the stop flag.
+const POLL: u64 = 512;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Task {
+    pub(crate) line: Line,
+    /// The legal moves to choose from.
+    pub(crate) moves: Vec<Move>,
+    pub(crate) depth: Option<u8>,
+    pub(crate) nodes: Option<u64>,
+    pub(crate) time: Option<Allowance>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Iteration {
+    pub(crate) depth: u8,
+    /// From the mover's side.
+    pub(crate) score: Score,
+    pub(crate) nodes: u64,
+    pub(crate) time: Duration,
+    /// Legal, and cut where the game would end.
+    pub(crate) pv: Vec<Move>,
+}
+
+/// Reports at least once, and returns the last report's moves.
+pub(crate) fn search(task: &Task, stop: &AtomicBool, mut report: impl FnMut(&Iteration)) -> Vec<Move> {
+    let depths = 1..=task.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
+    let is_brief = *depths.end() < 5 || task.time.is_some_and(|time| time.hard < Duration::from_millis(5));
+    let mut searcher = Searcher {
+        task,
+        stop,
+        started: Instant::now(),
+        nodes: 0,
+        halted: false,
+        path: task.line.keys().to_vec(),
+        table: vec![None; if is_brief { 1 << 8 } else { 1 << 17 }],
+        history: vec![0; 2 * 64 * 64],
+    };
+    let (mut moves, mut pv) = (task.moves.clone(), Vec::new());
+    let root = task.line.position();
+    moves.sort_by_cached_key(|&mv| evaluate(&after(root, mv)));
+    for depth in depths {
+        let found = searcher.root(&mut moves, depth.into());
+        let Some(&best) = moves.first().filter(|_| found.is_some() || pv.is_empty()) else { break };
+        let value = found.unwrap_or_else(|| -evaluate(&after(root, best)));
+        pv = searcher.principal_variation(best, depth.into());
+        let time = searcher.started.elapsed();
+        report(&Iteration { depth, score: score(value), nodes: searcher.nodes, time, pv: pv.clone() });
+        let is_settled = MATE - value.abs() < i32::from(depth);
+        if searcher.halted || is_settled || task.time.is_some_and(|allowed| time >= allowed.soft || moves.len() == 1) {
+            break;
+        }
+    }
+    pv
+}
+
+fn score(value: i32) -> Score {
+    if value.abs() < -MATED {
+        Score::Centipawns(value as i16)
+    } else {
+        Score::Mate((value.signum() * ((MATE - value.abs() + 1) / 2)) as i16)
+    }
+}
+
+/// What an earlier visit learnt: the position's value lies within `bounds`.
+#[derive(Clone, Copy)]
+struct Memo {
+    key: Key,
+    best: Option<Move>,
+    depth: i8,
+    bounds: (i16, i16),
+}
+
+struct Searcher<'a> {
+    task: &'a Task,
+    stop: &'a AtomicBool,
+    started: Instant,
+    nodes: u64,
+    halted: bool,
+    /// The game and the line being searched, for repetitions.
+    path: Vec<Key>,
+    table: Vec<Option<Memo>>,
+    history: Vec<i32>,
+}
+
+impl Searcher<'_> {
+    /// Puts the best move first. `None` when halted before the first move had a value.
+    fn root(&mut self, moves: &mut [Move], depth: i32) -> Option<i32> {
+        let mut best = None;
+        for index in 0..moves.len() {
+            let alpha = best.unwrap_or(-MATE);
+            let value = self.try_move(
+                self.task.line.position(),
+                moves[index],
+                (alpha, MATE),
+                depth,
+                (index > 0).then_some(0),
+                0,
+            );
+            if self.halted {
+                break;
+            }
+            if value > alpha {
+                best = Some(value);
+                moves[..=index].rotate_right(1);
+            }
+        }
+        best
+    }
+
+    /// A move's value. With a `reduction`, a shallow null-window search comes first.
+    fn try_move(
+        &mut self,
+        position: &Chess,
+        mv: Move,
+        (alpha, beta): (i32, i32),
+        depth: i32,
+        reduction: Option<i32>,
+        ply: usize,
+    ) -> i32 {
+        let mut next = position.clone();
+        self.path.push(self.key().play(&mut next, mv));
+        let is_check = next.is_check();
+        let depth = depth - i32::from(!is_check);
+        let reduction = reduction.map(|plies| if is_check { 0 } else { plies });
+        let mut value =
+            reduction.map_or(MATE, |plies| -self.alpha_beta(&next, (-alpha - 1, -alpha), depth - plies, ply + 1));
+        if value > alpha && (reduction != Some(0) || value < beta) {
+            value = -self.alpha_beta(&next, (-beta, -alpha), depth, ply + 1);
+        }
+        self.path.pop();
+        value
+    }
+
+    fn alpha_beta(&mut self, position: &Chess, (mut alpha, beta): (i32, i32), depth: i32, ply: usize) -> i32 {
+        if self.is_drawn(position) {
+            return 0;
+        }
+        if depth <= 0 || ply >= MAX_PLY {
+            return self.quiesce(position, (alpha, beta), ply);
+        }
+        if self.count_node() {
+            return 0;
+        }
+        let (key, in_check, is_scout) = (self.key(), position.is_check(), beta - alpha == 1);
+        let memo = self.memo(key);
+        match memo
+            .filter(|memo| is_scout && i32::from(memo.depth) >= depth)
+            .map(|memo| (i32::from(memo.bounds.0), i32::from(memo.bounds.1)))
+        {
+            Some((lower, _)) if lower >= beta => return lower,
+            Some((_, upper)) if upper <= alpha => return upper,
+            _ => {}
+        }
+        let mut moves = position.legal_moves();
+        if moves.is_empty() {
+            return if in_check { ply as i32 - MATE } else { 0 };
+        }
+        let may_prune = is_scout && !in_check && beta.abs() < -MATED && self.task.depth.is_none_or(|limit| limit > 6);
+        if may_prune && depth <= 4 && evaluate(position) - 110 * depth >= beta {
+            return beta;
+        }
+        self.order(position, &mut moves, memo.and_then(|memo| memo.best));
+        let (floor, mut best) = (alpha, (-MATE, None));
+        for (index, &mv) in moves.iter().enumerate() {
+            let is_late = may_prune && depth >= 2 && index >= 3 && !mv.is_capture() && !mv.is_promotion();
+            let reduction = if is_late { 1 + i32::from(index >= 8 && depth >= 4) + depth / 8 } else { 0 };
+            let value = self.try_move(position, mv, (alpha, beta), depth, (index > 0).then_some(reduction), ply);
+            if self.halted {
+                return 0;
+            }
+            if value > best.0 {
+                best = (value, Some(mv));
+                alpha = alpha.max(value);
+            }
+            if alpha >= beta {
+                let merit = &mut self.history[history_slot(position, mv)];
+                *merit = (*merit + depth * depth).min(1 << 20);
+                break;
+            }
+        }
+        // A mate's value depends on the ply, so only its move is worth keeping.
+        let bound =
+            |holds: bool, otherwise: i32| (if holds && best.0.abs() < -MATED { best.0 } else { otherwise }) as i16;
+        let slot = self.slot(key);
+        self.table[slot] = Some(Memo {
+            key,
+            best: best.1,
+            depth: depth as i8,
+            bounds: (bound(best.0 > floor, -MATE), bound(best.0 < beta, MATE)),
+        });
+        best.0
+    }
+
+    /// Plays out captures, so that no position is judged in the middle of an exchange.
+    fn quiesce(&mut self, position: &Chess, (mut alpha, beta): (i32, i32), ply: usize) -> i32 {
+        if self.count_node() || ply >= MAX_PLY {
+            return evaluate(position);
+        }
+        let in_check = position.is_check();
+        let standing = if in_check { ply as i32 - MATE } else { evaluate(position) };
+        if standing >= beta {
+            return standing;
+        }
+        let mut moves = position.legal_moves();
+        if moves.is_empty() && !in_check {
+            return 0;
+        }
+        let is_defended =
+            |mv: Move| position.king_attackers(mv.to(), !position.turn(), position.board().occupied()).any();
+        let gains = |mv: Move| {
+            mv.capture().map(worth).is_some_and(|gain| {
+                standing + gain + 200 > alpha && (gain + 50 >= worth(mv.role()) || !is_defended(mv))
+            })
+        };
+        moves.retain(|&mut mv| in_check || mv.is_promotion() || gains(mv));
+        self.order(position, &mut moves, None);
+        let mut best = standing;
+        for mv in moves {
+            alpha = alpha.max(best);
+            best = best.max(-self.quiesce(&after(position, mv), (-beta, -alpha), ply + 1));
+            if best >= beta || self.halted {
+                break;
+            }
+        }
+        best
+    }
+
+    fn order(&self, position: &Chess, moves: &mut MoveList, first: Option<Move>) {
+        moves.sort_unstable_by_key(|&mv| match mv.capture().or(mv.promotion()) {
+            _ if Some(mv) == first => i32::MIN,
+            Some(gain) => -(1 << 24) - 16 * worth(gain) + worth(mv.role()),
+            None => -self.history[history_slot(position, mv)],
+        });
+    }
+
+    /// One repetition is enough: what was best once will be best again.
+    fn is_drawn(&self, position: &Chess) -> bool {
+        let mut earlier =
+            self.path.iter().rev().take((position.halfmoves() as usize).saturating_add(1)).step_by(2).skip(1);
+        earlier.any(|&key| key == self.key())
+            || (position.halfmoves() >= 100 && !position.is_checkmate())
+            || (position.board().pawns().is_empty() && position.is_insufficient_material())
+    }
+
+    /// Returns whether the search must halt.
+    fn count_node(&mut self) -> bool {
+        self.nodes += 1;
+        self.halted |= self.task.nodes.is_some_and(|limit| self.nodes >= limit);
+        if self.nodes.is_multiple_of(POLL) {
+            self.halted |= self.stop.load(Ordering::Relaxed)
+                || self.task.time.is_some_and(|time| self.started.elapsed() >= time.hard);
+        }
+        self.halted
+    }
+
+    fn key(&self) -> Key {
+        self.path.last().copied().unwrap_or(self.task.line.key())
+    }
+
+    fn slot(&self, key: Key) -> usize {
+        key.0 as usize & (self.table.len() - 1)
+    }
+
+    fn memo(&self, key: Key) -> Option<Memo> {
+        self.table[self.slot(key)].filter(|memo| memo.key == key)
+    }
+
+    fn principal_variation(&self, first: Move, depth: usize) -> Vec<Move> {
+        let mut line = self.task.line.with(first);
+        while line.len() < self.task.line.len() + depth && !line.is_over() {
+            match self.memo(line.key()).and_then(|memo| memo.best).filter(|&mv| line.position().is_legal(mv)) {
+                Some(mv) => line.push(mv),
+                None => break,
+            }
+        }
+        line.moves()[self.task.line.len()..].to_vec()
+    }
+}
+
+fn history_slot(position: &Chess, mv: Move) -> usize {
+    (position.turn() as usize * 64 + mv.from().map_or(0, usize::from)) * 64 + usize::from(mv.to())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::{read_fen, uci};
+
+    fn best(fen: &str, moves: &str, depth: u8) -> (String, Score) {
+        let mut line = Line::new(read_fen(fen).unwrap());
+        line.play_text(moves).unwrap();
+        let task =
+            Task { moves: line.position().legal_moves().to_vec(), line, depth: Some(depth), nodes: None, time: None };
+        let mut score = None;
+        let pv = search(&task, &AtomicBool::new(false), |iteration| score = Some(iteration.score));
+        (uci(pv[0]).to_string(), score.unwrap())
+    }
+
+    #[test]
+    fn finds_morphys_mate_in_two() {
+        assert_eq!(best("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1", "", 4), ("a1a6".into(), Score::Mate(2)));
+    }
+
+    #[test]
+    fn sees_the_recapture_at_depth_one() {
+        assert_ne!(best("4k3/8/2p5/3p4/8/8/8/3QK3 w - - 0 1", "", 1).0, "d1d5");
+    }
+
+    #[test]
+    fn the_losing_side_takes_a_draw() {
+        let draw = Score::Centipawns(0);
+        assert_eq!(best("7k/8/8/8/8/8/R7/1R2K3 b - - 0 1", "Kg8 Kd1 Kh8 Ke1 Kg8 Kd1", 3), ("g8h8".into(), draw));
+        assert_eq!(best("7k/8/8/8/8/8/R7/1R2K3 b - - 99 80", "", 3).1, draw);
+    }
+}

@@ -1,0 +1,13 @@
+//! One module for each outside format. Nothing here decides what to play or keep.
+
+pub(crate) mod board;
+pub(crate) mod diagram;
+pub(crate) mod epd;
+pub(crate) mod file;
+pub(crate) mod pgn;
+pub(crate) mod polyglot;
+pub(crate) mod row;
+pub(crate) mod statistics;
+pub(crate) mod svg;
+pub(crate) mod text;
+pub(crate) mod tsv;

@@ -1,0 +1,268 @@
+//! One game's tags and legal moves. A line ends at its first fault; no move is skipped.
+
+use std::ops::Range;
+
+use shakmaty::{Chess, Color, Move, Position};
+
+use super::lexer::{Lexer, Token, is_mistake};
+use super::split::{Batch, Span, count_lines, result};
+use crate::chess::{Key, Outcome, Tree, is_chess960, read_fen, read_move};
+
+const STANDARD_VARIANTS: [&str; 7] = ["", "?", "standard", "chess", "normal", "classical", "from position"];
+/// A broken game says no more than this, however many variations it has.
+const MAX_FAULTS: usize = 100;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Game<'a> {
+    batch: &'a Batch,
+    span: &'a Span,
+}
+
+/// Why a game's moves cannot be read at all.
+#[derive(Debug)]
+pub(crate) enum Unplayable {
+    Variant,
+    Fen(String),
+}
+
+pub(crate) struct Step {
+    pub(crate) before: Key,
+    pub(crate) mover: Color,
+    pub(crate) mv: Move,
+    pub(crate) after: Key,
+}
+
+impl Batch {
+    /// Games and the text between them, in order. [`Game::number`] tells them apart.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = Game<'_>> {
+        self.spans.iter().map(|span| Game { batch: self, span })
+    }
+
+    pub(crate) fn games(&self) -> impl Iterator<Item = Game<'_>> {
+        self.parts().filter(|part| part.number().is_some())
+    }
+}
+
+impl<'a> Game<'a> {
+    pub(crate) fn number(&self) -> Option<u64> {
+        self.span.number
+    }
+
+    /// Whether this is the first part of a file.
+    pub(crate) fn opens_file(&self) -> bool {
+        self.span.line == 1 && self.span.bytes.start == 0
+    }
+
+    /// The game as it was written.
+    pub(crate) fn bytes(&self) -> &'a [u8] {
+        &self.batch.bytes[self.span.bytes.clone()]
+    }
+
+    /// Each tag's name, and its place in [`Game::bytes`].
+    pub(crate) fn tag_places(&self) -> impl Iterator<Item = (&'a [u8], Range<usize>)> {
+        let (bytes, start) = (&self.batch.bytes, self.span.bytes.start);
+        self.batch.tags[self.span.tags.clone()]
+            .iter()
+            .map(move |tag| (&bytes[tag.name.clone()], tag.whole.start - start..tag.whole.end - start))
+    }
+
+    /// A tag's value as it was written.
+    pub(crate) fn raw_tag(&self, name: &str) -> Option<&'a [u8]> {
+        let bytes = &self.batch.bytes;
+        let tag = self.batch.tags[self.span.tags.clone()].iter().find(|tag| {
+            tag.name.len() == name.len() && bytes[tag.name.clone()].eq_ignore_ascii_case(name.as_bytes())
+        })?;
+        Some(bytes[tag.value.clone()].trim_ascii())
+    }
+
+    /// A tag's value, unless it is one of PGN's ways to say "unknown".
+    pub(crate) fn tag(&self, name: &str) -> Option<String> {
+        let value = self.raw_tag(name).filter(|value| !matches!(*value, b"" | b"?" | b"-"))?;
+        Some(
+            String::from_utf8_lossy(value)
+                .split("\\\\")
+                .map(|part| part.replace("\\\"", "\""))
+                .collect::<Vec<_>>()
+                .join("\\"),
+        )
+    }
+
+    /// White's outcome, by the `Result` tag or, without one, by the end of the movetext.
+    pub(crate) fn outcome(&self) -> Option<Outcome> {
+        self.raw_tag("Result").map_or(self.span.result, |value| result(value).map(|(outcome, _)| outcome))
+    }
+
+    pub(crate) fn start(&self) -> Result<Chess, Unplayable> {
+        let is_standard =
+            |variant: &[u8]| STANDARD_VARIANTS.iter().any(|name| variant.eq_ignore_ascii_case(name.as_bytes()));
+        match self.tag("FEN") {
+            _ if !self.raw_tag("Variant").is_none_or(is_standard) => Err(Unplayable::Variant),
+            None => Ok(Chess::default()),
+            Some(fen) if is_chess960(&fen) => Err(Unplayable::Variant),
+            Some(fen) => read_fen(&fen).map_err(|cause| Unplayable::Fen(self.message(&cause))),
+        }
+    }
+
+    /// A message about the game as a whole, with its file and line.
+    pub(crate) fn message(&self, cause: &str) -> String {
+        let first_tag = self.batch.tags[self.span.tags.clone()].first();
+        self.message_at(first_tag.map_or(self.span.moves.start, |tag| tag.whole.start), cause)
+    }
+
+    fn message_at(&self, at: usize, cause: &str) -> String {
+        let line =
+            self.span.line + count_lines(&self.batch.bytes[self.span.bytes.start..(at + 1).min(self.span.bytes.end)]);
+        format!("{}:{line}: game {}, {cause}", self.batch.source, self.span.number.unwrap_or(0))
+    }
+
+    #[cold]
+    fn fault(&self, lexer: &Lexer, position: &Chess, cause: &dyn std::fmt::Display) -> String {
+        let cause = format!(
+            "move {}{} {cause}; the line ends there",
+            position.fullmoves(),
+            position.turn().fold_wb(".", "...")
+        );
+        self.message_at(lexer.at.saturating_sub(1).max(self.span.bytes.start), &cause)
+    }
+
+    fn unclosed_comment(&self) -> Option<String> {
+        self.span.unclosed_comment.then(|| {
+            self.message_at(self.span.moves.end, "a comment opens with `{` and is never closed; the game ends there")
+        })
+    }
+
+    fn lexer(&self) -> Lexer<'a> {
+        Lexer::new(&self.batch.bytes[..self.span.moves.end], self.span.moves.start)
+    }
+
+    /// Plays up to `max_plies` of the main line, and returns the fault that ended it, if any.
+    pub(crate) fn main_line(
+        &self,
+        mut position: Chess,
+        max_plies: usize,
+        mut visit: impl FnMut(Step),
+    ) -> Option<String> {
+        let (mut lexer, mut key, mut plies, mut depth) = (self.lexer(), Key::of(&position), 0, 0usize);
+        let mut numbering = self.numbering();
+        while plies < max_plies {
+            let fault = match lexer.next() {
+                None if depth > 0 => Some(UNCLOSED.to_owned()),
+                None => break,
+                Some(Token::Open) => {
+                    depth += 1;
+                    None
+                }
+                Some(Token::Close) if depth == 0 => Some(UNOPENED.to_owned()),
+                Some(Token::Close) => {
+                    depth -= 1;
+                    None
+                }
+                Some(_) if depth > 0 => None,
+                Some(Token::Mistake) => None,
+                Some(Token::Null) => break,
+                Some(Token::Number(number)) => numbering.check(number, &position).err(),
+                Some(Token::Move(word)) => match read_move(&position, word) {
+                    Ok(mv) => {
+                        let (before, mover) = (key, position.turn());
+                        key = key.play(&mut position, mv);
+                        plies += 1;
+                        visit(Step { before, mover, mv, after: key });
+                        None
+                    }
+                    Err(cause) => Some(cause.to_string()),
+                },
+            };
+            if let Some(cause) = fault {
+                return Some(self.fault(&lexer, &position, &cause));
+            }
+        }
+        self.unclosed_comment()
+    }
+
+    /// Every variation, with `true` on moves marked as mistakes, and the faults that ended lines.
+    pub(crate) fn tree(&self, start: Chess) -> (Tree<bool>, Vec<String>) {
+        let (mut tree, mut faults, mut lexer) = (Tree::new(start.clone()), Vec::new(), self.lexer());
+        let mut frame = Frame { now: Some((Tree::<bool>::ROOT, start)), before: None, numbering: self.numbering() };
+        let mut outer: Vec<Frame> = Vec::new();
+        while let Some(token) = lexer.next() {
+            let mut end_line = |position: &Chess, cause: &dyn std::fmt::Display| {
+                if faults.len() < MAX_FAULTS {
+                    faults.push(self.fault(&lexer, position, cause));
+                }
+            };
+            match (token, frame.now.take()) {
+                (Token::Open, now) => {
+                    // With no move before it, a variation is an alternative to the move after it.
+                    let from = frame.before.clone().or(now.clone());
+                    outer.push(Frame { now, ..frame });
+                    frame = Frame { now: from, before: None, numbering: Numbering::default() };
+                }
+                (Token::Close, now) => match (outer.pop(), now) {
+                    (Some(parent), _) => frame = parent,
+                    (None, Some((_, position))) => end_line(&position, &UNOPENED),
+                    (None, None) => {}
+                },
+                (Token::Move(_) | Token::Null, None) => frame.before = None,
+                (Token::Number(_) | Token::Mistake, None) => {}
+                (Token::Null, now) => frame.before = now,
+                (Token::Mistake, Some(now)) => {
+                    if let Some(mistake) = tree.note_mut(now.0).filter(|_| frame.before.is_some()) {
+                        *mistake = true;
+                    }
+                    frame.now = Some(now);
+                }
+                (Token::Number(number), Some(now)) => match frame.numbering.check(number, &now.1) {
+                    Ok(()) => frame.now = Some(now),
+                    Err(cause) => end_line(&now.1, &cause),
+                },
+                (Token::Move(word), Some((node, position))) => {
+                    match read_move(&position, word) {
+                        Ok(mv) => {
+                            frame.now = Some((tree.add(node, mv, is_mistake(word)), crate::chess::after(&position, mv)))
+                        }
+                        Err(cause) => end_line(&position, &cause),
+                    }
+                    frame.before = Some((node, position));
+                }
+            }
+        }
+        if !outer.is_empty() {
+            faults.push(self.message(UNCLOSED));
+        }
+        faults.extend(self.unclosed_comment());
+        (tree, faults)
+    }
+
+    fn numbering(&self) -> Numbering {
+        Numbering { offset: self.raw_tag("FEN").is_none().then_some(0) }
+    }
+}
+
+const UNCLOSED: &str = "a variation opens with `(` and is never closed";
+const UNOPENED: &str = "a `)` closes no variation";
+
+/// A line being read: its node and position now and before its last move. `now` is `None` once it has ended.
+struct Frame {
+    now: Option<(usize, Chess)>,
+    before: Option<(usize, Chess)>,
+    numbering: Numbering,
+}
+
+/// Move numbers betray lost moves and joined games, after which the rest may well be legal.
+#[derive(Clone, Copy, Default)]
+struct Numbering {
+    /// Written minus true numbers. FEN counters are often wrong, so there the first number sets it.
+    offset: Option<i64>,
+}
+
+impl Numbering {
+    #[inline]
+    fn check(&mut self, number: u32, position: &Chess) -> Result<(), String> {
+        let (written, counted) = (i64::from(number), i64::from(position.fullmoves().get()));
+        let expected = counted + *self.offset.get_or_insert(written - counted);
+        if written > expected || (written == 1 && expected > 1) {
+            return Err(format!("is numbered {number}, so moves are missing or games are joined"));
+        }
+        Ok(())
+    }
+}

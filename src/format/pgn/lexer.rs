@@ -1,0 +1,137 @@
+//! Movetext as tokens. Whatever is not punctuation, a number or a comment is offered as a move,
+//! so nothing is passed over unseen.
+
+use memchr::{memchr, memchr2};
+
+use crate::chess::is_annotation;
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Token<'a> {
+    Number(u32),
+    Move(&'a [u8]),
+    Null,
+    /// `?`, `??`, `$2` or `$4` on its own.
+    Mistake,
+    Open,
+    Close,
+}
+
+pub(super) struct Lexer<'a> {
+    text: &'a [u8],
+    pub(super) at: usize,
+}
+
+/// Bytes that surely continue a word.
+const IN_WORD: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0;
+    while byte < 128 {
+        table[byte] =
+            (byte as u8).is_ascii_graphic() && !matches!(byte as u8, b'(' | b')' | b'{' | b';' | b'$' | b',' | b'*');
+        byte += 1;
+    }
+    table
+};
+
+/// The length of the blank that `text` starts with, or 0. Marks left by joining files count.
+pub(super) fn blank(text: &[u8]) -> usize {
+    match text {
+        [b' ' | b'\t'..=b'\r' | 0x1a | 0xa0, ..] => 1,
+        [0xc2, 0xa0, ..] => 2,
+        [0xef, 0xbb, 0xbf, ..] | [0xe2, 0x80, 0x80..=0x8b | 0xaf, ..] | [0xe3, 0x80, 0x80, ..] => 3,
+        _ => 0,
+    }
+}
+
+/// As [`blank`], and the punctuation between moves, such as an ellipsis in UTF-8 or Windows-1252.
+fn gap(text: &[u8]) -> usize {
+    match text {
+        [b'.' | b',' | b'*' | 0x85, ..] => 1,
+        [0xe2, 0x80, 0xa6, ..] => 3,
+        _ => blank(text),
+    }
+}
+
+pub(super) fn line_end(text: &[u8], from: usize) -> usize {
+    memchr2(b'\n', b'\r', &text[from..]).map_or(text.len(), |length| from + length)
+}
+
+/// Whether a written move carries `?` or `??`. `?!` and `!?` are no mistakes.
+pub(super) fn is_mistake(word: &[u8]) -> bool {
+    (word.contains(&b'?') && !word.contains(&b'!')) || word.ends_with("⁇".as_bytes())
+}
+
+impl<'a> Lexer<'a> {
+    pub(super) fn new(text: &'a [u8], at: usize) -> Lexer<'a> {
+        Lexer { text, at }
+    }
+
+    fn number(&mut self) -> u32 {
+        let mut number = 0u32;
+        while let Some(digit @ b'0'..=b'9') = self.text.get(self.at) {
+            number = number.saturating_mul(10).saturating_add((digit - b'0').into());
+            self.at += 1;
+        }
+        number
+    }
+
+    fn word(&mut self) -> &'a [u8] {
+        let start = self.at;
+        loop {
+            self.at += self.text[self.at..].iter().take_while(|&&byte| IN_WORD[usize::from(byte)]).count();
+            let rest = &self.text[self.at..];
+            if rest.is_empty() || (self.at > start && (rest[0].is_ascii() || gap(rest) > 0)) {
+                return &self.text[start..self.at];
+            }
+            // A whole character at a time, since its later bytes can look like blanks.
+            let character =
+                rest[..rest.len().min(4)].utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
+            self.at += character.map_or(1, char::len_utf8);
+        }
+    }
+
+    fn worded(&mut self) -> Option<Token<'a>> {
+        match self.word() {
+            b"--" | b"Z0" | b"0000" | b"@@@@" | b"null" => Some(Token::Null),
+            word @ [b'a'..=b'h' | b'A'..=b'Z', b'a'..=b'h' | b'1'..=b'8' | b'x', ..] => Some(Token::Move(word)),
+            word if std::str::from_utf8(word).is_ok_and(is_annotation) => is_mistake(word).then_some(Token::Mistake),
+            word => Some(Token::Move(word)),
+        }
+    }
+}
+
+impl<'a> Iterator for Lexer<'a> {
+    type Item = Token<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Token<'a>> {
+        loop {
+            let rest = &self.text[self.at..];
+            match *rest.first()? {
+                b' ' | b'\n' | b'.' => self.at += 1,
+                b'1'..=b'9' => return Some(Token::Number(self.number())),
+                b'{' => self.at += memchr(b'}', rest).map_or(rest.len(), |end| end + 1),
+                b';' => self.at = line_end(self.text, self.at),
+                b'%' if self.at == 0 || matches!(self.text[self.at - 1], b'\n' | b'\r') => {
+                    self.at = line_end(self.text, self.at)
+                }
+                bracket @ (b'(' | b')') => {
+                    self.at += 1;
+                    return Some(if bracket == b'(' { Token::Open } else { Token::Close });
+                }
+                b'$' => {
+                    self.at += 1;
+                    if matches!(self.number(), 2 | 4) {
+                        return Some(Token::Mistake);
+                    }
+                }
+                _ if gap(rest) > 0 => self.at += gap(rest),
+                _ => {
+                    if let Some(token) = self.worded() {
+                        return Some(token);
+                    }
+                }
+            }
+        }
+    }
+}

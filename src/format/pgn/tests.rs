@@ -1,0 +1,146 @@
+use std::ops::ControlFlow;
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::chess::{Label, Line, line_of, san, seeded};
+
+/// Each game's main line in SAN, and every message.
+fn read(text: impl AsRef<[u8]>) -> Result<(Vec<String>, Vec<String>), String> {
+    let (mut games, mut faults, mut bytes) = (Vec::new(), Vec::new(), Vec::<u8>::new());
+    let outcome = split("t.pgn", &mut text.as_ref(), &mut 0, &mut |batch| {
+        batch.parts().for_each(|part| bytes.extend(part.bytes()));
+        for game in batch.games() {
+            let Ok(start) = game.start() else {
+                games.push("skipped".into());
+                continue;
+            };
+            let mut line = Line::new(start.clone());
+            faults.extend(game.main_line(start.clone(), usize::MAX, |step| line.push(step.mv)));
+            games.push(line.steps().map(|(position, mv)| san(&position, mv)).collect::<Vec<_>>().join(" "));
+            game.tree(start);
+        }
+        Ok(())
+    });
+    outcome.map_err(|error| error.to_string())?;
+    assert!(bytes == text.as_ref(), "the parts must cover the text");
+    Ok((games, faults))
+}
+
+#[track_caller]
+fn assert_clean(text: impl AsRef<[u8]>, games: &[&str]) {
+    assert_eq!(read(text).unwrap(), (games.iter().map(|&game| game.to_owned()).collect(), Vec::new()));
+}
+
+#[test]
+fn moves_as_people_write_them_are_all_read() {
+    for text in [
+        "1. e4 e5 2. ♘f3 ♞c6 3. Bb5 a6 *",
+        "1.e4 e5+- 2.Ng1-f3 nc6 3.Bb5N 3…a6++ ½-½",
+        "1.\u{a0}e4\u{a0}e5 2. g1f3 b8c6 ± 3 Bb5!? $14 3. ... a6 1–0",
+        "{intro}\n\n1. e4\n\ne5 ; 1-0 {\n%skip\n2. Nf3 (2. f4 (2. d4 1-0) exf4) Nc6 {a {b} 3. Bb5 a6\x1a",
+        "\u{feff}[E \"a \"b\" c]\"] [F \"d\\\"]\r1. e4 e5\r2. Nf3 Nc6 3. Bb5 a6 4. Z0 d5 0-1",
+        "1. e4 e5 {quoting\n[Event \"x\"]\n} 2. Nf3 Nc6 3. Bb5 a6 0000 d5",
+    ] {
+        assert_clean(text, &["e4 e5 Nf3 Nc6 Bb5 a6"]);
+    }
+    assert_clean(b"[White \"M\xfcller\"]\n1.\xa0e4 1\x85e5 \xbd-\xbd", &["e4 e5"]);
+    assert_clean("1. e4 a6 2. e5 d5 3. exd6e.p. h6 4. dxc7 h5 5. cxb8Q 1/2", &["e4 a6 e5 d5 exd6 h6 dxc7 h5 cxb8=Q"]);
+    assert_clean("1. Nf3 Nf6 2. e3 e6 3. Be2 Be7 4. 0-0 0-0 0-1", &["Nf3 Nf6 e3 e6 Be2 Be7 O-O O-O"]);
+}
+
+#[test]
+fn games_are_neither_merged_nor_split() {
+    for text in [
+        "1. e4 e5 1-0\n1. d4 d5 0-1\n",
+        "1. e4 e5\n1. d4 d5",
+        "; note\n[Event \"a\"]\n1. e4 e5 * [Event \"b\"] 1. d4 d5 *\x1a",
+        "[Event \"a\"]\n\n[Site \"a\"]\n1. e4 e5\n   [Event \"b\"]\n1. d4 d5",
+        "[Event \"a\"]\r1. e4 e5 *\r\u{feff}[Event \"b\"]\r1. d4 d5 * {end}",
+    ] {
+        assert_clean(text, &["e4 e5", "d4 d5"]);
+    }
+    let fen = "[FEN \"k7/8/8/8/8/8/4P3/K7 w - - 0 1\"]";
+    assert_clean(format!("[Event \"a\"]\n{fen}\n[Event \"b\"]\n1. d4 *"), &["", "d4"]);
+    assert_clean(format!("[Event \"a\"]\n{fen}\n\n[Site \"b\"]\n[Event \"b\"]\n1. d4 *"), &["", "d4"]);
+    assert_clean(format!("{fen} 40. e4 Kb8 41. e5 *"), &["e4 Kb8 e5"]);
+    assert_clean("[Variant \"Atomic\"] 1. e4 * [FEN \"rk5r/8/8/8/8/8/8/RK5R w HAha - 0 1\"] 1. Ra2", &["skipped"; 2]);
+}
+
+#[test]
+fn a_fault_ends_its_line_and_names_the_place() {
+    for (movetext, message) in [
+        ("2. Sf3 Sc6 3. d4", "move 2. `Sf3` is not a move"),
+        ("2. Ke3 Nc6", "move 2. `Ke3` is illegal"),
+        ("3. d4 d5", "move 2. is numbered 3"),
+        ("{ 2. Nf3 Nc6", "a comment opens with `{` and is never closed"),
+        (") 2. Nf3", "move 2. a `)` closes no variation"),
+    ] {
+        let (games, faults) =
+            read(format!("[Event \"a\"]\n\n1. e4 e5\n{movetext} *\n[Event \"b\"]\n1. d4 {{fine}} *")).unwrap();
+        assert_eq!(games, ["e4 e5", "d4"]);
+        assert!(faults.len() == 1 && faults[0].starts_with(&format!("t.pgn:4: game 1, {message}")), "{faults:?}");
+    }
+}
+
+#[test]
+fn limits_are_refusals_and_sizes_below_them_are_fine() {
+    assert_clean(format!("[A \"{}\"] 1. e4 {{{}}} e5", "a".repeat(20_000), "x\n".repeat(1 << 20)), &["e4 e5"]);
+    for (text, limit) in [
+        (format!("1. e4 {}", "(1. d4 ".repeat(1001)), "nesting"),
+        (format!("1. e4 {{{}", "x".repeat(9 << 20)), "comment"),
+        (format!("1. e4 {}", "x".repeat(5000)), "token"),
+        (format!("[A \"{}\"]", "x".repeat(2 << 20)), "tag"),
+        (" ".repeat(33 << 20), "game"),
+    ] {
+        let refusal = read(text).unwrap_err();
+        assert!(refusal.starts_with("t.pgn:1: ") && refusal.contains(limit), "{refusal}");
+    }
+}
+
+struct MainLines;
+
+impl pgn_reader::Visitor for MainLines {
+    type Tags = ();
+    type Movetext = Vec<String>;
+    type Output = String;
+
+    fn begin_tags(&mut self) -> ControlFlow<String> {
+        ControlFlow::Continue(())
+    }
+
+    fn begin_movetext(&mut self, (): ()) -> ControlFlow<String, Vec<String>> {
+        ControlFlow::Continue(Vec::new())
+    }
+
+    fn san(&mut self, moves: &mut Vec<String>, san: pgn_reader::SanPlus) -> ControlFlow<String> {
+        moves.push(san.to_string());
+        ControlFlow::Continue(())
+    }
+
+    fn end_game(&mut self, moves: Vec<String>) -> String {
+        moves.join(" ")
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(8))]
+    /// Long enough to cross the edges of several batches.
+    #[test]
+    fn clean_input_reads_as_pgn_reader_reads_it(games in prop::collection::vec((prop::collection::vec(any::<u8>(), 1..200), ".{0,30}"), 20..40)) {
+        let write = |(choices, name): &(Vec<u8>, String)| write_line(&line_of(choices), Some(&Label::read(name))).replace(" 2. ", " (1... h6 $2) {1-0 [%clk 0:01]} 2. ");
+        let text = games.iter().map(write).collect::<String>().repeat(30);
+        let mut peer = pgn_reader::Reader::new(text.as_bytes());
+        let expected: Vec<String> = std::iter::from_fn(|| peer.read_game(&mut MainLines).unwrap()).collect();
+        prop_assert_eq!(expected.len(), games.len() * 30);
+        prop_assert_eq!(read(&text), Ok((expected, Vec::new())));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+    #[test]
+    fn any_text_is_covered_without_panic(text in r#"(\[|\]|"|\\|\{|\}|\(|\)|\n|\r| |;|%|\*|1\.|1-0|½|e4|e5|Event|--|\$2|\x{feff}|.){0,40}"#) {
+        prop_assert!(read(&text).is_ok());
+    }
+}

@@ -1,0 +1,240 @@
+//! The library format: one variation a row, as `e2e4c7c5,B20 Sicilian Defense`.
+
+use shakmaty::{CastlingSide, Move, Position, Rank, Role, Square};
+
+use super::text;
+use crate::chess::{Label, Line, read_move, uci};
+
+/// Rows in a classic file.
+pub(crate) const CLASSIC_ROWS: usize = 200;
+pub(crate) const MAX_PLIES: usize = 2000;
+pub(crate) const MAX_NAME: usize = 2000;
+
+pub(crate) struct Row {
+    /// The legal beginning.
+    pub(crate) line: Line,
+    pub(crate) label: Label,
+    pub(crate) fault: Option<String>,
+}
+
+/// The rows of a file with their line numbers, leaving out comments, empty rows and a title.
+pub(crate) fn read_all(content: &str) -> impl Iterator<Item = (usize, Row)> {
+    let is_blank = |row: &str| row.trim_start().starts_with('#') || row.chars().all(|c| c.is_whitespace() || c == ',');
+    text::lines(content)
+        .filter(move |(_, row)| !is_blank(row))
+        .skip_while(|(_, row)| is_title(row))
+        .map(|(number, row)| (number, read(row)))
+}
+
+/// A first row with a mistyped move still holds a square, and so is reported.
+fn is_title(row: &str) -> bool {
+    let moves = row.split(',').next().unwrap_or(row).as_bytes();
+    let is_square_at = |at: usize| {
+        let in_word = at > 1 && moves[at - 2..at].iter().all(u8::is_ascii_alphabetic);
+        let in_number = moves.get(at + 2).is_some_and(u8::is_ascii_digit);
+        matches!(moves[at].to_ascii_lowercase(), b'a'..=b'h')
+            && moves[at + 1].is_ascii_digit()
+            && !in_word
+            && !in_number
+    };
+    !row.starts_with(',') && !(0..moves.len().saturating_sub(1)).any(is_square_at)
+}
+
+pub(crate) fn read(row: &str) -> Row {
+    let (moves, name) = row.split_once(',').unwrap_or((row, ""));
+    let name = text::unquoted(name.trim());
+    let mut line = Line::default();
+    let mut fault = play(&mut line, text::unquoted(moves.trim()).as_bytes())
+        .map_err(|cause| format!("ply {}: {cause}", line.len() + 1))
+        .err();
+    let too_long = name.chars().count() > MAX_NAME;
+    if !row.contains(',') {
+        fault = Some(
+            fault.map_or_else(String::new, |fault| fault + "; and ")
+                + "the row has no comma between its moves and its name",
+        );
+    } else if fault.is_none() {
+        fault = match () {
+            () if line.len() == 0 => Some("the row has no moves before its comma".to_owned()),
+            () if name.is_empty() => Some("the row has no name; write `-` for an unnamed line".to_owned()),
+            () if too_long => Some(format!("the name is over the limit of {MAX_NAME} characters")),
+            () => None,
+        };
+    }
+    Row { line, label: if too_long { Label::default() } else { Label::read(&name) }, fault }
+}
+
+fn play(line: &mut Line, mut rest: &[u8]) -> Result<(), String> {
+    loop {
+        rest = rest.trim_ascii_start();
+        if let Some(after) = rest.strip_prefix("\u{a0}".as_bytes()) {
+            rest = after;
+            continue;
+        }
+        if rest.is_empty() {
+            return Ok(());
+        }
+        if line.len() == MAX_PLIES {
+            return Err(format!("the row is over the limit of {MAX_PLIES} plies"));
+        }
+        let (mv, length) = next_move(line, rest)?;
+        line.push(mv);
+        rest = &rest[length..];
+    }
+}
+
+/// The move at the start of `rest`, and how many bytes it takes.
+fn next_move(line: &Line, rest: &[u8]) -> Result<(Move, usize), String> {
+    let legal = |word: &[u8], length| {
+        read_move(line.position(), word).map(|mv| (mv, length)).map_err(|cause| cause.to_string())
+    };
+    let square = |at: usize| {
+        rest.get(at..at + 2).and_then(|name| Square::from_ascii(&[name[0].to_ascii_lowercase(), name[1]]).ok())
+    };
+    let second = if matches!(rest.get(2), Some(b'-' | b'x')) { 3 } else { 2 };
+    let Some((from, to)) = square(0).zip(square(second)) else {
+        let same =
+            |(&wanted, found): (&u8, &u8)| wanted == *found || (wanted == b'0' && found.eq_ignore_ascii_case(&b'o'));
+        let starts_with = |form: &&[u8]| rest.len() >= form.len() && form.iter().zip(rest).all(same);
+        let Some(form) = [&b"0-0-0"[..], b"000", b"0-0"].into_iter().find(starts_with) else {
+            let found = String::from_utf8_lossy(&rest[..rest.len().min(4)]);
+            return Err(format!(
+                "`{}` is not a move; a row holds moves such as e2e4 and 0-0",
+                crate::chess::excerpt(&found)
+            ));
+        };
+        return legal(form, form.len());
+    };
+    let end = second + 2;
+    if line.position().board().role_at(from) != Some(Role::Pawn) || !matches!(to.rank(), Rank::First | Rank::Eighth) {
+        let plain = shakmaty::uci::UciMove::Normal { from, to, promotion: None }.to_move(line.position());
+        return plain.map(|mv| (mv, end)).or_else(|_| legal(&rest[..end], end));
+    }
+    let (letter, length) = match rest[end..] {
+        [b'=', letter, ..] => (letter, end + 2),
+        // In `e7e8b8c6` the `b` starts the next move.
+        [letter @ (b'q' | b'r' | b'b' | b'n' | b'Q' | b'R' | b'B' | b'N'), ..] if square(end).is_none() => {
+            (letter, end + 1)
+        }
+        _ => (b'Q', end),
+    };
+    legal(&[&rest[..end], &[b'=', letter]].concat(), length)
+}
+
+/// The row for a line from the standard start, without a line end.
+pub(crate) fn write(line: &Line, label: &Label) -> String {
+    let mut row = String::new();
+    for &mv in line.moves() {
+        match (mv.castling_side(), mv.promotion()) {
+            (Some(CastlingSide::KingSide), _) => row += "0-0 ",
+            (Some(CastlingSide::QueenSide), _) => row += "000 ",
+            (None, None) => row += &uci(mv).to_string(),
+            (None, Some(role)) => row += &format!("{}={}", &uci(mv).to_string()[..4], role.upper_char()),
+        }
+    }
+    let name = label.to_string();
+    // A name in quotes would be read as a spreadsheet's cell, so it gets a second pair.
+    if text::unquoted(&name) == name {
+        format!("{row},{name}")
+    } else {
+        format!("{row},\"{}\"", name.replace('"', "\"\""))
+    }
+}
+
+/// Where a file departs from the classic format, by line number.
+pub(crate) fn departures(bytes: &[u8]) -> Vec<(usize, String)> {
+    let content = text::decode(bytes);
+    let written: Vec<&str> = text::lines(&content).map(|(_, row)| row).collect();
+    let mut rows = read_all(&content).peekable();
+    let mut found = Vec::new();
+    if encoding_rs::Encoding::for_bom(bytes).is_some() {
+        found.push((1, "the file starts with a byte order mark; save it as ASCII".to_owned()));
+    }
+    let mut count = 0;
+    for (number, &text) in (1..).zip(&written) {
+        let mut note = |cause: &str| found.push((number, cause.to_owned()));
+        let Some((_, row)) = rows.next_if(|(at, _)| *at == number) else {
+            if !text.is_empty() || number < written.len() {
+                note("the classic format has no comments, titles or empty rows");
+            }
+            continue;
+        };
+        count += 1;
+        if count == CLASSIC_ROWS + 1 {
+            note("the classic format has at most 200 rows a file; continue in a numbered file");
+        }
+        let classic = write(&row.line, &row.label);
+        if !text.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic()) {
+            note("the classic format is printable ASCII");
+        } else if row.line.moves().iter().any(|mv| mv.is_promotion()) {
+            note("the classic format has no promotion");
+        } else if row.fault.is_none() && text.split(',').next() != classic.split(',').next() {
+            note(&format!("the classic format writes this row as `{classic}`"));
+        }
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::chess::{line_of, seeded};
+
+    fn moves(row: &str) -> String {
+        let row = read(row);
+        assert_eq!(row.fault, None);
+        row.line.uci_moves().join(" ")
+    }
+
+    #[test]
+    fn castling_reads_in_every_spelling() {
+        for ending in ["0-0 0-0 ", "0-0 0-0", "0-00-0", "O-O o-o", "e1g1e8g8", "E1H1 e8-g8"] {
+            assert!(moves(&format!("e2e4e7e5g1f3g8f6f1c4f8c5{ending},x")).ends_with("e1g1 e8g8"), "{ending}");
+        }
+        for ending in ["000 000 ", "000000", "0-0-0 O-O-O", "0-0-0000"] {
+            assert!(moves(&format!("d2d4d7d5b1c3b8c6c1f4c8f5d1d2d8d7{ending},x")).ends_with("e1c1 e8c8"), "{ending}");
+        }
+    }
+
+    #[test]
+    fn a_bare_promotion_is_a_queen() {
+        for (ending, expected) in
+            [("", "g7h8q"), ("=N", "g7h8n"), ("b", "g7h8b"), ("b8c6", "g7h8q b8c6"), ("bb8c6", "g7h8b b8c6")]
+        {
+            assert!(moves(&format!("h2h4g7g5h4g5a7a6g5g6a6a5g6g7a5a4g7h8{ending},x")).ends_with(expected), "{ending}");
+        }
+    }
+
+    #[test]
+    fn a_fault_keeps_the_legal_beginning() {
+        let row = read("e2e4e7e5g1f3b8c6f1c4f8c50-0 0-0 d2d3,a sample line");
+        assert_eq!(row.line.len(), 7);
+        assert_eq!(row.fault.unwrap(), "ply 8: `0-0` is illegal: Black cannot castle with a knight on g8");
+    }
+
+    #[test]
+    fn titles_are_skipped_but_mistyped_first_rows_are_not() {
+        for title in ["Moves,Name", "My openings 2024", "Table1", "Volume B20 to B99"] {
+            let rows: Vec<_> = read_all(&format!("{title}\ne2e4,x")).collect();
+            assert_eq!((rows.len(), rows[0].0), (1, 2), "{title}");
+        }
+        for mistake in ["e2e9,x", "1. e4 e5,x", "Nf3,x", "e2e4"] {
+            assert!(read_all(mistake).next().unwrap().1.fault.is_some(), "{mistake}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+        #[test]
+        fn rows_round_trip(choices in prop::collection::vec(any::<u8>(), 1..300), name in "(B90 )?[\"a, \n-]{0,4}.{0,9}[\" ]?") {
+            let (line, label) = (line_of(&choices), Label::read(&name));
+            let rows: Vec<_> = read_all(&write(&line, &label)).collect();
+            prop_assert_eq!(rows.len(), 1);
+            prop_assert_eq!(&rows[0].1.fault, &None);
+            prop_assert_eq!(rows[0].1.line.moves(), line.moves());
+            prop_assert_eq!(&rows[0].1.label, &label);
+        }
+    }
+}

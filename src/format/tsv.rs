@@ -1,0 +1,62 @@
+//! Tables of opening names with the columns `eco`, `name` and `pgn`, as lichess publishes them.
+
+use super::text;
+use crate::chess::{Eco, Label, Line};
+
+type Row = Result<(Line, Label), String>;
+
+/// Where the three columns are.
+#[derive(Clone, Copy)]
+struct Columns {
+    eco: Option<usize>,
+    name: usize,
+    pgn: usize,
+}
+
+fn cells(row: &str) -> Vec<String> {
+    row.split('\t').map(|cell| text::unquoted(cell.trim())).collect()
+}
+
+fn header(row: &str) -> Option<Columns> {
+    let cells = cells(row);
+    let column = |name: &str| cells.iter().position(|cell| cell.trim().eq_ignore_ascii_case(name));
+    Some(Columns { eco: column("eco"), name: column("name")?, pgn: column("pgn")? })
+}
+
+/// Whether the text has the table's header, or a row of it, near its top.
+pub(crate) fn is_table(content: &str) -> bool {
+    let is_row = |row: &str| matches!(&cells(row)[..], [eco, _, _, ..] if Eco::read(eco).is_some());
+    text::lines(content).take(10).any(|(_, row)| header(row).is_some() || is_row(row))
+}
+
+/// Each row's line, or why it has none, with its line number.
+pub(crate) fn read(content: &str) -> Vec<(usize, Row)> {
+    let titles = text::lines(content).take(10).position(|(_, row)| header(row).is_some()).unwrap_or(0);
+    let mut columns = Columns { eco: Some(0), name: 1, pgn: 2 };
+    let mut rows = Vec::new();
+    for (number, row) in text::lines(content).skip(titles) {
+        if let Some(found) = header(row) {
+            columns = found;
+        } else if !row.trim().is_empty() && !row.starts_with('#') {
+            rows.push((number, read_row(&cells(row), columns)));
+        }
+    }
+    rows
+}
+
+fn read_row(cells: &[String], columns: Columns) -> Row {
+    let cell = |index: usize| {
+        cells.get(index).map(|cell| cell.trim()).ok_or("the row needs eco, name and pgn, with tabs between them")
+    };
+    let code = columns.eco.map_or(Ok(""), cell)?;
+    let eco = Eco::read(&code.to_ascii_uppercase());
+    if eco.is_none() && !code.is_empty() {
+        return Err(format!("`{}` is not an ECO code from A00 to E99", crate::chess::excerpt(code)));
+    }
+    // Accents go so that the rows are classic ASCII; other scripts stay as they are.
+    let plain = |c: char| {
+        deunicode::deunicode_char(c).filter(|_| ('\u{c0}'..'\u{250}').contains(&c)).map_or(c.to_string(), str::to_owned)
+    };
+    let name: String = cell(columns.name)?.chars().map(plain).collect();
+    Ok((Line::read(cell(columns.pgn)?)?, Label::with_code(eco, &name)))
+}

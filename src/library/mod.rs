@@ -1,0 +1,19 @@
+//! Named lines: their categories and articles, the queries over them, and their files.
+
+mod article;
+mod category;
+mod folder;
+mod index;
+mod placement;
+mod query;
+mod store;
+mod variation;
+
+pub(crate) use article::{Paragraph, article};
+pub(crate) use category::{Category, Class};
+pub(crate) use folder::{check, home, load, row_files};
+pub(crate) use index::Library;
+pub(crate) use placement::position_of;
+pub(crate) use query::{Selection, search, select};
+pub(crate) use store::{fits_a_row, store};
+pub(crate) use variation::Variation;

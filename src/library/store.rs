@@ -1,0 +1,125 @@
+//! Appending lines to a library folder, so that nothing already there is ever lost.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fmt;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use super::{Category, home, load, row_files};
+use crate::chess::{Label, Line, counted};
+use crate::error::{Error, Result};
+use crate::format::{file, row, text};
+
+/// What became of the lines.
+#[derive(Debug, Default)]
+pub(crate) struct Stored {
+    added: usize,
+    /// Lines that were there already, with the same moves and name.
+    known: usize,
+    files: Vec<PathBuf>,
+}
+
+impl fmt::Display for Stored {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "stored {}", counted(self.added, "line", "lines"))?;
+        match &self.files[..] {
+            [] => {}
+            [file] => write!(f, " in {}", file.display())?,
+            [file, ..] => write!(f, " in {} files in {}", self.files.len(), file.parent().unwrap_or(file).display())?,
+        }
+        if self.known > 0 {
+            write!(f, "; {} already there", counted(self.known, "line was", "lines were"))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// Stores lines from the standard start in `folder`, or among the user's own.
+pub(crate) fn store(folder: Option<&Path>, lines: &[(Line, Label)]) -> Result<Stored> {
+    lines.iter().try_for_each(|(line, label)| fits_a_row(line, label).map_err(Error::Data))?;
+    let target = folder.map_or_else(home, |folder| Ok(folder.to_owned()))?;
+    let _lock = lock(&target)?;
+    let (library, _) = load(folder)?;
+    // A new folder knows no openings yet, so the bundled names say where a line belongs.
+    let reference = super::Library::bundled();
+    let mut seen: HashSet<_> = library
+        .variations()
+        .iter()
+        .filter(|known| known.fault.is_none())
+        .map(|known| (known.line.moves(), known.label.name()))
+        .collect();
+    let (mut stored, mut rows) = (Stored::default(), BTreeMap::<Category, Vec<String>>::new());
+    for (line, label) in lines {
+        if seen.insert((line.moves(), label.name())) {
+            rows.entry(reference.category_for(line, label)).or_default().push(row::write(line, label));
+            stored.added += 1;
+        } else {
+            stored.known += 1;
+        }
+    }
+    for (category, rows) in rows {
+        append(&target, category, &rows, &mut stored.files)?;
+    }
+    Ok(stored)
+}
+
+pub(crate) fn fits_a_row(line: &Line, label: &Label) -> Result<(), String> {
+    if line.len() == 0 {
+        Err("the line has no moves; give at least one".into())
+    } else if line.start() != shakmaty::Chess::default() {
+        Err("the line starts from a FEN, and a row starts from the standard position".into())
+    } else if line.len() > row::MAX_PLIES || label.to_string().chars().count() >= row::MAX_NAME {
+        Err(format!(
+            "the line is over the limit of {} plies or of {} characters in its name; shorten it",
+            row::MAX_PLIES,
+            row::MAX_NAME
+        ))
+    } else {
+        Ok(())
+    }
+}
+
+/// The row files are replaced as they are written, so the lock needs a file of its own.
+fn lock(folder: &Path) -> Result<File> {
+    let open = || {
+        fs::create_dir_all(folder)?;
+        let file = File::options().create(true).truncate(false).write(true).open(folder.join(".lock"))?;
+        file.lock().map(|()| file)
+    };
+    open().map_err(Error::write(folder))
+}
+
+/// Fills the category's last file, then continues in new ones.
+fn append(folder: &Path, category: Category, mut rows: &[String], written: &mut Vec<PathBuf>) -> Result<()> {
+    let numbered = |path: PathBuf| {
+        let (found, number) = Category::from_file(path.file_stem()?.to_str()?)?;
+        (found == category).then_some((u64::from(number), path))
+    };
+    let last = row_files(folder)?.into_iter().filter_map(numbered).max();
+    let (mut number, mut path) = last.unwrap_or((1, folder.join(category.code())));
+    while !rows.is_empty() {
+        let mut bytes = if path.exists() { text::read_bytes(&path, text::MAX_FILE)? } else { Vec::new() };
+        let (now, later) = rows.split_at(room(&bytes).min(rows.len()));
+        if !now.is_empty() {
+            let end = if bytes.windows(2).any(|pair| pair == b"\r\n") { "\r\n" } else { "\n" };
+            if !bytes.is_empty() && !bytes.ends_with(b"\n") && !bytes.ends_with(b"\r") {
+                bytes.extend(end.as_bytes());
+            }
+            bytes.extend(now.iter().flat_map(|row| row.bytes().chain(end.bytes())));
+            file::replace(&path, bytes.as_slice())?;
+            written.push(path);
+        }
+        (rows, number) = (later, number.max(1) + 1);
+        path = folder.join(format!("{}{number}", category.code()));
+    }
+    Ok(())
+}
+
+/// How many rows may still go into a file. None can follow UTF-16, or the Ctrl-Z that ends a DOS file.
+fn room(bytes: &[u8]) -> usize {
+    if bytes.contains(&0) || bytes.contains(&0x1a) || bytes.starts_with(b"\xff\xfe") {
+        return 0;
+    }
+    row::CLASSIC_ROWS.saturating_sub(row::read_all(&text::decode(bytes)).count())
+}

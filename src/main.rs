@@ -1,0 +1,5 @@
+//! The `tabiya` program.
+
+fn main() -> std::process::ExitCode {
+    tabiya::binaries::tabiya()
+}

@@ -1,0 +1,129 @@
+//! A Polyglot book from games, or from a repertoire.
+
+use std::path::{Path, PathBuf};
+
+use shakmaty::{ByColor, Chess, Position};
+
+use super::Report;
+use super::games::{self, Resources, Summary};
+use super::sieve::Sieve;
+use super::tally::{Tally, each_position};
+use crate::chess::{Key, Outcome, Results, Tree};
+use crate::error::Result;
+use crate::format::pgn::Game;
+use crate::format::polyglot::{Packed, Writer};
+
+const MAIN_LINE_WEIGHT: u64 = 10;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Source {
+    Games { min_games: u64 },
+    Repertoire { keep_mistakes: bool },
+}
+
+#[derive(Debug)]
+pub(crate) struct Recipe {
+    pub(crate) source: Source,
+    /// Whose moves go into the book.
+    pub(crate) sides: ByColor<bool>,
+    pub(crate) max_ply: usize,
+    pub(crate) sieve: Sieve,
+}
+
+/// Returns what became of the games, and the number of entries written.
+pub(crate) fn build(
+    paths: &[PathBuf],
+    output: &Path,
+    recipe: &Recipe,
+    resources: Resources,
+    report: &mut dyn Report,
+) -> Result<(Summary, u64)> {
+    // Before the long part, so that a folder that cannot be written fails at once.
+    let mut writer = Writer::create(output)?;
+    let (tallies, summary) =
+        games::tally(paths, &recipe.sieve, resources, report, |game, start, tally| match recipe.source {
+            Source::Games { .. } => games::count_main_line(game, start, recipe.max_ply, recipe.sides, tally),
+            Source::Repertoire { keep_mistakes } => count_variations(game, start, recipe, keep_mistakes, tally),
+        })?;
+    report.stage("writing the book", 0);
+    let (mut weights, mut most_games) = (Vec::new(), 0);
+    each_position(tallies, |key, moves| {
+        weights.clear();
+        match recipe.source {
+            Source::Games { min_games } => {
+                let scoring = moves
+                    .iter()
+                    .filter(|(_, results)| results.half_points() > 0)
+                    .inspect(|(_, results)| most_games = results.games().max(most_games));
+                weights.extend(
+                    scoring
+                        .filter(|(_, results)| results.games() >= min_games)
+                        .map(|&(mv, results)| (mv, results.half_points())),
+                );
+            }
+            Source::Repertoire { .. } => {
+                let standing = |results: Results| (results.wins > 0, results.wins > 0 || results.draws > 0);
+                let highest = moves.iter().map(|&(_, results)| standing(results)).max();
+                weights.extend(
+                    moves.iter().map(|&(mv, results)| {
+                        (mv, if Some(standing(results)) == highest { MAIN_LINE_WEIGHT } else { 1 })
+                    }),
+                );
+            }
+        }
+        if weights.is_empty() { Ok(()) } else { writer.position(key, &mut weights) }
+    })?;
+    let entries = writer.finish(|| format!("{summary}; {}", advice(&summary, recipe, most_games)))?;
+    Ok((summary, entries))
+}
+
+/// A repertoire has no results, so the tally's three outcomes hold a move's standing: on the
+/// game's main line, first choice in a variation, or an alternative.
+fn count_variations(
+    game: &Game,
+    start: Chess,
+    recipe: &Recipe,
+    keep_mistakes: bool,
+    tally: &mut Tally,
+) -> Result<Vec<String>> {
+    let (tree, faults) = game.tree(start.clone());
+    let mut waiting = vec![(Tree::<bool>::ROOT, Key::of(&start), start, 0, true)];
+    while let Some((node, key, position, ply, on_main_line)) = waiting.pop() {
+        let is_ours = recipe.sides[position.turn()];
+        let kept = tree
+            .children(node)
+            .filter(|&(_, _, &is_mistake)| ply < recipe.max_ply && (keep_mistakes || !is_ours || !is_mistake));
+        for (index, (child, mv, _)) in kept.enumerate() {
+            let standing = match index {
+                0 if on_main_line => Outcome::Win,
+                0 => Outcome::Draw,
+                _ => Outcome::Loss,
+            };
+            if is_ours {
+                tally.add(key, Packed::of(mv), standing)?;
+            }
+            let mut next = position.clone();
+            waiting.push((child, key.play(&mut next, mv), next, ply + 1, standing == Outcome::Win));
+        }
+    }
+    Ok(faults)
+}
+
+fn advice(summary: &Summary, recipe: &Recipe, most_games: u64) -> String {
+    let filter = summary.skipped.iter().filter_map(|(reason, count)| Some((count, reason.strip_prefix("by ")?))).max();
+    match (recipe.source, filter) {
+        (Source::Games { min_games }, _) if most_games > 0 => {
+            format!(
+                "no move was played {min_games} times, so lower --min-games to {most_games}, or use --repertoire for a repertoire"
+            )
+        }
+        (_, Some((_, flag))) => format!("loosen or drop {flag}"),
+        _ if summary.used() <= summary.faulty => "check that the input is PGN of standard chess".into(),
+        (Source::Games { .. }, None) => {
+            "no move of the chosen side won or drew, so check --color and --max-ply, or use --repertoire".into()
+        }
+        (Source::Repertoire { .. }, None) => {
+            "the chosen side has no moves, so check --repertoire, or add --keep-mistakes".into()
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! Opening suites for engine matches: distinct positions of one length.
+
+use super::Report;
+use super::branching::Branching;
+use super::stems::Stems;
+use super::window::Window;
+use crate::book::{Book, Filter, Steering};
+use crate::chess::Line;
+use crate::engine::Analysts;
+use crate::error::Result;
+
+pub(crate) const MAX_COUNT: usize = 1_000_000;
+
+#[derive(Debug)]
+pub(crate) struct Request {
+    pub(crate) count: usize,
+    pub(crate) plies: usize,
+    pub(crate) seed: u64,
+    pub(crate) window: Option<Window>,
+}
+
+/// Up to `count` lines. Without an engine, the window goes by the library's evaluations.
+pub(crate) fn suite(
+    book: &Book,
+    steering: Option<&Steering>,
+    request: &Request,
+    analysts: Option<Analysts>,
+    report: &mut dyn Report,
+) -> Result<Vec<Line>> {
+    // An unbalanced suite needs the very moves that ordinary play avoids.
+    let filter =
+        if request.window.is_some() { Filter { max_loss: i32::MAX, ..Filter::default() } } else { Filter::default() };
+    let mut stems = Stems::new(book, steering, filter, request.seed, request.count);
+    let mut shorter = Vec::new();
+    for _ in 0..request.plies {
+        shorter.extend(analysts.is_some().then(|| stems.arrived()));
+        stems.deepen();
+    }
+    let mut lines = stems.arrived();
+    if lines.is_empty() && !stems.level.is_empty() {
+        report.warn("the opening is not yet on the board at that length, so the positions are those on the way to it; raise --plies");
+        lines.extend(stems.level.into_iter().map(|stem| stem.line));
+    }
+    if let Some(analysts) = analysts {
+        return Branching::new(request.window, &book.library, analysts, shorter, lines).run(request.count, report);
+    }
+    lines.retain(|line| {
+        request
+            .window
+            .is_none_or(|window| book.library.score(line.key()).is_some_and(|score| window.distance(score) == 0))
+    });
+    lines.truncate(request.count);
+    Ok(lines)
+}

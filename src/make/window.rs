@@ -1,0 +1,31 @@
+//! The evaluations that a suite accepts.
+
+use std::str::FromStr;
+
+use crate::chess::Score;
+
+/// Centipawns from White's side, both ends included.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Window {
+    low: i32,
+    high: i32,
+}
+
+impl Window {
+    /// How far outside a score lies.
+    pub(super) fn distance(self, score: Score) -> i32 {
+        (self.low - score.value()).max(score.value() - self.high).max(0)
+    }
+}
+
+impl FromStr for Window {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Window, Self::Err> {
+        let end = |text: &str| text.trim().parse::<i16>().ok().map(i32::from);
+        let window = text.split_once("..").and_then(|(low, high)| Some(Window { low: end(low)?, high: end(high)? }));
+        window
+            .filter(|window| window.low <= window.high)
+            .ok_or("write whole centipawns, the lower first, as in --eval=-50..50")
+    }
+}

@@ -1,0 +1,87 @@
+//! Drawing text and buttons, and remembering what a click on each of them does.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect};
+use ratatui::style::Style;
+
+use super::action::Action;
+
+// Outside the board we set no colours, so the terminal's own always contrast.
+pub(super) const PLAIN: Style = Style::new();
+pub(super) const BOLD: Style = Style::new().bold();
+pub(super) const FAINT: Style = Style::new().dim();
+pub(super) const MARKED: Style = Style::new().reversed();
+
+#[derive(Debug, Default)]
+pub(super) struct Targets(Vec<(Rect, Action)>);
+
+impl Targets {
+    /// What was drawn last lies on top.
+    pub(super) fn at(&self, x: u16, y: u16) -> Option<Action> {
+        self.0.iter().rev().find(|(area, _)| area.contains(Position { x, y })).map(|(_, action)| *action)
+    }
+}
+
+pub(super) struct Screen<'a> {
+    pub(super) buffer: &'a mut Buffer,
+    pub(super) targets: Targets,
+    pub(super) has_color: bool,
+}
+
+/// Line `index` of an area; empty past its bottom.
+pub(super) fn line_of(area: Rect, index: usize) -> Rect {
+    let offset = u16::try_from(index).unwrap_or(u16::MAX).min(area.height);
+    Rect { y: area.y + offset, height: (offset < area.height).into(), ..area }
+}
+
+/// The first row to show so that `chosen` is on the page.
+pub(super) fn page_start(chosen: usize, height: u16) -> usize {
+    chosen - chosen % usize::from(height.max(1))
+}
+
+impl Screen<'_> {
+    /// Writes at the start of a line, and returns the rest of it. Text that does not fit ends in `…`.
+    pub(super) fn text(&mut self, line: Rect, text: &str, style: Style) -> Rect {
+        let line = line.intersection(self.buffer.area);
+        if line.is_empty() {
+            return line;
+        }
+        let (end, _) = self.buffer.set_stringn(line.x, line.y, text, line.width.into(), style);
+        if ratatui::text::Span::raw(text.trim_end()).width() > line.width.into() {
+            self.buffer.set_string(line.right() - 1, line.y, "…", style);
+        }
+        Rect { x: end, width: line.right() - end, ..line }
+    }
+
+    pub(super) fn link(&mut self, line: Rect, text: &str, style: Style, action: Action) -> Rect {
+        let rest = self.text(line, text, style);
+        self.target(Rect { width: line.width - rest.width, ..line }, action);
+        rest
+    }
+
+    pub(super) fn buttons(&mut self, mut line: Rect, buttons: &[(&str, Action)]) {
+        for (label, action) in buttons {
+            line = self.link(line, &format!(" {label} "), MARKED, *action);
+            line = self.text(line, " ", PLAIN);
+        }
+    }
+
+    /// Keys in bold, each with what it does.
+    pub(super) fn keys(&mut self, mut line: Rect, keys: &[(&str, &str)]) {
+        for (key, meaning) in keys {
+            line = self.text(line, key, BOLD);
+            line = self.text(line, &format!(" {meaning}  "), PLAIN);
+        }
+    }
+
+    /// A title with a rule after it. Returns the area below.
+    pub(super) fn heading(&mut self, area: Rect, title: &str) -> Rect {
+        let rest = self.text(line_of(area, 0), &format!("{title} "), BOLD);
+        self.text(rest, &"─".repeat(rest.width.into()), FAINT);
+        Rect { y: area.y + 1, height: area.height.saturating_sub(1), ..area }
+    }
+
+    pub(super) fn target(&mut self, area: Rect, action: Action) {
+        self.targets.0.push((area, action));
+    }
+}

@@ -1,0 +1,51 @@
+//! What happens to a session, and what it asks its runtime to do.
+
+use std::path::PathBuf;
+
+use shakmaty::Move;
+
+use super::adapter;
+use crate::engine::{Iteration, Task};
+use crate::format::text::Piped;
+
+/// Searches and delegates carry a number, so that words from an earlier one are ignored.
+pub(super) enum Event {
+    Gui(Piped),
+    EndOfInput,
+    /// A line from the delegate, or why there are no more.
+    Delegate(u64, Result<String, String>),
+    Searched(u64, Iteration),
+    SearchDone(u64, Vec<Move>),
+    /// The session's deadline may have passed.
+    Tick,
+}
+
+#[derive(Debug)]
+pub(super) enum Effect {
+    Send(String),
+    StartSearch(u64, Box<Task>),
+    StopSearch,
+    StartDelegate(u64, PathBuf),
+    TellDelegate(String),
+    KillDelegate,
+    /// `None` is standard error.
+    LogTo(Option<PathBuf>),
+    Exit,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Effects(pub(super) Vec<Effect>);
+
+impl Effects {
+    pub(super) fn push(&mut self, effect: Effect) {
+        self.0.push(effect);
+    }
+
+    pub(super) fn send(&mut self, line: String) {
+        self.push(Effect::Send(line));
+    }
+
+    pub(super) fn say(&mut self, text: impl std::fmt::Display) {
+        self.send(adapter::info_string(&text.to_string()));
+    }
+}

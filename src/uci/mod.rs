@@ -1,0 +1,18 @@
+//! The UCI engine. `session` is a state machine that owns no thread, clock or pipe: events go in
+//! and effects come out. `runtime` connects it to the world.
+
+mod adapter;
+mod delegate;
+mod effect;
+mod openings;
+mod options;
+mod runtime;
+mod session;
+#[cfg(test)]
+mod tests;
+mod thinking;
+
+#[cfg(fuzzing)]
+pub(crate) use adapter::parse;
+pub(crate) use options::Launch;
+pub(crate) use runtime::run;

@@ -1,0 +1,166 @@
+//! Our UCI options, each declared once.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use shakmaty::Color;
+
+use super::adapter::{self, Kind};
+use crate::book::{Filter, Policy};
+use crate::chess::excerpt;
+
+/// What the command line gave. An empty option falls back to it, since GUIs send every default.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Launch {
+    pub(crate) library: Option<PathBuf>,
+    pub(crate) books: Vec<PathBuf>,
+    pub(crate) engine: Option<PathBuf>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Options {
+    launch: Launch,
+    pub(super) own_book: bool,
+    library: String,
+    book_files: String,
+    pub(super) book_depth: u64,
+    pub(super) policy: Policy,
+    min_share: u64,
+    max_loss: i32,
+    opening: String,
+    opening_white: String,
+    opening_black: String,
+    pub(super) seed: u64,
+    engine: String,
+    engine_options: String,
+    pub(super) analyse_mode: bool,
+    pub(super) overhead: Duration,
+    log_file: String,
+}
+
+/// A value that fits its option: a number for a check, a spin or a combo, and text for a string.
+type Setter = fn(&mut Options, u64, &str);
+
+const fn spin(default: i64, max: i64) -> Kind {
+    Kind::Spin { default, max }
+}
+
+const TABLE: [(&str, Kind, Setter); 17] = [
+    ("OwnBook", Kind::Check(true), |options, on, _| options.own_book = on == 1),
+    ("Library", Kind::Text, |options, _, text| options.library = text.into()),
+    ("BookFile", Kind::Text, |options, _, text| options.book_files = text.into()),
+    ("BookDepth", spin(255, 1024), |options, plies, _| options.book_depth = plies),
+    ("BookPolicy", Kind::Combo(&Policy::NAMES), |options, choice, _| options.policy = Policy::ALL[choice as usize]),
+    ("BookMinShare", spin(0, 100), |options, share, _| options.min_share = share),
+    ("BookMaxLoss", spin(Filter::DEFAULT_MAX_LOSS as i64, 100_000), |options, loss, _| options.max_loss = loss as i32),
+    ("Opening", Kind::Text, |options, _, text| options.opening = text.into()),
+    ("OpeningWhite", Kind::Text, |options, _, text| options.opening_white = text.into()),
+    ("OpeningBlack", Kind::Text, |options, _, text| options.opening_black = text.into()),
+    ("Seed", spin(0, i32::MAX as i64), |options, seed, _| options.seed = seed),
+    ("Engine", Kind::Text, |options, _, text| options.engine = text.into()),
+    ("EngineOptions", Kind::Text, |options, _, text| options.engine_options = text.into()),
+    // It only tells the GUI that `go ponder` is welcome.
+    ("Ponder", Kind::Check(false), |_, _, _| {}),
+    ("UCI_AnalyseMode", Kind::Check(false), |options, on, _| options.analyse_mode = on == 1),
+    ("MoveOverhead", spin(30, 5000), |options, millis, _| options.overhead = Duration::from_millis(millis)),
+    ("LogFile", Kind::Text, |options, _, text| options.log_file = text.into()),
+];
+
+/// Ours, but the delegate needs to hear of them too.
+pub(super) const SHARED: [&str; 3] = ["Ponder", "UCI_AnalyseMode", "MoveOverhead"];
+
+pub(super) fn declarations() -> impl Iterator<Item = String> {
+    TABLE.iter().map(|(name, kind, _)| adapter::declaration(name, *kind))
+}
+
+pub(super) fn is_ours(name: &str) -> bool {
+    TABLE.iter().any(|(ours, ..)| ours.eq_ignore_ascii_case(name))
+}
+
+/// A path as GUIs and file managers hand it over, perhaps in quotes.
+fn path(text: &str) -> Option<PathBuf> {
+    Some(text.trim().trim_matches('"')).filter(|text| !text.is_empty()).map(PathBuf::from)
+}
+
+impl Options {
+    pub(super) fn new(launch: Launch) -> Options {
+        let mut options = Options { launch, ..Options::default() };
+        for (_, kind, set) in TABLE {
+            let default = match kind {
+                Kind::Check(on) => on.into(),
+                Kind::Spin { default, .. } => default.unsigned_abs(),
+                Kind::Combo(_) | Kind::Text => 0,
+            };
+            set(&mut options, default, "");
+        }
+        options
+    }
+
+    /// A value that does not fit changes nothing.
+    pub(super) fn set(&mut self, name: &str, value: &str) -> Result<(), String> {
+        let Some((name, kind, set)) = TABLE.iter().find(|(ours, ..)| ours.eq_ignore_ascii_case(name)) else {
+            return Ok(());
+        };
+        let choice = |choices: &[&str]| {
+            choices
+                .iter()
+                .position(|choice| choice.eq_ignore_ascii_case(value))
+                .map(|at| at as u64)
+                .ok_or(choices.join(" or "))
+        };
+        let number = match *kind {
+            Kind::Check(_) => choice(&["false", "true"]),
+            Kind::Combo(choices) => choice(choices),
+            Kind::Spin { max, .. } => value
+                .parse()
+                .ok()
+                .filter(|&number| number <= max.unsigned_abs())
+                .ok_or(format!("a whole number from 0 to {max}")),
+            Kind::Text => Ok(0),
+        };
+        let number =
+            number.map_err(|expected| format!("{name} stays as it was: `{}` is not {expected}", excerpt(value)))?;
+        set(self, number, if value == "<empty>" { "" } else { value });
+        Ok(())
+    }
+
+    pub(super) fn library(&self) -> Option<PathBuf> {
+        path(&self.library).or_else(|| self.launch.library.clone())
+    }
+
+    pub(super) fn books(&self) -> Vec<PathBuf> {
+        let books: Vec<PathBuf> = self.book_files.split(';').filter_map(path).collect();
+        if books.is_empty() { self.launch.books.clone() } else { books }
+    }
+
+    pub(super) fn engine(&self) -> Option<PathBuf> {
+        path(&self.engine).or_else(|| self.launch.engine.clone())
+    }
+
+    pub(super) fn log_file(&self) -> Option<PathBuf> {
+        path(&self.log_file)
+    }
+
+    /// Empty when nothing is selected.
+    pub(super) fn opening(&self, side: Color) -> &str {
+        let own = side.fold_wb(&self.opening_white, &self.opening_black);
+        if own.is_empty() { &self.opening } else { own }
+    }
+
+    pub(super) fn filter<'a>(&self, only: &'a [shakmaty::Move]) -> Filter<'a> {
+        Filter { min_share: self.min_share, max_loss: self.max_loss, only }
+    }
+
+    /// `Hash=256;Clear Hash` as names and values. A piece that is a path continues a list of paths.
+    pub(super) fn engine_options(&self) -> Vec<(String, Option<String>)> {
+        let mut settings: Vec<(String, Option<String>)> = Vec::new();
+        for piece in self.engine_options.split(';').map(str::trim).filter(|piece| !piece.is_empty()) {
+            match (piece.split_once('='), settings.last_mut()) {
+                (Some((name, value)), _) => settings.push((name.trim().into(), Some(value.trim().into()))),
+                (None, Some((_, Some(paths)))) if piece.contains(['/', '\\']) => *paths += &format!(";{piece}"),
+                (None, _) => settings.push((piece.into(), None)),
+            }
+        }
+        settings
+    }
+}

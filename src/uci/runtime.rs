@@ -1,0 +1,152 @@
+//! The threads, clock and pipes round a session.
+//!
+//! Each thread handles its own events under one lock. Passing them to a central thread would cost
+//! a wake-up, which takes longer than finding a book move.
+
+use std::io::{self, BufRead, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::Instant;
+
+use super::adapter;
+use super::effect::{Effect, Event};
+use super::options::Launch;
+use super::session::Session;
+use crate::engine::{Child, Task, search};
+use crate::error::cannot_start;
+use crate::format::text::{self, Piped};
+use crate::logging;
+
+struct Runtime {
+    state: Mutex<State>,
+    /// Wakes the timer for an earlier deadline, or for the exit.
+    timer: Condvar,
+    /// Wakes the reader when the session can take more.
+    room: Condvar,
+}
+
+struct State {
+    session: Session,
+    delegate: Option<Child>,
+    stop: Arc<AtomicBool>,
+    /// When the timer means to wake.
+    alarm: Option<Instant>,
+    finished: bool,
+}
+
+/// Speaks UCI until `quit` or the end of input. `script` runs first, as if it had been typed.
+pub(crate) fn run(launch: Launch, script: Vec<String>) {
+    let state =
+        State { session: Session::new(launch), delegate: None, stop: Arc::default(), alarm: None, finished: false };
+    let runtime = Arc::new(Runtime { state: Mutex::new(state), timer: Condvar::new(), room: Condvar::new() });
+    runtime.handle(Event::Tick);
+    let reader = runtime.clone();
+    thread::spawn(move || reader.read_input(script));
+
+    let mut state = runtime.lock();
+    while !state.finished {
+        state.alarm = state.session.deadline();
+        state = match state.alarm.map(|alarm| alarm.saturating_duration_since(Instant::now())) {
+            Some(wait) => runtime.timer.wait_timeout(state, wait).unwrap_or_else(PoisonError::into_inner).0,
+            None => runtime.timer.wait(state).unwrap_or_else(PoisonError::into_inner),
+        };
+        runtime.dispatch(&mut state, Event::Tick);
+    }
+    let delegate = state.delegate.take();
+    // Its reader needs the lock to drain what the delegate prints on its way out.
+    drop(state);
+    drop(delegate);
+}
+
+impl Runtime {
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn read_input(self: &Arc<Self>, script: Vec<String>) {
+        script.into_iter().for_each(|line| self.handle(Event::Gui(Piped::Whole(line))));
+        let mut input = io::stdin().lock();
+        while let Ok(Some(line)) = text::next_line(&mut input) {
+            let is_cut = matches!(line, Piped::Cut(_));
+            if let Piped::Whole(text) = &line {
+                log::debug!("gui > {}", crate::chess::printable(text));
+            }
+            let mut state = self
+                .room
+                .wait_while(self.lock(), |state| state.session.is_full())
+                .unwrap_or_else(PoisonError::into_inner);
+            self.dispatch(&mut state, Event::Gui(line));
+            drop(state);
+            if is_cut && input.skip_until(b'\n').is_err() {
+                break;
+            }
+        }
+        self.handle(Event::EndOfInput);
+    }
+
+    fn handle(self: &Arc<Self>, event: Event) {
+        self.dispatch(&mut self.lock(), event);
+    }
+
+    fn dispatch(self: &Arc<Self>, state: &mut State, event: Event) {
+        if state.finished {
+            return;
+        }
+        let was_full = state.session.is_full();
+        let (mut output, mut sequels) = (String::new(), Vec::new());
+        for effect in state.session.handle(event, Instant::now()) {
+            let mut send = |line: String| {
+                log::debug!("gui < {line}");
+                output += &line;
+                output.push('\n');
+            };
+            match effect {
+                Effect::Send(line) => send(line),
+                Effect::StartSearch(id, task) => state.stop = self.start_search(id, *task),
+                Effect::StopSearch => state.stop.store(true, Ordering::Relaxed),
+                Effect::StartDelegate(id, path) => {
+                    let runtime = self.clone();
+                    let hear = move |line: Result<String, &str>| {
+                        runtime.handle(Event::Delegate(
+                            id,
+                            line.inspect(|line| log::debug!("engine > {line}")).map_err(str::to_owned),
+                        ))
+                    };
+                    state.delegate = Child::start(&path, hear)
+                        .inspect_err(|cause| sequels.push(Event::Delegate(id, Err(cannot_start(cause)))))
+                        .ok();
+                }
+                Effect::TellDelegate(lines) => state.delegate.iter().for_each(|delegate| delegate.send(lines.as_str())),
+                Effect::KillDelegate => state.delegate.take().into_iter().for_each(Child::abandon),
+                Effect::LogTo(path) => logging::redirect(path.as_deref())
+                    .err()
+                    .into_iter()
+                    .for_each(|error| send(adapter::info_string(&format!("LogFile: {error}")))),
+                Effect::Exit => state.finished = true,
+            }
+        }
+        // With the GUI gone there is nobody to play for.
+        state.finished |= !output.is_empty() && io::stdout().write_all(output.as_bytes()).is_err();
+        if state.finished
+            || state.session.deadline().is_some_and(|deadline| state.alarm.is_none_or(|alarm| deadline < alarm))
+        {
+            self.timer.notify_one();
+        }
+        if was_full {
+            self.room.notify_one();
+        }
+        sequels.into_iter().for_each(|event| self.dispatch(state, event));
+    }
+
+    /// Returns the flag that stops it.
+    fn start_search(self: &Arc<Self>, id: u64, task: Task) -> Arc<AtomicBool> {
+        let stop = Arc::new(AtomicBool::new(false));
+        let (runtime, flag) = (self.clone(), stop.clone());
+        thread::spawn(move || {
+            let pv = search(&task, &flag, |iteration| runtime.handle(Event::Searched(id, iteration.clone())));
+            runtime.handle(Event::SearchDone(id, pv));
+        });
+        stop
+    }
+}
