@@ -53,10 +53,14 @@ impl fmt::Display for Dropped {
 pub(crate) struct Candidate {
     pub(crate) mv: Move,
     pub(crate) weight: u64,
+    /// The games, or the rows, that the weight is made from.
+    pub(crate) count: u64,
     pub(crate) origin: Origin,
     pub(crate) results: Option<Results>,
     /// From the mover's side.
     pub(crate) score: Option<Score>,
+    /// In per cent, where the book goes on after this move.
+    pub(super) onward_balance: Option<u8>,
     /// Centipawns behind the best move.
     pub(super) loss: Option<i32>,
     pub(crate) dropped: Option<Dropped>,
@@ -64,7 +68,17 @@ pub(crate) struct Candidate {
 
 impl Candidate {
     pub(super) fn new(mv: Move, weight: u64, origin: Origin) -> Candidate {
-        Candidate { mv, weight, origin, results: None, score: None, loss: None, dropped: None }
+        Candidate {
+            mv,
+            weight,
+            count: weight,
+            origin,
+            onward_balance: None,
+            results: None,
+            score: None,
+            loss: None,
+            dropped: None,
+        }
     }
 
     pub(crate) fn is_playable(&self) -> bool {
@@ -89,7 +103,7 @@ impl Default for Filter<'_> {
 
 impl Filter<'_> {
     /// Keeps the King's Gambit and the Benko; drops the Latvian and the Bongcloud.
-    pub(crate) const DEFAULT_MAX_LOSS: i32 = 100;
+    pub(crate) const DEFAULT_MAX_LOSS: i32 = 120;
 
     pub(super) fn apply(&self, line: &Line, candidates: &mut [Candidate]) {
         let total: u64 = candidates.iter().map(|candidate| candidate.weight).sum();

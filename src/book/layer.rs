@@ -5,15 +5,11 @@ use std::path::Path;
 use shakmaty::{Move, Position};
 
 use super::candidate::{Candidate, Dropped, Filter, Origin};
+use super::weight::weigh;
 use crate::chess::{Line, Score, after};
 use crate::error::Result;
 use crate::format::polyglot::{self, Reader};
 use crate::library::Library;
-
-/// A move keeps its whole weight until it leaves the mover this far behind, and from there loses
-/// half of it every `HALVING` centipawns. Small losses add up, which `BookMaxLoss` cannot see.
-const COMFORT: i32 = 50;
-const HALVING: f64 = 10.0;
 
 #[derive(Debug)]
 pub(crate) enum Layer {
@@ -52,12 +48,19 @@ impl Layer {
 
 /// What the library knows a move to be worth, from the mover's side.
 pub(crate) fn evaluation(library: &Library, line: &Line, mv: Move) -> Option<Score> {
-    match library.score(line.key().after(line.position(), mv)).map(|score| score.seen_by(line.position().turn())) {
+    assessment(library, line, mv).0
+}
+
+/// A move's score, and the balance of the position that it leads to.
+fn assessment(library: &Library, line: &Line, mv: Move) -> (Option<Score>, Option<u8>) {
+    let (score, balance) = library.assessment(line.key().after(line.position(), mv)).unzip();
+    let score = match score.map(|score| score.seen_by(line.position().turn())) {
         // The move itself is one of those that the mate takes.
         Some(Score::Mate(moves @ 0..)) => Some(Score::Mate(moves.saturating_add(1))),
         None if after(line.position(), mv).is_checkmate() => Some(Score::Mate(1)),
         score => score,
-    }
+    };
+    (score, balance.flatten())
 }
 
 /// Rows and continuations first; where none is playable the user's lines, then the engine's move.
@@ -65,9 +68,12 @@ fn from_library(library: &Library, line: &Line, filter: &Filter) -> Vec<Candidat
     let (mut candidates, engine_move) = known_moves(library, line);
     // The engine's move sets the standard even where the book does not play it.
     let best = candidates.iter().chain(&engine_move).filter_map(|candidate| candidate.score).map(Score::value).max();
-    for candidate in candidates.iter_mut().filter(|candidate| candidate.origin != Origin::Own) {
-        candidate.loss = best.zip(candidate.score).map(|(best, score)| best - score.value());
-    }
+    weigh(&mut candidates, best);
+    // The user's line is played as it is, and takes no share from the book's moves.
+    candidates
+        .iter_mut()
+        .filter(|candidate| candidate.origin == Origin::Own)
+        .for_each(|own| (own.weight, own.loss) = (own.count, None));
     filter.apply(line, &mut candidates);
     if candidates.iter().any(|candidate| candidate.is_playable() && candidate.origin != Origin::Own) {
         candidates
@@ -82,7 +88,7 @@ fn from_library(library: &Library, line: &Line, filter: &Filter) -> Vec<Candidat
     candidates
 }
 
-/// The weighted moves, and the engine's move if it is not among them.
+/// The moves with their counts, and the engine's move if it is not among them.
 fn known_moves(library: &Library, line: &Line) -> (Vec<Candidate>, Option<Candidate>) {
     let position = line.position();
     let (min_games, record) = library
@@ -106,11 +112,11 @@ fn known_moves(library: &Library, line: &Line) -> (Vec<Candidate>, Option<Candid
 
     for candidate in &mut candidates {
         candidate.results = played.iter().find(|(mv, _)| *mv == candidate.mv).map(|(_, results)| *results);
-        candidate.score = evaluation(library, line, candidate.mv);
+        (candidate.score, candidate.onward_balance) = assessment(library, line, candidate.mv);
         if !played.is_empty() && candidate.origin != Origin::Own {
-            candidate.weight = candidate.results.map_or(0, |results| results.games());
+            candidate.count = candidate.results.map_or(0, |results| results.games()).max(1);
+            candidate.weight = candidate.count;
         }
-        candidate.weight = faded(candidate.weight, candidate.score);
     }
     let engine_move = record
         .best
@@ -118,9 +124,4 @@ fn known_moves(library: &Library, line: &Line) -> (Vec<Candidate>, Option<Candid
         .filter(|&mv| candidates.iter().all(|known| known.mv != mv));
     let score = record.score.map(|score| score.seen_by(position.turn()));
     (candidates, engine_move.map(|mv| Candidate { score, ..Candidate::new(mv, 1, Origin::Engine) }))
-}
-
-fn faded(weight: u64, score: Option<Score>) -> u64 {
-    let behind = score.map_or(0, |score| -score.value() - COMFORT).max(0);
-    ((weight as f64 * 0.5f64.powf(f64::from(behind) / HALVING)).round() as u64).max(1)
 }

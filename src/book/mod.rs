@@ -7,6 +7,7 @@ mod layer;
 mod pick;
 mod probe;
 mod steering;
+mod weight;
 
 pub(crate) use candidate::{Candidate, Filter, Origin};
 pub(crate) use check::check;

@@ -105,7 +105,7 @@ impl Probe {
             return vec![if line.position().is_game_over() { "the game is over" } else { "no book moves" }.into()];
         }
         let heading = format!(
-            "{:13} {:>6} {:>6} {:>6} {:>13} {:>6}",
+            "{:13} {:>7} {:>6} {:>6} {:>13} {:>6}",
             "move", "weight", "share", "games", "win/draw/loss", "eval"
         );
         let row = |candidate: &Candidate| {
@@ -131,7 +131,7 @@ impl Probe {
         let score = candidate.score.map_or("-".into(), |score| score.to_string());
         let (san, uci) = (san(position, candidate.mv), crate::chess::uci(candidate.mv).to_string());
         format!(
-            "{san:7} {uci:5} {:6} {:5.1}% {games:>6} {split:>13} {score:>6}",
+            "{san:7} {uci:5} {:7} {:5.1}% {games:>6} {split:>13} {score:>6}",
             candidate.weight,
             100.0 * self.share(candidate)
         )

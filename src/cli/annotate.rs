@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{ArgGroup, Args};
+use clap::Args;
 
 use super::console::Progress;
 use super::context::Machine;
@@ -16,12 +16,13 @@ use crate::make::annotate::{Request, annotate};
 /// Give a library folder game counts, continuations and evaluations
 ///
 /// Writes book.stats in the folder of --library, or in that of your own lines. It evaluates only
-/// what is new, and an interrupted run resumes.
+/// what is new, and an interrupted run resumes. With neither --games nor --engine, it drops the
+/// figures of rows that are gone.
 #[derive(Args)]
-#[command(group = ArgGroup::new("source").required(true).multiple(true), after_help = "Example:\n  tabiya annotate --library mine --games masters.pgn --engine stockfish")]
+#[command(after_help = "Example:\n  tabiya annotate --library mine --games masters.pgn --engine stockfish")]
 pub(super) struct Annotate {
     /// Count these games, in place of any counted before
-    #[arg(long, value_name = "PGN", num_args = 1.., group = "source")]
+    #[arg(long, value_name = "PGN", num_args = 1..)]
     games: Vec<PathBuf>,
     /// The games that make a move a continuation
     #[arg(long, value_name = "N", default_value_t = 3, requires = "games")]
@@ -33,7 +34,7 @@ pub(super) struct Annotate {
     #[arg(long)]
     only_ends: bool,
     /// Evaluate with this UCI engine
-    #[arg(long, value_name = "PATH", group = "source")]
+    #[arg(long, value_name = "PATH")]
     engine: Option<PathBuf>,
     /// Nodes for each position [default: as before, or 100000]
     #[arg(long, value_name = "N", requires = "engine", value_parser = clap::value_parser!(u64).range(1..))]

@@ -1,7 +1,7 @@
 //! A library's game counts and evaluations: sorted text, one position a line.
 //!
 //! ```text
-//! 823c9b50fd114196 31 c7c5!9/12/11 e7e5:4/9/7
+//! 823c9b50fd114196 31@42 c7c5!9/12/11 e7e5:4/9/7
 //! ```
 //!
 //! The text is searched as it stands, so the bundled file costs nothing at start-up.
@@ -35,6 +35,8 @@ pub(crate) struct Header {
 pub(crate) struct Record {
     /// From White's side.
     pub(crate) score: Option<Score>,
+    /// How level the book's lines from here end, in per cent. Only beside a score.
+    pub(crate) balance: Option<u8>,
     /// The engine's move.
     pub(crate) best: Option<UciMove>,
     pub(crate) played: Vec<(UciMove, Results)>,
@@ -70,19 +72,24 @@ impl Statistics {
         if let Some(expected) = expected.filter(|&expected| expected > records.len()) {
             return Err(format!("it is cut short: it holds {} of its {expected} positions", records.len()));
         }
-        Ok(Statistics {
+        Ok(Statistics::new(header, records.iter().map(|(key, record)| (key, record))))
+    }
+
+    /// The records must come in the order of their keys.
+    pub(crate) fn new<'a>(header: Header, records: impl IntoIterator<Item = (&'a Key, &'a Record)>) -> Statistics {
+        Statistics {
             header,
-            body: records.iter().map(|(key, record)| write_line(*key, record)).collect::<String>().into(),
-        })
+            body: records.into_iter().map(|(key, record)| write_line(*key, record)).collect::<String>().into(),
+        }
     }
 
     pub(crate) fn get(&self, key: Key) -> Option<Record> {
         read_line(self.line(key)?).map(|(_, record)| record)
     }
 
-    /// As [`Statistics::get`], without the cost of reading the moves.
-    pub(crate) fn score(&self, key: Key) -> Option<Score> {
-        read_score(self.line(key)?.split(' ').nth(1)?)?
+    /// A position's score and balance, without the cost of reading its moves.
+    pub(crate) fn assessment(&self, key: Key) -> Option<(Score, Option<u8>)> {
+        read_assessment(self.line(key)?.split(' ').nth(1)?)?
     }
 
     pub(crate) fn keys(&self) -> impl Iterator<Item = Key> {
@@ -164,6 +171,9 @@ pub(crate) fn write_line(key: Key, record: &Record) -> String {
         Some(Score::Mate(moves)) => format!("{:016x} #{moves}", key.0),
         None => format!("{:016x} ?", key.0),
     };
+    if let Some(balance) = record.score.and(record.balance) {
+        let _ = write!(line, "@{balance}");
+    }
     for &(mv, Results { wins, draws, losses }) in &record.played {
         let mark = if record.best == Some(mv) { '!' } else { ':' };
         let _ = write!(line, " {mv}{mark}{wins}/{draws}/{losses}");
@@ -178,18 +188,26 @@ fn read_key(word: &str) -> Option<Key> {
     u64::from_str_radix(word, 16).ok().filter(|_| word.len() == KEY_DIGITS).map(Key)
 }
 
-fn read_score(word: &str) -> Option<Option<Score>> {
-    match word.strip_prefix('#') {
-        _ if word == "?" => Some(None),
-        Some(moves) => moves.parse().ok().map(|moves| Some(Score::Mate(moves))),
-        None => word.parse().ok().map(|cp| Some(Score::Centipawns(cp))),
+/// `Some(None)` is `?`, a position that has not been evaluated.
+fn read_assessment(word: &str) -> Option<Option<(Score, Option<u8>)>> {
+    if word == "?" {
+        return Some(None);
     }
+    let (score, balance) = match word.split_once('@') {
+        Some((score, balance)) => (score, Some(balance.parse().ok().filter(|&percent| percent <= 100)?)),
+        None => (word, None),
+    };
+    let score = score
+        .strip_prefix('#')
+        .map_or_else(|| score.parse().map(Score::Centipawns), |moves| moves.parse().map(Score::Mate));
+    Some(Some((score.ok()?, balance)))
 }
 
 fn read_line(line: &str) -> Option<(Key, Record)> {
     let mut words = line.split_whitespace();
     let key = read_key(words.next()?)?;
-    let mut record = Record { score: read_score(words.next()?)?, ..Record::default() };
+    let (score, balance) = read_assessment(words.next()?)?.unzip();
+    let mut record = Record { score, balance: balance.flatten(), ..Record::default() };
     for word in words {
         let (mv, counts) = word.split_once([':', '!'])?;
         let mv: UciMove = mv.parse().ok()?;
@@ -217,8 +235,14 @@ mod tests {
         let mv = || "[a-h][1-8][a-h][1-8]q?".prop_map(|text| text.parse::<UciMove>().unwrap());
         let results = any::<[u32; 3]>().prop_map(|[wins, draws, losses]| Results { wins, draws, losses });
         let score = prop_oneof![any::<i16>().prop_map(Score::Centipawns), any::<i16>().prop_map(Score::Mate)];
-        (prop::option::of(score), prop::option::of(mv()), prop::collection::vec((mv(), results), 0..4))
-            .prop_map(|(score, best, played)| Record { score, best, played })
+        (prop::option::of(score), prop::option::of(mv()), prop::collection::vec((mv(), results), 0..4)).prop_map(
+            |(score, best, played)| Record {
+                score,
+                balance: score.and(best).map(|_| 40 * played.len().min(2) as u8),
+                best,
+                played,
+            },
+        )
     }
 
     proptest! {
@@ -230,7 +254,7 @@ mod tests {
             prop_assert_eq!(&statistics.header, &header);
             for (&key, record) in &records {
                 prop_assert_eq!(statistics.get(key), Some(record.clone()));
-                prop_assert_eq!(statistics.score(key), record.score);
+                prop_assert_eq!(statistics.assessment(key), record.score.map(|score| (score, record.balance)));
                 prop_assert_eq!(statistics.get(Key(key.0 ^ 1)), None);
             }
         }

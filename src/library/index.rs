@@ -79,7 +79,17 @@ impl Library {
 
     /// A position's evaluation, from White's side.
     pub(crate) fn score(&self, key: Key) -> Option<Score> {
-        self.statistics.iter().find_map(|statistics| statistics.score(key))
+        self.assessment(key).map(|(score, _)| score)
+    }
+
+    /// A position's evaluation from White's side, with its balance.
+    pub(crate) fn assessment(&self, key: Key) -> Option<(Score, Option<u8>)> {
+        self.statistics.iter().find_map(|statistics| statistics.assessment(key))
+    }
+
+    /// The same rows with other statistics.
+    pub(crate) fn with_statistics(self, statistics: Statistics) -> Library {
+        Library { statistics: vec![statistics], ..self }
     }
 
     /// How well a position is known: not at all, or by so many rows and games.

@@ -8,9 +8,11 @@ use std::path::{Path, PathBuf};
 use shakmaty::{ByColor, Chess, Move, Position};
 
 use super::Report;
+use super::balance::add_balances;
 use super::games::{self, Resources, Summary};
 use super::sieve::Sieve;
 use super::tally::each_position;
+use crate::book::Book;
 use crate::chess::{Key, KeyMap, Results, after, counted, uci};
 use crate::engine::Analysts;
 use crate::error::{Error, Result};
@@ -109,6 +111,7 @@ pub(crate) fn annotate(request: &Request, resources: Resources, report: &mut dyn
             Ok(())
         })?;
     }
+    add_balances(&Book::of(library.with_statistics(Statistics::new(header.clone(), &records))), &mut records);
     done.positions = records.len();
     done.unevaluated = records.values().filter(|record| record.score.is_none()).count();
     file::replace(&path, statistics::write(&header, &records).as_bytes())?;

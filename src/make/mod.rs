@@ -1,6 +1,7 @@
 //! The jobs that make files: books, exports, classified games, statistics and opening suites.
 
 pub(crate) mod annotate;
+mod balance;
 mod branching;
 pub(crate) mod build;
 pub(crate) mod classify;

@@ -1,0 +1,40 @@
+"""The programs that the benchmarks run."""
+
+import os
+import shutil
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import chess
+import chess.engine
+
+ROOT = Path(__file__).resolve().parent.parent
+TABIYA = os.environ.get("TABIYA", str(ROOT / "target" / "release" / "tabiya"))
+
+# The user's own lines must not change a figure.
+os.environ["TABIYA_HOME"] = str(ROOT / "target" / "no-lines")
+
+
+def find(program: str) -> str:
+    """Debian keeps chess programs in /usr/games."""
+    path = shutil.which(program) or shutil.which(program, path="/usr/games")
+    return path or sys.exit(f"{program} is not installed")
+
+
+def evaluations(engine_path: str, boards: list[chess.Board], nodes: int) -> list[int]:
+    """Each position's last exact score, in centipawns from White's side, from a fresh search."""
+
+    def evaluate(part: list[chess.Board]) -> list[int]:
+        scores = []
+        with chess.engine.SimpleEngine.popen_uci(engine_path) as engine:
+            for board in part:
+                with engine.analysis(board, chess.engine.Limit(nodes=nodes), game=object()) as search:
+                    exact = [i["score"] for i in search if "score" in i and not {"lowerbound", "upperbound"} & set(i)]
+                scores.append(exact[-1].white().score(mate_score=100_000))
+        return scores
+
+    size = -(-len(boards) // (os.cpu_count() or 1))
+    with ThreadPoolExecutor() as pool:
+        parts = pool.map(evaluate, [boards[start : start + size] for start in range(0, len(boards), size)])
+    return [score for part in parts for score in part]

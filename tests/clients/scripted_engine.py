@@ -1,0 +1,72 @@
+"""A UCI engine that logs what it hears, and has one fault in its first few lives."""
+
+import os
+import signal
+import sys
+import time
+from pathlib import Path
+
+import chess
+
+OPTIONS = """option name Hash type spin default 16 min 1 max 64
+option name Clear Hash type button
+option name Pawn Value type spin default 100 min 1 max 200
+option name Book Type type combo default minimal var minimal var varied
+option name OwnBook type check default true
+option name Ponder type check default false
+option name UCI_Chess960 type check default false"""
+
+
+def say(text):
+    print(text, flush=True)
+
+
+def hang():
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    time.sleep(600)
+
+
+def search(fault, board):
+    move = min(board.legal_moves, key=chess.Move.uci)
+    if fault == "crash":
+        os._exit(3)
+    if fault == "hang":
+        hang()
+    while fault in ("flood", "junk", "endless"):
+        sys.stdout.write({"flood": "info nodes 1\n", "junk": "?!\n", "endless": "x"}[fault] * 1000)
+    if fault == "slow":
+        time.sleep(0.02)
+    say(f"info depth 9 seldepth 256 score cp +30 wdl 1 2 997  pv {move}")
+    say("info depth 10 score cp 900 lowerbound")
+    return {"illegal": "a1a1", "none-move": "(none)"}.get(fault, move)
+
+
+def main():
+    log = Path("heard.log").open("a", buffering=1)  # noqa: SIM115
+    log.write(f"start {os.getpid()}\n")
+    fault = sys.argv[1] if Path("heard.log").read_text().count("start ") <= int(sys.argv[2]) else "none"
+    board, held = chess.Board(), None
+    say("Scripted 1.0, with a banner")
+    for line in sys.stdin:
+        log.write(line)
+        words = line.split()
+        if words[0] == "uci":
+            if fault == "mute":
+                hang()
+            say(f"id name Scripted\n{OPTIONS}\nuciok")
+        elif words[0] == "isready":
+            say("readyok")
+        elif words[0] == "position":
+            board = chess.Board(" ".join(words[2:8])) if words[1] == "fen" else chess.Board()
+            for move in words[words.index("moves") + 1 :] if "moves" in words else []:
+                board.push_uci(move)
+        elif words[0] == "go":
+            held = search(fault, board)
+        elif words[0] == "quit":
+            return
+        if held and words[0] in ("go", "stop", "ponderhit") and not {"ponder", "infinite"} & set(words):
+            say(f"bestmove {held}")
+            held = None
+
+
+main()

@@ -1,0 +1,103 @@
+"""Hand-over to another engine, as real processes, with every way in which one can fail."""
+
+import signal
+from pathlib import Path
+
+import chess
+import pytest
+
+from harness import PATIENCE, Gui, heard, lives, scripted, wait_for
+
+OUT_OF_BOOK = "position startpos moves a2a3 a7a5 h2h3 h7h5"
+
+
+def assert_legal(output):
+    board = chess.Board()
+    for move in [*OUT_OF_BOOK.split()[3:], output[-1].split()[1]]:
+        assert board.push_uci(move)
+
+
+def reports(output):
+    return [line for line in output if line.startswith("info string the engine")]
+
+
+def test_options_are_listed_once_and_forwarded():
+    with Gui("--engine", scripted()) as gui:
+        listed = gui.ask("uci", "uciok")
+        settings = ["Pawn Value value 120", "hash value 8", "Hash value 8", "Clear Hash", "Ponder value true"]
+        gui.ask("".join(f"setoption name {setting}\n" for setting in settings) + "isready", "readyok")
+    names = [line.split(" name ")[1].split(" type ")[0] for line in listed if line.startswith("option")]
+    assert len(names) == len(set(names))
+    assert "UCI_Chess960" not in names
+    assert "option name Book Type type combo default minimal var minimal var varied" in listed
+    assert [line.removeprefix("setoption name ") for line in heard() if line.startswith("setoption")] == [
+        "OwnBook value false",
+        "Pawn Value value 120",
+        "Hash value 8",
+        "Clear Hash",
+        "Ponder value true",
+    ]
+
+
+def test_it_gets_canonical_moves_and_the_guis_limits_and_its_info_is_relayed():
+    with Gui() as gui:
+        options = f"setoption name EngineOptions value Hash=4;Nope=1\nsetoption name Engine value {scripted()}\nisready"
+        assert "`Nope`" in gui.ask(options, "readyok")[0]
+        assert gui.ask(options, "readyok") == ["readyok"]
+        assert "depth 0" in gui.ask("position startpos\ngo", "bestmove")[-2]
+        moves = "E2E4 a7a6 g1f3 a6a5 f1c4 a5a4 e1h1"
+        output = gui.ask(f"position startpos moves {moves}\ngo wtime 9000 btime 9000 movestogo 300 depth 999", "best")
+    assert "info depth 9 seldepth 256 score cp +30 wdl 1 2 997  pv a4a3" in output
+    assert output[-1] == "bestmove a4a3"
+    assert "setoption name Hash value 4" in heard()
+    assert len(lives()) == 1
+    assert [line for line in heard() if line.startswith(("position", "go"))] == [
+        "position startpos moves e2e4 a7a6 g1f3 a6a5 f1c4 a5a4 e1g1",
+        "go wtime 9000 btime 9000 movestogo 300 depth 999",
+    ]
+
+
+@pytest.mark.parametrize("fault", ["crash", "hang", "flood", "junk", "endless", "illegal", "none-move"])
+def test_a_fault_is_reported_covered_and_followed_by_a_restart(fault):
+    with Gui("--engine", scripted(fault)) as gui:
+        gui.ask("setoption name Hash value 8\nisready", "readyok")
+        output = gui.ask(f"{OUT_OF_BOOK}\ngo wtime 1500 btime 1500", "bestmove")
+        assert_legal(output)
+        wait_for(lambda: len(lives()) == 2)
+        output += gui.ask("isready", "readyok") + gui.ask("go depth 5", "bestmove")
+        assert not Path(f"/proc/{lives()[0]}").exists()
+    assert len(reports(output)) == (2 if fault == "junk" else 1)
+    assert output[-1] == "bestmove a1a2"
+    assert heard().count("setoption name Hash value 8") == 2
+
+
+@pytest.mark.parametrize("engine", ["missing", "mute"])
+def test_an_engine_that_never_starts_is_reported_once(engine):
+    with Gui("--engine", "no/such/engine" if engine == "missing" else scripted("mute", 9)) as gui:
+        output = gui.ask("uci", "uciok") + gui.ask("isready", "readyok")
+        assert len(reports(output)) == 1
+        assert_legal(gui.ask(f"{OUT_OF_BOOK}\ngo wtime 500 btime 500", "bestmove"))
+
+
+def test_restarts_are_bounded():
+    with Gui("--engine", scripted("crash", 99)) as gui:
+        for _ in range(12):
+            gui.ask("ucinewgame\nisready", "readyok")
+            assert_legal(gui.ask(f"{OUT_OF_BOOK}\ngo depth 1", "bestmove"))
+    assert len(lives()) == 6
+
+
+@pytest.mark.parametrize("ending", ["quit", "end of input", "SIGTERM"])
+def test_no_child_outlives_us(ending):
+    with Gui("--engine", scripted("hang", 9)) as gui:
+        gui.ask("isready", "readyok")
+        gui.send("go infinite")
+        wait_for(lambda: "go infinite" in heard())
+        if ending == "quit":
+            gui.send("quit")
+        elif ending == "end of input":
+            gui.process.stdin.close()
+        else:
+            gui.process.send_signal(signal.SIGTERM)
+        gui.process.wait(PATIENCE)
+    assert not [pid for pid in lives() if Path(f"/proc/{pid}").exists()]

@@ -1,0 +1,92 @@
+//! The library that is compiled in, and its statistics.
+
+use std::collections::HashSet;
+
+use shakmaty::zobrist::Zobrist64;
+use shakmaty::{Chess, EnPassantMode, Position, uci::UciMove};
+
+use crate::sandbox::{Sandbox, best_move};
+
+const OPENINGS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/openings");
+
+#[test]
+fn it_is_the_openings_folder_in_the_classic_format() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!("check --strict '{OPENINGS}'"));
+    let lines = sandbox.json("list");
+    assert_eq!(lines, sandbox.json(&format!("list --library '{OPENINGS}'")));
+    let lines = lines.as_array().unwrap();
+    assert!(lines.len() >= 3800 && lines.iter().all(|line| line["eco"].is_string() && line["name"].is_string()));
+    assert_eq!(lines.iter().map(|line| line["category"].to_string()).collect::<HashSet<_>>().len(), 16);
+}
+
+/// After a change to the rows, run `annotate` as openings/README.md says.
+#[test]
+fn rows_and_statistics_have_not_drifted_apart() {
+    let (sandbox, statistics) = (Sandbox::new(), std::fs::read_to_string(format!("{OPENINGS}/book.stats")).unwrap());
+    let answered: HashSet<&str> =
+        statistics.lines().filter(|line| line.contains('!') && !line.contains('?')).map(|line| &line[..16]).collect();
+    for line in sandbox.json("list").as_array().unwrap() {
+        let mut position = Chess::default();
+        for mv in line["moves"].as_array().unwrap() {
+            position.play_unchecked(mv.as_str().unwrap().parse::<UciMove>().unwrap().to_move(&position).unwrap());
+            let key = format!("{:016x}", position.zobrist_hash::<Zobrist64>(EnPassantMode::PseudoLegal).0);
+            assert!(
+                position.is_checkmate() || answered.contains(key.as_str()),
+                "{} has a position with no evaluation",
+                line["name"]
+            );
+        }
+    }
+    // Positions of a deleted row would be left over; annotating again would drop them.
+    for file in std::fs::read_dir(OPENINGS).unwrap().map(Result::unwrap).filter(|file| file.path().is_file()) {
+        sandbox.write(&format!("copy/{}", file.file_name().display()), std::fs::read(file.path()).unwrap());
+    }
+    sandbox.ok("annotate --library copy");
+    assert!(sandbox.text("copy/book.stats") == statistics);
+}
+
+#[test]
+fn sound_gambits_are_played_and_unsound_moves_are_not() {
+    let sandbox = Sandbox::new();
+    let mut engine = sandbox.engine("");
+    let mut is_book_move = |moves: &str, mv: &str| {
+        engine
+            .ask(format!("position startpos moves {moves}\ngo depth 1 searchmoves {mv}"), "bestmove")
+            .contains("depth 0")
+    };
+    for (moves, mv) in [
+        ("e2e4 e7e5", "f2f4"),
+        ("e2e4 e7e5 g1f3 b8c6 f1c4 f8c5", "b2b4"),
+        ("d2d4 g8f6 c2c4 c7c5 d4d5", "b7b5"),
+        ("e2e4 c7c5 d2d4 c5d4", "c2c3"),
+    ] {
+        assert!(is_book_move(moves, mv), "{mv}");
+    }
+    for (moves, mv) in [
+        ("f2f3 e7e5", "g2g4"),
+        ("e2e4 e7e5", "e1e2"),
+        ("e2e4 e7e5 g1f3", "f7f6"),
+        ("e2e4 e7e5 g1f3", "f7f5"),
+        ("d2d4", "e7e5"),
+        ("", "g2g4"),
+    ] {
+        assert!(!is_book_move(moves, mv), "{mv}");
+    }
+}
+
+#[test]
+fn mistakes_are_punished_and_scores_are_the_movers() {
+    let sandbox = Sandbox::new();
+    let mut engine = sandbox.engine("");
+    let mate = engine.answer("f2f3 e7e5 g2g4");
+    assert!(mate.contains("depth 0 score mate 1") && best_move(&mate) == "d8h4");
+    let score =
+        |output: String| output.split("score cp ").nth(1).unwrap().split(' ').next().unwrap().parse::<i32>().unwrap();
+    assert!(score(engine.answer("e2e4 e7e5 e1e2")) > 50);
+    assert!(score(engine.answer("e2e4 e7e5 g1f3 f7f6")) > 50);
+    let first = &sandbox.json("probe")["moves"][0];
+    // 1.e4 opens 41% of the masters' games.
+    assert!(first["san"] == "e4" && (0.37..0.45).contains(&first["share"].as_f64().unwrap()));
+    assert_eq!(["wins", "draws", "losses"].iter().map(|key| first[key].as_u64().unwrap()).sum::<u64>(), first["games"]);
+}

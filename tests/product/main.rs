@@ -1,0 +1,13 @@
+//! The built programs, run as users run them. Nothing here needs more than Rust.
+
+mod articles;
+mod board;
+mod books;
+mod browse;
+mod bundled;
+mod compatibility;
+mod library;
+mod sandbox;
+mod storing;
+mod suites;
+mod uci;

@@ -1,0 +1,89 @@
+//! `add` and `import`: nothing is ever lost, and a name stays text.
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn an_own_line_is_listed_and_played_when_selected_or_past_the_book() {
+    let sandbox = Sandbox::new();
+    let mut engine = sandbox.engine("");
+    engine.set("Seed", "1");
+    sandbox.ok("add 'Odd rook' --moves '1. e4 c5 2. h3 a5 3. Rh2 a4'");
+    assert_eq!(sandbox.text("home/Sil"), "e2e4c7c5h2h3a7a5h1h2a5a4,Odd rook\n");
+    assert_eq!(sandbox.names("odd rook"), ["Odd rook"]);
+    engine.set("Opening", "odd rook");
+    assert_eq!(engine.count("e2e4 c7c5", "h2h3"), 200);
+    engine.set("Opening", "");
+    engine.set("BookPolicy", "uniform");
+    assert_eq!(engine.count("e2e4 c7c5", "h2h3"), 0);
+    assert!(engine.answer("e2e4 c7c5 h2h3 a7a5").contains("pv h1h2 a5a4"));
+}
+
+#[test]
+fn existing_bytes_stay_and_repeats_are_not_stored() {
+    let sandbox = Sandbox::new();
+    let old = b"\xef\xbb\xbf# mine\r\nE2E4 E7E6,Caf\xe9";
+    sandbox.write("lines/FRE.txt", old);
+    sandbox.write("lines/Car", "e2e4c7c6,dos\r\n\x1a");
+    for _ in 0..2 {
+        sandbox.ok("add x --moves 'e4 e6 d3' --library lines");
+        sandbox.ok("add y --moves 'e4 c6' --library lines");
+    }
+    assert_eq!(sandbox.read("lines/FRE.txt"), [&old[..], b"\r\ne2e4e7e6d2d3,x\r\n"].concat());
+    assert_eq!(
+        (sandbox.text("lines/Car"), sandbox.text("lines/Car2")),
+        ("e2e4c7c6,dos\r\n\x1a".into(), "e2e4c7c6,y\n".into())
+    );
+    sandbox.fails("add z --moves 'e4 e4' --library lines", 65, "ply 2");
+    sandbox.fails("add ' ' --moves e4", 2, "name");
+}
+
+#[test]
+fn a_name_cannot_forge_a_row_or_a_uci_line() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("add 'a\nd2d4,b\rbestmove a1a1\u{2028}\x1b[2J' --moves e4 --library lines");
+    assert_eq!(sandbox.text("lines/Hop"), "e2e4,a d2d4,b bestmove a1a1  [2J\n");
+    assert_eq!(
+        sandbox
+            .pipe("--library lines", "go")
+            .out
+            .lines()
+            .filter(|line| line.starts_with("bestmove"))
+            .collect::<Vec<_>>(),
+        ["bestmove e2e4"]
+    );
+}
+
+#[test]
+fn concurrent_writers_all_land_and_roll_over() {
+    let sandbox = Sandbox::new();
+    let start = |number| {
+        sandbox
+            .command(&format!("add line{number} --moves 'e4 c5' --library lines"))
+            .stdin(std::process::Stdio::null())
+            .stdout(std::process::Stdio::null())
+            .stderr(std::process::Stdio::null())
+            .spawn()
+            .unwrap()
+    };
+    let writers: Vec<_> = (0..230).map(start).collect();
+    writers.into_iter().for_each(|mut writer| assert!(writer.wait().unwrap().success()));
+    assert_eq!((sandbox.text("lines/Sil").lines().count(), sandbox.text("lines/Sil2").lines().count()), (200, 30));
+    assert!(sandbox.ok("check --strict lines").contains("230 lines, 0 faults"));
+}
+
+#[test]
+fn import_stores_a_row_for_each_branch_and_each_table_row() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "a.pgn",
+        "[Event \"Mine\"]\n1. e4 e6 (1... c6 2. d4 (2. Nc3)) 2. d4 *\n\n1. d4 Nf6 2. c4 e6 3. Nc3 Bb4 4. h4 *",
+    );
+    sandbox
+        .write("a.tsv", "eco\tname\tpgn\r\nD80\tGrünfeld Defense\t1. d4 Nf6 2. c4 g6 3. Nc3 d5\r\nA00\tBad\t1. e5\r\n");
+    sandbox.fails("import a.pgn a.tsv --library lines", 1, "a.tsv:3: ply 1");
+    assert_eq!(sandbox.text("lines/Fre"), "e2e4e7e6d2d4,Mine\n");
+    assert_eq!(sandbox.text("lines/Car"), "e2e4c7c6d2d4,Mine, 1... c6\ne2e4c7c6b1c3,Mine, 2. Nc3\n");
+    assert!(sandbox.text("lines/Nim").ends_with(",E20 Nimzo-Indian Defense\n"));
+    assert!(sandbox.text("lines/Gru").ends_with(",D80 Grunfeld Defense\n"));
+    assert!(sandbox.pipe("import - --library lines", sandbox.read("a.pgn")).err.contains("4 lines were already there"));
+}

@@ -1,0 +1,59 @@
+//! `suite` without an engine, and `genfens`.
+
+use std::collections::BTreeSet;
+
+use crate::sandbox::Sandbox;
+
+fn set(text: &str) -> BTreeSet<&str> {
+    text.lines().collect()
+}
+
+#[test]
+fn a_suite_is_distinct_repeatable_and_divisible() {
+    let sandbox = Sandbox::new();
+    let suite = |flags: &str| sandbox.ok(&format!("suite --count 200 --plies 8 -o - {flags}"));
+    let whole = suite("--seed 5");
+    assert_eq!(
+        whole
+            .lines()
+            .filter(|line| line.ends_with("fmvn 5;"))
+            .map(|line| line.split(" hmvc").next())
+            .collect::<BTreeSet<_>>()
+            .len(),
+        200
+    );
+    assert!(whole == suite("--seed 5") && set(&whole) != set(&suite("--seed 6")));
+    let shards = ["1/3", "2/3", "3/3"].map(|shard| suite(&format!("--seed 5 --shard {shard}"))).concat();
+    assert_eq!((shards.lines().count(), set(&shards)), (200, set(&whole)));
+}
+
+#[test]
+fn a_suite_keeps_to_its_opening_and_says_when_it_falls_short() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("suite --count 40 --plies 12 --opening najdorf -o s.pgn");
+    assert_eq!(sandbox.text("s.pgn").matches("[Opening \"Sicilian Defense: ").count(), 40);
+    sandbox.write("lines/Clo", "d2d4g8f6c2c4,a\nc2c4g8f6d2d4,b\ne2e4e7e5g1f3,c\ng2g3,d\n");
+    sandbox.fails("suite --count 3 --plies 3 --library lines -o s.epd", 1, "only 2 of 3");
+    assert_eq!(sandbox.text("s.epd").lines().count(), 2);
+    sandbox.fails("suite --count 3 --plies 3 --eval=50..-50 -o s.epd", 2, "lower first");
+}
+
+#[test]
+fn genfens_gives_exactly_as_many_as_asked() {
+    let sandbox = Sandbox::new();
+    let fens = sandbox.ok("'genfens 50 seed 18446744073709551615 book None extra' quit");
+    assert_eq!(
+        set(&fens)
+            .iter()
+            .filter(|line| line.starts_with("info string genfens ") && line.split(' ').count() == 9)
+            .count(),
+        50
+    );
+    assert_eq!(fens, sandbox.pipe("", "genfens 50 seed 18446744073709551615 book None").out);
+    assert_ne!(fens, sandbox.ok("'genfens 50 seed 2 book None' quit"));
+    sandbox.write("book.epd", "4k3/8/8/8/8/8/4P3/4K3 w - - bm e4;\n");
+    assert_eq!(
+        sandbox.ok("'genfens 2 seed 1 book book.epd' quit"),
+        "info string genfens 4k3/8/8/8/8/8/4P3/4K3 w - - 0 1\n".repeat(2)
+    );
+}
