@@ -11,9 +11,9 @@ import tempfile
 import time
 from pathlib import Path
 
-import chess
 import chess.polyglot
 
+import chess
 from programs import ROOT, TABIYA, find
 
 ECO_FILE = "/usr/share/pgn-extract/eco.pgn"
@@ -46,7 +46,9 @@ def compare(pgn: Path, folder: Path) -> None:
         print(f"build {' '.join(flags)}: {seconds:.2f} s, {peer / seconds:.1f} times faster, {peak:.0f} MiB")
     built, made = entries(ours), entries(theirs)
     different = {entry for entry in built.keys() | made.keys() if built.get(entry) != made.get(entry)}
-    print(f"{len(built)} entries, {len(different)} unlike polyglot's, in {len({key for key, _ in different})} positions")
+    print(
+        f"{len(built)} entries, {len(different)} unlike polyglot's, in {len({key for key, _ in different})} positions"
+    )
 
     peer, _ = run(find("pgn-extract"), "-s", f"-e{ECO_FILE}", pgn, times=1)
     print(f"pgn-extract -e: {peer:.2f} s")

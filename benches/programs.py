@@ -6,8 +6,9 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import chess
 import chess.engine
+
+import chess
 
 ROOT = Path(__file__).resolve().parent.parent
 TABIYA = os.environ.get("TABIYA", str(ROOT / "target" / "release" / "tabiya"))

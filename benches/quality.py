@@ -17,10 +17,10 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import chess
 import chess.engine
 import chess.pgn
 
+import chess
 from programs import ROOT, TABIYA, evaluations, find
 
 GAMES = 1000

@@ -11,7 +11,7 @@
 //!
 //! Moves and positions cross this interface as text, so it ties you to no chess crate.
 
-#![cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
+#![cfg_attr(not(any(test, fuzzing)), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
 // A module imports only from those above it.
 mod error;

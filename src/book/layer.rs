@@ -97,7 +97,7 @@ fn known_moves(library: &Library, line: &Line) -> (Vec<Candidate>, Option<Candid
         .find_map(|file| Some((file.header.min_games, file.get(line.key())?)))
         .unwrap_or_default();
     let mut candidates: Vec<Candidate> = Vec::new();
-    for known in library.row_moves(line.key()).iter().filter(|known| known.rows > 0) {
+    for known in library.row_moves(line.key()) {
         candidates.push(Candidate::new(known.mv, known.rows.into(), Origin::Row));
     }
     let played: Vec<_> =
@@ -108,7 +108,7 @@ fn known_moves(library: &Library, line: &Line) -> (Vec<Candidate>, Option<Candid
         }
     };
     played.iter().filter(|(_, results)| results.games() >= min_games).for_each(|&(mv, _)| add(mv, 1, Origin::Games));
-    library.row_moves(line.key()).iter().for_each(|known| add(known.mv, known.own_rows.into(), Origin::Own));
+    library.own_moves(line.key()).iter().for_each(|known| add(known.mv, known.rows.into(), Origin::Own));
 
     for candidate in &mut candidates {
         candidate.results = played.iter().find(|(mv, _)| *mv == candidate.mv).map(|(_, results)| *results);

@@ -11,6 +11,8 @@ pub(crate) type KeySet = foldhash::HashSet<Key>;
 pub(crate) struct Key(pub(crate) u64);
 
 impl Key {
+    pub(crate) const START: Key = Key(0x463b_9618_1691_fc9c);
+
     /// Polyglot counts an en passant capture even when the pawn is pinned.
     pub(crate) fn of(position: &Chess) -> Key {
         Key(position.zobrist_hash::<Zobrist64>(EnPassantMode::PseudoLegal).0)
@@ -19,6 +21,7 @@ impl Key {
     /// Plays a legal move in the position that has this key, and returns the new key.
     ///
     /// shakmaty's own update gives up around every double pawn step, which is most of an opening.
+    #[inline(always)]
     pub(crate) fn play(self, position: &mut Chess, mv: Move) -> Key {
         let (mover, rights) = (position.turn(), position.castles().castling_rights());
         let old_en_passant = position.pseudo_legal_ep_square();

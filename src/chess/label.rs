@@ -30,7 +30,7 @@ impl fmt::Display for Eco {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Label {
     pub(crate) eco: Option<Eco>,
-    name: Option<String>,
+    name: Option<Cow<'static, str>>,
 }
 
 impl Label {
@@ -41,7 +41,15 @@ impl Label {
         let (first, rest) = text.split_once(' ').unwrap_or((text, ""));
         let eco = Eco::read(first);
         let name = if eco.is_some() { rest.trim_start() } else { text };
-        Label { eco, name: (!matches!(name, "" | "-")).then(|| name.to_owned()) }
+        Label { eco, name: (!matches!(name, "" | "-")).then(|| name.to_owned().into()) }
+    }
+
+    /// For a label that [`Label::read`] made at build time.
+    pub(crate) const fn compiled(eco: Option<Eco>, name: Option<&'static str>) -> Label {
+        match name {
+            Some(name) => Label { eco, name: Some(Cow::Borrowed(name)) },
+            None => Label { eco, name: None },
+        }
     }
 
     /// As [`Label::read`], with a code from elsewhere for a name that brings none.
@@ -75,7 +83,8 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
         c.is_control()
             || matches!(c, '\u{a0}' | '\u{2028}'..='\u{202f}' | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
     };
-    if text.contains(steers) { text.replace(steers, " ").into() } else { text.into() }
+    let is_plain = text.bytes().fold(true, |plain, byte| plain & (b' '..=b'~').contains(&byte));
+    if !is_plain && text.contains(steers) { text.replace(steers, " ").into() } else { text.into() }
 }
 
 /// The start of some input, short and safe enough to quote in a message.

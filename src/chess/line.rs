@@ -16,7 +16,7 @@ pub(crate) struct Line {
 
 impl Default for Line {
     fn default() -> Line {
-        Line::new(Chess::default())
+        Line { start: None, end: Chess::default(), moves: Vec::new(), keys: vec![Key::START] }
     }
 }
 
@@ -29,6 +29,13 @@ impl Line {
             end: start,
             moves: Vec::new(),
         }
+    }
+
+    /// Goes back to an earlier ply, whose position the caller has kept.
+    pub(crate) fn rewind(&mut self, ply: usize, position: Chess) {
+        self.moves.truncate(ply);
+        self.keys.truncate(ply + 1);
+        self.end = position;
     }
 
     /// Reads typed moves from the standard start.

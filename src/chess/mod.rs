@@ -5,6 +5,7 @@ mod label;
 mod line;
 mod notation;
 mod position;
+mod quick;
 mod score;
 mod tree;
 
@@ -13,6 +14,7 @@ pub(crate) use label::{Eco, Label, counted, excerpt, printable};
 pub(crate) use line::Line;
 pub(crate) use notation::{is_annotation, numbered, read_move, san, uci};
 pub(crate) use position::{after, fen, is_chess960, read_fen};
+pub(crate) use quick::QuickSan;
 pub(crate) use score::{Outcome, Results, Score};
 pub(crate) use tree::Tree;
 

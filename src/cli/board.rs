@@ -9,7 +9,7 @@ use super::context::Side;
 use super::{Context, console};
 use crate::chess::{Line, uci};
 use crate::error::{Error, Result};
-use crate::format::{board, file, text};
+use crate::format::{board, file};
 use crate::library::position_of;
 
 /// Filters over the text board, in which upper case is Black
@@ -69,5 +69,5 @@ pub(super) fn init() -> Result<()> {
 
 pub(super) fn read(path: &Path) -> Result<shakmaty::Board> {
     let name = if file::is_standard(path) { Path::new("standard input") } else { path };
-    board::read(&text::read(path, board::MAX_FILE)?).map_err(|cause| Error::data(name, cause))
+    board::read(&file::read_text(path, board::MAX_FILE)?).map_err(|cause| Error::data(name, cause))
 }

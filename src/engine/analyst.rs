@@ -79,7 +79,7 @@ struct Analyst {
 impl Analyst {
     fn start(path: &Path) -> Result<Analyst> {
         let (sender, output) = mpsc::sync_channel(1024);
-        let child = Child::start(path, move |line| _ = sender.send(line))
+        let child = Child::start(path, move |line, _| _ = sender.send(line))
             .map_err(|source| Error::Start { path: path.to_owned(), source })?;
         let mut analyst = Analyst { path: path.to_owned(), name: "unnamed engine".into(), child, output, lines: None };
         analyst.child.send("uci");

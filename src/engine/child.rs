@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, BufReader, Write};
 use std::path::Path;
 use std::process::{self, Command, Stdio};
-use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -40,45 +40,61 @@ fn kill(child: &mut process::Child) {
     let _ = child.kill();
 }
 
+/// Never waits, though an engine that stops reading fills its pipe.
+type Writer = Box<dyn Fn(String) -> io::Result<()> + Send>;
+
+#[cfg(unix)]
+fn writer(stdin: process::ChildStdin) -> Writer {
+    let _ = nix::fcntl::fcntl(&stdin, nix::fcntl::F_SETFL(nix::fcntl::OFlag::O_NONBLOCK));
+    Box::new(move |lines| (&stdin).write_all(lines.as_bytes()))
+}
+
+/// Here pipes always block, so a thread does the waiting, at the cost of a wake-up.
+#[cfg(not(unix))]
+fn writer(mut stdin: process::ChildStdin) -> Writer {
+    let (sender, waiting) = std::sync::mpsc::channel::<String>();
+    thread::spawn(move || waiting.iter().try_for_each(|lines| stdin.write_all(lines.as_bytes())));
+    Box::new(move |lines| sender.send(lines).map_err(io::Error::other))
+}
+
 pub(crate) struct Child {
     id: u32,
-    input: mpsc::Sender<String>,
+    input: Writer,
 }
 
 impl Child {
-    /// `hear` gets each line, then why there are no more, on a thread of its own.
+    /// `hear` gets each line, then why there are no more, on a thread of its own. It is also told
+    /// whether another line is already waiting.
     pub(crate) fn start(
         path: &Path,
-        mut hear: impl FnMut(Result<String, &'static str>) + Send + 'static,
+        mut hear: impl FnMut(Result<String, &'static str>, bool) + Send + 'static,
     ) -> io::Result<Child> {
         let mut children = children();
         let mut child = command(path)?.spawn()?;
-        let (input, lines) = mpsc::channel::<String>();
-        if let Some((mut stdin, stdout)) = child.stdin.take().zip(child.stdout.take()) {
-            // An engine that stops reading fills its pipe, and would block a direct write.
-            thread::spawn(move || lines.iter().try_for_each(|line| stdin.write_all(line.as_bytes())));
-            thread::spawn(move || {
-                let mut stdout = BufReader::new(stdout);
-                let ending = loop {
-                    match text::next_line(&mut stdout) {
-                        Ok(Some(Piped::Whole(line))) => hear(Ok(line)),
-                        Ok(Some(Piped::Cut(_))) => break "floods us with an endless line",
-                        Ok(None) | Err(_) => break "crashed or exited",
-                    }
-                };
-                hear(Err(ending));
-            });
-        }
+        let (stdin, stdout) = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+        thread::spawn(move || {
+            let mut stdout = BufReader::new(stdout);
+            let ending = loop {
+                match text::next_line(&mut stdout) {
+                    Ok(Some(Piped::Whole(line))) => hear(Ok(line), stdout.buffer().contains(&b'\n')),
+                    Ok(Some(Piped::Cut(_))) => break "floods us with an endless line",
+                    Ok(None) | Err(_) => break "crashed or exited",
+                }
+            };
+            hear(Err(ending), false);
+        });
         let id = child.id();
         children.insert(id, child);
-        Ok(Child { id, input })
+        Ok(Child { id, input: writer(stdin) })
     }
 
-    /// Sends one or more lines. If the engine has gone, its reader says so.
+    /// Sends one or more lines. An engine that takes no more is ended, and its reader says so.
     pub(crate) fn send(&self, lines: impl Into<String>) {
         let lines = lines.into();
         log::debug!("engine < {lines}");
-        let _ = self.input.send(lines + "\n");
+        if (self.input)(lines + "\n").is_err() {
+            children().get_mut(&self.id).into_iter().for_each(kill);
+        }
     }
 
     /// Ends the engine without waiting for it, since the clock may be running.
@@ -93,7 +109,7 @@ impl Child {
 impl Drop for Child {
     fn drop(&mut self) {
         let deadline = Instant::now() + FAREWELL;
-        let _ = self.input.send("quit\n".into());
+        let _ = (self.input)("quit\n".into());
         while Instant::now() < deadline
             && children().get_mut(&self.id).is_some_and(|child| matches!(child.try_wait(), Ok(None)))
         {

@@ -7,7 +7,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use atomic_write_file::AtomicWriteFile;
 
+use super::text;
 use crate::error::{Error, Result};
+
+/// The largest library or TSV file that we read.
+pub(crate) const MAX_TEXT: u64 = 64 << 20;
 
 static REPLACING: Mutex<()> = Mutex::new(());
 
@@ -21,6 +25,27 @@ pub(crate) fn open(path: &Path) -> Result<Box<dyn Read>> {
         return Ok(Box::new(io::stdin()));
     }
     Ok(Box::new(File::open(path).map_err(Error::read(path))?))
+}
+
+/// A whole file of at most `limit` bytes.
+pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    read_open(path, open(path)?, limit)
+}
+
+pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String> {
+    read(path, limit).map(|bytes| text::decode(&bytes).into_owned())
+}
+
+/// As [`read`], for a file that is already open.
+pub(crate) fn read_open(path: &Path, input: impl Read, limit: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    input.take(limit + 1).read_to_end(&mut bytes).map_err(Error::read(path))?;
+    if bytes.len() as u64 > limit {
+        let cause =
+            format!("it is over the limit of {} MiB; check that it is the right file, or split it", limit >> 20);
+        return Err(Error::data(path, cause));
+    }
+    Ok(bytes)
 }
 
 pub(crate) fn is_same(one: &Path, other: &Path) -> bool {

@@ -1,6 +1,8 @@
 //! The library format: one variation a row, as `e2e4c7c5,B20 Sicilian Defense`.
 
-use shakmaty::{CastlingSide, Move, Position, Rank, Role, Square};
+use std::path::Path;
+
+use shakmaty::{CastlingSide, Chess, Move, Position, Rank, Role, Square};
 
 use super::text;
 use crate::chess::{Label, Line, read_move, uci};
@@ -17,13 +19,24 @@ pub(crate) struct Row {
     pub(crate) fault: Option<String>,
 }
 
+/// Whether a file in a library folder holds rows: it has no extension or `.txt`, and is no hidden file, backup or notice.
+pub(crate) fn is_row_file(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_uppercase();
+    let stem = name.strip_suffix(".TXT").unwrap_or(&name);
+    let is_aside = stem.starts_with(['.', '#'])
+        || stem.ends_with('~')
+        || ["README", "LICENSE", "LICENCE", "COPYING"].contains(&stem);
+    !is_aside && (stem != name || !name.contains('.'))
+}
+
 /// The rows of a file with their line numbers, leaving out comments, empty rows and a title.
 pub(crate) fn read_all(content: &str) -> impl Iterator<Item = (usize, Row)> {
     let is_blank = |row: &str| row.trim_start().starts_with('#') || row.chars().all(|c| c.is_whitespace() || c == ',');
+    let mut reader = Reader::default();
     text::lines(content)
         .filter(move |(_, row)| !is_blank(row))
         .skip_while(|(_, row)| is_title(row))
-        .map(|(number, row)| (number, read(row)))
+        .map(move |(number, row)| (number, reader.read(row)))
 }
 
 /// A first row with a mistyped move still holds a square, and so is reported.
@@ -40,46 +53,65 @@ fn is_title(row: &str) -> bool {
     !row.starts_with(',') && !(0..moves.len().saturating_sub(1)).any(is_square_at)
 }
 
-pub(crate) fn read(row: &str) -> Row {
-    let (moves, name) = row.split_once(',').unwrap_or((row, ""));
-    let name = text::unquoted(name.trim());
-    let mut line = Line::default();
-    let mut fault = play(&mut line, text::unquoted(moves.trim()).as_bytes())
-        .map_err(|cause| format!("ply {}: {cause}", line.len() + 1))
-        .err();
-    let too_long = name.chars().count() > MAX_NAME;
-    if !row.contains(',') {
-        fault = Some(
-            fault.map_or_else(String::new, |fault| fault + "; and ")
-                + "the row has no comma between its moves and its name",
-        );
-    } else if fault.is_none() {
-        fault = match () {
-            () if line.len() == 0 => Some("the row has no moves before its comma".to_owned()),
-            () if name.is_empty() => Some("the row has no name; write `-` for an unnamed line".to_owned()),
-            () if too_long => Some(format!("the name is over the limit of {MAX_NAME} characters")),
-            () => None,
-        };
-    }
-    Row { line, label: if too_long { Label::default() } else { Label::read(&name) }, fault }
+/// Neighbouring rows share most of their moves, so each row starts from the last one's beginning.
+#[derive(Default)]
+struct Reader {
+    text: Vec<u8>,
+    line: Line,
+    /// For each move, where it ends in the text, and the position before it.
+    trail: Vec<(usize, Chess)>,
 }
 
-fn play(line: &mut Line, mut rest: &[u8]) -> Result<(), String> {
-    loop {
-        rest = rest.trim_ascii_start();
-        if let Some(after) = rest.strip_prefix("\u{a0}".as_bytes()) {
-            rest = after;
-            continue;
+impl Reader {
+    fn read(&mut self, row: &str) -> Row {
+        let comma = memchr::memchr(b',', row.as_bytes());
+        let (moves, name) = comma.map_or((row, ""), |at| (&row[..at], &row[at + 1..]));
+        let name = text::unquoted(name.trim());
+        let played = self
+            .play(text::unquoted(moves.trim()).as_bytes())
+            .map_err(|cause| format!("ply {}: {cause}", self.line.len() + 1));
+        let too_long = name.len() > MAX_NAME && name.chars().count() > MAX_NAME;
+        let no_comma = "the row has no comma between its moves and its name";
+        let fault = match played {
+            Err(fault) if comma.is_none() => Some(format!("{fault}; and {no_comma}")),
+            Err(fault) => Some(fault),
+            Ok(()) if comma.is_none() => Some(no_comma.into()),
+            Ok(()) if self.line.len() == 0 => Some("the row has no moves before its comma".into()),
+            Ok(()) if name.is_empty() => Some("the row has no name; write `-` for an unnamed line".into()),
+            Ok(()) => too_long.then(|| format!("the name is over the limit of {MAX_NAME} characters")),
+        };
+        Row { line: self.line.clone(), label: if too_long { Label::default() } else { Label::read(&name) }, fault }
+    }
+
+    fn play(&mut self, moves: &[u8]) -> Result<(), String> {
+        let same = moves.iter().zip(&self.text).take_while(|(new, old)| new == old).count();
+        let mut kept = self.trail.partition_point(|(end, _)| *end <= same);
+        // What follows can change how castling or a promotion reads, so such a move is read again.
+        while self.line.moves()[..kept].last().is_some_and(|mv| mv.is_castle() || mv.is_promotion()) {
+            kept -= 1;
         }
-        if rest.is_empty() {
-            return Ok(());
+        if let Some((_, position)) = self.trail.drain(kept..).next() {
+            self.line.rewind(kept, position);
         }
-        if line.len() == MAX_PLIES {
-            return Err(format!("the row is over the limit of {MAX_PLIES} plies"));
+        moves.clone_into(&mut self.text);
+        let mut rest = &moves[self.trail.last().map_or(0, |(end, _)| *end)..];
+        loop {
+            rest = rest.trim_ascii_start();
+            if let Some(after) = rest.strip_prefix("\u{a0}".as_bytes()) {
+                rest = after;
+                continue;
+            }
+            if rest.is_empty() {
+                return Ok(());
+            }
+            if self.line.len() == MAX_PLIES {
+                return Err(format!("the row is over the limit of {MAX_PLIES} plies"));
+            }
+            let (mv, length) = next_move(&self.line, rest)?;
+            rest = &rest[length..];
+            self.trail.push((moves.len() - rest.len(), self.line.position().clone()));
+            self.line.push(mv);
         }
-        let (mv, length) = next_move(line, rest)?;
-        line.push(mv);
-        rest = &rest[length..];
     }
 }
 
@@ -103,7 +135,7 @@ fn next_move(line: &Line, rest: &[u8]) -> Result<(Move, usize), String> {
                 crate::chess::excerpt(&found)
             ));
         };
-        return legal(form, form.len());
+        return legal(if *form == *b"0-0" { b"O-O" } else { b"O-O-O" }, form.len());
     };
     let end = second + 2;
     if line.position().board().role_at(from) != Some(Role::Pawn) || !matches!(to.rank(), Rank::First | Rank::Eighth) {
@@ -182,6 +214,10 @@ mod tests {
     use super::*;
     use crate::chess::{line_of, seeded};
 
+    fn read(row: &str) -> Row {
+        Reader::default().read(row)
+    }
+
     fn moves(row: &str) -> String {
         let row = read(row);
         assert_eq!(row.fault, None);
@@ -211,7 +247,7 @@ mod tests {
     fn a_fault_keeps_the_legal_beginning() {
         let row = read("e2e4e7e5g1f3b8c6f1c4f8c50-0 0-0 d2d3,a sample line");
         assert_eq!(row.line.len(), 7);
-        assert_eq!(row.fault.unwrap(), "ply 8: `0-0` is illegal: Black cannot castle with a knight on g8");
+        assert_eq!(row.fault.unwrap(), "ply 8: `O-O` is illegal: Black cannot castle with a knight on g8");
     }
 
     #[test]
@@ -227,6 +263,15 @@ mod tests {
 
     proptest! {
         #![proptest_config(seeded(300))]
+        #[test]
+        fn a_row_reads_the_same_after_any_other(endings in prop::collection::vec("(g7h8|b|8c6|b8c6|=N|q| |0-0|-0|x){0,4}", 2..9)) {
+            let mut reader = Reader::default();
+            for row in endings.iter().map(|ending| format!("h2h4g7g5h4g5a7a6g5g6a6a5g6g7a5a4{ending},x")) {
+                let (after, alone) = (reader.read(&row), read(&row));
+                prop_assert_eq!((after.line.keys(), after.line.position(), after.fault), (alone.line.keys(), alone.line.position(), alone.fault));
+            }
+        }
+
         #[test]
         fn rows_round_trip(choices in prop::collection::vec(any::<u8>(), 1..300), name in "(B90 )?[\"a, \n-]{0,4}.{0,9}[\" ]?") {
             let (line, label) = (line_of(&choices), Label::read(&name));

@@ -1,59 +1,40 @@
-//! Bytes to text, and text to lines, within a size limit.
+//! Bytes to text, and text to lines.
 
+use std::borrow::Cow;
 use std::io::{self, BufRead, Read};
-use std::path::Path;
-
-use super::file;
-use crate::error::{Error, Result};
-
-/// The largest library, TSV or EPD file that we read.
-pub(crate) const MAX_FILE: u64 = 64 << 20;
 
 /// The longest line that we take from a GUI, an engine or a keyboard.
 pub(crate) const MAX_LINE: usize = 1 << 20;
 
 /// UTF-8, or UTF-16 by its byte order mark. Other bytes become U+FFFD.
-pub(crate) fn decode(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
 /// Whether [`decode`] met bytes that it could not read.
 pub(crate) fn is_spoiled(text: &str) -> bool {
-    text.contains(char::REPLACEMENT_CHARACTER)
-}
-
-pub(crate) fn read(path: &Path, limit: u64) -> Result<String> {
-    read_bytes(path, limit).map(|bytes| decode(&bytes))
-}
-
-pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
-    take_bytes(path, file::open(path)?, limit)
-}
-
-/// As [`read_bytes`], for a file that is already open.
-pub(crate) fn take_bytes(path: &Path, input: impl Read, limit: u64) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    input.take(limit + 1).read_to_end(&mut bytes).map_err(Error::read(path))?;
-    if bytes.len() as u64 > limit {
-        let cause =
-            format!("it is over the limit of {} MiB; check that it is the right file, or split it", limit >> 20);
-        return Err(Error::data(path, cause));
-    }
-    Ok(bytes)
+    !text.is_ascii() && text.contains(char::REPLACEMENT_CHARACTER)
 }
 
 /// Lines with their numbers from 1, however they end, and without the marks that joined files
 /// and DOS leave at their edges.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let lines = text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'));
+    let mut rest = Some(text);
+    let lines = std::iter::from_fn(move || {
+        let text = rest?;
+        let (line, ending) = text.split_at(memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len()));
+        // Files converted twice end their lines with two carriage returns and a line feed.
+        rest = ["\n", "\r\n", "\r\r\n", "\r"].into_iter().find_map(|end| ending.strip_prefix(end));
+        Some(line)
+    });
     (1..).zip(lines.map(|line| line.trim_matches(['\u{feff}', '\u{1a}'])))
 }
 
 /// A cell without the quotes that a spreadsheet puts round it.
-pub(crate) fn unquoted(cell: &str) -> String {
+pub(crate) fn unquoted(cell: &str) -> Cow<'_, str> {
     match cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
-        Some(inner) if !inner.replace("\"\"", "").contains('"') => inner.replace("\"\"", "\""),
-        _ => cell.to_owned(),
+        Some(inner) if !inner.replace("\"\"", "").contains('"') => inner.replace("\"\"", "\"").into(),
+        _ => cell.into(),
     }
 }
 

@@ -14,7 +14,7 @@ struct Columns {
 }
 
 fn cells(row: &str) -> Vec<String> {
-    row.split('\t').map(|cell| text::unquoted(cell.trim())).collect()
+    row.split('\t').map(|cell| text::unquoted(cell.trim()).into_owned()).collect()
 }
 
 fn header(row: &str) -> Option<Columns> {

@@ -2,9 +2,8 @@
 //! lines in bold.
 
 use super::Category;
+use super::bundled::ARTICLES;
 use crate::format::text;
-
-const ARTICLES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/articles.rs"));
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Paragraph {

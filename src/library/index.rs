@@ -1,72 +1,78 @@
-//! The library in memory, keyed by position so that transpositions share moves and names.
+//! The library in memory: its rows, their graph and its statistics, with the user's own beside them.
 
+use std::path::Path;
 use std::sync::OnceLock;
 
-use shakmaty::Move;
-
-use super::{Category, Variation};
-use crate::chess::{Key, KeyMap, KeySet, Label, Line, Score};
+use super::graph::{Graph, RowMove};
+use super::variation::{self, Variation};
+use super::{Category, bundled};
+use crate::chess::{Key, KeySet, Label, Line, Score};
 use crate::format::statistics::Statistics;
-
-/// A move that rows play, and how many do.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct RowMove {
-    pub(crate) mv: Move,
-    pub(crate) rows: u32,
-    pub(crate) own_rows: u32,
-    /// A row that repeats a position counts once.
-    last_row: usize,
-}
-
-#[derive(Debug)]
-struct Node {
-    moves: Vec<RowMove>,
-    /// The first named row that ends here.
-    name: Option<usize>,
-    /// The first row that comes here.
-    via: usize,
-}
 
 #[derive(Debug, Default)]
 pub(crate) struct Library {
-    variations: Vec<Variation>,
-    nodes: KeyMap<Node>,
+    graph: Graph,
+    own_graph: Graph,
+    /// Playing needs only the graphs, so the bundled rows are read when first asked for.
+    variations: OnceLock<Vec<Variation>>,
+    is_bundled: bool,
+    own: Vec<Variation>,
     /// The library's own file first, then the user's.
     statistics: Vec<Statistics>,
     /// Each name as queries see it, worked out at the first query.
     pub(super) folded_names: OnceLock<Vec<String>>,
 }
 
+fn graph_of(variations: &[Variation]) -> Graph {
+    Graph::new(variations.iter().map(|row| (&row.line, row.fault.is_none().then_some(&row.label))))
+}
+
 impl Library {
-    pub(super) fn add(&mut self, variation: Variation) {
-        let row = self.variations.len();
-        for (ply, &key) in variation.line.keys().iter().enumerate() {
-            let node = self.nodes.entry(key).or_insert(Node { moves: Vec::new(), name: None, via: row });
-            let Some(&mv) = variation.line.moves().get(ply) else {
-                // A faulty row's name belongs to a position that it never reaches.
-                if variation.fault.is_none() && variation.label != Label::default() {
-                    node.name.get_or_insert(row);
-                }
-                break;
-            };
-            let (rows, own_rows) = (u32::from(!variation.own), u32::from(variation.own));
-            match node.moves.iter_mut().find(|known| known.mv == mv) {
-                Some(known) if known.last_row == row => {}
-                Some(known) => {
-                    *known = RowMove { mv, rows: known.rows + rows, own_rows: known.own_rows + own_rows, last_row: row }
-                }
-                None => node.moves.push(RowMove { mv, rows, own_rows, last_row: row }),
-            }
+    /// The bundled lines without the user's.
+    pub(crate) fn bundled() -> Library {
+        Library {
+            graph: bundled::graph(),
+            is_bundled: true,
+            statistics: Vec::from_iter(Statistics::trusted(bundled::STATISTICS)),
+            ..Library::default()
         }
-        self.variations.push(variation);
     }
 
-    pub(super) fn add_statistics(&mut self, statistics: Statistics) {
-        self.statistics.push(statistics);
+    pub(super) fn new(variations: Vec<Variation>, statistics: Option<Statistics>) -> Library {
+        Library {
+            graph: graph_of(&variations),
+            variations: variations.into(),
+            statistics: Vec::from_iter(statistics),
+            ..Library::default()
+        }
+    }
+
+    /// The bundled lines, and the user's after them.
+    pub(super) fn joined(mut own: Vec<Variation>, statistics: Option<Statistics>) -> Library {
+        own.iter_mut().for_each(|variation| variation.own = true);
+        let mut library = Library { own_graph: graph_of(&own), own, ..Library::bundled() };
+        library.statistics.extend(statistics);
+        library
+    }
+
+    /// The same rows with other statistics.
+    pub(crate) fn with_statistics(self, statistics: Statistics) -> Library {
+        Library { statistics: vec![statistics], ..self }
     }
 
     pub(crate) fn variations(&self) -> &[Variation] {
-        &self.variations
+        self.variations.get_or_init(|| {
+            let mut files: Vec<_> = bundled::ROWS
+                .iter()
+                .filter(|_| self.is_bundled)
+                .map(|(name, bytes)| (Path::new(name), bytes))
+                .collect();
+            files.sort_by_cached_key(|(path, _)| variation::file_order(path));
+            let rows = files.into_iter().flat_map(|(path, bytes)| {
+                variation::read_file(path, bytes, false, |line, label| self.category_for(line, label)).0
+            });
+            rows.chain(self.own.iter().cloned()).collect()
+        })
     }
 
     pub(crate) fn statistics(&self) -> &[Statistics] {
@@ -74,7 +80,12 @@ impl Library {
     }
 
     pub(crate) fn row_moves(&self, key: Key) -> &[RowMove] {
-        self.nodes.get(&key).map_or(&[], |node| &node.moves)
+        self.graph.moves(key).unwrap_or_default()
+    }
+
+    /// The moves of the user's lines, where those are joined to the bundled ones.
+    pub(crate) fn own_moves(&self, key: Key) -> &[RowMove] {
+        self.own_graph.moves(key).unwrap_or_default()
     }
 
     /// A position's evaluation, from White's side.
@@ -87,45 +98,58 @@ impl Library {
         self.statistics.iter().find_map(|statistics| statistics.assessment(key))
     }
 
-    /// The same rows with other statistics.
-    pub(crate) fn with_statistics(self, statistics: Statistics) -> Library {
-        Library { statistics: vec![statistics], ..self }
-    }
-
     /// How well a position is known: not at all, or by so many rows and games.
     pub(crate) fn familiarity(&self, key: Key) -> Option<u64> {
         let rows = self
-            .nodes
-            .get(&key)
-            .map(|node| node.moves.iter().map(|known| u64::from(known.rows + known.own_rows)).sum::<u64>());
+            .graphs()
+            .filter_map(|graph| graph.moves(key))
+            .map(|moves| moves.iter().map(|known| u64::from(known.rows)).sum());
         let record = self.statistics.iter().find_map(|statistics| statistics.get(key));
         let games = record.map(|record| record.played.iter().map(|(_, results)| results.games()).sum::<u64>());
-        rows.into_iter().chain(games).reduce(|rows, games| rows + games)
+        rows.chain(games).reduce(|rows, games| rows + games)
     }
 
-    /// Every position of the rows and their continuations.
-    pub(crate) fn positions(&self) -> KeySet {
-        self.nodes.keys().copied().chain(self.statistics.iter().flat_map(Statistics::keys)).collect()
+    /// Every position of the rows, and perhaps of their continuations too.
+    pub(crate) fn positions(&self, with_continuations: bool) -> KeySet {
+        let continuations = self.statistics.iter().filter(|_| with_continuations).flat_map(Statistics::keys);
+        self.graphs().flat_map(|graph| graph.nodes.iter().map(|node| node.key)).chain(continuations).collect()
     }
 
     /// The name of exactly this position.
     pub(crate) fn name_at(&self, key: Key) -> Option<&Label> {
-        Some(&self.variations[self.nodes.get(&key)?.name?].label)
+        self.graphs().find_map(|graph| graph.name_at(key))
     }
 
     /// The last named position on the way. A game from a FEN borrows the way of a row through it.
     pub(crate) fn name_of(&self, keys: &[Key]) -> Option<&Label> {
-        let last_named = |keys: &[Key]| keys.iter().rev().find_map(|&key| self.name_at(key));
-        last_named(keys).or_else(|| {
-            let first = keys.first()?;
-            let row = self.variations[self.nodes.get(first)?.via].line.keys();
-            last_named(&row[..row.iter().position(|key| key == first)?])
-        })
+        let on_the_way = || self.graphs().find_map(|graph| graph.name_on_the_way(*keys.first()?));
+        keys.iter().rev().find_map(|&key| self.name_at(key)).or_else(on_the_way)
     }
 
     /// Where a new line belongs. One without an ECO code goes by the opening that it plays.
     pub(crate) fn category_for(&self, line: &Line, label: &Label) -> Category {
         let played = line.keys().iter().rev().filter_map(|&key| self.name_at(key)).find(|label| label.eco.is_some());
         Category::of(line, if label.eco.is_some() { label } else { played.unwrap_or(label) })
+    }
+
+    fn graphs(&self) -> impl Iterator<Item = &Graph> {
+        [&self.graph, &self.own_graph].into_iter()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_compiled_graph_is_that_of_the_bundled_rows() {
+        let library = Library::bundled();
+        let read = graph_of(library.variations());
+        assert_eq!(read.nodes.len(), library.graph.nodes.len());
+        for key in read.nodes.iter().map(|node| node.key) {
+            let (expected, found) = (read.moves(key).unwrap(), library.row_moves(key));
+            assert!(expected.len() == found.len() && expected.iter().all(|mv| found.contains(mv)));
+            assert_eq!(read.name_at(key).is_some(), library.name_at(key).is_some());
+        }
     }
 }

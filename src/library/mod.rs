@@ -1,8 +1,10 @@
 //! Named lines: their categories and articles, the queries over them, and their files.
 
 mod article;
+mod bundled;
 mod category;
 mod folder;
+mod graph;
 mod index;
 mod placement;
 mod query;
@@ -11,7 +13,7 @@ mod variation;
 
 pub(crate) use article::{Paragraph, article};
 pub(crate) use category::{Category, Class};
-pub(crate) use folder::{check, home, load, row_files};
+pub(crate) use folder::{check, home, load};
 pub(crate) use index::Library;
 pub(crate) use placement::position_of;
 pub(crate) use query::{Selection, search, select};

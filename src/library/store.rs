@@ -5,7 +5,9 @@ use std::fmt;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use super::{Category, home, load, row_files};
+use super::folder::row_files;
+use super::variation::shelf;
+use super::{Category, Library, home, load};
 use crate::chess::{Label, Line, counted};
 use crate::error::{Error, Result};
 use crate::format::{file, row, text};
@@ -42,7 +44,7 @@ pub(crate) fn store(folder: Option<&Path>, lines: &[(Line, Label)]) -> Result<St
     let _lock = lock(&target)?;
     let (library, _) = load(folder)?;
     // A new folder knows no openings yet, so the bundled names say where a line belongs.
-    let reference = super::Library::bundled();
+    let reference = Library::bundled();
     let mut seen: HashSet<_> = library
         .variations()
         .iter()
@@ -93,13 +95,13 @@ fn lock(folder: &Path) -> Result<File> {
 /// Fills the category's last file, then continues in new ones.
 fn append(folder: &Path, category: Category, mut rows: &[String], written: &mut Vec<PathBuf>) -> Result<()> {
     let numbered = |path: PathBuf| {
-        let (found, number) = Category::from_file(path.file_stem()?.to_str()?)?;
+        let (found, number) = shelf(&path)?;
         (found == category).then_some((u64::from(number), path))
     };
     let last = row_files(folder)?.into_iter().filter_map(numbered).max();
     let (mut number, mut path) = last.unwrap_or((1, folder.join(category.code())));
     while !rows.is_empty() {
-        let mut bytes = if path.exists() { text::read_bytes(&path, text::MAX_FILE)? } else { Vec::new() };
+        let mut bytes = if path.exists() { file::read(&path, file::MAX_TEXT)? } else { Vec::new() };
         let (now, later) = rows.split_at(room(&bytes).min(rows.len()));
         if !now.is_empty() {
             let end = if bytes.windows(2).any(|pair| pair == b"\r\n") { "\r\n" } else { "\n" };

@@ -1,9 +1,13 @@
-//! One row of the library.
+//! The rows of one library file.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::{Category, Class};
 use crate::chess::{Label, Line};
+use crate::format::{row, text};
+
+const MAX_ROWS: usize = 1_000_000;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Variation {
@@ -27,4 +31,73 @@ impl Variation {
     pub(crate) fn summary(&self) -> String {
         format!("{}  {}", self.label, self.line.movetext())
     }
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The category and number that a file's name gives it.
+pub(super) fn shelf(path: &Path) -> Option<(Category, u32)> {
+    Category::from_file(&stem(path))
+}
+
+/// Categories in the menu's order, `Sil2` before `Sil10`, then other files by name.
+pub(super) fn file_order(path: &Path) -> impl Ord + use<> {
+    (shelf(path).is_none(), shelf(path), path.to_owned())
+}
+
+/// A file's lines, and its faults by row. `categorise` places the lines of a file that is named
+/// after no category.
+pub(super) fn read_file(
+    path: &Path,
+    bytes: &[u8],
+    strict: bool,
+    categorise: impl Fn(&Line, &Label) -> Category,
+) -> (Vec<Variation>, Vec<(usize, String)>) {
+    let (content, file, shelf) = (text::decode(bytes), Arc::<str>::from(stem(path)), shelf(path));
+    if memchr::memchr(0, content.as_bytes()).is_some() {
+        return (Vec::new(), vec![(1, "this is not a text file of rows; save it as UTF-8".into())]);
+    }
+    let (mut variations, mut faults) = (Vec::new(), Vec::new());
+    for (number, row::Row { line, label, fault }) in row::read_all(&content) {
+        if variations.len() + faults.len() >= MAX_ROWS {
+            return (
+                Vec::new(),
+                vec![(
+                    number,
+                    format!("the file is over the limit of {MAX_ROWS} rows; split it, or make a book of it"),
+                )],
+            );
+        }
+        faults.extend(fault.clone().map(|fault| (number, fault)));
+        if label.name().is_some_and(text::is_spoiled) {
+            faults.push((number, "the name has bytes that are not UTF-8; save the file as UTF-8".into()));
+        }
+        if line.len() > 0 {
+            let (class, category) =
+                (Class::of(&line), shelf.map_or_else(|| categorise(&line, &label), |(category, _)| category));
+            if strict && class != category.class() {
+                faults.push((
+                    number,
+                    format!(
+                        "the line is {}, and {} holds {} games",
+                        class.code(),
+                        category.code(),
+                        category.class().code()
+                    ),
+                ));
+            }
+            variations.push(Variation { line, label, category, file: file.clone(), own: false, fault });
+        }
+    }
+    let has_text = || text::lines(&content).any(|(_, line)| !line.trim().is_empty() && !line.trim().starts_with('#'));
+    if variations.is_empty() && faults.is_empty() && has_text() {
+        faults.push((1, "the file holds no rows; one looks like `e2e4c7c5,Sicilian`".into()));
+    }
+    if strict {
+        faults.extend(row::departures(bytes));
+        faults.sort_by_key(|(number, _)| *number);
+    }
+    (variations, faults)
 }

@@ -137,10 +137,9 @@ fn count_games(
         )));
     }
     let mut counts = Counts::default();
-    each_position(tallies, |key, moves| {
-        if !library.row_moves(key).is_empty() || moves.iter().any(|(_, results)| results.games() >= request.min_games) {
-            counts.insert(key, moves.to_vec());
-        }
+    let matters = |key, results: Results| results.games() >= request.min_games || !library.row_moves(key).is_empty();
+    each_position(tallies, matters, |key, moves| {
+        counts.insert(key, moves.to_vec());
         Ok(())
     })?;
     Ok((counts, summary))
@@ -205,7 +204,7 @@ impl Journal {
         if let Err(fs::TryLockError::WouldBlock) = file.try_lock() {
             return Err(Error::data(&path, "another `annotate` is running in this folder; wait for it, or stop it"));
         }
-        let mut bytes = text::take_bytes(&path, Read::by_ref(&mut file), statistics::MAX_FILE)?;
+        let mut bytes = file::read_open(&path, Read::by_ref(&mut file), statistics::MAX_FILE)?;
         bytes.truncate(bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1));
         let earlier = Statistics::read(&text::decode(&bytes))
             .ok()

@@ -1,6 +1,7 @@
 //! A Polyglot book from games, or from a repertoire.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use shakmaty::{ByColor, Chess, Position};
 
@@ -46,21 +47,21 @@ pub(crate) fn build(
             Source::Repertoire { keep_mistakes } => count_variations(game, start, recipe, keep_mistakes, tally),
         })?;
     report.stage("writing the book", 0);
-    let (mut weights, mut most_games) = (Vec::new(), 0);
-    each_position(tallies, |key, moves| {
+    let (mut weights, most_games) = (Vec::new(), AtomicU64::new(0));
+    let keep = |_, results: Results| match recipe.source {
+        Source::Games { .. } if results.half_points() == 0 => false,
+        Source::Games { min_games } => {
+            if results.games() > most_games.load(Relaxed) {
+                most_games.fetch_max(results.games(), Relaxed);
+            }
+            results.games() >= min_games
+        }
+        Source::Repertoire { .. } => true,
+    };
+    each_position(tallies, keep, |key, moves| {
         weights.clear();
         match recipe.source {
-            Source::Games { min_games } => {
-                let scoring = moves
-                    .iter()
-                    .filter(|(_, results)| results.half_points() > 0)
-                    .inspect(|(_, results)| most_games = results.games().max(most_games));
-                weights.extend(
-                    scoring
-                        .filter(|(_, results)| results.games() >= min_games)
-                        .map(|&(mv, results)| (mv, results.half_points())),
-                );
-            }
+            Source::Games { .. } => weights.extend(moves.iter().map(|&(mv, results)| (mv, results.half_points()))),
             Source::Repertoire { .. } => {
                 let standing = |results: Results| (results.wins > 0, results.wins > 0 || results.draws > 0);
                 let highest = moves.iter().map(|&(_, results)| standing(results)).max();
@@ -71,9 +72,9 @@ pub(crate) fn build(
                 );
             }
         }
-        if weights.is_empty() { Ok(()) } else { writer.position(key, &mut weights) }
+        writer.position(key, &mut weights)
     })?;
-    let entries = writer.finish(|| format!("{summary}; {}", advice(&summary, recipe, most_games)))?;
+    let entries = writer.finish(|| format!("{summary}; {}", advice(&summary, recipe, most_games.into_inner())))?;
     Ok((summary, entries))
 }
 

@@ -21,13 +21,9 @@ pub(crate) fn classify(
     report: &mut dyn Report,
     mut emit: impl FnMut(&[u8]) -> Result<()>,
 ) -> Result<Summary> {
-    // Tags need only the named positions, and a small map stays in the cache.
-    let known = if as_json {
-        library.positions()
-    } else {
-        library.variations().iter().map(|variation| variation.line.key()).collect()
-    };
-    let names: KeyMap<Option<&Label>> = known.into_iter().map(|key| (key, library.name_at(key))).collect();
+    // Tags need only the rows' positions, and a small map stays in the cache.
+    let names: KeyMap<Option<&Label>> =
+        library.positions(as_json).into_iter().map(|key| (key, library.name_at(key))).collect();
     let work = |(): &mut (), batch: &Batch| {
         let (mut summary, mut output) = (Summary::default(), Vec::new());
         for game in batch.parts() {

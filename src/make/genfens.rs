@@ -9,7 +9,7 @@ use super::suite::MAX_COUNT;
 use crate::book::{Book, Dice, Filter, Layer, Steering};
 use crate::chess::{KeySet, Line, excerpt};
 use crate::error::{Error, Result};
-use crate::format::{epd, file, pgn, text};
+use crate::format::{epd, file, pgn};
 
 const DEFAULT_PLIES: usize = 12;
 const MAX_PLIES: usize = 60;
@@ -70,7 +70,7 @@ fn from_book(book: &Book, steering: Option<&Steering>, count: usize, seed: u64, 
 /// The positions of an EPD file, or the ends of a PGN file's games.
 fn from_suite(path: &Path) -> Result<Vec<Chess>> {
     if file::extension(path) != "pgn" {
-        return epd::read(&text::read(path, 4 * text::MAX_FILE)?).map_err(|cause| Error::data(path, cause));
+        return epd::read(&file::read_text(path, 4 * file::MAX_TEXT)?).map_err(|cause| Error::data(path, cause));
     }
     let mut positions = Vec::new();
     pgn::each_game(path, &mut file::open(path)?, |game| {

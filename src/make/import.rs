@@ -32,7 +32,7 @@ impl Imported {
         input.by_ref().take(4096).read_to_end(&mut head).map_err(Error::read(path))?;
         let mut input = head.as_slice().chain(input);
         if file::extension(path) == "tsv" || tsv::is_table(&text::decode(&head)) {
-            return self.table(path, &text::decode(&text::take_bytes(path, input, text::MAX_FILE)?), report);
+            return self.table(path, &text::decode(&file::read_open(path, input, file::MAX_TEXT)?), report);
         }
         let mut summary = Summary::default();
         pgn::each_game(path, &mut input, |game| {

@@ -10,6 +10,7 @@ pub(crate) mod games;
 pub(crate) mod genfens;
 pub(crate) mod import;
 pub(crate) mod merge;
+mod runs;
 pub(crate) mod sieve;
 mod stems;
 pub(crate) mod suite;

@@ -1,39 +1,41 @@
 //! Counts (position, move, outcome) in bounded memory.
 //!
-//! Sightings are appended and sorted, which is faster than a hash map's cache misses. A full
-//! buffer goes to disk as a sorted run. Counts only add up, so the result is the same however the
-//! work was divided.
+//! One large hash map would miss the cache on every move. So sightings are only appended, to one
+//! of 256 shards by the top of their key, and each shard is later counted in a map that fits the
+//! cache. When memory is full, the counts go to disk as a sorted run. Counts only add up, so the
+//! result is the same however the work was divided.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-use std::collections::binary_heap::PeekMut;
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
+use super::runs::{self, Count, Runs};
 use crate::chess::{Key, Outcome, Results};
 use crate::error::{Error, Result};
 use crate::format::polyglot::Packed;
 
-/// This many runs of one size are merged into one, which bounds open files and their buffers.
-const FAN_IN: usize = 32;
-const RUN_BUFFER: usize = 16 << 10;
+const SHARDS: usize = 256;
+/// Sightings in a block. Shards grow by blocks, since a few positions are seen in every game.
+const BLOCK: usize = 64;
+/// Shards that are counted side by side. Their counts can take an eighth as much memory as all sightings.
+const WAVE: usize = 16;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 #[repr(C, packed(4))]
 struct Sighting {
     key: u64,
-    /// The move, then two bits of outcome.
-    rest: u32,
+    mv: u16,
+    outcome: u8,
 }
 
-type Count = ((Key, Packed), Results);
-type Counts<'a> = Box<dyn Iterator<Item = io::Result<Count>> + 'a>;
+type Counter = foldhash::HashMap<(Key, Packed), Results>;
 
 pub(super) struct Tally {
     sightings: Vec<Sighting>,
-    /// Nameless files, which vanish however the process ends, with the merges that each has been through.
-    runs: Vec<(File, u32)>,
+    /// Where each of a shard's blocks starts.
+    blocks: Vec<Vec<usize>>,
+    /// Where each shard's next sighting goes; at a block's edge it needs a new block.
+    next: [usize; SHARDS],
+    runs: Runs,
     folder: PathBuf,
 }
 
@@ -41,147 +43,127 @@ impl Tally {
     pub(super) fn new(memory: u64, folder: &Path) -> Tally {
         let mut sightings = Vec::new();
         // Untouched pages cost nothing; a cap above what the system grants is brought down to it.
-        let mut capacity = usize::try_from(memory).unwrap_or(usize::MAX) / size_of::<Sighting>();
-        while sightings.try_reserve_exact(capacity.max(1024)).is_err() && capacity > 0 {
+        let mut capacity = usize::try_from(memory / 5 * 4).unwrap_or(usize::MAX) / size_of::<Sighting>();
+        while sightings.try_reserve_exact(capacity.max(2 * SHARDS * BLOCK)).is_err() && capacity > 0 {
             capacity /= 4;
         }
-        Tally { sightings, runs: Vec::new(), folder: folder.to_owned() }
+        Tally {
+            sightings,
+            blocks: vec![Vec::new(); SHARDS],
+            next: [0; SHARDS],
+            runs: Runs::default(),
+            folder: folder.to_owned(),
+        }
     }
 
     #[inline]
     pub(super) fn add(&mut self, key: Key, mv: Packed, outcome: Outcome) -> Result<()> {
-        if self.sightings.len() == self.sightings.capacity() {
-            self.spill().map_err(Error::write(&self.folder))?;
+        let shard = (key.0 >> 56) as usize;
+        if self.next[shard].is_multiple_of(BLOCK) {
+            self.add_block(shard)?;
         }
-        self.sightings.push(Sighting { key: key.0, rest: u32::from(mv.0) << 2 | outcome as u32 });
+        self.sightings[self.next[shard]] = Sighting { key: key.0, mv: mv.0, outcome: outcome as u8 };
+        self.next[shard] += 1;
         Ok(())
     }
 
-    fn sort(&mut self) {
-        self.sightings.sort_unstable_by_key(|sighting| sighting.key);
-        for position in self.sightings.chunk_by_mut(|a, b| ({ a.key }) == ({ b.key })) {
-            position.sort_unstable_by_key(|sighting| sighting.rest);
+    #[inline(never)]
+    fn add_block(&mut self, shard: usize) -> Result<()> {
+        if self.sightings.len() + BLOCK > self.sightings.capacity() {
+            self.spill().map_err(Error::write(&self.folder))?;
         }
+        self.next[shard] = self.sightings.len();
+        self.blocks[shard].push(self.sightings.len());
+        self.sightings.extend([Sighting::default(); BLOCK]);
+        Ok(())
     }
 
-    fn counts(&self) -> Counts<'_> {
-        let same_move = |a: &Sighting, b: &Sighting| ({ a.key }) == ({ b.key }) && a.rest >> 2 == b.rest >> 2;
-        Box::new(self.sightings.chunk_by(same_move).map(|sightings| {
-            let mut by_outcome = [0u32; 4];
-            sightings.iter().for_each(|sighting| by_outcome[sighting.rest as usize & 3] += 1);
-            let [losses, draws, wins, _] = by_outcome;
-            Ok(((Key(sightings[0].key), Packed((sightings[0].rest >> 2) as u16)), Results { wins, draws, losses }))
-        }))
-    }
-
-    #[cold]
     fn spill(&mut self) -> io::Result<()> {
-        self.sort();
-        self.runs.push((write_run(vec![self.counts()], &self.folder)?, 0));
+        let (mut runs, mut counter) = (std::mem::take(&mut self.runs), Counter::default());
+        let counts =
+            (0..SHARDS).flat_map(|shard| count_shard(std::slice::from_ref(self), shard, &mut counter, &|_, _| true));
+        runs.add(counts, &self.folder)?;
         self.sightings.clear();
-        while let Some([(_, first), .., (_, last)]) = self.runs.last_chunk::<FAN_IN>()
-            && first == last
-        {
-            let level = first + 1;
-            let runs = self.runs.split_off(self.runs.len() - FAN_IN);
-            self.runs.push((write_run(runs.iter().map(|(run, _)| read_run(run)).collect(), &self.folder)?, level));
-        }
+        self.blocks.iter_mut().for_each(Vec::clear);
+        (self.next, self.runs) = ([0; SHARDS], runs);
         Ok(())
     }
 }
 
-/// Visits every position in key order, with the results of its moves.
+/// One shard's counts, in order.
+fn count_shard(
+    tallies: &[Tally],
+    shard: usize,
+    counter: &mut Counter,
+    keep: &impl Fn(Key, Results) -> bool,
+) -> Vec<Count> {
+    for tally in tallies {
+        for &start in &tally.blocks[shard] {
+            for sighting in &tally.sightings[start..tally.next[shard].min(start + BLOCK)] {
+                let is = |outcome: Outcome| u32::from(sighting.outcome == outcome as u8);
+                *counter.entry((Key(sighting.key), Packed(sighting.mv))).or_default() +=
+                    Results { wins: is(Outcome::Win), draws: is(Outcome::Draw), losses: is(Outcome::Loss) };
+            }
+        }
+    }
+    let mut counts: Vec<Count> = counter.drain().filter(|&((key, _), results)| keep(key, results)).collect();
+    counts.sort_unstable_by_key(|&(mv, _)| mv);
+    counts
+}
+
+/// Visits, in key order, every position that has moves worth keeping, with those moves.
 pub(super) fn each_position(
     mut tallies: Vec<Tally>,
+    keep: impl Fn(Key, Results) -> bool + Sync,
     mut visit: impl FnMut(Key, &[(Packed, Results)]) -> Result<()>,
 ) -> Result<()> {
-    let Some((own, others)) = tallies.split_first_mut() else { return Ok(()) };
-    std::thread::scope(|scope| {
-        others.iter_mut().for_each(|tally| _ = scope.spawn(|| tally.sort()));
-        own.sort();
-    });
-    let sources =
-        tallies.iter().flat_map(|tally| tally.runs.iter().map(|(run, _)| read_run(run)).chain([tally.counts()]));
-    let failed = Error::write(&tallies[0].folder);
-    let mut merged = Merged::new(sources.collect()).map_err(&failed)?;
     let (mut current, mut moves) = (Key(0), Vec::new());
-    while let Some(((key, mv), results)) = merged.next().map_err(&failed)? {
+    let mut take = |((key, mv), results): Count| {
         if key != current && !moves.is_empty() {
             visit(current, &moves)?;
             moves.clear();
         }
         current = key;
         moves.push((mv, results));
+        Ok(())
+    };
+    if tallies.iter().all(|tally| tally.runs.is_empty()) {
+        let mut counters = vec![Counter::default(); tallies.len().min(WAVE)];
+        let share = WAVE.div_ceil(counters.len().max(1));
+        for wave in (0..SHARDS).step_by(WAVE) {
+            let shards = |index: usize| wave + index * share..wave + WAVE.min((index + 1) * share);
+            let count = |index, counter: &mut Counter| {
+                shards(index).map(|shard| count_shard(&tallies, shard, counter, &keep)).collect::<Vec<_>>()
+            };
+            side_by_side(&mut counters, count).into_iter().flatten().flatten().try_for_each(&mut take)?;
+        }
+    } else {
+        let spilled = side_by_side(&mut tallies, |_, tally| tally.spill());
+        let failed = Error::write(&tallies[0].folder);
+        spilled.into_iter().collect::<io::Result<()>>().map_err(&failed)?;
+        for count in runs::merged(tallies.iter().map(|tally| &tally.runs)).map_err(&failed)? {
+            Some(count.map_err(&failed)?)
+                .filter(|&((key, _), results)| keep(key, results))
+                .map_or(Ok(()), &mut take)?;
+        }
     }
     if moves.is_empty() { Ok(()) } else { visit(current, &moves) }
 }
 
-/// Sorted sources as one, with equal moves added up.
-struct Merged<'a> {
-    sources: Vec<(Counts<'a>, Results)>,
-    heads: BinaryHeap<Reverse<((Key, Packed), usize)>>,
-}
-
-impl<'a> Merged<'a> {
-    fn new(sources: Vec<Counts<'a>>) -> io::Result<Merged<'a>> {
-        let mut merged = Merged { sources: Vec::new(), heads: BinaryHeap::new() };
-        for mut source in sources {
-            if let Some((head, results)) = source.next().transpose()? {
-                merged.heads.push(Reverse((head, merged.sources.len())));
-                merged.sources.push((source, results));
-            }
-        }
-        Ok(merged)
-    }
-
-    fn next(&mut self) -> io::Result<Option<Count>> {
-        let Some(&Reverse((wanted, _))) = self.heads.peek() else { return Ok(None) };
-        let mut total = Results::default();
-        while let Some(mut head) = self.heads.peek_mut().filter(|head| head.0.0 == wanted) {
-            let (source, results) = &mut self.sources[head.0.1];
-            total += *results;
-            match source.next().transpose()? {
-                Some(count) => (head.0.0, *results) = count,
-                None => _ = PeekMut::pop(head),
-            }
-        }
-        Ok(Some((wanted, total)))
-    }
-}
-
-/// Most moves are seen once or twice, so small counts share one byte; `WIDE` announces full ones.
-const WIDE: u8 = 0xff;
-
-fn write_run(sources: Vec<Counts>, folder: &Path) -> io::Result<File> {
-    let mut run = BufWriter::with_capacity(RUN_BUFFER, tempfile::tempfile_in(folder)?);
-    let mut merged = Merged::new(sources)?;
-    while let Some(((key, mv), Results { wins, draws, losses })) = merged.next()? {
-        let small = if wins | draws | losses < 4 { (wins << 4 | draws << 2 | losses) as u8 } else { WIDE };
-        run.write_all(&(u128::from(small) << 80 | u128::from(mv.0) << 64 | u128::from(key.0)).to_le_bytes()[..11])?;
-        if small == WIDE {
-            run.write_all([wins, draws, losses].map(u32::to_le_bytes).as_flattened())?;
-        }
-    }
-    run.rewind()?;
-    run.into_inner().map_err(io::IntoInnerError::into_error)
-}
-
-fn read_run(run: &File) -> Counts<'_> {
-    let mut run = BufReader::with_capacity(RUN_BUFFER, run);
-    let mut next = move || -> io::Result<Option<Count>> {
-        if run.fill_buf()?.is_empty() {
-            return Ok(None);
-        }
-        let (mut record, mut wide) = ([0; 16], [[0; 4]; 3]);
-        run.read_exact(&mut record[..11])?;
-        let [wins, draws, losses] = match record[10] {
-            WIDE => run.read_exact(wide.as_flattened_mut()).map(|()| wide.map(u32::from_le_bytes))?,
-            small => [small >> 4, small >> 2 & 3, small & 3].map(u32::from),
-        };
-        let bits = u128::from_le_bytes(record);
-        Ok(Some(((Key(bits as u64), Packed((bits >> 64) as u16)), Results { wins, draws, losses })))
-    };
-    Box::new(std::iter::from_fn(move || next().transpose()))
+/// Works on each item on a thread of its own, the first on this one.
+fn side_by_side<T: Send, R: Send>(items: &mut [T], work: impl Fn(usize, &mut T) -> R + Sync) -> Vec<R> {
+    let (Some((first, others)), work) = (items.split_first_mut(), &work) else { return Vec::new() };
+    std::thread::scope(|scope| {
+        let threads: Vec<_> = (1..).zip(others).map(|(index, item)| scope.spawn(move || work(index, item))).collect();
+        [work(0, first)]
+            .into_iter()
+            .chain(
+                threads
+                    .into_iter()
+                    .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
+            )
+            .collect()
+    })
 }
 
 #[cfg(test)]
@@ -192,31 +174,30 @@ mod tests {
     use crate::book::Dice;
 
     #[test]
-    fn merged_runs_count_as_a_map_does() {
-        let (folder, mut dice) = (tempfile::tempdir().unwrap(), Dice::seeded(1));
-        let mut tallies = vec![Tally::new(0, folder.path()), Tally::new(1 << 20, folder.path())];
-        let mut expected = BTreeMap::<(Key, Packed), Results>::new();
-        for index in 0..150_000 {
-            let (key, mv) = (Key(dice.below(1 << (index % 16))), Packed(dice.below(3) as u16 * 0x2fff));
-            let results = expected.entry((key, mv)).or_default();
-            let (outcome, count) = [
-                (Outcome::Win, &mut results.wins),
-                (Outcome::Draw, &mut results.draws),
-                (Outcome::Loss, &mut results.losses),
-            ]
-            .into_iter()
-            .nth(dice.below(3) as usize)
-            .unwrap();
-            *count += 1;
-            tallies[index % 2].add(key, mv, outcome).unwrap();
+    fn it_counts_as_a_map_does_in_any_memory() {
+        // The first spills often enough for runs to be merged into runs.
+        for memories in [&[0][..], &[0, 1 << 26], &[1 << 26; 3]] {
+            let (folder, mut dice) = (tempfile::tempdir().unwrap(), Dice::seeded(1));
+            let mut tallies: Vec<Tally> = memories.iter().map(|&memory| Tally::new(memory, folder.path())).collect();
+            let mut expected = BTreeMap::<(Key, Packed), [u32; 3]>::new();
+            for index in 0..1_200_000 {
+                let (key, mv) = (
+                    Key(dice.below(1 << (index % 17)).wrapping_mul(0x9e37_79b9_7f4a_7c15)),
+                    Packed(dice.below(3) as u16 * 0x2fff),
+                );
+                let outcome = [Outcome::Loss, Outcome::Draw, Outcome::Win][dice.below(3) as usize];
+                expected.entry((key, mv)).or_default()[outcome as usize] += 1;
+                tallies[index % memories.len()].add(key, mv, outcome).unwrap();
+            }
+            let mut found = Vec::new();
+            let visit = |key, moves: &[(Packed, Results)]| {
+                found.extend(
+                    moves.iter().map(|&(mv, results)| ((key, mv), [results.losses, results.draws, results.wins])),
+                );
+                Ok(())
+            };
+            each_position(tallies, |_, results| results.games() > 1, visit).unwrap();
+            assert!(found.into_iter().eq(expected.into_iter().filter(|(_, counts)| counts.iter().sum::<u32>() > 1)));
         }
-        assert!(tallies[0].runs.iter().any(|(_, level)| *level > 0) && tallies[1].runs.is_empty());
-        let mut found = Vec::new();
-        each_position(tallies, |key, moves| {
-            found.extend(moves.iter().map(|&(mv, results)| ((key, mv), results)));
-            Ok(())
-        })
-        .unwrap();
-        assert_eq!(found, expected.into_iter().collect::<Vec<_>>());
     }
 }

@@ -13,6 +13,6 @@ mod tests;
 mod thinking;
 
 #[cfg(fuzzing)]
-pub(crate) use adapter::parse;
+pub(crate) use adapter::{Command, parse};
 pub(crate) use options::Launch;
 pub(crate) use runtime::run;

@@ -32,13 +32,21 @@ struct State {
     stop: Arc<AtomicBool>,
     /// When the timer means to wake.
     alarm: Option<Instant>,
+    /// Lines for the GUI that are not yet written.
+    output: String,
     finished: bool,
 }
 
 /// Speaks UCI until `quit` or the end of input. `script` runs first, as if it had been typed.
 pub(crate) fn run(launch: Launch, script: Vec<String>) {
-    let state =
-        State { session: Session::new(launch), delegate: None, stop: Arc::default(), alarm: None, finished: false };
+    let state = State {
+        session: Session::new(launch),
+        delegate: None,
+        stop: Arc::default(),
+        alarm: None,
+        output: String::new(),
+        finished: false,
+    };
     let runtime = Arc::new(Runtime { state: Mutex::new(state), timer: Condvar::new(), room: Condvar::new() });
     runtime.handle(Event::Tick);
     let reader = runtime.clone();
@@ -53,6 +61,7 @@ pub(crate) fn run(launch: Launch, script: Vec<String>) {
         };
         runtime.dispatch(&mut state, Event::Tick);
     }
+    runtime.flush(&mut state);
     let delegate = state.delegate.take();
     // Its reader needs the lock to drain what the delegate prints on its way out.
     drop(state);
@@ -90,16 +99,21 @@ impl Runtime {
     }
 
     fn dispatch(self: &Arc<Self>, state: &mut State, event: Event) {
+        self.apply(state, event);
+        self.flush(state);
+    }
+
+    fn apply(self: &Arc<Self>, state: &mut State, event: Event) {
         if state.finished {
             return;
         }
         let was_full = state.session.is_full();
-        let (mut output, mut sequels) = (String::new(), Vec::new());
+        let mut sequels = Vec::new();
         for effect in state.session.handle(event, Instant::now()) {
             let mut send = |line: String| {
                 log::debug!("gui < {line}");
-                output += &line;
-                output.push('\n');
+                state.output += &line;
+                state.output.push('\n');
             };
             match effect {
                 Effect::Send(line) => send(line),
@@ -107,11 +121,14 @@ impl Runtime {
                 Effect::StopSearch => state.stop.store(true, Ordering::Relaxed),
                 Effect::StartDelegate(id, path) => {
                     let runtime = self.clone();
-                    let hear = move |line: Result<String, &str>| {
-                        runtime.handle(Event::Delegate(
-                            id,
-                            line.inspect(|line| log::debug!("engine > {line}")).map_err(str::to_owned),
-                        ))
+                    let hear = move |line: Result<String, &str>, has_more: bool| {
+                        let line = line.inspect(|line| log::debug!("engine > {line}")).map_err(str::to_owned);
+                        let mut state = runtime.lock();
+                        runtime.apply(&mut state, Event::Delegate(id, line));
+                        // Lines that came together leave together, which wakes the GUI once.
+                        if !has_more {
+                            runtime.flush(&mut state);
+                        }
                     };
                     state.delegate = Child::start(&path, hear)
                         .inspect_err(|cause| sequels.push(Event::Delegate(id, Err(cannot_start(cause)))))
@@ -126,17 +143,21 @@ impl Runtime {
                 Effect::Exit => state.finished = true,
             }
         }
+        if was_full {
+            self.room.notify_one();
+        }
+        sequels.into_iter().for_each(|event| self.apply(state, event));
+    }
+
+    fn flush(&self, state: &mut State) {
         // With the GUI gone there is nobody to play for.
-        state.finished |= !output.is_empty() && io::stdout().write_all(output.as_bytes()).is_err();
+        state.finished |= !state.output.is_empty() && io::stdout().write_all(state.output.as_bytes()).is_err();
+        state.output.clear();
         if state.finished
             || state.session.deadline().is_some_and(|deadline| state.alarm.is_none_or(|alarm| deadline < alarm))
         {
             self.timer.notify_one();
         }
-        if was_full {
-            self.room.notify_one();
-        }
-        sequels.into_iter().for_each(|event| self.dispatch(state, event));
     }
 
     /// Returns the flag that stops it.

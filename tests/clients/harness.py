@@ -11,8 +11,9 @@ import threading
 import time
 from pathlib import Path
 
-import chess
 import chess.pgn
+
+import chess
 
 ROOT = Path(__file__).resolve().parents[2]
 TABIYA = os.environ.get("TABIYA", str(ROOT / "target" / "release" / "tabiya"))

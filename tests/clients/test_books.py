@@ -4,10 +4,10 @@ import random
 import subprocess
 import xml.etree.ElementTree as ET
 
-import chess
 import chess.engine
 import chess.polyglot
 
+import chess
 from harness import GNUCHESS_BOOK, TABIYA, find, probe, random_games, read_games, tabiya, write_games
 
 

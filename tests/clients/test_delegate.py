@@ -3,9 +3,9 @@
 import signal
 from pathlib import Path
 
-import chess
 import pytest
 
+import chess
 from harness import PATIENCE, Gui, heard, lives, scripted, wait_for
 
 OUT_OF_BOOK = "position startpos moves a2a3 a7a5 h2h3 h7h5"

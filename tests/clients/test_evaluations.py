@@ -3,10 +3,10 @@
 import subprocess
 from pathlib import Path
 
-import chess
 import chess.engine
 import chess.polyglot
 
+import chess
 from harness import ROOT, TABIYA, find, heard, probe, read_games, scripted, tabiya, wait_for
 
 

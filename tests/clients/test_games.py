@@ -3,10 +3,10 @@
 import logging
 import time
 
-import chess
 import chess.engine
 import pytest
 
+import chess
 from harness import TABIYA, find
 
 

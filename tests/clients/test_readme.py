@@ -18,7 +18,9 @@ def test_console_examples_print_what_they_show():
     assert len(examples) >= 8
     for command, *shown in examples:
         shell = ["bash", "-o", "pipefail", "-c", f"{{ {command}\n}} 2>&1"]
-        ran = subprocess.run(shell, env={**os.environ, "PATH": path}, input="", capture_output=True, text=True, check=False)
+        ran = subprocess.run(
+            shell, env={**os.environ, "PATH": path}, input="", capture_output=True, text=True, check=False
+        )
         assert ran.returncode == 0, ran.stdout
         assert all(line.removesuffix("...") in ran.stdout for line in shown), ran.stdout
 

@@ -9,9 +9,9 @@ import subprocess
 import time
 from pathlib import Path
 
-import chess
 import pytest
 
+import chess
 from harness import PATIENCE, TABIYA, Gui, find, tabiya
 
 MB = 1 << 20

@@ -1,12 +1,13 @@
 //! One game's tags and legal moves. A line ends at its first fault; no move is skipped.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 use shakmaty::{Chess, Color, Move, Position};
 
 use super::lexer::{Lexer, Token, is_mistake};
 use super::split::{Batch, Span, count_lines, result};
-use crate::chess::{Key, Outcome, Tree, is_chess960, read_fen, read_move};
+use crate::chess::{Key, Outcome, QuickSan, Tree, is_chess960, read_fen, read_move};
 
 const STANDARD_VARIANTS: [&str; 7] = ["", "?", "standard", "chess", "normal", "classical", "from position"];
 /// A broken game says no more than this, however many variations it has.
@@ -142,41 +143,31 @@ impl<'a> Game<'a> {
         max_plies: usize,
         mut visit: impl FnMut(Step),
     ) -> Option<String> {
-        let (mut lexer, mut key, mut plies, mut depth) = (self.lexer(), Key::of(&position), 0, 0usize);
-        let mut numbering = self.numbering();
-        while plies < max_plies {
-            let fault = match lexer.next() {
-                None if depth > 0 => Some(UNCLOSED.to_owned()),
-                None => break,
-                Some(Token::Open) => {
-                    depth += 1;
-                    None
+        thread_local!(static QUICK: RefCell<QuickSan> = RefCell::default());
+        let (mut lexer, mut key, mut numbering) = (self.lexer(), Key::of(&position), self.numbering());
+        let played = QUICK.with_borrow_mut(|quick| {
+            for _ in 0..max_plies {
+                if let Some(number) = lexer.plain_number() {
+                    numbering.check(number, &position)?;
                 }
-                Some(Token::Close) if depth == 0 => Some(UNOPENED.to_owned()),
-                Some(Token::Close) => {
-                    depth -= 1;
-                    None
-                }
-                Some(_) if depth > 0 => None,
-                Some(Token::Mistake) => None,
-                Some(Token::Null) => break,
-                Some(Token::Number(number)) => numbering.check(number, &position).err(),
-                Some(Token::Move(word)) => match read_move(&position, word) {
-                    Ok(mv) => {
-                        let (before, mover) = (key, position.turn());
-                        key = key.play(&mut position, mv);
-                        plies += 1;
-                        visit(Step { before, mover, mv, after: key });
-                        None
-                    }
-                    Err(cause) => Some(cause.to_string()),
-                },
-            };
-            if let Some(cause) = fault {
-                return Some(self.fault(&lexer, &position, &cause));
+                let mv =
+                    match lexer.short_word().and_then(|(word, length)| Some((quick.read(&position, word)?, length))) {
+                        Some((mv, length)) => {
+                            lexer.at += length;
+                            mv
+                        }
+                        None => match next_main_move(&mut lexer, &mut numbering, &position)? {
+                            Some(mv) => mv,
+                            None => break,
+                        },
+                    };
+                let (before, mover) = (key, position.turn());
+                key = key.play(&mut position, mv);
+                visit(Step { before, mover, mv, after: key });
             }
-        }
-        self.unclosed_comment()
+            Ok(())
+        });
+        played.map_or_else(|cause: String| Some(self.fault(&lexer, &position, &cause)), |()| self.unclosed_comment())
     }
 
     /// Every variation, with `true` on moves marked as mistakes, and the faults that ended lines.
@@ -235,6 +226,24 @@ impl<'a> Game<'a> {
 
     fn numbering(&self) -> Numbering {
         Numbering { offset: self.raw_tag("FEN").is_none().then_some(0) }
+    }
+}
+
+/// Reads on past variations and annotations. `None` is the end of the line.
+#[inline(never)]
+fn next_main_move(lexer: &mut Lexer, numbering: &mut Numbering, position: &Chess) -> Result<Option<Move>, String> {
+    let mut depth = 0usize;
+    loop {
+        match lexer.next() {
+            None if depth > 0 => return Err(UNCLOSED.into()),
+            Some(Token::Open) => depth += 1,
+            Some(Token::Close) => depth = depth.checked_sub(1).ok_or(UNOPENED)?,
+            Some(_) if depth > 0 => {}
+            None | Some(Token::Null) => return Ok(None),
+            Some(Token::Mistake) => {}
+            Some(Token::Number(number)) => numbering.check(number, position)?,
+            Some(Token::Move(word)) => return read_move(position, word).map(Some).map_err(|cause| cause.to_string()),
+        }
     }
 }
 

@@ -90,6 +90,30 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    /// Passes blanks and a move number such as `12.` or `12...`, and returns that number.
+    #[inline]
+    pub(super) fn plain_number(&mut self) -> Option<u32> {
+        let skip = |lexer: &mut Lexer| {
+            while let Some(b' ' | b'\n' | b'\r' | b'.') = lexer.text.get(lexer.at) {
+                lexer.at += 1;
+            }
+        };
+        skip(self);
+        let number = matches!(self.text.get(self.at), Some(b'1'..=b'9')).then(|| self.number())?;
+        skip(self);
+        Some(number)
+    }
+
+    /// The bytes up to the next blank as a number, and how many they are, if they are under eight.
+    #[inline]
+    pub(super) fn short_word(&self) -> Option<(u64, usize)> {
+        const ONES: u64 = u64::MAX / 0xff;
+        let bytes = u64::from_le_bytes(*self.text.get(self.at..)?.first_chunk()?);
+        // The lowest set bit is in the first byte that is a blank or below.
+        let length = (bytes.wrapping_sub(0x21 * ONES) & !bytes & (0x80 * ONES)).trailing_zeros() as usize / 8;
+        (2..8).contains(&length).then(|| (bytes & ((1 << (8 * length)) - 1), length))
+    }
+
     fn worded(&mut self) -> Option<Token<'a>> {
         match self.word() {
             b"--" | b"Z0" | b"0000" | b"@@@@" | b"null" => Some(Token::Null),

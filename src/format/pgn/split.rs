@@ -141,6 +141,7 @@ struct Scanner<'a> {
     starved: bool,
 }
 
+#[inline]
 fn within(size: usize, limit: usize, what: &str) -> Result<(), String> {
     match limit {
         _ if size <= limit => Ok(()),
@@ -166,18 +167,26 @@ impl Scanner<'_> {
 
     /// Reads tags and comments. Returns false where another game's tags follow with no moves between.
     fn header(&mut self) -> Result<bool, String> {
-        let first = self.tags.len();
+        // A bit for each name so far spares most tags the search for a twin.
+        let (first, mut names) = (self.tags.len(), 0u64);
         while let Some(&byte) = self.text.get(self.at) {
             match byte {
                 b'\n' => self.at += 1,
                 b'[' if self.text.get(self.at + 1) != Some(&b'%') => {
                     let tag = self.tag()?;
-                    if let Some(next_game) = self.next_game(first, &tag) {
+                    let name = 1
+                        << (self.text[tag.name.clone()]
+                            .first()
+                            .map_or(0, |&initial| usize::from(initial) + 7 * tag.name.len())
+                            % 64);
+                    if names & name != 0
+                        && let Some(next_game) = self.next_game(first, &tag)
+                    {
                         self.at = self.tags.get(next_game).unwrap_or(&tag).whole.start;
                         self.tags.truncate(next_game);
                         return Ok(false);
                     }
-                    self.at = tag.whole.end;
+                    (self.at, names) = (tag.whole.end, names | name);
                     self.tags.push(tag);
                     within(self.tags.len() - first, MAX_TAGS, "the number of tags")?;
                 }
@@ -252,10 +261,11 @@ impl Scanner<'_> {
     fn movetext(&mut self, span: &mut Span) -> Result<(), String> {
         let (text, mut depth) = (self.text, 0usize);
         loop {
-            let run =
-                text[self.at..].iter().position(|&byte| NOTABLE[usize::from(byte)]).unwrap_or(text.len() - self.at);
+            let quiet = quiet_length(text, self.at);
+            let rest = &text[self.at + quiet..];
+            let run = quiet + rest.iter().position(|&byte| NOTABLE[usize::from(byte)]).unwrap_or(rest.len());
             if run > MAX_TOKEN {
-                let longest = text[self.at..][..run].split(|byte| b" \t,".contains(byte)).map(<[u8]>::len).max();
+                let longest = text[self.at..][..run].split(|byte| b" \t\r\n,".contains(byte)).map(<[u8]>::len).max();
                 within(longest.unwrap_or(0), MAX_TOKEN, "the length of a token")?;
             }
             self.at += run;
@@ -340,6 +350,28 @@ impl Scanner<'_> {
         self.at = end;
         Ok(())
     }
+}
+
+/// How far from `from`, in whole blocks, nothing can end a game: no notable bytes but castling's
+/// hyphens and plain line ends. It has no branches inside a block, so that it compiles to SIMD.
+fn quiet_length(text: &[u8], from: usize) -> usize {
+    const BLOCK: usize = 32;
+    let mut at = from;
+    while let Some(bytes) = text.get(at.wrapping_sub(1)..).and_then(<[u8]>::first_chunk::<{ BLOCK + 3 }>) {
+        let mut hits = 0;
+        for index in 0..BLOCK {
+            let [before, byte, next, second] = [bytes[index], bytes[index + 1], bytes[index + 2], bytes[index + 3]];
+            let starts_line = (byte < b' ') & ((next == b'%') | ((next == b'1') & (second == b'.')));
+            let is_mark =
+                (byte >= b'{') | (byte == b';') | (byte == b'[') | (byte.wrapping_sub(b'(') < 3) | (byte == b'/');
+            hits |= u8::from(starts_line | is_mark | ((byte == b'-') & (before != b'O')));
+        }
+        if hits != 0 {
+            break;
+        }
+        at += BLOCK;
+    }
+    at - from
 }
 
 /// Whether `text` starts as `[Name "`.

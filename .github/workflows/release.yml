@@ -1,0 +1,40 @@
+name: Release binaries
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-22.04, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+      # The tests run the release binaries that are uploaded.
+      - run: cargo test --locked --release
+      - name: Pack
+        run: |
+          mkdir tabiya
+          for program in tabiya chess-init; do
+            if [ "$RUNNER_OS" = Windows ]; then program=$program.exe; fi
+            cp "target/release/$program" tabiya/
+          done
+          cp -r README.md LICENSE docs tabiya/
+          tar -czf "tabiya-$RUNNER_OS-$RUNNER_ARCH.tar.gz" tabiya
+      - uses: actions/upload-artifact@v4
+        with:
+          name: tabiya-${{ runner.os }}-${{ runner.arch }}
+          path: tabiya-*.tar.gz
