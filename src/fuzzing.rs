@@ -15,7 +15,9 @@ pub fn rows(bytes: &[u8]) {
     for (_, read) in row::read_all(&content).filter(|(_, read)| read.fault.is_none()) {
         let written = row::write(&read.line, &read.label);
         let again: Vec<_> = row::read_all(&written).collect();
-        assert!(matches!(&again[..], [(_, again)] if again.line.moves() == read.line.moves() && again.label == read.label));
+        assert!(
+            matches!(&again[..], [(_, again)] if again.line.moves() == read.line.moves() && again.label == read.label)
+        );
     }
     row::departures(bytes);
     tsv::read(&content);
@@ -32,7 +34,10 @@ pub fn pgn(mut bytes: &[u8]) {
                 assert!(line.position().is_legal(step.mv));
                 line.push(step.mv);
             });
-            assert!(line.len() == 0 || game.tree(start).0.branches().any(|(branch, _)| branch.moves().starts_with(line.moves())));
+            assert!(
+                line.len() == 0
+                    || game.tree(start).0.branches().any(|(branch, _)| branch.moves().starts_with(line.moves()))
+            );
         }
         Ok(())
     });
@@ -43,7 +48,13 @@ pub fn pgn(mut bytes: &[u8]) {
 pub fn uci(bytes: &[u8]) {
     let line = String::from_utf8_lossy(bytes).into_owned();
     if let crate::uci::Command::Position(Ok(line)) = crate::uci::parse(&text::Piped::Whole(line)) {
-        let task = crate::engine::Task { moves: line.position().legal_moves().to_vec(), line, depth: Some(2), nodes: Some(300), time: None };
+        let task = crate::engine::Task {
+            moves: line.position().legal_moves().to_vec(),
+            line,
+            depth: Some(2),
+            nodes: Some(300),
+            time: None,
+        };
         assert_eq!(crate::engine::search(&task, &Default::default(), |_| {}).is_empty(), task.moves.is_empty());
     }
 }
@@ -53,7 +64,9 @@ pub fn board(bytes: &[u8]) {
     let content = text::decode(bytes);
     if let Ok(read) = board::read(&content) {
         assert_eq!(board::read(&board::write(&read)), Ok(read.clone()));
-        if let Ok(position) = crate::library::position_of(&crate::library::Library::bundled(), &read, None, Some("e2e4")) {
+        if let Ok(position) =
+            crate::library::position_of(&crate::library::Library::bundled(), &read, None, Some("e2e4"))
+        {
             position.legal_moves();
         }
     }

@@ -13,6 +13,9 @@ const CAPTION: f64 = 50.0;
 /// The shaft of an arrow whose move has all the weight.
 const FULL_ARROW: f64 = 44.0;
 
+/// Rarer moves would only bury the board.
+const LEAST_SHARE: f64 = 0.01;
+
 const BASE: &str = "M24 88V83Q24 77 31 77H69Q76 77 76 83V88Z";
 
 /// A piece's outline and the lines drawn inside it, on a square of 100.
@@ -82,7 +85,7 @@ impl Diagram<'_> {
                 r##"<path d="{outline}{BASE}" fill="{fill}" stroke="#1c1a18"/><path d="{inside}M31 77H69" fill="none" stroke="{detail}"/></g>"##
             )?;
         }
-        for &(mv, share) in &self.arrows {
+        for &(mv, share) in self.arrows.iter().filter(|(_, share)| *share >= LEAST_SHARE) {
             self.draw_arrow(svg, mv, share)?;
         }
         let size = (1500.0 / self.caption.chars().count().max(1) as f64).min(30.0);

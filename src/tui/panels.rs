@@ -53,7 +53,7 @@ pub(super) fn continuations(screen: &mut Screen, area: Rect, browser: &Browser, 
     }
     let is_wide = area.width >= 46;
     let (games, bar_width) = if is_wide { ("  games", 16) } else { ("", 14) };
-    screen.text(line_of(area, 0), &format!("move   share{games}  {:bar_width$}   eval", "█win▒draw░loss"), FAINT);
+    screen.text(line_of(area, 0), &format!("move   share{games}  {:bar_width$}   eval", "win  draw loss"), FAINT);
     let height = area.height.saturating_sub(1);
     let first = page_start(browser.choice.unwrap_or(0), height);
     for (index, candidate) in probe.candidates.iter().enumerate().skip(first) {

@@ -106,13 +106,13 @@ fn draw_menu(screen: &mut Screen, area: Rect, browser: &Browser) {
     );
 }
 
-/// Names differ at their ends, so a long one loses its middle.
+/// Names differ at their ends, so a long one keeps its code and loses its first parts.
 fn shortened(name: &str, width: usize) -> String {
-    let letters: Vec<char> = name.chars().collect();
-    match letters.len().checked_sub(width).filter(|&excess| excess > 0 && width > 14) {
-        Some(excess) => letters[..12].iter().chain(&['…']).chain(&letters[13 + excess..]).collect(),
-        None => name.to_owned(),
-    }
+    let code = name.split(' ').next().unwrap_or("");
+    let endings = name.match_indices([':', ',']).map(|(at, _)| format!("{code} …{}", name[at + 1..].trim_start()));
+    let mut forms: Vec<String> = [name.to_owned()].into_iter().chain(endings).collect();
+    let fitting = forms.iter().position(|form| form.chars().count() <= width);
+    forms.swap_remove(fitting.unwrap_or(forms.len() - 1))
 }
 
 fn draw_study(screen: &mut Screen, area: Rect, browser: &Browser) {
@@ -138,7 +138,7 @@ fn draw_study(screen: &mut Screen, area: Rect, browser: &Browser) {
     };
     let [left, side] = Layout::horizontal([Length(whole.width), Fill(1)]).spacing(2).areas(body);
     board::draw(screen, left, square, browser);
-    draw_panels(screen, side, browser);
+    draw_panels(screen, Rect { width: side.width - u16::from(side.width >= PANEL_WIDTH), ..side }, browser);
 
     let steps =
         [("|<", Action::GoTo(0)), ("<", Action::Step(-1)), (">", Action::Step(1)), (">|", Action::GoTo(usize::MAX))];

@@ -110,7 +110,7 @@ pub(crate) fn parse(line: &Piped) -> Command {
             Command::Replay(rest.to_owned())
         }
         (Some(name), _) => {
-            match parse_cleaned(&if name == "debug" { format!("debug {}", rest.trim_end()) } else { name.to_owned() }) {
+            match parse_cleaned(if name == "debug" { format!("debug {}", rest.trim_end()) } else { name.to_owned() }) {
                 Some(UciMessage::Uci) => Command::Uci,
                 Some(UciMessage::Debug(on)) => Command::Debug(on),
                 Some(UciMessage::IsReady) => Command::IsReady,
@@ -129,8 +129,9 @@ pub(crate) fn parse(line: &Piped) -> Command {
     }
 }
 
-fn parse_cleaned(line: &str) -> Option<UciMessage> {
-    parse_strict(line).ok()?.pop()
+/// Without a line end the crate's grammar reads the line twice.
+fn parse_cleaned(line: String) -> Option<UciMessage> {
+    parse_strict(&(line + "\n")).ok()?.pop()
 }
 
 fn parse_position(text: &str) -> Result<Line, String> {
@@ -194,11 +195,11 @@ fn parse_go(text: &str) -> Go {
     // Given clocks, the crate loses `movetime`, `ponder` and `infinite`, so those stay out of its line.
     let [for_the_crate @ .., move_time] = numbers;
     go.limits.move_time = move_time.map(|millis| Duration::from_millis(millis.unsigned_abs()));
-    let mut cleaned = String::from("go");
+    let mut cleaned = String::with_capacity(text.len() + 8) + "go";
     for ((name, _), number) in NUMBERED.iter().zip(for_the_crate) {
         number.into_iter().for_each(|number| _ = write!(cleaned, " {name} {number}"));
     }
-    if let Some(UciMessage::Go { time_control, search_control }) = parse_cleaned(&cleaned) {
+    if let Some(UciMessage::Go { time_control, search_control }) = parse_cleaned(cleaned) {
         if let Some(UciTimeControl::TimeLeft {
             white_time,
             black_time,
@@ -223,14 +224,18 @@ fn parse_go(text: &str) -> Go {
 
 /// `position` and `go` for the delegate. `searchmoves` comes last, since Stockfish reads it to the line's end.
 pub(super) fn search_request(line: &Line, go: &Go, only: &[Move]) -> String {
-    let mut text = if line.has_standard_start() {
-        "position startpos".into()
+    let mut text = String::with_capacity(200 + 6 * line.len());
+    if line.has_standard_start() {
+        text += "position startpos"
     } else {
-        format!("position fen {}", fen(&line.start()))
-    };
+        text += &format!("position fen {}", fen(&line.start()))
+    }
     let list = |text: &mut String, word: &str, moves: &[Move]| {
         *text += if moves.is_empty() { "" } else { word };
-        moves.iter().for_each(|&mv| _ = write!(text, " {}", uci(mv)));
+        for &mv in moves {
+            text.push(' ');
+            uci(mv).append_to_string(text);
+        }
     };
     list(&mut text, " moves", line.moves());
     text += "\ngo";

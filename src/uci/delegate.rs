@@ -1,6 +1,6 @@
 //! The life of the engine that plays out of book: its handshake, its options, its faults and restarts.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::effect::{Effect, Effects};
@@ -77,18 +77,24 @@ pub(super) struct Delegate {
 
 impl Delegate {
     /// Starts the engine at `path`, unless it is the one that we have.
-    pub(super) fn employ(&mut self, path: Option<PathBuf>, now: Instant, out: &mut Effects) {
-        if path != self.path {
+    pub(super) fn employ(&mut self, path: Option<&Path>, now: Instant, out: &mut Effects) {
+        if path.map(Path::as_os_str) != self.path.as_deref().map(Path::as_os_str) {
             out.push(Effect::KillDelegate);
-            *self =
-                Delegate { path, id: self.id + 1, settings: std::mem::take(&mut self.settings), ..Delegate::default() };
+            *self = Delegate {
+                path: path.map(Path::to_owned),
+                id: self.id + 1,
+                settings: std::mem::take(&mut self.settings),
+                ..Delegate::default()
+            };
             self.revive(now, out);
         }
     }
 
     /// Starts it again if it is down and has tries left.
     pub(super) fn revive(&mut self, now: Instant, out: &mut Effects) {
-        if let Some(path) = self.path.clone().filter(|_| self.state == State::Down && self.failures <= RESTARTS) {
+        if let Some(path) =
+            self.path.as_ref().filter(|_| self.state == State::Down && self.failures <= RESTARTS).cloned()
+        {
             (self.state, self.junk, self.flow) = (State::Starting(now), 0, None);
             self.declared.clear();
             self.settings.iter_mut().for_each(|setting| setting.sent = false);
@@ -198,11 +204,8 @@ impl Delegate {
             }
             ("info", state) if state == State::Searching || rest.starts_with("string") => {
                 let is_scored = !rest.starts_with("string") && rest.contains("score ");
-                out.send(if line.contains(|c: char| c.is_control() && c != '\t') {
-                    printable(&line).into_owned()
-                } else {
-                    line
-                });
+                let has_controls = line.bytes().fold(false, |found, byte| found | (byte < b' ') & (byte != b'\t'));
+                out.send(if has_controls { printable(&line).into_owned() } else { line });
                 return if is_scored { Heard::Score } else { Heard::Nothing };
             }
             (

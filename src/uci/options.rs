@@ -1,6 +1,6 @@
 //! Our UCI options, each declared once.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use shakmaty::Color;
@@ -78,8 +78,8 @@ pub(super) fn is_ours(name: &str) -> bool {
 }
 
 /// A path as GUIs and file managers hand it over, perhaps in quotes.
-fn path(text: &str) -> Option<PathBuf> {
-    Some(text.trim().trim_matches('"')).filter(|text| !text.is_empty()).map(PathBuf::from)
+fn path(text: &str) -> Option<&Path> {
+    Some(text.trim().trim_matches('"')).filter(|text| !text.is_empty()).map(Path::new)
 }
 
 impl Options {
@@ -125,20 +125,20 @@ impl Options {
     }
 
     pub(super) fn library(&self) -> Option<PathBuf> {
-        path(&self.library).or_else(|| self.launch.library.clone())
+        path(&self.library).or(self.launch.library.as_deref()).map(Path::to_owned)
     }
 
     pub(super) fn books(&self) -> Vec<PathBuf> {
-        let books: Vec<PathBuf> = self.book_files.split(';').filter_map(path).collect();
+        let books: Vec<PathBuf> = self.book_files.split(';').filter_map(path).map(Path::to_owned).collect();
         if books.is_empty() { self.launch.books.clone() } else { books }
     }
 
-    pub(super) fn engine(&self) -> Option<PathBuf> {
-        path(&self.engine).or_else(|| self.launch.engine.clone())
+    pub(super) fn engine(&self) -> Option<&Path> {
+        path(&self.engine).or(self.launch.engine.as_deref())
     }
 
     pub(super) fn log_file(&self) -> Option<PathBuf> {
-        path(&self.log_file)
+        path(&self.log_file).map(Path::to_owned)
     }
 
     /// Empty when nothing is selected.

@@ -134,7 +134,11 @@ impl Runtime {
                         .inspect_err(|cause| sequels.push(Event::Delegate(id, Err(cannot_start(cause)))))
                         .ok();
                 }
-                Effect::TellDelegate(lines) => state.delegate.iter().for_each(|delegate| delegate.send(lines.as_str())),
+                Effect::TellDelegate(lines) => {
+                    if let Some(delegate) = &state.delegate {
+                        delegate.send(lines);
+                    }
+                }
                 Effect::KillDelegate => state.delegate.take().into_iter().for_each(Child::abandon),
                 Effect::LogTo(path) => logging::redirect(path.as_deref())
                     .err()

@@ -107,7 +107,7 @@ def test_svg_is_well_formed_and_arrows_follow_shares():
     tabiya("add", "<a href='x'>&\x07", "--moves", "e4 c5")
     svg = ET.fromstring(tabiya("show", "href", "--format", "svg").stdout)
     widths = [float(line.get("stroke-width")) for line in svg.iter("{http://www.w3.org/2000/svg}line")]
-    shares = [move["share"] for move in probe("--moves", "e4 c5")["moves"] if move["playable"]]
+    shares = [move["share"] for move in probe("--moves", "e4 c5")["moves"] if move["share"] >= 0.01]
     assert len(widths) == len(shares)
     assert abs(widths[1] / widths[0] - shares[1] / shares[0]) < 0.01
     assert svg[0].text == "<a href='x'>&"

@@ -49,7 +49,7 @@ def test_a_kill_leaves_the_old_file_or_the_new(how):
                 process.send_signal(how)
             assert target.read_bytes() in (old, new)
             # Only SIGKILL, in the instant between naming a file and renaming it, can leave a hidden copy.
-            assert {path for path in files() if how == signal.SIGINT or not path.name.startswith(".")} == names
+            assert all(how == signal.SIGKILL and path.name.startswith(".") for path in set(files()) ^ names)
 
 
 def test_a_write_that_fails_changes_nothing():
