@@ -59,6 +59,8 @@ pub(crate) struct Candidate {
     pub(crate) results: Option<Results>,
     /// From the mover's side.
     pub(crate) score: Option<Score>,
+    /// How level the lines after this move end, from 0 to 1.
+    pub(crate) balance: f64,
     /// In per cent, where the book goes on after this move.
     pub(super) onward_balance: Option<u8>,
     /// Centipawns behind the best move.
@@ -73,6 +75,7 @@ impl Candidate {
             weight,
             count: weight,
             origin,
+            balance: 1.0,
             onward_balance: None,
             results: None,
             score: None,

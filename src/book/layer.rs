@@ -68,7 +68,7 @@ fn from_library(library: &Library, line: &Line, filter: &Filter) -> Vec<Candidat
     let (mut candidates, engine_move) = known_moves(library, line);
     // The engine's move sets the standard even where the book does not play it.
     let best = candidates.iter().chain(&engine_move).filter_map(|candidate| candidate.score).map(Score::value).max();
-    weigh(&mut candidates, best);
+    weigh(&mut candidates, library.score(line.key()), best);
     // The user's line is played as it is, and takes no share from the book's moves.
     candidates
         .iter_mut()

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use shakmaty::{Chess, Position};
+use shakmaty::{Chess, Move, Position};
 
 use super::{Candidate, Course, Filter, Layer, Origin, Steering, evaluation};
 use crate::chess::{Line, san};
@@ -61,8 +61,35 @@ impl Book {
                 (candidates, layer) = (found, Some(index));
             }
         }
+        if let Some(steering) = steering.filter(|_| course == Course::Inside) {
+            self.join_own(line, filter, steering.own_moves(line.key()), &mut candidates);
+        }
         candidates.sort_by_key(|candidate| (!candidate.is_playable(), Reverse(candidate.weight)));
         Probe { candidates, layer, course }
+    }
+
+    /// The user's selected moves get the share that their rows have among all the rows here.
+    fn join_own(&self, line: &Line, filter: &Filter, own: &[(Move, u64)], candidates: &mut Vec<Candidate>) {
+        let weight: u64 =
+            candidates.iter().filter(|candidate| candidate.is_playable()).map(|candidate| candidate.weight).sum();
+        let all_rows: u64 = self.library.row_moves(line.key()).iter().map(|known| u64::from(known.rows)).sum();
+        for &(mv, rows) in own {
+            if !candidates.iter().any(|known| known.mv == mv && known.is_playable()) {
+                candidates.retain(|known| known.mv != mv);
+                candidates.extend(self.selected(line, filter, [(mv, (weight * rows / all_rows.max(1)).max(1))]));
+            }
+        }
+    }
+
+    /// What the user selects is played, however rare or bad.
+    fn selected(&self, line: &Line, filter: &Filter, moves: impl IntoIterator<Item = (Move, u64)>) -> Vec<Candidate> {
+        let candidate = |(mv, weight)| Candidate {
+            score: evaluation(&self.library, line, mv),
+            ..Candidate::new(mv, weight, Origin::Row)
+        };
+        let mut candidates: Vec<Candidate> = moves.into_iter().map(candidate).collect();
+        Filter { min_share: 0, ..*filter }.apply(line, &mut candidates);
+        candidates
     }
 
     fn steered(&self, line: &Line, filter: &Filter, steering: &Steering) -> (Course, Vec<Candidate>) {
@@ -77,14 +104,7 @@ impl Book {
             );
             course = if moves.is_empty() { Course::Lost } else { Course::Approaching };
         }
-        let candidate = |(mv, weight)| Candidate {
-            score: evaluation(&self.library, line, mv),
-            ..Candidate::new(mv, weight, Origin::Row)
-        };
-        let mut candidates: Vec<Candidate> = moves.into_iter().map(candidate).collect();
-        // What the user selects is played, however rare or bad.
-        Filter { min_share: 0, ..*filter }.apply(line, &mut candidates);
-        (course, candidates)
+        (course, self.selected(line, filter, moves))
     }
 }
 
@@ -105,7 +125,7 @@ impl Probe {
             return vec![if line.position().is_game_over() { "the game is over" } else { "no book moves" }.into()];
         }
         let heading = format!(
-            "{:13} {:>7} {:>6} {:>6} {:>13} {:>6}",
+            "{:13} {:>8} {:>6} {:>6} {:>13} {:>6}",
             "move", "weight", "share", "games", "win/draw/loss", "eval"
         );
         let row = |candidate: &Candidate| {
@@ -131,7 +151,7 @@ impl Probe {
         let score = candidate.score.map_or("-".into(), |score| score.to_string());
         let (san, uci) = (san(position, candidate.mv), crate::chess::uci(candidate.mv).to_string());
         format!(
-            "{san:7} {uci:5} {:7} {:5.1}% {games:>6} {split:>13} {score:>6}",
+            "{san:7} {uci:5} {:8} {:5.1}% {games:>6} {split:>13} {score:>6}",
             candidate.weight,
             100.0 * self.share(candidate)
         )

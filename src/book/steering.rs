@@ -23,6 +23,8 @@ pub(crate) struct Steering {
     approach: Routes,
     /// The moves of the user's selected rows past an entrance, which the whole book would ignore.
     own: Routes,
+    /// Nothing but the user's rows is selected, so their moves take the book's place.
+    is_own: bool,
     /// Positions from which the whole book is open.
     entrances: KeySet,
     /// Positions of selected rows at or past the opening.
@@ -33,6 +35,7 @@ impl Steering {
     pub(crate) fn new(library: &Library, selection: &Selection) -> Steering {
         let mut steering = Steering::default();
         let rows = || selection.hits.iter().zip(selection.variations(library));
+        steering.is_own = rows().all(|(_, variation)| variation.own);
         // 1.e4 is a half-open row, but opening the whole book there would allow 1...e5.
         let mut shared = KeySet::default();
         if selection.hits.iter().any(|hit| hit.by_shelf) {
@@ -77,8 +80,12 @@ impl Steering {
             Some(moves) if !passed(&self.entrances) => {
                 (if course == Course::Lost { Course::Approaching } else { course }, moves)
             }
-            _ => (course, self.own.get(&line.key()).map_or(&[], Vec::as_slice)),
+            _ => (course, if self.is_own { self.own_moves(line.key()) } else { &[] }),
         }
+    }
+
+    pub(super) fn own_moves(&self, key: Key) -> &[(Move, u64)] {
+        self.own.get(&key).map_or(&[], Vec::as_slice)
     }
 
     /// Whether a position off the selected move orders leads back onto one.

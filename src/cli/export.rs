@@ -11,6 +11,7 @@ use crate::chess::{Label, Line, counted};
 use crate::error::{Error, Result};
 use crate::format::{file, pgn};
 use crate::library::{select, store};
+use crate::make::annotate::copy_statistics;
 use crate::make::export::Survey;
 
 /// Write the library or a book as a Polyglot book, as PGN or as a library folder
@@ -43,7 +44,8 @@ impl Export {
         let book = context.book(&self.books)?;
         if is_folder {
             let rows = if from_files { self.survey(&book)?.rows(&book) } else { self.rows(&book)? };
-            return store(Some(output), &rows).map(console::note);
+            console::note(store(Some(output), &rows)?);
+            return if from_files { Ok(()) } else { copy_statistics(&book.library, output, self.opening.is_some()) };
         }
         let written = if extension == "bin" {
             counted(self.survey(&book)?.write_book(output)?, "entry", "entries")

@@ -7,10 +7,11 @@ use clap::{Args, ValueEnum, value_parser};
 use super::console::Progress;
 use super::context::{Books, Threads, steering};
 use super::{Context, console};
-use crate::chess::{Line, counted};
+use crate::chess::counted;
 use crate::engine::Analysts;
 use crate::error::{Error, Result};
 use crate::format::{epd, file, pgn};
+use crate::make::shard::Shard;
 use crate::make::suite::{MAX_COUNT, Request, suite};
 use crate::make::window::Window;
 
@@ -43,9 +44,9 @@ pub(super) struct Suite {
     /// Nodes for each of the engine's searches
     #[arg(long, value_name = "N", default_value_t = 100_000, requires = "engine", value_parser = value_parser!(u64).range(1..))]
     nodes: u64,
-    /// Write only part I, from 1, of the suite cut into N
-    #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = shard)]
-    shard: (usize, usize),
+    /// Make only part I, from 1, of N parts that add up to the suite
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
+    shard: Shard,
     #[command(flatten)]
     threads: Threads,
     /// The format, where the output's name does not give it
@@ -62,11 +63,6 @@ enum Format {
     Pgn,
 }
 
-fn shard(text: &str) -> Result<(usize, usize), &'static str> {
-    let shard = text.split_once('/').and_then(|(part, parts)| Some((part.parse().ok()?, parts.parse().ok()?)));
-    shard.filter(|(part, parts)| (1..=*parts).contains(part)).ok_or("write I/N with I from 1 to N, as in 2/4")
-}
-
 impl Suite {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let by_name = if file::is_standard(&self.output) {
@@ -81,8 +77,13 @@ impl Suite {
         let mut draft = file::Draft::new(&self.output)?;
         let book = context.book(&self.books)?;
         let steering = steering(&book, self.opening.as_deref())?;
-        let request =
-            Request { count: self.count as usize, plies: self.plies.into(), seed: self.seed, window: self.eval };
+        let request = Request {
+            count: self.count as usize,
+            plies: self.plies.into(),
+            seed: self.seed,
+            window: self.eval,
+            shard: self.shard,
+        };
         let analysts = self
             .engine
             .as_deref()
@@ -90,8 +91,7 @@ impl Suite {
             .transpose()?;
         let lines = suite(&book, steering.as_ref(), &request, analysts, &mut Progress::default())?;
 
-        let shard: Vec<&Line> = lines.iter().skip(self.shard.0 - 1).step_by(self.shard.1).collect();
-        for line in &shard {
+        for line in &lines {
             let text = match format {
                 Format::Epd => epd::write(line.position()) + "\n",
                 Format::Pgn => pgn::write_line(line, book.library.name_of(line.keys())),
@@ -103,7 +103,7 @@ impl Suite {
             draft.commit()?;
             console::note(format!(
                 "{} written to {}",
-                counted(shard.len(), "position", "positions"),
+                counted(lines.len(), "position", "positions"),
                 self.output.display()
             ));
         }
@@ -112,8 +112,9 @@ impl Suite {
         } else {
             "add --engine to branch, or change --plies"
         };
-        if lines.len() < request.count {
-            Err(Error::Unmet(format!("found only {} of {} positions; {advice}", lines.len(), self.count)))
+        let wanted = self.shard.quotas(request.count).iter().sum();
+        if lines.len() < wanted {
+            Err(Error::Unmet(format!("found only {} of {wanted} positions; {advice}", lines.len())))
         } else {
             Ok(())
         }

@@ -187,18 +187,37 @@ fn holding_words(library: &Library, term: &str) -> Vec<Hit> {
         holds(&names[row]).then(|| (if is_phrase(&names[row]) { 2 } else { 3 }, variation.line.len()))
     });
 
-    // Words that start a family's name select that family. The user's own lines always count.
+    // A reversed opening is not the opening, unless it is asked for or is all there is.
+    let is_reversed = |hit: &Hit| names[hit.row].contains("reversed") && !words.contains("reversed");
+    if !found.iter().all(is_reversed) {
+        found.retain(|hit| !is_reversed(hit));
+    }
+    keep_families(library, &words, &mut found);
+    found
+}
+
+/// Words that start a family's name select that family. The user's own lines always count.
+fn keep_families(library: &Library, words: &str, found: &mut Vec<Hit>) {
     let variation = |hit: &Hit| &library.variations()[hit.row];
     let mut families: BTreeMap<&str, usize> = BTreeMap::new();
-    found.iter().for_each(|hit| *families.entry(variation(hit).label.family()).or_default() += 1);
-    families.retain(|family, _| format!("{} ", fold(family)).starts_with(&format!("{words} ")));
-    if found.iter().any(|hit| !variation(hit).own && families.contains_key(variation(hit).label.family())) {
-        found.retain(|hit| variation(hit).own || families.contains_key(variation(hit).label.family()));
-        found
-            .iter_mut()
-            .for_each(|hit| hit.rank.1 = Reverse(families.get(variation(hit).label.family()).copied().unwrap_or(0)));
-    }
     found
+        .iter()
+        .filter(|hit| !variation(hit).own)
+        .for_each(|hit| *families.entry(variation(hit).label.family()).or_default() += 1);
+    families.retain(|family, _| format!("{} ", fold(family)).starts_with(&format!("{words} ")));
+    let size = |hit: &Hit| families.get(variation(hit).label.family()).copied().unwrap_or(0);
+    // Most of the London System is filed under other families, as in `Queen's Pawn Game: London System`.
+    let names_family = |hit: &Hit| {
+        size(hit) == 0
+            && families
+                .keys()
+                .any(|family| variation(hit).label.name().is_some_and(|name| name.contains(&format!(" {family}"))))
+    };
+    let is_scattered = found.iter().filter(|hit| names_family(hit)).count() >= families.values().sum();
+    if !families.is_empty() {
+        found.retain(|hit| variation(hit).own || size(hit) > 0 || (is_scattered && names_family(hit)));
+        found.iter_mut().for_each(|hit| hit.rank.1 = Reverse(if is_scattered { 0 } else { size(hit) }));
+    }
 }
 
 fn no_match(library: &Library, term: &str) -> Error {

@@ -69,11 +69,7 @@ pub(crate) fn annotate(request: &Request, resources: Resources, report: &mut dyn
 
     let mut done = Annotated::default();
     let (mut records, mut positions) = if request.games.is_empty() {
-        let recorded = |key, position: &Chess| {
-            let played = old.and_then(|old| old.get(key)).unwrap_or_default().played;
-            played.into_iter().filter_map(|(mv, results)| Some((mv.to_move(position).ok()?, results))).collect()
-        };
-        grow(&library, header.min_games, request.only_ends, recorded)
+        grow(&library, header.min_games, request.only_ends, recorded(old))
     } else {
         let (counts, summary) = count_games(&library, request, resources, report)?;
         let names = request.games.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy());
@@ -111,11 +107,33 @@ pub(crate) fn annotate(request: &Request, resources: Resources, report: &mut dyn
             Ok(())
         })?;
     }
-    add_balances(&Book::of(library.with_statistics(Statistics::new(header.clone(), &records))), &mut records);
     done.positions = records.len();
     done.unevaluated = records.values().filter(|record| record.score.is_none()).count();
-    file::replace(&path, statistics::write(&header, &records).as_bytes())?;
+    write(&path, library, &header, &mut records)?;
     journal.map_or(Ok(()), Journal::remove).map(|()| done)
+}
+
+/// Gives an exported folder the statistics that `source` has for its rows, unless it has its own.
+pub(crate) fn copy_statistics(source: &Library, folder: &Path, only_ends: bool) -> Result<()> {
+    let path = folder.join(statistics::FILE_NAME);
+    let Some(old) = source.statistics().first().filter(|_| !path.exists()) else { return Ok(()) };
+    let (library, _) = library::load(Some(folder))?;
+    let (mut records, _) = grow(&library, old.header.min_games, only_ends, recorded(Some(old)));
+    reuse(old, &old.header, &mut records);
+    write(&path, library, &old.header, &mut records)
+}
+
+fn write(path: &Path, library: Library, header: &Header, records: &mut Records) -> Result<()> {
+    add_balances(&Book::of(library.with_statistics(Statistics::new(header.clone(), &*records))), records);
+    file::replace(path, statistics::write(header, records).as_bytes())
+}
+
+/// The counts that a file already holds.
+fn recorded(old: Option<&Statistics>) -> impl Fn(Key, &Chess) -> Vec<(Move, Results)> {
+    move |key, position| {
+        let played = old.and_then(|old| old.get(key)).unwrap_or_default().played;
+        played.into_iter().filter_map(|(mv, results)| Some((mv.to_move(position).ok()?, results))).collect()
+    }
 }
 
 type Counts = KeyMap<Vec<(Packed, Results)>>;

@@ -35,7 +35,7 @@ pub(super) fn add_balances(book: &Book, records: &mut BTreeMap<Key, Record>) {
             Task::Leave(_, moves) if moves.is_empty() => {}
             Task::Leave(key, moves) => {
                 let balance = |(next, candidate): &(Key, Candidate)| {
-                    balances.get(next).copied().flatten().map_or_else(|| 100.0 * candidate.balance(), f64::from)
+                    balances.get(next).copied().flatten().map_or_else(|| 100.0 * candidate.balance, f64::from)
                 };
                 let games: u64 = moves.iter().map(|(_, candidate)| candidate.count).sum();
                 let mean = moves.iter().map(|step| step.1.count as f64 * balance(step)).sum::<f64>() / games as f64;

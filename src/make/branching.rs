@@ -6,6 +6,7 @@ use std::collections::VecDeque;
 use shakmaty::{Chess, Position};
 
 use super::Report;
+use super::shard::Shard;
 use super::stems::is_fresh;
 use super::window::Window;
 use crate::chess::{KeySet, Line, Score};
@@ -63,37 +64,57 @@ impl Branching {
         }
     }
 
-    pub(super) fn run(mut self, count: usize, report: &mut dyn Report) -> Result<Vec<Line>> {
-        let (mut suite, mut fruitless) = (Vec::new(), 0);
-        report.stage("finding positions", count as u64);
-        while suite.len() < count && fruitless < PATIENCE + BATCH * self.pools.len() {
+    /// The stream of candidates never depends on which of them fit, so every shard sees the same one.
+    pub(super) fn run(mut self, count: usize, shard: Shard, report: &mut dyn Report) -> Result<Vec<Line>> {
+        let mut quotas = shard.quotas(count);
+        let (wanted, mut lanes) = (quotas.iter().sum(), (0..quotas.len()).cycle());
+        let (mut suite, mut spare, mut fruitless) = (Vec::new(), Vec::new(), 0);
+        report.stage("finding positions", wanted as u64);
+        while suite.len() < wanted && fruitless < PATIENCE + BATCH * self.pools.len() {
             let Some(length) = self.pools.iter().rposition(|pool| !pool.is_empty()) else { break };
-            let pool = &mut self.pools[length];
-            let (lines, before): (Vec<Line>, _) = (pool.drain(..BATCH.min(pool.len())).collect(), suite.len());
-            fruitless += lines.len();
-            match self.window {
-                _ if length + 1 < self.pools.len() => self.branch(&lines)?,
-                None => suite.extend(lines),
-                Some(window) => {
-                    let verdicts = self.analyse(&lines, 1)?;
-                    let fits =
-                        |line: &Line, best: &Verdict| window.distance(best.score.seen_by(line.position().turn())) == 0;
-                    suite.extend(
-                        lines
-                            .into_iter()
-                            .zip(verdicts)
-                            .filter(|(line, verdicts)| verdicts.first().is_some_and(|best| fits(line, best)))
-                            .map(|(line, _)| line),
-                    );
+            let (is_full_length, mut batch) = (length + 1 == self.pools.len(), Vec::new());
+            while batch.len() < BATCH
+                && let Some(line) = self.pools[length].pop_front()
+            {
+                match is_full_length.then(|| lanes.next()).flatten() {
+                    Some(lane) if quotas[lane] == 0 => spare.push(line),
+                    lane => batch.push((lane.unwrap_or(0), line)),
                 }
             }
-            if suite.len() > before {
-                fruitless = 0;
+            fruitless += batch.len();
+            let (batch_lanes, lines): (Vec<usize>, Vec<Line>) = batch.into_iter().unzip();
+            if !is_full_length {
+                self.branch(&lines)?;
+                continue;
             }
-            report.progress(suite.len().min(count) as u64);
+            for ((lane, fits), line) in batch_lanes.into_iter().zip(self.fit(&lines)?).zip(lines) {
+                if quotas[lane] == 0 {
+                    spare.push(line);
+                } else if fits {
+                    suite.push(line);
+                    (quotas[lane], fruitless) = (quotas[lane] - 1, 0);
+                }
+            }
+            report.progress(suite.len() as u64);
         }
-        suite.truncate(count);
+        // Where some lanes ran dry, an undivided suite can still use what the full ones passed over.
+        for lines in spare.chunks(BATCH).filter(|_| shard.is_whole()) {
+            if suite.len() < wanted {
+                suite
+                    .extend(lines.iter().zip(self.fit(lines)?).filter(|(_, fits)| *fits).map(|(line, _)| line.clone()));
+            }
+        }
+        suite.truncate(wanted);
         Ok(suite)
+    }
+
+    /// Whether each line ends inside the window.
+    fn fit(&mut self, lines: &[Line]) -> Result<Vec<bool>> {
+        let Some(window) = self.window else { return Ok(vec![true; lines.len()]) };
+        let fits = |(line, verdicts): (&Line, Vec<Verdict>)| {
+            verdicts.first().is_some_and(|best| window.distance(best.score.seen_by(line.position().turn())) == 0)
+        };
+        Ok(lines.iter().zip(self.analyse(lines, 1)?).map(fits).collect())
     }
 
     fn branch(&mut self, lines: &[Line]) -> Result<()> {

@@ -11,6 +11,7 @@ pub(crate) mod genfens;
 pub(crate) mod import;
 pub(crate) mod merge;
 mod runs;
+pub(crate) mod shard;
 pub(crate) mod sieve;
 mod stems;
 pub(crate) mod suite;

@@ -2,6 +2,7 @@
 
 use super::Report;
 use super::branching::Branching;
+use super::shard::Shard;
 use super::stems::Stems;
 use super::window::Window;
 use crate::book::{Book, Filter, Steering};
@@ -17,9 +18,10 @@ pub(crate) struct Request {
     pub(crate) plies: usize,
     pub(crate) seed: u64,
     pub(crate) window: Option<Window>,
+    pub(crate) shard: Shard,
 }
 
-/// Up to `count` lines. Without an engine, the window goes by the library's evaluations.
+/// Up to the shard's part of `count` lines. Without an engine, the window goes by the library's evaluations.
 pub(crate) fn suite(
     book: &Book,
     steering: Option<&Steering>,
@@ -42,13 +44,23 @@ pub(crate) fn suite(
         lines.extend(stems.level.into_iter().map(|stem| stem.line));
     }
     if let Some(analysts) = analysts {
-        return Branching::new(request.window, &book.library, analysts, shorter, lines).run(request.count, report);
+        return Branching::new(request.window, &book.library, analysts, shorter, lines).run(
+            request.count,
+            request.shard,
+            report,
+        );
     }
     lines.retain(|line| {
         request
             .window
             .is_none_or(|window| book.library.score(line.key()).is_some_and(|score| window.distance(score) == 0))
     });
-    lines.truncate(request.count);
-    Ok(lines)
+    let quotas = request.shard.quotas(request.count);
+    Ok(lines
+        .into_iter()
+        .take(request.count)
+        .zip(quotas.iter().cycle())
+        .filter(|(_, quota)| **quota > 0)
+        .map(|(line, _)| line)
+        .collect())
 }

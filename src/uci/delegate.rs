@@ -66,9 +66,12 @@ pub(super) struct Delegate {
     declared: Vec<Declared>,
     settings: Vec<Setting>,
     owes_new_game: bool,
+    is_outdated: bool,
     failures: u32,
     /// It has played a legal move in this game.
     has_played: bool,
+    /// It has run out of time in this game.
+    was_late: bool,
     last_report: String,
     junk: u32,
     /// When the current second of output began, and its lines so far.
@@ -78,7 +81,7 @@ pub(super) struct Delegate {
 impl Delegate {
     /// Starts the engine at `path`, unless it is the one that we have.
     pub(super) fn employ(&mut self, path: Option<&Path>, now: Instant, out: &mut Effects) {
-        if path.map(Path::as_os_str) != self.path.as_deref().map(Path::as_os_str) {
+        if self.is_outdated || path.map(Path::as_os_str) != self.path.as_deref().map(Path::as_os_str) {
             out.push(Effect::KillDelegate);
             *self = Delegate {
                 path: path.map(Path::to_owned),
@@ -105,6 +108,10 @@ impl Delegate {
 
     pub(super) fn is_employed(&self) -> bool {
         self.path.is_some()
+    }
+
+    pub(super) fn was_late(&self) -> bool {
+        self.was_late
     }
 
     pub(super) fn is_down(&self) -> bool {
@@ -153,9 +160,15 @@ impl Delegate {
         }
     }
 
+    /// Only a fresh start brings an option's default back, so the next [`Delegate::employ`] makes one.
+    pub(super) fn unset(&mut self, name: &str) {
+        self.settings.retain(|setting| !setting.name.eq_ignore_ascii_case(name));
+        self.is_outdated |= self.declares(name);
+    }
+
     /// An engine that has shown that it can play gets its restarts back.
     pub(super) fn new_game(&mut self) {
-        self.owes_new_game = true;
+        (self.owes_new_game, self.was_late) = (true, false);
         if std::mem::take(&mut self.has_played) {
             self.failures = 0;
         }
@@ -175,7 +188,7 @@ impl Delegate {
     /// We move without it. It has been told to stop, and is restarted unless it does so soon.
     pub(super) fn pass_over(&mut self, now: Instant, out: &mut Effects) {
         self.report("did not answer in time", out);
-        self.state = State::Draining(now);
+        (self.state, self.was_late) = (State::Draining(now), true);
     }
 
     pub(super) fn hear(&mut self, id: u64, line: Result<String, String>, now: Instant, out: &mut Effects) -> Heard {
@@ -268,25 +281,23 @@ impl Delegate {
     /// Stockfish freezes on an option that arrives during a search.
     fn configure(&mut self, now: Instant, out: &mut Effects) {
         let (mut lines, engine) = (Vec::new(), || self.path.clone().unwrap_or_default());
+        // A button is pressed once. Other settings stay, even unknown ones, which the next engine may know.
         self.settings.retain_mut(|setting| {
             if std::mem::replace(&mut setting.sent, true) {
                 return true;
             }
-            match (self.declared.iter().find(|option| option.name.eq_ignore_ascii_case(&setting.name)), &setting.value)
-            {
-                (Some(Declared { name, is_button: true, .. }), _) => lines.push(format!("setoption name {name}")),
-                (Some(Declared { name, .. }), value) => {
-                    lines.push(format!("setoption name {name} value {}", value.as_deref().unwrap_or("")));
-                    return true;
+            let declared = self.declared.iter().find(|option| option.name.eq_ignore_ascii_case(&setting.name));
+            match declared {
+                Some(Declared { name, is_button: true, .. }) => lines.push(format!("setoption name {name}")),
+                Some(Declared { name, .. }) => {
+                    lines.push(format!("setoption name {name} value {}", setting.value.as_deref().unwrap_or("")))
                 }
-                (None, _) if options::SHARED.iter().any(|shared| shared.eq_ignore_ascii_case(&setting.name)) => {
-                    return true;
-                }
-                (None, _) => {
+                None if options::is_shared(&setting.name) => {}
+                None => {
                     out.say(format!("no such option: `{}`, here or in {}", excerpt(&setting.name), engine().display()))
                 }
             }
-            false
+            !declared.is_some_and(|option| option.is_button)
         });
         lines.extend(std::mem::take(&mut self.owes_new_game).then(|| "ucinewgame".into()));
         if !lines.is_empty() {

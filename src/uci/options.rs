@@ -67,7 +67,9 @@ const TABLE: [(&str, Kind, Setter); 17] = [
 ];
 
 /// Ours, but the delegate needs to hear of them too.
-pub(super) const SHARED: [&str; 3] = ["Ponder", "UCI_AnalyseMode", "MoveOverhead"];
+pub(super) fn is_shared(name: &str) -> bool {
+    ["Ponder", "UCI_AnalyseMode", "MoveOverhead"].iter().any(|shared| shared.eq_ignore_ascii_case(name))
+}
 
 pub(super) fn declarations() -> impl Iterator<Item = String> {
     TABLE.iter().map(|(name, kind, _)| adapter::declaration(name, *kind))

@@ -166,7 +166,6 @@ impl Session {
             Command::Debug(on) => self.explain = on,
             Command::SetOption(setting) => self.set_option(&setting),
             Command::NewGame => {
-                self.game = Ok(Line::default());
                 self.openings.new_game();
                 self.delegate.new_game();
             }
@@ -205,11 +204,17 @@ impl Session {
             return self.out.say(cause);
         }
         self.openings.options_changed(&self.options);
-        if options::SHARED.iter().any(|shared| shared.eq_ignore_ascii_case(&name)) {
+        if options::is_shared(&name) {
             self.delegate.set(&name, value.map(str::to_ascii_lowercase).as_deref());
         }
-        if self.options.engine_options() != engine_options {
-            self.options.engine_options().iter().for_each(|(name, value)| self.delegate.set(name, value.as_deref()));
+        let wanted = self.options.engine_options();
+        if wanted != engine_options {
+            let is_gone = |name: &str| !wanted.iter().any(|(kept, _)| kept.eq_ignore_ascii_case(name));
+            engine_options
+                .iter()
+                .filter(|(name, value)| value.is_some() && is_gone(name))
+                .for_each(|(name, _)| self.delegate.unset(name));
+            wanted.iter().for_each(|(name, value)| self.delegate.set(name, value.as_deref()));
         }
         if self.options.log_file() != log_file {
             self.out.push(Effect::LogTo(self.options.log_file()));

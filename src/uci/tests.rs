@@ -143,9 +143,9 @@ fn option_names_and_values_may_hold_the_word_value() {
 fn a_hung_delegate_costs_less_than_the_clock() {
     for (go, limit) in [
         ("go wtime 100 btime 100", 95),
-        ("go wtime 9 btime 600000", 130_000),
+        ("go wtime 9 btime 600000", 151_000),
         ("go movetime 200", 290),
-        ("go depth 30", 6001),
+        ("go depth 30", 6501),
         ("go", 1501),
     ] {
         let mut rig = Rig::delegated();
@@ -154,6 +154,34 @@ fn a_hung_delegate_costs_less_than_the_clock() {
         rig.hear("bestmove d7d5");
         assert_eq!(rig.moves().len(), 1, "the late move is dropped");
     }
+}
+
+#[test]
+fn a_delegate_that_always_hangs_leaves_time_for_the_game() {
+    let (mut rig, mut clock) = (Rig::delegated(), Duration::from_secs(10));
+    for moves in 1..20 {
+        rig.send(&format!("go wtime 1 btime {}", clock.as_millis()));
+        clock -= rig.wait(|rig| rig.moves().len() == moves);
+        rig.wait(|rig| rig.session.deadline().is_none_or(|deadline| deadline > rig.now + Duration::from_secs(1)));
+        ["uciok", "readyok"].into_iter().for_each(|line| rig.hear(line));
+    }
+    assert!(clock > Duration::from_secs(4), "{clock:?}");
+}
+
+#[test]
+fn engine_options_outlive_an_engine_and_can_be_taken_back() {
+    let mut rig = Rig::delegated();
+    ["setoption name EngineOptions value Skill=3", "setoption name Engine value other"]
+        .into_iter()
+        .for_each(|line| rig.send(line));
+    let skill = ["option name Skill type spin default 9 min 1 max 9", "uciok", "readyok"];
+    skill.into_iter().for_each(|line| rig.hear(line));
+    rig.send("setoption name EngineOptions value <empty>");
+    skill.into_iter().for_each(|line| rig.hear(line));
+    assert_eq!(
+        rig.told,
+        ["uci", "setoption name Skill value 3", "ucinewgame", "isready", "uci", "ucinewgame", "isready"]
+    );
 }
 
 #[test]

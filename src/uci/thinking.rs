@@ -15,7 +15,7 @@ use crate::engine::{Allowance, Task, search};
 const STOPPING: Duration = Duration::from_millis(500);
 /// How far past `movetime` it may run.
 const OVERRUN: Duration = Duration::from_millis(80);
-/// The least silence after which it is asked whether it is alive.
+/// Without a clock, the silence after which it is asked whether it is alive.
 const SILENCE: Duration = Duration::from_secs(3);
 /// How long a search may go on once the input has ended.
 const LAST_WORDS: Duration = Duration::from_secs(1);
@@ -28,9 +28,11 @@ enum Thinker {
         heard: Instant,
         pinged: bool,
         scored: bool,
+        was_late: bool,
     },
+    /// With how long it may run after `ponderhit`, if it began without a time limit.
     BuiltIn {
-        is_timed: bool,
+        after_hit: Option<Duration>,
     },
     /// The move and the expected reply; empty where there is no move.
     Decided(Vec<Move>),
@@ -113,7 +115,7 @@ impl Thinking {
     }
 
     pub(super) fn hear(&mut self, what: Heard, delegate: &mut Delegate, now: Instant, out: &mut Effects) {
-        let Thinker::Delegate { heard, pinged, scored } = &mut self.thinker else { return };
+        let Thinker::Delegate { heard, pinged, scored, .. } = &mut self.thinker else { return };
         (*heard, *pinged, *scored) = (now, false, *scored || matches!(what, Heard::Score));
         let (Heard::Move(text), scored) = (what, *scored) else { return };
         let words: Vec<&str> = text.split_whitespace().collect();
@@ -141,6 +143,9 @@ impl Thinking {
         if is_due(self.stop_at()) {
             self.stop(now, out);
         }
+        if is_due(self.check_at()) && matches!(self.thinker, Thinker::Delegate { pinged: true, .. }) {
+            self.stop(now, out);
+        }
         let (gives_up, checks) = (is_due(self.give_up_at()), is_due(self.check_at()));
         match &mut self.thinker {
             Thinker::Waiting if delegate.is_idle() => self.hand_over(delegate, now, out),
@@ -150,11 +155,9 @@ impl Thinking {
                 }
                 self.search(delegate.is_employed(), now, out);
             }
-            Thinker::Delegate { pinged, .. } if !delegate.is_searching() || gives_up || (checks && *pinged) => {
-                if delegate.is_searching() && gives_up {
+            Thinker::Delegate { .. } if !delegate.is_searching() || gives_up => {
+                if delegate.is_searching() {
                     delegate.pass_over(now, out);
-                } else if delegate.is_searching() {
-                    delegate.fail("has stopped answering", now, out);
                 }
                 self.search(true, now, out);
             }
@@ -173,7 +176,7 @@ impl Thinking {
 
     fn hand_over(&mut self, delegate: &mut Delegate, now: Instant, out: &mut Effects) {
         delegate.search(adapter::search_request(&self.line, &self.go, &self.only), out);
-        self.thinker = Thinker::Delegate { heard: now, pinged: false, scored: false };
+        self.thinker = Thinker::Delegate { heard: now, pinged: false, scored: false, was_late: delegate.was_late() };
         // The engine counts `movetime` from now; a running clock has not waited.
         if self.time_left().is_none() {
             self.started = now;
@@ -186,17 +189,19 @@ impl Thinking {
     fn search(&mut self, standing_in: bool, now: Instant, out: &mut Effects) {
         let limits = &self.go.limits;
         // A depth that suits the delegate could take the built-in search hours.
-        let time = self
-            .allowance(now - self.started)
-            .or(standing_in.then_some(Allowance::DEFAULT))
-            .filter(|_| !limits.holds_move());
+        let allowance = |spent| self.allowance(spent).or(standing_in.then_some(Allowance::DEFAULT));
+        let (time, after_hit) = if limits.holds_move() {
+            (None, allowance(Duration::ZERO).map(|time| time.soft))
+        } else {
+            (allowance(now - self.started), None)
+        };
         let moves = if self.only.is_empty() { self.line.position().legal_moves().to_vec() } else { self.only.clone() };
         let depth = limits.depth.into_iter().chain(limits.mate.map(|moves| moves.saturating_mul(2))).min();
         out.push(Effect::StartSearch(
             self.id,
             Box::new(Task { line: self.line.clone(), moves, depth, nodes: limits.nodes, time }),
         ));
-        self.thinker = Thinker::BuiltIn { is_timed: time.is_some() };
+        self.thinker = Thinker::BuiltIn { after_hit };
         if self.stopped.take().is_some() {
             self.stop(now, out);
         }
@@ -210,6 +215,12 @@ impl Thinking {
         self.go.limits.time_left(self.line.position().turn(), self.overhead)
     }
 
+    /// One that has been late already must not cost most of the clock again.
+    fn delegates_time(&self) -> Option<Duration> {
+        self.time_left()
+            .map(|left| if matches!(self.thinker, Thinker::Delegate { was_late: true, .. }) { left / 10 } else { left })
+    }
+
     pub(super) fn deadline(&self) -> Option<Instant> {
         [self.stop_at(), self.give_up_at(), self.check_at()].into_iter().flatten().min()
     }
@@ -221,12 +232,12 @@ impl Thinking {
             _ if self.stopped.is_some() || limits.holds_move() => return None,
             Thinker::Delegate { .. } if limits.is_bare() => Some(Allowance::DEFAULT.hard),
             Thinker::Delegate { .. } => self
-                .time_left()
+                .delegates_time()
                 .map(|left| left * 4 / 5)
                 .into_iter()
                 .chain(limits.move_time.map(|time| time + OVERRUN / 4))
                 .min(),
-            Thinker::BuiltIn { is_timed: false } => self.allowance(Duration::ZERO).map(|allowance| allowance.soft),
+            Thinker::BuiltIn { after_hit } => after_hit,
             _ => None,
         };
         limit.map(|limit| self.started + limit).into_iter().chain(self.last_call).min()
@@ -240,7 +251,9 @@ impl Thinking {
                 (Some(left.map_or(HANDSHAKE, |left| HANDSHAKE.min(left / 5))), move_time.map(|time| time.max(STOPPING)))
             }
             Thinker::Delegate { .. } if self.go.limits.holds_move() => (None, None),
-            Thinker::Delegate { .. } => (left.map(|left| left * 9 / 10), move_time.map(|time| time + OVERRUN)),
+            Thinker::Delegate { .. } => {
+                (self.delegates_time().map(|left| left * 9 / 10), move_time.map(|time| time + OVERRUN))
+            }
             Thinker::BuiltIn { .. } | Thinker::Decided(_) => return None,
         };
         // After a ponder miss the clock is running, though nobody has said so.
@@ -255,14 +268,11 @@ impl Thinking {
             .min()
     }
 
-    /// When a silent delegate is pinged, or, having been pinged, counts as hung.
+    /// When a silent delegate is pinged, or, having been pinged, is told to stop.
     fn check_at(&self) -> Option<Instant> {
         let Thinker::Delegate { heard, .. } = self.thinker else { return None };
-        let silence = self
-            .time_left()
-            .map(|left| left / 10)
-            .or(self.go.limits.move_time)
-            .map_or(SILENCE, |time| time.max(SILENCE));
+        let by_clock = self.time_left().map(|left| (left / 8).max(STOPPING));
+        let silence = by_clock.unwrap_or(SILENCE.max(self.go.limits.move_time.unwrap_or_default()));
         (!self.go.limits.holds_move() && self.stopped.is_none()).then(|| heard + silence)
     }
 }

@@ -21,6 +21,7 @@ def records(folder):
 
 def test_annotate_resumes_ignores_bounds_and_evaluates_only_what_is_new():
     tabiya("export", "--opening", "alekhine", "-o", "lines/")
+    Path("lines/book.stats").unlink()
     command = ["annotate", "--library", "lines", "--engine", scripted("slow", 99), "--nodes", "5", "--threads", "1"]
     with subprocess.Popen([TABIYA, *command]) as interrupted:
         wait_for(lambda: searches() > 30)
@@ -42,6 +43,7 @@ def test_annotate_resumes_ignores_bounds_and_evaluates_only_what_is_new():
 def test_the_bundled_evaluations_are_stockfishs():
     """Debian 12 has the version that book.stats names; any other would give other figures."""
     tabiya("export", "--opening", "A56-A79", "-o", "lines/")
+    Path("lines/book.stats").unlink()
     tabiya("annotate", "--library", "lines", "--engine", find("stockfish"), "--nodes", 20000)
 
     def verdict(record):
@@ -70,6 +72,14 @@ def test_a_thin_book_branches_and_keeps_to_the_window():
     with chess.engine.SimpleEngine.popen_uci(find("stockfish")) as engine:
         scores = [engine.analyse(board, chess.engine.Limit(nodes=20000))["score"].white().score() for board in boards]
     assert 20 <= sorted(scores)[10] <= 70
+
+
+def test_shards_add_up_and_divide_the_work():
+    command = ["suite", "--count", 40, "--plies", 8, "--engine", scripted(), "--eval=-50..50", "-o", "-"]
+    whole, work = tabiya(*command).stdout.splitlines(), searches()
+    parts = [line for part in range(1, 5) for line in tabiya(*command, "--shard", f"{part}/4").stdout.splitlines()]
+    assert sorted(parts) == sorted(whole)
+    assert searches() - work < 1.5 * work
 
 
 def test_an_unreachable_window_and_a_broken_engine_end_the_job():

@@ -163,6 +163,11 @@ fn exports_hold_what_the_library_does() {
     sandbox.ok("export --opening french -o french/");
     assert_eq!(sandbox.json("list --library french"), sandbox.json("list french"));
     sandbox.ok("check --strict french");
+    assert_eq!(
+        sandbox.json("probe --library french --moves 'e4 e6'")["moves"][0]["games"],
+        sandbox.json("probe --moves 'e4 e6'")["moves"][0]["games"]
+    );
+    assert_eq!(sandbox.weights("--library french --moves e4").split(' ').count(), 1);
     sandbox.ok("export --opening najdorf -o najdorf.bin");
     assert!(
         sandbox.weights("--book najdorf.bin --moves e4").starts_with("c5:")

@@ -87,6 +87,9 @@ fn queries_select_what_people_mean() {
     assert!(all("kings indian", "King's Indian") > 100);
     assert_eq!(all("'najdorf; bongcloud'", ""), all("najdorf", "Najdorf") + 1);
     assert_eq!(all("open", "") + all("half-open", "") + all("closed", ""), all("A00-E99", ""));
+    assert!(sandbox.names("london").contains(&"Queen's Pawn Game: London System".into()));
+    assert!(sandbox.names("slav").iter().all(|name| name.starts_with("Slav")));
+    all("closed sicilian", "Sicilian Defense");
     assert_eq!(all("b99", "Najdorf"), 1);
     assert_eq!(all("'e2e4 c7c5'", ""), all("1. e4 c5", ""));
     for (query, moves) in [

@@ -12,6 +12,10 @@ fn an_own_line_is_listed_and_played_when_selected_or_past_the_book() {
     assert_eq!(sandbox.names("odd rook"), ["Odd rook"]);
     engine.set("Opening", "odd rook");
     assert_eq!(engine.count("e2e4 c7c5", "h2h3"), 200);
+    engine.set("Opening", "1. e4 c5");
+    assert!(engine.count("e2e4 c7c5", "h2h3") < 10, "one line among hundreds");
+    engine.set("BookPolicy", "uniform");
+    assert!(engine.count("e2e4 c7c5", "h2h3") > 0);
     engine.set("Opening", "");
     engine.set("BookPolicy", "uniform");
     assert_eq!(engine.count("e2e4 c7c5", "h2h3"), 0);

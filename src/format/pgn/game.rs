@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use shakmaty::{Chess, Color, Move, Position};
 
-use super::lexer::{Lexer, Token, is_mistake};
+use super::lexer::{Lexer, MoveNumber, Token, is_mistake};
 use super::split::{Batch, Span, count_lines, result};
 use crate::chess::{Key, Outcome, QuickSan, Tree, is_chess960, read_fen, read_move};
 
@@ -266,11 +266,14 @@ struct Numbering {
 
 impl Numbering {
     #[inline]
-    fn check(&mut self, number: u32, position: &Chess) -> Result<(), String> {
-        let (written, counted) = (i64::from(number), i64::from(position.fullmoves().get()));
+    fn check(&mut self, number: MoveNumber, position: &Chess) -> Result<(), String> {
+        let (written, counted) = (i64::from(number.value), i64::from(position.fullmoves().get()));
         let expected = counted + *self.offset.get_or_insert(written - counted);
         if written > expected || (written == 1 && expected > 1) {
-            return Err(format!("is numbered {number}, so moves are missing or games are joined"));
+            return Err(format!("is numbered {written}, so moves are missing or games are joined"));
+        }
+        if number.is_blacks && position.turn().is_white() {
+            return Err("is numbered as Black's, so a move is missing".into());
         }
         Ok(())
     }

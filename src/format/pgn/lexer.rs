@@ -7,13 +7,20 @@ use crate::chess::is_annotation;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Token<'a> {
-    Number(u32),
+    Number(MoveNumber),
     Move(&'a [u8]),
     Null,
     /// `?`, `??`, `$2` or `$4` on its own.
     Mistake,
     Open,
     Close,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct MoveNumber {
+    pub(super) value: u32,
+    /// An ellipsis follows it.
+    pub(super) is_blacks: bool,
 }
 
 pub(super) struct Lexer<'a> {
@@ -75,6 +82,16 @@ impl<'a> Lexer<'a> {
         number
     }
 
+    #[inline]
+    fn move_number(&mut self) -> MoveNumber {
+        let value = self.number();
+        let rest = &self.text[self.at..];
+        MoveNumber {
+            value,
+            is_blacks: matches!(rest, [b'.', b'.', b'.', ..] | [b'.', b' ', b'.', b'.', ..] | [0xe2, 0x80, 0xa6, ..]),
+        }
+    }
+
     fn word(&mut self) -> &'a [u8] {
         let start = self.at;
         loop {
@@ -92,14 +109,14 @@ impl<'a> Lexer<'a> {
 
     /// Passes blanks and a move number such as `12.` or `12...`, and returns that number.
     #[inline]
-    pub(super) fn plain_number(&mut self) -> Option<u32> {
+    pub(super) fn plain_number(&mut self) -> Option<MoveNumber> {
         let skip = |lexer: &mut Lexer| {
             while let Some(b' ' | b'\n' | b'\r' | b'.') = lexer.text.get(lexer.at) {
                 lexer.at += 1;
             }
         };
         skip(self);
-        let number = matches!(self.text.get(self.at), Some(b'1'..=b'9')).then(|| self.number())?;
+        let number = matches!(self.text.get(self.at), Some(b'1'..=b'9')).then(|| self.move_number())?;
         skip(self);
         Some(number)
     }
@@ -133,7 +150,7 @@ impl<'a> Iterator for Lexer<'a> {
             let rest = &self.text[self.at..];
             match *rest.first()? {
                 b' ' | b'\n' | b'.' => self.at += 1,
-                b'1'..=b'9' => return Some(Token::Number(self.number())),
+                b'1'..=b'9' => return Some(Token::Number(self.move_number())),
                 b'{' => self.at += memchr(b'}', rest).map_or(rest.len(), |end| end + 1),
                 b';' => self.at = line_end(self.text, self.at),
                 b'%' if self.at == 0 || matches!(self.text[self.at - 1], b'\n' | b'\r') => {

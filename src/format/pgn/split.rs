@@ -191,6 +191,7 @@ impl Scanner<'_> {
                     within(self.tags.len() - first, MAX_TAGS, "the number of tags")?;
                 }
                 b';' | b'%' => self.skip_line()?,
+                b'$' => self.at += 1 + self.text[self.at + 1..].iter().take_while(|byte| byte.is_ascii_digit()).count(),
                 b'{' => match self.comment()? {
                     Ok(end) => self.at = end,
                     Err(_) => break,
@@ -260,8 +261,10 @@ impl Scanner<'_> {
 
     fn movetext(&mut self, span: &mut Span) -> Result<(), String> {
         let (text, mut depth) = (self.text, 0usize);
+        // With neither tags nor move numbers, only a line end can part two games.
+        let is_one_line = span.tags.is_empty() && text.get(self.at).is_some_and(u8::is_ascii_alphabetic);
         loop {
-            let quiet = quiet_length(text, self.at);
+            let quiet = if is_one_line { 0 } else { quiet_length(text, self.at) };
             let rest = &text[self.at + quiet..];
             let run = quiet + rest.iter().position(|&byte| NOTABLE[usize::from(byte)]).unwrap_or(rest.len());
             if run > MAX_TOKEN {
@@ -276,7 +279,7 @@ impl Scanner<'_> {
                     self.at += 1;
                     if text.get(self.at) == Some(&b'%') {
                         self.skip_line()?;
-                    } else if depth == 0 && is_first_move(&text[self.at..]) {
+                    } else if depth == 0 && (is_one_line || is_first_move(&text[self.at..])) {
                         return Ok(());
                     }
                 }

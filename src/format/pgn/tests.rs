@@ -54,6 +54,8 @@ fn games_are_neither_merged_nor_split() {
     for text in [
         "1. e4 e5 1-0\n1. d4 d5 0-1\n",
         "1. e4 e5\n1. d4 d5",
+        "e2e4 e7e5\nd2d4 d7d5\n",
+        "[Event \"a\"]\n{even} $10\n1. e4 e5 *\n1. d4 d5",
         "; note\n[Event \"a\"]\n1. e4 e5 * [Event \"b\"] 1. d4 d5 *\x1a",
         "[Event \"a\"]\n\n[Site \"a\"]\n1. e4 e5\n   [Event \"b\"]\n1. d4 d5",
         "[Event \"a\"]\r1. e4 e5 *\r\u{feff}[Event \"b\"]\r1. d4 d5 * {end}",
@@ -72,6 +74,7 @@ fn a_fault_ends_its_line_and_names_the_place() {
     for (movetext, message) in [
         ("2. Sf3 Sc6 3. d4", "move 2. `Sf3` is not a move"),
         ("2. Ke3 Nc6", "move 2. `Ke3` is illegal"),
+        ("2... Nc3", "move 2. is numbered as Black's"),
         ("3. d4 d5", "move 2. is numbered 3"),
         ("{ 2. Nf3 Nc6", "a comment opens with `{` and is never closed"),
         (") 2. Nf3", "move 2. a `)` closes no variation"),
