@@ -11,6 +11,10 @@ use crate::error::Result;
 use crate::format::polyglot::{self, Reader};
 use crate::library::Library;
 
+/// From this ply on, a continuation ends without the annotating engine's move. Its short search
+/// goes wrong too often in a middlegame, where the playing engine will do better.
+const EARLY: u64 = 16;
+
 #[derive(Debug)]
 pub(crate) enum Layer {
     Library,
@@ -81,7 +85,8 @@ fn from_library(library: &Library, line: &Line, filter: &Filter) -> Vec<Candidat
             .filter(|candidate| candidate.origin == Origin::Own)
             .for_each(|own| own.dropped = Some(Dropped::Reserve));
     } else if candidates.iter().all(|candidate| matches!(candidate.dropped, Some(Dropped::Loses(_)))) {
-        let mut answer: Vec<Candidate> = engine_move.into_iter().collect();
+        let is_owed = line.game_ply() < EARLY || !candidates.is_empty() || library.has_row_through(line.key());
+        let mut answer: Vec<Candidate> = engine_move.into_iter().filter(|_| is_owed).collect();
         filter.apply(line, &mut answer);
         candidates.extend(answer);
     }

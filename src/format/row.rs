@@ -66,7 +66,8 @@ impl Reader {
     fn read(&mut self, row: &str) -> Row {
         let comma = memchr::memchr(b',', row.as_bytes());
         let (moves, name) = comma.map_or((row, ""), |at| (&row[..at], &row[at + 1..]));
-        let name = text::unquoted(name.trim());
+        // Spreadsheets pad short rows with commas.
+        let name = text::unquoted(name.trim_end_matches(|c: char| c == ',' || c.is_whitespace()).trim_start());
         let played = self
             .play(text::unquoted(moves.trim()).as_bytes())
             .map_err(|cause| format!("ply {}: {cause}", self.line.len() + 1));
@@ -165,8 +166,8 @@ pub(crate) fn write(line: &Line, label: &Label) -> String {
         }
     }
     let name = label.to_string();
-    // A name in quotes would be read as a spreadsheet's cell, so it gets a second pair.
-    if text::unquoted(&name) == name {
+    // Quotes round a name would be read as a spreadsheet's, and a last comma as padding, so those get quotes.
+    if text::unquoted(&name) == name && !name.ends_with(',') {
         format!("{row},{name}")
     } else {
         format!("{row},\"{}\"", name.replace('"', "\"\""))
@@ -273,7 +274,7 @@ mod tests {
         }
 
         #[test]
-        fn rows_round_trip(choices in prop::collection::vec(any::<u8>(), 1..300), name in "(B90 )?[\"a, \n-]{0,4}.{0,9}[\" ]?") {
+        fn rows_round_trip(choices in prop::collection::vec(any::<u8>(), 1..300), name in "(B90 )?[\"a, \n-]{0,4}.{0,9}[\" ,]?") {
             let (line, label) = (line_of(&choices), Label::read(&name));
             let rows: Vec<_> = read_all(&write(&line, &label)).collect();
             prop_assert_eq!(rows.len(), 1);

@@ -55,8 +55,14 @@ fn read_row(cells: &[String], columns: Columns) -> Row {
     }
     // Accents go so that the rows are classic ASCII; other scripts stay as they are.
     let plain = |c: char| {
-        deunicode::deunicode_char(c).filter(|_| ('\u{c0}'..'\u{250}').contains(&c)).map_or(c.to_string(), str::to_owned)
+        deunicode::deunicode_char(c).filter(|_| matches!(c, '\u{c0}'..'\u{250}')).map_or(c.to_string(), str::to_owned)
     };
-    let name: String = cell(columns.name)?.chars().map(plain).collect();
+    let mut name = String::new();
+    for letter in cell(columns.name)?.chars() {
+        // macOS writes an accent as a mark after its letter.
+        if !(matches!(letter, '\u{300}'..'\u{370}') && name.ends_with(|last: char| last.is_ascii())) {
+            name += &plain(letter);
+        }
+    }
     Ok((Line::read(cell(columns.pgn)?)?, Label::with_code(eco, &name)))
 }

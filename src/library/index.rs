@@ -83,6 +83,10 @@ impl Library {
         self.graph.moves(key).unwrap_or_default()
     }
 
+    pub(crate) fn has_row_through(&self, key: Key) -> bool {
+        self.graphs().any(|graph| graph.moves(key).is_some())
+    }
+
     /// The moves of the user's lines, where those are joined to the bundled ones.
     pub(crate) fn own_moves(&self, key: Key) -> &[RowMove] {
         self.own_graph.moves(key).unwrap_or_default()

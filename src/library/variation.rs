@@ -56,7 +56,8 @@ pub(super) fn read_file(
     categorise: impl Fn(&Line, &Label) -> Category,
 ) -> (Vec<Variation>, Vec<(usize, String)>) {
     let (content, file, shelf) = (text::decode(bytes), Arc::<str>::from(stem(path)), shelf(path));
-    if memchr::memchr(0, content.as_bytes()).is_some() {
+    // A stray NUL spoils one row at most; many mean a binary file, or UTF-16 without its mark.
+    if memchr::memchr_iter(0, content.as_bytes()).count() > 8 + content.len() / 256 {
         return (Vec::new(), vec![(1, "this is not a text file of rows; save it as UTF-8".into())]);
     }
     let (mut variations, mut faults) = (Vec::new(), Vec::new());

@@ -25,7 +25,7 @@ const BLACK: Ink = Ink::Indexed(16);
 /// Seven rows of seven dots, two rows to a line of text.
 fn drawing(role: Role) -> [u8; 7] {
     match role {
-        Role::Pawn => [0, 0, 0b0011100, 0b0011100, 0b0001000, 0b0011100, 0b0111110],
+        Role::Pawn => [0, 0b0001000, 0b0011100, 0b0011100, 0b0001000, 0b0011100, 0b0111110],
         Role::Knight => [0b0001000, 0b0011100, 0b0110110, 0b1111110, 0b0001110, 0b0011110, 0b0111110],
         Role::Bishop => [0b0001000, 0b0011000, 0b0110110, 0b0111110, 0b0011100, 0b0001000, 0b1110111],
         Role::Rook => [0, 0b0101010, 0b0111110, 0b0011100, 0b0011100, 0b0011100, 0b0111110],

@@ -20,6 +20,7 @@ fn every_saved_form_reads_as_the_clean_one() {
         ("Ope2", format!("# mine\r{}", CLEAN.replace('\n', "\r")).into_bytes()),
         ("mine", CLEAN.replace("e2e4e7e5", "E2E4 E7E5 ").replace("0-0 0-0 ", "e1g1 O-O").into_bytes()),
         ("Ope", CLEAN.replace("C50 Both, short", "\"C50 Both, short\"").trim_end().into()),
+        ("Ope", CLEAN.replace('\n', ",,\n").replace("short", "short\0").into_bytes()),
         ("Ope", utf16(u16::to_le_bytes)),
         ("Ope", utf16(u16::to_be_bytes)),
     ] {

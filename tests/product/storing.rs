@@ -82,8 +82,10 @@ fn import_stores_a_row_for_each_branch_and_each_table_row() {
         "a.pgn",
         "[Event \"Mine\"]\n1. e4 e6 (1... c6 2. d4 (2. Nc3)) 2. d4 *\n\n1. d4 Nf6 2. c4 e6 3. Nc3 Bb4 4. h4 *",
     );
-    sandbox
-        .write("a.tsv", "eco\tname\tpgn\r\nD80\tGrünfeld Defense\t1. d4 Nf6 2. c4 g6 3. Nc3 d5\r\nA00\tBad\t1. e5\r\n");
+    sandbox.write(
+        "a.tsv",
+        "eco\tname\tpgn\r\nD80\tGru\u{308}nfeld Défense\t1. d4 Nf6 2. c4 g6 3. Nc3 d5\r\nA00\tBad\t1. e5\r\n",
+    );
     sandbox.fails("import a.pgn a.tsv --library lines", 1, "a.tsv:3: ply 1");
     assert_eq!(sandbox.text("lines/Fre"), "e2e4e7e6d2d4,Mine\n");
     assert_eq!(sandbox.text("lines/Car"), "e2e4c7c6d2d4,Mine, 1... c6\ne2e4c7c6b1c3,Mine, 2. Nc3\n");
