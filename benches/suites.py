@@ -12,7 +12,6 @@ import time
 from pathlib import Path
 
 import chess
-
 from programs import TABIYA, evaluations, find
 
 MARGIN = 25

@@ -192,32 +192,24 @@ fn parse_go(text: &str) -> Go {
             _ => {}
         }
     }
-    // Given clocks, the crate loses `movetime`, `ponder` and `infinite`, so those stay out of its line.
-    let [for_the_crate @ .., move_time] = numbers;
-    go.limits.move_time = move_time.map(|millis| Duration::from_millis(millis.unsigned_abs()));
-    let mut cleaned = String::with_capacity(text.len() + 8) + "go";
-    for ((name, _), number) in NUMBERED.iter().zip(for_the_crate) {
-        number.into_iter().for_each(|number| _ = write!(cleaned, " {name} {number}"));
-    }
-    if let Some(UciMessage::Go { time_control, search_control }) = parse_cleaned(cleaned) {
-        if let Some(UciTimeControl::TimeLeft {
-            white_time,
-            black_time,
-            white_increment,
-            black_increment,
-            moves_to_go,
-        }) = time_control
-        {
-            let duration = |time: Option<vampirc_uci::Duration>| time?.to_std().ok();
-            let clock =
-                |left, increment| Clock { left: duration(left), increment: duration(increment).unwrap_or_default() };
-            go.limits.clocks =
-                ByColor { white: clock(white_time, white_increment), black: clock(black_time, black_increment) };
-            go.limits.moves_to_go = moves_to_go;
-        }
-        if let Some(search) = search_control {
-            (go.limits.depth, go.limits.mate, go.limits.nodes) = (search.depth, search.mate, search.nodes);
-        }
+    // The crate reads the clocks. Beside them it would lose `movetime`, `ponder` and `infinite`.
+    let [clocks @ .., depth, mate, nodes, move_time] = numbers;
+    (go.limits.depth, go.limits.mate) = (depth.map(|plies| plies as u8), mate.map(|moves| moves as u8));
+    (go.limits.nodes, go.limits.move_time) =
+        (nodes.map(i64::unsigned_abs), move_time.map(|millis| Duration::from_millis(millis.unsigned_abs())));
+    let given: String =
+        NUMBERED.iter().zip(clocks).filter_map(|((name, _), number)| Some(format!(" {name} {}", number?))).collect();
+    if !given.is_empty()
+        && let Some(UciMessage::Go { time_control: Some(control), .. }) = parse_cleaned(format!("go{given}"))
+        && let UciTimeControl::TimeLeft { white_time, black_time, white_increment, black_increment, moves_to_go } =
+            control
+    {
+        let duration = |time: Option<vampirc_uci::Duration>| time?.to_std().ok();
+        let clock =
+            |left, increment| Clock { left: duration(left), increment: duration(increment).unwrap_or_default() };
+        go.limits.clocks =
+            ByColor { white: clock(white_time, white_increment), black: clock(black_time, black_increment) };
+        go.limits.moves_to_go = moves_to_go;
     }
     go
 }
