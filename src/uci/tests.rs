@@ -185,6 +185,13 @@ fn engine_options_outlive_an_engine_and_can_be_taken_back() {
 }
 
 #[test]
+fn the_delegate_may_not_spend_the_overhead() {
+    let mut rig = Rig::delegated();
+    rig.send("go wtime 900 btime 34 binc 100");
+    assert_eq!(rig.wait(|rig| rig.told.contains(&"stop".into())), Duration::from_millis(4));
+}
+
+#[test]
 fn a_silent_delegate_that_answers_pings_may_think_on() {
     let mut rig = Rig::delegated();
     rig.send("go depth 40");

@@ -228,12 +228,16 @@ impl Thinking {
     /// When we stop the thinker ourselves. Stockfish may spend four fifths of its clock on a move.
     fn stop_at(&self) -> Option<Instant> {
         let limits = &self.go.limits;
+        // Engines keep less back than we do, and would run the clock down into our overhead.
+        let spare = limits.clocks[self.line.position().turn()]
+            .left
+            .map_or(Duration::MAX, |left| left.saturating_sub(self.overhead));
         let limit = match self.thinker {
             _ if self.stopped.is_some() || limits.holds_move() => return None,
             Thinker::Delegate { .. } if limits.is_bare() => Some(Allowance::DEFAULT.hard),
             Thinker::Delegate { .. } => self
                 .delegates_time()
-                .map(|left| left * 4 / 5)
+                .map(|left| spare.min(left * 4 / 5))
                 .into_iter()
                 .chain(limits.move_time.map(|time| time + OVERRUN / 4))
                 .min(),
