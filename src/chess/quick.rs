@@ -64,7 +64,9 @@ impl QuickSan {
 /// `Err` is SAN of another kind, such as castling.
 #[cold]
 fn parse(word: u64) -> Option<Result<Parsed, San>> {
-    Some(match San::from_ascii(&word.to_le_bytes()[..8 - word.leading_zeros() as usize / 8]).ok()? {
+    // shakmaty would take the move number in `2e4` for a rank.
+    let text = &word.to_le_bytes()[..8 - word.leading_zeros() as usize / 8];
+    Some(match San::from_ascii(text).ok().filter(|_| text.first().is_some_and(u8::is_ascii_alphabetic))? {
         San::Normal { role, file, rank, capture, to, promotion: None }
             if role != Role::Pawn || !Bitboard::BACKRANKS.contains(to) =>
         {

@@ -48,16 +48,15 @@ impl Limits {
         !is_timed && !self.infinite && self.depth.or(self.mate).is_none() && self.nodes.is_none()
     }
 
-    /// The mover's time less the overhead. Where only the other clock is given, it is the best guess.
-    pub(crate) fn time_left(&self, side: Color, overhead: Duration) -> Option<Duration> {
-        let left = self.clocks[side].left.or(self.clocks[!side].left)?;
-        Some(left - overhead.min(left / 2))
+    /// The mover's clock. Where only the other is given, that is the best guess.
+    pub(crate) fn clock(&self, side: Color) -> Option<Duration> {
+        self.clocks[side].left.or(self.clocks[!side].left)
     }
 
     /// How long to search, `spent` into the move. `None` is no limit in time.
     pub(crate) fn allowance(&self, side: Color, overhead: Duration, spent: Duration) -> Option<Allowance> {
-        let by_clock = self.time_left(side, overhead).map(|left| {
-            let left = left.saturating_sub(spent);
+        let by_clock = self.clock(side).map(|left| {
+            let left = left.saturating_sub(overhead + spent);
             let moves = self.moves_to_go.filter(|&moves| moves > 0).map_or(25, |moves| u32::from(moves.min(40)) + 1);
             let share = left / moves + self.clocks[side].increment * 3 / 4;
             let hard = (share * 2).min(left / 3);
@@ -72,5 +71,23 @@ impl Limits {
             .chain(by_move)
             .reduce(|a, b| Allowance { soft: a.soft.min(b.soft), hard: a.hard.min(b.hard) });
         tightest.or(self.is_bare().then_some(Allowance::DEFAULT))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_game_never_eats_into_the_overhead() {
+        let (overhead, increment, mut left) =
+            (Duration::from_millis(30), Duration::from_millis(2), Duration::from_millis(200));
+        for _ in 0..500 {
+            let limits =
+                Limits { clocks: ByColor::new_with(|_| Clock { left: Some(left), increment }), ..Limits::default() };
+            left -= limits.allowance(Color::White, overhead, Duration::ZERO).unwrap().hard;
+            assert!(left >= overhead);
+            left += increment;
+        }
     }
 }

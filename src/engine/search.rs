@@ -40,7 +40,8 @@ pub(crate) struct Iteration {
 /// Reports at least once, and returns the last report's moves.
 pub(crate) fn search(task: &Task, stop: &AtomicBool, mut report: impl FnMut(&Iteration)) -> Vec<Move> {
     let depths = 1..=task.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
-    let is_brief = *depths.end() < 5 || task.time.is_some_and(|time| time.hard < Duration::from_millis(5));
+    // Clearing the full table takes a millisecond or two.
+    let is_brief = *depths.end() < 5 || task.time.is_some_and(|time| time.hard < Duration::from_millis(30));
     let mut searcher = Searcher {
         task,
         stop,
@@ -48,7 +49,7 @@ pub(crate) fn search(task: &Task, stop: &AtomicBool, mut report: impl FnMut(&Ite
         nodes: 0,
         halted: false,
         path: task.line.keys().to_vec(),
-        table: vec![None; if is_brief { 1 << 8 } else { 1 << 17 }],
+        table: vec![None; if is_brief { 1 << 11 } else { 1 << 17 }],
         history: vec![0; 2 * 64 * 64],
     };
     let (mut moves, mut pv) = (task.moves.clone(), Vec::new());

@@ -211,8 +211,13 @@ impl Thinking {
         self.go.limits.allowance(self.line.position().turn(), self.overhead, spent)
     }
 
+    fn clock(&self) -> Option<Duration> {
+        self.go.limits.clock(self.line.position().turn())
+    }
+
+    /// The clock less the overhead, but at least half of it, so that a delegate has time to obey `stop`.
     fn time_left(&self) -> Option<Duration> {
-        self.go.limits.time_left(self.line.position().turn(), self.overhead)
+        self.clock().map(|left| left - self.overhead.min(left / 2))
     }
 
     /// One that has been late already must not cost most of the clock again.
@@ -229,9 +234,7 @@ impl Thinking {
     fn stop_at(&self) -> Option<Instant> {
         let limits = &self.go.limits;
         // Engines keep less back than we do, and would run the clock down into our overhead.
-        let spare = limits.clocks[self.line.position().turn()]
-            .left
-            .map_or(Duration::MAX, |left| left.saturating_sub(self.overhead));
+        let spare = self.clock().map_or(Duration::MAX, |left| left.saturating_sub(self.overhead));
         let limit = match self.thinker {
             _ if self.stopped.is_some() || limits.holds_move() => return None,
             Thinker::Delegate { .. } if limits.is_bare() => Some(Allowance::DEFAULT.hard),

@@ -87,6 +87,11 @@ fn a_fault_ends_its_line_and_names_the_place() {
 }
 
 #[test]
+fn a_number_is_never_read_as_a_rank() {
+    assert!(read("1. 2e4 e5 2. Nf3 *").unwrap().1[0].contains("is numbered 2"));
+}
+
+#[test]
 fn limits_are_refusals_and_sizes_below_them_are_fine() {
     assert_clean(format!("[A \"{}\"] 1. e4 {{{}}} e5", "a".repeat(20_000), "x\n".repeat(1 << 20)), &["e4 e5"]);
     for (text, limit) in [
