@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::book::evaluation;
 use crate::chess::{self, Label, Line, Score};
 use crate::library::{self, Library};
-use crate::replay::Cursor;
+use crate::study::Cursor;
 use crate::{book, error};
 
 /// Why a book, a position or a query could not be used. Its text names the file or move and the cause.

@@ -18,16 +18,18 @@ mod error;
 
 mod chess;
 mod logging;
+mod report;
 
 mod format;
 
 mod engine;
+mod games;
 mod library;
 
 mod book;
 
-mod make;
-mod replay;
+mod jobs;
+mod study;
 
 mod tui;
 mod uci;

@@ -1,5 +1,6 @@
 //! Chess values that the rest of the crate carries: legal lines, keys, scores and names.
 
+mod annotation;
 mod key;
 mod label;
 mod line;
@@ -9,6 +10,7 @@ mod quick;
 mod score;
 mod tree;
 
+pub(crate) use annotation::{Annotation, Mark};
 pub(crate) use key::{Key, KeyMap, KeySet};
 pub(crate) use label::{Eco, Label, counted, excerpt, printable};
 pub(crate) use line::Line;

@@ -10,8 +10,8 @@ use super::{Context, console};
 use crate::chess::counted;
 use crate::error::Result;
 use crate::format::statistics;
+use crate::jobs::annotate::{Request, annotate};
 use crate::library;
-use crate::make::annotate::{Request, annotate};
 
 /// Give a library folder game counts, continuations and evaluations
 ///

@@ -10,8 +10,8 @@ use super::context::Machine;
 use crate::chess::counted;
 use crate::error::{Error, Result};
 use crate::format::file;
-use crate::make::build::{Recipe, Source, build};
-use crate::make::sieve::{Period, Sieve, TimeControl};
+use crate::games::{GameFilter, Period, TimeControl};
+use crate::jobs::build::{Recipe, Source, build};
 
 const DEFAULT_MAX_PLY: usize = 30;
 
@@ -82,7 +82,7 @@ impl Build {
             source,
             sides: ByColor { white: sides != Sides::Black, black: sides != Sides::White },
             max_ply: self.max_ply.unwrap_or(max_ply),
-            sieve: Sieve {
+            filter: GameFilter {
                 min_elo: self.min_elo,
                 since: self.since,
                 until: self.until,

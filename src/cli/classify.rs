@@ -8,7 +8,7 @@ use super::console::Progress;
 use super::context::Threads;
 use super::{Context, console};
 use crate::error::Result;
-use crate::make::classify::classify;
+use crate::jobs::classify::classify;
 
 /// Print games with ECO and Opening tags, found by position
 #[derive(Args)]

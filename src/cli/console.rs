@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::chess::printable;
 use crate::error::{Error, Result};
-use crate::make::Report;
+use crate::report::Report;
 
 /// A file of junk has a fault on every line.
 const MAX_WARNINGS: u64 = 1000;

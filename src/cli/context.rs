@@ -9,9 +9,9 @@ use shakmaty::Color;
 use super::console::Progress;
 use crate::book::{Book, Steering};
 use crate::error::Result;
+use crate::games::Resources;
 use crate::library::{self, Library};
-use crate::make::Report;
-use crate::make::games::Resources;
+use crate::report::Report;
 
 pub(super) struct Context {
     /// From `--library`.

@@ -10,9 +10,9 @@ use crate::book::Book;
 use crate::chess::{Label, Line, counted};
 use crate::error::{Error, Result};
 use crate::format::{file, pgn};
+use crate::jobs::annotate::copy_statistics;
+use crate::jobs::export::Survey;
 use crate::library::{select, store};
-use crate::make::annotate::copy_statistics;
-use crate::make::export::Survey;
 
 /// Write the library or a book as a Polyglot book, as PGN or as a library folder
 #[derive(Args)]

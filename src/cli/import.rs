@@ -8,8 +8,8 @@ use super::console::Progress;
 use super::{Context, console};
 use crate::chess::counted;
 use crate::error::{Error, Result};
+use crate::jobs::import::Imported;
 use crate::library::{Library, store};
-use crate::make::import::Imported;
 
 /// Store the lines of PGN files, one row a branch, or of eco/name/pgn TSV files
 #[derive(Args)]

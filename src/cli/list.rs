@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::{Context, console};
 use crate::error::Result;
 use crate::library::{Variation, select};
-use crate::replay::listing;
+use crate::study::listing;
 
 /// List the lines that a query selects, or the menu of categories
 #[derive(Args)]

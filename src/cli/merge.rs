@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use super::console;
 use crate::chess::counted;
 use crate::error::Result;
-use crate::make::merge::{self, merge};
+use crate::jobs::merge::{self, merge};
 
 /// Join Polyglot books
 #[derive(Args)]

@@ -9,7 +9,7 @@ use super::{Context, console};
 use crate::book::Book;
 use crate::error::{Error, Result};
 use crate::format::text::{self, MAX_LINE, Piped};
-use crate::replay::Replayer;
+use crate::study::Replayer;
 
 /// Step through a line, forwards and backwards
 ///

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::format::svg::Diagram;
 use crate::format::{board, pgn, row};
 use crate::library::select;
-use crate::replay::{Cursor, view};
+use crate::study::{Cursor, view};
 
 /// Print a line, or one of its positions
 #[derive(Args)]

@@ -11,9 +11,9 @@ use crate::chess::counted;
 use crate::engine::Analysts;
 use crate::error::{Error, Result};
 use crate::format::{epd, file, pgn};
-use crate::make::shard::Shard;
-use crate::make::suite::{MAX_COUNT, Request, suite};
-use crate::make::window::Window;
+use crate::jobs::suite::Shard;
+use crate::jobs::suite::Window;
+use crate::jobs::suite::{MAX_COUNT, Request, suite};
 
 /// Write distinct openings for engine matches, as EPD or PGN
 #[derive(Args)]

@@ -8,7 +8,7 @@ use crate::book::Book;
 use crate::chess::{Label, Line, read_move, uci};
 use crate::error::Result;
 use crate::library::{Category, Library, select};
-use crate::replay::Cursor;
+use crate::study::Cursor;
 
 const MAX_TYPED: usize = 200;
 

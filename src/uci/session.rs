@@ -12,8 +12,8 @@ use super::openings::Openings;
 use super::options::{self, Launch, Options};
 use super::thinking::Thinking;
 use crate::chess::{Line, Score, excerpt, fen};
-use crate::make::genfens::genfens;
-use crate::replay::Replayer;
+use crate::jobs::suite::genfens;
+use crate::study::Replayer;
 
 /// Commands that may wait behind a search. Past this it is stopped, and input is read no further.
 const MAX_WAITING: usize = 4096;

@@ -7,7 +7,7 @@ use shakmaty::{Chess, Color, Move, Position};
 
 use super::lexer::{Lexer, MoveNumber, Token, is_mistake};
 use super::split::{Batch, Span, count_lines, result};
-use crate::chess::{Key, Outcome, QuickSan, Tree, is_chess960, read_fen, read_move};
+use crate::chess::{Annotation, Key, Mark, Outcome, QuickSan, Tree, is_chess960, read_fen, read_move};
 
 const STANDARD_VARIANTS: [&str; 7] = ["", "?", "standard", "chess", "normal", "classical", "from position"];
 /// A broken game says no more than this, however many variations it has.
@@ -170,10 +170,11 @@ impl<'a> Game<'a> {
         played.map_or_else(|cause: String| Some(self.fault(&lexer, &position, &cause)), |()| self.unclosed_comment())
     }
 
-    /// Every variation, with `true` on moves marked as mistakes, and the faults that ended lines.
-    pub(crate) fn tree(&self, start: Chess) -> (Tree<bool>, Vec<String>) {
-        let (mut tree, mut faults, mut lexer) = (Tree::new(start.clone()), Vec::new(), self.lexer());
-        let mut frame = Frame { now: Some((Tree::<bool>::ROOT, start)), before: None, numbering: self.numbering() };
+    /// Every variation, with its marks and comments, and the faults that ended lines.
+    pub(crate) fn tree(&self, start: Chess) -> (Tree<Annotation>, Vec<String>) {
+        let (mut tree, mut faults, mut lexer) = (Tree::<Annotation>::new(start.clone()), Vec::new(), self.lexer());
+        let mut frame =
+            Frame { now: Some((Tree::<Annotation>::ROOT, start)), before: None, numbering: self.numbering() };
         let mut outer: Vec<Frame> = Vec::new();
         while let Some(token) = lexer.next() {
             let mut end_line = |position: &Chess, cause: &dyn std::fmt::Display| {
@@ -198,7 +199,7 @@ impl<'a> Game<'a> {
                 (Token::Null, now) => frame.before = now,
                 (Token::Mistake, Some(now)) => {
                     if let Some(mistake) = tree.note_mut(now.0).filter(|_| frame.before.is_some()) {
-                        *mistake = true;
+                        mistake.mark = Some(Mark::Mistake);
                     }
                     frame.now = Some(now);
                 }
@@ -209,7 +210,14 @@ impl<'a> Game<'a> {
                 (Token::Move(word), Some((node, position))) => {
                     match read_move(&position, word) {
                         Ok(mv) => {
-                            frame.now = Some((tree.add(node, mv, is_mistake(word)), crate::chess::after(&position, mv)))
+                            frame.now = Some((
+                                tree.add(
+                                    node,
+                                    mv,
+                                    Annotation { mark: is_mistake(word).then_some(Mark::Mistake), comment: None },
+                                ),
+                                crate::chess::after(&position, mv),
+                            ))
                         }
                         Err(cause) => end_line(&position, &cause),
                     }

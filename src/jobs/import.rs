@@ -3,14 +3,14 @@
 use std::io::Read;
 use std::path::Path;
 
-use super::Report;
-use super::games::Summary;
-use super::sieve::Sieve;
 use crate::chess::{Eco, Label, Line, numbered};
 use crate::error::{Error, Result};
 use crate::format::pgn::{self, Game};
 use crate::format::{file, text, tsv};
+use crate::games::GameFilter;
+use crate::games::Summary;
 use crate::library::{Library, fits_a_row};
+use crate::report::Report;
 
 /// A library is loaded whole at every start; a database of games belongs in a book.
 const MAX_PLIES: usize = 5_000_000;
@@ -37,7 +37,7 @@ impl Imported {
         let mut summary = Summary::default();
         pgn::each_game(path, &mut input, |game| {
             let mut found = Summary::default();
-            if let Some(start) = found.admit(&game, &Sieve::default()) {
+            if let Some(start) = found.admit(&game, &GameFilter::default()) {
                 let (tree, mut faults) = game.tree(start);
                 for (line, fork) in tree.branches() {
                     let label = label(&game, &line, fork, names);

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use shakmaty::Chess;
 
+use super::MAX_COUNT;
 use super::stems::Stems;
-use super::suite::MAX_COUNT;
 use crate::book::{Book, Dice, Filter, Layer, Steering};
 use crate::chess::{KeySet, Line, excerpt};
 use crate::error::{Error, Result};

@@ -1,14 +1,21 @@
 //! Opening suites for engine matches: distinct positions of one length.
 
-use super::Report;
-use super::branching::Branching;
-use super::shard::Shard;
-use super::stems::Stems;
-use super::window::Window;
+mod branching;
+mod genfens;
+mod shard;
+mod stems;
+mod window;
+
+use self::branching::Branching;
+pub(crate) use self::genfens::genfens;
+pub(crate) use self::shard::Shard;
+use self::stems::Stems;
+pub(crate) use self::window::Window;
 use crate::book::{Book, Filter, Steering};
 use crate::chess::Line;
 use crate::engine::Analysts;
 use crate::error::Result;
+use crate::report::Report;
 
 pub(crate) const MAX_COUNT: usize = 1_000_000;
 

@@ -68,7 +68,7 @@ fn speed(control: &str) -> Option<&'static str> {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Sieve {
+pub(crate) struct GameFilter {
     pub(crate) min_elo: Option<u32>,
     pub(crate) since: Option<Period>,
     pub(crate) until: Option<Period>,
@@ -76,7 +76,7 @@ pub(crate) struct Sieve {
     pub(crate) needs_result: bool,
 }
 
-impl Sieve {
+impl GameFilter {
     /// Why the game is left out, if it is. A game without the tag that a filter needs is.
     pub(super) fn rejects(&self, game: &Game) -> Option<&'static str> {
         let text = |name| std::str::from_utf8(game.raw_tag(name)?).ok();

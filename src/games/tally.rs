@@ -29,7 +29,7 @@ struct Sighting {
 
 type Counter = foldhash::HashMap<(Key, Packed), Results>;
 
-pub(super) struct Tally {
+pub(crate) struct Tally {
     sightings: Vec<Sighting>,
     /// Where each of a shard's blocks starts.
     blocks: Vec<Vec<usize>>,
@@ -40,7 +40,7 @@ pub(super) struct Tally {
 }
 
 impl Tally {
-    pub(super) fn new(memory: u64, folder: &Path) -> Tally {
+    pub(crate) fn new(memory: u64, folder: &Path) -> Tally {
         let mut sightings = Vec::new();
         // Untouched pages cost nothing; a cap above what the system grants is brought down to it.
         let mut capacity = usize::try_from(memory / 5 * 4).unwrap_or(usize::MAX) / size_of::<Sighting>();
@@ -57,7 +57,7 @@ impl Tally {
     }
 
     #[inline]
-    pub(super) fn add(&mut self, key: Key, mv: Packed, outcome: Outcome) -> Result<()> {
+    pub(crate) fn add(&mut self, key: Key, mv: Packed, outcome: Outcome) -> Result<()> {
         let shard = (key.0 >> 56) as usize;
         if self.next[shard].is_multiple_of(BLOCK) {
             self.add_block(shard)?;
@@ -112,7 +112,7 @@ fn count_shard(
 }
 
 /// Visits, in key order, every position that has moves worth keeping, with those moves.
-pub(super) fn each_position(
+pub(crate) fn each_position(
     mut tallies: Vec<Tally>,
     keep: impl Fn(Key, Results) -> bool + Sync,
     mut visit: impl FnMut(Key, &[(Packed, Results)]) -> Result<()>,

@@ -5,14 +5,14 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use shakmaty::{ByColor, Chess, Position};
 
-use super::Report;
-use super::games::{self, Resources, Summary};
-use super::sieve::Sieve;
-use super::tally::{Tally, each_position};
-use crate::chess::{Key, Outcome, Results, Tree};
+use crate::chess::{Annotation, Key, Outcome, Results, Tree};
 use crate::error::Result;
 use crate::format::pgn::Game;
 use crate::format::polyglot::{Packed, Writer};
+use crate::games::GameFilter;
+use crate::games::{self, Resources, Summary};
+use crate::games::{Tally, each_position};
+use crate::report::Report;
 
 const MAIN_LINE_WEIGHT: u64 = 10;
 
@@ -28,7 +28,7 @@ pub(crate) struct Recipe {
     /// Whose moves go into the book.
     pub(crate) sides: ByColor<bool>,
     pub(crate) max_ply: usize,
-    pub(crate) sieve: Sieve,
+    pub(crate) filter: GameFilter,
 }
 
 /// Returns what became of the games, and the number of entries written.
@@ -42,7 +42,7 @@ pub(crate) fn build(
     // Before the long part, so that a folder that cannot be written fails at once.
     let mut writer = Writer::create(output)?;
     let (tallies, summary) =
-        games::tally(paths, &recipe.sieve, resources, report, |game, start, tally| match recipe.source {
+        games::tally(paths, &recipe.filter, resources, report, |game, start, tally| match recipe.source {
             Source::Games { .. } => games::count_main_line(game, start, recipe.max_ply, recipe.sides, tally),
             Source::Repertoire { keep_mistakes } => count_variations(game, start, recipe, keep_mistakes, tally),
         })?;
@@ -88,12 +88,12 @@ fn count_variations(
     tally: &mut Tally,
 ) -> Result<Vec<String>> {
     let (tree, faults) = game.tree(start.clone());
-    let mut waiting = vec![(Tree::<bool>::ROOT, Key::of(&start), start, 0, true)];
+    let mut waiting = vec![(Tree::<Annotation>::ROOT, Key::of(&start), start, 0, true)];
     while let Some((node, key, position, ply, on_main_line)) = waiting.pop() {
         let is_ours = recipe.sides[position.turn()];
         let kept = tree
             .children(node)
-            .filter(|&(_, _, &is_mistake)| ply < recipe.max_ply && (keep_mistakes || !is_ours || !is_mistake));
+            .filter(|&(_, _, annotation)| ply < recipe.max_ply && (keep_mistakes || !is_ours || !annotation.is_bad()));
         for (index, (child, mv, _)) in kept.enumerate() {
             let standing = match index {
                 0 if on_main_line => Outcome::Win,

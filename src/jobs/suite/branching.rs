@@ -5,7 +5,6 @@ use std::collections::VecDeque;
 
 use shakmaty::{Chess, Position};
 
-use super::Report;
 use super::shard::Shard;
 use super::stems::is_fresh;
 use super::window::Window;
@@ -13,6 +12,7 @@ use crate::chess::{KeySet, Line, Score};
 use crate::engine::{Analysts, Verdict};
 use crate::error::Result;
 use crate::library::Library;
+use crate::report::Report;
 
 /// Fixed, so that the number of engines cannot change the suite.
 const BATCH: usize = 16;

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::games::Summary;
-use super::sieve::Sieve;
-use super::{Report, total_size};
 use crate::chess::{Key, KeyMap, Label};
 use crate::error::Result;
 use crate::format::pgn::{self, Batch, Game};
+use crate::games::GameFilter;
+use crate::games::Summary;
 use crate::library::Library;
+use crate::report::{Report, total_size};
 
 /// Passes `emit` the games with `ECO` and `Opening` tags, or one JSON object a game.
 pub(crate) fn classify(
@@ -28,7 +28,7 @@ pub(crate) fn classify(
         let (mut summary, mut output) = (Summary::default(), Vec::new());
         for game in batch.parts() {
             let (mut label, mut plies, mut book_plies) = (None, 0, 0);
-            if let Some(start) = game.number().and_then(|_| summary.admit(&game, &Sieve::default())) {
+            if let Some(start) = game.number().and_then(|_| summary.admit(&game, &GameFilter::default())) {
                 label = game.raw_tag("FEN").and_then(|_| library.name_of(&[Key::of(&start)]));
                 summary.note_faults(game.main_line(start, usize::MAX, |step| {
                     plies += 1;

@@ -7,11 +7,7 @@ use std::path::{Path, PathBuf};
 
 use shakmaty::{ByColor, Chess, Move, Position};
 
-use super::Report;
 use super::balance::add_balances;
-use super::games::{self, Resources, Summary};
-use super::sieve::Sieve;
-use super::tally::each_position;
 use crate::book::Book;
 use crate::chess::{Key, KeyMap, Results, after, counted, uci};
 use crate::engine::Analysts;
@@ -19,7 +15,11 @@ use crate::error::{Error, Result};
 use crate::format::polyglot::Packed;
 use crate::format::statistics::{self, Header, Record, Statistics};
 use crate::format::{file, text};
+use crate::games::GameFilter;
+use crate::games::each_position;
+use crate::games::{self, Resources, Summary};
 use crate::library::{self, Library};
+use crate::report::Report;
 
 const DEFAULT_NODES: u64 = 100_000;
 /// Evaluations of a run that has not finished, in the statistics format.
@@ -145,8 +145,9 @@ fn count_games(
     resources: Resources,
     report: &mut dyn Report,
 ) -> Result<(Counts, Summary)> {
-    let (sieve, both) = (Sieve { needs_result: true, ..Sieve::default() }, ByColor { white: true, black: true });
-    let (tallies, summary) = games::tally(request.games, &sieve, resources, report, |game, start, tally| {
+    let (filter, both) =
+        (GameFilter { needs_result: true, ..GameFilter::default() }, ByColor { white: true, black: true });
+    let (tallies, summary) = games::tally(request.games, &filter, resources, report, |game, start, tally| {
         games::count_main_line(game, start, request.max_ply, both, tally)
     })?;
     if summary.used() == 0 {

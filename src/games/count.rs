@@ -1,0 +1,74 @@
+//! Tallies the moves of PGN files on several threads.
+
+use std::path::{Path, PathBuf};
+
+use shakmaty::{ByColor, Chess};
+
+use super::tally::Tally;
+use super::{GameFilter, Summary};
+use crate::chess::Outcome;
+use crate::error::Result;
+use crate::format::pgn::{self, Batch, Game};
+use crate::format::polyglot::Packed;
+use crate::report::{Report, total_size};
+
+/// What the program, a decompressor and each thread's buffers need beside the tallies.
+const BASE_MEMORY: u64 = 14 << 20;
+const THREAD_MEMORY: u64 = 3 << 20;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Resources<'a> {
+    pub(crate) threads: usize,
+    pub(crate) memory: u64,
+    pub(crate) scratch: &'a Path,
+}
+
+/// Runs `count` on each game that passes the filter. It returns the game's faults.
+pub(crate) fn tally(
+    paths: &[PathBuf],
+    filter: &GameFilter,
+    resources: Resources,
+    report: &mut dyn Report,
+    count: impl Fn(&Game, Chess, &mut Tally) -> Result<Vec<String>> + Sync,
+) -> Result<(Vec<Tally>, Summary)> {
+    let spare = resources.memory.saturating_sub(BASE_MEMORY).max(resources.memory / 8);
+    let threads = (resources.threads as u64).min(spare / (2 * THREAD_MEMORY)).max(1);
+    let share = (spare / threads).saturating_sub(THREAD_MEMORY).max(spare / threads / 2);
+    let mut tallies: Vec<Tally> = (0..threads).map(|_| Tally::new(share, resources.scratch)).collect();
+    let work = |tally: &mut Tally, batch: &Batch| {
+        let mut summary = Summary::default();
+        for game in batch.games() {
+            if let Some(start) = summary.admit(&game, filter) {
+                summary.note_faults(count(&game, start, tally)?);
+            }
+        }
+        Ok(summary)
+    };
+    let mut summary = Summary::default();
+    report.stage("reading games", total_size(paths));
+    pgn::scan(paths, &mut tallies, work, |batch, consumed| {
+        summary.absorb(batch, report);
+        report.progress(consumed);
+        Ok(())
+    })?;
+    Ok((tallies, summary))
+}
+
+/// Counts a main line's moves by the mover's outcome. As in polyglot, an unknown result is a draw.
+pub(crate) fn count_main_line(
+    game: &Game,
+    start: Chess,
+    max_ply: usize,
+    sides: ByColor<bool>,
+    tally: &mut Tally,
+) -> Result<Vec<String>> {
+    let (outcome, mut counted) = (game.outcome().unwrap_or(Outcome::Draw), Ok(()));
+    let fault = game.main_line(start, max_ply, |step| {
+        if sides[step.mover]
+            && let Err(error) = tally.add(step.before, Packed::of(step.mv), outcome.seen_by(step.mover))
+        {
+            counted = Err(error);
+        }
+    });
+    counted.map(|()| fault.into_iter().collect())
+}
