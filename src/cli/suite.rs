@@ -78,17 +78,15 @@ impl Suite {
         let book = context.book(&self.books)?;
         let steering = steering(&book, self.opening.as_deref())?;
         let request = Request {
+            nodes: self.nodes,
             count: self.count as usize,
             plies: self.plies.into(),
             seed: self.seed,
             window: self.eval,
             shard: self.shard,
         };
-        let analysts = self
-            .engine
-            .as_deref()
-            .map(|engine| Analysts::start(engine, self.threads.count(), self.nodes))
-            .transpose()?;
+        let analysts =
+            self.engine.as_deref().map(|engine| Analysts::start(engine, self.threads.count())).transpose()?;
         let lines = suite(&book, steering.as_ref(), &request, analysts, &mut Progress::default())?;
 
         for line in &lines {

@@ -1,8 +1,8 @@
 //! Evaluations from a UCI engine at a fixed node count, one engine a core.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
@@ -10,59 +10,129 @@ use shakmaty::fen::Epd;
 use shakmaty::uci::UciMove;
 use shakmaty::{Chess, EnPassantMode, Move, Position};
 
-use super::{Child, declared_option};
-use crate::chess::{Score, fen, printable};
+use super::{Child, Output};
+use crate::chess::{Score, fen, printable, uci};
 use crate::error::{Error, Result};
 
 const START: Duration = Duration::from_secs(10);
 const SEARCH: Duration = Duration::from_secs(60);
 /// An engine slower than this many nodes a second counts as hung.
 const SLOWEST: u64 = 1000;
+/// Keeps a deadline within what an `Instant` can hold.
+const MAX_SECONDS: u64 = 1 << 30;
+/// For one question. An engine that fails this often will not answer it.
+const RESTARTS: u32 = 3;
+const QUEUED_LINES: usize = 1024;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Question {
+    pub(crate) position: Chess,
+    pub(crate) nodes: u64,
+    /// How many moves to score. An engine without MultiPV gives one.
+    pub(crate) lines: usize,
+    /// Moves to leave out of the search.
+    pub(crate) except: Vec<Move>,
+}
 
 /// One of the engine's moves with its exact score, from the mover's side.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Verdict {
     pub(crate) mv: Move,
     pub(crate) score: Score,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Answer {
+    /// Best first, never empty, and without the moves of `except`.
+    Verdicts(Vec<Verdict>),
+    /// The game is over, or `except` holds every legal move. Nothing was searched.
+    NoMove,
+    /// The engine ignores `searchmoves`, and scored only moves of `except`.
+    OnlyExcepted,
+    /// The search gave no exact score for a legal move.
+    NoScore,
+}
+
+impl Answer {
+    /// Best first; empty for every answer but [`Answer::Verdicts`].
+    pub(crate) fn verdicts(&self) -> &[Verdict] {
+        match self {
+            Answer::Verdicts(verdicts) => verdicts,
+            Answer::NoMove | Answer::OnlyExcepted | Answer::NoScore => &[],
+        }
+    }
+}
+
 pub(crate) struct Analysts {
     engines: Vec<Analyst>,
-    nodes: u64,
+}
+
+/// A search that has ended, and so an engine that is free.
+struct Finished {
+    engine: usize,
+    question: usize,
+    answer: Result<Answer>,
 }
 
 impl Analysts {
-    pub(crate) fn start(path: &Path, count: usize, nodes: u64) -> Result<Analysts> {
-        Ok(Analysts { engines: (0..count.max(1)).map(|_| Analyst::start(path)).collect::<Result<_>>()?, nodes })
+    /// Starts at least one engine.
+    pub(crate) fn start(path: &Path, count: usize) -> Result<Analysts> {
+        let engines = (0..count.max(1)).map(|_| Analyst::start(path)).collect::<Result<_>>()?;
+        Ok(Analysts { engines })
     }
 
     pub(crate) fn name(&self) -> &str {
         self.engines.first().map_or("", |engine| &engine.name)
     }
 
-    /// Finds the `lines` best moves of each position, and delivers them by index as they finish.
-    /// A finished game has none, and so has a search that gave only bounds.
+    pub(crate) fn len(&self) -> usize {
+        self.engines.len()
+    }
+
+    /// Hands the questions out in order, and delivers the answers by index as they finish. After a
+    /// `Break` or an engine's last failure no search starts, but those that are running are still
+    /// delivered. After an error from `deliver`, nothing is.
     pub(crate) fn analyse(
         &mut self,
-        positions: &[Chess],
-        lines: usize,
-        mut deliver: impl FnMut(usize, Vec<Verdict>) -> Result<()>,
+        questions: &[Question],
+        mut deliver: impl FnMut(usize, Answer) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let (next, nodes) = (&AtomicUsize::new(0), self.nodes);
+        let mut unasked = 0..questions.len();
+        let mut running = self.len().min(questions.len());
         std::thread::scope(|scope| {
-            let (sender, results) = mpsc::channel();
-            for engine in &mut self.engines {
-                let sender = sender.clone();
-                let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-                let mut claimed = indices.map_while(|index| Some((index, positions.get(index)?)));
+            let (finished, results) = mpsc::channel();
+            let mut inboxes = Vec::new();
+            for (engine, analyst) in self.engines.iter_mut().enumerate() {
+                let Some(first) = unasked.next() else { break };
+                let (inbox, later) = mpsc::channel();
+                inboxes.push(inbox);
+                let finished = finished.clone();
                 scope.spawn(move || {
-                    claimed.try_for_each(|(index, position)| {
-                        sender.send((index, engine.analyse(position, nodes, lines))).ok()
-                    })
+                    for question in std::iter::once(first).chain(later) {
+                        let answer = analyst.answer(&questions[question]);
+                        let _ = finished.send(Finished { engine, question, answer });
+                    }
                 });
             }
-            drop(sender);
-            results.into_iter().try_for_each(|(index, verdicts)| deliver(index, verdicts?))
+
+            let mut is_stopping = false;
+            let mut failure = None;
+            while running > 0
+                && let Ok(Finished { engine, question, answer }) = results.recv()
+            {
+                match answer {
+                    Ok(answer) => is_stopping |= deliver(question, answer)?.is_break(),
+                    Err(error) => {
+                        is_stopping = true;
+                        failure.get_or_insert(error);
+                    }
+                }
+                match unasked.next() {
+                    Some(next) if !is_stopping => _ = inboxes[engine].send(next),
+                    _ => running -= 1,
+                }
+            }
+            failure.map_or(Ok(()), Err)
         })
     }
 }
@@ -78,80 +148,127 @@ struct Analyst {
 
 impl Analyst {
     fn start(path: &Path) -> Result<Analyst> {
-        let (sender, output) = mpsc::sync_channel(1024);
+        let (sender, output) = mpsc::sync_channel(QUEUED_LINES);
         let child = Child::start(path, move |line, _| _ = sender.send(line))
             .map_err(|source| Error::Start { path: path.to_owned(), source })?;
         let mut analyst = Analyst { path: path.to_owned(), name: "unnamed engine".into(), child, output, lines: None };
         analyst.child.send("uci");
         let deadline = Instant::now() + START;
         loop {
-            let line = analyst.line(deadline, "uci")?;
-            match declared_option(&line).map(|(name, _)| name.to_ascii_lowercase()).as_deref() {
-                Some("ownbook") => analyst.child.send("setoption name OwnBook value false"),
-                Some("threads") => analyst.child.send("setoption name Threads value 1"),
-                Some("multipv") => analyst.lines = Some(1),
-                _ if line.trim() == "uciok" => return Ok(analyst),
-                _ => {
-                    analyst.name =
-                        line.strip_prefix("id name ").map_or(analyst.name, |name| printable(name).trim().to_owned())
-                }
+            match Output::read(&analyst.line(deadline, "uci")?) {
+                Output::Name(name) => analyst.name = printable(name).into_owned(),
+                Output::Option(option) => analyst.set_up(&option.name),
+                Output::UciOk => return Ok(analyst),
+                _ => {}
             }
         }
     }
 
-    fn line(&self, deadline: Instant, waiting_for: &str) -> Result<String> {
-        let heard =
-            deadline.checked_duration_since(Instant::now()).and_then(|left| self.output.recv_timeout(left).ok());
-        let advice = "check that it is a working UCI engine, and run the command again";
-        heard
-            .unwrap_or(Err("did not answer in time"))
-            .map_err(|cause| Error::data(&self.path, format!("the engine {cause} after `{waiting_for}`; {advice}")))
+    /// A book gives no scores, and several threads give different ones each time.
+    fn set_up(&mut self, option: &str) {
+        match option.to_ascii_lowercase().as_str() {
+            "ownbook" => self.child.send("setoption name OwnBook value false"),
+            "threads" => self.child.send("setoption name Threads value 1"),
+            "multipv" => self.lines = Some(1),
+            _ => {}
+        }
     }
 
-    /// Starts afresh each time, so that a result depends on the position alone.
-    fn analyse(&mut self, position: &Chess, nodes: u64, lines: usize) -> Result<Vec<Verdict>> {
-        if position.legal_moves().is_empty() {
-            return Ok(Vec::new());
+    fn line(&self, deadline: Instant, after: &str) -> Result<String> {
+        // A line that is waiting would be received even after the deadline, so a flood would never end.
+        let left = deadline.checked_duration_since(Instant::now());
+        let cause = match left.and_then(|left| self.output.recv_timeout(left).ok()) {
+            Some(Ok(line)) => return Ok(line),
+            Some(Err(cause)) => cause,
+            None => "crashed or hangs: it did not answer in time",
+        };
+        let advice = "check that it is a working UCI engine, and run the command again";
+        Err(Error::data(&self.path, format!("the engine {cause} after `{after}`; {advice}")))
+    }
+
+    /// One crash should not end a job of hours.
+    fn answer(&mut self, question: &Question) -> Result<Answer> {
+        let mut outcome = self.search(question);
+        for _ in 0..RESTARTS {
+            let Err(error) = &outcome else { break };
+            log::info!("restarting after: {error}");
+            match Analyst::start(&self.path) {
+                Ok(fresh) => {
+                    *self = fresh;
+                    outcome = self.search(question);
+                }
+                // The first failure says more, since it names the position.
+                Err(error) => log::info!("{error}"),
+            }
         }
+        outcome
+    }
+
+    /// Starts afresh each time, so that a result depends on the question alone.
+    fn search(&mut self, question: &Question) -> Result<Answer> {
+        let position = &question.position;
+        let mut allowed = position.legal_moves();
+        allowed.retain(|mv| !question.except.contains(mv));
+        if allowed.is_empty() {
+            return Ok(Answer::NoMove);
+        }
+        let lines = question.lines.max(1);
         if self.lines.is_some_and(|set| set != lines) {
             self.child.send(format!("setoption name MultiPV value {lines}"));
             self.lines = Some(lines);
         }
-        let deadline = Instant::now() + SEARCH + Duration::from_secs((nodes / SLOWEST).min(1 << 30));
+        let deadline = Instant::now() + SEARCH + Duration::from_secs((question.nodes / SLOWEST).min(MAX_SECONDS));
         self.child.send("ucinewgame\nisready");
-        while self.line(deadline, "isready")?.trim() != "readyok" {}
-        self.child.send(format!(
-            "position fen {} 0 1\ngo nodes {nodes}",
-            Epd::from_position(position, EnPassantMode::PseudoLegal)
-        ));
+        while Output::read(&self.line(deadline, "isready")?) != Output::ReadyOk {}
 
-        let context = format!("position fen {}", fen(position));
-        let legal = |word: &str| word.parse::<UciMove>().ok()?.to_move(position).ok();
-        let mut exact: BTreeMap<usize, (Score, Option<Move>)> = BTreeMap::new();
-        loop {
-            let line = self.line(deadline, &context)?;
-            let words: Vec<&str> = line.split_whitespace().take_while(|&word| word != "string").collect();
-            let value =
-                |key: &str| words.iter().position(|&word| word == key).and_then(|at| words.get(at + 1).copied());
-            if words.first() == Some(&"bestmove") {
-                let best = value("bestmove").and_then(legal);
-                let mut verdicts: Vec<Verdict> = Vec::new();
-                for (score, mv) in exact.into_values() {
-                    verdicts.extend(
-                        mv.or(best)
-                            .filter(|&mv| verdicts.iter().all(|known| known.mv != mv))
-                            .map(|mv| Verdict { mv, score }),
-                    );
-                }
-                return Ok(verdicts);
-            }
-            let number = |key| value(key)?.parse::<i64>().ok().map(|number| number.clamp(-30_000, 30_000) as i16);
-            let score = number("cp").map(Score::Centipawns).or(number("mate").map(Score::Mate));
-            if let Some(score) =
-                score.filter(|_| words[0] == "info" && !words.iter().any(|word| word.ends_with("bound")))
-            {
-                exact.insert(number("multipv").map_or(1, |rank| rank as usize), (score, value("pv").and_then(legal)));
+        let epd = Epd::from_position(position, EnPassantMode::PseudoLegal);
+        let mut request = format!("position fen {epd} 0 1\ngo nodes {}", question.nodes);
+        if !question.except.is_empty() {
+            request += " searchmoves";
+            for &mv in &allowed {
+                request += &format!(" {}", uci(mv));
             }
         }
+        self.child.send(request);
+
+        let mut verdicts = self.verdicts(position, deadline)?;
+        if verdicts.is_empty() {
+            return Ok(Answer::NoScore);
+        }
+        verdicts.retain(|verdict| allowed.contains(&verdict.mv));
+        Ok(if verdicts.is_empty() { Answer::OnlyExcepted } else { Answer::Verdicts(verdicts) })
+    }
+
+    /// Reads a search to its end, and keeps the last exact score of each rank.
+    fn verdicts(&self, position: &Chess, deadline: Instant) -> Result<Vec<Verdict>> {
+        struct Ranked {
+            score: Score,
+            mv: Option<Move>,
+        }
+
+        let asked = format!("position fen {}", fen(position));
+        let legal = |word: &str| word.parse::<UciMove>().ok()?.to_move(position).ok();
+        let mut ranks = BTreeMap::new();
+        let best = loop {
+            match Output::read(&self.line(deadline, &asked)?) {
+                Output::Progress(Some(scored)) if !scored.is_bound => {
+                    ranks.insert(scored.rank, Ranked { score: scored.score, mv: scored.first_move.and_then(legal) });
+                }
+                Output::BestMove { best, .. } => break legal(best),
+                _ => {}
+            }
+        };
+        let mut verdicts: Vec<Verdict> = Vec::new();
+        for ranked in ranks.into_values() {
+            if let Some(mv) = ranked.mv.or(best)
+                && verdicts.iter().all(|known| known.mv != mv)
+            {
+                verdicts.push(Verdict { mv, score: ranked.score });
+            }
+        }
+        Ok(verdicts)
     }
 }
+
+#[cfg(all(test, unix))]
+mod tests;

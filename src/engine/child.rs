@@ -140,13 +140,3 @@ fn command(path: &Path) -> io::Result<Command> {
     }
     Ok(command)
 }
-
-/// The name and type in an `option` line. The name may itself hold the word `type`.
-pub(crate) fn declared_option(line: &str) -> Option<(String, &str)> {
-    let words: Vec<&str> = line.split_whitespace().collect();
-    let rest = words.strip_prefix(&["option", "name"])?;
-    let at = rest
-        .windows(2)
-        .position(|pair| pair[0] == "type" && ["check", "spin", "combo", "button", "string"].contains(&pair[1]))?;
-    (at > 0).then(|| (rest[..at].join(" "), rest[at + 1]))
-}

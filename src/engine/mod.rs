@@ -4,9 +4,11 @@ mod analyst;
 mod child;
 mod evaluation;
 mod limits;
+mod output;
 mod search;
 
-pub(crate) use analyst::{Analysts, Verdict};
-pub(crate) use child::{Child, declared_option, kill_children};
+pub(crate) use analyst::{Analysts, Answer, Question, Verdict};
+pub(crate) use child::{Child, kill_children};
 pub(crate) use limits::{Allowance, Clock, Limits};
+pub(crate) use output::{DeclaredOption, Output};
 pub(crate) use search::{Iteration, Task, search};

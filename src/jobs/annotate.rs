@@ -10,7 +10,7 @@ use shakmaty::{ByColor, Chess, Move, Position};
 use super::balance::add_balances;
 use crate::book::Book;
 use crate::chess::{Key, KeyMap, Results, after, counted, uci};
-use crate::engine::Analysts;
+use crate::engine::{Analysts, Question};
 use crate::error::{Error, Result};
 use crate::format::polyglot::Packed;
 use crate::format::statistics::{self, Header, Record, Statistics};
@@ -65,7 +65,7 @@ pub(crate) fn annotate(request: &Request, resources: Resources, report: &mut dyn
     }
     let mut header = old.map(|old| old.header.clone()).unwrap_or_default();
     let nodes = request.nodes.or(header.engine.as_ref().map(|_| header.nodes)).unwrap_or(DEFAULT_NODES);
-    let analysts = request.engine.map(|engine| Analysts::start(engine, resources.threads, nodes)).transpose()?;
+    let analysts = request.engine.map(|engine| Analysts::start(engine, resources.threads)).transpose()?;
 
     let mut done = Annotated::default();
     let (mut records, mut positions) = if request.games.is_empty() {
@@ -96,15 +96,17 @@ pub(crate) fn annotate(request: &Request, resources: Resources, report: &mut dyn
         let journal = journal.insert(Journal::open(request.folder.join(JOURNAL), &header, &mut records)?);
         positions.retain(|position| records.get(&Key::of(position)).is_some_and(|record| record.score.is_none()));
         report.stage("evaluating", positions.len() as u64);
-        analysts.analyse(&positions, 1, |index, verdicts| {
+        let ask = |position: &Chess| Question { position: position.clone(), nodes, lines: 1, except: Vec::new() };
+        let questions: Vec<Question> = positions.iter().map(ask).collect();
+        analysts.analyse(&questions, |index, answer| {
             let (position, key) = (&positions[index], Key::of(&positions[index]));
-            if let Some((verdict, record)) = verdicts.first().zip(records.get_mut(&key)) {
+            if let Some((verdict, record)) = answer.verdicts().first().zip(records.get_mut(&key)) {
                 (record.score, record.best) = (Some(verdict.score.seen_by(position.turn())), Some(uci(verdict.mv)));
                 journal.append(&statistics::write_line(key, record))?;
                 done.evaluated += 1;
             }
             report.progress(done.evaluated as u64);
-            Ok(())
+            Ok(std::ops::ControlFlow::Continue(()))
         })?;
     }
     done.positions = records.len();

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::effect::{Effect, Effects};
 use super::options;
 use crate::chess::{excerpt, printable};
-use crate::engine::declared_option;
+use crate::engine::{DeclaredOption, Output};
 
 /// Well under the ten seconds that fastchess gives us for `uciok`.
 pub(super) const HANDSHAKE: Duration = Duration::from_secs(5);
@@ -54,8 +54,7 @@ struct Setting {
 pub(super) enum Heard {
     Nothing,
     Score,
-    /// The words after `bestmove`.
-    Move(String),
+    Move { best: String, ponder: Option<String> },
 }
 
 #[derive(Debug, Default)]
@@ -198,10 +197,9 @@ impl Delegate {
             line => line,
         };
         let Ok(line) = line.inspect_err(|cause| self.fail(cause, now, out)) else { return Heard::Nothing };
-        let (word, rest) = line.trim().split_once(char::is_whitespace).unwrap_or((line.trim(), ""));
-        match (word, self.state) {
-            ("option", State::Starting(_)) => self.declare(&line),
-            ("uciok", State::Starting(_)) => {
+        match (Output::read(&line), self.state) {
+            (Output::Option(option), State::Starting(_)) => self.declare(option, &line),
+            (Output::UciOk, State::Starting(_)) => {
                 if self.declares("OwnBook") {
                     out.push(Effect::TellDelegate("setoption name OwnBook value false".into()));
                 }
@@ -210,22 +208,20 @@ impl Delegate {
             }
             // Banners.
             (_, State::Starting(_)) => {}
-            ("readyok", State::Loading(_)) | ("bestmove", State::Draining(_)) => self.state = State::Idle,
-            ("bestmove", State::Searching) => {
+            (Output::ReadyOk, State::Loading(_)) | (Output::BestMove { .. }, State::Draining(_)) => {
+                self.state = State::Idle
+            }
+            (Output::BestMove { best, ponder }, State::Searching) => {
                 self.state = State::Idle;
-                return Heard::Move(rest.to_owned());
+                return Heard::Move { best: best.to_owned(), ponder: ponder.map(str::to_owned) };
             }
-            ("info", state) if state == State::Searching || rest.starts_with("string") => {
-                let is_scored = !rest.starts_with("string") && rest.contains("score ");
-                let has_controls = line.bytes().fold(false, |found, byte| found | (byte < b' ') & (byte != b'\t'));
-                out.send(if has_controls { printable(&line).into_owned() } else { line });
-                return if is_scored { Heard::Score } else { Heard::Nothing };
+            (Output::Progress(Some(_)), State::Searching) => {
+                relay(line, out);
+                return Heard::Score;
             }
-            (
-                "" | "info" | "readyok" | "bestmove" | "uciok" | "id" | "option" | "copyprotection" | "registration",
-                _,
-            ) => {}
-            _ => self.hear_junk(&line, now, out),
+            (Output::Progress(None), State::Searching) | (Output::Remark, _) => relay(line, out),
+            (Output::Junk, _) => self.hear_junk(&line, now, out),
+            _ => {}
         }
         Heard::Nothing
     }
@@ -245,16 +241,11 @@ impl Delegate {
         }
     }
 
-    fn declare(&mut self, line: &str) {
-        if let Some((name, kind)) =
-            declared_option(line).filter(|(name, _)| !self.declares(name) && self.declared.len() < MAX_OPTIONS)
-            && !UNSUPPORTED.iter().any(|unsupported| unsupported.eq_ignore_ascii_case(&name))
-        {
-            self.declared.push(Declared {
-                name,
-                is_button: kind == "button",
-                line: printable(line).trim_start().to_owned(),
-            });
+    fn declare(&mut self, option: DeclaredOption, line: &str) {
+        let DeclaredOption { name, is_button } = option;
+        let is_supported = !UNSUPPORTED.iter().any(|unsupported| unsupported.eq_ignore_ascii_case(&name));
+        if is_supported && !self.declares(&name) && self.declared.len() < MAX_OPTIONS {
+            self.declared.push(Declared { name, is_button, line: printable(line).trim_start().to_owned() });
         }
     }
 
@@ -334,4 +325,9 @@ impl Delegate {
     fn name(&self) -> String {
         self.path.as_ref().map(|path| path.display().to_string()).unwrap_or_default()
     }
+}
+
+fn relay(line: String, out: &mut Effects) {
+    let has_controls = line.bytes().any(|byte| byte < b' ' && byte != b'\t');
+    out.send(if has_controls { printable(&line).into_owned() } else { line });
 }

@@ -117,15 +117,11 @@ impl Thinking {
     pub(super) fn hear(&mut self, what: Heard, delegate: &mut Delegate, now: Instant, out: &mut Effects) {
         let Thinker::Delegate { heard, pinged, scored, .. } = &mut self.thinker else { return };
         (*heard, *pinged, *scored) = (now, false, *scored || matches!(what, Heard::Score));
-        let (Heard::Move(text), scored) = (what, *scored) else { return };
-        let words: Vec<&str> = text.split_whitespace().collect();
-        let read = |line: &Line, at: usize| adapter::parse_move(line.position(), words.get(at)?).ok();
-        let Some(mv) = read(&self.line, 0).filter(|mv| self.only.is_empty() || self.only.contains(mv)) else {
-            return delegate.fail(
-                &format!("answered the illegal move `{}`", excerpt(words.first().unwrap_or(&""))),
-                now,
-                out,
-            );
+        let scored = *scored;
+        let Heard::Move { best, ponder } = what else { return };
+        let read = |line: &Line, word: &str| adapter::parse_move(line.position(), word).ok();
+        let Some(mv) = read(&self.line, &best).filter(|mv| self.only.is_empty() || self.only.contains(mv)) else {
+            return delegate.fail(&format!("answered the illegal move `{}`", excerpt(&best)), now, out);
         };
         delegate.played_legally();
         if !scored {
@@ -133,7 +129,7 @@ impl Thinking {
             let task = Task { line: self.line.clone(), moves: vec![mv], depth: Some(1), nodes: Some(2000), time: None };
             search(&task, &AtomicBool::new(false), |iteration| out.send(adapter::search_info(iteration)));
         }
-        let reply = (words.get(1) == Some(&"ponder")).then(|| read(&self.line.with(mv), 2)).flatten();
+        let reply = ponder.and_then(|word| read(&self.line.with(mv), &word));
         self.thinker = Thinker::Decided([mv].into_iter().chain(reply).collect());
     }
 

@@ -87,4 +87,4 @@ def test_an_unreachable_window_and_a_broken_engine_end_the_job():
     assert "only 0 of 5" in tabiya(*command, "--engine", find("stockfish"), "--nodes", 100, status=1).stderr
     assert "nothing" in tabiya(*command, "--engine", "nothing", status=66).stderr
     tabiya("add", "only", "--moves", "e4", "--library", "lines")
-    assert "crashed" in tabiya("annotate", "--library", "lines", "--engine", scripted("crash", 9), status=65).stderr
+    assert "crashed" in tabiya("annotate", "--library", "lines", "--engine", scripted("crash", 999), status=65).stderr

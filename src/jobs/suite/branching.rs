@@ -9,7 +9,7 @@ use super::shard::Shard;
 use super::stems::is_fresh;
 use super::window::Window;
 use crate::chess::{KeySet, Line, Score};
-use crate::engine::{Analysts, Verdict};
+use crate::engine::{Analysts, Answer, Question, Verdict};
 use crate::error::Result;
 use crate::library::Library;
 use crate::report::Report;
@@ -27,6 +27,7 @@ const PATIENCE: usize = 500;
 pub(super) struct Branching {
     window: Option<Window>,
     analysts: Analysts,
+    nodes: u64,
     /// Lines still to look at, by length. The last are of full length.
     pools: Vec<VecDeque<Line>>,
     seen: Vec<KeySet>,
@@ -37,6 +38,7 @@ impl Branching {
         window: Option<Window>,
         library: &Library,
         analysts: Analysts,
+        nodes: u64,
         mut levels: Vec<Vec<Line>>,
         full_length: Vec<Line>,
     ) -> Branching {
@@ -44,6 +46,7 @@ impl Branching {
         let mut branching = Branching {
             window,
             analysts,
+            nodes,
             pools: vec![VecDeque::new(); levels.len()],
             seen: vec![KeySet::default(); levels.len()],
         };
@@ -133,11 +136,12 @@ impl Branching {
     }
 
     fn analyse(&mut self, lines: &[Line], alternatives: usize) -> Result<Vec<Vec<Verdict>>> {
-        let positions: Vec<Chess> = lines.iter().map(|line| line.position().clone()).collect();
+        let ask = |position: Chess| Question { position, nodes: self.nodes, lines: alternatives, except: Vec::new() };
+        let questions: Vec<Question> = lines.iter().map(|line| ask(line.position().clone())).collect();
         let mut found = vec![Vec::new(); lines.len()];
-        self.analysts.analyse(&positions, alternatives, |index, verdicts| {
-            found[index] = verdicts;
-            Ok(())
+        self.analysts.analyse(&questions, |index, answer: Answer| {
+            found[index] = answer.verdicts().to_vec();
+            Ok(std::ops::ControlFlow::Continue(()))
         })?;
         Ok(found)
     }

@@ -24,6 +24,7 @@ pub(crate) struct Request {
     pub(crate) count: usize,
     pub(crate) plies: usize,
     pub(crate) seed: u64,
+    pub(crate) nodes: u64,
     pub(crate) window: Option<Window>,
     pub(crate) shard: Shard,
 }
@@ -51,7 +52,7 @@ pub(crate) fn suite(
         lines.extend(stems.level.into_iter().map(|stem| stem.line));
     }
     if let Some(analysts) = analysts {
-        return Branching::new(request.window, &book.library, analysts, shorter, lines).run(
+        return Branching::new(request.window, &book.library, analysts, request.nodes, shorter, lines).run(
             request.count,
             request.shard,
             report,

@@ -1,0 +1,73 @@
+//! Analysts against engines that are a few lines of shell.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use super::*;
+use crate::chess::read_move;
+
+const PLAYS_E4: &str = "echo info score cp 25 pv e2e4; echo bestmove e2e4";
+
+/// `on_go` sees the command in `$line`, and may keep notes in the file `$0.notes`.
+fn engine(folder: &Path, on_go: &str) -> Analysts {
+    let path = folder.join("engine");
+    let cases = format!("uci) echo uciok;; isready) echo readyok;; go*) {on_go};; quit) exit;;");
+    fs::write(&path, format!("#!/bin/sh\nwhile read line; do case $line in {cases} esac; done\n")).unwrap();
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o755)).unwrap();
+    // A process that another test is starting may hold the new file open for a moment.
+    loop {
+        match Analysts::start(&path, 1) {
+            Err(Error::Start { source, .. }) if source.kind() == std::io::ErrorKind::ExecutableFileBusy => {}
+            started => return started.unwrap(),
+        }
+    }
+}
+
+fn first_move(san: &str) -> Move {
+    read_move(&Chess::default(), san.as_bytes()).unwrap()
+}
+
+fn question(except: Vec<Move>) -> Question {
+    Question { position: Chess::default(), nodes: 10, lines: 1, except }
+}
+
+fn ask(on_go: &str, except: Vec<Move>) -> Result<Answer> {
+    let folder = tempfile::tempdir().unwrap();
+    let mut answers = Vec::new();
+    engine(folder.path(), on_go).analyse(&[question(except)], |_, answer| {
+        answers.push(answer);
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok(answers.remove(0))
+}
+
+#[test]
+fn excepted_moves_are_not_searched_and_never_answered() {
+    let obeys = "echo info score cp 7 pv ${line##* }; echo bestmove ${line##* }";
+    let mut all = Chess::default().legal_moves().to_vec();
+    assert_eq!(ask(obeys, all.clone()).unwrap(), Answer::NoMove);
+    all.retain(|&mv| mv != first_move("c4"));
+    assert_eq!(ask(obeys, all).unwrap().verdicts(), [Verdict { mv: first_move("c4"), score: Score::Centipawns(7) }]);
+    assert_eq!(ask(PLAYS_E4, vec![first_move("e4")]).unwrap(), Answer::OnlyExcepted);
+    assert_eq!(ask("echo info score cp 9 upperbound; echo bestmove e2e4", Vec::new()).unwrap(), Answer::NoScore);
+}
+
+#[test]
+fn a_crashed_engine_is_asked_again_a_few_times() {
+    let crashes = |times: u32| format!("echo >> $0.notes; [ $(wc -l < $0.notes) -le {times} ] && exit; {PLAYS_E4}");
+    assert_eq!(ask(&crashes(RESTARTS), Vec::new()).unwrap().verdicts()[0].mv, first_move("e4"));
+    let error = ask(&crashes(RESTARTS + 1), Vec::new()).unwrap_err();
+    assert!(matches!(&error, Error::Data(text) if text.contains("crashed")), "{error}");
+}
+
+#[test]
+fn a_break_hands_out_no_more_questions() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut delivered = Vec::new();
+    let outcome = engine(folder.path(), PLAYS_E4).analyse(&vec![question(Vec::new()); 9], |index, _| {
+        delivered.push(index);
+        Ok(if index == 2 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    });
+    outcome.unwrap();
+    assert_eq!(delivered, [0, 1, 2]);
+}

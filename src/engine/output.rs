@@ -1,0 +1,151 @@
+//! The one reader of what another engine prints.
+//!
+//! vampirc-uci cannot do this job: it panics on `seldepth 256`, reads nothing after `wdl`, and
+//! rejects `bestmove (none)` and most string options.
+
+use std::str::SplitWhitespace;
+
+use crate::chess::Score;
+
+/// Scores are cut to this, which no real evaluation or distance to mate reaches.
+const MAX_SCORE: i64 = 30_000;
+const OPTION_TYPES: [&str; 5] = ["check", "spin", "combo", "button", "string"];
+
+/// One line from an engine. Moves stay text, since only the caller knows the position.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Output<'a> {
+    /// `id name`.
+    Name(&'a str),
+    Option(DeclaredOption),
+    UciOk,
+    ReadyOk,
+    /// `info string`, which may come at any time.
+    Remark,
+    /// Any other `info`, with its score if it has one.
+    Progress(Option<Scored<'a>>),
+    /// `best` is empty where the engine named no move.
+    BestMove {
+        best: &'a str,
+        ponder: Option<&'a str>,
+    },
+    /// UCI that we have no use for, or an empty line.
+    Other,
+    /// Not UCI.
+    Junk,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct DeclaredOption {
+    pub(crate) name: String,
+    pub(crate) is_button: bool,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Scored<'a> {
+    /// From the mover's side.
+    pub(crate) score: Score,
+    /// A `lowerbound` or an `upperbound`, which is no evaluation.
+    pub(crate) is_bound: bool,
+    /// `multipv`, from 1.
+    pub(crate) rank: usize,
+    pub(crate) first_move: Option<&'a str>,
+}
+
+impl Output<'_> {
+    pub(crate) fn read(line: &str) -> Output<'_> {
+        let mut words = line.split_whitespace();
+        match words.next().unwrap_or_default() {
+            "info" => read_info(words),
+            "bestmove" => read_best_move(words),
+            "readyok" => Output::ReadyOk,
+            "uciok" => Output::UciOk,
+            "option" => read_option(words).map_or(Output::Other, Output::Option),
+            "id" if words.next() == Some("name") => Output::Name(line.split_once("name").unwrap_or_default().1.trim()),
+            "" | "id" | "copyprotection" | "registration" => Output::Other,
+            _ => Output::Junk,
+        }
+    }
+}
+
+fn read_best_move(mut words: SplitWhitespace<'_>) -> Output<'_> {
+    let best = words.next().unwrap_or_default();
+    let ponder = if words.next() == Some("ponder") { words.next() } else { None };
+    Output::BestMove { best, ponder }
+}
+
+fn read_info(mut words: SplitWhitespace<'_>) -> Output<'_> {
+    if words.clone().next() == Some("string") {
+        return Output::Remark;
+    }
+    let mut score = None;
+    let mut is_bound = false;
+    let mut rank = 1;
+    let mut first_move = None;
+    while let Some(word) = words.next() {
+        match word {
+            "cp" => score = read_score(words.next()).map(Score::Centipawns),
+            "mate" => score = read_score(words.next()).map(Score::Mate),
+            "lowerbound" | "upperbound" => is_bound = true,
+            "multipv" => rank = words.next().and_then(|word| word.parse().ok()).unwrap_or(rank),
+            "pv" => first_move = words.next(),
+            "string" => break,
+            _ => {}
+        }
+    }
+    Output::Progress(score.map(|score| Scored { score, is_bound, rank, first_move }))
+}
+
+fn read_score(word: Option<&str>) -> Option<i16> {
+    let number: i64 = word?.parse().ok()?;
+    i16::try_from(number.clamp(-MAX_SCORE, MAX_SCORE)).ok()
+}
+
+/// The name may itself hold the word `type`.
+fn read_option(words: SplitWhitespace<'_>) -> Option<DeclaredOption> {
+    let words: Vec<&str> = words.collect();
+    let words = words.strip_prefix(&["name"])?;
+    let length = words.windows(2).position(|pair| pair[0] == "type" && OPTION_TYPES.contains(&pair[1]))?;
+    if length == 0 {
+        return None;
+    }
+    Some(DeclaredOption { name: words[..length].join(" "), is_button: words[length + 1] == "button" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn scored(score: Score, is_bound: bool, rank: usize, first_move: Option<&str>) -> Output<'_> {
+        Output::Progress(Some(Scored { score, is_bound, rank, first_move }))
+    }
+
+    fn option(name: &str, is_button: bool) -> Output<'_> {
+        Output::Option(DeclaredOption { name: name.into(), is_button })
+    }
+
+    #[test]
+    fn reads_what_real_engines_print() {
+        for (line, expected) in [
+            (
+                "info seldepth 256 multipv 2 score cp +30 wdl 1 2 997  pv e2e4 e7e5",
+                scored(Score::Centipawns(30), false, 2, Some("e2e4")),
+            ),
+            ("info pv e2e4 score mate -130", scored(Score::Mate(-130), false, 1, Some("e2e4"))),
+            ("info score cp 99999 lowerbound", scored(Score::Centipawns(30_000), true, 1, None)),
+            ("info nodes 5 string score cp 3", Output::Progress(None)),
+            ("info string score cp 3", Output::Remark),
+            ("bestmove e2e4 ponder (none)", Output::BestMove { best: "e2e4", ponder: Some("(none)") }),
+            ("bestmove", Output::BestMove { best: "", ponder: None }),
+            ("option name Debug Log File type string default ", option("Debug Log File", false)),
+            ("option name Book type type combo default minimal var minimal", option("Book type", false)),
+            ("option name Clear  Hash type button", option("Clear Hash", true)),
+            ("option name type spin", Output::Other),
+            (" id\tname A name 1.0 ", Output::Name("A name 1.0")),
+            ("id author name", Output::Other),
+            ("uciok ", Output::UciOk),
+            ("No such option: x", Output::Junk),
+        ] {
+            assert_eq!(Output::read(line), expected, "{line}");
+        }
+    }
+}
