@@ -1,5 +1,7 @@
 //! What an author wrote beside a move.
 
+use super::printable;
+
 /// A judgement of a move. The number is that of its PGN glyph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mark {
@@ -17,6 +19,25 @@ impl Mark {
 
     pub(crate) fn from_glyph(number: u32) -> Option<Mark> {
         Mark::ALL.into_iter().find(|&mark| mark as u32 == number)
+    }
+
+    /// The mark that a written move carries, or that a word is.
+    pub(crate) fn written_in(word: &[u8]) -> Option<Mark> {
+        let mut signs = String::new();
+        for letter in String::from_utf8_lossy(word).chars() {
+            signs += match letter {
+                '!' | '！' => "!",
+                '?' | '？' => "?",
+                '‼' => "!!",
+                '⁇' => "??",
+                '⁉' => "!?",
+                '⁈' => "?!",
+                _ => "",
+            };
+        }
+        // A third sign only adds emphasis.
+        signs.truncate(2);
+        Mark::ALL.into_iter().find(|mark| mark.symbol() == signs)
     }
 
     pub(crate) fn symbol(self) -> &'static str {
@@ -45,5 +66,22 @@ pub(crate) struct Annotation {
 impl Annotation {
     pub(crate) fn is_bad(&self) -> bool {
         self.mark.is_some_and(Mark::is_bad)
+    }
+
+    /// Of two marks the later counts, but nothing takes back a warning.
+    pub(crate) fn add_mark(&mut self, mark: Mark) {
+        if mark.is_bad() || !self.is_bad() {
+            self.mark = Some(mark);
+        }
+    }
+
+    /// Adds to the comment, which stays one line with single blanks.
+    pub(crate) fn add_comment(&mut self, text: &str) {
+        for word in printable(text).split_whitespace() {
+            match &mut self.comment {
+                Some(comment) => comment.extend([" ", word]),
+                None => self.comment = Some(word.to_owned()),
+            }
+        }
     }
 }

@@ -7,7 +7,7 @@ use shakmaty::{CastlingSide, Chess, File, Move, Position, Rank, Role, Square};
 use super::excerpt;
 
 /// Marks that may follow a move or stand between moves, and change nothing about it.
-const MARKS: &str = "+#!?=-/~.±∓⩲⩱∞−–†‡‼⁇⁈⁉□⨀→↑⇆∆";
+const MARKS: &str = "+#!?=-/~.±∓⩲⩱∞−–†‡‼⁇⁈⁉！？□⨀→↑⇆∆";
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum MoveError {

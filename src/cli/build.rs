@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use shakmaty::ByColor;
+use shakmaty::{ByColor, Color};
 
 use super::console::{self, Progress};
 use super::context::Machine;
 use crate::chess::counted;
 use crate::error::{Error, Result};
 use crate::format::file;
-use crate::games::{GameFilter, Period, TimeControl};
+use crate::games::{GameFilter, Period, Player, TimeControl};
 use crate::jobs::build::{Recipe, Source, build};
 
 const DEFAULT_MAX_PLY: usize = 30;
@@ -33,7 +33,7 @@ pub(super) struct Build {
     /// Keep a move only if it was played this often
     #[arg(long, value_name = "N", default_value_t = 3, conflicts_with = "repertoire")]
     min_games: u64,
-    /// Keep only this side's moves
+    /// Keep only this side's moves; with --player, take that player's games in this colour
     #[arg(long, visible_alias = "colour", value_enum, default_value = "both", conflicts_with = "repertoire")]
     color: Sides,
     /// Read every variation as this side's repertoire, whatever the results
@@ -45,6 +45,12 @@ pub(super) struct Build {
     /// Use only games in which both players have this rating or more
     #[arg(long, value_name = "ELO")]
     min_elo: Option<u32>,
+    /// Use only games in which both players have this rating or less
+    #[arg(long, value_name = "ELO")]
+    max_elo: Option<u32>,
+    /// Use only this player's games, with both sides' moves
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
     /// Use only games from this year, month or day on
     #[arg(long, value_name = "DATE")]
     since: Option<Period>,
@@ -73,7 +79,13 @@ impl Build {
                 self.output.display()
             )));
         }
-        let sides = self.repertoire.unwrap_or(self.color);
+        let player_color = match self.color {
+            Sides::White => Some(Color::White),
+            Sides::Black => Some(Color::Black),
+            Sides::Both => None,
+        };
+        let player = self.player.map(|name| Player::new(&name, player_color));
+        let sides = self.repertoire.unwrap_or(if player.is_some() { Sides::Both } else { self.color });
         let (source, max_ply) = match self.repertoire {
             Some(_) => (Source::Repertoire { keep_mistakes: self.keep_mistakes }, usize::MAX),
             None => (Source::Games { min_games: self.min_games }, DEFAULT_MAX_PLY),
@@ -84,6 +96,8 @@ impl Build {
             max_ply: self.max_ply.unwrap_or(max_ply),
             filter: GameFilter {
                 min_elo: self.min_elo,
+                max_elo: self.max_elo,
+                player,
                 since: self.since,
                 until: self.until,
                 time_controls: self.time_control,

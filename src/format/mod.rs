@@ -2,6 +2,7 @@
 
 pub(crate) mod board;
 pub(crate) mod diagram;
+pub(crate) mod encoding;
 pub(crate) mod epd;
 pub(crate) mod file;
 pub(crate) mod pgn;

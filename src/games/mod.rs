@@ -1,12 +1,18 @@
 //! Filtering games by their tags, and counting their moves in bounded memory.
 
 mod count;
+mod date;
 mod filter;
+mod player;
 mod runs;
+mod speed;
 mod summary;
 mod tally;
 
 pub(crate) use count::{Resources, count_main_line, tally};
-pub(crate) use filter::{GameFilter, Period, TimeControl};
+pub(crate) use date::Period;
+pub(crate) use filter::GameFilter;
+pub(crate) use player::Player;
+pub(crate) use speed::TimeControl;
 pub(crate) use summary::Summary;
 pub(crate) use tally::{Tally, each_position};

@@ -1,21 +1,45 @@
 //! Accounts for every game that is read.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt;
 
 use shakmaty::Chess;
 
-use super::GameFilter;
+use super::filter::{Criterion, Rejection};
+use super::{GameFilter, player};
+use crate::chess::{counted, excerpt};
 use crate::format::pgn::{Game, Unplayable};
 use crate::report::Report;
 
-const OTHER_VARIANT: &str = "as Chess960 or another variant";
+const MAX_PLAYERS_NAMED: usize = 5;
+
+/// Why a game is left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Reason {
+    Variant,
+    BadFen,
+    Fails(Criterion),
+    NoTag(Criterion),
+    UnclearTag(Criterion),
+    NoResult,
+}
+
+/// The games left out for one reason.
+#[derive(Debug, Default)]
+struct Skipped {
+    games: u64,
+    /// The first tag that was unclear.
+    example: Option<String>,
+}
 
 /// What became of the games.
 #[derive(Debug, Default)]
 pub(crate) struct Summary {
     pub(crate) games: u64,
-    pub(crate) skipped: BTreeMap<&'static str, u64>,
+    skipped: BTreeMap<Reason, Skipped>,
+    /// The games of each name that fitted the filter's player.
+    players: BTreeMap<String, u64>,
     /// Games with a line that a fault cut short.
     pub(crate) faulty: u64,
     /// Not yet reported.
@@ -26,42 +50,150 @@ impl Summary {
     /// Counts a game, and returns its starting position unless it has to be skipped.
     pub(crate) fn admit(&mut self, game: &Game, filter: &GameFilter) -> Option<Chess> {
         self.games += 1;
-        let reason = match filter.rejects(game).map_or_else(|| Ok(game.start()), Err) {
-            Ok(Ok(start)) => return Some(start),
-            Ok(Err(Unplayable::Variant)) => OTHER_VARIANT,
-            Ok(Err(Unplayable::Fen(fault))) => {
-                self.faults.push(fault);
-                "for a bad FEN"
+        if let Err((criterion, rejection)) = filter.judge(game) {
+            self.reject(game, criterion, rejection);
+            return None;
+        }
+        if filter.needs_result && game.outcome().is_none() {
+            self.skip(Reason::NoResult);
+            return None;
+        }
+        match game.start() {
+            Ok(start) => {
+                self.note_player(game, filter);
+                return Some(start);
             }
-            Err(reason) => reason,
+            Err(Unplayable::Variant) => self.skip(Reason::Variant),
+            Err(Unplayable::Fen(fault)) => {
+                self.faults.push(fault);
+                self.skip(Reason::BadFen)
+            }
         };
-        *self.skipped.entry(reason).or_default() += 1;
         None
+    }
+
+    fn skip(&mut self, reason: Reason) -> &mut Skipped {
+        let skipped = self.skipped.entry(reason).or_default();
+        skipped.games += 1;
+        skipped
+    }
+
+    fn reject(&mut self, game: &Game, criterion: Criterion, rejection: Rejection) {
+        let skipped = self.skip(match rejection {
+            Rejection::Fails => Reason::Fails(criterion),
+            Rejection::NoTag => Reason::NoTag(criterion),
+            Rejection::Unclear(_) => Reason::UnclearTag(criterion),
+        });
+        if let Rejection::Unclear(name) = rejection
+            && skipped.example.is_none()
+        {
+            skipped.example = Some(format!("[{name} \"{}\"]", excerpt(&game.tag(name).unwrap_or_default())));
+        }
+    }
+
+    fn note_player(&mut self, game: &Game, filter: &GameFilter) {
+        let side = filter.player.as_ref().and_then(|player| player.side_in(game));
+        if let Some(name) = side.and_then(|side| player::name_of(game, side)) {
+            *self.players.entry(name).or_default() += 1;
+        }
     }
 
     pub(crate) fn note_faults(&mut self, faults: impl IntoIterator<Item = String>) {
         let before = self.faults.len();
         self.faults.extend(faults);
-        self.faulty += u64::from(self.faults.len() > before);
+        if self.faults.len() > before {
+            self.faulty += 1;
+        }
     }
 
     /// Adds a batch's figures, and reports its faults.
     pub(crate) fn absorb(&mut self, batch: Summary, report: &mut dyn Report) {
         self.games += batch.games;
         self.faulty += batch.faulty;
-        batch.skipped.into_iter().for_each(|(reason, count)| *self.skipped.entry(reason).or_default() += count);
-        batch.faults.iter().for_each(|fault| report.warn(fault));
+        for (reason, skipped) in batch.skipped {
+            let total = self.skipped.entry(reason).or_default();
+            total.games += skipped.games;
+            total.example = total.example.take().or(skipped.example);
+        }
+        for (name, games) in batch.players {
+            *self.players.entry(name).or_default() += games;
+        }
+        for fault in &batch.faults {
+            report.warn(fault);
+        }
     }
 
     pub(crate) fn used(&self) -> u64 {
-        self.games - self.skipped.values().sum::<u64>()
+        self.games - self.skipped.values().map(|skipped| skipped.games).sum::<u64>()
+    }
+
+    /// The criterion that left out most games, if any left one out. It prints as its flag.
+    pub(crate) fn strictest_filter(&self) -> Option<Criterion> {
+        let mut totals: BTreeMap<Criterion, u64> = BTreeMap::new();
+        for (reason, skipped) in &self.skipped {
+            if let Reason::Fails(criterion) | Reason::NoTag(criterion) | Reason::UnclearTag(criterion) = *reason {
+                *totals.entry(criterion).or_default() += skipped.games;
+            }
+        }
+        totals.into_iter().max_by_key(|&(_, games)| games).map(|(criterion, _)| criterion)
+    }
+
+    fn write_players(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut names: Vec<&str> = self.players.keys().map(String::as_str).collect();
+        if !player::are_several(&names) {
+            return Ok(());
+        }
+        names.sort_by_key(|&name| Reverse(self.players[name]));
+        write!(f, "; {} fits several players:", Criterion::Player)?;
+        for (index, &name) in names.iter().take(MAX_PLAYERS_NAMED).enumerate() {
+            let separator = if index == 0 { "" } else { "," };
+            write!(f, "{separator} \"{}\" ({})", excerpt(name), self.players[name])?;
+        }
+        if names.len() > MAX_PLAYERS_NAMED {
+            write!(f, " and {} more", names.len() - MAX_PLAYERS_NAMED)?;
+        }
+        Ok(())
     }
 }
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} read", crate::chess::counted(self.games, "game", "games"))?;
-        self.skipped.iter().try_for_each(|(reason, count)| write!(f, ", {count} skipped {reason}"))?;
-        if self.faulty > 0 { write!(f, ", {} cut short by a fault", self.faulty) } else { Ok(()) }
+        write!(f, "{} read", counted(self.games, "game", "games"))?;
+        for (reason, skipped) in &self.skipped {
+            write!(f, ", {} skipped {reason}", skipped.games)?;
+            if let Some(example) = &skipped.example {
+                write!(f, " (such as {example})")?;
+            }
+        }
+        if self.faulty > 0 {
+            write!(f, ", {} cut short by a fault", self.faulty)?;
+        }
+        self.write_players(f)
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Reason::Variant => write!(f, "as Chess960 or another variant"),
+            Reason::BadFen => write!(f, "for a bad FEN"),
+            Reason::Fails(criterion) => write!(f, "by {criterion}"),
+            Reason::NoTag(criterion) => write!(f, "without the tag for {criterion}"),
+            Reason::UnclearTag(criterion) => write!(f, "for a tag that {criterion} cannot read"),
+            Reason::NoResult => write!(f, "without a result"),
+        }
+    }
+}
+
+impl fmt::Display for Criterion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Criterion::Player => "--player",
+            Criterion::MinElo => "--min-elo",
+            Criterion::MaxElo => "--max-elo",
+            Criterion::Since => "--since",
+            Criterion::Until => "--until",
+            Criterion::TimeControl => "--time-control",
+        })
     }
 }

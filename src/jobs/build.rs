@@ -111,14 +111,13 @@ fn count_variations(
 }
 
 fn advice(summary: &Summary, recipe: &Recipe, most_games: u64) -> String {
-    let filter = summary.skipped.iter().filter_map(|(reason, count)| Some((count, reason.strip_prefix("by ")?))).max();
-    match (recipe.source, filter) {
+    match (recipe.source, summary.strictest_filter()) {
         (Source::Games { min_games }, _) if most_games > 0 => {
             format!(
                 "no move was played {min_games} times, so lower --min-games to {most_games}, or use --repertoire for a repertoire"
             )
         }
-        (_, Some((_, flag))) => format!("loosen or drop {flag}"),
+        (_, Some(flag)) => format!("loosen or drop {flag}"),
         _ if summary.used() <= summary.faulty => "check that the input is PGN of standard chess".into(),
         (Source::Games { .. }, None) => {
             "no move of the chosen side won or drew, so check --color and --max-ply, or use --repertoire".into()

@@ -6,7 +6,7 @@ use std::path::Path;
 use shakmaty::{Chess, Position};
 
 use crate::book::{Book, Course, Filter, Layer, Steering};
-use crate::chess::{Key, KeySet, Label, Line, Tree};
+use crate::chess::{Annotation, Key, KeySet, Label, Line, Tree};
 use crate::error::{Error, Result};
 use crate::format::polyglot::{Packed, Writer};
 
@@ -17,7 +17,7 @@ const NOTHING: &str = "no move can be reached from the start; check --library, -
 /// Every position of a book that play can reach, once each, by its shortest way.
 pub(crate) struct Survey {
     /// Each move's note is a PGN comment.
-    pub(crate) tree: Tree<String>,
+    pub(crate) tree: Tree<Annotation>,
     weights: BTreeMap<Key, Vec<(Packed, u64)>>,
     /// Positions of the files that no line reaches.
     pub(crate) unreached: usize,
@@ -28,7 +28,7 @@ impl Survey {
         let mut unreached = file_positions(book)?;
         let mut survey = Survey { tree: Tree::new(Chess::default()), weights: BTreeMap::new(), unreached: 0 };
         let mut seen = KeySet::from_iter([Line::default().key()]);
-        let (mut waiting, mut open) = (VecDeque::from([Tree::<String>::ROOT]), VecDeque::new());
+        let (mut waiting, mut open) = (VecDeque::from([Tree::<Annotation>::ROOT]), VecDeque::new());
         loop {
             while let Some(node) = waiting.pop_front() {
                 let line = survey.tree.line(node);
@@ -38,7 +38,7 @@ impl Survey {
                 for candidate in &probe.candidates {
                     let is_new = seen.insert(line.key().after(line.position(), candidate.mv));
                     let note = format!("weight {}{}", candidate.weight, if is_new { "" } else { ", transposes" });
-                    let child = survey.tree.add(node, candidate.mv, note);
+                    let child = survey.tree.add(node, candidate.mv, Annotation { mark: None, comment: Some(note) });
                     waiting.extend(is_new.then_some(child));
                 }
                 survey.weights.insert(
@@ -53,11 +53,11 @@ impl Survey {
             for mv in line.position().legal_moves() {
                 let key = line.key().after(line.position(), mv);
                 if unreached.contains(&key) && seen.insert(key) {
-                    waiting.push_back(survey.tree.add(node, mv, String::new()));
+                    waiting.push_back(survey.tree.add(node, mv, Annotation::default()));
                 }
             }
         }
-        if survey.tree.children(Tree::<String>::ROOT).next().is_none() {
+        if survey.tree.children(Tree::<Annotation>::ROOT).next().is_none() {
             return Err(Error::Data(NOTHING.into()));
         }
         Ok(Survey { unreached: unreached.len(), ..survey })

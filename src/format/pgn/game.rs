@@ -5,13 +5,13 @@ use std::ops::Range;
 
 use shakmaty::{Chess, Color, Move, Position};
 
-use super::lexer::{Lexer, MoveNumber, Token, is_mistake};
+use super::lexer::{Lexer, Token};
+use super::numbering::Numbering;
 use super::split::{Batch, Span, count_lines, result};
-use crate::chess::{Annotation, Key, Mark, Outcome, QuickSan, Tree, is_chess960, read_fen, read_move};
+use crate::chess::{Key, Outcome, QuickSan, is_chess960, read_fen, read_move};
+use crate::format::encoding;
 
 const STANDARD_VARIANTS: [&str; 7] = ["", "?", "standard", "chess", "normal", "classical", "from position"];
-/// A broken game says no more than this, however many variations it has.
-const MAX_FAULTS: usize = 100;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Game<'a> {
@@ -79,13 +79,9 @@ impl<'a> Game<'a> {
     /// A tag's value, unless it is one of PGN's ways to say "unknown".
     pub(crate) fn tag(&self, name: &str) -> Option<String> {
         let value = self.raw_tag(name).filter(|value| !matches!(*value, b"" | b"?" | b"-"))?;
-        Some(
-            String::from_utf8_lossy(value)
-                .split("\\\\")
-                .map(|part| part.replace("\\\"", "\""))
-                .collect::<Vec<_>>()
-                .join("\\"),
-        )
+        let text = encoding::decode(value);
+        let parts: Vec<String> = text.split(r"\\").map(|part| part.replace(r#"\""#, "\"")).collect();
+        Some(parts.join(r"\"))
     }
 
     /// White's outcome, by the `Result` tag or, without one, by the end of the movetext.
@@ -117,7 +113,7 @@ impl<'a> Game<'a> {
     }
 
     #[cold]
-    fn fault(&self, lexer: &Lexer, position: &Chess, cause: &dyn std::fmt::Display) -> String {
+    pub(super) fn fault(&self, lexer: &Lexer, position: &Chess, cause: &str) -> String {
         let cause = format!(
             "move {}{} {cause}; the line ends there",
             position.fullmoves(),
@@ -126,13 +122,20 @@ impl<'a> Game<'a> {
         self.message_at(lexer.at.saturating_sub(1).max(self.span.bytes.start), &cause)
     }
 
-    fn unclosed_comment(&self) -> Option<String> {
+    pub(super) fn unclosed_comment(&self) -> Option<String> {
         self.span.unclosed_comment.then(|| {
             self.message_at(self.span.moves.end, "a comment opens with `{` and is never closed; the game ends there")
         })
     }
 
-    fn lexer(&self) -> Lexer<'a> {
+    /// What stands between the tags and the first move.
+    pub(super) fn introduction(&self) -> Lexer<'a> {
+        let last_tag = self.batch.tags[self.span.tags.clone()].last();
+        let start = last_tag.map_or(self.span.bytes.start, |tag| tag.whole.end);
+        Lexer::new(&self.batch.bytes[..self.span.moves.start], start)
+    }
+
+    pub(super) fn lexer(&self) -> Lexer<'a> {
         Lexer::new(&self.batch.bytes[..self.span.moves.end], self.span.moves.start)
     }
 
@@ -170,70 +173,8 @@ impl<'a> Game<'a> {
         played.map_or_else(|cause: String| Some(self.fault(&lexer, &position, &cause)), |()| self.unclosed_comment())
     }
 
-    /// Every variation, with its marks and comments, and the faults that ended lines.
-    pub(crate) fn tree(&self, start: Chess) -> (Tree<Annotation>, Vec<String>) {
-        let (mut tree, mut faults, mut lexer) = (Tree::<Annotation>::new(start.clone()), Vec::new(), self.lexer());
-        let mut frame =
-            Frame { now: Some((Tree::<Annotation>::ROOT, start)), before: None, numbering: self.numbering() };
-        let mut outer: Vec<Frame> = Vec::new();
-        while let Some(token) = lexer.next() {
-            let mut end_line = |position: &Chess, cause: &dyn std::fmt::Display| {
-                if faults.len() < MAX_FAULTS {
-                    faults.push(self.fault(&lexer, position, cause));
-                }
-            };
-            match (token, frame.now.take()) {
-                (Token::Open, now) => {
-                    // With no move before it, a variation is an alternative to the move after it.
-                    let from = frame.before.clone().or(now.clone());
-                    outer.push(Frame { now, ..frame });
-                    frame = Frame { now: from, before: None, numbering: Numbering::default() };
-                }
-                (Token::Close, now) => match (outer.pop(), now) {
-                    (Some(parent), _) => frame = parent,
-                    (None, Some((_, position))) => end_line(&position, &UNOPENED),
-                    (None, None) => {}
-                },
-                (Token::Move(_) | Token::Null, None) => frame.before = None,
-                (Token::Number(_) | Token::Mistake, None) => {}
-                (Token::Null, now) => frame.before = now,
-                (Token::Mistake, Some(now)) => {
-                    if let Some(mistake) = tree.note_mut(now.0).filter(|_| frame.before.is_some()) {
-                        mistake.mark = Some(Mark::Mistake);
-                    }
-                    frame.now = Some(now);
-                }
-                (Token::Number(number), Some(now)) => match frame.numbering.check(number, &now.1) {
-                    Ok(()) => frame.now = Some(now),
-                    Err(cause) => end_line(&now.1, &cause),
-                },
-                (Token::Move(word), Some((node, position))) => {
-                    match read_move(&position, word) {
-                        Ok(mv) => {
-                            frame.now = Some((
-                                tree.add(
-                                    node,
-                                    mv,
-                                    Annotation { mark: is_mistake(word).then_some(Mark::Mistake), comment: None },
-                                ),
-                                crate::chess::after(&position, mv),
-                            ))
-                        }
-                        Err(cause) => end_line(&position, &cause),
-                    }
-                    frame.before = Some((node, position));
-                }
-            }
-        }
-        if !outer.is_empty() {
-            faults.push(self.message(UNCLOSED));
-        }
-        faults.extend(self.unclosed_comment());
-        (tree, faults)
-    }
-
-    fn numbering(&self) -> Numbering {
-        Numbering { offset: self.raw_tag("FEN").is_none().then_some(0) }
+    pub(super) fn numbering(&self) -> Numbering {
+        Numbering::new(self.raw_tag("FEN").is_some())
     }
 }
 
@@ -248,41 +189,12 @@ fn next_main_move(lexer: &mut Lexer, numbering: &mut Numbering, position: &Chess
             Some(Token::Close) => depth = depth.checked_sub(1).ok_or(UNOPENED)?,
             Some(_) if depth > 0 => {}
             None | Some(Token::Null) => return Ok(None),
-            Some(Token::Mistake) => {}
+            Some(Token::Mark(_) | Token::Comment(_)) => {}
             Some(Token::Number(number)) => numbering.check(number, position)?,
             Some(Token::Move(word)) => return read_move(position, word).map(Some).map_err(|cause| cause.to_string()),
         }
     }
 }
 
-const UNCLOSED: &str = "a variation opens with `(` and is never closed";
-const UNOPENED: &str = "a `)` closes no variation";
-
-/// A line being read: its node and position now and before its last move. `now` is `None` once it has ended.
-struct Frame {
-    now: Option<(usize, Chess)>,
-    before: Option<(usize, Chess)>,
-    numbering: Numbering,
-}
-
-/// Move numbers betray lost moves and joined games, after which the rest may well be legal.
-#[derive(Clone, Copy, Default)]
-struct Numbering {
-    /// Written minus true numbers. FEN counters are often wrong, so there the first number sets it.
-    offset: Option<i64>,
-}
-
-impl Numbering {
-    #[inline]
-    fn check(&mut self, number: MoveNumber, position: &Chess) -> Result<(), String> {
-        let (written, counted) = (i64::from(number.value), i64::from(position.fullmoves().get()));
-        let expected = counted + *self.offset.get_or_insert(written - counted);
-        if written > expected || (written == 1 && expected > 1) {
-            return Err(format!("is numbered {written}, so moves are missing or games are joined"));
-        }
-        if number.is_blacks && position.turn().is_white() {
-            return Err("is numbered as Black's, so a move is missing".into());
-        }
-        Ok(())
-    }
-}
+pub(super) const UNCLOSED: &str = "a variation opens with `(` and is never closed";
+pub(super) const UNOPENED: &str = "a `)` closes no variation";

@@ -3,15 +3,16 @@
 
 use memchr::{memchr, memchr2};
 
-use crate::chess::is_annotation;
+use crate::chess::{Mark, is_annotation};
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Token<'a> {
     Number(MoveNumber),
     Move(&'a [u8]),
     Null,
-    /// `?`, `??`, `$2` or `$4` on its own.
-    Mistake,
+    /// A mark on its own, such as `?!` or `$6`.
+    Mark(Mark),
+    Comment(&'a [u8]),
     Open,
     Close,
 }
@@ -61,11 +62,6 @@ fn gap(text: &[u8]) -> usize {
 
 pub(super) fn line_end(text: &[u8], from: usize) -> usize {
     memchr2(b'\n', b'\r', &text[from..]).map_or(text.len(), |length| from + length)
-}
-
-/// Whether a written move carries `?` or `??`. `?!` and `!?` are no mistakes.
-pub(super) fn is_mistake(word: &[u8]) -> bool {
-    (word.contains(&b'?') && !word.contains(&b'!')) || word.ends_with("⁇".as_bytes())
 }
 
 impl<'a> Lexer<'a> {
@@ -135,7 +131,7 @@ impl<'a> Lexer<'a> {
         match self.word() {
             b"--" | b"Z0" | b"0000" | b"@@@@" | b"null" => Some(Token::Null),
             word @ [b'a'..=b'h' | b'A'..=b'Z', b'a'..=b'h' | b'1'..=b'8' | b'x', ..] => Some(Token::Move(word)),
-            word if std::str::from_utf8(word).is_ok_and(is_annotation) => is_mistake(word).then_some(Token::Mistake),
+            word if std::str::from_utf8(word).is_ok_and(is_annotation) => Mark::written_in(word).map(Token::Mark),
             word => Some(Token::Move(word)),
         }
     }
@@ -151,8 +147,16 @@ impl<'a> Iterator for Lexer<'a> {
             match *rest.first()? {
                 b' ' | b'\n' | b'.' => self.at += 1,
                 b'1'..=b'9' => return Some(Token::Number(self.move_number())),
-                b'{' => self.at += memchr(b'}', rest).map_or(rest.len(), |end| end + 1),
-                b';' => self.at = line_end(self.text, self.at),
+                b'{' => {
+                    let end = memchr(b'}', rest).unwrap_or(rest.len());
+                    self.at += rest.len().min(end + 1);
+                    return Some(Token::Comment(&rest[1..end]));
+                }
+                b';' => {
+                    let end = line_end(rest, 0);
+                    self.at += end;
+                    return Some(Token::Comment(&rest[1..end]));
+                }
                 b'%' if self.at == 0 || matches!(self.text[self.at - 1], b'\n' | b'\r') => {
                     self.at = line_end(self.text, self.at)
                 }
@@ -162,8 +166,8 @@ impl<'a> Iterator for Lexer<'a> {
                 }
                 b'$' => {
                     self.at += 1;
-                    if matches!(self.number(), 2 | 4) {
-                        return Some(Token::Mistake);
+                    if let Some(mark) = Mark::from_glyph(self.number()) {
+                        return Some(Token::Mark(mark));
                     }
                 }
                 _ if gap(rest) > 0 => self.at += gap(rest),

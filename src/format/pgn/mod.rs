@@ -6,10 +6,12 @@
 mod game;
 mod input;
 mod lexer;
+mod numbering;
 mod scan;
 mod split;
 #[cfg(test)]
 mod tests;
+mod variations;
 mod write;
 
 pub(crate) use game::{Game, Unplayable};

@@ -3,7 +3,7 @@ use std::ops::ControlFlow;
 use proptest::prelude::*;
 
 use super::*;
-use crate::chess::{Label, Line, line_of, san, seeded};
+use crate::chess::{Annotation, Label, Line, Mark, Tree, line_of, san, seeded};
 
 /// Each game's main line in SAN, and every message.
 fn read(text: impl AsRef<[u8]>) -> Result<(Vec<String>, Vec<String>), String> {
@@ -106,6 +106,47 @@ fn limits_are_refusals_and_sizes_below_them_are_fine() {
     }
 }
 
+/// The first game's tree, and its faults.
+fn tree_of(text: impl AsRef<[u8]>) -> (Tree<Annotation>, Vec<String>) {
+    let mut trees = Vec::new();
+    each_game("t.pgn".as_ref(), &mut text.as_ref(), |game| {
+        trees.push(game.tree(game.start().unwrap()));
+        Ok(())
+    })
+    .unwrap();
+    trees.remove(0)
+}
+
+/// The movetext of a faultless game, read and written again on one line.
+#[track_caller]
+fn rewritten(text: impl AsRef<[u8]>) -> String {
+    let (tree, faults) = tree_of(text);
+    assert_eq!(faults, [""; 0]);
+    write_tree("?", &tree).split_once("\n\n").unwrap().1.trim().replace('\n', " ")
+}
+
+#[test]
+fn every_form_of_a_mark_is_read() {
+    for text in [
+        "1. e4! e5? 2. Nf3!! Nc6?? 3. Bb5!? a6?!",
+        "1. e4 ! e5 ? 2. Nf3 !! Nc6 ??? 3. Bb5 !? a6 ?!",
+        "1. e4 $1 $14 e5$2 2. Nf3‼ Nc6 ⁇ 3. Bb5⁉ a6+-⁈",
+        "1. e4 $1 e5? $1 2. Nf3 $3 Nc6 $4 3. Bb5 $5 a6 $6",
+    ] {
+        assert_eq!(rewritten(text), "1. e4 $1 e5 $2 2. Nf3 $3 Nc6 $4 3. Bb5 $5 a6 $6 *");
+    }
+}
+
+#[test]
+fn comments_go_with_their_moves() {
+    assert_eq!(
+        rewritten(
+            b"{file} [Event \"a\"] {Start} 1. e4 {one\r\n  two} {} ; three\n e5 ({Or} 1... c5 {sch\xf6ner}) {last}"
+        ),
+        "1. e4 {Start one two three} 1... e5 {last} (1... c5 {Or schöner}) *"
+    );
+}
+
 struct MainLines;
 
 impl pgn_reader::Visitor for MainLines {
@@ -150,5 +191,28 @@ proptest! {
     #[test]
     fn any_text_is_covered_without_panic(text in r#"(\[|\]|"|\\|\{|\}|\(|\)|\n|\r| |;|%|\*|1\.|1-0|½|e4|e5|Event|--|\$2|\x{feff}|.){0,40}"#) {
         prop_assert!(read(&text).is_ok());
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+    #[test]
+    fn marks_and_comments_read_back_as_written(
+        notes in prop::collection::vec((any::<u8>(), 0..7u32, r#"(\[Event "x"\]|%|\{|\}|;|\n| |1\. e4|1-0|é|word){0,30}"#), 1..12),
+    ) {
+        let line = line_of(&Vec::from_iter(notes.iter().map(|(choice, ..)| *choice)));
+        let mut tree = Tree::new(line.start());
+        let mut expected = Vec::new();
+        for (node, (&mv, (_, glyph, comment))) in line.moves().iter().zip(&notes).enumerate() {
+            let mut annotation = Annotation { mark: Mark::from_glyph(*glyph), comment: None };
+            tree.add(node, mv, Annotation { comment: Some(comment.clone()), ..annotation });
+            annotation.add_comment(&comment.replace('{', "(").replace('}', ")"));
+            expected.push(annotation);
+        }
+        let text = write_tree("a", &tree);
+        prop_assert!(text.split_once("\n\n").unwrap().1.lines().all(|line| !line.starts_with(['%', '['])));
+        let (again, faults) = tree_of(&text);
+        let found: Vec<Annotation> = (0..line.len()).flat_map(|node| again.children(node)).map(|(.., note)| note.clone()).collect();
+        prop_assert_eq!((found, faults), (expected, Vec::new()));
     }
 }

@@ -1,8 +1,10 @@
 //! PGN for other programs: the seven tags that match runners need, and lines under 80 characters.
 
-use shakmaty::{Chess, Position};
+use shakmaty::{Chess, Move, Position};
 
-use crate::chess::{Label, Line, Tree, after, fen, numbered, printable, san};
+use crate::chess::{Annotation, Label, Line, Tree, after, fen, numbered, printable, san};
+
+const MAX_WIDTH: usize = 79;
 
 pub(crate) fn tag(name: &str, value: &str) -> String {
     format!("[{name} \"{}\"]", printable(value).replace('\\', "\\\\").replace('"', "\\\""))
@@ -28,12 +30,17 @@ fn header(event: &str, label: Option<&Label>, start: &Chess) -> String {
 }
 
 fn wrapped(movetext: &str) -> String {
-    let (mut text, mut width) = (String::new(), 0);
+    let mut text = String::new();
+    let mut width = 0;
     for word in movetext.split_whitespace().chain(["*"]) {
-        if width > 0 {
-            let fits = width + word.len() < 79;
-            text.push(if fits { ' ' } else { '\n' });
-            width = if fits { width + 1 } else { 0 };
+        // At the start of a line, readers would take these for an escape or a tag, even in a comment.
+        let may_start_line = !word.starts_with(['%', '[']);
+        if width > 0 && width + 1 + word.len() > MAX_WIDTH && may_start_line {
+            text.push('\n');
+            width = 0;
+        } else if width > 0 {
+            text.push(' ');
+            width += 1;
         }
         text += word;
         width += word.len();
@@ -46,15 +53,16 @@ pub(crate) fn write_line(line: &Line, label: Option<&Label>) -> String {
     header(label.and_then(Label::name).unwrap_or("?"), label, &line.start()) + &wrapped(&line.movetext())
 }
 
-/// One game with variations. Each move's note, which must hold no `}`, becomes its comment.
-pub(crate) fn write_tree(event: &str, tree: &Tree<String>) -> String {
+/// One game with variations, marks and comments. PGN cannot escape a brace, so those in a comment
+/// become round brackets.
+pub(crate) fn write_tree(event: &str, tree: &Tree<Annotation>) -> String {
     enum Task {
         Text(String),
         /// The moves from a node on.
         Below(usize, Chess),
     }
     let mut movetext = String::new();
-    let mut tasks = vec![Task::Below(Tree::<String>::ROOT, tree.start.clone())];
+    let mut tasks = vec![Task::Below(Tree::<Annotation>::ROOT, tree.start.clone())];
     while let Some(task) = tasks.pop() {
         let (node, position) = match task {
             Task::Text(text) => {
@@ -63,17 +71,29 @@ pub(crate) fn write_tree(event: &str, tree: &Tree<String>) -> String {
             }
             Task::Below(node, position) => (node, position),
         };
-        let follows_move = position.turn().is_black() && !movetext.ends_with([')', '}']) && !movetext.is_empty();
-        let comment = |note: &String| if note.is_empty() { String::new() } else { format!(" {{{note}}}") };
         let mut children = tree.children(node);
-        let Some((main, mv, note)) = children.next() else { continue };
-        movetext +=
-            &format!(" {}{}", if follows_move { san(&position, mv) } else { numbered(&position, mv) }, comment(note));
+        let Some((main, mv, annotation)) = children.next() else { continue };
+        let needs_number = position.turn().is_white() || movetext.is_empty() || movetext.ends_with([')', '}']);
+        movetext += " ";
+        movetext += &annotated(&position, mv, annotation, needs_number);
         tasks.push(Task::Below(main, after(&position, mv)));
-        for (side, mv, note) in children.rev() {
-            let opening = format!(" ({}{}", numbered(&position, mv), comment(note));
-            tasks.extend([Task::Text(")".into()), Task::Below(side, after(&position, mv)), Task::Text(opening)]);
+        for (side, mv, annotation) in children.rev() {
+            tasks.push(Task::Text(")".into()));
+            tasks.push(Task::Below(side, after(&position, mv)));
+            tasks.push(Task::Text(format!(" ({}", annotated(&position, mv, annotation, true))));
         }
     }
     header(event, None, &tree.start) + &wrapped(&movetext)
+}
+
+fn annotated(position: &Chess, mv: Move, annotation: &Annotation, needs_number: bool) -> String {
+    let mut text = if needs_number { numbered(position, mv) } else { san(position, mv) };
+    if let Some(mark) = annotation.mark {
+        text += &format!(" ${}", mark as u32);
+    }
+    let comment = printable(annotation.comment.as_deref().unwrap_or("")).replace('{', "(").replace('}', ")");
+    if !comment.trim().is_empty() {
+        text += &format!(" {{{}}}", comment.trim());
+    }
+    text
 }

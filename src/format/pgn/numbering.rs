@@ -1,0 +1,31 @@
+//! Move numbers betray lost moves and joined games, after which the rest may well be legal.
+
+use shakmaty::{Chess, Position};
+
+use super::lexer::MoveNumber;
+
+#[derive(Clone, Copy)]
+pub(super) struct Numbering {
+    /// Written minus true numbers. FEN counters are often wrong, so there the first number sets it.
+    offset: Option<i64>,
+}
+
+impl Numbering {
+    pub(super) fn new(has_fen: bool) -> Numbering {
+        Numbering { offset: if has_fen { None } else { Some(0) } }
+    }
+
+    #[inline]
+    pub(super) fn check(&mut self, number: MoveNumber, position: &Chess) -> Result<(), String> {
+        let written = i64::from(number.value);
+        let counted = i64::from(position.fullmoves().get());
+        let expected = counted + *self.offset.get_or_insert(written - counted);
+        if written > expected || (written == 1 && expected > 1) {
+            return Err(format!("is numbered {written}, so moves are missing or games are joined"));
+        }
+        if number.is_blacks && position.turn().is_white() {
+            return Err("is numbered as Black's, so a move is missing".into());
+        }
+        Ok(())
+    }
+}
