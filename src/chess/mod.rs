@@ -14,7 +14,7 @@ pub(crate) use annotation::{Annotation, Mark};
 pub(crate) use key::{Key, KeyMap, KeySet};
 pub(crate) use label::{Eco, Label, counted, excerpt, printable};
 pub(crate) use line::Line;
-pub(crate) use notation::{is_annotation, numbered, read_move, san, uci};
+pub(crate) use notation::{MoveError, is_annotation, numbered, read_move, san, uci};
 pub(crate) use position::{after, fen, is_chess960, read_fen};
 pub(crate) use quick::QuickSan;
 pub(crate) use score::{Outcome, Results, Score};

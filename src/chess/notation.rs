@@ -6,8 +6,11 @@ use shakmaty::{CastlingSide, Chess, File, Move, Position, Rank, Role, Square};
 
 use super::excerpt;
 
-/// Marks that may follow a move or stand between moves, and change nothing about it.
-const MARKS: &str = "+#!?=-/~.±∓⩲⩱∞−–†‡‼⁇⁈⁉！？□⨀→↑⇆∆";
+/// Marks that may follow a move or stand between moves, and change nothing about it. The last stands
+/// for a sign in another encoding.
+const MARKS: &str = "+#!?=-/~.±∓⩲⩱∞−–†‡‼⁇⁈⁉！？□⨀⊙○⟳↻⊕⌓≤≥→↑⇆⇄∆Δ\u{fffd}";
+/// Letters that annotators put between moves: en passant, a novelty, a diagram, an editor's remark.
+const LETTER_MARKS: [&str; 6] = ["e.p.", "e.p", "ep", "TN", "D", "RR"];
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum MoveError {
@@ -34,13 +37,13 @@ pub(crate) fn numbered(position: &Chess, mv: Move) -> String {
 
 /// Whether a word only comments on a move, as `+-` or `e.p.` does. `--` is a null move.
 pub(crate) fn is_annotation(word: &str) -> bool {
-    matches!(word, "e.p." | "e.p" | "ep") || (word != "--" && word.chars().all(|c| MARKS.contains(c)))
+    LETTER_MARKS.contains(&word) || (word != "--" && word.chars().all(|c| MARKS.contains(c)))
 }
 
 /// Reads SAN, long algebraic, coordinates or figurines. A form that fits several legal moves is
 /// an error, never a guess.
 pub(crate) fn read_move(position: &Chess, word: &[u8]) -> Result<Move, MoveError> {
-    if let Ok(Ok(mv)) = San::from_ascii(word).map(|san| san.to_move(position)) {
+    if let Some(mv) = standard_move(position, word) {
         return Ok(mv);
     }
     if let Ok(Ok(mv)) = UciMove::from_ascii(word).map(|uci| uci.to_move(position)) {
@@ -49,9 +52,24 @@ pub(crate) fn read_move(position: &Chess, word: &[u8]) -> Result<Move, MoveError
     read_loose_move(position, &String::from_utf8_lossy(word))
 }
 
+fn standard_move(position: &Chess, word: &[u8]) -> Option<Move> {
+    San::from_ascii(word).ok()?.to_move(position).ok()
+}
+
 #[cold]
 fn read_loose_move(position: &Chess, word: &str) -> Result<Move, MoveError> {
-    let letters = bare_letters(word);
+    // Standard SAN wins over any looser reading, with or without marks: `bxc6?` is never the bishop's.
+    let unmarked = without_marks(word);
+    for text in [unmarked, without_marks(unmarked.trim_end_matches('N'))] {
+        if let Some(mv) = standard_move(position, text.as_bytes()) {
+            return Ok(mv);
+        }
+    }
+    // This is what is left of a figurine that a file's encoding could not hold.
+    if word.starts_with(['?', char::REPLACEMENT_CHARACTER]) {
+        return Err(MoveError::Unreadable(excerpt(word)));
+    }
+    let letters = bare_letters(unmarked);
     let side = match letters.to_ascii_lowercase().replace('0', "o").trim_end_matches('n') {
         "oo" => Some(CastlingSide::KingSide),
         "ooo" => Some(CastlingSide::QueenSide),
@@ -75,11 +93,17 @@ fn read_loose_move(position: &Chess, word: &str) -> Result<Move, MoveError> {
     }
 }
 
+fn is_mark(letter: char) -> bool {
+    MARKS.contains(letter)
+}
+
+fn without_marks(word: &str) -> &str {
+    let word = word.trim_end_matches(is_mark);
+    word.strip_suffix("e.p").or_else(|| word.strip_suffix("ep")).unwrap_or(word)
+}
+
 /// Keeps only the piece, the squares and the promotion.
 fn bare_letters(word: &str) -> String {
-    let is_mark = |c| MARKS.contains(c);
-    let word = word.trim_end_matches(is_mark);
-    let word = word.strip_suffix("e.p").or_else(|| word.strip_suffix("ep")).unwrap_or(word);
     let letter = |c| match c {
         '♔' | '♚' => Some('K'),
         '♕' | '♛' => Some('Q'),
@@ -212,6 +236,8 @@ mod tests {
             ("e4 e5", "Bb5N bb5 bf1b5", "f1b5"),
             ("e4 a6 e5 d5", "exd6 exd6e.p. exd6ep e5d6", "e5d6"),
             (castling, "O-O 0-0 o-o OO 0–0 e1g1 e1h1 E1G1 Ke1-g1 O-O+", "e1g1"),
+            ("d4 e6 Bd2 Bb4 Nc3 Bxc3", "bxc3 bxc3? bxc3!? bxc3+- bxc3N bxc3N! bxc3± bxc3\u{fffd}", "b2c3"),
+            ("d4 e6 Bd2 Bb4 Nc3 Bxc3", "Bxc3 Bxc3? Bxc3N", "d2c3"),
             ("e4 b5 a4 e6 a5 h6 h3 c6 Qe2 Ba6 Qd1 Bc8", "Bb5 Bxb5", "f1b5"),
         ] {
             for word in words.split(' ') {
@@ -223,6 +249,7 @@ mod tests {
     #[test]
     fn doubtful_forms_are_refused() {
         assert!(matches!(read("", "Sf3"), Err(MoveError::Unreadable(_))));
+        assert!(matches!(read("", "?f3"), Err(MoveError::Unreadable(_))));
         assert!(matches!(read("e4 d5 d4 e5", "Dxe5"), Err(MoveError::Unreadable(_))));
         assert!(matches!(read("e4 d5", "d5"), Err(MoveError::Illegal(..))));
         assert!(matches!(read("Nf3 a6 d4 a5", "Nd2"), Err(MoveError::Ambiguous(..))));

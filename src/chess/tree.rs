@@ -33,6 +33,20 @@ impl<T> Tree<T> {
         node
     }
 
+    /// Makes a move the main line of its position.
+    pub(crate) fn promote(&mut self, node: usize) {
+        let parent = self.nodes[node].parent;
+        let siblings = &mut self.nodes[parent].children;
+        if let Some(index) = siblings.iter().rposition(|&sibling| sibling == node) {
+            siblings[..=index].rotate_right(1);
+        }
+    }
+
+    /// The node so many moves earlier, or else the root.
+    pub(crate) fn ancestor(&self, node: usize, plies: usize) -> usize {
+        (0..plies).fold(node, |node, _| self.nodes[node].parent)
+    }
+
     pub(crate) fn note_mut(&mut self, node: usize) -> Option<&mut T> {
         self.nodes[node].step.as_mut().map(|(_, note)| note)
     }

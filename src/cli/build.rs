@@ -7,6 +7,7 @@ use shakmaty::{ByColor, Color};
 
 use super::console::{self, Progress};
 use super::context::Machine;
+use super::truncated::Truncated;
 use crate::chess::counted;
 use crate::error::{Error, Result};
 use crate::format::file;
@@ -61,6 +62,8 @@ pub(super) struct Build {
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     time_control: Vec<TimeControl>,
     #[command(flatten)]
+    truncated: Truncated,
+    #[command(flatten)]
     machine: Machine,
 }
 
@@ -102,6 +105,7 @@ impl Build {
                 until: self.until,
                 time_controls: self.time_control,
                 needs_result: false,
+                truncation: self.truncated.handling(),
             },
         };
         let folder = file::scratch_folder(&self.output);

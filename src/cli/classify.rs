@@ -6,8 +6,10 @@ use clap::Args;
 
 use super::console::Progress;
 use super::context::Threads;
+use super::truncated::Truncated;
 use super::{Context, console};
 use crate::error::Result;
+use crate::format::pgn::Files;
 use crate::jobs::classify::classify;
 
 /// Print games with ECO and Opening tags, found by position
@@ -21,6 +23,8 @@ pub(super) struct Classify {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    truncated: Truncated,
+    #[command(flatten)]
     threads: Threads,
 }
 
@@ -28,7 +32,7 @@ impl Classify {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let summary = classify(
             &context.library()?,
-            &self.files,
+            Files { paths: &self.files, truncation: self.truncated.handling() },
             self.json,
             self.threads.count(),
             &mut Progress::default(),

@@ -20,6 +20,7 @@ mod probe;
 mod replay;
 mod show;
 mod suite;
+mod truncated;
 
 use std::ffi::OsString;
 use std::io::ErrorKind;

@@ -12,3 +12,4 @@ pub(crate) mod statistics;
 pub(crate) mod svg;
 pub(crate) mod text;
 pub(crate) mod tsv;
+pub(crate) mod unpack;

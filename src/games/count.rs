@@ -40,13 +40,14 @@ pub(crate) fn tally(
         for game in batch.games() {
             if let Some(start) = summary.admit(&game, filter) {
                 summary.note_faults(count(&game, start, tally)?);
+                summary.note_null_moves(&game);
             }
         }
         Ok(summary)
     };
     let mut summary = Summary::default();
     report.stage("reading games", total_size(paths));
-    pgn::scan(paths, &mut tallies, work, |batch, consumed| {
+    pgn::scan(pgn::Files { paths, truncation: filter.truncation }, &mut tallies, work, |batch, consumed| {
         summary.absorb(batch, report);
         report.progress(consumed);
         Ok(())

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::date::Day;
-use super::speed::speed;
+use super::speed::{Speed, clock_seconds};
 use super::{Period, Player, TimeControl};
-use crate::format::pgn::Game;
+use crate::format::pgn::{Game, Truncation};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct GameFilter {
@@ -17,6 +17,7 @@ pub(crate) struct GameFilter {
     pub(crate) until: Option<Period>,
     pub(crate) time_controls: Vec<TimeControl>,
     pub(crate) needs_result: bool,
+    pub(crate) truncation: Truncation,
 }
 
 /// One of a filter's conditions.
@@ -100,6 +101,18 @@ fn judge_date(game: &Game, is_wanted: impl Fn(Day) -> bool) -> Verdict {
 }
 
 fn judge_time_control(game: &Game, wanted: &[TimeControl]) -> Verdict {
-    let control = String::from_utf8_lossy(game.raw_tag("TimeControl").ok_or(Rejection::NoTag)?);
-    passes_if(wanted.iter().any(|wanted| wanted.0 == control || speed(&control) == Some(&wanted.0)))
+    const NAME: &str = "TimeControl";
+    let tag = game.raw_tag(NAME).filter(|tag| !matches!(*tag, b"" | b"?")).ok_or(Rejection::NoTag)?;
+    let control = String::from_utf8_lossy(tag).to_ascii_lowercase();
+    let mut rejection = Rejection::Fails;
+    let speed = Speed::of_tag(&control, || clock_seconds(game.first_clock()?));
+    for wanted in wanted {
+        match wanted {
+            TimeControl::Exact(value) if *value == control => return Ok(()),
+            TimeControl::Speed(wanted) if speed == Some(*wanted) => return Ok(()),
+            TimeControl::Speed(_) if speed.is_none() => rejection = Rejection::Unclear(NAME),
+            _ => {}
+        }
+    }
+    Err(rejection)
 }

@@ -23,6 +23,7 @@ enum Reason {
     NoTag(Criterion),
     UnclearTag(Criterion),
     NoResult,
+    Truncated,
 }
 
 /// The games left out for one reason.
@@ -40,6 +41,10 @@ pub(crate) struct Summary {
     skipped: BTreeMap<Reason, Skipped>,
     /// The games of each name that fitted the filter's player.
     players: BTreeMap<String, u64>,
+    /// Games whose `Result` tag contradicts the result after their moves.
+    contradictory: u64,
+    /// Lines that end at a null move.
+    null_moves: u64,
     /// Games with a line that a fault cut short.
     pub(crate) faulty: u64,
     /// Not yet reported.
@@ -50,6 +55,10 @@ impl Summary {
     /// Counts a game, and returns its starting position unless it has to be skipped.
     pub(crate) fn admit(&mut self, game: &Game, filter: &GameFilter) -> Option<Chess> {
         self.games += 1;
+        if game.is_truncated() {
+            self.skip(Reason::Truncated);
+            return None;
+        }
         if let Err((criterion, rejection)) = filter.judge(game) {
             self.reject(game, criterion, rejection);
             return None;
@@ -61,6 +70,9 @@ impl Summary {
         match game.start() {
             Ok(start) => {
                 self.note_player(game, filter);
+                if game.has_two_outcomes() {
+                    self.contradictory += 1;
+                }
                 return Some(start);
             }
             Err(Unplayable::Variant) => self.skip(Reason::Variant),
@@ -106,10 +118,22 @@ impl Summary {
         }
     }
 
+    /// For a game whose moves have been read.
+    pub(crate) fn note_null_moves(&mut self, game: &Game) {
+        self.null_moves += game.null_moves();
+    }
+
+    /// Whether some game or line was left out, and no warning has said so.
+    pub(crate) fn has_omissions(&self) -> bool {
+        !self.skipped.is_empty() || self.null_moves > 0
+    }
+
     /// Adds a batch's figures, and reports its faults.
     pub(crate) fn absorb(&mut self, batch: Summary, report: &mut dyn Report) {
         self.games += batch.games;
         self.faulty += batch.faulty;
+        self.contradictory += batch.contradictory;
+        self.null_moves += batch.null_moves;
         for (reason, skipped) in batch.skipped {
             let total = self.skipped.entry(reason).or_default();
             total.games += skipped.games;
@@ -168,6 +192,12 @@ impl fmt::Display for Summary {
         if self.faulty > 0 {
             write!(f, ", {} cut short by a fault", self.faulty)?;
         }
+        if self.contradictory > 0 {
+            write!(f, ", {} with a Result tag that overrules the result after the moves", self.contradictory)?;
+        }
+        if self.null_moves > 0 {
+            write!(f, ", {} at a null move", counted(self.null_moves, "line ends", "lines end"))?;
+        }
         self.write_players(f)
     }
 }
@@ -180,6 +210,7 @@ impl fmt::Display for Reason {
             Reason::Fails(criterion) => write!(f, "by {criterion}"),
             Reason::NoTag(criterion) => write!(f, "without the tag for {criterion}"),
             Reason::UnclearTag(criterion) => write!(f, "for a tag that {criterion} cannot read"),
+            Reason::Truncated => write!(f, "where an archive breaks off"),
             Reason::NoResult => write!(f, "without a result"),
         }
     }

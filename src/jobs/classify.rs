@@ -1,100 +1,184 @@
 //! Names each game's opening by the positions that it passes through.
 
-use std::path::PathBuf;
-
 use serde_json::json;
 
 use crate::chess::{Key, KeyMap, Label};
 use crate::error::Result;
-use crate::format::pgn::{self, Batch, Game};
-use crate::games::GameFilter;
-use crate::games::Summary;
+use crate::format::pgn::{self, Batch, Files, Game};
+use crate::games::{GameFilter, Summary};
 use crate::library::Library;
 use crate::report::{Report, total_size};
+
+/// Tags that go on from `Opening`, and so belong to the name that we replace.
+const REFINEMENTS: [&str; 2] = ["Variation", "SubVariation"];
 
 /// Passes `emit` the games with `ECO` and `Opening` tags, or one JSON object a game.
 pub(crate) fn classify(
     library: &Library,
-    paths: &[PathBuf],
+    files: Files,
     as_json: bool,
     threads: usize,
     report: &mut dyn Report,
     mut emit: impl FnMut(&[u8]) -> Result<()>,
 ) -> Result<Summary> {
     // Tags need only the rows' positions, and a small map stays in the cache.
-    let names: KeyMap<Option<&Label>> =
-        library.positions(as_json).into_iter().map(|key| (key, library.name_at(key))).collect();
-    let work = |(): &mut (), batch: &Batch| {
-        let (mut summary, mut output) = (Summary::default(), Vec::new());
-        for game in batch.parts() {
-            let (mut label, mut plies, mut book_plies) = (None, 0, 0);
-            if let Some(start) = game.number().and_then(|_| summary.admit(&game, &GameFilter::default())) {
-                label = game.raw_tag("FEN").and_then(|_| library.name_of(&[Key::of(&start)]));
-                summary.note_faults(game.main_line(start, usize::MAX, |step| {
-                    plies += 1;
-                    if let Some(name) = names.get(&step.after) {
-                        (label, book_plies) = (name.or(label), plies);
-                    }
-                }));
-            }
-            if !as_json {
-                write_tagged(&game, label, &mut output);
-            } else if let Some(number) = game.number() {
-                let (eco, name) =
-                    (label.and_then(|label| label.eco).map(|eco| eco.to_string()), label.and_then(Label::name));
-                output.extend(
-                    format!("{}\n", json!({"game": number, "eco": eco, "name": name, "book_plies": book_plies}))
-                        .bytes(),
-                );
-            }
-        }
-        Ok((summary, output, batch.parts().next().is_some_and(|first| first.opens_file())))
-    };
-    let (mut summary, mut is_mid_line) = (Summary::default(), false);
-    report.stage("reading games", total_size(paths));
-    pgn::scan(paths, &mut vec![(); threads], work, |(batch, output, opens_file), consumed| {
-        summary.absorb(batch, report);
+    let names = library.positions(as_json).into_iter().map(|key| (key, library.name_at(key))).collect();
+    let classifier = Classifier { library, names, as_json };
+    let mut summary = Summary::default();
+    let mut is_mid_line = false;
+    report.stage("reading games", total_size(files.paths));
+    let work = |(): &mut (), batch: &Batch| Ok(classifier.batch(batch));
+    pgn::scan(files, &mut vec![(); threads], work, |classified, consumed| {
+        summary.absorb(classified.summary, report);
         report.progress(consumed);
-        if opens_file && is_mid_line {
+        if classified.opens_file && is_mid_line {
             emit(b"\n\n")?;
         }
-        is_mid_line = output.last().is_some_and(|last| !b"\r\n".contains(last));
-        emit(&output)
+        if let Some(last) = classified.output.last() {
+            is_mid_line = !b"\r\n".contains(last);
+        }
+        emit(&classified.output)
     })?;
     Ok(summary)
 }
 
-/// The game's own bytes, with the two tags replaced where it has them and added where it has not.
+struct Classifier<'a> {
+    library: &'a Library,
+    names: KeyMap<Option<&'a Label>>,
+    as_json: bool,
+}
+
+/// What one batch of games comes to.
+struct Classified {
+    summary: Summary,
+    output: Vec<u8>,
+    opens_file: bool,
+}
+
+#[derive(Default)]
+struct Opening<'a> {
+    label: Option<&'a Label>,
+    /// The last ply at which the game was in a known position.
+    book_plies: usize,
+}
+
+impl<'a> Classifier<'a> {
+    fn batch(&self, batch: &Batch) -> Classified {
+        let mut summary = Summary::default();
+        let mut output = Vec::new();
+        for game in batch.parts() {
+            let opening = self.opening(&game, &mut summary);
+            match game.number() {
+                _ if game.is_truncated() => {}
+                Some(number) if self.as_json => write_json(number, &opening, &mut output),
+                None if self.as_json => {}
+                _ => write_tagged(&game, opening.label, &mut output),
+            }
+        }
+        Classified { summary, output, opens_file: batch.parts().next().is_some_and(|first| first.opens_file()) }
+    }
+
+    fn opening(&self, game: &Game, summary: &mut Summary) -> Opening<'a> {
+        let mut opening = Opening::default();
+        let Some(start) = game.number().and_then(|_| summary.admit(game, &GameFilter::default())) else {
+            return opening;
+        };
+        if game.raw_tag("FEN").is_some() {
+            opening.label = self.library.name_of(&[Key::of(&start)]);
+        }
+        let mut plies = 0;
+        summary.note_faults(game.main_line(start, usize::MAX, |step| {
+            plies += 1;
+            if let Some(name) = self.names.get(&step.after) {
+                opening = Opening { label: name.or(opening.label), book_plies: plies };
+            }
+        }));
+        summary.note_null_moves(game);
+        opening
+    }
+}
+
+fn write_json(number: u64, opening: &Opening, output: &mut Vec<u8>) {
+    let eco = opening.label.and_then(|label| label.eco).map(|eco| eco.to_string());
+    let name = opening.label.and_then(Label::name);
+    let object = json!({"game": number, "eco": eco, "name": name, "book_plies": opening.book_plies});
+    output.extend(format!("{object}\n").bytes());
+}
+
+/// A tag that we write, in place of the game's own or else after its last.
+struct NewTag {
+    name: &'static str,
+    text: String,
+    is_written: bool,
+}
+
+impl NewTag {
+    fn new(name: &'static str, value: &str) -> NewTag {
+        NewTag { name, text: pgn::tag(name, value), is_written: false }
+    }
+}
+
+/// The game's own bytes, with the new tags, and without those that would contradict them.
 fn write_tagged(game: &Game, label: Option<&Label>, output: &mut Vec<u8>) {
     let bytes = game.bytes();
     let Some(label) = label else { return output.extend(bytes) };
-    let line_end: &[u8] = match memchr::memchr2(b'\r', b'\n', bytes).map(|at| &bytes[at..]) {
-        Some([b'\r', b'\n', ..]) => b"\r\n",
-        Some([b'\r', ..]) => b"\r",
-        _ => b"\n",
-    };
-    let mut tags = [
-        ("ECO", label.eco.map(|eco| pgn::tag("ECO", &eco.to_string()))),
-        ("Opening", label.name().map(|name| pgn::tag("Opening", name))),
-    ];
+    let mut new_tags = Vec::new();
+    new_tags.extend(label.eco.map(|eco| NewTag::new("ECO", &eco.to_string())));
+    new_tags.extend(label.name().map(|name| NewTag::new("Opening", name)));
+
     let mut copied = 0;
     for (name, place) in game.tag_places() {
-        let replacement = tags.iter_mut().find(|(wanted, _)| wanted.as_bytes() == name).and_then(|(_, tag)| tag.take());
-        output.extend(&bytes[copied..place.start]);
-        output.extend(replacement.as_ref().map_or(&bytes[place.clone()], String::as_bytes));
+        let is_named = |wanted: &str| name.eq_ignore_ascii_case(wanted.as_bytes());
+        let gap = &bytes[copied..place.start];
+        if let Some(tag) = new_tags.iter_mut().find(|tag| is_named(tag.name)) {
+            output.extend(gap);
+            output.extend(tag.text.bytes());
+            tag.is_written = true;
+        } else if REFINEMENTS.into_iter().any(|refinement| is_named(refinement) && is_stale(game, refinement, label)) {
+            // Its line goes with it, unless it is the first tag, whose gap parts two games.
+            output.extend(if copied == 0 { gap } else { gap.trim_ascii_end() });
+        } else {
+            output.extend(&bytes[copied..place.end]);
+        }
         copied = place.end;
     }
-    let has_tags = copied > 0;
-    let mut added = tags.into_iter().filter_map(|(_, tag)| tag);
-    if has_tags {
-        added.for_each(|tag| output.extend([line_end, tag.as_bytes()].concat()));
+
+    let line_end = line_end_of(bytes);
+    let added = new_tags.iter().filter(|tag| !tag.is_written);
+    if copied > 0 {
+        for tag in added {
+            output.extend(line_end);
+            output.extend(tag.text.bytes());
+        }
     } else {
         copied = bytes.len() - bytes.trim_ascii_start().len();
         output.extend(&bytes[..copied]);
         // Other readers find a game's start by the empty line before its tags.
-        output.extend(if game.opens_file() { &[] } else { line_end });
-        added.by_ref().for_each(|tag| output.extend([tag.as_bytes(), line_end].concat()));
+        if !game.opens_file() {
+            output.extend(line_end);
+        }
+        for tag in added {
+            output.extend(tag.text.bytes());
+            output.extend(line_end);
+        }
         output.extend(line_end);
     }
     output.extend(&bytes[copied..]);
+}
+
+/// Whether a tag names a variation that the new name does not.
+fn is_stale(game: &Game, refinement: &str, label: &Label) -> bool {
+    let plain = |text: &str| deunicode::deunicode(text).to_ascii_lowercase();
+    match (game.tag(refinement), label.name()) {
+        (Some(variation), Some(name)) => !plain(name).contains(&plain(&variation)),
+        _ => false,
+    }
+}
+
+fn line_end_of(bytes: &[u8]) -> &'static [u8] {
+    match memchr::memchr2(b'\r', b'\n', bytes).map(|at| &bytes[at..]) {
+        Some([b'\r', b'\n', ..]) => b"\r\n",
+        Some([b'\r', ..]) => b"\r",
+        _ => b"\n",
+    }
 }

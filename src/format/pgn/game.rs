@@ -1,16 +1,23 @@
-//! One game's tags and legal moves. A line ends at its first fault; no move is skipped.
+//! One game: its tags, where its moves are, and messages that say where a fault is.
 
-use std::cell::RefCell;
 use std::ops::Range;
 
-use shakmaty::{Chess, Color, Move, Position};
+use memchr::{memchr, memmem};
+use shakmaty::{Chess, Position};
 
-use super::lexer::{Lexer, Token};
+use super::Batch;
+use super::lexer::{Lexer, Token, count_lines};
 use super::numbering::Numbering;
-use super::split::{Batch, Span, count_lines, result};
-use crate::chess::{Key, Outcome, QuickSan, is_chess960, read_fen, read_move};
+use super::result::result;
+use super::scanner::{End, Span};
+use crate::chess::{Outcome, is_chess960, read_fen};
 use crate::format::encoding;
 
+pub(super) const UNCLOSED: &str = "a variation opens with `(` and is never closed";
+pub(super) const UNOPENED: &str = "a `)` closes no variation";
+
+/// A clock this few bytes into the moves still shows about the time that the game began with.
+const FIRST_CLOCK_REACH: usize = 256;
 const STANDARD_VARIANTS: [&str; 7] = ["", "?", "standard", "chess", "normal", "classical", "from position"];
 
 #[derive(Clone, Copy)]
@@ -24,13 +31,6 @@ pub(crate) struct Game<'a> {
 pub(crate) enum Unplayable {
     Variant,
     Fen(String),
-}
-
-pub(crate) struct Step {
-    pub(crate) before: Key,
-    pub(crate) mover: Color,
-    pub(crate) mv: Move,
-    pub(crate) after: Key,
 }
 
 impl Batch {
@@ -61,7 +61,8 @@ impl<'a> Game<'a> {
 
     /// Each tag's name, and its place in [`Game::bytes`].
     pub(crate) fn tag_places(&self) -> impl Iterator<Item = (&'a [u8], Range<usize>)> {
-        let (bytes, start) = (&self.batch.bytes, self.span.bytes.start);
+        let bytes = &self.batch.bytes;
+        let start = self.span.bytes.start;
         self.batch.tags[self.span.tags.clone()]
             .iter()
             .map(move |tag| (&bytes[tag.name.clone()], tag.whole.start - start..tag.whole.end - start))
@@ -84,9 +85,48 @@ impl<'a> Game<'a> {
         Some(parts.join(r"\"))
     }
 
-    /// White's outcome, by the `Result` tag or, without one, by the end of the movetext.
+    /// White's outcome, by the `Result` tag or, where that gives none, by the end of the movetext.
     pub(crate) fn outcome(&self) -> Option<Outcome> {
-        self.raw_tag("Result").map_or(self.span.result, |value| result(value).map(|(outcome, _)| outcome))
+        self.outcome_by_tag().or(self.outcome_after_moves())
+    }
+
+    /// Whether the `Result` tag and the end of the movetext name different outcomes.
+    pub(crate) fn has_two_outcomes(&self) -> bool {
+        self.outcome_after_moves().is_some_and(|outcome| self.outcome() != Some(outcome))
+    }
+
+    fn outcome_by_tag(&self) -> Option<Outcome> {
+        result(self.raw_tag("Result")?)?.outcome
+    }
+
+    fn outcome_after_moves(&self) -> Option<Outcome> {
+        match self.span.end {
+            End::Result(outcome) => outcome,
+            _ => None,
+        }
+    }
+
+    /// Whether a truncated archive breaks off in this game.
+    pub(crate) fn is_truncated(&self) -> bool {
+        self.span.end == End::Truncation
+    }
+
+    /// The time in a `[%clk]` comment on one of the first moves.
+    pub(crate) fn first_clock(&self) -> Option<&'a str> {
+        const COMMAND: &[u8] = b"[%clk ";
+        let moves = &self.batch.bytes[self.span.moves.clone()];
+        let start = memmem::find(&moves[..moves.len().min(FIRST_CLOCK_REACH)], COMMAND)? + COMMAND.len();
+        let length = memchr(b']', &moves[start..])?;
+        std::str::from_utf8(&moves[start..start + length]).ok()
+    }
+
+    /// How many lines [`Game::main_line`] or [`Game::tree`] has ended at a null move, which is no fault.
+    pub(crate) fn null_moves(&self) -> u64 {
+        self.span.null_moves.get()
+    }
+
+    pub(super) fn set_null_moves(&self, lines: u64) {
+        self.span.null_moves.set(lines);
     }
 
     pub(crate) fn start(&self) -> Result<Chess, Unplayable> {
@@ -123,7 +163,7 @@ impl<'a> Game<'a> {
     }
 
     pub(super) fn unclosed_comment(&self) -> Option<String> {
-        self.span.unclosed_comment.then(|| {
+        (self.span.end == End::UnclosedComment).then(|| {
             self.message_at(self.span.moves.end, "a comment opens with `{` and is never closed; the game ends there")
         })
     }
@@ -136,65 +176,30 @@ impl<'a> Game<'a> {
     }
 
     pub(super) fn lexer(&self) -> Lexer<'a> {
-        Lexer::new(&self.batch.bytes[..self.span.moves.end], self.span.moves.start)
+        let lexer_to = |end: usize| Lexer::new(&self.batch.bytes[..end], self.span.moves.start);
+        let whole = lexer_to(self.span.moves.end);
+        match self.span.end {
+            End::Unmarked => self.repeated_result(whole.clone()).map_or(whole, lexer_to),
+            _ => whole,
+        }
     }
 
-    /// Plays up to `max_plies` of the main line, and returns the fault that ended it, if any.
-    pub(crate) fn main_line(
-        &self,
-        mut position: Chess,
-        max_plies: usize,
-        mut visit: impl FnMut(Step),
-    ) -> Option<String> {
-        thread_local!(static QUICK: RefCell<QuickSan> = RefCell::default());
-        let (mut lexer, mut key, mut numbering) = (self.lexer(), Key::of(&position), self.numbering());
-        let played = QUICK.with_borrow_mut(|quick| {
-            for _ in 0..max_plies {
-                if let Some(number) = lexer.plain_number() {
-                    numbering.check(number, &position)?;
-                }
-                let mv =
-                    match lexer.short_word().and_then(|(word, length)| Some((quick.read(&position, word)?, length))) {
-                        Some((mv, length)) => {
-                            lexer.at += length;
-                            mv
-                        }
-                        None => match next_main_move(&mut lexer, &mut numbering, &position)? {
-                            Some(mv) => mv,
-                            None => break,
-                        },
-                    };
-                let (before, mover) = (key, position.turn());
-                key = key.play(&mut position, mv);
-                visit(Step { before, mover, mv, after: key });
+    /// Where the last word starts, if it only repeats the `Result` tag. That tells a double forfeit's
+    /// `0-0` from castling.
+    fn repeated_result(&self, mut lexer: Lexer) -> Option<usize> {
+        let written = self.raw_tag("Result").filter(|written| result(written).is_none() && *written != b"*")?;
+        let mut start = None;
+        while let Some(token) = lexer.next() {
+            match token {
+                Token::Move(word) if word.eq_ignore_ascii_case(written) => start = Some(lexer.at - word.len()),
+                Token::Comment(_) => {}
+                _ => start = None,
             }
-            Ok(())
-        });
-        played.map_or_else(|cause: String| Some(self.fault(&lexer, &position, &cause)), |()| self.unclosed_comment())
+        }
+        start
     }
 
     pub(super) fn numbering(&self) -> Numbering {
         Numbering::new(self.raw_tag("FEN").is_some())
     }
 }
-
-/// Reads on past variations and annotations. `None` is the end of the line.
-#[inline(never)]
-fn next_main_move(lexer: &mut Lexer, numbering: &mut Numbering, position: &Chess) -> Result<Option<Move>, String> {
-    let mut depth = 0usize;
-    loop {
-        match lexer.next() {
-            None if depth > 0 => return Err(UNCLOSED.into()),
-            Some(Token::Open) => depth += 1,
-            Some(Token::Close) => depth = depth.checked_sub(1).ok_or(UNOPENED)?,
-            Some(_) if depth > 0 => {}
-            None | Some(Token::Null) => return Ok(None),
-            Some(Token::Mark(_) | Token::Comment(_)) => {}
-            Some(Token::Number(number)) => numbering.check(number, position)?,
-            Some(Token::Move(word)) => return read_move(position, word).map(Some).map_err(|cause| cause.to_string()),
-        }
-    }
-}
-
-pub(super) const UNCLOSED: &str = "a variation opens with `(` and is never closed";
-pub(super) const UNOPENED: &str = "a `)` closes no variation";

@@ -1,9 +1,12 @@
 //! Movetext as tokens. Whatever is not punctuation, a number or a comment is offered as a move,
 //! so nothing is passed over unseen.
 
-use memchr::{memchr, memchr2};
+use memchr::{memchr_iter, memchr2};
+use shakmaty::Chess;
 
-use crate::chess::{Mark, is_annotation};
+use super::comment;
+use super::result::result;
+use crate::chess::{Mark, MoveError, excerpt, is_annotation, read_move};
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Token<'a> {
@@ -12,6 +15,8 @@ pub(super) enum Token<'a> {
     Null,
     /// A mark on its own, such as `?!` or `$6`.
     Mark(Mark),
+    /// An `N` on its own. See [`Lexer::check_novelty`].
+    Novelty,
     Comment(&'a [u8]),
     Open,
     Close,
@@ -24,6 +29,7 @@ pub(super) struct MoveNumber {
     pub(super) is_blacks: bool,
 }
 
+#[derive(Clone)]
 pub(super) struct Lexer<'a> {
     text: &'a [u8],
     pub(super) at: usize,
@@ -64,6 +70,20 @@ pub(super) fn line_end(text: &[u8], from: usize) -> usize {
     memchr2(b'\n', b'\r', &text[from..]).map_or(text.len(), |length| from + length)
 }
 
+pub(super) fn count_lines(text: &[u8]) -> u64 {
+    match memchr_iter(b'\n', text).count() {
+        0 => memchr_iter(b'\r', text).filter(|&at| at + 1 < text.len()).count() as u64,
+        feeds => feeds as u64,
+    }
+}
+
+/// Whether the text after a number is an ellipsis, with or without the number's own dot.
+#[inline]
+fn is_ellipsis(text: &[u8]) -> bool {
+    let text = text.strip_prefix(b". ").or(text.strip_prefix(b" ")).unwrap_or(text);
+    matches!(text, [b'.', b'.', ..] | [0xe2, 0x80, 0xa6, ..] | [b'.', 0xe2, 0x80, 0xa6, ..] | [0x85, ..])
+}
+
 impl<'a> Lexer<'a> {
     pub(super) fn new(text: &'a [u8], at: usize) -> Lexer<'a> {
         Lexer { text, at }
@@ -81,11 +101,7 @@ impl<'a> Lexer<'a> {
     #[inline]
     fn move_number(&mut self) -> MoveNumber {
         let value = self.number();
-        let rest = &self.text[self.at..];
-        MoveNumber {
-            value,
-            is_blacks: matches!(rest, [b'.', b'.', b'.', ..] | [b'.', b' ', b'.', b'.', ..] | [0xe2, 0x80, 0xa6, ..]),
-        }
+        MoveNumber { value, is_blacks: is_ellipsis(&self.text[self.at..]) }
     }
 
     fn word(&mut self) -> &'a [u8] {
@@ -130,9 +146,23 @@ impl<'a> Lexer<'a> {
     fn worded(&mut self) -> Option<Token<'a>> {
         match self.word() {
             b"--" | b"Z0" | b"0000" | b"@@@@" | b"null" => Some(Token::Null),
+            b"N" => Some(Token::Novelty),
             word @ [b'a'..=b'h' | b'A'..=b'Z', b'a'..=b'h' | b'1'..=b'8' | b'x', ..] => Some(Token::Move(word)),
-            word if std::str::from_utf8(word).is_ok_and(is_annotation) => Mark::written_in(word).map(Token::Mark),
+            word if is_annotation(&String::from_utf8_lossy(word)) => Mark::written_in(word).map(Token::Mark),
             word => Some(Token::Move(word)),
+        }
+    }
+
+    /// After a lone `N`: it marks a novelty, unless it could be the knight of a move with a stray blank.
+    #[cold]
+    pub(super) fn check_novelty(&self, position: &Chess) -> Result<(), String> {
+        let Some(Token::Move(next)) = self.clone().next() else { return Ok(()) };
+        match read_move(position, &[b"N", next].concat()) {
+            Ok(_) | Err(MoveError::Ambiguous(..)) => {
+                let next = excerpt(&String::from_utf8_lossy(next));
+                Err(format!("`N {next}` is ambiguous: write N{next} for the knight, or $146 for a novelty"))
+            }
+            Err(_) => Ok(()),
         }
     }
 }
@@ -144,13 +174,20 @@ impl<'a> Iterator for Lexer<'a> {
     fn next(&mut self) -> Option<Token<'a>> {
         loop {
             let rest = &self.text[self.at..];
+            // The scanner ends the text before the game's result, so this one ends a variation.
+            if let Some(result) = result(rest) {
+                self.at += result.length;
+                continue;
+            }
             match *rest.first()? {
                 b' ' | b'\n' | b'.' => self.at += 1,
                 b'1'..=b'9' => return Some(Token::Number(self.move_number())),
+                b'0' if matches!(rest.get(1), Some(b'.' | b' ')) => return Some(Token::Number(self.move_number())),
                 b'{' => {
-                    let end = memchr(b'}', rest).unwrap_or(rest.len());
-                    self.at += rest.len().min(end + 1);
-                    return Some(Token::Comment(&rest[1..end]));
+                    let end = comment::extent(rest, 0).end;
+                    self.at += end;
+                    let inside = &rest[1..end];
+                    return Some(Token::Comment(inside.strip_suffix(b"}").unwrap_or(inside)));
                 }
                 b';' => {
                     let end = line_end(rest, 0);

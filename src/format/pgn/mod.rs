@@ -1,22 +1,27 @@
 //! The one PGN reader, and the writer.
 //!
-//! `input` unpacks, `split` finds where games start and end, `lexer` cuts movetext into tokens,
-//! `game` turns them into legal moves, and `scan` spreads that work over threads.
+//! `split` cuts a text into games where `scanner` finds their ends, and `scan` spreads them over
+//! threads. `lexer` cuts movetext into tokens, which `main_line` and `variations` turn into legal moves.
 
+mod comment;
 mod game;
-mod input;
 mod lexer;
+mod limits;
+mod main_line;
 mod numbering;
+mod result;
 mod scan;
+mod scanner;
 mod split;
+mod tags;
 #[cfg(test)]
 mod tests;
 mod variations;
 mod write;
 
 pub(crate) use game::{Game, Unplayable};
-pub(crate) use scan::{each_game, scan};
-pub(crate) use split::Batch;
+pub(crate) use scan::{Files, each_game, scan};
 #[cfg(any(test, fuzzing))]
 pub(crate) use split::split;
+pub(crate) use split::{Batch, Truncation};
 pub(crate) use write::{tag, write_line, write_tree};

@@ -8,11 +8,13 @@ use super::lexer::MoveNumber;
 pub(super) struct Numbering {
     /// Written minus true numbers. FEN counters are often wrong, so there the first number sets it.
     offset: Option<i64>,
+    /// How far the latest number fell behind that, as it does once a writer has repeated one.
+    lag: i64,
 }
 
 impl Numbering {
     pub(super) fn new(has_fen: bool) -> Numbering {
-        Numbering { offset: if has_fen { None } else { Some(0) } }
+        Numbering { offset: if has_fen { None } else { Some(0) }, lag: 0 }
     }
 
     #[inline]
@@ -26,6 +28,17 @@ impl Numbering {
         if number.is_blacks && position.turn().is_white() {
             return Err("is numbered as Black's, so a move is missing".into());
         }
+        self.lag = expected - written;
         Ok(())
+    }
+
+    /// How many plies before `position` the move with this number is played; negative if it comes
+    /// later. Without an ellipsis that is White's move. `None` while the line has had no number.
+    pub(super) fn plies_back(&self, number: MoveNumber, position: &Chess) -> Option<i64> {
+        let ply = |moves: i64, is_blacks: bool| 2 * moves + i64::from(is_blacks);
+        let expected = i64::from(position.fullmoves().get()) + self.offset?;
+        let written = i64::from(number.value);
+        let lag = if written == expected { 0 } else { self.lag };
+        Some(ply(expected - lag, position.turn().is_black()) - ply(written, number.is_blacks))
     }
 }

@@ -7,20 +7,37 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::mpsc::{self, TrySendError};
 
-use super::input::each_text;
 use super::split::split;
-use super::{Batch, Game};
+use super::{Batch, Game, Truncation};
 use crate::error::{Error, Result};
 use crate::format::file;
+use crate::format::unpack::each_text;
+
+/// How many finished batches may wait for a slow one before them.
+const MAX_WAITING: u64 = 64;
+
+/// The input of a scan. Bare paths refuse a truncated archive.
+#[derive(Clone, Copy)]
+pub(crate) struct Files<'a> {
+    pub(crate) paths: &'a [PathBuf],
+    pub(crate) truncation: Truncation,
+}
+
+impl<'a, T: AsRef<[PathBuf]> + ?Sized> From<&'a T> for Files<'a> {
+    fn from(paths: &'a T) -> Files<'a> {
+        Files { paths: paths.as_ref(), truncation: Truncation::Refuse }
+    }
+}
 
 /// Runs `work` on every batch, on one thread for each worker, this one included. `deliver` also
 /// gets the bytes taken from the files so far.
-pub(crate) fn scan<W: Send, R: Send>(
-    paths: &[PathBuf],
+pub(crate) fn scan<'a, W: Send, R: Send>(
+    files: impl Into<Files<'a>>,
     workers: &mut [W],
     work: impl Fn(&mut W, &Batch) -> Result<R> + Sync,
     mut deliver: impl FnMut(R, u64) -> Result<()>,
 ) -> Result<()> {
+    let Files { paths, truncation } = files.into();
     // A misspelt last file should not wait for the first to be read.
     for path in paths.iter().filter(|path| !file::is_standard(path)) {
         std::fs::metadata(path).map_err(Error::read(path))?;
@@ -28,7 +45,8 @@ pub(crate) fn scan<W: Send, R: Send>(
     let Some((own, others)) = workers.split_first_mut() else { return Ok(()) };
     let backlog = 2 * others.len();
     let (to_workers, batches) = mpsc::sync_channel::<(u64, Batch)>(backlog);
-    let (batches, work) = (&Mutex::new(batches), &work);
+    let batches = &Mutex::new(batches);
+    let work = &work;
     std::thread::scope(move |scope| {
         let (to_reader, results) = mpsc::channel();
         for worker in others {
@@ -40,7 +58,10 @@ pub(crate) fn scan<W: Send, R: Send>(
             });
         }
         drop(to_reader);
-        let (consumed, mut games, mut sent, mut delivered) = (Cell::new(0), 0, 0, 0);
+        let consumed = Cell::new(0);
+        let mut games = 0;
+        let mut sent = 0;
+        let mut delivered = 0;
         let mut early: BTreeMap<u64, Result<R>> = BTreeMap::new();
         // Delivers what is ready, and waits until no more than `open` batches are outstanding.
         let mut catch_up = |own_result: Option<(u64, Result<R>)>, sent: u64, open: u64| {
@@ -58,7 +79,7 @@ pub(crate) fn scan<W: Send, R: Send>(
         };
         for path in paths {
             each_text(path, &mut file::open(path)?, &consumed, &mut |source, text| {
-                split(source, text, &mut games, &mut |batch| {
+                split(source, text, truncation, &mut games, &mut |batch| {
                     // When the others are busy, the reader does the work itself.
                     let own_result = match to_workers.try_send((sent, batch)) {
                         Ok(()) => None,
@@ -67,7 +88,7 @@ pub(crate) fn scan<W: Send, R: Send>(
                         }
                     };
                     sent += 1;
-                    catch_up(own_result, sent, 64 + backlog as u64)
+                    catch_up(own_result, sent, MAX_WAITING + backlog as u64)
                 })
             })?;
         }
@@ -80,6 +101,6 @@ pub(crate) fn scan<W: Send, R: Send>(
 pub(crate) fn each_game(path: &Path, input: &mut dyn Read, mut visit: impl FnMut(Game) -> Result<()>) -> Result<()> {
     let mut games = 0;
     each_text(path, input, &Cell::new(0), &mut |source, text| {
-        split(source, text, &mut games, &mut |batch| batch.games().try_for_each(&mut visit))
+        split(source, text, Truncation::Refuse, &mut games, &mut |batch| batch.games().try_for_each(&mut visit))
     })
 }

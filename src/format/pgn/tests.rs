@@ -8,7 +8,7 @@ use crate::chess::{Annotation, Label, Line, Mark, Tree, line_of, san, seeded};
 /// Each game's main line in SAN, and every message.
 fn read(text: impl AsRef<[u8]>) -> Result<(Vec<String>, Vec<String>), String> {
     let (mut games, mut faults, mut bytes) = (Vec::new(), Vec::new(), Vec::<u8>::new());
-    let outcome = split("t.pgn", &mut text.as_ref(), &mut 0, &mut |batch| {
+    let outcome = split("t.pgn", &mut text.as_ref(), Truncation::Refuse, &mut 0, &mut |batch| {
         batch.parts().for_each(|part| bytes.extend(part.bytes()));
         for game in batch.games() {
             let Ok(start) = game.start() else {

@@ -1,21 +1,24 @@
 //! A game as a tree: every variation, with its marks and comments.
 
-use shakmaty::Chess;
+use shakmaty::{Chess, Move};
 
 use super::Game;
 use super::game::{UNCLOSED, UNOPENED};
 use super::lexer::{Lexer, MoveNumber, Token};
 use super::numbering::Numbering;
-use crate::chess::{Annotation, Mark, Tree, after, read_move};
+use crate::chess::{Annotation, Mark, Tree, after, excerpt, read_move};
 use crate::format::encoding;
 
 /// A broken game says no more than this, however many variations it has.
 const MAX_FAULTS: usize = 100;
+/// Finding an earlier position replays the line, so that is done only this far into a game.
+const MAX_REPLAYED_PLIES: usize = 1000;
 
 /// A node of the tree, with its position.
 #[derive(Clone)]
 struct Place {
     node: usize,
+    ply: usize,
     position: Chess,
 }
 
@@ -26,13 +29,15 @@ struct Branch {
     /// Where its last move was played.
     before: Option<Place>,
     numbering: Numbering,
+    /// A variation's first number, until its first move shows where it belongs.
+    first_number: Option<MoveNumber>,
     /// The comments before its first move.
     introduction: Annotation,
 }
 
 impl Branch {
     fn new(start: Option<Place>, numbering: Numbering) -> Branch {
-        Branch { now: start, before: None, numbering, introduction: Annotation::default() }
+        Branch { now: start, before: None, numbering, first_number: None, introduction: Annotation::default() }
     }
 }
 
@@ -44,12 +49,13 @@ struct TreeReader<'a> {
     /// The lines that go on when `branch` closes, the main line first.
     outer: Vec<Branch>,
     faults: Vec<String>,
+    null_moves: u64,
 }
 
 impl Game<'_> {
     /// Every variation, with its marks and comments, and the faults that ended lines.
     pub(crate) fn tree(&self, start: Chess) -> (Tree<Annotation>, Vec<String>) {
-        let root = Place { node: Tree::<Annotation>::ROOT, position: start.clone() };
+        let root = Place { node: Tree::<Annotation>::ROOT, ply: 0, position: start.clone() };
         let mut reader = TreeReader {
             game: *self,
             lexer: self.lexer(),
@@ -57,6 +63,7 @@ impl Game<'_> {
             branch: Branch::new(Some(root), self.numbering()),
             outer: Vec::new(),
             faults: Vec::new(),
+            null_moves: 0,
         };
         for token in self.introduction() {
             if let Token::Comment(bytes) = token {
@@ -70,6 +77,7 @@ impl Game<'_> {
             reader.faults.push(self.message(UNCLOSED));
         }
         reader.faults.extend(self.unclosed_comment());
+        self.set_null_moves(reader.null_moves);
         (reader.tree, reader.faults)
     }
 }
@@ -84,7 +92,8 @@ impl TreeReader<'_> {
             },
             Token::Number(number) => self.number(number),
             Token::Move(word) => self.play(word),
-            Token::Null => self.branch.before = self.branch.now.take(),
+            Token::Null => self.null_move(),
+            Token::Novelty => self.novelty(),
             Token::Mark(mark) => self.mark(mark),
             Token::Comment(bytes) => self.comment(bytes),
         }
@@ -93,32 +102,108 @@ impl TreeReader<'_> {
     fn open(&mut self) {
         // With no move before it, a variation is an alternative to the move after it.
         let start = self.branch.before.clone().or_else(|| self.branch.now.clone());
-        let variation = Branch::new(start, Numbering::new(true));
+        let variation = Branch::new(start, self.branch.numbering);
         self.outer.push(std::mem::replace(&mut self.branch, variation));
     }
 
+    fn is_at_start_of_variation(&self) -> bool {
+        !self.outer.is_empty() && self.branch.before.is_none()
+    }
+
     fn number(&mut self, number: MoveNumber) {
-        if let Some(now) = &self.branch.now
+        if self.is_at_start_of_variation() {
+            self.branch.first_number = Some(number);
+        } else if let Some(now) = &self.branch.now
             && let Err(cause) = self.branch.numbering.check(number, &now.position)
         {
             self.end_line(&cause);
         }
     }
 
+    fn null_move(&mut self) {
+        if self.branch.now.is_some() {
+            self.null_moves += 1;
+        }
+        self.branch.before = self.branch.now.take();
+    }
+
+    fn novelty(&mut self) {
+        if let Some(now) = &self.branch.now
+            && let Err(cause) = self.lexer.check_novelty(&now.position)
+        {
+            self.end_line(&cause);
+        }
+    }
+
     fn play(&mut self, word: &[u8]) {
+        if let Some(number) = self.branch.first_number.take()
+            && let Err(cause) = self.place_variation(number, word)
+        {
+            self.end_line(&cause);
+        }
         let from = self.branch.now.clone();
         if let Some(from) = &from {
             match read_move(&from.position, word) {
-                Ok(mv) => {
-                    let mut annotation = std::mem::take(&mut self.branch.introduction);
-                    annotation.mark = Mark::written_in(word);
-                    let node = self.tree.add(from.node, mv, annotation);
-                    self.branch.now = Some(Place { node, position: after(&from.position, mv) });
-                }
+                Ok(mv) => self.add(from, mv, Mark::written_in(word)),
                 Err(cause) => self.end_line(&cause.to_string()),
             }
         }
         self.branch.before = from;
+    }
+
+    fn add(&mut self, from: &Place, mv: Move, mark: Option<Mark>) {
+        let annotation = Annotation { mark, ..std::mem::take(&mut self.branch.introduction) };
+        let node = self.tree.add(from.node, mv, annotation);
+        // A variation may have been written before the move that it is an alternative to.
+        if !self.is_at_start_of_variation() {
+            self.tree.promote(node);
+        }
+        self.branch.now = Some(Place { node, ply: from.ply + 1, position: after(&from.position, mv) });
+    }
+
+    /// Moves the start of a variation to where its first number says, since people also write one
+    /// some moves late, or as a continuation.
+    fn place_variation(&mut self, number: MoveNumber, word: &[u8]) -> Result<(), String> {
+        let Some(written_at) = self.branch.now.clone() else { return Ok(()) };
+        let plies_back = self.branch.numbering.plies_back(number, &written_at.position).unwrap_or(0);
+        let place =
+            if plies_back == 0 { written_at } else { self.numbered_place(&written_at, plies_back, number, word)? };
+        self.branch.numbering.check(number, &place.position)?;
+        self.branch.now = Some(place);
+        Ok(())
+    }
+
+    /// The one position with this number in which the variation's first move is legal.
+    #[cold]
+    fn numbered_place(&self, from: &Place, plies_back: i64, number: MoveNumber, word: &[u8]) -> Result<Place, String> {
+        let mut places = Vec::from_iter(self.place_before(from, plies_back));
+        // Some leave the ellipsis out of Black's numbers.
+        if !number.is_blacks {
+            places.extend(self.place_before(from, plies_back - 1));
+        }
+        places.retain(|place| read_move(&place.position, word).is_ok());
+        let dots = if number.is_blacks { "..." } else { "." };
+        let start = format!("has a variation `{}{dots} {}`", number.value, excerpt(&String::from_utf8_lossy(word)));
+        match &places[..] {
+            [place] => Ok(place.clone()),
+            [] => Err(format!("{start} that fits no position with that number")),
+            _ => Err(format!("{start} that could be White's or Black's, so put it right after the move it replaces")),
+        }
+    }
+
+    /// A position on the line that the variation branches from; -1 is the one after its last move.
+    fn place_before(&self, from: &Place, plies: i64) -> Option<Place> {
+        match plies {
+            -1 => self.outer.last()?.now.clone().filter(|now| now.ply == from.ply + 1),
+            0 => Some(from.clone()),
+            _ if from.ply > MAX_REPLAYED_PLIES => None,
+            _ => {
+                let plies = usize::try_from(plies).ok()?;
+                let ply = from.ply.checked_sub(plies)?;
+                let node = self.tree.ancestor(from.node, plies);
+                Some(Place { node, ply, position: self.tree.line(node).position().clone() })
+            }
+        }
     }
 
     /// The annotation of the line's last move, while the line goes on.

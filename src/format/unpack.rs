@@ -1,23 +1,27 @@
-//! PGN files as they come: plain, packed or piped. The first bytes decide, not the name.
+//! PGN and EPD files as they come: plain, packed or piped. The first bytes decide, not the name.
 
 use std::cell::Cell;
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek};
+use std::io::{self, BufReader, ErrorKind, Read, Seek};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::file;
 use crate::chess::excerpt;
 use crate::error::{Error, Result};
-use crate::format::file;
 
 /// Real PGN packs to between a third and a twentieth of its size.
 const MAX_RATIO: u64 = 100;
 const ALWAYS_UNPACKED: u64 = 128 << 20;
+/// The largest window that `zstd --long` writes, and that this platform can address.
+const ZSTD_WINDOW_LOG: u32 = if usize::BITS > 32 { 31 } else { 30 };
+/// Of a zip's members, those of the first kind that it has are read; failing that, all.
+const MEMBER_KINDS: [&str; 2] = ["pgn", "epd"];
 
 /// Hands each text in a file to `read`, with a name for messages. `consumed` grows by the bytes
-/// taken from the file.
-pub(super) fn each_text(
+/// taken from the file. Where an archive breaks off, its text fails with `UnexpectedEof`.
+pub(crate) fn each_text(
     path: &Path,
     input: &mut dyn Read,
     consumed: &Cell<u64>,
@@ -28,20 +32,22 @@ pub(super) fn each_text(
     input.take(4).read_to_end(&mut magic).map_err(Error::read(path))?;
     let mut input = magic.as_slice().chain(input);
 
-    let (before, unpacked) = (consumed.get(), Cell::new(0));
+    let before = consumed.get();
+    let unpacked = Cell::new(0);
     let mut read_text = |name: &str, bytes: &mut dyn Read| {
-        let bytes = Bounded { inner: Counted(bytes, &unpacked), packed: &|| consumed.get() - before };
+        let bytes = Bounded { inner: Counted { inner: bytes, total: &unpacked }, packed: &|| consumed.get() - before };
         // Tags pass through as bytes, so only UTF-16 is transcoded.
         read(name, &mut DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes))
     };
+    let counted = |inner| Counted { inner, total: consumed };
     match magic[..] {
-        [0x1f, 0x8b, ..] => read_text(&name, &mut flate2::read::MultiGzDecoder::new(Counted(input, consumed))),
-        [b'B', b'Z', b'h', b'1'..=b'9'] => {
-            read_text(&name, &mut bzip2::read::MultiBzDecoder::new(Counted(input, consumed)))
-        }
+        [0x1f, 0x8b, ..] => read_text(&name, &mut flate2::read::MultiGzDecoder::new(counted(input))),
+        [b'B', b'Z', b'h', b'1'..=b'9'] => read_text(&name, &mut bzip2::read::MultiBzDecoder::new(counted(input))),
         // The second form is a skippable frame, with which parallel packers start.
         [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => {
-            read_text(&name, &mut zstd::Decoder::new(Counted(input, consumed)).map_err(Error::read(path))?)
+            let mut decoder = zstd::Decoder::new(counted(input)).map_err(Error::read(path))?;
+            decoder.window_log_max(ZSTD_WINDOW_LOG).map_err(Error::read(path))?;
+            read_text(&name, &mut decoder)
         }
         [b'P', b'K', 3, 4] | [b'P', b'K', 5, 6] => {
             let archive = if path.is_file() {
@@ -50,12 +56,12 @@ pub(super) fn each_text(
                 // A zip's index is at its end, so a pipe has to be stored first.
                 tempfile::tempfile().and_then(|mut spool| io::copy(&mut input, &mut spool).map(|_| spool))
             };
-            each_member(&name, Counted(archive.map_err(Error::read(path))?, consumed), &mut read_text)
+            each_member(&name, Counted { inner: archive.map_err(Error::read(path))?, total: consumed }, &mut read_text)
         }
         [0xfd, b'7', b'z', b'X'] | [b'7', b'z', 0xbc, 0xaf] | [b'R', b'a', b'r', b'!'] => {
             Err(Error::data(path, "xz, 7z and RAR archives are not read; unpack it, or pipe it in as `-`"))
         }
-        _ => read_text(&name, &mut Counted(input, consumed)),
+        _ => read_text(&name, &mut counted(input)),
     }
 }
 
@@ -73,9 +79,9 @@ fn each_member(
     let names = archive.file_names_raw().map(|member| String::from_utf8_lossy(member).into_owned());
     let mut members: Vec<(usize, String)> =
         names.enumerate().filter(|(_, member)| !member.ends_with('/') && !member.starts_with("__MACOSX")).collect();
-    let is_pgn = |(_, member): &(usize, String)| file::extension(Path::new(member)) == "pgn";
-    if members.iter().any(is_pgn) {
-        members.retain(is_pgn);
+    let is_of = |kind: &str, member: &str| file::extension(Path::new(member)) == kind;
+    if let Some(kind) = MEMBER_KINDS.into_iter().find(|kind| members.iter().any(|(_, member)| is_of(kind, member))) {
+        members.retain(|(_, member)| is_of(kind, member));
     }
     for (index, member) in members {
         read(&format!("{name}/{}", excerpt(&member)), &mut archive.by_index(index).map_err(damaged)?)?;
@@ -83,17 +89,21 @@ fn each_member(
     Ok(())
 }
 
-struct Counted<'a, R>(R, &'a Cell<u64>);
+/// Adds the bytes that pass through it to a total.
+struct Counted<'a, R> {
+    inner: R,
+    total: &'a Cell<u64>,
+}
 
 impl<R: Read> Read for Counted<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).inspect(|&count| self.1.set(self.1.get() + count as u64))
+        self.inner.read(buffer).inspect(|&count| self.total.set(self.total.get() + count as u64))
     }
 }
 
 impl<R: Seek> Seek for Counted<'_, R> {
     fn seek(&mut self, to: io::SeekFrom) -> io::Result<u64> {
-        self.0.seek(to)
+        self.inner.seek(to)
     }
 }
 
@@ -105,15 +115,16 @@ struct Bounded<'a, R> {
 
 impl<R: Read> Read for Bounded<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.inner.1.get() > ALWAYS_UNPACKED.max((self.packed)() * MAX_RATIO) {
+        if self.inner.total.get() > ALWAYS_UNPACKED.max((self.packed)() * MAX_RATIO) {
             let cause = format!(
                 "the archive is over the limit of {MAX_RATIO} times its packed size; if it is sound, unpack it first"
             );
             return Err(io::Error::other(cause));
         }
-        self.inner.read(buffer).map_err(|cause| match cause.raw_os_error() {
-            Some(_) => cause,
-            None => io::Error::other(format!("the archive is truncated or damaged ({cause}); get a fresh copy")),
+        self.inner.read(buffer).map_err(|cause| match cause.kind() {
+            _ if cause.raw_os_error().is_some() => cause,
+            ErrorKind::UnexpectedEof => io::Error::new(cause.kind(), "the archive is truncated; get a fresh copy"),
+            _ => io::Error::other(format!("the archive is truncated or damaged ({cause}); get a fresh copy")),
         })
     }
 }

@@ -1,0 +1,22 @@
+//! The sizes past which input is no PGN that we read.
+
+const MIB: usize = 1 << 20;
+
+pub(super) const MAX_GAME: usize = 32 * MIB;
+pub(super) const MAX_COMMENT: usize = 8 * MIB;
+pub(super) const MAX_TAG: usize = MIB;
+pub(super) const MAX_TAGS: usize = 1000;
+pub(super) const MAX_TOKEN: usize = 4096;
+pub(super) const MAX_NESTING: usize = 1000;
+
+/// A game that ends this near the end of the buffer may look different with more input.
+pub(super) const LOOKAHEAD: usize = 128;
+
+#[inline]
+pub(super) fn within(size: usize, limit: usize, what: &str) -> Result<(), String> {
+    match limit {
+        _ if size <= limit => Ok(()),
+        MIB.. => Err(format!("{what} is over the limit of {} MiB", limit / MIB)),
+        _ => Err(format!("{what} is over the limit of {limit}")),
+    }
+}

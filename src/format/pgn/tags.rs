@@ -1,0 +1,63 @@
+//! Where a tag's name and value lie.
+
+use std::ops::Range;
+
+use memchr::{memchr3, memchr3_iter};
+
+use super::limits::LOOKAHEAD;
+
+pub(super) struct Tag {
+    pub(super) whole: Range<usize>,
+    pub(super) name: Range<usize>,
+    pub(super) value: Range<usize>,
+}
+
+impl Tag {
+    /// The tag at `[`, and how far it was searched for. It ends at `"]`, so that quotes and brackets
+    /// may stand unescaped inside.
+    #[inline]
+    pub(super) fn read(text: &[u8], start: usize) -> (Tag, usize) {
+        let past =
+            |from: usize, wanted: fn(&u8) -> bool| from + text[from..].iter().take_while(|byte| wanted(byte)).count();
+        let is_space = |byte: &u8| matches!(byte, b' ' | b'\t');
+        let name_start = past(start + 1, is_space);
+        let name = name_start..past(name_start, is_in_name);
+        let opening = past(name.end, is_space);
+        let is_quoted = text.get(opening) == Some(&b'"');
+        let from = if is_quoted { opening + 1 } else { opening };
+        let tag = |value_end: usize, end: usize| Tag { whole: start..end, name: name.clone(), value: from..value_end };
+
+        // An escaped quote closes the value only if no other on the line does.
+        let mut escaped = None;
+        let mut line_end = text.len();
+        for at in memchr3_iter(b']', b'\n', b'\r', &text[from..]).map(|offset| from + offset) {
+            if text[at] != b']' {
+                line_end = at;
+                break;
+            }
+            if !is_quoted {
+                return (tag(at, at + 1), at);
+            }
+            if let Some(value) = text[from..at].trim_ascii_end().strip_suffix(b"\"") {
+                let found = tag(from + value.len(), at + 1);
+                if value.iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 0 {
+                    return (found, at);
+                }
+                escaped = Some(found);
+            }
+        }
+        (escaped.unwrap_or_else(|| tag(line_end, line_end)), line_end)
+    }
+}
+
+fn is_in_name(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || *byte == b'_'
+}
+
+/// Whether `text` starts as `[Name "`.
+pub(super) fn is_tag(text: &[u8]) -> bool {
+    let Some(inside) = text[..text.len().min(LOOKAHEAD)].trim_ascii_start().strip_prefix(b"[") else { return false };
+    let name =
+        memchr3(b'"', b']', b'\n', inside).filter(|&end| inside[end] == b'"').map(|end| inside[..end].trim_ascii());
+    name.is_some_and(|name| !name.is_empty() && name.iter().all(is_in_name))
+}
