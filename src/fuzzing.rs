@@ -23,7 +23,7 @@ pub fn rows(bytes: &[u8]) {
     tsv::read(&content);
 }
 
-/// The parts cover the input, and the quick main line is legal and starts a branch of the tree.
+/// The parts cover the input, and the quick main line is legal and starts the tree's.
 pub fn pgn(mut bytes: &[u8]) {
     let (length, mut covered) = (bytes.len(), 0);
     let outcome = pgn::split("fuzz", &mut bytes, pgn::Truncation::Refuse, &mut 0, &mut |batch| {
@@ -34,10 +34,10 @@ pub fn pgn(mut bytes: &[u8]) {
                 assert!(line.position().is_legal(step.mv));
                 line.push(step.mv);
             });
-            assert!(
-                line.len() == 0
-                    || game.tree(start).0.branches().any(|(branch, _)| branch.moves().starts_with(line.moves()))
-            );
+            let (tree, _) = game.tree(start);
+            let is_main =
+                |(branch, fork): (Line, Option<usize>)| fork.is_none() && branch.moves().starts_with(line.moves());
+            assert!(line.len() == 0 || tree.branches().any(is_main));
         }
         Ok(())
     });
@@ -70,7 +70,7 @@ pub fn board(bytes: &[u8]) {
             position.legal_moves();
         }
     }
-    let _ = epd::read(&content);
+    let _ = epd::each_row(bytes, |row| row.position().map(drop));
 }
 
 /// Every record is found by its key, survives writing, and gives only legal moves.

@@ -5,11 +5,12 @@ use std::path::Path;
 use shakmaty::Chess;
 
 use super::MAX_COUNT;
+use super::sample::from_suite;
 use super::stems::Stems;
-use crate::book::{Book, Dice, Filter, Layer, Steering};
-use crate::chess::{KeySet, Line, excerpt};
+use crate::book::{Book, Filter, Layer, Steering};
+use crate::chess::{KeySet, excerpt};
 use crate::error::{Error, Result};
-use crate::format::{epd, file, pgn};
+use crate::format::file;
 
 const DEFAULT_PLIES: usize = 12;
 const MAX_PLIES: usize = 60;
@@ -31,6 +32,10 @@ pub(crate) fn genfens(book: &Book, steering: Option<&Steering>, arguments: &str)
 
     let positions = match value("book").filter(|name| !name.eq_ignore_ascii_case("none")).map(Path::new) {
         None => from_book(book, steering, count, seed, plies),
+        // Reading the GUI's own commands, or a pipe that nobody writes to, would hang the engine.
+        Some(path) if file::is_standard(path) || path.metadata().is_ok_and(|found| !found.is_file()) => {
+            return Err(Error::data(path, "the book of genfens must be an ordinary file; save it as one"));
+        }
         Some(path) if file::extension(path) == "bin" => from_book(
             &Book { library: book.library.clone(), layers: vec![Layer::open(path)?] },
             steering,
@@ -38,11 +43,7 @@ pub(crate) fn genfens(book: &Book, steering: Option<&Steering>, arguments: &str)
             seed,
             plies,
         ),
-        Some(path) => {
-            let (mut positions, mut dice) = (from_suite(path)?, Dice::seeded(seed));
-            positions.sort_by_cached_key(|_| dice.below(u64::MAX));
-            positions
-        }
+        Some(path) => from_suite(path, count, seed)?,
     };
     if positions.is_empty() && count > 0 {
         return Err(Error::Data("genfens found no positions; check the book".into()));
@@ -65,20 +66,4 @@ fn from_book(book: &Book, steering: Option<&Steering>, count: usize, seed: u64, 
     }
     long.extend(short.into_iter().rev());
     long
-}
-
-/// The positions of an EPD file, or the ends of a PGN file's games.
-fn from_suite(path: &Path) -> Result<Vec<Chess>> {
-    if file::extension(path) != "pgn" {
-        return epd::read(&file::read_text(path, 4 * file::MAX_TEXT)?).map_err(|cause| Error::data(path, cause));
-    }
-    let mut positions = Vec::new();
-    pgn::each_game(path, &mut file::open(path)?, |game| {
-        let start = game.start().map_err(|_| Error::Data(game.message("its FEN or variant is not standard chess")))?;
-        let mut line = Line::new(start.clone());
-        game.main_line(start, usize::MAX, |step| line.push(step.mv)).map_or(Ok(()), |fault| Err(Error::Data(fault)))?;
-        positions.push(line.position().clone());
-        Ok(())
-    })?;
-    Ok(positions)
 }

@@ -2,6 +2,7 @@
 
 mod branching;
 mod genfens;
+mod sample;
 mod shard;
 mod stems;
 mod window;
