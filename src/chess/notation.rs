@@ -37,7 +37,9 @@ pub(crate) fn numbered(position: &Chess, mv: Move) -> String {
 
 /// Whether a word only comments on a move, as `+-` or `e.p.` does. `--` is a null move.
 pub(crate) fn is_annotation(word: &str) -> bool {
-    LETTER_MARKS.contains(&word) || (word != "--" && word.chars().all(|c| MARKS.contains(c)))
+    // Several unreadable letters could be a move in another script.
+    let is_legible = word.matches(char::REPLACEMENT_CHARACTER).count() <= 1;
+    LETTER_MARKS.contains(&word) || (word != "--" && is_legible && word.chars().all(|c| MARKS.contains(c)))
 }
 
 /// Reads SAN, long algebraic, coordinates or figurines. A form that fits several legal moves is
@@ -110,6 +112,8 @@ fn bare_letters(word: &str) -> String {
         '♖' | '♜' => Some('R'),
         '♗' | '♝' => Some('B'),
         '♘' | '♞' => Some('N'),
+        // Castling, typed on a Cyrillic keyboard.
+        'О' | 'о' => Some('O'),
         '♙' | '♟' | '\u{fe0e}' | '\u{fe0f}' | 'x' | 'X' | '×' | ':' | '‑' | '—' => None,
         _ => (!is_mark(c)).then_some(c),
     };
@@ -235,7 +239,7 @@ mod tests {
             ("e4 d5", "exd5 ed5 e4xd5 e:d5 EXD5 exd5++", "e4d5"),
             ("e4 e5", "Bb5N bb5 bf1b5", "f1b5"),
             ("e4 a6 e5 d5", "exd6 exd6e.p. exd6ep e5d6", "e5d6"),
-            (castling, "O-O 0-0 o-o OO 0–0 e1g1 e1h1 E1G1 Ke1-g1 O-O+", "e1g1"),
+            (castling, "O-O О-О 0-0 o-o OO 0–0 e1g1 e1h1 E1G1 Ke1-g1 O-O+", "e1g1"),
             ("d4 e6 Bd2 Bb4 Nc3 Bxc3", "bxc3 bxc3? bxc3!? bxc3+- bxc3N bxc3N! bxc3± bxc3\u{fffd}", "b2c3"),
             ("d4 e6 Bd2 Bb4 Nc3 Bxc3", "Bxc3 Bxc3? Bxc3N", "d2c3"),
             ("e4 b5 a4 e6 a5 h6 h3 c6 Qe2 Ba6 Qd1 Bc8", "Bb5 Bxb5", "f1b5"),

@@ -51,6 +51,37 @@ impl<T> Tree<T> {
         self.nodes[node].step.as_mut().map(|(_, note)| note)
     }
 
+    /// The note of every move.
+    pub(crate) fn notes(&self) -> impl Iterator<Item = &T> {
+        self.nodes.iter().filter_map(|node| node.step.as_ref().map(|(_, note)| note))
+    }
+
+    /// Removes the unwanted moves with all that follows them, and counts the places where it cut.
+    /// The nodes are numbered afresh.
+    pub(crate) fn prune(&mut self, is_unwanted: impl Fn(&T) -> bool) -> usize {
+        let mut cuts = 0;
+        // A parent comes before its children, so its new number is known when they need it.
+        let mut renumbered: Vec<Option<usize>> = Vec::new();
+        for node in std::mem::take(&mut self.nodes) {
+            let parent = if renumbered.is_empty() { Some(Self::ROOT) } else { renumbered[node.parent] };
+            match parent {
+                None => renumbered.push(None),
+                Some(_) if node.step.as_ref().is_some_and(|(_, note)| is_unwanted(note)) => {
+                    cuts += 1;
+                    renumbered.push(None);
+                }
+                Some(parent) => {
+                    renumbered.push(Some(self.nodes.len()));
+                    self.nodes.push(Node { parent, ..node });
+                }
+            }
+        }
+        for node in &mut self.nodes {
+            node.children = node.children.iter().filter_map(|&child| renumbered[child]).collect();
+        }
+        cuts
+    }
+
     /// The moves from a node, each with the node that it leads to.
     pub(crate) fn children(&self, node: usize) -> impl DoubleEndedIterator<Item = (usize, Move, &T)> {
         let step = |&child: &usize| self.nodes[child].step.as_ref().map(|(mv, note)| (child, *mv, note));
@@ -65,7 +96,9 @@ impl<T> Tree<T> {
 
     pub(crate) fn line(&self, node: usize) -> Line {
         let mut line = Line::new(self.start.clone());
-        self.path(node).filter_map(|node| self.nodes[node].step.as_ref()).for_each(|(mv, _)| line.push(*mv));
+        for (mv, _) in self.path(node).filter_map(|node| self.nodes[node].step.as_ref()) {
+            line.push(*mv);
+        }
         line
     }
 

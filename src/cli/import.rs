@@ -8,8 +8,8 @@ use super::console::Progress;
 use super::{Context, console};
 use crate::chess::counted;
 use crate::error::{Error, Result};
-use crate::jobs::import::Imported;
-use crate::library::{Library, store};
+use crate::jobs::import::{Dropped, Imported};
+use crate::library::{self, Library, store};
 
 /// Store the lines of PGN files, one row a branch, or of eco/name/pgn TSV files
 #[derive(Args)]
@@ -18,12 +18,26 @@ pub(super) struct Import {
     /// PGN files, which may be packed, or TSV files; `-` is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Also store the moves marked ? or ??, and what follows them
+    #[arg(long)]
+    keep_mistakes: bool,
 }
 
 impl Import {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let (mut imported, names, mut progress) = (Imported::default(), Library::bundled(), Progress::default());
-        self.files.iter().try_for_each(|path| imported.read(path, &names, &mut progress))?;
+        let mut imported = Imported::default();
+        imported.keep_mistakes = self.keep_mistakes;
+        // A folder that does not load is new, or is reported when the lines are stored.
+        if let Ok((library, _)) = library::load(context.folder.as_deref()) {
+            let is_users = |row: &&library::Variation| row.own || context.folder.is_some();
+            imported.known_lines = library.variations().iter().filter(is_users).map(|row| row.line.clone()).collect();
+        }
+        let bundled = Library::bundled();
+        let mut progress = Progress::default();
+        for path in &self.files {
+            imported.read(path, &bundled, &mut progress)?;
+        }
+        report_dropped(&imported.dropped);
         if imported.lines.is_empty() {
             return Err(Error::Data("no lines found; give PGN, or a table with eco, name and pgn between tabs".into()));
         }
@@ -35,5 +49,20 @@ impl Import {
                 counted(faults, "game or row has", "games or rows have")
             ))),
         }
+    }
+}
+
+fn report_dropped(dropped: &Dropped) {
+    if dropped.mistakes > 0 {
+        let moves = counted(dropped.mistakes, "move marked ? or ?? is", "moves marked ? or ?? are");
+        console::note(format!("{moves} left out, with what follows; --keep-mistakes stores such lines"));
+    }
+    if dropped.null_moves > 0 {
+        console::note(format!("{} at a null move", counted(dropped.null_moves, "line ends", "lines end")));
+    }
+    if dropped.comments > 0 || dropped.marks > 0 {
+        let comments = counted(dropped.comments, "comment", "comments");
+        let marks = counted(dropped.marks, "mark", "marks");
+        console::note(format!("a row holds only moves and a name, so {comments} and {marks} are not stored"));
     }
 }

@@ -182,7 +182,7 @@ impl Amount<'_> {
     /// In seconds.
     fn unit(&self) -> Option<f64> {
         match self.word() {
-            "d" | "day" | "days" => Some(DAY),
+            "day" | "days" => Some(DAY),
             "h" | "hr" | "hrs" | "hour" | "hours" | "std" => Some(HOUR),
             word if word == "m" || word == "mn" || word.starts_with("min") => Some(MINUTE),
             word if word == "s" || word.starts_with("se") => Some(1.0),

@@ -44,7 +44,7 @@ pub(crate) struct Summary {
     /// Games whose `Result` tag contradicts the result after their moves.
     contradictory: u64,
     /// Lines that end at a null move.
-    null_moves: u64,
+    pub(crate) null_moves: u64,
     /// Games with a line that a fault cut short.
     pub(crate) faulty: u64,
     /// Not yet reported.
@@ -121,11 +121,6 @@ impl Summary {
     /// For a game whose moves have been read.
     pub(crate) fn note_null_moves(&mut self, game: &Game) {
         self.null_moves += game.null_moves();
-    }
-
-    /// Whether some game or line was left out, and no warning has said so.
-    pub(crate) fn has_omissions(&self) -> bool {
-        !self.skipped.is_empty() || self.null_moves > 0
     }
 
     /// Adds a batch's figures, and reports its faults.

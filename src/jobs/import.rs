@@ -3,48 +3,65 @@
 use std::io::Read;
 use std::path::Path;
 
-use crate::chess::{Eco, Label, Line, numbered};
+use shakmaty::Chess;
+
+use crate::chess::{Annotation, Eco, Key, Label, Line, Tree, numbered};
 use crate::error::{Error, Result};
 use crate::format::pgn::{self, Game};
-use crate::format::{file, text, tsv};
-use crate::games::GameFilter;
-use crate::games::Summary;
+use crate::format::{encoding, file, tsv};
+use crate::games::{GameFilter, Summary};
 use crate::library::{Library, fits_a_row};
 use crate::report::Report;
 
 /// A library is loaded whole at every start; a database of games belongs in a book.
 const MAX_PLIES: usize = 5_000_000;
+/// Enough of a file's start to tell a table from PGN.
+const HEAD: u64 = 4096;
+/// What programs put in a player's tag when there is no player.
+const NO_PLAYERS: [&str; 3] = ["NN", "N.N.", "CHAPTER"];
 
 #[derive(Default)]
 pub(crate) struct Imported {
+    /// Whether lines go on through a move marked `?` or `??`.
+    pub(crate) keep_mistakes: bool,
+    /// More lines from which a game with a `FEN` tag may take its first moves.
+    pub(crate) known_lines: Vec<Line>,
     pub(crate) lines: Vec<(Line, Label)>,
-    /// Lines that were cut short or left out.
+    /// Games and rows that were cut short or left out for a fault.
     pub(crate) faults: u64,
+    pub(crate) dropped: Dropped,
     plies: usize,
 }
 
+/// What the games have and their lines do not.
+#[derive(Default)]
+pub(crate) struct Dropped {
+    /// Marked moves that are left out, with what follows them.
+    pub(crate) mistakes: usize,
+    /// Lines that end early, at a null move.
+    pub(crate) null_moves: u64,
+    pub(crate) comments: usize,
+    pub(crate) marks: usize,
+}
+
 impl Imported {
-    /// `names` names the games that have no name of their own.
-    pub(crate) fn read(&mut self, path: &Path, names: &Library, report: &mut dyn Report) -> Result<()> {
+    /// Adds a file's lines, and stores nothing. `library` names the games that have no name of their
+    /// own, and finds the way to those that start from a position.
+    pub(crate) fn read(&mut self, path: &Path, library: &Library, report: &mut dyn Report) -> Result<()> {
         // The start decides the format, and standard input cannot be read twice.
         let mut head = Vec::new();
         let mut input = file::open(path)?;
-        input.by_ref().take(4096).read_to_end(&mut head).map_err(Error::read(path))?;
+        input.by_ref().take(HEAD).read_to_end(&mut head).map_err(Error::read(path))?;
         let mut input = head.as_slice().chain(input);
-        if file::extension(path) == "tsv" || tsv::is_table(&text::decode(&head)) {
-            return self.table(path, &text::decode(&file::read_open(path, input, file::MAX_TEXT)?), report);
+        if file::extension(path) == "tsv" || tsv::is_table(&encoding::decode(&head)) {
+            return self.table(path, &encoding::decode(&file::read_open(path, input, file::MAX_TEXT)?), report);
         }
         let mut summary = Summary::default();
         pgn::each_game(path, &mut input, |game| {
             let mut found = Summary::default();
             if let Some(start) = found.admit(&game, &GameFilter::default()) {
-                let (tree, mut faults) = game.tree(start);
-                for (line, fork) in tree.branches() {
-                    let label = label(&game, &line, fork, names);
-                    let fault = self.add(path, line, label)?.map(|cause| game.message(&cause));
-                    faults.extend(fault.filter(|fault| faults.last() != Some(fault)));
-                }
-                found.note_faults(faults);
+                found.note_faults(self.game(path, &game, start, library)?);
+                found.note_null_moves(&game);
             }
             summary.absorb(found, report);
             Ok(())
@@ -52,8 +69,60 @@ impl Imported {
         if summary.used() < summary.games {
             report.warn(&format!("{}: {summary}", path.display()));
         }
+        self.dropped.null_moves += summary.null_moves;
         self.faults += summary.faulty;
         Ok(())
+    }
+
+    /// Adds a line for each branch, and returns the faults.
+    fn game(&mut self, path: &Path, game: &Game, start: Chess, library: &Library) -> Result<Vec<String>> {
+        let (mut tree, mut faults) = game.tree(start);
+        if !self.keep_mistakes {
+            self.dropped.mistakes += tree.prune(Annotation::is_bad);
+        }
+        if tree.notes().next().is_none() {
+            return Ok(faults);
+        }
+        let Some(way) = self.way_to(&tree.start, library) else {
+            faults.push(game.message(
+                "not stored: no known line reaches its FEN, and a row starts at move 1; \
+                 add the moves that lead there, or import such a line first",
+            ));
+            return Ok(faults);
+        };
+        self.count_annotations(&tree);
+        let title = title(game);
+        for (branch, fork) in tree.branches() {
+            let mut line = way.clone();
+            for &mv in branch.moves() {
+                line.push(mv);
+            }
+            let label = match &title {
+                Some(title) => label(game, title, &line, fork.map(|ply| way.len() + ply)),
+                None => library.name_of(line.keys()).cloned().unwrap_or_default(),
+            };
+            let fault = self.add(path, line, label)?.map(|cause| game.message(&cause));
+            faults.extend(fault.filter(|fault| faults.last() != Some(fault)));
+        }
+        Ok(faults)
+    }
+
+    /// The moves from the standard start to a position: by the latest of the user's lines that
+    /// reaches it, or else by the library's shortest way.
+    fn way_to(&self, position: &Chess, library: &Library) -> Option<Line> {
+        let key = Key::of(position);
+        if key == Key::START {
+            return Some(Line::default());
+        }
+        let way_in = |line: &Line| Some(line.prefix(line.keys().iter().position(|&passed| passed == key)?));
+        let own = self.known_lines.iter().chain(self.lines.iter().map(|(line, _)| line));
+        let shortest = || library.variations().iter().filter_map(|row| way_in(&row.line)).min_by_key(Line::len);
+        own.rev().find_map(way_in).or_else(shortest)
+    }
+
+    fn count_annotations(&mut self, tree: &Tree<Annotation>) {
+        self.dropped.comments += tree.notes().filter(|note| note.comment.is_some()).count();
+        self.dropped.marks += tree.notes().filter(|note| note.mark.is_some()).count();
     }
 
     fn table(&mut self, path: &Path, content: &str, report: &mut dyn Report) -> Result<()> {
@@ -82,28 +151,44 @@ impl Imported {
         if let Err(cause) = fits_a_row(&line, &label) {
             return Ok(Some(format!("not stored: {cause}")));
         }
-        let is_spoiled = label.name().is_some_and(text::is_spoiled);
         self.lines.push((line, label));
-        Ok(is_spoiled.then(|| {
-            "the name has bytes that are not UTF-8, and is stored without them; save the file as UTF-8".into()
-        }))
+        Ok(None)
     }
 }
 
-/// The game's own name, and for a side line the move with which it parts from the rest.
-fn label(game: &Game, line: &Line, fork: Option<usize>, names: &Library) -> Label {
-    let joined = |tags: &[&str], between: &str| {
-        Some(tags.iter().filter_map(|name| game.tag(name)).collect::<Vec<_>>().join(between))
-            .filter(|name| !name.is_empty())
-    };
-    let chapter = ["ChapterName", "ChapterTitle", "Title"].into_iter().find_map(|name| game.tag(name));
-    let name = chapter
-        .or_else(|| joined(&["Opening", "Variation"], ": "))
-        .or_else(|| game.tag("Event"))
-        .or_else(|| joined(&["White", "Black"], " - "));
-    let Some(name) = name else { return names.name_of(line.keys()).cloned().unwrap_or_default() };
+/// Every title that the game has, since the user may search for any of them. Programs differ in
+/// where they keep one: ChessBase's users write it in the players' tags.
+fn title(game: &Game) -> Option<String> {
+    // lichess names a study's opening by itself.
+    let opening: &[&str] = if game.tag("ChapterName").is_some() { &[] } else { &["Opening", "Variation"] };
+    let groups: [(&[&str], &str); 4] = [
+        (&["StudyName", "ChapterName", "ChapterTitle", "Title"], ": "),
+        (opening, ": "),
+        (&["Event"], ""),
+        (&["White", "Black"], " - "),
+    ];
+    let mut titles: Vec<String> = Vec::new();
+    for (tags, separator) in groups {
+        let mut parts: Vec<String> = Vec::new();
+        for value in tags.iter().filter_map(|name| game.tag(name)) {
+            let is_said = titles.iter().chain(&parts).any(|earlier| earlier.contains(&value));
+            if !is_said && !NO_PLAYERS.contains(&value.as_str()) {
+                parts.push(value);
+            }
+        }
+        if !parts.is_empty() {
+            let title = parts.join(separator);
+            titles.retain(|earlier| !title.contains(earlier));
+            titles.push(title);
+        }
+    }
+    (!titles.is_empty()).then(|| titles.join(", "))
+}
+
+/// A side line adds the move with which it parts from the rest.
+fn label(game: &Game, title: &str, line: &Line, fork: Option<usize>) -> Label {
     match fork.and_then(|ply| line.steps().nth(ply)) {
-        Some((position, mv)) => Label::read(&format!("{name}, {}", numbered(&position, mv))),
-        None => Label::with_code(game.tag("ECO").and_then(|code| Eco::read(&code)), &name),
+        Some((position, mv)) => Label::read(&format!("{title}, {}", numbered(&position, mv))),
+        None => Label::with_code(game.tag("ECO").and_then(|code| Eco::read(&code)), title),
     }
 }

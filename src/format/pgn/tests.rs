@@ -3,11 +3,13 @@ use std::ops::ControlFlow;
 use proptest::prelude::*;
 
 use super::*;
-use crate::chess::{Annotation, Label, Line, Mark, Tree, line_of, san, seeded};
+use crate::chess::{Annotation, Label, Line, Mark, Outcome, Tree, line_of, san, seeded};
 
 /// Each game's main line in SAN, and every message.
 fn read(text: impl AsRef<[u8]>) -> Result<(Vec<String>, Vec<String>), String> {
-    let (mut games, mut faults, mut bytes) = (Vec::new(), Vec::new(), Vec::<u8>::new());
+    let mut games = Vec::new();
+    let mut faults = Vec::new();
+    let mut bytes = Vec::<u8>::new();
     let outcome = split("t.pgn", &mut text.as_ref(), Truncation::Refuse, &mut 0, &mut |batch| {
         batch.parts().for_each(|part| bytes.extend(part.bytes()));
         for game in batch.games() {
@@ -40,11 +42,13 @@ fn moves_as_people_write_them_are_all_read() {
         "1.\u{a0}e4\u{a0}e5 2. g1f3 b8c6 ± 3 Bb5!? $14 3. ... a6 1–0",
         "{intro}\n\n1. e4\n\ne5 ; 1-0 {\n%skip\n2. Nf3 (2. f4 (2. d4 1-0) exf4) Nc6 {a {b} 3. Bb5 a6\x1a",
         "\u{feff}[E \"a \"b\" c]\"] [F \"d\\\"]\r1. e4 e5\r2. Nf3 Nc6 3. Bb5 a6 4. Z0 d5 0-1",
+        "1. e4 N e5 TN 2. Nf3 D Nc6 N 3. Bb5 ⊕ a6 N",
         "1. e4 e5 {quoting\n[Event \"x\"]\n} 2. Nf3 Nc6 3. Bb5 a6 0000 d5",
     ] {
         assert_clean(text, &["e4 e5 Nf3 Nc6 Bb5 a6"]);
     }
     assert_clean(b"[White \"M\xfcller\"]\n1.\xa0e4 1\x85e5 \xbd-\xbd", &["e4 e5"]);
+    assert_clean(b"1. e4\xb1 d5 \xb1 2. e\xd7d5 1\x960", &["e4 d5 exd5"]);
     assert_clean("1. e4 a6 2. e5 d5 3. exd6e.p. h6 4. dxc7 h5 5. cxb8Q 1/2", &["e4 a6 e5 d5 exd6 h6 dxc7 h5 cxb8=Q"]);
     assert_clean("1. Nf3 Nf6 2. e3 e6 3. Be2 Be7 4. 0-0 0-0 0-1", &["Nf3 Nf6 e3 e6 Be2 Be7 O-O O-O"]);
 }
@@ -54,6 +58,9 @@ fn games_are_neither_merged_nor_split() {
     for text in [
         "1. e4 e5 1-0\n1. d4 d5 0-1\n",
         "1. e4 e5\n1. d4 d5",
+        "1 e4 e5\n\n1 d4 d5",
+        "  1. e4 e5                                \n  1. ♙d4 d5                                ",
+        "1. e4 e5 1-01. d4 d5",
         "e2e4 e7e5\nd2d4 d7d5\n",
         "[Event \"a\"]\n{even} $10\n1. e4 e5 *\n1. d4 d5",
         "; note\n[Event \"a\"]\n1. e4 e5 * [Event \"b\"] 1. d4 d5 *\x1a",
@@ -73,6 +80,7 @@ fn games_are_neither_merged_nor_split() {
 fn a_fault_ends_its_line_and_names_the_place() {
     for (movetext, message) in [
         ("2. Sf3 Sc6 3. d4", "move 2. `Sf3` is not a move"),
+        ("2. N f3 Nc6", "move 2. `N f3` is ambiguous"),
         ("2. Ke3 Nc6", "move 2. `Ke3` is illegal"),
         ("2... Nc3", "move 2. is numbered as Black's"),
         ("3. d4 d5", "move 2. is numbered 3"),
@@ -145,6 +153,89 @@ fn comments_go_with_their_moves() {
         ),
         "1. e4 {Start one two three} 1... e5 {last} (1... c5 {Or schöner}) *"
     );
+}
+
+#[test]
+fn a_variation_goes_where_its_number_says() {
+    for (text, expected) in [
+        (
+            "1. d4 d5 2. c4 e6 3. Nc3 Nf6 (2... c6 3. Nf3) 4. Bg5",
+            "1. d4 d5 2. c4 e6 (2... c6 3. Nf3) 3. Nc3 Nf6 4. Bg5 *",
+        ),
+        ("1. d4 d5 2. c4 e6 (2. Nf3 c5 (1... f5))", "1. d4 d5 (1... f5) 2. c4 (2. Nf3 c5) 2... e6 *"),
+        ("1. d4 d5 (1. Nf6 2. c4)", "1. d4 d5 (1... Nf6 2. c4) *"),
+        ("1. d4 d5 (2. c4 e6)", "1. d4 d5 2. c4 e6 *"),
+        ("1. d4 (1... f5) 1... d5", "1. d4 d5 (1... f5) *"),
+        ("(1. c4) 1. d4 d5 (f5)", "1. d4 (1. c4) 1... d5 (1... f5) *"),
+        ("1. d4 d5 2. c4 e6 2. Nc3 Nf6 (2... c6) (3... a6)", "1. d4 d5 2. c4 e6 3. Nc3 Nf6 (3... c6) (3... a6) *"),
+        (
+            "1. d4 d5 (1... f5 2. g3 0-1) (1... e6 ½-½) (1... g6 *) 2. c4",
+            "1. d4 d5 (1... f5 2. g3) (1... e6) (1... g6) 2. c4 *",
+        ),
+    ] {
+        assert_eq!(rewritten(text), expected);
+    }
+}
+
+#[test]
+fn a_variation_without_one_clear_place_is_refused() {
+    for (text, cause) in [
+        ("1. d4 d5 (7... Nf6) 2. c4", "`7... Nf6` that fits no position"),
+        ("1. d4 d5 2. c4 (1... Nf3)", "`1... Nf3` that fits no position"),
+        ("1. d4 a6 2. c4 (2. N c3)", "`N c3` is ambiguous"),
+        ("1. e4 e6 2. d4 c6 3. c3 a6 (3. d5)", "could be White's or Black's"),
+    ] {
+        let (tree, faults) = tree_of(text);
+        assert!(faults.len() == 1 && faults[0].contains(cause), "{faults:?}");
+        assert_eq!(tree.branches().count(), 1);
+    }
+}
+
+#[test]
+fn a_result_is_read_in_any_spelling_and_is_never_a_move() {
+    let outcome = |text: String| {
+        assert_clean(&text, &["Nf3 Nf6 g3 g6 Bg2 Bg7"]);
+        let mut outcome = None;
+        each_game("t.pgn".as_ref(), &mut text.as_bytes(), |game| {
+            outcome = game.outcome();
+            Ok(())
+        })
+        .unwrap();
+        outcome
+    };
+    let moves = "1. Nf3 Nf6 2. g3 g6 3. Bg2 Bg7";
+    for (spellings, expected) in [
+        ("1-0|1 - 0|1:0|1–0|1 — 0|1.0-0.0", Some(Outcome::Win)),
+        ("0-1|0 : 1|0−1|0.0 - 1.0", Some(Outcome::Loss)),
+        ("1/2-1/2|1/2 - 1/2|0.5-0.5|0,5:0,5|½ – ½|½|1/2", Some(Outcome::Draw)),
+        ("1-1|½-0|0-1/2", None),
+    ] {
+        for result in spellings.split('|') {
+            assert_eq!(outcome(format!("[Result \"{result}\"]\n{moves} {result}\n")), expected, "{result}");
+            assert_eq!(outcome(format!("[Result \"{result}\"]\n{moves} *")), expected, "{result}");
+            assert_eq!(outcome(format!("[Result \"*\"]\n{moves} {result}")), expected, "{result}");
+        }
+    }
+    for result in ["0-0", "0 - 0", "0:0", "+/-", "draw"] {
+        assert_eq!(outcome(format!("[Result \"{result}\"]\n{moves} {result} {{forfeit}}\n")), None, "{result}");
+    }
+    assert_clean(format!("[Result \"0-0\"] {moves} 4. 0-0 0-0 0-0"), &["Nf3 Nf6 g3 g6 Bg2 Bg7 O-O O-O"]);
+    assert_clean("[FEN \"4k3/8/8/8/8/8/8/4K2R w K - 0 1\"] 1.0-0 Ke7 1-0", &["O-O Ke7"]);
+}
+
+#[test]
+fn a_comment_may_quote_comments() {
+    assert_eq!(
+        rewritten("1. d4 {a {b} c {d {e}} f} d5 {g {h} 2. c4 {i}"),
+        "1. d4 {a (b) c (d (e)) f} 1... d5 {g (h} 2. c4 {i} *"
+    );
+    assert_clean("[A \"a\"] 1. d4 {a {b} d5 *\n[A \"}\"] 1. c4 *", &["d4 d5", "c4"]);
+}
+
+#[test]
+fn moves_may_count_from_zero() {
+    assert_clean("[FEN \"k7/8/8/8/8/8/4P3/K7 w - - 0 0\"]\n0. e4 Kb8\n1. e5 *", &["e4 Kb8 e5"]);
+    assert_clean("[FEN \"k7/8/8/8/8/8/4P3/K7 b - - 0 0\"]\n0... Kb8\n1. e4 *", &["Kb8 e4"]);
 }
 
 struct MainLines;
