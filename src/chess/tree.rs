@@ -33,8 +33,53 @@ impl<T> Tree<T> {
         node
     }
 
+    /// Makes a move the main line of its position.
+    pub(crate) fn promote(&mut self, node: usize) {
+        let parent = self.nodes[node].parent;
+        let siblings = &mut self.nodes[parent].children;
+        if let Some(index) = siblings.iter().rposition(|&sibling| sibling == node) {
+            siblings[..=index].rotate_right(1);
+        }
+    }
+
+    /// The node so many moves earlier, or else the root.
+    pub(crate) fn ancestor(&self, node: usize, plies: usize) -> usize {
+        (0..plies).fold(node, |node, _| self.nodes[node].parent)
+    }
+
     pub(crate) fn note_mut(&mut self, node: usize) -> Option<&mut T> {
         self.nodes[node].step.as_mut().map(|(_, note)| note)
+    }
+
+    /// The note of every move.
+    pub(crate) fn notes(&self) -> impl Iterator<Item = &T> {
+        self.nodes.iter().filter_map(|node| node.step.as_ref().map(|(_, note)| note))
+    }
+
+    /// Removes the unwanted moves with all that follows them, and counts the places where it cut.
+    /// The nodes are numbered afresh.
+    pub(crate) fn prune(&mut self, is_unwanted: impl Fn(&T) -> bool) -> usize {
+        let mut cuts = 0;
+        // A parent comes before its children, so its new number is known when they need it.
+        let mut renumbered: Vec<Option<usize>> = Vec::new();
+        for node in std::mem::take(&mut self.nodes) {
+            let parent = if renumbered.is_empty() { Some(Self::ROOT) } else { renumbered[node.parent] };
+            match parent {
+                None => renumbered.push(None),
+                Some(_) if node.step.as_ref().is_some_and(|(_, note)| is_unwanted(note)) => {
+                    cuts += 1;
+                    renumbered.push(None);
+                }
+                Some(parent) => {
+                    renumbered.push(Some(self.nodes.len()));
+                    self.nodes.push(Node { parent, ..node });
+                }
+            }
+        }
+        for node in &mut self.nodes {
+            node.children = node.children.iter().filter_map(|&child| renumbered[child]).collect();
+        }
+        cuts
     }
 
     /// The moves from a node, each with the node that it leads to.
@@ -51,7 +96,9 @@ impl<T> Tree<T> {
 
     pub(crate) fn line(&self, node: usize) -> Line {
         let mut line = Line::new(self.start.clone());
-        self.path(node).filter_map(|node| self.nodes[node].step.as_ref()).for_each(|(mv, _)| line.push(*mv));
+        for (mv, _) in self.path(node).filter_map(|node| self.nodes[node].step.as_ref()) {
+            line.push(*mv);
+        }
         line
     }
 
