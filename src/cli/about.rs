@@ -2,9 +2,10 @@
 
 use clap::Args;
 
+use super::context::select;
 use super::{Context, console};
 use crate::error::Result;
-use crate::library::{Category, Paragraph, article, select};
+use crate::library::{Category, Paragraph, article};
 
 const WIDTH: usize = 78;
 

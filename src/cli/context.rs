@@ -32,8 +32,17 @@ impl Context {
     }
 }
 
+/// Selects lines, and says which meaning of a name was taken.
+pub(super) fn select(library: &Library, query: &str) -> Result<library::Selection> {
+    let selection = library::select(library, query)?;
+    if let Some(note) = selection.note() {
+        super::console::note(note);
+    }
+    Ok(selection)
+}
+
 pub(super) fn steering(book: &Book, opening: Option<&str>) -> Result<Option<Steering>> {
-    opening.map(|query| Ok(Steering::new(&book.library, &library::select(&book.library, query)?))).transpose()
+    opening.map(|query| Ok(Steering::new(&book.library, &select(&book.library, query)?))).transpose()
 }
 
 #[derive(Args, Default)]

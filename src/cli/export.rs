@@ -4,7 +4,7 @@ use std::path::{self, PathBuf};
 
 use clap::Args;
 
-use super::context::{Books, steering};
+use super::context::{Books, select, steering};
 use super::{Context, console};
 use crate::book::Book;
 use crate::chess::{Label, Line, counted};
@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::format::{file, pgn};
 use crate::jobs::annotate::copy_statistics;
 use crate::jobs::export::Survey;
-use crate::library::{select, store};
+use crate::library::store;
 
 /// Write the library or a book as a Polyglot book, as PGN or as a library folder
 #[derive(Args)]

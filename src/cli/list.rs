@@ -28,7 +28,7 @@ impl List {
         let lines: Value = if query.trim().is_empty() {
             library.variations().iter().map(object).collect()
         } else {
-            select(&library, &query)?.variations(&library).map(object).collect()
+            select(&library, &query)?.matches(&library).map(object).collect()
         };
         console::print([lines])
     }

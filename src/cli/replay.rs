@@ -29,6 +29,9 @@ impl Replay {
         console::print(replayer.run(&book, &format!("replay {}", self.query.join(" ")))?)?;
         let is_typed = io::stdin().is_terminal();
         loop {
+            if let Some(note) = replayer.note.take() {
+                console::note(note);
+            }
             if is_typed {
                 let _ = write!(io::stderr(), "next, prev, help or quit> ");
             }

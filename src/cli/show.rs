@@ -3,13 +3,12 @@
 use clap::{Args, ValueEnum};
 use shakmaty::{Color, Position};
 
-use super::{Context, console};
+use super::{Context, console, context};
 use crate::book::Book;
 use crate::chess::fen;
 use crate::error::{Error, Result};
 use crate::format::svg::Diagram;
 use crate::format::{board, pgn, row};
-use crate::library::select;
 use crate::study::{Cursor, view};
 
 /// Print a line, or one of its positions
@@ -46,7 +45,7 @@ enum Format {
 impl Show {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let book = Book::of(context.library()?);
-        let variation = select(&book.library, &self.query.join(" "))?.best(&book.library);
+        let variation = context::select(&book.library, &self.query.join(" "))?.best(&book.library);
         let (mut cursor, plies) = (Cursor::new(variation), variation.line.len());
         if !cursor.go_to(self.ply.unwrap_or(plies)) {
             return Err(Error::Usage(format!("{} has {plies} plies; give --ply from 0 to {plies}", variation.label)));

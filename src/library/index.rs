@@ -20,7 +20,7 @@ pub(crate) struct Library {
     /// The library's own file first, then the user's.
     statistics: Vec<Statistics>,
     /// Each name as queries see it, worked out at the first query.
-    pub(super) folded_names: OnceLock<Vec<String>>,
+    pub(super) folded_names: OnceLock<super::query::Names>,
 }
 
 fn graph_of(variations: &[Variation]) -> Graph {

@@ -23,6 +23,8 @@ const HELP: [&str; 8] = [
 #[derive(Debug, Default)]
 pub(crate) struct Replayer {
     cursor: Option<Cursor>,
+    /// Which meaning of a name `replay` took, until the front end has shown it.
+    pub(crate) note: Option<String>,
 }
 
 impl Replayer {
@@ -50,7 +52,9 @@ impl Replayer {
                 return Err(Error::Usage("`replay` needs a query, as in `replay najdorf`".into()));
             }
             ("replay", cursor) => {
-                (cursor.insert(Cursor::new(select(&book.library, argument)?.best(&book.library))), true)
+                let selection = select(&book.library, argument)?;
+                self.note = selection.note();
+                (cursor.insert(Cursor::new(selection.best(&book.library))), true)
             }
             ("next" | "prev" | "first" | "last" | "goto", None) => {
                 return Err(Error::Usage("no line is open; start one with `replay QUERY`".into()));
@@ -99,7 +103,7 @@ pub(crate) fn view(cursor: &Cursor, library: &Library) -> Vec<String> {
 /// The lines that a query selects; for an empty one, the menu of classes and categories.
 pub(crate) fn listing(library: &Library, query: &str) -> Result<Vec<String>> {
     if !query.trim().is_empty() {
-        return Ok(select(library, query)?.variations(library).map(|variation| variation.summary()).collect());
+        return Ok(select(library, query)?.matches(library).map(|variation| variation.summary()).collect());
     }
     let mut menu = Vec::new();
     for class in Class::ALL {

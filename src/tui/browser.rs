@@ -50,9 +50,8 @@ pub(crate) struct Browser {
 impl Browser {
     /// Opens the menu, or the line that a query names.
     pub(crate) fn new(library: Library, query: &str) -> Result<Browser> {
-        let first = (!query.trim().is_empty())
-            .then(|| select(&library, query).map(|selection| selection.best(&library).clone()))
-            .transpose()?;
+        let selection = (!query.trim().is_empty()).then(|| select(&library, query)).transpose()?;
+        let first = selection.as_ref().map(|selection| selection.best(&library).clone());
         let mut menu = Menu { search: query.trim().to_owned(), ..Menu::default() };
         menu.refresh(&library);
         Ok(Browser {
@@ -67,7 +66,7 @@ impl Browser {
             held: None,
             choice: None,
             typed: String::new(),
-            message: String::new(),
+            message: selection.and_then(|selection| selection.note()).unwrap_or_default(),
         })
     }
 

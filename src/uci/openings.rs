@@ -132,6 +132,9 @@ impl Openings {
             .inspect_err(|error| out.say(format!("Opening ignored: {error}")))
             .ok()?;
         out.say(format!("Opening `{}` selects {}", excerpt(query), counted(selection.hits.len(), "line", "lines")));
+        if let Some(note) = selection.note() {
+            out.say(note);
+        }
         Some(Arc::new(Steering::new(library, &selection)))
     }
 

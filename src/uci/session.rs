@@ -172,7 +172,7 @@ impl Session {
             Command::Position(game) => self.game = game.inspect_err(|cause| out.say(format!("bad position: {cause}"))),
             Command::Go(go) => self.go(go, now),
             Command::Replay(command) => match self.replayer.run(&self.openings.book, &command) {
-                Ok(lines) => lines.into_iter().for_each(|line| out.say(line)),
+                Ok(lines) => self.replayer.note.take().into_iter().chain(lines).for_each(|line| out.say(line)),
                 Err(error) => out.say(error),
             },
             Command::GenFens(arguments) => {

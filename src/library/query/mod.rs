@@ -1,0 +1,161 @@
+//! The query syntax that every command and the `Opening` options share.
+
+mod advice;
+mod codes;
+mod fit;
+mod glossary;
+mod meaning;
+mod naming;
+mod sequel;
+mod words;
+
+use std::collections::HashSet;
+
+pub(super) use words::Names;
+
+use super::{Library, Variation};
+use crate::error::{Error, Result};
+
+const MAX_QUERY: usize = 4096;
+
+/// One selected row.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hit {
+    pub(crate) row: usize,
+    /// The ply at which the selected opening is on the board.
+    pub(crate) ply: usize,
+    /// Selected by its class or category, which a short row may not yet have settled.
+    pub(crate) by_shelf: bool,
+}
+
+impl Hit {
+    fn whole_row(library: &Library, row: usize) -> Hit {
+        Hit { row, ply: library.variations()[row].line.len(), by_shelf: false }
+    }
+}
+
+/// What a query means, and what else it matches.
+#[derive(Debug)]
+pub(crate) struct Selection {
+    /// The rows that are meant, in the library's order. Never empty.
+    pub(crate) hits: Vec<Hit>,
+    best: usize,
+    /// Every row that matches, best first.
+    matches: Vec<usize>,
+    notes: Vec<String>,
+}
+
+impl Selection {
+    /// The lines that are meant, in the order of `hits`.
+    pub(crate) fn variations<'a>(&self, library: &'a Library) -> impl Iterator<Item = &'a Variation> {
+        self.hits.iter().map(|hit| &library.variations()[hit.row])
+    }
+
+    /// Every line that matches, best first: also those of meanings that were not taken.
+    pub(crate) fn matches<'a>(&self, library: &'a Library) -> impl Iterator<Item = &'a Variation> {
+        self.matches.iter().map(|&row| &library.variations()[row])
+    }
+
+    /// The one line that stands for the query.
+    pub(crate) fn best<'a>(&self, library: &'a Library) -> &'a Variation {
+        &library.variations()[self.best]
+    }
+
+    /// Where a name has several common meanings: which one was taken, and the others.
+    pub(crate) fn note(&self) -> Option<String> {
+        (!self.notes.is_empty()).then(|| self.notes.join(". "))
+    }
+
+    /// Rows with no second meaning, which are best shown by the one that ends soonest after its hit.
+    fn of(library: &Library, hits: Vec<Hit>) -> Option<Selection> {
+        let best = hits.iter().min_by_key(|hit| {
+            let variation = &library.variations()[hit.row];
+            (variation.line.len() - hit.ply, variation.line.len(), variation.label.name().map(str::len))
+        })?;
+        Some(Selection { best: best.row, matches: hits.iter().map(|hit| hit.row).collect(), hits, notes: Vec::new() })
+    }
+
+    /// Adds the rows of another selection after these.
+    fn join(&mut self, other: Selection) {
+        self.hits.extend(other.hits);
+        self.matches.extend(other.matches);
+        self.notes.extend(other.notes);
+        self.drop_repeats();
+    }
+
+    fn drop_repeats(&mut self) {
+        self.hits.sort_by_key(|hit| hit.row);
+        self.hits.dedup_by_key(|hit| hit.row);
+        let mut seen = HashSet::new();
+        self.matches.retain(|&row| seen.insert(row));
+        self.notes.dedup();
+    }
+}
+
+pub(crate) fn select(library: &Library, query: &str) -> Result<Selection> {
+    if query.len() > MAX_QUERY {
+        return Err(Error::Usage(format!(
+            "the query is over the limit of {MAX_QUERY} bytes; give a name, a code or a few moves"
+        )));
+    }
+    // A name may hold a `;` itself.
+    if query.contains(';')
+        && let Some(selection) = naming::exactly(library, query.trim())
+    {
+        return Ok(selection);
+    }
+    let mut whole: Option<Selection> = None;
+    for term in query.split(';').map(str::trim).filter(|term| !term.is_empty()) {
+        let selection = select_term(library, term).ok_or_else(|| advice::no_match(library, term))?;
+        match &mut whole {
+            Some(whole) => whole.join(selection),
+            None => whole = Some(selection),
+        }
+    }
+    whole.ok_or_else(|| advice::no_match(library, query))
+}
+
+/// One alternative of a query.
+fn select_term(library: &Library, term: &str) -> Option<Selection> {
+    if let Some(hits) = codes::select(library, term) {
+        return select_coded(library, term, hits);
+    }
+    if let Some((code, name)) = term.split_once(' ')
+        && let Some(range) = codes::eco_range(code)
+    {
+        let has_code = |variation: &Variation| variation.label.eco.is_some_and(|eco| range.contains(&eco));
+        return naming::select(library, name.trim(), &has_code);
+    }
+    naming::select(library, term, &|_| true)
+        .or_else(|| sequel::select(library, term))
+        .or_else(|| Selection::of(library, codes::in_file(library, term)))
+}
+
+/// A term that reads as a code or as moves may be a name as well.
+fn select_coded(library: &Library, term: &str, hits: Vec<Hit>) -> Option<Selection> {
+    let coded = Selection::of(library, hits);
+    // `Qgd` is the category, which also holds the Slav; `QGD` is the Queen's Gambit Declined.
+    if codes::is_respelled_category(term)
+        && glossary::entry(&words::fold(term)).is_some()
+        && let Some(mut named) = naming::select(library, term, &|_| true)
+    {
+        named.matches.extend(coded.into_iter().flat_map(|coded| coded.matches));
+        named.drop_repeats();
+        return Some(named);
+    }
+    let Some(mut named) = naming::exactly(library, term) else { return coded };
+    if let Some(coded) = coded {
+        named.join(coded);
+    }
+    Some(named)
+}
+
+/// The rows for a query that is still being typed, best first: a word may be just begun.
+pub(crate) fn search(library: &Library, typed: &str) -> Vec<usize> {
+    let (mut rows, first) = match select(library, typed) {
+        Ok(selection) => (selection.matches, Some(selection.best)),
+        Err(_) => (advice::completions(library, typed), None),
+    };
+    rows.sort_by_key(|&row| Some(row) != first);
+    rows
+}

@@ -1,0 +1,207 @@
+//! From a name to the opening that players mean by it.
+
+use super::fit::{Fit, Form, Kind};
+use super::meaning::{Meaning, Scope};
+use super::words::{REVERSED, fold};
+use super::{Hit, Selection, glossary};
+use crate::chess::{KeySet, excerpt};
+use crate::library::{Library, Variation};
+
+/// Another meaning is worth a mention from this share of the taken one's weight.
+const COMMON_SHARE: f64 = 0.05;
+const MAX_MENTIONS: usize = 3;
+
+/// Better first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Exactness {
+    /// Letter for letter.
+    Verbatim,
+    /// A line of the user's, but for case, accents and punctuation.
+    Own,
+    /// Any other line, likewise. The glossary outranks it: few mean 2.b3 by `kings pawn opening`.
+    Folded,
+}
+
+/// The meanings that were taken, the one that stands for the name first, and those worth a mention.
+#[derive(Debug, Default)]
+struct Choice {
+    taken: Vec<Meaning>,
+    others: Vec<Meaning>,
+}
+
+struct Lookup<'a> {
+    scope: Scope<'a>,
+    term: &'a str,
+    words: Vec<String>,
+}
+
+/// The opening that a name means, among the rows that `allows` lets through.
+pub(super) fn select(library: &Library, term: &str, allows: &dyn Fn(&Variation) -> bool) -> Option<Selection> {
+    let lookup = Lookup { scope: Scope::new(library, allows), term, words: fold(term) };
+    let meanings = lookup.meanings();
+    let choice = lookup.choose(&meanings)?;
+    let listed = lookup.listed(meanings, choice.taken.first()?);
+    let all = choice.taken.iter().chain(&choice.others).chain(&listed);
+    let mut selection = Selection {
+        hits: lookup.meant(&choice.taken, &listed),
+        best: choice.taken.first()?.head.row,
+        matches: all.flat_map(|meaning| &meaning.hits).map(|hit| hit.row).collect(),
+        notes: Vec::from_iter(lookup.note(&choice)),
+    };
+    selection.drop_repeats();
+    Some(selection)
+}
+
+/// Only the rows whose whole name this is.
+pub(super) fn exactly(library: &Library, term: &str) -> Option<Selection> {
+    let lookup = Lookup { scope: Scope::new(library, &|_| true), term, words: fold(term) };
+    let (_, head) = lookup.exact_row()?;
+    let hits = lookup.scope.rows().filter(|&hit| lookup.exactness(hit).is_some()).collect();
+    Some(Selection { best: head.row, ..Selection::of(library, hits)? })
+}
+
+impl Lookup<'_> {
+    /// Every meaning of every reading of the words, the likeliest first.
+    fn meanings(&self) -> Vec<Meaning> {
+        let mut readings = glossary::readings(&self.words);
+        let respaced = self.scope.names.respace(&self.words);
+        if respaced != self.words {
+            readings.extend(glossary::readings(&respaced));
+        }
+        let mut meanings: Vec<Meaning> = readings.iter().flat_map(|words| self.scope.matching(words)).collect();
+        meanings.sort_by(Meaning::compare);
+        meanings
+    }
+
+    fn choose(&self, meanings: &[Meaning]) -> Option<Choice> {
+        match self.exact_row() {
+            Some((Exactness::Verbatim | Exactness::Own, head)) => Some(self.by_exact_name(head, meanings)),
+            Some((Exactness::Folded, head)) => self.by_glossary().or_else(|| Some(self.by_exact_name(head, meanings))),
+            None => self.by_glossary().or_else(|| self.by_weight(meanings)),
+        }
+    }
+
+    fn exactness(&self, hit: Hit) -> Option<Exactness> {
+        let variation = self.scope.variation(hit);
+        if variation.label.name() == Some(self.term) {
+            Some(Exactness::Verbatim)
+        } else if !self.scope.name(hit).is(&self.words) {
+            None
+        } else if variation.own {
+            Some(Exactness::Own)
+        } else {
+            Some(Exactness::Folded)
+        }
+    }
+
+    fn exact_row(&self) -> Option<(Exactness, Hit)> {
+        let exact = self.scope.rows().filter_map(|hit| Some((self.exactness(hit)?, hit)));
+        exact.min_by_key(|&(exactness, hit)| (exactness, hit.ply))
+    }
+
+    fn by_exact_name(&self, head: Hit, meanings: &[Meaning]) -> Choice {
+        // A name of nothing but punctuation has no words to look up.
+        let alone = || self.scope.rows().filter(|&hit| self.exactness(hit).is_some()).collect();
+        let mut hits = self.scope.under(&self.words).map_or_else(alone, |meaning| meaning.hits);
+        hits.sort_by_key(|hit| hit.row != head.row);
+        let fit = Fit::exact(self.scope.name(head).parts.len());
+        let mut taken = vec![Meaning { head, hits, fit, weight: 0.0 }];
+
+        // A line that the user calls `Najdorf` joins the Najdorf, and `London System` the other Londons.
+        let mut usual = self.by_glossary().map(|choice| choice.taken).unwrap_or_default();
+        if usual.is_empty() && self.scope.variation(head).own {
+            usual.extend(meanings.iter().find(|meaning| !self.scope.variation(meaning.head).own).cloned());
+        }
+        usual.retain(|meaning| self.words.iter().all(|word| self.scope.name(meaning.head).holds(word)));
+        taken.extend(usual);
+        Choice { taken, others: Vec::new() }
+    }
+
+    fn by_glossary(&self) -> Option<Choice> {
+        let entry = glossary::entry(&self.words).or_else(|| glossary::entry(&self.scope.names.respace(&self.words)))?;
+        let look_up = |targets: &[&str]| targets.iter().filter_map(|target| self.scope.target(target)).collect();
+        let choice = Choice { taken: look_up(&entry.means), others: look_up(&entry.also) };
+        (!choice.taken.is_empty()).then_some(choice)
+    }
+
+    fn by_weight(&self, meanings: &[Meaning]) -> Option<Choice> {
+        let (best, rest) = meanings.split_first()?;
+        let mut choice = Choice { taken: vec![best.clone()], others: Vec::new() };
+        for meaning in rest {
+            let fits_as_well = meaning.fit.form == best.fit.form && meaning.fit.kind == best.fit.kind;
+            if !fits_as_well || meaning.weight < best.weight * COMMON_SHARE || choice.others.len() == MAX_MENTIONS {
+                break;
+            }
+            if !choice.taken.iter().chain(&choice.others).any(|named| self.is_branch(meaning, named)) {
+                choice.others.push(meaning.clone());
+            }
+        }
+        Some(choice)
+    }
+
+    fn is_branch(&self, meaning: &Meaning, of: &Meaning) -> bool {
+        self.scope.variation(meaning.head).line.keys().contains(&self.scope.position(of.head))
+    }
+
+    /// The meanings that count as matches beside the chosen ones.
+    fn listed(&self, mut meanings: Vec<Meaning>, best: &Meaning) -> Vec<Meaning> {
+        if best.fit.kind != Kind::Missing {
+            meanings.retain(|meaning| meaning.fit.kind != Kind::Missing);
+        }
+        let is_family = |meaning: &Meaning| meaning.fit.depth == 1 && meaning.fit.form == Form::Itself;
+        let keeps_to_families = self.is_big_family(best, &meanings);
+        let is_reversed = |meaning: &Meaning| self.scope.name(meaning.head).holds(REVERSED);
+        let wants_reversed = is_reversed(best) || self.words.iter().any(|word| word == REVERSED);
+        for meaning in &mut meanings {
+            let is_aside =
+                if keeps_to_families { !is_family(meaning) } else { is_reversed(meaning) && !wants_reversed };
+            if is_aside {
+                meaning.hits.retain(|&hit| self.scope.variation(hit).own);
+            }
+        }
+        meanings
+    }
+
+    /// Whether the words start the name of a family that has most of their rows, as `sicilian` does.
+    fn is_big_family(&self, best: &Meaning, meanings: &[Meaning]) -> bool {
+        let family = self.scope.name(best.head).parts.first();
+        if best.fit.depth != 1 || !family.is_some_and(|family| family.starts_with(&self.words)) {
+            return false;
+        }
+        let outside = meanings.iter().filter(|meaning| meaning.fit.depth > 1 && meaning.fit.form == Form::Itself);
+        best.hits.len() > outside.map(|meaning| meaning.hits.len()).sum()
+    }
+
+    /// The rows to play: those of the taken meanings, other matches that lie inside them, and the user's.
+    fn meant(&self, taken: &[Meaning], listed: &[Meaning]) -> Vec<Hit> {
+        let mut hits = Vec::new();
+        for meaning in taken {
+            let is_true = |&&hit: &&Hit| {
+                !self.scope.name(hit).turns_aside(meaning.fit.depth)
+                    || self.scope.variation(hit).line.keys().contains(&self.scope.position(meaning.head))
+            };
+            hits.extend(meaning.hits.iter().filter(is_true));
+        }
+        let inside: KeySet = hits.iter().map(|&hit| self.scope.position(hit)).collect();
+        for meaning in listed {
+            for &hit in &meaning.hits {
+                let variation = self.scope.variation(hit);
+                let is_inside = variation.line.keys().iter().any(|key| inside.contains(key));
+                if is_inside || (variation.own && meaning.fit.form == Form::Itself) {
+                    hits.push(hit);
+                }
+            }
+        }
+        hits
+    }
+
+    fn note(&self, choice: &Choice) -> Option<String> {
+        if choice.others.is_empty() {
+            return None;
+        }
+        let title = |meaning: &Meaning| self.scope.variation(meaning.head).label.name().unwrap_or("-");
+        let others: Vec<&str> = choice.others.iter().map(title).collect();
+        let taken = title(choice.taken.first()?);
+        Some(format!("`{}` is taken as {taken}; it can also mean {}", excerpt(self.term), others.join("; ")))
+    }
+}
