@@ -3,11 +3,10 @@
 use std::fmt;
 use std::path::Path;
 
-use crate::book::evaluation;
-use crate::chess::{self, Label, Line, Score};
+use crate::chess::{self, Label, Line};
 use crate::library::{self, Library};
 use crate::study::Cursor;
-use crate::{book, error};
+use crate::{error, play};
 
 /// Why a book, a position or a query could not be used. Its text names the file or move and the cause.
 ///
@@ -101,7 +100,7 @@ pub struct BookMove {
     pub san: String,
     /// Above 0, and relative to the position's other moves.
     pub weight: u64,
-    /// The library's evaluation from the mover's side, where it has one that is not a mate.
+    /// The move's value from the mover's side, where the book or the library has one that is not a mate.
     pub centipawns: Option<i32>,
 }
 
@@ -116,29 +115,45 @@ pub struct BookMove {
 /// ```
 #[derive(Debug)]
 pub struct Book {
-    book: book::Book,
+    book: play::Book,
     faults: Vec<String>,
 }
 
 impl Book {
     /// The library that is compiled in. It reads no file, so the user's own lines are not in it.
     pub fn bundled() -> Book {
-        Book { book: book::Book::of(Library::bundled()), faults: Vec::new() }
+        Book { book: play::Book::of(Library::bundled()), faults: Vec::new() }
     }
 
     /// A library folder. Faulty rows do not stop it from loading; see [`Book::faults`].
     pub fn open_library(folder: impl AsRef<Path>) -> Result<Book, Error> {
         let (library, faults) = library::load(Some(folder.as_ref())).map_err(Error)?;
-        Ok(Book { book: book::Book::of(library), faults: faults.iter().map(ToString::to_string).collect() })
+        Ok(Book { book: play::Book::of(library), faults: faults.iter().map(ToString::to_string).collect() })
     }
 
-    /// A Polyglot file, which is searched on disk. Names come from the bundled library.
+    /// A book of any kind, which its content decides: a `.tbk` or Polyglot file, which is searched on
+    /// disk, a repertoire in PGN, or a library folder. Names come from the bundled library.
+    ///
+    /// ```
+    /// let folder = tempfile::tempdir()?;
+    /// let path = folder.path().join("mine.pgn");
+    /// std::fs::write(&path, "1. e4 c6 (1... f6??) *")?;
+    /// let moves = tabiya::Book::open(&path)?.moves(&tabiya::Position::from_moves("e4")?);
+    /// assert!(moves.len() == 1 && moves[0].san == "c6");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn open(path: impl AsRef<Path>) -> Result<Book, Error> {
+        let mut faults = Vec::new();
+        let book = play::Book::open(Library::bundled(), &[path.as_ref().to_owned()], &mut faults).map_err(Error)?;
+        Ok(Book { book, faults })
+    }
+
+    /// The same as [`Book::open`].
     pub fn open_polyglot(path: impl AsRef<Path>) -> Result<Book, Error> {
-        let book = book::Book::open(Library::bundled(), &[path.as_ref().to_owned()]).map_err(Error)?;
-        Ok(Book { book, faults: Vec::new() })
+        Book::open(path)
     }
 
-    /// What was wrong in the library's files, each with its file and row.
+    /// What was wrong in the book's files, each with its file and line.
     pub fn faults(&self) -> &[String] {
         &self.faults
     }
@@ -146,21 +161,22 @@ impl Book {
     /// The moves that the engine chooses from under its default options, heaviest first.
     pub fn moves(&self, position: &Position) -> Vec<BookMove> {
         let line = &position.0;
-        let book_move = |candidate: &book::Candidate| BookMove {
-            uci: chess::uci(candidate.mv).to_string(),
-            san: chess::san(line.position(), candidate.mv),
-            weight: candidate.weight,
-            centipawns: match candidate.score.or_else(|| evaluation(&self.book.library, line, candidate.mv)) {
-                Some(Score::Centipawns(cp)) => Some(cp.into()),
-                _ => None,
-            },
+        let book_move = |candidate: &play::Candidate| {
+            let mv = candidate.edge.mv;
+            let value = candidate.edge.value.or_else(|| self.book.value(line, mv));
+            BookMove {
+                uci: chess::uci(mv).to_string(),
+                san: chess::san(line.position(), mv),
+                weight: candidate.weight,
+                centipawns: value.and_then(|value| value.score.centipawns()).map(i32::from),
+            }
         };
         self.book.moves(line).playable().iter().map(book_move).collect()
     }
 
     /// The last named position that the game passed through.
     pub fn opening(&self, position: &Position) -> Option<Opening> {
-        self.book.library.name_of(position.0.keys()).map(opening)
+        self.book.library.name_of(position.0.keys()).as_ref().map(opening)
     }
 
     /// Opens the line that best fits a query, such as `najdorf`, `B90` or `1. e4 c5`, at ply 0.

@@ -1,5 +1,5 @@
 //! Chess opening books for an engine: a bundled library of named lines with master statistics,
-//! library folders, and Polyglot files.
+//! library folders, `.tbk` and Polyglot files, and repertoires in PGN.
 //!
 //! ```
 //! let book = tabiya::Book::bundled();
@@ -28,8 +28,11 @@ mod library;
 
 mod book;
 
+mod play;
+
 mod jobs;
 mod study;
+mod view;
 
 mod tui;
 mod uci;

@@ -1,17 +1,17 @@
-//! From a position to the moves that the book would play there: one probe for the library and
-//! for Polyglot files.
+//! What books know, whatever their form: the sources of a position's facts, how those join, the one
+//! editable book and the one walk. Nothing here chooses a move.
 
-mod candidate;
-mod check;
-mod layer;
-mod pick;
-mod probe;
-mod steering;
-mod weight;
+mod draft;
+mod open;
+pub(crate) mod repertoire;
+mod source;
+mod stack;
+mod values;
+mod walk;
 
-pub(crate) use candidate::{Candidate, Filter, Origin};
-pub(crate) use check::check;
-pub(crate) use layer::{Layer, evaluation};
-pub(crate) use pick::{Dice, Policy};
-pub(crate) use probe::{Book, Probe};
-pub(crate) use steering::{Course, Steering};
+pub(crate) use draft::Draft;
+pub(crate) use open::{Opened, open};
+pub(crate) use source::{Records, Source, legal, packed};
+pub(crate) use stack::{Counting, Stack, join};
+pub(crate) use values::back_up;
+pub(crate) use walk::{Graph, Reached, Step, Walk, Ways, walk};

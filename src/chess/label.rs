@@ -30,7 +30,7 @@ impl fmt::Display for Eco {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Label {
     pub(crate) eco: Option<Eco>,
-    name: Option<Cow<'static, str>>,
+    name: Option<String>,
 }
 
 impl Label {
@@ -41,15 +41,7 @@ impl Label {
         let (first, rest) = text.split_once(' ').unwrap_or((text, ""));
         let eco = Eco::read(first);
         let name = if eco.is_some() { rest.trim_start() } else { text };
-        Label { eco, name: (!matches!(name, "" | "-")).then(|| name.to_owned().into()) }
-    }
-
-    /// For a label that [`Label::read`] made at build time.
-    pub(crate) const fn compiled(eco: Option<Eco>, name: Option<&'static str>) -> Label {
-        match name {
-            Some(name) => Label { eco, name: Some(Cow::Borrowed(name)) },
-            None => Label { eco, name: None },
-        }
+        Label { eco, name: (!matches!(name, "" | "-")).then(|| name.to_owned()) }
     }
 
     /// As [`Label::read`], with a code from elsewhere for a name that brings none.

@@ -1,9 +1,10 @@
-//! Chess values that the rest of the crate carries: legal lines, keys, scores and names.
+//! Chess values that the rest of the crate carries: legal lines, keys, scores, names, and the facts of a position.
 
 mod annotation;
 mod key;
 mod label;
 mod line;
+mod node;
 mod notation;
 mod position;
 mod quick;
@@ -14,6 +15,7 @@ pub(crate) use annotation::{Annotation, Mark};
 pub(crate) use key::{Key, KeyMap, KeySet};
 pub(crate) use label::{Eco, Label, counted, excerpt, printable};
 pub(crate) use line::Line;
+pub(crate) use node::{Edge, Evaluation, Name, Node, Value};
 pub(crate) use notation::{MoveError, is_annotation, numbered, read_move, san, uci};
 pub(crate) use position::{after, fen, is_chess960, read_fen};
 pub(crate) use quick::QuickSan;

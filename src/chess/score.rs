@@ -19,6 +19,23 @@ impl Score {
         if side.is_white() { self } else { -self }
     }
 
+    /// Turns a position's score into that of the move which led to it, each from its mover's side.
+    pub(crate) fn before_move(self) -> Score {
+        match -self {
+            // The move itself is one of those that the mate takes.
+            Score::Mate(moves @ 0..) => Score::Mate(moves.saturating_add(1)),
+            score => score,
+        }
+    }
+
+    pub(crate) fn centipawns(self) -> Option<i16> {
+        if let Score::Centipawns(cp) = self { Some(cp) } else { None }
+    }
+
+    pub(crate) fn mate(self) -> Option<i16> {
+        if let Score::Mate(moves) = self { Some(moves) } else { None }
+    }
+
     /// Puts mates on the centipawn scale, far beyond any other score.
     pub(crate) fn value(self) -> i32 {
         match self {

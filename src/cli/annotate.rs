@@ -9,13 +9,12 @@ use super::context::Machine;
 use super::{Context, console};
 use crate::chess::counted;
 use crate::error::Result;
-use crate::format::statistics;
 use crate::jobs::annotate::{Request, annotate};
-use crate::library;
+use crate::library::{self, BOOK_FILE};
 
 /// Give a library folder game counts, continuations and evaluations
 ///
-/// Writes book.stats in the folder of --library, or in that of your own lines. It evaluates only
+/// Writes book.tbk in the folder of --library, or in that of your own lines. It evaluates only
 /// what is new, and an interrupted run resumes. With neither --games nor --engine, it drops the
 /// figures of rows that are gone.
 #[derive(Args)]
@@ -46,19 +45,21 @@ pub(super) struct Annotate {
 impl Annotate {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let folder = context.folder.clone().map_or_else(library::home, Ok)?;
-        let (games, engine) = (&self.games, self.engine.as_deref());
         let request = Request {
             folder: &folder,
-            games,
+            games: &self.games,
             min_games: self.min_games,
             max_ply: self.max_ply,
             only_ends: self.only_ends,
-            engine,
+            engine: self.engine.as_deref(),
             nodes: self.nodes,
         };
         let done = annotate(&request, self.machine.resources(&folder), &mut Progress::default())?;
-        done.games.iter().for_each(console::note);
-        let (positions, path) = (counted(done.positions, "position", "positions"), folder.join(statistics::FILE_NAME));
+        if let Some(summary) = &done.games {
+            console::note(summary);
+        }
+        let positions = counted(done.positions, "position", "positions");
+        let path = folder.join(BOOK_FILE);
         console::note(format!(
             "{positions} written to {}; {} evaluated now, {} without an evaluation",
             path.display(),

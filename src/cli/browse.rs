@@ -4,16 +4,19 @@ use std::io::{self, IsTerminal};
 
 use clap::Args;
 
+use super::context::Books;
 use super::{Context, console};
 use crate::error::{Error, Result};
 use crate::tui;
 
-/// Study the library full screen, with the mouse, and save your own lines
+/// Study the library or any book full screen, with the mouse, and save your own lines
 #[derive(Args)]
-#[command(after_help = "Example:\n  tabiya browse caro-kann")]
+#[command(after_help = "Examples:\n  tabiya browse caro-kann\n  tabiya browse --book repertoire.pgn")]
 pub(super) struct Browse {
     /// The line to open first, as for `list`
     query: Vec<String>,
+    #[command(flatten)]
+    books: Books,
 }
 
 impl Browse {
@@ -23,7 +26,7 @@ impl Browse {
                 "`browse` needs a terminal; `tabiya replay QUERY` steps through a line over a pipe".into(),
             ));
         }
-        let browser = tui::Browser::new(context.library()?, &self.query.join(" "))?;
+        let browser = tui::Browser::new(context.book(&self.books)?, &self.query.join(" "))?;
         tui::run(browser, context.folder.as_deref()).map_err(console::failed)
     }
 }

@@ -8,24 +8,24 @@ use shakmaty::{ByColor, Color};
 use super::console::{self, Progress};
 use super::context::Machine;
 use super::truncated::Truncated;
-use crate::chess::counted;
-use crate::error::{Error, Result};
-use crate::format::file;
+use crate::error::Result;
+use crate::format::{guard, output};
 use crate::games::{GameFilter, Period, Player, TimeControl};
-use crate::jobs::build::{Recipe, Source, build};
+use crate::jobs::build::{Material, Recipe, build};
+use crate::jobs::writer::kind_for;
 
 const DEFAULT_MAX_PLY: usize = 30;
 
-/// Make a Polyglot book from games, or from a repertoire
+/// Make a .tbk or Polyglot book from games, or from a repertoire
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  tabiya build games.pgn.zst -o games.bin --min-elo 2200\n  tabiya build french.pgn -o french.bin --repertoire black"
+    after_help = "Examples:\n  tabiya build games.pgn.zst -o games.tbk --min-elo 2200\n  tabiya build french.pgn -o french.bin --repertoire black"
 )]
 pub(super) struct Build {
     /// PGN files: plain, gzip, zstd, bzip2 or zip; `-` is standard input
     #[arg(required = true, value_name = "PGN")]
     files: Vec<PathBuf>,
-    /// The book to write
+    /// The book to write: a .tbk, which keeps the results, or else Polyglot
     #[arg(short, long, value_name = "OUT.bin")]
     output: PathBuf,
     /// Plies to take from each game [default: 30; all of a repertoire]
@@ -76,12 +76,7 @@ enum Sides {
 
 impl Build {
     pub(super) fn run(self) -> Result<()> {
-        if file::extension(&self.output) == "pgn" || self.files.iter().any(|input| file::is_same(input, &self.output)) {
-            return Err(Error::Usage(format!(
-                "{} would be overwritten by a book; give -o a .bin file",
-                self.output.display()
-            )));
-        }
+        guard::check(&self.output, kind_for(&self.output), &self.files)?;
         let player_color = match self.color {
             Sides::White => Some(Color::White),
             Sides::Black => Some(Color::Black),
@@ -89,12 +84,12 @@ impl Build {
         };
         let player = self.player.map(|name| Player::new(&name, player_color));
         let sides = self.repertoire.unwrap_or(if player.is_some() { Sides::Both } else { self.color });
-        let (source, max_ply) = match self.repertoire {
-            Some(_) => (Source::Repertoire { keep_mistakes: self.keep_mistakes }, usize::MAX),
-            None => (Source::Games { min_games: self.min_games }, DEFAULT_MAX_PLY),
+        let (material, max_ply) = match self.repertoire {
+            Some(_) => (Material::Repertoire { keep_mistakes: self.keep_mistakes }, usize::MAX),
+            None => (Material::Games { min_games: self.min_games }, DEFAULT_MAX_PLY),
         };
         let recipe = Recipe {
-            source,
+            material,
             sides: ByColor { white: sides != Sides::Black, black: sides != Sides::White },
             max_ply: self.max_ply.unwrap_or(max_ply),
             filter: GameFilter {
@@ -108,14 +103,10 @@ impl Build {
                 truncation: self.truncated.handling(),
             },
         };
-        let folder = file::scratch_folder(&self.output);
-        let (summary, entries) =
-            build(&self.files, &self.output, &recipe, self.machine.resources(&folder), &mut Progress::default())?;
-        console::note(format!(
-            "{summary}; {} written to {}",
-            counted(entries, "entry", "entries"),
-            self.output.display()
-        ));
+        let folder = output::scratch_folder(&self.output);
+        let resources = self.machine.resources(&folder);
+        let (summary, written) = build(&self.files, &self.output, &recipe, resources, &mut Progress::default())?;
+        console::note_written(Some(&summary), &written, &self.output);
         Ok(())
     }
 }

@@ -7,17 +7,20 @@ use clap::Args;
 use super::{Context, console};
 use crate::chess::counted;
 use crate::error::{Error, Result};
-use crate::format::file;
-use crate::{book, library};
+use crate::format::guard;
+use crate::format::kind::{self, Kind};
+use crate::format::stored::Stored;
+use crate::jobs::check::check;
+use crate::library;
 
-/// Check library files and Polyglot books
+/// Check library files and books
 #[derive(Args)]
 #[command(after_help = "Examples:\n  tabiya check --strict openings\n  tabiya check games.bin")]
 pub(super) struct Check {
-    /// Library folders, row files and .bin books [default: the library]
+    /// Library folders, row files, books and repertoires [default: the library]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Check this file as a Polyglot book, whatever it is called
+    /// Check this file as a book, whatever it is called
     #[arg(long, value_name = "FILE")]
     book: Vec<PathBuf>,
     /// Also hold rows to the classic format: ASCII, 200 rows a file, no comments, no promotion
@@ -27,15 +30,16 @@ pub(super) struct Check {
 
 impl Check {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let is_book = |path: &PathBuf| {
-            !path.is_dir() && ["bin", "ctg", "ctb", "cto", "abk", "pgn"].contains(&&*file::extension(path))
-        };
-        let (mut books, mut libraries): (Vec<PathBuf>, Vec<PathBuf>) = self.paths.into_iter().partition(is_book);
+        guard::check_inputs(Path::new("-"), &[&self.paths[..], &self.book].concat())?;
+        let (mut books, mut libraries): (Vec<PathBuf>, Vec<PathBuf>) =
+            self.paths.into_iter().partition(|path| is_book(path));
         books.extend(self.book);
         let mut outcomes = Vec::new();
         if books.is_empty() && libraries.is_empty() {
             libraries.extend(context.folder.clone().or_else(|| library::home().ok().filter(|home| home.exists())));
-            outcomes.extend(context.folder.is_none().then(|| check_rows(None, self.strict)));
+            if context.folder.is_none() {
+                outcomes.push(check_rows(None, self.strict));
+            }
         }
         outcomes.extend(libraries.iter().map(|path| check_rows(Some(path), self.strict)));
         outcomes.extend(books.iter().map(|path| check_book(path)));
@@ -44,12 +48,24 @@ impl Check {
         let faults: usize = outcomes.iter().flatten().sum();
         let mut errors = outcomes.into_iter().filter_map(Result::err);
         let first = errors.next();
-        errors.for_each(|error| console::note(format!("tabiya: {error}")));
-        first
-            .or((faults > 0)
-                .then(|| Error::Unmet(format!("{} found; mend what is listed", counted(faults, "fault", "faults")))))
-            .map_or(Ok(()), Err)
+        for error in errors {
+            console::note(format!("tabiya: {error}"));
+        }
+        match first {
+            Some(error) => Err(error),
+            None if faults > 0 => {
+                Err(Error::Unmet(format!("{} found; mend what is listed", counted(faults, "fault", "faults"))))
+            }
+            None => Ok(()),
+        }
     }
+}
+
+/// By its name, or by a start that no file of rows can have.
+fn is_book(path: &Path) -> bool {
+    let content = || Stored::open(path).and_then(|stored| stored.head(kind::HEAD)).ok().filter(|head| !head.is_empty());
+    let is_named = Kind::by_extension(path).is_some_and(|kind| kind != Kind::Epd);
+    !path.is_dir() && (is_named || (path.is_file() && content().is_some_and(|head| Kind::of(&head).is_book())))
 }
 
 fn check_rows(path: Option<&Path>, strict: bool) -> Result<usize> {
@@ -59,8 +75,8 @@ fn check_rows(path: Option<&Path>, strict: bool) -> Result<usize> {
 }
 
 fn check_book(path: &Path) -> Result<usize> {
-    let (entries, faults) = book::check(path)?;
-    report(&path.display().to_string(), &counted(entries, "entry", "entries"), faults)
+    let checked = check(path)?;
+    report(&path.display().to_string(), &counted(checked.entries, "entry", "entries"), checked.faults)
 }
 
 fn report(name: &str, size: &str, faults: Vec<String>) -> Result<usize> {

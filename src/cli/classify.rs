@@ -1,6 +1,6 @@
 //! `tabiya classify`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
@@ -9,8 +9,10 @@ use super::context::Threads;
 use super::truncated::Truncated;
 use super::{Context, console};
 use crate::error::Result;
+use crate::format::guard;
 use crate::format::pgn::Files;
 use crate::jobs::classify::classify;
+use crate::library::Library;
 
 /// Print games with ECO and Opening tags, found by position
 #[derive(Args)]
@@ -30,8 +32,11 @@ pub(super) struct Classify {
 
 impl Classify {
     pub(super) fn run(self, context: &Context) -> Result<()> {
+        guard::check_inputs(Path::new("-"), &self.files)?;
+        // Names must not depend on whose machine gave them, so the user's lines count only as --library.
+        let library = if context.folder.is_some() { context.library()? } else { Library::bundled() };
         let summary = classify(
-            &context.library()?,
+            &library,
             Files { paths: &self.files, truncation: self.truncated.handling() },
             self.json,
             self.threads.count(),

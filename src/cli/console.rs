@@ -1,17 +1,16 @@
 //! Results go to standard output; messages and progress to standard error.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::chess::printable;
+use crate::chess::{counted, printable};
 use crate::error::{Error, Result};
-use crate::report::Report;
-
-/// A file of junk has a fault on every line.
-const MAX_WARNINGS: u64 = 1000;
+use crate::jobs::writer::{Fact, Written};
+use crate::report::{MAX_WARNINGS, Report};
 
 pub(super) fn failed(cause: io::Error) -> Error {
     Error::write(Path::new("standard output"))(cause)
@@ -22,8 +21,9 @@ pub(super) fn write(bytes: &[u8]) -> Result<()> {
     output.write_all(bytes).and_then(|()| output.flush()).map_err(failed)
 }
 
+/// A line may quote a file's name, which can hold anything.
 pub(super) fn print(lines: impl IntoIterator<Item = impl Display>) -> Result<()> {
-    write(lines.into_iter().map(|line| format!("{line}\n")).collect::<String>().as_bytes())
+    write(lines.into_iter().map(|line| format!("{}\n", printable(&line.to_string()))).collect::<String>().as_bytes())
 }
 
 /// A message that cannot be shown is no reason to fail.
@@ -35,16 +35,40 @@ pub(super) fn warn(message: impl Display) {
     note(format!("warning: {message}"));
 }
 
+/// `summary` says what became of the input.
+pub(super) fn note_written(summary: Option<&dyn Display>, written: &Written, path: &Path) {
+    let summary = summary.map(|summary| format!("{summary}; ")).unwrap_or_default();
+    note(format!("{summary}{} written to {}", counted(written.entries, "entry", "entries"), path.display()));
+    note_left_out("a Polyglot book", &written.left_out);
+}
+
+pub(super) fn note_left_out(form: &str, facts: &BTreeSet<Fact>) {
+    if !facts.is_empty() {
+        let facts: Vec<String> = facts.iter().map(Fact::to_string).collect();
+        note(format!("{form} cannot hold the book's {}; a .tbk keeps them", facts.join(" or ")));
+    }
+}
+
 /// A progress bar, which is drawn only on a terminal.
 #[derive(Default)]
 pub(super) struct Progress {
     bar: Option<ProgressBar>,
-    warnings: u64,
+    warnings: usize,
+}
+
+impl Progress {
+    fn clear(&mut self) {
+        if let Some(bar) = self.bar.take() {
+            log::debug!("{} took {:.2?}", bar.message(), bar.elapsed());
+            bar.finish_and_clear();
+        }
+    }
 }
 
 impl Report for Progress {
     fn stage(&mut self, name: &'static str, total: u64) {
-        self.bar.take().iter().for_each(ProgressBar::finish_and_clear);
+        self.clear();
+        log::info!("{name}");
         let template = if total == 0 { "{msg} {spinner} {elapsed}" } else { "{msg} {wide_bar} {percent}%, {eta} left" };
         let bar = ProgressBar::new(total)
             .with_message(name)
@@ -54,7 +78,9 @@ impl Report for Progress {
     }
 
     fn progress(&mut self, done: u64) {
-        self.bar.iter().for_each(|bar| bar.set_position(done));
+        if let Some(bar) = &self.bar {
+            bar.set_position(done);
+        }
     }
 
     fn warn(&mut self, message: &str) {
@@ -69,7 +95,7 @@ impl Report for Progress {
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+        self.clear();
         if self.warnings > MAX_WARNINGS {
             warn(format!("{} more warnings are not shown", self.warnings - MAX_WARNINGS));
         }

@@ -1,4 +1,4 @@
-//! What commands share: the library, and the arguments that several of them take.
+//! What commands share: the library, the books, and the arguments that several of them take.
 
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use shakmaty::Color;
 
-use super::console::Progress;
-use crate::book::{Book, Steering};
+use super::console::{self, Progress};
 use crate::error::Result;
+use crate::format::guard;
 use crate::games::Resources;
-use crate::library::{self, Library};
+use crate::library::{self, BOOK_FILE, Library};
+use crate::play::{Book, Steering};
 use crate::report::Report;
 
 pub(super) struct Context {
@@ -21,14 +22,28 @@ pub(super) struct Context {
 impl Context {
     /// Loads the library, and warns of its faults.
     pub(super) fn library(&self) -> Result<Library> {
+        guard::check_inputs(Path::new("-"), &self.inputs(&[]))?;
         let (library, faults) = library::load(self.folder.as_deref())?;
         let mut progress = Progress::default();
-        faults.iter().for_each(|fault| progress.warn(&fault.to_string()));
+        for fault in faults {
+            progress.warn(&fault.to_string());
+        }
         Ok(library)
     }
 
     pub(super) fn book(&self, books: &Books) -> Result<Book> {
-        Book::open(self.library()?, &books.book)
+        guard::check_inputs(Path::new("-"), &books.book)?;
+        Book::open(self.library()?, &books.book, &mut Progress::default())
+    }
+
+    /// Every file that a command with these books reads, for the guard on its output.
+    pub(super) fn inputs(&self, books: &[PathBuf]) -> Vec<PathBuf> {
+        let folder = self.folder.clone().or_else(|| library::home().ok());
+        let mut inputs: Vec<PathBuf> = books.iter().cloned().chain(folder).collect();
+        for folder in inputs.clone().iter().filter(|path| path.is_dir()) {
+            inputs.push(folder.join(BOOK_FILE));
+        }
+        inputs
     }
 }
 
@@ -36,18 +51,18 @@ impl Context {
 pub(super) fn select(library: &Library, query: &str) -> Result<library::Selection> {
     let selection = library::select(library, query)?;
     if let Some(note) = selection.note() {
-        super::console::note(note);
+        console::note(note);
     }
     Ok(selection)
 }
 
-pub(super) fn steering(book: &Book, opening: Option<&str>) -> Result<Option<Steering>> {
-    opening.map(|query| Ok(Steering::new(&book.library, &select(&book.library, query)?))).transpose()
+pub(super) fn steering(library: &Library, opening: Option<&str>) -> Result<Option<Steering>> {
+    opening.map(|query| Ok(Steering::new(library, &select(library, query)?))).transpose()
 }
 
 #[derive(Args, Default)]
 pub(super) struct Books {
-    /// A Polyglot book, or `library`; the first with a move wins
+    /// A .tbk or Polyglot book, a repertoire PGN, a library folder, or `library`; the first with a move wins
     #[arg(long, value_name = "FILE")]
     pub(super) book: Vec<PathBuf>,
 }

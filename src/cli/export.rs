@@ -6,18 +6,20 @@ use clap::Args;
 
 use super::context::{Books, select, steering};
 use super::{Context, console};
-use crate::book::Book;
 use crate::chess::{Label, Line, counted};
 use crate::error::{Error, Result};
-use crate::format::{file, pgn};
+use crate::format::kind::Kind;
+use crate::format::{file, guard, output, pgn};
 use crate::jobs::annotate::copy_statistics;
-use crate::jobs::export::Survey;
-use crate::library::store;
+use crate::jobs::export::Export as Job;
+use crate::jobs::writer::Fact;
+use crate::library::{Library, store};
+use crate::play::Book;
 
-/// Write the library or a book as a Polyglot book, as PGN or as a library folder
+/// Write the library or a book as a .tbk or Polyglot book, as PGN or as a library folder
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  tabiya export -o tabiya.bin\n  tabiya export --opening french -o french/\n  tabiya export --book games.bin -o games.pgn"
+    after_help = "Examples:\n  tabiya export -o tabiya.bin\n  tabiya export --opening french -o french/\n  tabiya export --book games.tbk -o tree.pgn"
 )]
 pub(super) struct Export {
     #[command(flatten)]
@@ -25,77 +27,81 @@ pub(super) struct Export {
     /// Export only this opening, as for `list`
     #[arg(long, value_name = "QUERY")]
     opening: Option<String>,
-    /// OUT.bin, OUT.pgn or DIR/; `-` prints PGN
+    /// OUT.tbk, OUT.bin, OUT.pgn or DIR/; `-` prints PGN
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
 }
 
 impl Export {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let (output, from_files) = (&self.output, !self.books.book.is_empty());
-        let is_folder = output.is_dir() || output.to_string_lossy().ends_with(path::is_separator);
-        let extension = if file::is_standard(output) { "pgn".into() } else { file::extension(output) };
-        if !is_folder && !["bin", "pgn"].contains(&&*extension) {
-            return Err(Error::Usage(format!("{} is of no known kind; end -o with .bin, .pgn or /", output.display())));
-        }
-        if self.books.book.iter().any(|input| file::is_same(input, output)) {
-            return Err(Error::Usage(format!("{} is also an input; give -o another name", output.display())));
+        let kind = self.kind()?;
+        if kind != Kind::Library {
+            guard::check(&self.output, kind, &context.inputs(&self.books.book))?;
         }
         let book = context.book(&self.books)?;
-        if is_folder {
-            let rows = if from_files { self.survey(&book)?.rows(&book) } else { self.rows(&book)? };
-            console::note(store(Some(output), &rows)?);
-            return if from_files { Ok(()) } else { copy_statistics(&book.library, output, self.opening.is_some()) };
-        }
-        let written = if extension == "bin" {
-            counted(self.survey(&book)?.write_book(output)?, "entry", "entries")
-        } else if from_files {
-            let event = self
-                .books
-                .book
-                .iter()
-                .map(|path| path.file_name().unwrap_or_default().to_string_lossy())
-                .collect::<Vec<_>>()
-                .join(", ");
-            file::replace(output, pgn::write_tree(&event, &self.survey(&book)?.tree).as_bytes())?;
-            "1 tree".into()
+        if self.books.book.is_empty() && !kind.is_book() {
+            self.write_rows(&book.library, kind)
         } else {
-            let games: Vec<String> =
-                self.rows(&book)?.iter().map(|(line, label)| pgn::write_line(line, Some(label))).collect();
-            file::replace(output, games.concat().as_bytes())?;
-            counted(games.len(), "game", "games")
-        };
-        console::note(format!("{written} written to {}", output.display()));
-        Ok(())
-    }
-
-    fn survey(&self, book: &Book) -> Result<Survey> {
-        let survey = Survey::of(book, steering(book, self.opening.as_deref())?.as_ref())?;
-        if survey.unreached > 0 && self.opening.is_none() {
-            console::warn(format!(
-                "{} left out: no line from the start reaches them",
-                counted(survey.unreached, "position is", "positions are")
-            ));
+            self.write_positions(&book, kind)
         }
-        Ok(survey)
     }
 
-    /// A faulty row has been reported, and its name does not belong to its legal beginning.
-    fn rows(&self, book: &Book) -> Result<Vec<(Line, Label)>> {
-        let library = &book.library;
+    fn kind(&self) -> Result<Kind> {
+        if self.output.is_dir() || self.output.to_string_lossy().ends_with(path::is_separator) {
+            return Ok(Kind::Library);
+        }
+        match Kind::by_extension(&self.output) {
+            _ if file::is_standard(&self.output) => Ok(Kind::Lines),
+            Some(kind @ (Kind::Tbk | Kind::Polyglot | Kind::Lines)) => Ok(kind),
+            _ => Err(Error::Usage(format!(
+                "{} is of no known kind; end -o with .tbk, .bin, .pgn or /",
+                self.output.display()
+            ))),
+        }
+    }
+
+    /// The library's named lines, as they are.
+    fn write_rows(&self, library: &Library, kind: Kind) -> Result<()> {
         let variations: Vec<_> = match &self.opening {
             Some(query) => select(library, query)?.variations(library).collect(),
             None => library.variations().iter().collect(),
         };
-        let rows: Vec<_> = variations
-            .into_iter()
-            .filter(|row| row.fault.is_none())
-            .map(|row| (row.line.clone(), row.label.clone()))
-            .collect();
+        // A faulty row has been reported, and its name does not belong to its legal beginning.
+        let sound = variations.into_iter().filter(|row| row.fault.is_none());
+        let rows: Vec<(Line, Label)> = sound.map(|row| (row.line.clone(), row.label.clone())).collect();
         if rows.is_empty() {
-            Err(Error::Data("there are no lines to export; check --library".into()))
-        } else {
-            Ok(rows)
+            return Err(Error::Data("there are no lines to export; check --library".into()));
         }
+        if kind == Kind::Library {
+            console::note(store(Some(&self.output), &rows)?);
+            return copy_statistics(library, &self.output, self.opening.is_some());
+        }
+        let games: String = rows.iter().map(|(line, label)| pgn::write_line(line, Some(label))).collect();
+        output::replace(&self.output, games.as_bytes())?;
+        console::note(format!("{} written to {}", counted(rows.len(), "game", "games"), self.output.display()));
+        Ok(())
+    }
+
+    /// Every position that play can reach.
+    fn write_positions(&self, book: &Book, kind: Kind) -> Result<()> {
+        let steering = steering(&book.library, self.opening.as_deref())?;
+        let mut job = Job::new(book, steering.as_ref());
+        if kind.is_book() {
+            console::note_written(None, &job.write_book(&self.output)?, &self.output);
+        } else if kind == Kind::Library {
+            console::note(store(Some(&self.output), &job.rows()?)?);
+            console::note_left_out("a library row", &job.facts_beyond(&[]));
+        } else {
+            let names = self.books.book.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy());
+            let event = names.collect::<Vec<_>>().join(", ");
+            output::replace(&self.output, pgn::write_tree(&event, &job.tree()?).as_bytes())?;
+            console::note(format!("1 tree written to {}", self.output.display()));
+            console::note_left_out("a PGN tree", &job.facts_beyond(&[Fact::Weights, Fact::Marks, Fact::Comments]));
+        }
+        if job.unreached > 0 && self.opening.is_none() {
+            let positions = counted(job.unreached, "position is", "positions are");
+            console::warn(format!("{positions} left out: no line from the start reaches them"));
+        }
+        Ok(())
     }
 }

@@ -4,24 +4,38 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::console;
-use crate::chess::counted;
-use crate::error::Result;
-use crate::jobs::merge::{self, merge};
+use super::Context;
+use super::console::{self, Progress};
+use crate::book;
+use crate::error::{Error, Result};
+use crate::format::{file, guard};
+use crate::jobs::merge::{self, Input, Rules, merge};
+use crate::jobs::writer::kind_for;
 
-/// Join Polyglot books
+/// Join books of any kind, or convert one
 #[derive(Args)]
-#[command(after_help = "Example:\n  tabiya merge repertoire.bin games.bin -o all.bin")]
+#[command(
+    after_help = "Examples:\n  tabiya merge repertoire.pgn games.bin -o all.bin\n  tabiya merge part*.tbk --mode sum --min-games 3 -o year.tbk"
+)]
 pub(super) struct Merge {
     /// The books, most important first
     #[arg(required = true, value_name = "BOOK")]
     books: Vec<PathBuf>,
-    /// The book to write
+    /// The book to write: a .tbk, or else Polyglot
     #[arg(short, long, value_name = "OUT.bin")]
     output: PathBuf,
     /// What to do where several books have a position
     #[arg(long, value_enum, default_value = "first")]
     mode: Mode,
+    /// With sum: keep a move only if it was played this often in all the books together
+    #[arg(long, value_name = "N")]
+    min_games: Option<u64>,
+    /// With sum: also keep every recent move of a position that has this many games
+    #[arg(long, value_name = "N", requires = "min_games")]
+    min_position_games: Option<u64>,
+    /// With sum: one more book, whose games are old and count a twentieth as much in play
+    #[arg(long, value_name = "BOOK")]
+    old: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -30,16 +44,36 @@ enum Mode {
     First,
     /// Each move gets the mean of its shares
     Blend,
+    /// Results add up, and the deeper evaluation stays
+    Sum,
 }
 
 impl Merge {
-    pub(super) fn run(self) -> Result<()> {
+    pub(super) fn run(self, context: &Context) -> Result<()> {
         let mode = match self.mode {
             Mode::First => merge::Mode::First,
             Mode::Blend => merge::Mode::Blend,
+            Mode::Sum => merge::Mode::Sum,
         };
-        let entries = merge(&self.books, &self.output, mode)?;
-        console::note(format!("{} written to {}", counted(entries, "entry", "entries"), self.output.display()));
+        if mode != merge::Mode::Sum && (self.min_games.is_some() || !self.old.is_empty()) {
+            return Err(Error::Usage("--min-games and --old go with --mode sum".into()));
+        }
+        let paths = [&self.books[..], &self.old].concat();
+        // Merging into one of the books updates it: it is read whole before it is replaced, by its own kind.
+        let is_update = !file::is_standard(&self.output) && self.books.contains(&self.output);
+        let inputs = if is_update { Vec::new() } else { context.inputs(&paths) };
+        guard::check(&self.output, kind_for(&self.output), &inputs)?;
+
+        let library = context.library()?;
+        let mut progress = Progress::default();
+        let mut inputs = Vec::new();
+        for (index, path) in paths.iter().enumerate() {
+            inputs.push(Input { book: book::open(path, &library, &mut progress)?, is_old: index >= self.books.len() });
+        }
+        let rules = Rules { mode, min_games: self.min_games.unwrap_or(0), min_position_games: self.min_position_games };
+        let written = merge(&inputs, &self.output, rules, &mut progress)?;
+        drop(progress);
+        console::note_written(None, &written, &self.output);
         Ok(())
     }
 }

@@ -12,6 +12,7 @@ mod console;
 mod context;
 mod definition;
 mod export;
+mod grow;
 mod import;
 mod list;
 mod manual;
@@ -107,7 +108,8 @@ fn run(cli: Cli, script: Vec<String>) -> Result<()> {
         Command::Add(command) => command.run(&context),
         Command::Import(command) => command.run(&context),
         Command::Build(command) => command.run(),
-        Command::Merge(command) => command.run(),
+        Command::Merge(command) => command.run(&context),
+        Command::Grow(command) => command.run(&context),
         Command::Export(command) => command.run(&context),
         Command::Classify(command) => command.run(&context),
         Command::Annotate(command) => command.run(&context),
@@ -120,7 +122,7 @@ fn run(cli: Cli, script: Vec<String>) -> Result<()> {
 
 /// On a signal: no child left, no file half replaced, and the terminal as it was.
 fn exit_cleanly() {
-    let _held = (engine::kill_children(), format::file::settled());
+    let _held = (engine::kill_children(), format::output::settled());
     tui::restore_terminal();
     std::process::exit(INTERRUPTED);
 }

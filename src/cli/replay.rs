@@ -5,27 +5,30 @@ use std::path::Path;
 
 use clap::Args;
 
+use super::context::Books;
 use super::{Context, console};
-use crate::book::Book;
 use crate::error::{Error, Result};
 use crate::format::text::{self, MAX_LINE, Piped};
 use crate::study::Replayer;
 
 /// Step through a line, forwards and backwards
 ///
-/// Reads commands from standard input: next [N], prev [N], first, last, goto PLY, book,
+/// Reads commands from standard input: next [N], prev [N], first, last, goto PLY, play MOVE, book,
 /// list [QUERY], replay QUERY, help and quit. An empty line on a terminal steps on.
 #[derive(Args)]
 #[command(verbatim_doc_comment, after_help = "Example:\n  printf 'next 4\\nprev\\n' | tabiya replay najdorf")]
 pub(super) struct Replay {
-    /// The line to replay, as for `list`
-    #[arg(required = true)]
+    /// The line to replay, as for `list`; with --book also any moves, or nothing for its main line
+    #[arg(required_unless_present = "book")]
     query: Vec<String>,
+    #[command(flatten)]
+    books: Books,
 }
 
 impl Replay {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let (book, mut replayer) = (Book::of(context.library()?), Replayer::default());
+        let book = context.book(&self.books)?;
+        let mut replayer = Replayer::default();
         console::print(replayer.run(&book, &format!("replay {}", self.query.join(" ")))?)?;
         let is_typed = io::stdin().is_terminal();
         loop {

@@ -3,13 +3,13 @@
 use clap::{Args, ValueEnum};
 use shakmaty::{Color, Position};
 
-use super::{Context, console, context};
-use crate::book::Book;
+use super::context::Books;
+use super::{Context, console};
 use crate::chess::fen;
 use crate::error::{Error, Result};
 use crate::format::svg::Diagram;
 use crate::format::{board, pgn, row};
-use crate::study::{Cursor, view};
+use crate::study::{find, view};
 
 /// Print a line, or one of its positions
 #[derive(Args)]
@@ -17,9 +17,11 @@ use crate::study::{Cursor, view};
     after_help = "Examples:\n  tabiya show najdorf --format pgn\n  tabiya show french --ply 2 --format svg > french.svg"
 )]
 pub(super) struct Show {
-    /// The line to show, as for `list`
-    #[arg(required = true)]
+    /// The line to show, as for `list`; with --book also any moves, or nothing for its main line
+    #[arg(required_unless_present = "book")]
     query: Vec<String>,
+    #[command(flatten)]
+    books: Books,
     /// Stop after this many plies [default: the line's end]
     #[arg(long, value_name = "N")]
     ply: Option<usize>,
@@ -44,31 +46,40 @@ enum Format {
 
 impl Show {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let book = Book::of(context.library()?);
-        let variation = context::select(&book.library, &self.query.join(" "))?.best(&book.library);
-        let (mut cursor, plies) = (Cursor::new(variation), variation.line.len());
+        let book = context.book(&self.books)?;
+        let found = find(&book, &self.query.join(" "))?;
+        if let Some(note) = found.note {
+            console::note(note);
+        }
+        let mut cursor = found.cursor;
+        let name = cursor.label().cloned().unwrap_or_default();
+        let plies = cursor.line().len();
         if !cursor.go_to(self.ply.unwrap_or(plies)) {
-            return Err(Error::Usage(format!("{} has {plies} plies; give --ply from 0 to {plies}", variation.label)));
+            return Err(Error::Usage(format!("{name} has {plies} plies; give --ply from 0 to {plies}")));
         }
         if self.format != Format::Diagram {
-            console::note(&variation.label);
+            console::note(&name);
         }
         let line = cursor.shown();
-        let label = if line.len() == plies { Some(&variation.label) } else { book.library.name_of(line.keys()) };
+        let label = if line.len() == plies { Some(name) } else { book.library.name_of(line.keys()) };
         match self.format {
-            Format::Diagram => console::print(view(&cursor, &book.library).into_iter().chain([line.movetext()])),
+            Format::Diagram => console::print(view(&cursor, &book).into_iter().chain([line.movetext()])),
             Format::Board => console::write(board::write(line.position().board()).as_bytes()),
             Format::Fen => console::print([fen(line.position())]),
-            Format::Pgn => console::write(pgn::write_line(line, label).as_bytes()),
+            Format::Pgn => console::write(pgn::write_line(line, label.as_ref()).as_bytes()),
             Format::Uci => console::print([line.uci_moves().join(" ")]),
-            Format::Row => console::print([row::write(line, &label.cloned().unwrap_or_default())]),
+            Format::Row => console::print([row::write(line, &label.unwrap_or_default())]),
             Format::Svg => {
-                let probe = book.moves(line);
+                let probe = book.moves(line).checked()?;
                 let diagram = Diagram {
                     board: line.position().board(),
-                    caption: &label.map_or("Starting position".into(), ToString::to_string),
+                    caption: &label.map_or("Starting position".into(), |label| label.to_string()),
                     last_move: line.moves().last().copied(),
-                    arrows: probe.playable().iter().map(|candidate| (candidate.mv, probe.share(candidate))).collect(),
+                    arrows: probe
+                        .playable()
+                        .iter()
+                        .map(|candidate| (candidate.edge.mv, probe.share(candidate)))
+                        .collect(),
                     viewer: Color::from_white(!self.flip),
                 };
                 console::write(diagram.write().as_bytes())

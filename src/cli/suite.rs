@@ -10,7 +10,9 @@ use super::{Context, console};
 use crate::chess::counted;
 use crate::engine::Analysts;
 use crate::error::{Error, Result};
-use crate::format::{epd, file, pgn};
+use crate::format::kind::Kind;
+use crate::format::output::Output;
+use crate::format::{epd, file, guard, pgn};
 use crate::jobs::suite::Shard;
 use crate::jobs::suite::Window;
 use crate::jobs::suite::{MAX_COUNT, Request, suite};
@@ -74,9 +76,14 @@ impl Suite {
             .format
             .or(by_name.ok())
             .ok_or_else(|| Error::Usage("end -o with .epd or .pgn, or add --format".into()))?;
-        let mut draft = file::Draft::new(&self.output)?;
-        let book = context.book(&self.books)?;
-        let steering = steering(&book, self.opening.as_deref())?;
+        let kind = match format {
+            Format::Epd => Kind::Epd,
+            Format::Pgn => Kind::Lines,
+        };
+        guard::check(&self.output, kind, &context.inputs(&self.books.book))?;
+        let mut output = Output::new(&self.output)?;
+        let book = context.book(&self.books)?.without_own_lines(self.opening.as_deref());
+        let steering = steering(&book.library, self.opening.as_deref())?;
         let request = Request {
             nodes: self.nodes,
             count: self.count as usize,
@@ -92,13 +99,13 @@ impl Suite {
         for line in &lines {
             let text = match format {
                 Format::Epd => epd::write(line.position()) + "\n",
-                Format::Pgn => pgn::write_line(line, book.library.name_of(line.keys())),
+                Format::Pgn => pgn::write_line(line, book.library.name_of(line.keys()).as_ref()),
             };
-            draft.write(text.as_bytes())?;
+            output.write(text.as_bytes())?;
         }
         // Nothing found is no reason to empty an older suite.
         if !lines.is_empty() || !self.output.exists() {
-            draft.commit()?;
+            output.commit()?;
             console::note(format!(
                 "{} written to {}",
                 counted(lines.len(), "position", "positions"),

@@ -1,15 +1,21 @@
-//! One module for each outside format. Nothing here decides what to play or keep.
+//! One module for each file format. Nothing here decides what to play or keep.
 
 pub(crate) mod board;
 pub(crate) mod diagram;
 pub(crate) mod encoding;
 pub(crate) mod epd;
 pub(crate) mod file;
+pub(crate) mod guard;
+pub(crate) mod journal;
+pub(crate) mod kind;
+pub(crate) mod output;
 pub(crate) mod pgn;
 pub(crate) mod polyglot;
 pub(crate) mod row;
 pub(crate) mod statistics;
+pub(crate) mod stored;
 pub(crate) mod svg;
+pub(crate) mod tbk;
 pub(crate) mod text;
 pub(crate) mod tsv;
 pub(crate) mod unpack;

@@ -1,16 +1,17 @@
 //! Polyglot books: 16-byte entries, sorted by key, and searched where they lie on disk.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::path::Path;
 
 use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Move, Role, Square};
 
-use super::file::{self, Draft};
-use crate::chess::Key;
+use super::output::Output;
+use super::stored::Stored;
+use crate::chess::{Key, Node};
 use crate::error::{Error, Result};
+
+/// A position's facts as files hold them, with moves that are not yet known to be legal.
+pub(crate) type Record = Node<Packed>;
 
 const ENTRY: usize = 16;
 /// Entries that one read fetches.
@@ -63,56 +64,38 @@ impl Entry {
     }
 }
 
-/// The legal moves among a position's entries. A move that stands twice has both weights.
-pub(crate) fn legal_moves(entries: &[Entry], position: &Chess) -> Vec<(Move, u64)> {
-    let mut moves: Vec<(Move, u64)> = Vec::new();
+/// A position's entries as one record. A move that stands twice has both weights.
+fn record_of(entries: impl IntoIterator<Item = Entry>) -> Record {
+    let mut record = Record::default();
     for entry in entries {
-        let Some(mv) = entry.mv.legal_in(position) else { continue };
-        match moves.iter_mut().find(|(known, _)| *known == mv) {
-            Some((_, weight)) => *weight += u64::from(entry.weight),
-            None => moves.push((mv, entry.weight.into())),
-        }
+        *record.edge_mut(entry.mv).weight.get_or_insert(0) += u64::from(entry.weight);
     }
-    moves
+    record
 }
 
 #[derive(Debug)]
 pub(crate) struct Reader {
-    path: PathBuf,
-    file: Mutex<File>,
+    stored: Stored,
     len: u64,
 }
 
 impl Reader {
     /// Opens a book after looking at a sample of it, so that its size does not matter.
-    pub(crate) fn open(path: &Path) -> Result<Reader> {
-        let spooled = || {
-            let mut spool = tempfile::tempfile()?;
-            io::copy(&mut io::stdin(), &mut spool).map(|_| spool)
-        };
-        // Opening a pipe would wait for a writer.
-        if !file::is_standard(path) && !std::fs::metadata(path).map_err(Error::read(path))?.is_file() {
-            return Err(Error::data(path, "this is not a file; name a Polyglot .bin book"));
-        }
-        let file = if file::is_standard(path) { spooled() } else { File::open(path) }.map_err(Error::read(path))?;
-        let size = file.metadata().map_err(Error::read(path))?.len();
-        let reader = Reader { path: path.to_owned(), file: Mutex::new(file), len: size / ENTRY as u64 };
-        let head = reader.bytes(0, size.min(512) as usize)?;
-        let cause = match reader.disorder()? {
-            _ if size % ENTRY as u64 != 0 => Some(format!(
+    pub(crate) fn open(stored: Stored) -> Result<Reader> {
+        let size = stored.len();
+        let reader = Reader { stored, len: size / ENTRY as u64 };
+        let cause = if size.is_multiple_of(ENTRY as u64) {
+            reader.disorder()?.map(str::to_owned)
+        } else {
+            Some(format!(
                 "its {size} bytes are not a whole number of 16-byte entries, so it is cut short or in another format"
-            )),
-            None if is_text(&head) => Some(String::new()),
-            disorder => disorder.map(str::to_owned),
+            ))
         };
         match cause {
             None => Ok(reader),
             Some(cause) => Err(Error::data(
-                path,
-                match other_format(path, &head) {
-                    Some(format) => format!("not a Polyglot book: it is {format}"),
-                    None => format!("not a Polyglot book: {cause}; get a fresh copy, or make one with `tabiya build`"),
-                },
+                reader.path(),
+                format!("not a Polyglot book: {cause}; get a fresh copy, or make one with `tabiya build`"),
             )),
         }
     }
@@ -132,15 +115,16 @@ impl Reader {
     }
 
     pub(crate) fn path(&self) -> &Path {
-        &self.path
+        self.stored.path()
     }
 
     pub(crate) fn len(&self) -> u64 {
         self.len
     }
 
-    pub(crate) fn find(&self, key: Key) -> Result<Vec<Entry>> {
-        let (mut low, mut high) = (0, self.len);
+    pub(crate) fn find(&self, key: Key) -> Result<Record> {
+        let mut low = 0;
+        let mut high = self.len;
         while high - low > BLOCK / 2 {
             let middle = low + (high - low) / 2;
             if self.entries(middle, 1)?.first().is_some_and(|entry| entry.key < key) {
@@ -150,9 +134,29 @@ impl Reader {
             }
         }
         // The first entry lies in the first half block, and no position has 256 moves.
-        let mut entries = self.entries(low, BLOCK / 2 + 256)?;
-        entries.retain(|entry| entry.key == key);
-        Ok(entries)
+        Ok(record_of(self.entries(low, BLOCK / 2 + 256)?.into_iter().filter(|entry| entry.key == key)))
+    }
+
+    /// Every position, in the order of their keys.
+    pub(crate) fn records(&self) -> impl Iterator<Item = Result<(Key, Record)>> {
+        let mut entries = self.all().filter(|entry| !entry.as_ref().is_ok_and(Entry::is_header)).peekable();
+        std::iter::from_fn(move || {
+            let mut group = match entries.next()? {
+                Ok(first) => vec![first],
+                Err(error) => return Some(Err(error)),
+            };
+            let key = group[0].key;
+            while let Some(Ok(entry)) = entries.next_if(|next| next.as_ref().is_ok_and(|next| next.key <= key)) {
+                if entry.key < key {
+                    return Some(Err(Error::data(
+                        self.path(),
+                        "its keys are not in order; `tabiya check` shows where",
+                    )));
+                }
+                group.push(entry);
+            }
+            Some(Ok((key, record_of(group))))
+        })
     }
 
     /// Every entry, in the file's order.
@@ -168,54 +172,20 @@ impl Reader {
     }
 
     fn entries(&self, first: u64, count: u64) -> Result<Vec<Entry>> {
-        let bytes = self.bytes(first * ENTRY as u64, count.min(self.len - first) as usize * ENTRY)?;
+        let bytes = self.stored.read(first * ENTRY as u64, count.min(self.len - first) as usize * ENTRY)?;
         Ok(bytes.as_chunks().0.iter().map(Entry::read).collect())
     }
-
-    fn bytes(&self, offset: u64, length: usize) -> Result<Vec<u8>> {
-        let mut bytes = vec![0; length];
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        file.seek(SeekFrom::Start(offset))
-            .and_then(|_| file.read_exact(&mut bytes))
-            .map_err(Error::read(&self.path))?;
-        Ok(bytes)
-    }
-}
-
-/// Real entries are full of zero bytes; text has none.
-fn is_text(head: &[u8]) -> bool {
-    !head.is_empty() && !super::text::decode(head).contains(|c: char| c.is_control() && !c.is_whitespace())
-}
-
-fn other_format(path: &Path, head: &[u8]) -> Option<&'static str> {
-    let extension = file::extension(path);
-    Some(match head {
-        _ if head.starts_with(b"\x03ABK") || extension == "abk" => {
-            "an Arena ABK book; export its games as PGN and use `tabiya build`"
-        }
-        _ if head.starts_with(b"\x00\x20\x10\x00") || ["ctg", "ctb", "cto"].contains(&&*extension) => {
-            "a ChessBase CTG book; export its games as PGN and use `tabiya build`"
-        }
-        [0x1f, 0x8b, ..] | [b'P', b'K', 3, 4, ..] | [0x28, 0xb5, 0x2f, 0xfd, ..] | [b'B', b'Z', b'h', ..] => {
-            "an archive; unpack it first"
-        }
-        _ if extension == "pgn" || (is_text(head) && (head.contains(&b'[') || head.starts_with(b"1."))) => {
-            "PGN text; make a book from it with `tabiya build`"
-        }
-        _ if is_text(head) => "a text file; for library rows use `--library` or the Library option",
-        _ => return None,
-    })
 }
 
 /// Writes positions, which must come in the order of their keys.
 pub(crate) struct Writer<'a> {
-    draft: Draft<'a>,
+    output: Output<'a>,
     entries: u64,
 }
 
 impl<'a> Writer<'a> {
     pub(crate) fn create(path: &'a Path) -> Result<Writer<'a>> {
-        Ok(Writer { draft: Draft::new(path)?, entries: 0 })
+        Ok(Writer { output: Output::new(path)?, entries: 0 })
     }
 
     /// Weights that would overflow are scaled together, and none that counted becomes 0.
@@ -225,18 +195,19 @@ impl<'a> Writer<'a> {
         let largest = moves.first().map_or(0, |&(_, weight)| u128::from(weight)).max(limit);
         for &mut (mv, weight) in moves {
             let scaled = ((u128::from(weight) * limit + largest / 2) / largest) as u16;
-            self.draft.write(&Entry { key, mv, weight: scaled.max((weight > 0).into()) }.bytes())?;
+            self.output.write(&Entry { key, mv, weight: scaled.max((weight > 0).into()) }.bytes())?;
             self.entries += 1;
         }
         Ok(())
     }
 
-    /// Puts the book in place and counts its entries. An empty one fails, with `advice`.
-    pub(crate) fn finish(self, advice: impl FnOnce() -> String) -> Result<u64> {
-        if self.entries == 0 {
-            return Err(Error::Data(format!("the book would be empty, so nothing was written: {}", advice())));
-        }
-        self.draft.commit().map(|()| self.entries)
+    pub(crate) fn entries(&self) -> u64 {
+        self.entries
+    }
+
+    /// Puts the book in place.
+    pub(crate) fn finish(self) -> Result<()> {
+        self.output.commit()
     }
 }
 
@@ -247,7 +218,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::chess::{Line, line_of, seeded};
+    use crate::chess::{Edge, Line, line_of, seeded};
 
     #[test]
     fn castling_is_packed_as_the_specification_says() {
@@ -268,10 +239,11 @@ mod tests {
             for (&key, &(_, mv)) in &book {
                 writer.position(key, &mut [(Packed::of(mv), 7)])?;
             }
-            writer.finish(String::new)?;
-            let reader = Reader::open(&path)?;
+            writer.finish()?;
+            let reader = Reader::open(Stored::open(&path)?)?;
             for (&key, (position, mv)) in &book {
-                prop_assert_eq!(legal_moves(&reader.find(key)?, position), [(*mv, 7)]);
+                let node = reader.find(key)?.convert(|packed| packed.legal_in(position));
+                prop_assert_eq!(node.edges, [Edge { weight: Some(7), ..Edge::new(*mv) }]);
                 prop_assert!(reader.find(Key(key.0 ^ 1))?.is_empty());
             }
         }

@@ -29,6 +29,11 @@ pub(crate) fn is_row_file(path: &Path) -> bool {
     !is_aside && (stem != name || !name.contains('.'))
 }
 
+/// The limit is on the name alone, without its ECO code.
+pub(crate) fn is_overlong(name: &str) -> bool {
+    name.len() > MAX_NAME && name.chars().count() > MAX_NAME
+}
+
 /// The rows of a file with their line numbers, leaving out comments, empty rows and a title.
 pub(crate) fn read_all(content: &str) -> impl Iterator<Item = (usize, Row)> {
     let is_blank = |row: &str| row.trim_start().starts_with('#') || row.chars().all(|c| c.is_whitespace() || c == ',');
@@ -71,7 +76,8 @@ impl Reader {
         let played = self
             .play(text::unquoted(moves.trim()).as_bytes())
             .map_err(|cause| format!("ply {}: {cause}", self.line.len() + 1));
-        let too_long = name.len() > MAX_NAME && name.chars().count() > MAX_NAME;
+        let label = Label::read(&name);
+        let too_long = label.name().is_some_and(is_overlong);
         let no_comma = "the row has no comma between its moves and its name";
         let fault = match played {
             Err(fault) if comma.is_none() => Some(format!("{fault}; and {no_comma}")),
@@ -81,7 +87,7 @@ impl Reader {
             Ok(()) if name.is_empty() => Some("the row has no name; write `-` for an unnamed line".into()),
             Ok(()) => too_long.then(|| format!("the name is over the limit of {MAX_NAME} characters")),
         };
-        Row { line: self.line.clone(), label: if too_long { Label::default() } else { Label::read(&name) }, fault }
+        Row { line: self.line.clone(), label: if too_long { Label::default() } else { label }, fault }
     }
 
     fn play(&mut self, moves: &[u8]) -> Result<(), String> {

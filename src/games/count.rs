@@ -6,7 +6,7 @@ use shakmaty::{ByColor, Chess};
 
 use super::tally::Tally;
 use super::{GameFilter, Summary};
-use crate::chess::Outcome;
+use crate::chess::{Key, Outcome};
 use crate::error::Result;
 use crate::format::pgn::{self, Batch, Game};
 use crate::format::polyglot::Packed;
@@ -15,6 +15,8 @@ use crate::report::{Report, total_size};
 /// What the program, a decompressor and each thread's buffers need beside the tallies.
 const BASE_MEMORY: u64 = 14 << 20;
 const THREAD_MEMORY: u64 = 3 << 20;
+/// The seventy-five-move rule ends a game here.
+const MAX_REVERSIBLE_PLIES: usize = 150;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Resources<'a> {
@@ -55,21 +57,39 @@ pub(crate) fn tally(
     Ok((tallies, summary))
 }
 
-/// Counts a main line's moves by the mover's outcome. As in polyglot, an unknown result is a draw.
-pub(crate) fn count_main_line(
-    game: &Game,
-    start: Chess,
-    max_ply: usize,
-    sides: ByColor<bool>,
-    tally: &mut Tally,
-) -> Result<Vec<String>> {
-    let (outcome, mut counted) = (game.outcome().unwrap_or(Outcome::Draw), Ok(()));
-    let fault = game.main_line(start, max_ply, |step| {
-        if sides[step.mover]
-            && let Err(error) = tally.add(step.before, Packed::of(step.mv), outcome.seen_by(step.mover))
-        {
-            counted = Err(error);
-        }
-    });
-    counted.map(|()| fault.into_iter().collect())
+/// Which moves of a game count.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct MainLines {
+    pub(crate) max_ply: usize,
+    pub(crate) sides: ByColor<bool>,
+    /// Whether a game that plays a move twice in the same position counts twice, as in polyglot.
+    pub(crate) counts_repeats: bool,
+}
+
+impl MainLines {
+    /// Counts by the mover's outcome. As in polyglot, an unknown result is a draw.
+    pub(crate) fn count(&self, game: &Game, start: Chess, tally: &mut Tally) -> Result<Vec<String>> {
+        let outcome = game.outcome().unwrap_or(Outcome::Draw);
+        let mut counted = Ok(());
+        // Only the moves since the last capture or pawn move can come again.
+        let mut recent: Vec<(Key, Packed)> = Vec::new();
+        let fault = game.main_line(start, self.max_ply, |step| {
+            let mv = Packed::of(step.mv);
+            if !self.counts_repeats {
+                if step.mv.is_zeroing() {
+                    recent.clear();
+                } else if recent.iter().rev().take(MAX_REVERSIBLE_PLIES).any(|&seen| seen == (step.before, mv)) {
+                    return;
+                } else {
+                    recent.push((step.before, mv));
+                }
+            }
+            if self.sides[step.mover]
+                && let Err(error) = tally.add(step.before, mv, outcome.seen_by(step.mover))
+            {
+                counted = Err(error);
+            }
+        });
+        counted.map(|()| fault.into_iter().collect())
+    }
 }

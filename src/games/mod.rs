@@ -9,10 +9,10 @@ mod speed;
 mod summary;
 mod tally;
 
-pub(crate) use count::{Resources, count_main_line, tally};
+pub(crate) use count::{MainLines, Resources, tally};
 pub(crate) use date::Period;
 pub(crate) use filter::GameFilter;
 pub(crate) use player::Player;
 pub(crate) use speed::TimeControl;
 pub(crate) use summary::Summary;
-pub(crate) use tally::{Tally, each_position};
+pub(crate) use tally::each_position;

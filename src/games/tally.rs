@@ -170,22 +170,26 @@ fn side_by_side<T: Send, R: Send>(items: &mut [T], work: impl Fn(usize, &mut T) 
 mod tests {
     use std::collections::BTreeMap;
 
+    use rand_pcg::Pcg64;
+    use rand_pcg::rand_core::{Rng, SeedableRng};
+
     use super::*;
-    use crate::book::Dice;
 
     #[test]
     fn it_counts_as_a_map_does_in_any_memory() {
         // The first spills often enough for runs to be merged into runs.
         for memories in [&[0][..], &[0, 1 << 26], &[1 << 26; 3]] {
-            let (folder, mut dice) = (tempfile::tempdir().unwrap(), Dice::seeded(1));
+            let folder = tempfile::tempdir().unwrap();
+            let mut dice = Pcg64::seed_from_u64(1);
+            let mut below = |bound: u64| dice.next_u64() % bound;
             let mut tallies: Vec<Tally> = memories.iter().map(|&memory| Tally::new(memory, folder.path())).collect();
             let mut expected = BTreeMap::<(Key, Packed), [u32; 3]>::new();
             for index in 0..1_200_000 {
                 let (key, mv) = (
-                    Key(dice.below(1 << (index % 17)).wrapping_mul(0x9e37_79b9_7f4a_7c15)),
-                    Packed(dice.below(3) as u16 * 0x2fff),
+                    Key(below(1 << (index % 17)).wrapping_mul(0x9e37_79b9_7f4a_7c15)),
+                    Packed(below(3) as u16 * 0x2fff),
                 );
-                let outcome = [Outcome::Loss, Outcome::Draw, Outcome::Win][dice.below(3) as usize];
+                let outcome = [Outcome::Loss, Outcome::Draw, Outcome::Win][below(3) as usize];
                 expected.entry((key, mv)).or_default()[outcome as usize] += 1;
                 tallies[index % memories.len()].add(key, mv, outcome).unwrap();
             }

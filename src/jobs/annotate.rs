@@ -1,31 +1,27 @@
-//! Gives a library folder its statistics: game counts, continuations and evaluations.
+//! Gives a library folder its statistics: game counts, continuations, evaluations and values.
 
-use std::collections::{BTreeMap, VecDeque};
-use std::fs::{self, File};
-use std::io::{Read, Seek, Write};
+use std::fs;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use shakmaty::{ByColor, Chess, Move, Position};
+use shakmaty::{ByColor, Chess};
 
-use super::balance::add_balances;
-use crate::book::Book;
-use crate::chess::{Key, KeyMap, Results, after, counted, uci};
-use crate::engine::{Analysts, Question};
+use super::searches::{DEFAULT_NODES, Searcher, Task};
+use crate::book::{Counting, Draft, Graph, Source, Stack, back_up, join, walk};
+use crate::chess::{Edge, Key, KeyMap, KeySet, Results, counted};
 use crate::error::{Error, Result};
-use crate::format::polyglot::Packed;
-use crate::format::statistics::{self, Header, Record, Statistics};
-use crate::format::{file, text};
-use crate::games::GameFilter;
-use crate::games::each_position;
-use crate::games::{self, Resources, Summary};
-use crate::library::{self, Library};
+use crate::format::file;
+use crate::format::journal::{Journal, Scope};
+use crate::format::polyglot::{Packed, Record};
+use crate::format::statistics::{self, Statistics};
+use crate::games::{self, GameFilter, MainLines, Resources, Summary, each_position};
+use crate::library::{self, BOOK_FILE, Collection, Library, text_evaluation};
 use crate::report::Report;
 
-const DEFAULT_NODES: u64 = 100_000;
-/// Evaluations of a run that has not finished, in the statistics format.
-const JOURNAL: &str = ".annotating";
+/// Where a run that wrote [`statistics::FILE_NAME`] kept its evaluations until it had finished.
+const TEXT_JOURNAL: &str = ".annotating";
 
-type Records = BTreeMap<Key, Record>;
+type Counts = KeyMap<Vec<(Packed, Results)>>;
 
 #[derive(Debug)]
 pub(crate) struct Request<'a> {
@@ -45,120 +41,146 @@ pub(crate) struct Request<'a> {
 pub(crate) struct Annotated {
     pub(crate) games: Option<Summary>,
     pub(crate) positions: usize,
-    pub(crate) evaluated: usize,
+    pub(crate) evaluated: u64,
     pub(crate) unevaluated: usize,
 }
 
 pub(crate) fn annotate(request: &Request, resources: Resources, report: &mut dyn Report) -> Result<Annotated> {
-    let (library, faults) = library::load(Some(request.folder))?;
-    let path = request.folder.join(statistics::FILE_NAME);
-    faults.iter().for_each(|fault| report.warn(&fault.to_string()));
-    let old = library.statistics().first();
-    if old.is_none() && path.exists() {
+    let path = request.folder.join(BOOK_FILE);
+    // The lock comes first, so that no other job changes the book once it has been read.
+    let needs_journal = request.folder.is_dir() && (request.engine.is_some() || Journal::path_for(&path).exists());
+    let journal = needs_journal.then(|| Journal::open(&path)).transpose()?;
+    let library = load(request.folder, report)?;
+    let folder = &*library.collections()[0];
+    let mut searcher = request.engine.map(|engine| Searcher::start(engine, resources.threads)).transpose()?;
+
+    let mut done = Annotated::default();
+    let mut draft = Draft::default();
+    draft.notes = folder.notes().unwrap_or_default();
+    let mut counts = None;
+    if !request.games.is_empty() {
+        let (found, summary) = count_games(folder, request, resources, report)?;
+        let names: Vec<_> =
+            request.games.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy()).collect();
+        draft.notes.sources = vec![format!("{} ({})", names.join(", "), counted(summary.used(), "game", "games"))];
+        draft.notes.min_games = Some(request.min_games);
+        done.games = Some(summary);
+        counts = Some(found);
+    }
+    let unfinished = read_text_journal(request.folder);
+    let graph = fill(&mut draft, request.only_ends, |key, position| {
+        let mut record = folder.record(key, position)?;
+        if let Some(counts) = &counts {
+            recount(&mut record, counts.get(&key).map_or(&[], Vec::as_slice), request.min_games);
+        }
+        if let Some(search) = unfinished.as_ref().and_then(|text| text_evaluation(text, key, position)) {
+            record.evaluate(search);
+        }
+        Ok(record)
+    })?;
+
+    if let Some((mut journal, unsaved)) = journal {
+        let earlier = unsaved.nodes.or(unfinished.as_ref().map(|text| text.nodes)).or(draft.notes.nodes);
+        draft.notes.nodes = request.nodes.or(earlier).or(Some(DEFAULT_NODES));
+        if let Some((searcher, nodes)) = searcher.as_ref().zip(draft.notes.nodes) {
+            journal.start_run(searcher.engine(), nodes)?;
+        }
+        draft.resume(journal, unsaved.entries);
+    }
+    if let Some(searcher) = &mut searcher {
+        done.evaluated = evaluate(&mut draft, &graph, searcher, report)?;
+    }
+    report.stage("writing the statistics", 0);
+    back_up(&mut draft, &graph);
+    draft.save(&path)?;
+    if unfinished.is_some() {
+        let _ = fs::remove_file(request.folder.join(TEXT_JOURNAL));
+    }
+    let open = || (0..graph.len()).filter(|&index| graph.ending(index).is_none());
+    let is_evaluated = |index: usize| draft.record(graph.key(index)).is_some_and(|record| record.evaluation.is_some());
+    Ok(Annotated {
+        positions: open().count(),
+        unevaluated: open().filter(|&index| !is_evaluated(index)).count(),
+        ..done
+    })
+}
+
+/// Gives an exported folder what `source` knows of its rows, unless it has figures of its own.
+pub(crate) fn copy_statistics(source: &Library, folder: &Path, only_ends: bool) -> Result<()> {
+    let Some(notes) = source.collections().iter().find_map(|collection| collection.notes()) else { return Ok(()) };
+    let (library, _) = library::load(Some(folder))?;
+    let target = &*library.collections()[0];
+    if has_unreadable_statistics(folder, target).is_some() {
+        return Ok(());
+    }
+    let source = Stack::of(source);
+    let mut draft = Draft::default();
+    draft.notes = notes;
+    let mut has_own_figures = false;
+    fill(&mut draft, only_ends, |key, position| {
+        let present = target.record(key, position)?;
+        let mut record = source.record(key, position)?;
+        // Counts of other games would be on another scale.
+        let is_copied = |edge: &Edge<Packed>| record.edge(edge.mv).is_some_and(|known| known.results == edge.results);
+        has_own_figures |= present.edges.iter().any(|edge| edge.games() > 0 && !is_copied(edge));
+        // The source's other rows are no part of this folder, unless games speak for their moves.
+        record.edges.retain(|edge| edge.rows.is_none() || edge.games() > 0 || present.edge(edge.mv).is_some());
+        for edge in &mut record.edges {
+            edge.rows = None;
+        }
+        record.name = None;
+        let mut joined = present;
+        join(&mut joined, record, Counting::Once);
+        Ok(joined)
+    })?;
+    if has_own_figures { Ok(()) } else { draft.save(&folder.join(BOOK_FILE)) }
+}
+
+fn load(folder: &Path, report: &mut dyn Report) -> Result<Library> {
+    let (library, faults) = library::load(Some(folder))?;
+    for fault in faults {
+        report.warn(&fault.to_string());
+    }
+    if let Some(path) = has_unreadable_statistics(folder, &library.collections()[0]) {
         return Err(Error::data(
             &path,
             "it cannot be read, and is left as it is; restore it, or delete it to start afresh",
         ));
     }
     if library.variations().is_empty() {
-        return Err(Error::data(request.folder, "there are no rows to annotate; name a library folder with --library"));
+        return Err(Error::data(folder, "there are no rows to annotate; name a library folder with --library"));
     }
-    let mut header = old.map(|old| old.header.clone()).unwrap_or_default();
-    let nodes = request.nodes.or(header.engine.as_ref().map(|_| header.nodes)).unwrap_or(DEFAULT_NODES);
-    let analysts = request.engine.map(|engine| Analysts::start(engine, resources.threads)).transpose()?;
-
-    let mut done = Annotated::default();
-    let (mut records, mut positions) = if request.games.is_empty() {
-        grow(&library, header.min_games, request.only_ends, recorded(old))
-    } else {
-        let (counts, summary) = count_games(&library, request, resources, report)?;
-        let names = request.games.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy());
-        header.sources =
-            vec![format!("{} ({})", names.collect::<Vec<_>>().join(", "), counted(summary.used(), "game", "games"))];
-        (header.min_games, done.games) = (request.min_games, Some(summary));
-        let counted = |key, position: &Chess| {
-            counts
-                .get(&key)
-                .into_iter()
-                .flatten()
-                .filter_map(|(mv, results)| Some((mv.legal_in(position)?, *results)))
-                .collect()
-        };
-        grow(&library, header.min_games, request.only_ends, counted)
-    };
-
-    if let Some(analysts) = &analysts {
-        (header.engine, header.nodes) = (Some(analysts.name().to_owned()), nodes);
-    }
-    old.into_iter().for_each(|old| reuse(old, &header, &mut records));
-    let mut journal = None;
-    if let Some(mut analysts) = analysts {
-        let journal = journal.insert(Journal::open(request.folder.join(JOURNAL), &header, &mut records)?);
-        positions.retain(|position| records.get(&Key::of(position)).is_some_and(|record| record.score.is_none()));
-        report.stage("evaluating", positions.len() as u64);
-        let ask = |position: &Chess| Question { position: position.clone(), nodes, lines: 1, except: Vec::new() };
-        let questions: Vec<Question> = positions.iter().map(ask).collect();
-        analysts.analyse(&questions, |index, answer| {
-            let (position, key) = (&positions[index], Key::of(&positions[index]));
-            if let Some((verdict, record)) = answer.verdicts().first().zip(records.get_mut(&key)) {
-                (record.score, record.best) = (Some(verdict.score.seen_by(position.turn())), Some(uci(verdict.mv)));
-                journal.append(&statistics::write_line(key, record))?;
-                done.evaluated += 1;
-            }
-            report.progress(done.evaluated as u64);
-            Ok(std::ops::ControlFlow::Continue(()))
-        })?;
-    }
-    done.positions = records.len();
-    done.unevaluated = records.values().filter(|record| record.score.is_none()).count();
-    write(&path, library, &header, &mut records)?;
-    journal.map_or(Ok(()), Journal::remove).map(|()| done)
+    Ok(library)
 }
 
-/// Gives an exported folder the statistics that `source` has for its rows, unless it has its own.
-pub(crate) fn copy_statistics(source: &Library, folder: &Path, only_ends: bool) -> Result<()> {
-    let path = folder.join(statistics::FILE_NAME);
-    let Some(old) = source.statistics().first().filter(|_| !path.exists()) else { return Ok(()) };
-    let (library, _) = library::load(Some(folder))?;
-    let (mut records, _) = grow(&library, old.header.min_games, only_ends, recorded(Some(old)));
-    reuse(old, &old.header, &mut records);
-    write(&path, library, &old.header, &mut records)
+fn has_unreadable_statistics(folder: &Path, loaded: &Collection) -> Option<PathBuf> {
+    let mut files = [BOOK_FILE, statistics::FILE_NAME].into_iter().map(|name| folder.join(name));
+    files.find(|path| path.exists()).filter(|_| loaded.notes().is_none())
 }
 
-fn write(path: &Path, library: Library, header: &Header, records: &mut Records) -> Result<()> {
-    add_balances(&Book::of(library.with_statistics(Statistics::new(header.clone(), &*records))), records);
-    file::replace(path, statistics::write(header, records).as_bytes())
+fn read_text_journal(folder: &Path) -> Option<Statistics> {
+    let content = file::read_text(&folder.join(TEXT_JOURNAL), statistics::MAX_FILE).ok()?;
+    Statistics::read_unfinished(&content).filter(|text| text.nodes > 0)
 }
-
-/// The counts that a file already holds.
-fn recorded(old: Option<&Statistics>) -> impl Fn(Key, &Chess) -> Vec<(Move, Results)> {
-    move |key, position| {
-        let played = old.and_then(|old| old.get(key)).unwrap_or_default().played;
-        played.into_iter().filter_map(|(mv, results)| Some((mv.to_move(position).ok()?, results))).collect()
-    }
-}
-
-type Counts = KeyMap<Vec<(Packed, Results)>>;
 
 /// Keeps the counts that can matter: those in the rows' positions, and frequent moves anywhere.
 fn count_games(
-    library: &Library,
+    folder: &Collection,
     request: &Request,
     resources: Resources,
     report: &mut dyn Report,
 ) -> Result<(Counts, Summary)> {
-    let (filter, both) =
-        (GameFilter { needs_result: true, ..GameFilter::default() }, ByColor { white: true, black: true });
-    let (tallies, summary) = games::tally(request.games, &filter, resources, report, |game, start, tally| {
-        games::count_main_line(game, start, request.max_ply, both, tally)
-    })?;
+    let filter = GameFilter { needs_result: true, ..GameFilter::default() };
+    let lines = MainLines { max_ply: request.max_ply, sides: ByColor::new_with(|_| true), counts_repeats: false };
+    let (tallies, summary) =
+        games::tally(request.games, &filter, resources, report, |game, start, tally| lines.count(game, start, tally))?;
     if summary.used() == 0 {
         return Err(Error::Data(format!(
             "{summary}, so nothing was written; give --games a PGN file of finished games"
         )));
     }
     let mut counts = Counts::default();
-    let matters = |key, results: Results| results.games() >= request.min_games || !library.row_moves(key).is_empty();
+    let matters = |key, results: Results| results.games() >= request.min_games || folder.has_row_from(key);
     each_position(tallies, matters, |key, moves| {
         counts.insert(key, moves.to_vec());
         Ok(())
@@ -166,86 +188,51 @@ fn count_games(
     Ok((counts, summary))
 }
 
-/// Follows rows and continuations from the start. Returns a record and a position for each place
-/// reached where the game goes on, nearest first.
-fn grow(
-    library: &Library,
-    min_games: u64,
-    only_ends: bool,
-    played: impl Fn(Key, &Chess) -> Vec<(Move, Results)>,
-) -> (Records, Vec<Chess>) {
-    let (mut records, mut positions, mut waiting) = (Records::new(), Vec::new(), VecDeque::from([Chess::default()]));
-    while let Some(position) = waiting.pop_front() {
-        let key = Key::of(&position);
-        if records.contains_key(&key) || position.legal_moves().is_empty() {
-            continue;
-        }
-        let rows = library.row_moves(key);
-        let mut moves = played(key, &position);
-        moves.retain(|(mv, results)| {
-            rows.iter().any(|row| row.mv == *mv) || (results.games() >= min_games && (rows.is_empty() || !only_ends))
-        });
-        moves.sort_by_key(|&(mv, results)| (std::cmp::Reverse(results.games()), Packed::of(mv)));
-        waiting.extend(
-            rows.iter().map(|row| row.mv).chain(moves.iter().map(|(mv, _)| *mv)).map(|mv| after(&position, mv)),
-        );
-        records.insert(
-            key,
-            Record { played: moves.into_iter().map(|(mv, results)| (uci(mv), results)).collect(), ..Record::default() },
-        );
-        positions.push(position);
+/// Puts new counts in place of the old. A move that was there for its games alone goes with them.
+fn recount(record: &mut Record, counts: &[(Packed, Results)], min_games: u64) {
+    let played = |mv: Packed| counts.iter().find(|(counted, _)| *counted == mv).map(|&(_, results)| results);
+    let is_frequent = |mv: Packed| played(mv).is_some_and(|results| results.games() >= min_games);
+    record
+        .edges
+        .retain(|edge| edge.rows.is_some() || edge.weight.is_some() || edge.results.is_none() || is_frequent(edge.mv));
+    for &(mv, _) in counts.iter().filter(|&&(mv, _)| is_frequent(mv)) {
+        record.edge_mut(mv);
     }
-    (records, positions)
-}
-
-/// Takes over earlier evaluations, if they are the same engine's at the same node count.
-fn reuse(earlier: &Statistics, header: &Header, records: &mut Records) {
-    if (&earlier.header.engine, earlier.header.nodes) == (&header.engine, header.nodes) {
-        for (key, known) in earlier.records().filter(|(_, known)| known.score.is_some()) {
-            records.entry(key).and_modify(|record| (record.score, record.best) = (known.score, known.best));
-        }
+    for edge in &mut record.edges {
+        edge.results = played(edge.mv).or(edge.rows.map(|_| Results::default()));
+        edge.old_games = 0;
     }
 }
 
-struct Journal {
-    path: PathBuf,
-    file: File,
+/// Follows rows and continuations from the start, and puts each position's record in the draft.
+fn fill(draft: &mut Draft, only_ends: bool, mut record_of: impl FnMut(Key, &Chess) -> Result<Record>) -> Result<Graph> {
+    walk(KeySet::default(), |_, here| {
+        let mut record = record_of(here.key, &here.position)?;
+        if only_ends && record.edges.iter().any(|edge| edge.rows.is_some()) {
+            record.edges.retain(|edge| edge.rows.is_some());
+        }
+        record.edges.sort_unstable_by_key(|edge| edge.mv);
+        let ways = record.edges.iter().filter_map(|edge| edge.mv.legal_in(&here.position)).collect();
+        draft.insert(here.key, record)?;
+        Ok(ways)
+    })
 }
 
-impl Journal {
-    /// Resumes from the journal's whole lines; a kill may have torn its last.
-    fn open(path: PathBuf, header: &Header, records: &mut Records) -> Result<Journal> {
-        let mut file = File::options()
-            .read(true)
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(&path)
-            .map_err(Error::write(&path))?;
-        if let Err(fs::TryLockError::WouldBlock) = file.try_lock() {
-            return Err(Error::data(&path, "another `annotate` is running in this folder; wait for it, or stop it"));
-        }
-        let mut bytes = file::read_open(&path, Read::by_ref(&mut file), statistics::MAX_FILE)?;
-        bytes.truncate(bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1));
-        let earlier = Statistics::read(&text::decode(&bytes))
-            .ok()
-            .filter(|earlier| (&earlier.header.engine, earlier.header.nodes) == (&header.engine, header.nodes));
-        let kept = earlier.as_ref().map_or(0, |_| bytes.len() as u64);
-        file.set_len(kept).and_then(|()| file.seek(std::io::SeekFrom::End(0))).map_err(Error::write(&path))?;
-        let mut journal = Journal { path, file };
-        match earlier {
-            Some(earlier) => reuse(&earlier, header, records),
-            None => journal.append(&header.to_string())?,
-        }
-        Ok(journal)
-    }
-
-    fn append(&mut self, text: &str) -> Result<()> {
-        self.file.write_all(text.as_bytes()).map_err(Error::write(&self.path))
-    }
-
-    fn remove(self) -> Result<()> {
-        drop(self.file);
-        fs::remove_file(&self.path).map_err(Error::write(&self.path))
-    }
+/// Searches what this engine has not searched as deeply, nearest first. Returns how many that were.
+fn evaluate(draft: &mut Draft, graph: &Graph, searcher: &mut Searcher, report: &mut dyn Report) -> Result<u64> {
+    let nodes = draft.notes.nodes.unwrap_or(DEFAULT_NODES);
+    let is_done = |index: usize| {
+        let known = draft.record(graph.key(index)).and_then(|record| record.evaluation.as_ref());
+        known.is_some_and(|known| known.nodes > nodes || (known.nodes == nodes && *known.engine == *searcher.engine()))
+    };
+    let wanted = (0..graph.len()).filter(|&index| graph.ending(index).is_none() && !is_done(index));
+    let tasks: Vec<Task> = wanted.map(|index| Task { index, scope: Scope::All, nodes }).collect();
+    report.stage("evaluating", tasks.len() as u64);
+    let mut evaluated = 0;
+    searcher.run(draft, graph, &tasks, |_| {
+        evaluated += 1;
+        report.progress(evaluated);
+        ControlFlow::Continue(())
+    })?;
+    Ok(evaluated)
 }

@@ -1,128 +1,186 @@
-//! A Polyglot book from games, or from a repertoire.
+//! A book from games, or from a repertoire.
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
-use shakmaty::{ByColor, Chess, Position};
+use shakmaty::ByColor;
 
-use crate::chess::{Annotation, Key, Outcome, Results, Tree};
+use super::writer::{BookWriter, Written, kind_for};
+use crate::book::repertoire::{Repertoire, Standing, each_choice};
+use crate::chess::{Edge, Outcome, Results};
 use crate::error::Result;
-use crate::format::pgn::Game;
-use crate::format::polyglot::{Packed, Writer};
-use crate::games::GameFilter;
-use crate::games::{self, Resources, Summary};
-use crate::games::{Tally, each_position};
+use crate::format::kind::Kind;
+use crate::format::polyglot::{Packed, Record};
+use crate::format::tbk::Notes;
+use crate::games::{self, GameFilter, MainLines, Resources, Summary, each_position};
 use crate::report::Report;
 
-const MAIN_LINE_WEIGHT: u64 = 10;
-
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Source {
+pub(crate) enum Material {
     Games { min_games: u64 },
     Repertoire { keep_mistakes: bool },
 }
 
 #[derive(Debug)]
 pub(crate) struct Recipe {
-    pub(crate) source: Source,
+    pub(crate) material: Material,
     /// Whose moves go into the book.
     pub(crate) sides: ByColor<bool>,
     pub(crate) max_ply: usize,
     pub(crate) filter: GameFilter,
 }
 
-/// Returns what became of the games, and the number of entries written.
+struct Job<'a> {
+    paths: &'a [PathBuf],
+    recipe: &'a Recipe,
+    resources: Resources<'a>,
+    report: &'a mut dyn Report,
+    writer: BookWriter<'a>,
+    /// The most games that a move had, for advice on an empty book.
+    most_games: u64,
+}
+
+/// Returns what became of the games, and what was written.
 pub(crate) fn build(
     paths: &[PathBuf],
     output: &Path,
     recipe: &Recipe,
     resources: Resources,
     report: &mut dyn Report,
-) -> Result<(Summary, u64)> {
+) -> Result<(Summary, Written)> {
     // Before the long part, so that a folder that cannot be written fails at once.
-    let mut writer = Writer::create(output)?;
-    let (tallies, summary) =
-        games::tally(paths, &recipe.filter, resources, report, |game, start, tally| match recipe.source {
-            Source::Games { .. } => games::count_main_line(game, start, recipe.max_ply, recipe.sides, tally),
-            Source::Repertoire { keep_mistakes } => count_variations(game, start, recipe, keep_mistakes, tally),
-        })?;
-    report.stage("writing the book", 0);
-    let (mut weights, most_games) = (Vec::new(), AtomicU64::new(0));
-    let keep = |_, results: Results| match recipe.source {
-        Source::Games { .. } if results.half_points() == 0 => false,
-        Source::Games { min_games } => {
+    let writer = BookWriter::create(output)?;
+    let mut job = Job { paths, recipe, resources, report, writer, most_games: 0 };
+    let is_polyglot = kind_for(output) == Kind::Polyglot;
+    let summary = match recipe.material {
+        Material::Games { min_games } => job.count_games(min_games, is_polyglot)?,
+        Material::Repertoire { keep_mistakes } if is_polyglot => job.count_variations(keep_mistakes)?,
+        Material::Repertoire { keep_mistakes } => job.gather_variations(keep_mistakes)?,
+    };
+    let advice = || format!("{summary}; {}", advice(&summary, recipe, job.most_games));
+    let written = job.writer.finish(&Notes::default(), advice)?;
+    Ok((summary, written))
+}
+
+impl Job<'_> {
+    /// Polyglot output keeps polyglot's rules: a move's weight is its half points, and each time that it is played counts.
+    fn count_games(&mut self, min_games: u64, is_polyglot: bool) -> Result<Summary> {
+        let lines = MainLines { max_ply: self.recipe.max_ply, sides: self.recipe.sides, counts_repeats: is_polyglot };
+        let (tallies, summary) =
+            games::tally(self.paths, &self.recipe.filter, self.resources, self.report, |game, start, tally| {
+                lines.count(game, start, tally)
+            })?;
+        self.report.stage("writing the book", 0);
+        let most_games = AtomicU64::new(0);
+        let keep = |_, results: Results| {
+            if is_polyglot && results.half_points() == 0 {
+                return false;
+            }
+            // Most calls change nothing, and a plain read does not make the threads take turns.
             if results.games() > most_games.load(Relaxed) {
                 most_games.fetch_max(results.games(), Relaxed);
             }
             results.games() >= min_games
-        }
-        Source::Repertoire { .. } => true,
-    };
-    each_position(tallies, keep, |key, moves| {
-        weights.clear();
-        match recipe.source {
-            Source::Games { .. } => weights.extend(moves.iter().map(|&(mv, results)| (mv, results.half_points()))),
-            Source::Repertoire { .. } => {
-                let standing = |results: Results| (results.wins > 0, results.wins > 0 || results.draws > 0);
-                let highest = moves.iter().map(|&(_, results)| standing(results)).max();
-                weights.extend(
-                    moves.iter().map(|&(mv, results)| {
-                        (mv, if Some(standing(results)) == highest { MAIN_LINE_WEIGHT } else { 1 })
-                    }),
-                );
+        };
+        let edge = |&(mv, results): &(Packed, Results)| {
+            if is_polyglot {
+                Edge { weight: Some(results.half_points()), ..Edge::new(mv) }
+            } else {
+                Edge { results: Some(results), ..Edge::new(mv) }
             }
-        }
-        writer.position(key, &mut weights)
-    })?;
-    let entries = writer.finish(|| format!("{summary}; {}", advice(&summary, recipe, most_games.into_inner())))?;
-    Ok((summary, entries))
-}
-
-/// A repertoire has no results, so the tally's three outcomes hold a move's standing: on the
-/// game's main line, first choice in a variation, or an alternative.
-fn count_variations(
-    game: &Game,
-    start: Chess,
-    recipe: &Recipe,
-    keep_mistakes: bool,
-    tally: &mut Tally,
-) -> Result<Vec<String>> {
-    let (tree, faults) = game.tree(start.clone());
-    let mut waiting = vec![(Tree::<Annotation>::ROOT, Key::of(&start), start, 0, true)];
-    while let Some((node, key, position, ply, on_main_line)) = waiting.pop() {
-        let is_ours = recipe.sides[position.turn()];
-        let kept = tree
-            .children(node)
-            .filter(|&(_, _, annotation)| ply < recipe.max_ply && (keep_mistakes || !is_ours || !annotation.is_bad()));
-        for (index, (child, mv, _)) in kept.enumerate() {
-            let standing = match index {
-                0 if on_main_line => Outcome::Win,
-                0 => Outcome::Draw,
-                _ => Outcome::Loss,
-            };
-            if is_ours {
-                tally.add(key, Packed::of(mv), standing)?;
-            }
-            let mut next = position.clone();
-            waiting.push((child, key.play(&mut next, mv), next, ply + 1, standing == Outcome::Win));
-        }
+        };
+        let mut record = Record::default();
+        each_position(tallies, keep, |key, moves| {
+            record.edges.clear();
+            record.edges.extend(moves.iter().map(edge));
+            self.writer.position(key, &mut record)
+        })?;
+        self.most_games = most_games.into_inner();
+        Ok(summary)
     }
-    Ok(faults)
+
+    /// Weights alone fit the tally, and so any memory: its three outcomes hold a move's standing.
+    fn count_variations(&mut self, keep_mistakes: bool) -> Result<Summary> {
+        let Recipe { sides, max_ply, ref filter, .. } = *self.recipe;
+        let (tallies, summary) =
+            games::tally(self.paths, filter, self.resources, self.report, |game, start, tally| {
+                let (tree, faults) = game.tree(start);
+                each_choice(
+                    &tree,
+                    max_ply,
+                    |side| sides[side] && !keep_mistakes,
+                    |choice| {
+                        let outcome = match choice.standing {
+                            _ if !sides[choice.mover] || choice.follows_mistake => return Ok(()),
+                            Standing::Avoided => return Ok(()),
+                            Standing::Alternative => Outcome::Loss,
+                            Standing::FirstChoice => Outcome::Draw,
+                            Standing::MainLine => Outcome::Win,
+                        };
+                        tally.add(choice.key, Packed::of(choice.mv), outcome)
+                    },
+                )?;
+                Ok(faults)
+            })?;
+        self.report.stage("writing the book", 0);
+        let standing = |results: Results| match results {
+            Results { wins: 1.., .. } => Standing::MainLine,
+            Results { draws: 1.., .. } => Standing::FirstChoice,
+            _ => Standing::Alternative,
+        };
+        each_position(
+            tallies,
+            |_, _| true,
+            |key, moves| {
+                let highest = moves.iter().map(|&(_, results)| standing(results)).max().unwrap_or(Standing::MainLine);
+                let edge = |&(mv, results): &(Packed, Results)| Edge {
+                    weight: Some(standing(results).weight(highest)),
+                    ..Edge::new(mv)
+                };
+                self.writer.position(key, &mut Record { edges: moves.iter().map(edge).collect(), ..Record::default() })
+            },
+        )?;
+        Ok(summary)
+    }
+
+    /// With marks and comments, in memory. One thread keeps the comments in the file's order.
+    fn gather_variations(&mut self, keep_mistakes: bool) -> Result<Summary> {
+        let Recipe { sides, max_ply, ref filter, .. } = *self.recipe;
+        let repertoire = Mutex::new(Repertoire::default());
+        let resources = Resources { threads: 1, ..self.resources };
+        let (_, summary) = games::tally(self.paths, filter, resources, self.report, |game, start, _| {
+            let (tree, faults) = game.tree(start);
+            let mut repertoire = repertoire.lock().unwrap_or_else(PoisonError::into_inner);
+            each_choice(
+                &tree,
+                max_ply,
+                |side| sides[side] && !keep_mistakes,
+                |choice| {
+                    if sides[choice.mover] && !choice.follows_mistake { repertoire.add(&choice) } else { Ok(()) }
+                },
+            )?;
+            Ok(faults)
+        })?;
+        self.report.stage("writing the book", 0);
+        self.writer.all(repertoire.into_inner().unwrap_or_else(PoisonError::into_inner).finish().into_records())?;
+        Ok(summary)
+    }
 }
 
 fn advice(summary: &Summary, recipe: &Recipe, most_games: u64) -> String {
-    match (recipe.source, summary.strictest_filter()) {
-        (Source::Games { min_games }, _) if most_games > 0 => {
+    match (recipe.material, summary.strictest_filter()) {
+        (Material::Games { min_games }, _) if most_games > 0 => {
             format!(
                 "no move was played {min_games} times, so lower --min-games to {most_games}, or use --repertoire for a repertoire"
             )
         }
         (_, Some(flag)) => format!("loosen or drop {flag}"),
         _ if summary.used() <= summary.faulty => "check that the input is PGN of standard chess".into(),
-        (Source::Games { .. }, None) => {
+        (Material::Games { .. }, None) => {
             "no move of the chosen side won or drew, so check --color and --max-ply, or use --repertoire".into()
         }
-        (Source::Repertoire { .. }, None) => {
+        (Material::Repertoire { .. }, None) => {
             "the chosen side has no moves, so check --repertoire, or add --keep-mistakes".into()
         }
     }

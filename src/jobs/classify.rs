@@ -1,5 +1,7 @@
 //! Names each game's opening by the positions that it passes through.
 
+use std::borrow::Cow;
+
 use serde_json::json;
 
 use crate::chess::{Key, KeyMap, Label};
@@ -22,7 +24,9 @@ pub(crate) fn classify(
     mut emit: impl FnMut(&[u8]) -> Result<()>,
 ) -> Result<Summary> {
     // Tags need only the rows' positions, and a small map stays in the cache.
-    let names = library.positions(as_json).into_iter().map(|key| (key, library.name_at(key))).collect();
+    let labels: KeyMap<Label> =
+        library.positions(false)?.into_iter().filter_map(|key| Some((key, library.name_at(key)?))).collect();
+    let names = library.positions(as_json)?.into_iter().map(|key| (key, labels.get(&key))).collect();
     let classifier = Classifier { library, names, as_json };
     let mut summary = Summary::default();
     let mut is_mid_line = false;
@@ -57,7 +61,7 @@ struct Classified {
 
 #[derive(Default)]
 struct Opening<'a> {
-    label: Option<&'a Label>,
+    label: Option<Cow<'a, Label>>,
     /// The last ply at which the game was in a known position.
     book_plies: usize,
 }
@@ -72,7 +76,7 @@ impl<'a> Classifier<'a> {
                 _ if game.is_truncated() => {}
                 Some(number) if self.as_json => write_json(number, &opening, &mut output),
                 None if self.as_json => {}
-                _ => write_tagged(&game, opening.label, &mut output),
+                _ => write_tagged(&game, opening.label.as_deref(), &mut output),
             }
         }
         Classified { summary, output, opens_file: batch.parts().next().is_some_and(|first| first.opens_file()) }
@@ -83,24 +87,26 @@ impl<'a> Classifier<'a> {
         let Some(start) = game.number().and_then(|_| summary.admit(game, &GameFilter::default())) else {
             return opening;
         };
-        if game.raw_tag("FEN").is_some() {
-            opening.label = self.library.name_of(&[Key::of(&start)]);
-        }
+        let first_key = Key::of(&start);
+        let mut last_named = None;
         let mut plies = 0;
         summary.note_faults(game.main_line(start, usize::MAX, |step| {
             plies += 1;
             if let Some(name) = self.names.get(&step.after) {
-                opening = Opening { label: name.or(opening.label), book_plies: plies };
+                last_named = name.or(last_named);
+                opening.book_plies = plies;
             }
         }));
+        let from_fen = || game.raw_tag("FEN").and_then(|_| self.library.name_of(&[first_key]));
+        opening.label = last_named.map(Cow::Borrowed).or_else(|| from_fen().map(Cow::Owned));
         summary.note_null_moves(game);
         opening
     }
 }
 
 fn write_json(number: u64, opening: &Opening, output: &mut Vec<u8>) {
-    let eco = opening.label.and_then(|label| label.eco).map(|eco| eco.to_string());
-    let name = opening.label.and_then(Label::name);
+    let eco = opening.label.as_deref().and_then(|label| label.eco).map(|eco| eco.to_string());
+    let name = opening.label.as_deref().and_then(Label::name);
     let object = json!({"game": number, "eco": eco, "name": name, "book_plies": opening.book_plies});
     output.extend(format!("{object}\n").bytes());
 }

@@ -99,7 +99,7 @@ impl Imported {
             }
             let label = match &title {
                 Some(title) => label(game, title, &line, fork.map(|ply| way.len() + ply)),
-                None => library.name_of(line.keys()).cloned().unwrap_or_default(),
+                None => library.name_of(line.keys()).unwrap_or_default(),
             };
             let fault = self.add(path, line, label)?.map(|cause| game.message(&cause));
             faults.extend(fault.filter(|fault| faults.last() != Some(fault)));

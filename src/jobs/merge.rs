@@ -1,82 +1,182 @@
-//! Joins Polyglot books as streams, so that their size does not matter.
+//! Joins books position by position. Files go through as streams, so that their size does not matter.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::iter::Peekable;
+use std::path::Path;
 
-use crate::chess::Key;
+use super::writer::{BookWriter, Written};
+use crate::book::{Counting, Draft, Opened, Records, back_up, join};
+use crate::chess::{Edge, Key, KeySet, Results};
 use crate::error::{Error, Result};
-use crate::format::polyglot::{Entry, Packed, Reader, Writer};
-
-type Weights = BTreeMap<Packed, u64>;
+use crate::format::kind::Kind;
+use crate::format::polyglot::{Packed, Record};
+use crate::format::tbk::Notes;
+use crate::play::Policy;
+use crate::report::Report;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mode {
     First,
     Blend,
+    Sum,
 }
 
-/// Returns the number of entries written.
-pub(crate) fn merge(paths: &[PathBuf], output: &Path, mode: Mode) -> Result<u64> {
-    let readers: Vec<Reader> = paths.iter().map(|path| Reader::open(path)).collect::<Result<_>>()?;
-    let mut writer = Writer::create(output)?;
-    let mut books: Vec<_> =
-        readers.iter().map(|reader| Stream::new(reader.path(), reader.all())).collect::<Result<_>>()?;
-    while let Some(key) = books.iter().filter_map(|book| Some(book.head?.key)).min() {
-        let mut found: Vec<Weights> = books.iter_mut().map(|book| book.take(key)).collect::<Result<_>>()?;
-        found.retain(|weights| !weights.is_empty());
-        // A book that never plays from a position does not have it.
-        if found.iter().any(|weights| total(weights) > 0) {
-            found.retain(|weights| total(weights) > 0);
+#[derive(Debug)]
+pub(crate) struct Input {
+    pub(crate) book: Opened,
+    /// Its games count as old ones.
+    pub(crate) is_old: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rules {
+    pub(crate) mode: Mode,
+    /// For a move that only games speak for.
+    pub(crate) min_games: u64,
+    /// A move with fewer games stays if one of them is recent, and its position has this many.
+    pub(crate) min_position_games: Option<u64>,
+}
+
+struct Stream<'a> {
+    records: Peekable<Records<'a>>,
+    is_old: bool,
+    /// The first of the inputs that were grown from the same games as this one.
+    family: usize,
+}
+
+pub(crate) fn merge(inputs: &[Input], output: &Path, rules: Rules, report: &mut dyn Report) -> Result<Written> {
+    let mut writer = BookWriter::create(output)?;
+    let tbks = || inputs.iter().filter_map(|input| input.book.source.as_tbk());
+    let has_games = tbks().any(|book| book.totals().fingerprint != 0);
+    let has_library = inputs.iter().any(|input| input.book.kind == Kind::Library);
+    if rules.min_games > 1 && !has_games && !has_library {
+        return Err(Error::Usage(
+            "these books do not count games, so --min-games cannot apply; build .tbk parts".into(),
+        ));
+    }
+    let mut streams = Vec::new();
+    for (index, input) in inputs.iter().enumerate() {
+        let source = &*input.book.source;
+        let records = source.records().map_or_else(|| Draft::copy(source).map(Draft::into_records), Ok)?;
+        let family = (0..index).find(|&earlier| is_copy(inputs, earlier, index)).unwrap_or(index);
+        streams.push(Stream { records: records.peekable(), is_old: input.is_old, family });
+    }
+    // Values must be backed up anew through the joined book, which takes all of it in memory.
+    let has_values = rules.mode != Mode::Blend && (has_library || tbks().any(|book| book.has_evaluations()));
+    let mut draft = Draft::default();
+    report.stage("merging", 0);
+    while let Some((key, records)) = next_position(&mut streams)? {
+        let mut record = match rules.mode {
+            Mode::Sum => sum(records, rules, has_games),
+            Mode::First => playing(records).into_iter().next().unwrap_or_default(),
+            Mode::Blend => blend(playing(records)),
+        };
+        if has_values { draft.insert(key, record)? } else { writer.position(key, &mut record)? }
+    }
+    if has_values {
+        report.stage("backing up values", 0);
+        let graph = draft.walk(KeySet::default())?;
+        back_up(&mut draft, &graph);
+        writer.all(draft.into_records())?;
+    }
+    let notes = Notes { nodes: tbks().filter_map(|book| book.notes().nodes).max(), ..Notes::default() };
+    writer.finish(&notes, || "the books have no entries, or none with --min-games games".into())
+}
+
+/// Two parts may happen to hold equal games, and add up. Only `grow` makes books that are meant as copies.
+fn is_copy(inputs: &[Input], one: usize, other: usize) -> bool {
+    let fingerprint = |input: &Input| input.book.source.as_tbk().map(|book| book.totals().fingerprint);
+    let is_grown = |input: &Input| input.book.source.as_tbk().is_some_and(|book| book.has_evaluations());
+    let shared = fingerprint(&inputs[one]).filter(|&shared| Some(shared) == fingerprint(&inputs[other]));
+    // Books without games have nothing to tell their origin by.
+    shared.is_some_and(|shared| shared != 0)
+        && inputs.iter().any(|input| fingerprint(input) == shared && is_grown(input))
+}
+
+/// The lowest key that is left, with each family's record of it.
+fn next_position(streams: &mut [Stream]) -> Result<Option<(Key, Vec<Record>)>> {
+    let mut lowest: Option<Key> = None;
+    for stream in streams.iter_mut() {
+        if let Some(Err(error)) = stream.records.next_if(Result::is_err) {
+            return Err(error);
         }
-        let weights = if mode == Mode::Blend && found.len() > 1 { blend(&found) } else { found.swap_remove(0) };
-        writer.position(key, &mut Vec::from_iter(weights))?;
+        if let Some(Ok((key, _))) = stream.records.peek() {
+            lowest = Some(lowest.map_or(*key, |lowest| lowest.min(*key)));
+        }
     }
-    // Windows cannot replace a file that is open, and the output may be one of the inputs.
-    drop(books);
-    drop(readers);
-    writer.finish(|| "the books have no entries; check their paths".into())
-}
-
-fn total(weights: &Weights) -> u64 {
-    weights.values().sum()
-}
-
-/// Each move's mean share, out of the largest weight there is.
-fn blend(books: &[Weights]) -> Weights {
-    let mut shares = BTreeMap::<Packed, f64>::new();
-    for weights in books {
-        let total = total(weights).max(1) as f64;
-        weights
-            .iter()
-            .for_each(|(&mv, &weight)| *shares.entry(mv).or_default() += weight as f64 / total / books.len() as f64);
+    let Some(lowest) = lowest else { return Ok(None) };
+    let mut families: Vec<(usize, Record)> = Vec::new();
+    for stream in streams {
+        let is_here = |next: &Result<(Key, Record)>| next.as_ref().is_ok_and(|(key, _)| *key == lowest);
+        let Some(Ok((_, mut record))) = stream.records.next_if(is_here) else { continue };
+        for edge in record.edges.iter_mut().filter(|_| stream.is_old) {
+            edge.old_games = edge.games();
+        }
+        // A file does not say whose a line is, so the user's stay out of play by their weight.
+        let has_others = record.edges.iter().any(|edge| !edge.is_own);
+        for own in record.edges.iter_mut().filter(|edge| edge.is_own && has_others) {
+            own.weight = Some(0);
+        }
+        match families.iter_mut().find(|(family, _)| *family == stream.family) {
+            Some((_, known)) => join(known, record, Counting::Once),
+            None => families.push((stream.family, record)),
+        }
     }
-    shares
-        .into_iter()
-        .map(|(mv, share)| (mv, ((share * f64::from(u16::MAX)).round() as u64).max((share > 0.0).into())))
-        .collect()
+    Ok(Some((lowest, families.into_iter().map(|(_, record)| record).collect())))
 }
 
-struct Stream<'a, I> {
-    path: &'a Path,
-    entries: I,
-    head: Option<Entry>,
-}
-
-impl<'a, I: Iterator<Item = Result<Entry>>> Stream<'a, I> {
-    fn new(path: &'a Path, mut entries: I) -> Result<Self> {
-        let head = entries.find(|entry| !entry.as_ref().is_ok_and(Entry::is_header)).transpose()?;
-        Ok(Stream { path, entries, head })
+fn sum(records: Vec<Record>, rules: Rules, has_games: bool) -> Record {
+    let mut whole = Record::default();
+    for record in records {
+        join(&mut whole, record, Counting::Add);
     }
+    let games_here: u64 = whole.edges.iter().map(Edge::games).sum();
+    let is_common = rules.min_position_games.is_some_and(|least| games_here >= least);
+    whole.edges.retain(|edge| {
+        let has_other_grounds = edge.results.is_none() || edge.rows.is_some() || edge.weight.is_some();
+        has_other_grounds || edge.games() >= rules.min_games || (is_common && edge.games() > edge.old_games)
+    });
+    // The books that count games have counted these rows too, and found none.
+    for edge in whole.edges.iter_mut().filter(|edge| has_games && edge.rows.is_some()) {
+        edge.results.get_or_insert(Results::default());
+    }
+    whole
+}
 
-    fn take(&mut self, key: Key) -> Result<Weights> {
-        let mut weights = Weights::new();
-        while let Some(entry) = self.head.filter(|entry| entry.key <= key) {
-            if entry.key < key {
-                return Err(Error::data(self.path, "its keys are not in order; `tabiya check` shows where"));
+fn weights(record: &Record) -> Vec<(Packed, u64)> {
+    let ranked = Policy::default().rank(record, |_| None).into_iter();
+    ranked.map(|known| (known.edge.mv, if known.is_playable() { known.weight } else { 0 })).collect()
+}
+
+fn total(weights: &[(Packed, u64)]) -> u64 {
+    weights.iter().map(|(_, weight)| weight).sum()
+}
+
+/// A book that never plays from a position does not have it, unless no book does.
+fn playing(mut records: Vec<Record>) -> Vec<Record> {
+    let plays = |record: &Record| total(&weights(record)) > 0;
+    if records.len() > 1 && records.iter().any(plays) {
+        records.retain(plays);
+    }
+    records
+}
+
+/// Each move's mean share, out of the largest weight that Polyglot has. Shares heed values already, so those go.
+fn blend(records: Vec<Record>) -> Record {
+    let mut blended = Record::default();
+    let mut shares = std::collections::BTreeMap::<Packed, f64>::new();
+    for record in &records {
+        let weights = weights(record);
+        let whole = if records.len() > 1 { total(&weights).max(1) as f64 / f64::from(u16::MAX) } else { 1.0 };
+        for (mv, weight) in weights {
+            *shares.entry(mv).or_default() += weight as f64 / whole / records.len() as f64;
+            let annotation = &mut blended.edge_mut(mv).annotation;
+            if let Some(edge) = record.edge(mv).filter(|_| *annotation == Default::default()) {
+                *annotation = edge.annotation.clone();
             }
-            *weights.entry(entry.mv).or_default() += u64::from(entry.weight);
-            self.head = self.entries.next().transpose()?;
         }
-        Ok(weights)
     }
+    for (mv, share) in shares {
+        blended.edge_mut(mv).weight = Some((share.round() as u64).max((share > 0.0).into()));
+    }
+    blended
 }

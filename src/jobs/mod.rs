@@ -1,10 +1,13 @@
-//! The jobs that make files: one file or folder a job.
+//! The jobs that make and examine files: one file or folder a job, and what several of them share.
 
 pub(crate) mod annotate;
-mod balance;
 pub(crate) mod build;
+pub(crate) mod check;
 pub(crate) mod classify;
 pub(crate) mod export;
+pub(crate) mod grow;
 pub(crate) mod import;
 pub(crate) mod merge;
+mod searches;
 pub(crate) mod suite;
+pub(crate) mod writer;

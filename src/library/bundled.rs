@@ -1,20 +1,22 @@
-//! What the build script compiled in from `openings`.
-
-use std::borrow::Cow;
-
-#[allow(unused_imports, reason = "the generated source names whichever it needs")]
-use shakmaty::{Move::*, Role::*, Square::*};
-
-use super::graph::{Graph, Node, RowMove};
-use crate::chess::{Eco, Key, Label};
+//! The files of `openings` that are compiled in, so that a GUI needs one file. A test holds these
+//! lists to the folder.
 
 /// Each file's name and bytes.
-pub(super) const ROWS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/rows.rs"));
-pub(super) const ARTICLES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/articles.rs"));
-pub(super) static STATISTICS: &str = include_str!("../../openings/book.stats");
-
-include!(concat!(env!("OUT_DIR"), "/graph.rs"));
-
-pub(super) fn graph() -> Graph {
-    Graph { nodes: Cow::Borrowed(&NODES), moves: Cow::Borrowed(&MOVES), labels: Cow::Borrowed(&LABELS) }
+macro_rules! files {
+    ($folder:literal: $($name:literal)*) => {
+        &[$(($name, include_bytes!(concat!("../../", $folder, "/", $name)))),*]
+    };
 }
+
+pub(super) const ROWS: &[(&str, &[u8])] = files!("openings":
+    "Ale" "Ben" "Car" "Clo" "Clo2" "Clo3" "Clo4" "Eng" "Eng2" "Fre" "Fre2" "Gru" "Hop" "Kin"
+    "Lop" "Lop2" "Nim" "Ope" "Ope2" "Ope3" "Ope4" "Pir" "Qgd" "Qgd2" "Qgd3" "Qin" "Sil" "Sil2"
+);
+
+pub(super) const ARTICLES: &[(&str, &[u8])] = files!("openings/articles":
+    "Ale.md" "Ben.md" "Car.md" "Clo.md" "Eng.md" "Fre.md" "Gru.md" "Hop.md"
+    "Kin.md" "Lop.md" "Nim.md" "Ope.md" "Pir.md" "Qgd.md" "Qin.md" "Sil.md"
+);
+
+/// It has the rows' moves and names too, so the engine reads no row before its first move.
+pub(super) static BOOK: &[u8] = include_bytes!("../../openings/book.tbk");

@@ -5,12 +5,13 @@ use std::{fmt, fs};
 
 use etcetera::BaseStrategy;
 
+use super::collection::{BOOK_FILE, Statistics};
 use super::variation::{self, Variation};
 use super::{Library, bundled};
 use crate::chess::printable;
 use crate::error::{Error, Result};
-use crate::format::statistics::{self, Statistics};
-use crate::format::{file, row};
+use crate::format::stored::Stored;
+use crate::format::{file, row, statistics, tbk};
 
 /// Something wrong in a file, which did not stop the rest from loading.
 #[derive(Clone, Debug)]
@@ -65,6 +66,9 @@ pub(crate) fn check(path: Option<&Path>, strict: bool) -> Result<(usize, Vec<Fau
         Some(path) => loader.folder(path)?,
         None => bundled::ROWS.iter().for_each(|(name, bytes)| loader.rows(Path::new(name), bytes)),
     }
+    if let Statistics::Book(book) = &loader.statistics {
+        loader.faults.extend(book.all().find_map(Result::err).map(Fault::from));
+    }
     Ok((loader.variations.len(), loader.faults))
 }
 
@@ -84,7 +88,7 @@ pub(super) fn row_files(folder: &Path) -> Result<Vec<PathBuf>> {
 #[derive(Default)]
 struct Loader {
     variations: Vec<Variation>,
-    statistics: Option<Statistics>,
+    statistics: Statistics,
     faults: Vec<Fault>,
     strict: bool,
 }
@@ -95,10 +99,11 @@ impl Loader {
         if !folder.is_dir() {
             return self.file(folder);
         }
+        let statistics_file = if folder.join(BOOK_FILE).exists() { BOOK_FILE } else { statistics::FILE_NAME };
         for path in files(folder)? {
             let is_misnamed = ["csv", "tsv", "rtf", "doc", "docx"].contains(&&*file::extension(&path))
                 && variation::shelf(&path).is_some();
-            if row::is_row_file(&path) || path.ends_with(statistics::FILE_NAME) {
+            if row::is_row_file(&path) || path.ends_with(statistics_file) {
                 if let Err(error) = self.file(&path) {
                     self.faults.push(error.into());
                 }
@@ -114,7 +119,10 @@ impl Loader {
         if file::extension(path) == "stats" {
             let advice =
                 |cause| Error::data(path, format!("{cause}; restore the file, or delete it and run `tabiya annotate`"));
-            self.statistics = Some(Statistics::read(&file::read_text(path, statistics::MAX_FILE)?).map_err(advice)?);
+            let content = file::read_text(path, statistics::MAX_FILE)?;
+            self.statistics = Statistics::Text(statistics::Statistics::read(&content).map_err(advice)?);
+        } else if path.ends_with(BOOK_FILE) {
+            self.statistics = Statistics::Book(tbk::Reader::open(Stored::open(path)?)?);
         } else {
             self.rows(path, &file::read(path, file::MAX_TEXT)?);
         }

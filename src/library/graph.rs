@@ -1,90 +1,85 @@
 //! Rows keyed by position, so that transpositions share moves and names.
-//!
-//! The build script makes the bundled rows' graph with this same code and compiles it in, so the
-//! engine reads no row before its first move.
 
-use std::borrow::Cow;
+use super::Variation;
+use crate::chess::{Edge, Key, KeyMap, Label, Name};
+use crate::format::polyglot::Packed;
 
-use shakmaty::Move;
-
-use crate::chess::{Key, KeyMap, Label, Line};
-
-/// A move, and how many rows play it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct RowMove {
-    pub(crate) mv: Move,
-    pub(crate) rows: u32,
+#[derive(Debug)]
+struct RowMove {
+    mv: Packed,
+    rows: u32,
+    /// A row that repeats a position counts once.
+    last_row: u32,
 }
 
-/// Its `Debug` form is Rust source.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Node {
-    pub(crate) key: Key,
-    pub(crate) moves: std::ops::Range<u32>,
-    /// The label of the first named row that ends here.
-    pub(crate) name: Option<u32>,
+#[derive(Debug)]
+struct Place {
+    moves: Vec<RowMove>,
     /// The last name on the way of the first row that comes here.
-    pub(crate) passed: Option<u32>,
+    passed: Option<u32>,
 }
 
-#[derive(Debug, Default, PartialEq, Eq)]
-pub(crate) struct Graph {
-    /// In the order of their keys.
-    pub(crate) nodes: Cow<'static, [Node]>,
-    pub(crate) moves: Cow<'static, [RowMove]>,
-    pub(crate) labels: Cow<'static, [Label]>,
+#[derive(Debug, Default)]
+pub(super) struct Graph {
+    places: KeyMap<Place>,
+    /// The label of the first named row that ends in each position.
+    names: KeyMap<u32>,
+    labels: Vec<Label>,
 }
 
 impl Graph {
-    /// Each row comes with its label, unless a fault kept it from reaching that position.
-    pub(crate) fn new<'a>(rows: impl Iterator<Item = (&'a Line, Option<&'a Label>)> + Clone) -> Graph {
-        let (mut labels, mut names) = (Vec::new(), KeyMap::<u32>::default());
-        for (line, label) in
-            rows.clone().filter_map(|(line, label)| Some((line, label.filter(|&label| *label != Label::default())?)))
-        {
-            names.entry(line.key()).or_insert_with(|| {
-                labels.push(label.clone());
-                labels.len() as u32 - 1
-            });
+    pub(super) fn new(variations: &[Variation]) -> Graph {
+        let mut graph = Graph::default();
+        for variation in variations {
+            // A faulty row's name does not belong to its legal beginning.
+            let is_named = variation.fault.is_none() && variation.label != Label::default();
+            if is_named && !graph.names.contains_key(&variation.line.key()) {
+                graph.names.insert(variation.line.key(), graph.labels.len() as u32);
+                graph.labels.push(variation.label.clone());
+            }
         }
-        // Each move with the last row that played it, since a row that repeats a position counts once.
-        let mut found = KeyMap::<(Option<u32>, Vec<(RowMove, usize)>)>::default();
-        for (row, (line, _)) in rows.enumerate() {
+        for (row, variation) in (0..).zip(variations) {
             let mut passed = None;
-            for (ply, key) in line.keys().iter().enumerate() {
-                passed = names.get(key).copied().or(passed);
-                let (_, moves) = found.entry(*key).or_insert((passed, Vec::new()));
-                let Some(&mv) = line.moves().get(ply) else { break };
-                match moves.iter_mut().find(|(known, _)| known.mv == mv) {
-                    Some((known, last)) => known.rows += u32::from(std::mem::replace(last, row) != row),
-                    None => moves.push((RowMove { mv, rows: 1 }, row)),
+            for (ply, key) in variation.line.keys().iter().enumerate() {
+                passed = graph.names.get(key).copied().or(passed);
+                let place = graph.places.entry(*key).or_insert(Place { moves: Vec::new(), passed });
+                if let Some(&mv) = variation.line.moves().get(ply) {
+                    place.count(Packed::of(mv), row);
                 }
             }
         }
-        let (mut found, mut nodes, mut moves) = (Vec::from_iter(found), Vec::new(), Vec::new());
-        found.sort_unstable_by_key(|(key, _)| *key);
-        for (key, (passed, played)) in found {
-            let first = moves.len() as u32;
-            moves.extend(played.into_iter().map(|(mv, _)| mv));
-            nodes.push(Node { key, moves: first..moves.len() as u32, name: names.get(&key).copied(), passed });
+        graph
+    }
+
+    pub(super) fn edges(&self, key: Key) -> impl Iterator<Item = Edge<Packed>> {
+        let moves = self.places.get(&key).into_iter().flat_map(|place| &place.moves);
+        moves.map(|known| Edge { rows: Some(known.rows), ..Edge::new(known.mv) })
+    }
+
+    pub(super) fn name(&self, key: Key) -> Option<Name> {
+        let own = self.names.get(&key).copied();
+        let label = own.or_else(|| self.places.get(&key)?.passed)?;
+        Some(Name { label: self.labels[label as usize].clone(), is_passed: own.is_none() })
+    }
+
+    /// The rows that go on from a position; `None` where no row comes.
+    pub(super) fn row_count(&self, key: Key) -> Option<u64> {
+        Some(self.places.get(&key)?.moves.iter().map(|known| u64::from(known.rows)).sum())
+    }
+}
+
+impl Place {
+    fn count(&mut self, mv: Packed, row: u32) {
+        match self.moves.iter_mut().find(|known| known.mv == mv) {
+            Some(known) if known.last_row == row => {}
+            Some(known) => {
+                known.rows += 1;
+                known.last_row = row;
+            }
+            None => {
+                self.moves.reserve_exact(1);
+                self.moves.push(RowMove { mv, rows: 1, last_row: row });
+            }
         }
-        Graph { nodes: nodes.into(), moves: moves.into(), labels: labels.into() }
-    }
-
-    fn node(&self, key: Key) -> Option<&Node> {
-        self.nodes.binary_search_by_key(&key, |node| node.key).ok().map(|at| &self.nodes[at])
-    }
-
-    /// `None` where no row comes; empty where rows only end.
-    pub(crate) fn moves(&self, key: Key) -> Option<&[RowMove]> {
-        self.node(key).map(|node| &self.moves[node.moves.start as usize..node.moves.end as usize])
-    }
-
-    pub(crate) fn name_at(&self, key: Key) -> Option<&Label> {
-        self.labels.get(self.node(key)?.name? as usize)
-    }
-
-    pub(crate) fn name_on_the_way(&self, key: Key) -> Option<&Label> {
-        self.labels.get(self.node(key)?.passed? as usize)
     }
 }

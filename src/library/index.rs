@@ -1,159 +1,141 @@
-//! The library in memory: its rows, their graph and its statistics, with the user's own beside them.
+//! The library in memory: its rows and statistics, with the user's own beside them.
 
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use super::graph::{Graph, RowMove};
+use super::collection::Statistics;
 use super::variation::{self, Variation};
-use super::{Category, bundled};
-use crate::chess::{Key, KeySet, Label, Line, Score};
-use crate::format::statistics::Statistics;
+use super::{Category, Collection, bundled};
+use crate::chess::{Key, KeySet, Label, Line};
+use crate::error::Result;
 
 #[derive(Debug, Default)]
 pub(crate) struct Library {
-    graph: Graph,
-    own_graph: Graph,
-    /// Playing needs only the graphs, so the bundled rows are read when first asked for.
+    /// The main one, then the user's.
+    collections: Vec<Arc<Collection>>,
+    /// Playing needs only the collections, so the bundled rows are read when first asked for.
     variations: OnceLock<Vec<Variation>>,
     is_bundled: bool,
     own: Vec<Variation>,
-    /// The library's own file first, then the user's.
-    statistics: Vec<Statistics>,
     /// Each name as queries see it, worked out at the first query.
     pub(super) folded_names: OnceLock<super::query::Names>,
-}
-
-fn graph_of(variations: &[Variation]) -> Graph {
-    Graph::new(variations.iter().map(|row| (&row.line, row.fault.is_none().then_some(&row.label))))
 }
 
 impl Library {
     /// The bundled lines without the user's.
     pub(crate) fn bundled() -> Library {
-        Library {
-            graph: bundled::graph(),
-            is_bundled: true,
-            statistics: Vec::from_iter(Statistics::trusted(bundled::STATISTICS)),
-            ..Library::default()
-        }
+        Library { collections: vec![Collection::bundled().into()], is_bundled: true, ..Library::default() }
     }
 
-    pub(super) fn new(variations: Vec<Variation>, statistics: Option<Statistics>) -> Library {
-        Library {
-            graph: graph_of(&variations),
-            variations: variations.into(),
-            statistics: Vec::from_iter(statistics),
-            ..Library::default()
-        }
+    pub(super) fn new(variations: Vec<Variation>, statistics: Statistics) -> Library {
+        let collection = Collection::new(&variations, statistics, false);
+        Library { collections: vec![collection.into()], variations: variations.into(), ..Library::default() }
     }
 
     /// The bundled lines, and the user's after them.
-    pub(super) fn joined(mut own: Vec<Variation>, statistics: Option<Statistics>) -> Library {
-        own.iter_mut().for_each(|variation| variation.own = true);
-        let mut library = Library { own_graph: graph_of(&own), own, ..Library::bundled() };
-        library.statistics.extend(statistics);
-        library
+    pub(super) fn joined(mut own: Vec<Variation>, statistics: Statistics) -> Library {
+        let mut library = Library::bundled();
+        if !own.is_empty() || !matches!(statistics, Statistics::None) {
+            library.collections.push(Collection::new(&own, statistics, true).into());
+        }
+        for variation in &mut own {
+            variation.own = true;
+        }
+        Library { own, ..library }
     }
 
-    /// The same rows with other statistics.
-    pub(crate) fn with_statistics(self, statistics: Statistics) -> Library {
-        Library { statistics: vec![statistics], ..self }
+    /// Whether the user's lines or statistics are joined to the bundled ones.
+    pub(crate) fn has_own(&self) -> bool {
+        self.collections.len() > 1
+    }
+
+    pub(crate) fn collections(&self) -> &[Arc<Collection>] {
+        &self.collections
     }
 
     pub(crate) fn variations(&self) -> &[Variation] {
         self.variations.get_or_init(|| {
-            let mut files: Vec<_> = bundled::ROWS
-                .iter()
-                .filter(|_| self.is_bundled)
-                .map(|(name, bytes)| (Path::new(name), bytes))
-                .collect();
-            files.sort_by_cached_key(|(path, _)| variation::file_order(path));
-            let rows = files.into_iter().flat_map(|(path, bytes)| {
-                variation::read_file(path, bytes, false, |line, label| self.category_for(line, label)).0
+            let mut files = if self.is_bundled { bundled::ROWS.to_vec() } else { Vec::new() };
+            files.sort_by_cached_key(|(name, _)| variation::file_order(Path::new(name)));
+            let rows = files.into_iter().flat_map(|(name, bytes)| {
+                variation::read_file(Path::new(name), bytes, false, |line, label| self.category_for(line, label)).0
             });
             rows.chain(self.own.iter().cloned()).collect()
         })
     }
 
-    pub(crate) fn statistics(&self) -> &[Statistics] {
-        &self.statistics
-    }
-
-    pub(crate) fn row_moves(&self, key: Key) -> &[RowMove] {
-        self.graph.moves(key).unwrap_or_default()
-    }
-
-    pub(crate) fn has_row_through(&self, key: Key) -> bool {
-        self.graphs().any(|graph| graph.moves(key).is_some())
-    }
-
-    /// The moves of the user's lines, where those are joined to the bundled ones.
-    pub(crate) fn own_moves(&self, key: Key) -> &[RowMove] {
-        self.own_graph.moves(key).unwrap_or_default()
-    }
-
-    /// A position's evaluation, from White's side.
-    pub(crate) fn score(&self, key: Key) -> Option<Score> {
-        self.assessment(key).map(|(score, _)| score)
-    }
-
-    /// A position's evaluation from White's side, with its balance.
-    pub(crate) fn assessment(&self, key: Key) -> Option<(Score, Option<u8>)> {
-        self.statistics.iter().find_map(|statistics| statistics.assessment(key))
-    }
-
     /// How well a position is known: not at all, or by so many rows and games.
     pub(crate) fn familiarity(&self, key: Key) -> Option<u64> {
-        let rows = self
-            .graphs()
-            .filter_map(|graph| graph.moves(key))
-            .map(|moves| moves.iter().map(|known| u64::from(known.rows)).sum());
-        let record = self.statistics.iter().find_map(|statistics| statistics.get(key));
-        let games = record.map(|record| record.played.iter().map(|(_, results)| results.games()).sum::<u64>());
-        rows.chain(games).reduce(|rows, games| rows + games)
+        self.collections.iter().filter_map(|collection| collection.familiarity(key)).reduce(u64::saturating_add)
     }
 
     /// Every position of the rows, and perhaps of their continuations too.
-    pub(crate) fn positions(&self, with_continuations: bool) -> KeySet {
-        let continuations = self.statistics.iter().filter(|_| with_continuations).flat_map(Statistics::keys);
-        self.graphs().flat_map(|graph| graph.nodes.iter().map(|node| node.key)).chain(continuations).collect()
+    pub(crate) fn positions(&self, with_continuations: bool) -> Result<KeySet> {
+        let mut keys: KeySet = self.variations().iter().flat_map(|variation| variation.line.keys()).copied().collect();
+        if with_continuations {
+            for collection in &self.collections {
+                keys.extend(collection.keys()?);
+            }
+        }
+        Ok(keys)
     }
 
     /// The name of exactly this position.
-    pub(crate) fn name_at(&self, key: Key) -> Option<&Label> {
-        self.graphs().find_map(|graph| graph.name_at(key))
+    pub(crate) fn name_at(&self, key: Key) -> Option<Label> {
+        let mut names = self.collections.iter().filter_map(|collection| collection.name(key));
+        names.find(|name| !name.is_passed).map(|name| name.label)
     }
 
     /// The last named position on the way. A game from a FEN borrows the way of a row through it.
-    pub(crate) fn name_of(&self, keys: &[Key]) -> Option<&Label> {
-        let on_the_way = || self.graphs().find_map(|graph| graph.name_on_the_way(*keys.first()?));
+    pub(crate) fn name_of(&self, keys: &[Key]) -> Option<Label> {
+        let on_the_way = || self.collections.iter().find_map(|collection| Some(collection.name(*keys.first()?)?.label));
         keys.iter().rev().find_map(|&key| self.name_at(key)).or_else(on_the_way)
     }
 
     /// Where a new line belongs. One without an ECO code goes by the opening that it plays.
     pub(crate) fn category_for(&self, line: &Line, label: &Label) -> Category {
+        if label.eco.is_some() {
+            return Category::of(line, label);
+        }
         let played = line.keys().iter().rev().filter_map(|&key| self.name_at(key)).find(|label| label.eco.is_some());
-        Category::of(line, if label.eco.is_some() { label } else { played.unwrap_or(label) })
-    }
-
-    fn graphs(&self) -> impl Iterator<Item = &Graph> {
-        [&self.graph, &self.own_graph].into_iter()
+        Category::of(line, played.as_ref().unwrap_or(label))
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeMap;
+
     use super::*;
+    use crate::format::polyglot::{Packed, Record};
+
+    /// After a change to the rows, run `annotate` as openings/README.md says.
+    #[test]
+    fn the_bundled_book_holds_the_bundled_rows_and_no_others() {
+        let library = Library::bundled();
+        let from_rows = Collection::new(library.variations(), Statistics::None, false);
+        let rows = |record: &Record| -> BTreeMap<Packed, u32> {
+            record.edges.iter().filter_map(|edge| Some((edge.mv, edge.rows?))).collect()
+        };
+        let unused = shakmaty::Chess::default();
+        for key in library.positions(true).unwrap() {
+            let expected = from_rows.record(key, &unused).unwrap();
+            let found = library.collections[0].record(key, &unused).unwrap();
+            assert_eq!((rows(&found), found.name), (rows(&expected), expected.name), "{key:x?}");
+        }
+    }
 
     #[test]
-    fn the_compiled_graph_is_that_of_the_bundled_rows() {
-        let library = Library::bundled();
-        let read = graph_of(library.variations());
-        assert_eq!(read.nodes.len(), library.graph.nodes.len());
-        for key in read.nodes.iter().map(|node| node.key) {
-            let (expected, found) = (read.moves(key).unwrap(), library.row_moves(key));
-            assert!(expected.len() == found.len() && expected.iter().all(|mv| found.contains(mv)));
-            assert_eq!(read.name_at(key).is_some(), library.name_at(key).is_some());
-        }
+    fn every_file_of_the_folder_is_compiled_in() {
+        let names = |folder: &str, wanted: fn(&Path) -> bool| {
+            let entries = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
+            let paths = entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_file() && wanted(path));
+            let mut names: Vec<String> = paths.map(|path| path.file_name().unwrap().display().to_string()).collect();
+            names.sort();
+            names
+        };
+        let listed = |files: &[(&'static str, &[u8])]| files.iter().map(|(name, _)| *name).collect::<Vec<_>>();
+        assert_eq!(names("openings", crate::format::row::is_row_file), listed(bundled::ROWS));
+        assert_eq!(names("openings/articles", |_| true), listed(bundled::ARTICLES));
     }
 }

@@ -3,6 +3,7 @@
 mod article;
 mod bundled;
 mod category;
+mod collection;
 mod folder;
 mod graph;
 mod index;
@@ -13,6 +14,7 @@ mod variation;
 
 pub(crate) use article::{Paragraph, article};
 pub(crate) use category::{Category, Class};
+pub(crate) use collection::{BOOK_FILE, Collection, text_evaluation};
 pub(crate) use folder::{check, home, load};
 pub(crate) use index::Library;
 pub(crate) use placement::position_of;

@@ -10,7 +10,7 @@ use super::variation::shelf;
 use super::{Category, Library, home, load};
 use crate::chess::{Label, Line, counted};
 use crate::error::{Error, Result};
-use crate::format::{file, row, text};
+use crate::format::{file, output, row, text};
 
 /// What became of the lines.
 #[derive(Debug, Default)]
@@ -71,7 +71,7 @@ pub(crate) fn fits_a_row(line: &Line, label: &Label) -> Result<(), String> {
         Err("the line has no moves; give at least one".into())
     } else if line.start() != shakmaty::Chess::default() {
         Err("the line starts from a FEN, and a row starts from the standard position".into())
-    } else if line.len() > row::MAX_PLIES || label.to_string().chars().count() >= row::MAX_NAME {
+    } else if line.len() > row::MAX_PLIES || label.name().is_some_and(row::is_overlong) {
         Err(format!(
             "the line is over the limit of {} plies or of {} characters in its name; shorten it",
             row::MAX_PLIES,
@@ -109,7 +109,7 @@ fn append(folder: &Path, category: Category, mut rows: &[String], written: &mut 
                 bytes.extend(end.as_bytes());
             }
             bytes.extend(now.iter().flat_map(|row| row.bytes().chain(end.bytes())));
-            file::replace(&path, bytes.as_slice())?;
+            output::replace(&path, &bytes)?;
             written.push(path);
         }
         (rows, number) = (later, number.max(1) + 1);

@@ -55,14 +55,17 @@ pub(super) fn read_file(
     strict: bool,
     categorise: impl Fn(&Line, &Label) -> Category,
 ) -> (Vec<Variation>, Vec<(usize, String)>) {
-    let (content, file, shelf) = (text::decode(bytes), Arc::<str>::from(stem(path)), shelf(path));
+    let content = text::decode(bytes);
+    let file = Arc::<str>::from(stem(path));
+    let shelf = shelf(path);
     // A stray NUL spoils one row at most; many mean a binary file, or UTF-16 without its mark.
     if memchr::memchr_iter(0, content.as_bytes()).count() > 8 + content.len() / 256 {
         return (Vec::new(), vec![(1, "this is not a text file of rows; save it as UTF-8".into())]);
     }
-    let (mut variations, mut faults) = (Vec::new(), Vec::new());
-    for (number, row::Row { line, label, fault }) in row::read_all(&content) {
-        if variations.len() + faults.len() >= MAX_ROWS {
+    let mut variations = Vec::new();
+    let mut faults = Vec::new();
+    for (earlier_rows, (number, row::Row { line, label, fault })) in row::read_all(&content).enumerate() {
+        if earlier_rows >= MAX_ROWS {
             return (
                 Vec::new(),
                 vec![(
@@ -76,8 +79,8 @@ pub(super) fn read_file(
             faults.push((number, "the name has bytes that are not UTF-8; save the file as UTF-8".into()));
         }
         if line.len() > 0 {
-            let (class, category) =
-                (Class::of(&line), shelf.map_or_else(|| categorise(&line, &label), |(category, _)| category));
+            let class = Class::of(&line);
+            let category = shelf.map_or_else(|| categorise(&line, &label), |(category, _)| category);
             if strict && class != category.class() {
                 faults.push((
                     number,

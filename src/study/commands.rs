@@ -2,19 +2,21 @@
 
 use shakmaty::Position;
 
-use super::Cursor;
-use crate::book::Book;
-use crate::chess::{excerpt, fen, numbered};
+use super::{Cursor, find, has_files};
+use crate::chess::{excerpt, fen, numbered, read_move};
 use crate::error::{Error, Result};
 use crate::format::diagram;
 use crate::library::{Class, Library, select};
+use crate::play::Book;
+use crate::view::{PositionView, table};
 
-const HELP: [&str; 8] = [
+const HELP: [&str; 9] = [
     "replay QUERY   start a line at ply 0, such as: replay najdorf",
     "next [N]       step forwards",
     "prev [N]       step backwards",
     "first, last    go to an end",
     "goto PLY       go to a ply",
+    "play MOVE      leave the line with a move of your own or of the book",
     "list [QUERY]   list lines, or the menu of categories",
     "book           list the book moves here",
     "help           show this",
@@ -30,73 +32,91 @@ pub(crate) struct Replayer {
 impl Replayer {
     pub(crate) fn run(&mut self, book: &Book, command: &str) -> Result<Vec<String>> {
         let command = command.trim();
-        let (word, argument) =
-            command.split_once(char::is_whitespace).map_or((command, ""), |(word, rest)| (word, rest.trim()));
+        let (word, argument) = command.split_once(char::is_whitespace).unwrap_or((command, ""));
         let word = word.to_ascii_lowercase();
-        // More digits than fit can only mean the end of the line.
-        let number = || match argument.parse::<usize>() {
-            _ if argument.is_empty() && word != "goto" => Ok(1),
-            Err(_) if argument.is_empty() || !argument.bytes().all(|byte| byte.is_ascii_digit()) => {
-                Err(Error::Usage(format!("`{}` needs a whole number, as in `{word} 4`", excerpt(command))))
+        let argument = argument.trim();
+        match word.as_str() {
+            "" | "help" => Ok(HELP.map(str::to_owned).to_vec()),
+            "list" => listing(&book.library, argument),
+            "book" => {
+                let line = self.cursor.as_ref().map(|cursor| cursor.shown().clone()).unwrap_or_default();
+                Ok(table(&PositionView::new(book, &line, &book.moves(&line).checked()?)))
             }
-            parsed => Ok(parsed.unwrap_or(usize::MAX).min(isize::MAX as usize / 2)),
+            "replay" if argument.is_empty() && !has_files(book) => {
+                Err(Error::Usage("`replay` needs a query, as in `replay najdorf`".into()))
+            }
+            "replay" => {
+                let found = find(book, argument)?;
+                self.note = found.note;
+                Ok(view(self.cursor.insert(found.cursor), book))
+            }
+            "play" => {
+                let cursor = self.cursor.get_or_insert_default();
+                let mv = read_move(cursor.shown().position(), argument.as_bytes());
+                cursor.play(mv.map_err(|cause| Error::Usage(cause.to_string()))?);
+                Ok(view(cursor, book))
+            }
+            "next" | "prev" | "first" | "last" | "goto" => self.step(book, &word, argument),
+            _ => Err(Error::Usage(format!("unknown command `{}`; `help` lists them", excerpt(&word)))),
+        }
+    }
+
+    fn step(&mut self, book: &Book, word: &str, argument: &str) -> Result<Vec<String>> {
+        let Some(cursor) = &mut self.cursor else {
+            return Err(Error::Usage("no line is open; start one with `replay QUERY`".into()));
         };
-        let (cursor, arrived) = match (word.as_str(), &mut self.cursor) {
-            ("" | "help", _) => return Ok(HELP.map(str::to_owned).to_vec()),
-            ("list", _) => return listing(&book.library, argument),
-            ("book", cursor) => {
-                let line = cursor.as_ref().map(|cursor| cursor.shown().clone()).unwrap_or_default();
-                return Ok(book.moves(&line).table(&line, &book.library));
-            }
-            ("replay", _) if argument.is_empty() => {
-                return Err(Error::Usage("`replay` needs a query, as in `replay najdorf`".into()));
-            }
-            ("replay", cursor) => {
-                let selection = select(&book.library, argument)?;
-                self.note = selection.note();
-                (cursor.insert(Cursor::new(selection.best(&book.library))), true)
-            }
-            ("next" | "prev" | "first" | "last" | "goto", None) => {
-                return Err(Error::Usage("no line is open; start one with `replay QUERY`".into()));
-            }
-            (step @ ("next" | "prev" | "first" | "last" | "goto"), Some(cursor)) => {
-                let arrived = match step {
-                    "next" => cursor.step(number()? as isize),
-                    "prev" => cursor.step(-(number()? as isize)),
-                    "first" => cursor.go_to(0),
-                    "last" => cursor.go_to(cursor.line().len()),
-                    _ => cursor.go_to(number()?),
-                };
-                (cursor, arrived)
-            }
-            _ => return Err(Error::Usage(format!("unknown command `{}`; `help` lists them", excerpt(&word)))),
+        let has_arrived = match word {
+            "next" => cursor.step(number(word, argument)? as isize),
+            "prev" => cursor.step(-(number(word, argument)? as isize)),
+            "first" => cursor.go_to(0),
+            "last" => cursor.go_to(cursor.line().len()),
+            _ => cursor.go_to(number(word, argument)?),
         };
-        let edge = if cursor.ply() == 0 { "this is the start of the line" } else { "this is the end of the line" };
-        Ok((!arrived).then(|| edge.to_owned()).into_iter().chain(view(cursor, &book.library)).collect())
+        let mut lines = view(cursor, book);
+        if !has_arrived {
+            let end = if cursor.ply() == 0 { "start" } else { "end" };
+            lines.insert(0, format!("this is the {end} of the line"));
+        }
+        Ok(lines)
     }
 }
 
-/// The name, the ply and move, the board and the FEN.
-pub(crate) fn view(cursor: &Cursor, library: &Library) -> Vec<String> {
-    let mv = cursor.last_step().map_or("start".into(), |(position, mv)| numbered(&position, mv));
-    let passing = library.name_of(cursor.shown().keys()).filter(|&name| Some(name) != cursor.label());
-    let mut lines = vec![
-        cursor.label().map(ToString::to_string).unwrap_or_default(),
-        format!(
-            "ply {}/{}: {mv}{}",
-            cursor.ply(),
-            cursor.line().len(),
-            passing.map(|name| format!("  ({name})")).unwrap_or_default()
-        ),
-    ];
-    lines.extend(
-        cursor
-            .fault()
-            .filter(|_| cursor.ply() == cursor.line().len())
-            .map(|fault| format!("the row is faulty: {fault}")),
-    );
-    lines.extend(diagram::write(cursor.shown().position().board()));
-    lines.push(format!("fen {}", fen(cursor.shown().position())));
+fn number(word: &str, argument: &str) -> Result<usize> {
+    if argument.is_empty() && word != "goto" {
+        return Ok(1);
+    }
+    if argument.is_empty() || !argument.trim_start_matches('+').bytes().all(|byte| byte.is_ascii_digit()) {
+        let command = excerpt(format!("{word} {argument}").trim());
+        return Err(Error::Usage(format!("`{command}` needs a whole number, as in `{word} 4`")));
+    }
+    // More digits than fit can only mean the end of the line.
+    Ok(argument.parse().unwrap_or(usize::MAX).min(isize::MAX as usize / 2))
+}
+
+/// The name, the ply and move with what the book's author says of it, the board and the FEN.
+pub(crate) fn view(cursor: &Cursor, book: &Book) -> Vec<String> {
+    let shown = cursor.shown();
+    let mut step = format!("ply {}/{}: ", cursor.ply(), cursor.line().len());
+    let mut comment = None;
+    if let Some((position, mv)) = cursor.last_step() {
+        let before = book.moves(&shown.prefix(shown.len() - 1));
+        let annotation = before.node.edge(mv).map(|edge| edge.annotation.clone()).unwrap_or_default();
+        step += &numbered(&position, mv);
+        step += annotation.mark.map_or("", |mark| mark.symbol());
+        comment = annotation.comment.map(|comment| format!("{{{comment}}}"));
+    } else {
+        step += "start";
+    }
+    if let Some(passing) = book.library.name_of(shown.keys()).filter(|name| Some(name) != cursor.label()) {
+        step += &format!("  ({passing})");
+    }
+    let mut lines = vec![cursor.label().map(ToString::to_string).unwrap_or_default(), step];
+    lines.extend(comment);
+    if let Some(fault) = cursor.fault().filter(|_| cursor.ply() == cursor.line().len()) {
+        lines.push(format!("the row is faulty: {fault}"));
+    }
+    lines.extend(diagram::write(shown.position().board()));
+    lines.push(format!("fen {}", fen(shown.position())));
     lines
 }
 

@@ -26,6 +26,11 @@ impl Cursor {
         }
     }
 
+    /// As [`Cursor::new`], for a line that is no row.
+    pub(crate) fn along(line: Line, label: Label) -> Cursor {
+        Cursor { line, label: Some(label), ..Cursor::default() }
+    }
+
     pub(crate) fn line(&self) -> &Line {
         &self.line
     }
@@ -89,7 +94,9 @@ impl Cursor {
     }
 
     fn cut(&mut self) {
-        (self.line, self.label, self.fault) = (self.shown.clone(), None, None);
+        self.line = self.shown.clone();
+        self.label = None;
+        self.fault = None;
     }
 }
 
@@ -103,7 +110,8 @@ mod tests {
         let library = Library::bundled();
         assert!(library.variations().len() >= 3800);
         for variation in library.variations() {
-            let (mut cursor, mut seen) = (Cursor::new(variation), Vec::new());
+            let mut cursor = Cursor::new(variation);
+            let mut seen = Vec::new();
             loop {
                 seen.push(cursor.shown().position().clone());
                 if !cursor.step(1) {

@@ -4,11 +4,11 @@ use shakmaty::{Color, Move, Position, Role, Square};
 
 use super::action::Action;
 use super::menu::Menu;
-use crate::book::Book;
 use crate::chess::{Label, Line, read_move, uci};
 use crate::error::Result;
-use crate::library::{Category, Library, select};
-use crate::study::Cursor;
+use crate::library::{Category, Library};
+use crate::play::Book;
+use crate::study::{Cursor, find, has_files};
 
 const MAX_TYPED: usize = 200;
 
@@ -48,25 +48,24 @@ pub(crate) struct Browser {
 }
 
 impl Browser {
-    /// Opens the menu, or the line that a query names.
-    pub(crate) fn new(library: Library, query: &str) -> Result<Browser> {
-        let selection = (!query.trim().is_empty()).then(|| select(&library, query)).transpose()?;
-        let first = selection.as_ref().map(|selection| selection.best(&library).clone());
+    /// Opens the line that a query names. Without one it opens the menu, or for a book file the board.
+    pub(crate) fn new(book: Book, query: &str) -> Result<Browser> {
+        let first = (!query.trim().is_empty()).then(|| find(&book, query)).transpose()?;
         let mut menu = Menu { search: query.trim().to_owned(), ..Menu::default() };
-        menu.refresh(&library);
+        menu.refresh(&book.library);
         Ok(Browser {
-            book: Book::of(library),
+            in_menu: first.is_none() && !has_files(&book),
+            book,
             menu,
-            in_menu: first.is_none(),
-            cursor: first.as_ref().map(Cursor::new).unwrap_or_default(),
-            category: first.map(|variation| variation.category),
+            cursor: first.as_ref().map(|first| first.cursor.clone()).unwrap_or_default(),
+            category: first.as_ref().and_then(|first| first.category),
             dialog: None,
             viewer: Color::White,
             letters: false,
             held: None,
             choice: None,
             typed: String::new(),
-            message: selection.and_then(|selection| selection.note()).unwrap_or_default(),
+            message: first.and_then(|first| first.note).unwrap_or_default(),
         })
     }
 
@@ -213,7 +212,7 @@ impl Browser {
         if let Some(candidate) =
             self.choice.and_then(|choice| self.book.moves(self.cursor.shown()).candidates.into_iter().nth(choice))
         {
-            self.play(candidate.mv);
+            self.play(candidate.edge.mv);
         }
         for word in Line::words(&typed) {
             let position = self.cursor.shown().position();
@@ -262,7 +261,9 @@ impl Browser {
     pub(super) fn stored(&mut self, label: Label, outcome: Result<(String, Library)>) {
         match outcome {
             Ok((report, library)) => {
-                (self.book, self.dialog, self.category) = (Book::of(library), None, None);
+                self.book = self.book.with_library(library);
+                self.dialog = None;
+                self.category = None;
                 self.message = format!("Saved: {report}");
                 self.cursor.rename(label);
                 self.menu.refresh(&self.book.library);

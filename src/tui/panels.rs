@@ -6,9 +6,9 @@ use shakmaty::Position;
 use super::action::Action;
 use super::browser::Browser;
 use super::screen::{BOLD, FAINT, MARKED, PLAIN, Screen, line_of, page_start};
-use crate::book::Probe;
 use crate::chess::{Results, san};
 use crate::library::{Category, Paragraph, article};
+use crate::view::PositionView;
 
 /// The line's moves as rows of text that fit `width`, each with the ply that it leads to.
 pub(super) fn move_rows(browser: &Browser, width: u16) -> Vec<Vec<(String, usize)>> {
@@ -43,10 +43,10 @@ pub(super) fn moves(screen: &mut Screen, area: Rect, browser: &Browser) {
     }
 }
 
-pub(super) fn continuations(screen: &mut Screen, area: Rect, browser: &Browser, probe: &Probe) {
+pub(super) fn continuations(screen: &mut Screen, area: Rect, browser: &Browser, view: &PositionView) {
     let line = browser.cursor.shown();
     let area = screen.heading(area, &format!("Book moves for {}", line.position().turn().fold_wb("White", "Black")));
-    if probe.candidates.is_empty() {
+    if view.moves.is_empty() {
         let is_mate = line.position().is_checkmate();
         screen.text(line_of(area, 0), if is_mate { "Checkmate." } else { "Out of book." }, FAINT);
         return;
@@ -56,39 +56,31 @@ pub(super) fn continuations(screen: &mut Screen, area: Rect, browser: &Browser, 
     screen.text(line_of(area, 0), &format!("move   share{games}  {:bar_width$}   eval", "win  draw loss"), FAINT);
     let height = area.height.saturating_sub(1);
     let first = page_start(browser.choice.unwrap_or(0), height);
-    for (index, candidate) in probe.candidates.iter().enumerate().skip(first) {
-        let share = match probe.share(candidate) * 100.0 {
-            _ if !candidate.is_playable() => "-".into(),
+    for (index, mv) in view.moves.iter().enumerate().skip(first) {
+        let share = match mv.share * 100.0 {
+            _ if !mv.playable => "-".into(),
             ..0.5 => "<1%".into(),
             share => format!("{share:.0}%"),
         };
-        let games = if is_wide {
-            format!("{:>7}", candidate.results.map_or(String::new(), |results| results.games().to_string()))
-        } else {
-            String::new()
+        let games = mv.results.map_or(String::new(), |results| results.games().to_string());
+        let games = if is_wide { format!("{games:>7}") } else { String::new() };
+        let score = mv.score.map(|score| score.to_string()).unwrap_or_default();
+        let name = mv.label.as_ref().and_then(|label| label.name()).filter(|_| area.width >= 60);
+        let name = name.and_then(|name| name.rsplit([':', ',']).next()).unwrap_or("").trim();
+        // A repertoire has no figures, which leaves their room to its comments.
+        let rest = match &mv.comment {
+            Some(comment) if mv.results.is_none() && mv.score.is_none() => comment.clone(),
+            comment => {
+                format!("{:bar_width$} {score:>6}  {}", bar(mv.results, bar_width), comment.as_deref().unwrap_or(name))
+            }
         };
-        let score = candidate.score.map(|score| score.to_string()).unwrap_or_default();
-        let name = browser
-            .book
-            .library
-            .name_at(line.key().after(line.position(), candidate.mv))
-            .and_then(|label| label.name());
-        let name =
-            name.filter(|_| area.width >= 60).and_then(|name| name.rsplit([':', ',']).next()).unwrap_or("").trim();
-        let is_chosen = browser.choice == Some(index);
-        let style = if browser.cursor.continues_with(candidate.mv) { BOLD } else { PLAIN };
+        let style = if browser.cursor.continues_with(mv.mv) { BOLD } else { PLAIN };
         let row = line_of(area, 1 + index - first);
-        let rest = screen.text(
-            row,
-            &format!("{:7}", san(line.position(), candidate.mv)),
-            if is_chosen { MARKED } else { style },
-        );
-        screen.text(
-            rest,
-            &format!("{share:>5}{games}  {:bar_width$} {score:>6}  {name}", bar(candidate.results, bar_width)),
-            style,
-        );
-        screen.target(row, Action::Play(candidate.mv));
+        let marked = format!("{}{}", mv.san, mv.mark.unwrap_or(""));
+        let after =
+            screen.text(row, &format!("{marked:7}"), if browser.choice == Some(index) { MARKED } else { style });
+        screen.text(after, &format!("{share:>5}{games}  {rest}"), style);
+        screen.target(row, Action::Play(mv.mv));
     }
 }
 

@@ -9,6 +9,7 @@ use super::menu::Shelf;
 use super::screen::{BOLD, FAINT, MARKED, PLAIN, Screen, line_of, page_start};
 use super::{board, dialogs, panels};
 use crate::chess::{counted, printable};
+use crate::view::PositionView;
 
 const SMALLEST: Size = Size::new(60, 16);
 const PANEL_WIDTH: u16 = 37;
@@ -127,7 +128,7 @@ fn draw_study(screen: &mut Screen, area: Rect, browser: &Browser) {
     );
     let position = library
         .name_of(cursor.shown().keys())
-        .map_or(if cursor.ply() == 0 { "Starting position" } else { "" }.into(), ToString::to_string);
+        .map_or(if cursor.ply() == 0 { "Starting position" } else { "" }.into(), |label| label.to_string());
     screen.text(name, &format!(" {}", shortened(&position, usize::from(area.width) - 1)), BOLD);
 
     let (square, whole) = board::fit(Size::new(body.width - PANEL_WIDTH, body.height));
@@ -184,7 +185,7 @@ fn draw_study(screen: &mut Screen, area: Rect, browser: &Browser) {
 
 /// The article gets whatever room the moves and the book leave.
 fn draw_panels(screen: &mut Screen, area: Rect, browser: &Browser) {
-    let probe = browser.book.moves(browser.cursor.shown());
+    let view = PositionView::of(&browser.book, browser.cursor.shown());
     let move_rows =
         (panels::move_rows(browser, area.width).len().clamp(2, usize::from(area.height / 4).max(2)) + 1) as u16;
     let has_article = area.height >= move_rows + 19;
@@ -196,7 +197,7 @@ fn draw_panels(screen: &mut Screen, area: Rect, browser: &Browser) {
     .areas(area);
     let above_gap = |area: Rect| Rect { height: area.height.saturating_sub(1), ..area };
     panels::moves(screen, above_gap(moves), browser);
-    panels::continuations(screen, above_gap(book), browser, &probe);
+    panels::continuations(screen, above_gap(book), browser, &view);
     if let Some(category) = browser.category().filter(|_| has_article) {
         let text = screen.heading(above_gap(article), &format!("{} (i reads on)", category.title()));
         panels::article_text(screen, Rect { width: text.width.min(80), ..text }, category, 0);

@@ -1,49 +1,69 @@
-//! The book side of a session: loads what the options name, and chooses and explains book moves.
+//! The book side of a session: keeps what the options name, and chooses and explains book moves.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use shakmaty::{ByColor, Color, Move, Position};
+use shakmaty::{ByColor, Chess, Color, Move, Position};
 
 use super::adapter;
 use super::effect::Effects;
+use super::loading::{Loaded, load_books, load_library};
 use super::options::Options;
-use crate::book::{Book, Course, Dice, Layer, Probe, Steering, evaluation};
 use crate::chess::{Line, Score, counted, excerpt, san};
 use crate::engine::Limits;
-use crate::library::{self, select};
+use crate::error::Result;
+use crate::jobs::suite::genfens;
+use crate::library::select;
+use crate::play::{Book, Dice, Probe, Settings, Stage, Steering};
+use crate::view::{PositionView, reason, table};
 
-/// The GUI's log is no place for a thousand faulty rows.
-const MAX_FAULTS: usize = 20;
+/// Plies of the book's line in a move's `info`. Each costs a look-up, and a GUI shows about this many.
+const PV_PLIES: usize = 8;
+/// Dropped moves that are named on leaving the book.
+const MAX_REASONS: usize = 3;
 
-/// Each part remembers what it was made from, so that an unchanged option reloads nothing.
+/// One colour's `Opening`.
+#[derive(Clone, Debug, Default)]
+struct Aim {
+    query: String,
+    steering: Option<Arc<Steering>>,
+}
+
+/// What the GUI has been told, and need not hear again.
+#[derive(Debug, Default)]
+struct Said {
+    out_of_book: bool,
+    lost: bool,
+    fault: bool,
+}
+
 #[derive(Debug)]
 pub(super) struct Openings {
     pub(super) book: Book,
-    library_from: Option<Option<PathBuf>>,
-    layers_from: Option<Vec<PathBuf>>,
-    steering: ByColor<(String, Option<Arc<Steering>>)>,
+    library: Option<Loaded<Option<PathBuf>>>,
+    books: Option<Loaded<Vec<PathBuf>>>,
+    aims: ByColor<Aim>,
     dice: Dice,
     seed: u64,
-    /// Options have been set since the last look at them.
+    /// Options have been set, or files written, since the last look at them.
     stale: bool,
-    said_out_of_book: bool,
-    said_lost: bool,
+    said: Said,
+    /// The option that was last named for bypassing the book. It outlasts a game, as the option does.
+    bypassed_by: Option<&'static str>,
 }
 
 impl Openings {
     pub(super) fn new() -> Openings {
-        let (book, steering, dice) = (Book::default(), ByColor::default(), Dice::seeded(Dice::fresh_seed()));
         Openings {
-            book,
-            library_from: None,
-            layers_from: None,
-            steering,
-            dice,
+            book: Book::default(),
+            library: None,
+            books: None,
+            aims: ByColor::default(),
+            dice: Dice::seeded(Dice::fresh_seed()),
             seed: 0,
             stale: true,
-            said_out_of_book: false,
-            said_lost: false,
+            said: Said::default(),
+            bypassed_by: None,
         }
     }
 
@@ -56,89 +76,70 @@ impl Openings {
     }
 
     pub(super) fn new_game(&mut self) {
-        (self.said_out_of_book, self.said_lost) = (false, false);
-    }
-
-    pub(super) fn steering(&self, side: Color) -> Option<&Steering> {
-        self.steering[side].1.as_deref()
+        self.said = Said::default();
+        self.library.take_if(|loaded| loaded.is_outdated());
+        self.books.take_if(|loaded| loaded.is_outdated());
+        self.stale |= self.library.is_none() || self.books.is_none();
     }
 
     /// Loads late, at `isready` or `go`, so that the order of the options does not matter.
     pub(super) fn prepare(&mut self, options: &Options, out: &mut Effects) {
-        if !std::mem::take(&mut self.stale) {
+        if !self.stale {
             return;
         }
-        let is_new = |side: Color| self.steering[side].0 != options.opening(side) && !options.opening(side).is_empty();
+        self.stale = false;
         // A query may name a line that was saved while we were running.
-        let is_missing = |side: Color| is_new(side) && select(&self.book.library, options.opening(side)).is_err();
-        if self.library_from != Some(options.library()) || Color::ALL.into_iter().any(is_missing) {
-            self.load_library(options.library(), out);
+        let has_new_query = Color::ALL.into_iter().any(|side| self.aims[side].query != options.opening(side));
+        let is_current =
+            |loaded: &Loaded<_>| loaded.option == options.library() && !(has_new_query && loaded.is_outdated());
+        if !self.library.as_ref().is_some_and(is_current) {
+            let (library, loaded) = load_library(options.library(), out);
+            self.book = self.book.with_library(library);
+            self.library = Some(loaded);
+            self.aims = ByColor::default();
         }
-        if self.layers_from != Some(options.books()) {
-            self.load_layers(options.books(), out);
+        if self.books.as_ref().is_none_or(|loaded| loaded.option != options.books()) {
+            let (books, loaded) = load_books(options.books(), &self.book.library, out);
+            self.book.books = books;
+            self.books = Some(loaded);
         }
         for side in Color::ALL {
             let query = options.opening(side);
-            if self.steering[side].0 != query {
-                let other = Some(&self.steering[!side]).filter(|(same, _)| same == query).cloned();
-                self.steering[side] = other.unwrap_or_else(|| (query.to_owned(), self.select(query, out)));
+            if self.aims[side].query != query {
+                let other = &self.aims[!side];
+                self.aims[side] = if other.query == query { other.clone() } else { self.aim(query, out) };
             }
         }
     }
 
-    fn load_library(&mut self, folder: Option<PathBuf>, out: &mut Effects) {
-        let loaded = library::load(folder.as_deref());
-        if let Ok((library, faults)) = &loaded {
-            folder.iter().for_each(|folder| {
-                out.say(format!(
-                    "library {}: {}",
-                    folder.display(),
-                    counted(library.variations().len(), "line", "lines")
-                ))
-            });
-            faults.iter().take(MAX_FAULTS).for_each(|fault| out.say(fault));
-            if faults.len() > MAX_FAULTS {
-                out.say(format!("{} more faults; `tabiya check` lists them", faults.len() - MAX_FAULTS));
-            }
-        }
-        self.book.library =
-            Arc::new(loaded.inspect_err(|error| out.say(format!("no library: {error}"))).unwrap_or_default().0);
-        (self.library_from, self.steering) = (Some(folder), ByColor::default());
-    }
-
-    fn load_layers(&mut self, paths: Vec<PathBuf>, out: &mut Effects) {
-        self.book.layers = if paths.is_empty() { vec![Layer::Library] } else { Vec::new() };
-        for path in &paths {
-            // Standard input is the GUI's.
-            let path =
-                if crate::format::file::is_standard(path) { PathBuf::from(".").join(path) } else { path.clone() };
-            match Layer::open(&path) {
-                Ok(layer) => {
-                    if let Layer::File(reader) = &layer {
-                        out.say(format!("book {}: {}", path.display(), counted(reader.len(), "entry", "entries")));
-                    }
-                    self.book.layers.push(layer);
-                }
-                Err(error) => out.say(format!("book not loaded: {error}")),
-            }
-        }
-        self.layers_from = Some(paths);
-    }
-
-    fn select(&self, query: &str, out: &mut Effects) -> Option<Arc<Steering>> {
+    fn aim(&self, query: &str, out: &mut Effects) -> Aim {
         let library = &self.book.library;
-        let selection = (!query.is_empty())
-            .then(|| select(library, query))?
-            .inspect_err(|error| out.say(format!("Opening ignored: {error}")))
-            .ok()?;
-        out.say(format!("Opening `{}` selects {}", excerpt(query), counted(selection.hits.len(), "line", "lines")));
-        if let Some(note) = selection.note() {
-            out.say(note);
+        let mut aim = Aim { query: query.to_owned(), steering: None };
+        match (!query.is_empty()).then(|| select(library, query)) {
+            None => {}
+            Some(Err(error)) => out.say(format!("Opening ignored: {error}")),
+            Some(Ok(selection)) => {
+                let lines = counted(selection.hits.len(), "line", "lines");
+                out.say(format!("Opening `{}` selects {lines}", excerpt(query)));
+                if let Some(note) = selection.note() {
+                    out.say(note);
+                }
+                aim.steering = Some(Arc::new(Steering::new(library, &selection)));
+            }
         }
-        Some(Arc::new(Steering::new(library, &selection)))
+        aim
     }
 
-    /// Announces a book move and returns it with the expected reply, or says why there is none.
+    /// Openings for a match, which follow White's `Opening`.
+    pub(super) fn genfens(&self, arguments: &str) -> Result<Vec<Chess>> {
+        let aim = &self.aims.white;
+        let query = aim.steering.as_ref().map(|_| aim.query.as_str());
+        let book = self.book.without_own_lines(query);
+        let selection = query.map(|query| select(&book.library, query)).transpose()?;
+        genfens(&book, selection.map(|selection| Steering::new(&book.library, &selection)).as_ref(), arguments)
+    }
+
+    /// Announces a book move and returns it with the book's line after it, or says why there is none.
     pub(super) fn choose(
         &mut self,
         options: &Options,
@@ -148,80 +149,98 @@ impl Openings {
         explain: bool,
         out: &mut Effects,
     ) -> Option<Vec<Move>> {
-        if !options.own_book || options.analyse_mode || limits.infinite {
-            if explain {
-                out.say("the book is bypassed by OwnBook, UCI_AnalyseMode or go infinite");
-            }
+        if self.is_bypassed(options, limits, explain, out) {
             return None;
         }
         if line.game_ply() >= options.book_depth {
             self.leave(&format!("BookDepth {} is reached", options.book_depth), out);
             return None;
         }
-        let side = line.position().turn();
-        let probe = self.book.probe(line, &options.filter(only), self.steering(side));
-        if probe.course == Course::Lost && !std::mem::replace(&mut self.said_lost, true) {
-            out.say(format!(
-                "Opening `{}` is unreachable from here; using the whole book",
-                excerpt(options.opening(side))
-            ));
-        }
-        let chosen = options.policy.pick(&probe, &mut self.dice);
+        let steering = self.aims[line.position().turn()].steering.clone();
+        let settings = Settings { policy: options.policy, only, steering: steering.as_deref() };
+        let probe = self.book.probe(line, settings);
+        self.warn(&probe, options.opening(line.position().turn()), out);
+        let chosen =
+            options.choice.pick(probe.playable(), options.tolerance, &mut self.dice).map(|chosen| &chosen.edge);
         if explain {
             self.explain(options, line, &probe, chosen.map(|chosen| chosen.mv), out);
         }
         let Some(chosen) = chosen else {
-            let reasons = probe.candidates.iter().take(3).filter_map(|candidate| {
-                Some(format!("{}: {}", san(line.position(), candidate.mv), candidate.dropped?))
-            });
-            let reasons = reasons.collect::<Vec<_>>().join("; ");
-            self.leave(
-                &if reasons.is_empty() {
-                    "no book move in this position".into()
-                } else {
-                    format!("no book move is playable ({reasons})")
-                },
-                out,
-            );
+            self.leave(&why_no_move(line, &probe), out);
             return None;
         };
-        self.said_out_of_book = false;
+        self.said.out_of_book = false;
         // A new game from a GUI that sends no `ucinewgame`, or a ponder move that was not played.
-        self.said_lost &= probe.course != Course::Approaching;
+        if probe.stage == Stage::Approaching {
+            self.said.lost = false;
+        }
 
-        let (library, next) = (&self.book.library, line.with(chosen.mv));
-        let replies = (!next.is_over()).then(|| self.book.probe(&next, &options.filter(&[]), self.steering(side)));
-        let pv: Vec<Move> =
-            [chosen.mv].into_iter().chain(replies.and_then(|replies| Some(replies.playable().first()?.mv))).collect();
-        out.say(library.name_of(next.keys()).map_or("book move".into(), |label| format!("book: {label}")));
-        out.send(adapter::book_info(
-            chosen.score.or_else(|| evaluation(library, line, chosen.mv)).unwrap_or(Score::Centipawns(0)),
-            &pv,
-        ));
+        let pv = self.book.best_line(line, chosen.mv, PV_PLIES, settings);
+        let label = self.book.library.name_of(line.with(chosen.mv).keys());
+        out.say(label.map_or("book move".into(), |label| format!("book: {label}")));
+        let value = chosen.value.or_else(|| self.book.value(line, chosen.mv));
+        out.send(adapter::book_info(value.map_or(Score::Centipawns(0), |value| value.score), &pv));
         Some(pv)
     }
 
+    fn is_bypassed(&mut self, options: &Options, limits: &Limits, explain: bool, out: &mut Effects) -> bool {
+        let option = match (options.own_book, options.analyse_mode) {
+            (false, _) => Some("OwnBook is false"),
+            (true, true) => Some("UCI_AnalyseMode is true"),
+            (true, false) => None,
+        };
+        if let Some(option) = option.filter(|_| explain || option != self.bypassed_by) {
+            out.say(format!("the book is bypassed, since {option}"));
+        } else if explain && limits.infinite {
+            out.say("the book is bypassed by go infinite");
+        }
+        self.bypassed_by = option;
+        option.is_some() || limits.infinite
+    }
+
+    fn warn(&mut self, probe: &Probe, query: &str, out: &mut Effects) {
+        if let Some(error) = probe.error.as_ref().filter(|_| !self.said.fault) {
+            self.said.fault = true;
+            out.say(format!("book passed over: {error}"));
+        }
+        if probe.stage == Stage::Lost && !self.said.lost {
+            self.said.lost = true;
+            out.say(format!("Opening `{}` is unreachable from here; using the whole book", excerpt(query)));
+        }
+    }
+
     fn leave(&mut self, reason: &str, out: &mut Effects) {
-        if !std::mem::replace(&mut self.said_out_of_book, true) {
+        if !self.said.out_of_book {
+            self.said.out_of_book = true;
             out.say(format!("out of book: {reason}"));
         }
     }
 
     fn explain(&self, options: &Options, line: &Line, probe: &Probe, chosen: Option<Move>, out: &mut Effects) {
-        match probe.layer {
-            Some(layer) => out.say(format!("candidates from {}:", self.book.layers[layer].name())),
-            None if !probe.candidates.is_empty() => {
-                out.say("candidates from the lines that Opening selects; other book moves are left out:")
-            }
-            None => {}
+        match probe.book {
+            _ if probe.candidates.is_empty() => {}
+            Some(book) => out.say(format!("candidates from {}:", self.book.books[book].name)),
+            None => out.say("candidates from the lines that Opening selects; other book moves are left out:"),
         }
-        probe.table(line, &self.book.library).into_iter().for_each(|row| out.say(row));
+        for row in table(&PositionView::new(&self.book, line, probe)) {
+            out.say(row);
+        }
         if let Some(mv) = chosen {
-            out.say(format!(
-                "BookPolicy {} chose {}",
-                crate::book::Policy::NAMES[options.policy as usize],
-                san(line.position(), mv)
-            ));
+            out.say(format!("BookPolicy {} chose {}", options.choice_name(), san(line.position(), mv)));
         }
+    }
+}
+
+fn why_no_move(line: &Line, probe: &Probe) -> String {
+    let mut reasons = Vec::new();
+    for candidate in probe.candidates.iter().take(MAX_REASONS) {
+        if let Some(dropped) = candidate.dropped {
+            reasons.push(format!("{}: {}", san(line.position(), candidate.edge.mv), reason(dropped)));
+        }
+    }
+    if reasons.is_empty() {
+        "no book move in this position".into()
+    } else {
+        format!("no book move is playable ({})", reasons.join("; "))
     }
 }

@@ -6,8 +6,8 @@ use std::time::Duration;
 use shakmaty::Color;
 
 use super::adapter::{self, Kind};
-use crate::book::{Filter, Policy};
 use crate::chess::excerpt;
+use crate::play::{Choice, Policy};
 
 /// What the command line gave. An empty option falls back to it, since GUIs send every default.
 #[derive(Clone, Debug, Default)]
@@ -25,8 +25,8 @@ pub(super) struct Options {
     book_files: String,
     pub(super) book_depth: u64,
     pub(super) policy: Policy,
-    min_share: u64,
-    max_loss: i32,
+    pub(super) choice: Choice,
+    pub(super) tolerance: i32,
     opening: String,
     opening_white: String,
     opening_black: String,
@@ -45,14 +45,20 @@ const fn spin(default: i64, max: i64) -> Kind {
     Kind::Spin { default, max }
 }
 
-const TABLE: [(&str, Kind, Setter); 17] = [
+const CHOICES: [Choice; 4] = [Choice::Weighted, Choice::Heaviest, Choice::Uniform, Choice::Strongest];
+const CHOICE_NAMES: [&str; 4] = ["weighted", "best", "uniform", "strongest"];
+
+const TABLE: [(&str, Kind, Setter); 18] = [
     ("OwnBook", Kind::Check(true), |options, on, _| options.own_book = on == 1),
     ("Library", Kind::Text, |options, _, text| options.library = text.into()),
     ("BookFile", Kind::Text, |options, _, text| options.book_files = text.into()),
     ("BookDepth", spin(255, 1024), |options, plies, _| options.book_depth = plies),
-    ("BookPolicy", Kind::Combo(&Policy::NAMES), |options, choice, _| options.policy = Policy::ALL[choice as usize]),
-    ("BookMinShare", spin(0, 100), |options, share, _| options.min_share = share),
-    ("BookMaxLoss", spin(Filter::DEFAULT_MAX_LOSS as i64, 100_000), |options, loss, _| options.max_loss = loss as i32),
+    ("BookPolicy", Kind::Combo(&CHOICE_NAMES), |options, choice, _| options.choice = CHOICES[choice as usize]),
+    ("BookTolerance", spin(0, 1000), |options, centipawns, _| options.tolerance = centipawns as i32),
+    ("BookMinShare", spin(0, 100), |options, share, _| options.policy.min_share = share),
+    ("BookMaxLoss", spin(Policy::DEFAULT_MAX_LOSS as i64, 100_000), |options, loss, _| {
+        options.policy.max_loss = loss as i32
+    }),
     ("Opening", Kind::Text, |options, _, text| options.opening = text.into()),
     ("OpeningWhite", Kind::Text, |options, _, text| options.opening_white = text.into()),
     ("OpeningBlack", Kind::Text, |options, _, text| options.opening_black = text.into()),
@@ -149,8 +155,8 @@ impl Options {
         if own.is_empty() { &self.opening } else { own }
     }
 
-    pub(super) fn filter<'a>(&self, only: &'a [shakmaty::Move]) -> Filter<'a> {
-        Filter { min_share: self.min_share, max_loss: self.max_loss, only }
+    pub(super) fn choice_name(&self) -> &'static str {
+        CHOICE_NAMES[self.choice as usize]
     }
 
     /// `Hash=256;Clear Hash` as names and values. A piece that is a path continues a list of paths.

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use shakmaty::{Color, Move, Position};
+use shakmaty::{Move, Position};
 
 use super::adapter::{self, Command, Go};
 use super::delegate::Delegate;
@@ -12,7 +12,6 @@ use super::openings::Openings;
 use super::options::{self, Launch, Options};
 use super::thinking::Thinking;
 use crate::chess::{Line, Score, excerpt, fen};
-use crate::jobs::suite::genfens;
 use crate::study::Replayer;
 
 /// Commands that may wait behind a search. Past this it is stopped, and input is read no further.
@@ -176,7 +175,7 @@ impl Session {
                 Err(error) => out.say(error),
             },
             Command::GenFens(arguments) => {
-                match genfens(&self.openings.book, self.openings.steering(Color::White), &arguments) {
+                match self.openings.genfens(&arguments) {
                     Ok(positions) => {
                         positions.iter().for_each(|position| out.say(format!("genfens {}", fen(position))))
                     }

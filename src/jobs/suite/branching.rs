@@ -6,12 +6,11 @@ use std::collections::VecDeque;
 use shakmaty::{Chess, Position};
 
 use super::shard::Shard;
-use super::stems::is_fresh;
 use super::window::Window;
 use crate::chess::{KeySet, Line, Score};
 use crate::engine::{Analysts, Answer, Question, Verdict};
 use crate::error::Result;
-use crate::library::Library;
+use crate::play::Book;
 use crate::report::Report;
 
 /// Fixed, so that the number of engines cannot change the suite.
@@ -36,13 +35,11 @@ pub(super) struct Branching {
 impl Branching {
     pub(super) fn new(
         window: Option<Window>,
-        library: &Library,
+        book: &Book,
         analysts: Analysts,
         nodes: u64,
-        mut levels: Vec<Vec<Line>>,
-        full_length: Vec<Line>,
+        levels: Vec<Vec<Line>>,
     ) -> Branching {
-        levels.push(full_length);
         let mut branching = Branching {
             window,
             analysts,
@@ -51,7 +48,7 @@ impl Branching {
             seen: vec![KeySet::default(); levels.len()],
         };
         for line in levels.into_iter().flatten() {
-            let score = library.score(line.key());
+            let score = super::value(book, &line);
             branching.offer(line, score);
         }
         branching
@@ -145,4 +142,9 @@ impl Branching {
         })?;
         Ok(found)
     }
+}
+
+/// Whether a game could start here: it is not over, and has not gone round in a circle.
+fn is_fresh(line: &Line) -> bool {
+    line.occurrences(line.key()) == 1 && !line.is_over()
 }

@@ -5,12 +5,14 @@ use std::path::Path;
 use shakmaty::Chess;
 
 use super::MAX_COUNT;
+use super::frontier::Frontier;
 use super::sample::from_suite;
-use super::stems::Stems;
-use crate::book::{Book, Filter, Layer, Steering};
-use crate::chess::{KeySet, excerpt};
+use crate::book;
+use crate::chess::excerpt;
 use crate::error::{Error, Result};
 use crate::format::file;
+use crate::format::kind::Kind;
+use crate::play::{Book, Settings, Steering};
 
 const DEFAULT_PLIES: usize = 12;
 const MAX_PLIES: usize = 60;
@@ -31,18 +33,15 @@ pub(crate) fn genfens(book: &Book, steering: Option<&Steering>, arguments: &str)
     let plies = value("plies").map_or(Ok(DEFAULT_PLIES), str::parse).map_err(|_| usage())?.clamp(1, MAX_PLIES);
 
     let positions = match value("book").filter(|name| !name.eq_ignore_ascii_case("none")).map(Path::new) {
-        None => from_book(book, steering, count, seed, plies),
+        None => from_book(book, steering, count, seed, plies)?,
         // Reading the GUI's own commands, or a pipe that nobody writes to, would hang the engine.
         Some(path) if file::is_standard(path) || path.metadata().is_ok_and(|found| !found.is_file()) => {
             return Err(Error::data(path, "the book of genfens must be an ordinary file; save it as one"));
         }
-        Some(path) if file::extension(path) == "bin" => from_book(
-            &Book { library: book.library.clone(), layers: vec![Layer::open(path)?] },
-            steering,
-            count,
-            seed,
-            plies,
-        ),
+        Some(path) if Kind::by_extension(path).is_some_and(Kind::is_book) => {
+            let named = book::open(path, &book.library, &mut Vec::new())?;
+            from_book(&Book::new(book.library.clone(), vec![named]), steering, count, seed, plies)?
+        }
         Some(path) => from_suite(path, count, seed)?,
     };
     if positions.is_empty() && count > 0 {
@@ -52,18 +51,22 @@ pub(crate) fn genfens(book: &Book, steering: Option<&Steering>, arguments: &str)
 }
 
 /// Positions of the given length, then longer ones, then shorter ones.
-fn from_book(book: &Book, steering: Option<&Steering>, count: usize, seed: u64, plies: usize) -> Vec<Chess> {
-    let mut stems = Stems::new(book, steering, Filter::default(), seed, count);
-    let (mut long, mut short) = (Vec::new(), Vec::new());
-    let mut seen = KeySet::default();
+fn from_book(book: &Book, steering: Option<&Steering>, count: usize, seed: u64, plies: usize) -> Result<Vec<Chess>> {
+    let mut frontier = Frontier::new(book, Settings { steering, ..Settings::default() }, seed, count);
+    let mut long = Vec::new();
+    let mut short = Vec::new();
     for ply in 1..=MAX_PLIES {
-        stems.deepen();
-        let fresh = stems.arrived().into_iter().filter(|line| seen.insert(line.key()));
-        if ply < plies { &mut short } else { &mut long }.extend(fresh.map(|line| line.position().clone()));
+        frontier.deepen()?;
+        let positions = frontier.arrived().into_iter().map(|line| line.position().clone());
+        if ply < plies {
+            short.extend(positions);
+        } else {
+            long.extend(positions);
+        }
         if long.len() >= count {
             break;
         }
     }
     long.extend(short.into_iter().rev());
-    long
+    Ok(long)
 }

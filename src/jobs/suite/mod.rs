@@ -1,21 +1,23 @@
 //! Opening suites for engine matches: distinct positions of one length.
 
 mod branching;
+mod frontier;
 mod genfens;
 mod sample;
 mod shard;
-mod stems;
 mod window;
 
+use shakmaty::Position;
+
 use self::branching::Branching;
+use self::frontier::Frontier;
 pub(crate) use self::genfens::genfens;
 pub(crate) use self::shard::Shard;
-use self::stems::Stems;
 pub(crate) use self::window::Window;
-use crate::book::{Book, Filter, Steering};
-use crate::chess::Line;
+use crate::chess::{Line, Score};
 use crate::engine::Analysts;
 use crate::error::Result;
+use crate::play::{Book, Policy, Settings, Steering};
 use crate::report::Report;
 
 pub(crate) const MAX_COUNT: usize = 1_000_000;
@@ -30,7 +32,7 @@ pub(crate) struct Request {
     pub(crate) shard: Shard,
 }
 
-/// Up to the shard's part of `count` lines. Without an engine, the window goes by the library's evaluations.
+/// Up to the shard's part of `count` lines. Without an engine, the window goes by the book's values.
 pub(crate) fn suite(
     book: &Book,
     steering: Option<&Steering>,
@@ -39,37 +41,37 @@ pub(crate) fn suite(
     report: &mut dyn Report,
 ) -> Result<Vec<Line>> {
     // An unbalanced suite needs the very moves that ordinary play avoids.
-    let filter =
-        if request.window.is_some() { Filter { max_loss: i32::MAX, ..Filter::default() } } else { Filter::default() };
-    let mut stems = Stems::new(book, steering, filter, request.seed, request.count);
-    let mut shorter = Vec::new();
+    let max_loss = if request.window.is_some() { Policy::ANY_LOSS } else { Policy::DEFAULT_MAX_LOSS };
+    let settings = Settings { policy: Policy { max_loss, ..Policy::default() }, steering, only: &[] };
+    let mut frontier = Frontier::new(book, settings, request.seed, request.count);
+    let mut levels = Vec::new();
     for _ in 0..request.plies {
-        shorter.extend(analysts.is_some().then(|| stems.arrived()));
-        stems.deepen();
+        if analysts.is_some() {
+            levels.push(frontier.arrived());
+        }
+        frontier.deepen()?;
     }
-    let mut lines = stems.arrived();
-    if lines.is_empty() && !stems.level.is_empty() {
+    let mut lines = frontier.arrived();
+    if lines.is_empty() && frontier.lines().next().is_some() {
         report.warn("the opening is not yet on the board at that length, so the positions are those on the way to it; raise --plies");
-        lines.extend(stems.level.into_iter().map(|stem| stem.line));
+        lines.extend(frontier.lines());
     }
     if let Some(analysts) = analysts {
-        return Branching::new(request.window, &book.library, analysts, request.nodes, shorter, lines).run(
-            request.count,
-            request.shard,
-            report,
-        );
+        levels.push(lines);
+        let branching = Branching::new(request.window, book, analysts, request.nodes, levels);
+        return branching.run(request.count, request.shard, report);
     }
-    lines.retain(|line| {
-        request
-            .window
-            .is_none_or(|window| book.library.score(line.key()).is_some_and(|score| window.distance(score) == 0))
-    });
+    if let Some(window) = request.window {
+        lines.retain(|line| value(book, line).is_some_and(|score| window.distance(score) == 0));
+    }
     let quotas = request.shard.quotas(request.count);
-    Ok(lines
-        .into_iter()
-        .take(request.count)
-        .zip(quotas.iter().cycle())
-        .filter(|(_, quota)| **quota > 0)
-        .map(|(line, _)| line)
-        .collect())
+    let dealt = lines.into_iter().take(request.count).zip(quotas.iter().cycle());
+    Ok(dealt.filter(|(_, quota)| **quota > 0).map(|(line, _)| line).collect())
+}
+
+/// The book's value of a line's last move, from White's side.
+fn value(book: &Book, line: &Line) -> Option<Score> {
+    let before = line.prefix(line.len().checked_sub(1)?);
+    let value = book.value(&before, *line.moves().last()?)?;
+    Some(value.score.seen_by(before.position().turn()))
 }

@@ -7,11 +7,11 @@ use std::path::Path;
 
 use shakmaty::Chess;
 
-use crate::book::Dice;
 use crate::chess::Line;
 use crate::error::{Error, Result};
 use crate::format::pgn::{self, Game};
 use crate::format::{epd, file, unpack};
+use crate::play::Dice;
 
 /// Up to `count` of an EPD file's positions, or of the ends of a PGN file's games, in random order.
 pub(super) fn from_suite(path: &Path, count: usize, seed: u64) -> Result<Vec<Chess>> {

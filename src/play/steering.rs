@@ -2,14 +2,14 @@
 
 use shakmaty::Move;
 
-use crate::chess::{Key, KeyMap, KeySet, Line};
+use crate::chess::{Key, KeyMap, KeySet};
 use crate::library::{Library, Selection};
 
 type Routes = KeyMap<Vec<(Move, u64)>>;
 
 /// Where a game stands with the selected openings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Course {
+pub(crate) enum Stage {
     /// Nothing is selected.
     Free,
     Approaching,
@@ -68,19 +68,24 @@ impl Steering {
         steering
     }
 
-    pub(crate) fn course(&self, line: &Line) -> Course {
-        self.route(line).0
+    /// `keys` are the game's positions, with the present one last.
+    pub(crate) fn stage(&self, keys: &[Key]) -> Stage {
+        self.route(keys).0
     }
 
-    /// The game's course, and the moves that keep to it. No moves leaves the choice to the book.
-    pub(super) fn route(&self, line: &Line) -> (Course, &[(Move, u64)]) {
-        let passed = |positions: &KeySet| line.keys().iter().any(|key| positions.contains(key));
-        let course = if passed(&self.reached) { Course::Inside } else { Course::Lost };
-        match self.approach.get(&line.key()) {
+    /// The game's stage, and the moves that keep to the openings. No moves leaves the choice to the book.
+    pub(crate) fn route(&self, keys: &[Key]) -> (Stage, &[(Move, u64)]) {
+        let Some(&key) = keys.last() else { return (Stage::Lost, &[]) };
+        let passed = |positions: &KeySet| keys.iter().any(|key| positions.contains(key));
+        let is_inside = passed(&self.reached);
+        match self.approach.get(&key) {
             Some(moves) if !passed(&self.entrances) => {
-                (if course == Course::Lost { Course::Approaching } else { course }, moves)
+                (if is_inside { Stage::Inside } else { Stage::Approaching }, moves)
             }
-            _ => (course, if self.is_own { self.own_moves(line.key()) } else { &[] }),
+            _ => {
+                let moves = if self.is_own { self.own_moves(key) } else { &[] };
+                (if is_inside { Stage::Inside } else { Stage::Lost }, moves)
+            }
         }
     }
 

@@ -1,0 +1,144 @@
+//! The one editable book, which jobs fill and formats write.
+
+use std::path::Path;
+
+use shakmaty::Chess;
+
+use super::{Graph, Records, Source, Ways, packed, walk};
+use crate::chess::{Key, KeyMap, KeySet};
+use crate::error::{Error, Result};
+use crate::format::journal::{Entry, Journal, Scope};
+use crate::format::polyglot::{Packed, Record};
+use crate::format::tbk::{self, Notes};
+
+/// A draft is held in memory, at some 400 bytes a position.
+const MAX_POSITIONS: usize = 20_000_000;
+
+#[derive(Debug, Default)]
+pub(crate) struct Draft {
+    pub(crate) notes: Notes,
+    records: KeyMap<Record>,
+    journal: Option<Journal>,
+}
+
+impl Draft {
+    /// All of a book. One that cannot list its positions is walked from the start.
+    pub(crate) fn copy(source: &dyn Source) -> Result<Draft> {
+        let mut draft = Draft::default();
+        draft.notes = source.as_tbk().map(|book| book.notes().clone()).unwrap_or_default();
+        if let Some(records) = source.records() {
+            for found in records {
+                let (key, record) = found?;
+                draft.insert(key, record)?;
+            }
+            return Ok(draft);
+        }
+        walk(KeySet::default(), |_, here| {
+            let node = source.node(here.key, &here.position)?;
+            let moves = node.edges.iter().map(|edge| edge.mv).collect();
+            draft.insert(here.key, packed(node))?;
+            Ok(moves)
+        })?;
+        Ok(draft)
+    }
+
+    /// Follows every move of the book. Where a position has none, other moves may lead on to `wanted` ones.
+    pub(crate) fn walk(&self, wanted: KeySet) -> Result<Graph> {
+        walk(wanted, |_, here| {
+            let edges = self.record(here.key).into_iter().flat_map(|record| &record.edges);
+            let mut moves: Vec<_> = edges.filter_map(|edge| edge.mv.legal_in(&here.position)).collect();
+            // So that nothing depends on the order in which moves were added.
+            moves.sort_unstable_by_key(|&mv| Packed::of(mv));
+            Ok(Ways { may_bridge: moves.is_empty(), moves })
+        })
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.records.len()
+    }
+
+    pub(crate) fn record(&self, key: Key) -> Option<&Record> {
+        self.records.get(&key)
+    }
+
+    pub(crate) fn record_mut(&mut self, key: Key) -> &mut Record {
+        self.records.entry(key).or_default()
+    }
+
+    /// In no order.
+    pub(crate) fn records_mut(&mut self) -> impl Iterator<Item = (Key, &mut Record)> {
+        self.records.iter_mut().map(|(key, record)| (*key, record))
+    }
+
+    pub(crate) fn insert(&mut self, key: Key, record: Record) -> Result<()> {
+        if self.records.len() >= MAX_POSITIONS {
+            return Err(Error::Data(format!(
+                "the book is over the limit of {MAX_POSITIONS} positions for this job; thin it with `tabiya merge --mode sum --min-games N`"
+            )));
+        }
+        if !record.is_empty() {
+            self.records.insert(key, record);
+        }
+        Ok(())
+    }
+
+    /// Takes over the searches that an interrupted job left, and from now on journals new ones.
+    pub(crate) fn resume(&mut self, journal: Journal, unsaved: Vec<Entry>) {
+        for entry in unsaved {
+            self.apply(entry);
+        }
+        self.journal = Some(journal);
+    }
+
+    /// Records a search, which is safe from a kill once this returns.
+    pub(crate) fn note(&mut self, entry: Entry) -> Result<()> {
+        if let Some(journal) = &mut self.journal {
+            journal.append(&entry)?;
+        }
+        self.apply(entry);
+        Ok(())
+    }
+
+    fn apply(&mut self, entry: Entry) {
+        let record = self.record_mut(entry.key);
+        match entry.scope {
+            Scope::All => record.evaluate(entry.search),
+            Scope::Rest => record.add_alternative(entry.search),
+        }
+    }
+
+    /// Writes a `.tbk`, after which the journal is empty.
+    pub(crate) fn save(&mut self, path: &Path) -> Result<()> {
+        let mut writer = tbk::Writer::create(path)?;
+        let mut records: Vec<(&Key, &mut Record)> = self.records.iter_mut().collect();
+        records.sort_unstable_by_key(|(key, _)| **key);
+        for (&key, record) in records {
+            writer.position(key, record)?;
+        }
+        writer.finish(&self.notes)?;
+        self.journal.as_mut().map_or(Ok(()), Journal::clear)
+    }
+
+    /// The records in the order of their keys.
+    pub(crate) fn into_records(self) -> Records<'static> {
+        let mut records = Vec::from_iter(self.records);
+        records.sort_unstable_by_key(|(key, _)| *key);
+        Box::new(records.into_iter().map(Ok))
+    }
+}
+
+impl Source for Draft {
+    fn record(&self, key: Key, _: &Chess) -> Result<Record> {
+        Ok(self.records.get(&key).cloned().unwrap_or_default())
+    }
+
+    fn records(&self) -> Option<Records<'_>> {
+        let mut records = Vec::from_iter(&self.records);
+        records.sort_unstable_by_key(|(key, _)| **key);
+        Some(Box::new(records.into_iter().map(|(key, record)| Ok((*key, record.clone())))))
+    }
+
+    fn entries(&self) -> Option<u64> {
+        Some(self.records.values().map(|record| record.edges.len() as u64).sum())
+    }
+}

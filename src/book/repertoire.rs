@@ -1,0 +1,226 @@
+//! A PGN file of variations as a book: every move counts, and results do not.
+
+use std::io::Read;
+use std::path::Path;
+
+use shakmaty::{Color, Move, Position};
+
+use super::Draft;
+use crate::chess::{Annotation, Key, KeyMap, Tree};
+use crate::error::{Error, Result};
+use crate::format::pgn;
+use crate::format::polyglot::Packed;
+use crate::games::{GameFilter, Summary};
+use crate::report::Report;
+
+const MAIN_LINE_WEIGHT: u64 = 10;
+/// A repertoire is held in memory. The largest published ones have a tenth of this.
+const MAX_MOVES: usize = 2_000_000;
+const WEIGHT_WORD: &str = "weight ";
+const TRANSPOSES: &str = ", transposes";
+
+/// How much its author recommends a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Standing {
+    /// Marked as bad.
+    Avoided,
+    Alternative,
+    /// The first move listed, inside a variation.
+    FirstChoice,
+    MainLine,
+}
+
+impl Standing {
+    /// `highest` is the best standing among the position's moves, from any chapter.
+    pub(crate) fn weight(self, highest: Standing) -> u64 {
+        match self {
+            Standing::Avoided => 0,
+            _ if self == highest => MAIN_LINE_WEIGHT,
+            _ => 1,
+        }
+    }
+}
+
+pub(crate) struct Choice<'a> {
+    pub(crate) key: Key,
+    pub(crate) mover: Color,
+    pub(crate) mv: Move,
+    pub(crate) standing: Standing,
+    pub(crate) annotation: &'a Annotation,
+    /// The line has come through an avoided move.
+    pub(crate) follows_mistake: bool,
+}
+
+/// Visits a game's moves down to `max_ply`. `avoids` says whose bad moves are not to be played.
+pub(crate) fn each_choice(
+    tree: &Tree<Annotation>,
+    max_ply: usize,
+    avoids: impl Fn(Color) -> bool,
+    mut visit: impl FnMut(Choice) -> Result<()>,
+) -> Result<()> {
+    struct Fork {
+        node: usize,
+        key: Key,
+        position: shakmaty::Chess,
+        ply: usize,
+        is_main_line: bool,
+        follows_mistake: bool,
+    }
+    let mut waiting = vec![Fork {
+        node: Tree::<Annotation>::ROOT,
+        key: Key::of(&tree.start),
+        position: tree.start.clone(),
+        ply: 0,
+        is_main_line: true,
+        follows_mistake: false,
+    }];
+    while let Some(Fork { node, key, position, ply, is_main_line, follows_mistake }) = waiting.pop() {
+        let mover = position.turn();
+        let mut next_standing = if is_main_line { Standing::MainLine } else { Standing::FirstChoice };
+        for (child, mv, annotation) in tree.children(node).filter(|_| ply < max_ply) {
+            let mut standing = Standing::Avoided;
+            if !annotation.is_bad() || !avoids(mover) {
+                standing = next_standing;
+                next_standing = Standing::Alternative;
+            }
+            visit(Choice { key, mover, mv, standing, annotation, follows_mistake })?;
+            let mut next = position.clone();
+            waiting.push(Fork {
+                node: child,
+                key: key.play(&mut next, mv),
+                position: next,
+                ply: ply + 1,
+                is_main_line: standing == Standing::MainLine,
+                follows_mistake: follows_mistake || standing == Standing::Avoided,
+            });
+        }
+    }
+    Ok(())
+}
+
+/// Gathers the moves of a repertoire's chapters.
+#[derive(Default)]
+pub(crate) struct Repertoire {
+    draft: Draft,
+    standings: KeyMap<Vec<(Packed, Standing)>>,
+    moves: usize,
+}
+
+impl Repertoire {
+    pub(crate) fn add(&mut self, choice: &Choice) -> Result<()> {
+        let mv = Packed::of(choice.mv);
+        let standings = self.standings.entry(choice.key).or_default();
+        match standings.iter_mut().find(|(known, _)| *known == mv) {
+            Some((_, standing)) => *standing = choice.standing.max(*standing),
+            None => {
+                standings.push((mv, choice.standing));
+                self.moves += 1;
+            }
+        }
+        if self.moves > MAX_MOVES {
+            return Err(Error::Data(format!(
+                "the PGN is over the limit of {MAX_MOVES} moves for a repertoire; make a book of its games with `tabiya build`"
+            )));
+        }
+        let edge = self.draft.record_mut(choice.key).edge_mut(mv);
+        // A bad mark that is not heeded is not kept, or the move would never be played.
+        if let Some(mark) = choice.annotation.mark.filter(|mark| !mark.is_bad() || choice.standing == Standing::Avoided)
+        {
+            edge.annotation.add_mark(mark);
+        }
+        let (weight, comment) = split_comment(choice.annotation.comment.as_deref().unwrap_or(""));
+        edge.weight = edge.weight.or(weight);
+        if !edge.annotation.comment.as_ref().is_some_and(|known| known.contains(comment)) {
+            edge.annotation.add_comment(comment);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn finish(mut self) -> Draft {
+        for (key, mut standings) in self.standings {
+            let record = self.draft.record_mut(key);
+            // One chapter's warning holds for all of them.
+            for (mv, standing) in &mut standings {
+                if record.edge_mut(*mv).annotation.is_bad() {
+                    *standing = Standing::Avoided;
+                }
+            }
+            let highest = standings.iter().map(|&(_, standing)| standing).max().unwrap_or(Standing::MainLine);
+            for (mv, standing) in standings {
+                record.edge_mut(mv).weight.get_or_insert(standing.weight(highest));
+            }
+        }
+        self.draft
+    }
+}
+
+/// The comment that gives a move its weight in an exported tree.
+pub(crate) fn weight_comment(weight: u64, transposes: bool) -> String {
+    format!("{WEIGHT_WORD}{weight}{}", if transposes { TRANSPOSES } else { "" })
+}
+
+/// The weight that a comment starts with, and the rest of it.
+fn split_comment(comment: &str) -> (Option<u64>, &str) {
+    let Some(rest) = comment.strip_prefix(WEIGHT_WORD) else { return (None, comment) };
+    let (digits, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
+    match digits.parse() {
+        Ok(weight) => (Some(weight), rest.strip_prefix(TRANSPOSES).unwrap_or(rest).trim_start()),
+        Err(_) => (None, comment),
+    }
+}
+
+/// Both sides' moves, with their marks and comments.
+pub(super) fn read(path: &Path, input: &mut dyn Read, report: &mut dyn Report) -> Result<Draft> {
+    let mut repertoire = Repertoire::default();
+    let mut summary = Summary::default();
+    pgn::each_game(path, input, |game| {
+        let mut chapter = Summary::default();
+        if let Some(start) = chapter.admit(&game, &GameFilter::default()) {
+            let (tree, faults) = game.tree(start);
+            chapter.note_faults(faults);
+            each_choice(&tree, usize::MAX, |_| true, |choice| repertoire.add(&choice))
+                .map_err(|error| Error::data(path, error))?;
+        }
+        summary.absorb(chapter, report);
+        Ok(())
+    })?;
+    if repertoire.moves == 0 {
+        return Err(Error::data(path, format!("as PGN it holds no moves ({summary}); unpack a packed book first")));
+    }
+    if summary.used() < summary.games {
+        report.warn(&format!("{}: {summary}", path.display()));
+    }
+    Ok(repertoire.finish())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::book::Source;
+    use crate::chess::{Line, san};
+
+    fn moves(pgn: &str, after: &str) -> Vec<String> {
+        let draft = read(Path::new("t.pgn"), &mut pgn.as_bytes(), &mut Vec::new()).unwrap();
+        let line = Line::read(after).unwrap();
+        let describe = |edge: &crate::chess::Edge| {
+            let mark = edge.annotation.mark.map_or("", |mark| mark.symbol());
+            let comment = edge.annotation.comment.as_deref().unwrap_or("");
+            format!("{}{mark} {} {comment}", san(line.position(), edge.mv), edge.weight.unwrap()).trim().to_owned()
+        };
+        draft.node(line.key(), line.position()).unwrap().edges.iter().map(describe).collect()
+    }
+
+    #[test]
+    fn chapters_join_by_position_and_a_warning_holds_for_all() {
+        let pgn = "1. d4 Nf6 2. c4 g5 {wild} (2... e6! {solid}) (2... c6) 3. Bxg5 *\n1. c4 Nf6 2. d4 g5?? {drops a pawn} (2... e6 {solid}) *";
+        assert_eq!(moves(pgn, "d4 Nf6 c4"), ["g5?? 0 wild drops a pawn", "e6! 10 solid", "c6 1"]);
+        assert_eq!(moves(pgn, "d4 Nf6 c4 g5"), ["Bxg5 10"]);
+    }
+
+    #[test]
+    fn a_comment_can_give_the_weight() {
+        let pgn =
+            format!("1. e4 {{{} by test}} (1. d4 {{weight 0}}) (1. c4 {{weight matters}}) *", weight_comment(42, true));
+        assert_eq!(moves(&pgn, ""), ["e4 42 by test", "d4 0", "c4 1 weight matters"]);
+    }
+}

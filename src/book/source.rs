@@ -1,0 +1,104 @@
+//! From a position to what one book knows of it.
+
+use std::fmt::Debug;
+
+use shakmaty::{Chess, Move};
+
+use crate::chess::{Key, KeySet, Node};
+use crate::error::Result;
+use crate::format::polyglot::{self, Packed, Record};
+use crate::format::tbk;
+use crate::library::Collection;
+
+pub(crate) type Records<'a> = Box<dyn Iterator<Item = Result<(Key, Record)>> + 'a>;
+
+pub(crate) trait Source: Debug + Send + Sync {
+    /// Empty where the book does not have the position.
+    fn record(&self, key: Key, position: &Chess) -> Result<Record>;
+
+    /// The record's legal moves.
+    fn node(&self, key: Key, position: &Chess) -> Result<Node> {
+        Ok(legal(self.record(key, position)?, position))
+    }
+
+    /// Every position in the order of their keys, for a book that can list them without a walk.
+    fn records(&self) -> Option<Records<'_>> {
+        None
+    }
+
+    /// The moves in the whole book, where it keeps a count of them.
+    fn entries(&self) -> Option<u64> {
+        None
+    }
+
+    /// For a book in our own format, which says more about itself than others do.
+    fn as_tbk(&self) -> Option<&tbk::Reader> {
+        None
+    }
+
+    fn as_polyglot(&self) -> Option<&polyglot::Reader> {
+        None
+    }
+
+    /// The positions that [`Source::records`] lists.
+    fn keys(&self) -> Result<KeySet> {
+        self.records().into_iter().flatten().map(|found| found.map(|(key, _)| key)).collect()
+    }
+}
+
+pub(crate) fn legal(record: Record, position: &Chess) -> Node {
+    let mut node = record.convert(|packed| packed.legal_in(position));
+    // Castling has two spellings, and some books hold both.
+    if node.edges.iter().filter(|edge| edge.mv.is_castle()).count() > 1 {
+        for edge in std::mem::take(&mut node.edges) {
+            super::stack::join_edge(&mut node, edge, super::Counting::Add);
+        }
+    }
+    node
+}
+
+pub(crate) fn packed(node: Node) -> Record {
+    node.convert(|mv: Move| Some(Packed::of(mv)))
+}
+
+impl Source for tbk::Reader {
+    fn record(&self, key: Key, _: &Chess) -> Result<Record> {
+        self.find(key)
+    }
+
+    fn records(&self) -> Option<Records<'_>> {
+        Some(Box::new(self.all()))
+    }
+
+    fn entries(&self) -> Option<u64> {
+        Some(self.totals().moves)
+    }
+
+    fn as_tbk(&self) -> Option<&tbk::Reader> {
+        Some(self)
+    }
+}
+
+impl Source for polyglot::Reader {
+    fn record(&self, key: Key, _: &Chess) -> Result<Record> {
+        self.find(key)
+    }
+
+    fn records(&self) -> Option<Records<'_>> {
+        Some(Box::new(polyglot::Reader::records(self)))
+    }
+
+    fn entries(&self) -> Option<u64> {
+        Some(self.len())
+    }
+
+    fn as_polyglot(&self) -> Option<&polyglot::Reader> {
+        Some(self)
+    }
+}
+
+impl Source for Collection {
+    fn record(&self, key: Key, position: &Chess) -> Result<Record> {
+        Collection::record(self, key, position)
+    }
+}

@@ -1,0 +1,235 @@
+//! Backs evaluations up through a book, so that each move's value is the best knowledge of it.
+//!
+//! It is negamax, with the engine's moves outside the book counted too. But the largest of many
+//! noisy figures is too large. So where a position's own search gives a second opinion on a move,
+//! and the two differ by no more than noise, they are averaged by the work behind each.
+
+use super::{Draft, Graph, Step};
+use crate::chess::{Evaluation, Score, Value};
+use crate::format::polyglot::{Packed, Record};
+
+/// Two searches of one move often differ by this many centipawns. At twice that, one of them has
+/// seen something, and the better founded is simply believed.
+const NOISE: f64 = 40.0;
+/// Each sweep carries values once more round the book's cycles. Real books settle in a few.
+const MAX_SWEEPS: usize = 16;
+
+/// Transpositions and cycles count the same work again and again, so the sum needs a ceiling.
+const MAX_WORK: f64 = 1e18;
+
+#[derive(Clone, Copy, Debug)]
+struct Estimate {
+    value: Value,
+    /// The nodes searched here and below.
+    work: f64,
+    /// The line ends in mate, stalemate or a repetition.
+    is_exact: bool,
+}
+
+impl Estimate {
+    fn of(value: Value) -> Estimate {
+        Estimate { value, work: value.nodes as f64, is_exact: false }
+    }
+
+    fn exact(score: Score, nodes: u64) -> Estimate {
+        Estimate { value: Value { score, nodes }, work: 0.0, is_exact: true }
+    }
+
+    fn score(&self) -> i32 {
+        self.value.score.value()
+    }
+
+    fn with_opinion(self, search: &Evaluation<Packed>) -> Estimate {
+        let opinion = Estimate::of(search.value());
+        if self.is_exact {
+            return self;
+        }
+        let (stronger, weaker) = if opinion.work > self.work { (opinion, self) } else { (self, opinion) };
+        let Some((score, other)) = stronger.value.score.centipawns().zip(weaker.value.score.centipawns()) else {
+            return stronger;
+        };
+        let gap = f64::from(other) - f64::from(score);
+        let is_noise = (2.0 - gap.abs() / NOISE).clamp(0.0, 1.0);
+        let pull = gap * is_noise * weaker.work / (stronger.work + weaker.work).max(1.0);
+        let score = Score::Centipawns((f64::from(score) + pull).round() as i16);
+        Estimate { value: Value { score, ..stronger.value }, ..stronger }
+    }
+}
+
+/// Sets the value of every move in the walk that has an evaluation behind it.
+pub(crate) fn back_up(draft: &mut Draft, graph: &Graph) {
+    let records: Vec<Option<&Record>> = (0..graph.len()).map(|index| draft.record(graph.key(index))).collect();
+    // A position that a line comes back to before it has a value is a draw by repetition, until
+    // one side finds something better.
+    let mut positions: Vec<Option<Estimate>> = Vec::with_capacity(graph.len());
+    for (index, record) in records.iter().enumerate() {
+        let nodes = record.and_then(|record| record.evaluation.as_ref()).map(|evaluation| evaluation.nodes);
+        positions.push(match graph.ending(index) {
+            Some(score) => Some(Estimate::exact(score, 0)),
+            None => nodes.map(|nodes| Estimate::exact(Score::Centipawns(0), nodes)),
+        });
+    }
+    let mut moves: Vec<Option<Estimate>> = vec![None; graph.steps().len()];
+    for _ in 0..MAX_SWEEPS {
+        let mut has_changed = false;
+        for &index in graph.order().iter().rev() {
+            let Some(record) = records[index] else { continue };
+            let mut work_below = 0.0;
+            for at in graph.step_range(index) {
+                let step = &graph.steps()[at];
+                moves[at] = estimate_move(record, step, positions[step.to]);
+                work_below += positions[step.to].map_or(0.0, |below| below.work);
+            }
+            let estimate = estimate_position(record, &moves[graph.step_range(index)], work_below.min(MAX_WORK))
+                .or(positions[index]);
+            has_changed |= estimate.map(|new| new.value) != positions[index].map(|old| old.value);
+            positions[index] = estimate;
+        }
+        if !has_changed {
+            break;
+        }
+    }
+    for (step, estimate) in graph.steps().iter().zip(moves) {
+        if let Some(estimate) = estimate {
+            draft.record_mut(graph.key(step.from)).edge_mut(Packed::of(step.mv)).value = Some(estimate.value);
+        }
+    }
+}
+
+fn estimate_move(record: &Record, step: &Step, below: Option<Estimate>) -> Option<Estimate> {
+    let edge = record.edge(Packed::of(step.mv))?;
+    let below =
+        below.map(|below| Estimate { value: Value { score: below.value.score.before_move(), ..below.value }, ..below });
+    let estimate = match (below, record.search_for(edge.mv)) {
+        (Some(below), Some(search)) => below.with_opinion(search),
+        (Some(below), None) => below,
+        // A part of a larger book keeps the values that it was given, unless it knows better.
+        (None, search) => {
+            let given = edge.value.filter(|given| search.is_none_or(|search| search.nodes <= given.nodes));
+            Estimate::of(given.or(search.map(Evaluation::value))?)
+        }
+    };
+    // The search of all the moves looked at this one too, and found it no better than its own.
+    let doubter = record.evaluation.as_ref().filter(|evaluation| evaluation.best != Some(edge.mv));
+    match doubter.filter(|evaluation| estimate.score() > evaluation.score.value()) {
+        Some(evaluation) => Some(estimate.with_opinion(evaluation)),
+        None => Some(estimate),
+    }
+}
+
+/// Without a search of its own a position has no value, since its best move may not be in the book.
+fn estimate_position(record: &Record, moves: &[Option<Estimate>], work_below: f64) -> Option<Estimate> {
+    let evaluation = record.evaluation.as_ref()?;
+    let outside = if evaluation.best.is_none() { Some(evaluation) } else { record.best_outside() };
+    let estimates = moves.iter().flatten().copied().chain(outside.map(|search| Estimate::of(search.value())));
+    let best = estimates.max_by_key(Estimate::score).unwrap_or(Estimate::of(evaluation.value()));
+    let work = evaluation.nodes as f64 + work_below;
+    Some(Estimate { value: Value { score: best.value.score, nodes: evaluation.nodes }, work, is_exact: best.is_exact })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use shakmaty::Position;
+
+    use super::*;
+    use crate::book::walk::tests::graph_of;
+    use crate::chess::{KeySet, Line, line_of, read_move, seeded};
+
+    /// A book of some lines, with searches as (position, the mover's score, the engine's move).
+    fn backed_up(lines: &[&str], searches: &[(&str, i16, &str)]) -> Draft {
+        let lines: Vec<Line> = lines.iter().map(|text| Line::read(text).unwrap()).collect();
+        let mut draft = draft_of(&lines);
+        for &(moves, score, best) in searches {
+            let line = Line::read(moves).unwrap();
+            let best = Some(Packed::of(read_move(line.position(), best.as_bytes()).unwrap()));
+            let search = Evaluation { score: Score::Centipawns(score), best, nodes: 100, engine: "".into() };
+            draft.record_mut(line.key()).evaluate(search);
+        }
+        back_up(&mut draft, &graph_of(&lines, KeySet::default()));
+        draft
+    }
+
+    fn draft_of(lines: &[Line]) -> Draft {
+        let mut draft = Draft::default();
+        for line in lines {
+            for (key, mv) in line.keys().iter().zip(line.moves()) {
+                draft.record_mut(*key).edge_mut(Packed::of(*mv));
+            }
+        }
+        draft
+    }
+
+    /// The value of a line's last move.
+    fn value(draft: &Draft, moves: &str) -> Option<String> {
+        let line = Line::read(moves).unwrap();
+        let edge = draft.record(line.keys()[line.len() - 1])?.edge(Packed::of(line.moves()[line.len() - 1]))?;
+        edge.score().map(|score| score.to_string())
+    }
+
+    #[test]
+    fn a_thin_position_is_as_good_as_its_best_move_outside_the_book() {
+        let draft = backed_up(&["e4 f6"], &[("e4", -30, "c5"), ("e4 f6", 150, "d4")]);
+        assert_eq!((value(&draft, "e4").unwrap(), value(&draft, "e4 f6").unwrap()), ("+0.30".into(), "-1.50".into()));
+    }
+
+    #[test]
+    fn a_refutation_reaches_every_move_order_and_an_unsearched_position_has_no_value() {
+        let searches = [("e4", -30, "e5"), ("e4 e5", 30, "Nf3"), ("Nf3 e5", 30, "e4"), ("e4 e5 Nf3", -400, "Nc6")];
+        let draft = backed_up(&["e4 e5 Nf3", "Nf3 e5 e4"], &searches);
+        assert_eq!(value(&draft, "e4").unwrap(), "+4.00");
+        assert_eq!(value(&draft, "Nf3 e5").unwrap(), "-4.00");
+        assert_eq!(value(&draft, "Nf3"), None);
+    }
+
+    #[test]
+    fn a_lucky_figure_is_not_taken_at_face_value() {
+        let draft = backed_up(&["e4", "a3"], &[("", 20, "e4"), ("e4", -20, "e5"), ("a3", -40, "e5")]);
+        assert_eq!(value(&draft, "a3").unwrap(), "+0.30");
+    }
+
+    #[test]
+    fn a_repetition_is_a_draw_unless_a_side_has_better() {
+        let dance = [("", 25, "Nf3"), ("Nf3", -25, "Nf6"), ("Nf3 Nf6", 25, "Ng1"), ("Nf3 Nf6 Ng1", -25, "Ng8")];
+        assert_eq!(value(&backed_up(&["Nf3 Nf6 Ng1 Ng8"], &dance), "Nf3").unwrap(), "+0.00");
+        let way_out = [&dance[..], &[("e4", -300, "e5")]].concat();
+        assert_eq!(value(&backed_up(&["Nf3 Nf6 Ng1 Ng8", "e4"], &way_out), "Nf3 Nf6").unwrap(), "-3.00");
+    }
+
+    #[test]
+    fn mates_count_their_moves() {
+        let draft = backed_up(&["f3 e5 g4 Qh4#"], &[("f3 e5 g4", 0, "Qh4")]);
+        assert_eq!(value(&draft, "f3 e5 g4 Qh4").unwrap(), "#1");
+        assert_eq!(value(&draft, "f3 e5 g4").unwrap(), "#-1");
+    }
+
+    /// Plain negamax over the lines, with each position's engine move outside them.
+    fn negamax(draft: &Draft, line: &Line) -> i32 {
+        let record = draft.record(line.key()).unwrap();
+        let moves =
+            record.edges.iter().map(|edge| -negamax(draft, &line.with(edge.mv.legal_in(line.position()).unwrap())));
+        moves.chain(record.best_outside().map(|search| search.score.value())).max().unwrap()
+    }
+
+    proptest! {
+        #![proptest_config(seeded(100))]
+        /// Whole pawns apart, no two figures differ by noise.
+        #[test]
+        fn clear_differences_back_up_as_negamax(games in prop::collection::vec(prop::collection::vec(0u8..3, 1..6), 1..20), salt: u64) {
+            let lines: Vec<Line> = games.iter().map(|choices| line_of(choices)).collect();
+            let graph = graph_of(&lines, KeySet::default());
+            let mut draft = draft_of(&lines);
+            for index in 0..graph.len() {
+                let here = graph.reached(index);
+                let score = Score::Centipawns(((here.key.0 ^ salt) % 9) as i16 * 100 - 400);
+                let best = here.position.legal_moves().last().copied().map(Packed::of);
+                draft.record_mut(here.key).evaluate(Evaluation { score, best, nodes: 100, engine: "".into() });
+            }
+            back_up(&mut draft, &graph);
+            for step in graph.steps() {
+                let edge = draft.record(graph.key(step.from)).unwrap().edge(Packed::of(step.mv)).unwrap();
+                prop_assert_eq!(edge.score().unwrap().value(), -negamax(&draft, &graph.line(step.to)));
+            }
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! What is known of a position and of each move in it. These are facts; `play` makes the choices.
+//!
+//! The types are generic over the move, since a file is read and merged without its positions, and
+//! only a position can make a stored move a legal one.
+
+use std::sync::Arc;
+
+use shakmaty::Move;
+
+use super::{Annotation, Label, Results, Score};
+
+/// So recent games lead wherever there are some, and old ones still rank the lines that have none.
+const OLD_GAMES_TO_A_RECENT: f64 = 20.0;
+
+/// One search of a position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Evaluation<M = Move> {
+    /// From the mover's side.
+    pub(crate) score: Score,
+    pub(crate) best: Option<M>,
+    pub(crate) nodes: u64,
+    pub(crate) engine: Arc<str>,
+}
+
+/// The book's best knowledge of a move: evaluations backed up from the positions below it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Value {
+    /// From the mover's side.
+    pub(crate) score: Score,
+    /// The size of the nearest search behind it.
+    pub(crate) nodes: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Edge<M = Move> {
+    pub(crate) mv: M,
+    /// The library rows that play it.
+    pub(crate) rows: Option<u32>,
+    /// Only the user's own lines have it.
+    pub(crate) is_own: bool,
+    /// `None` has not been counted, which is not the same as never played.
+    pub(crate) results: Option<Results>,
+    /// How many of those games are old ones.
+    pub(crate) old_games: u64,
+    /// As the book's author gave it.
+    pub(crate) weight: Option<u64>,
+    pub(crate) annotation: Annotation,
+    pub(crate) value: Option<Value>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Name {
+    pub(crate) label: Label,
+    /// The position has no name of its own, and this is the last one on the way to it.
+    pub(crate) is_passed: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Node<M = Move> {
+    pub(crate) edges: Vec<Edge<M>>,
+    /// The deepest search of all the moves.
+    pub(crate) evaluation: Option<Evaluation<M>>,
+    /// Searches that found other moves, one for each.
+    pub(crate) alternatives: Vec<Evaluation<M>>,
+    pub(crate) name: Option<Name>,
+}
+
+impl<M> Default for Node<M> {
+    fn default() -> Node<M> {
+        Node { edges: Vec::new(), evaluation: None, alternatives: Vec::new(), name: None }
+    }
+}
+
+impl<M> Evaluation<M> {
+    pub(crate) fn value(&self) -> Value {
+        Value { score: self.score, nodes: self.nodes }
+    }
+}
+
+impl<M> Edge<M> {
+    pub(crate) fn new(mv: M) -> Edge<M> {
+        Edge {
+            mv,
+            rows: None,
+            is_own: false,
+            results: None,
+            old_games: 0,
+            weight: None,
+            annotation: Annotation::default(),
+            value: None,
+        }
+    }
+
+    pub(crate) fn games(&self) -> u64 {
+        self.results.map_or(0, Results::games)
+    }
+
+    /// The games, with each old one counted as a fraction of a recent one.
+    pub(crate) fn current_games(&self) -> f64 {
+        self.games().saturating_sub(self.old_games) as f64 + self.old_games as f64 / OLD_GAMES_TO_A_RECENT
+    }
+
+    pub(crate) fn score(&self) -> Option<Score> {
+        self.value.map(|value| value.score)
+    }
+
+    /// Whether people played or chose the move, so that it is more than an engine's suggestion.
+    pub(crate) fn is_human(&self) -> bool {
+        self.games() > 0 || self.rows.is_some() || self.weight.is_some() || self.annotation.mark.is_some()
+    }
+}
+
+impl<M: Copy + PartialEq> Node<M> {
+    pub(crate) fn is_empty(&self) -> bool {
+        *self == Node::default()
+    }
+
+    pub(crate) fn edge(&self, mv: M) -> Option<&Edge<M>> {
+        self.edges.iter().find(|edge| edge.mv == mv)
+    }
+
+    /// The move's edge, which is added if it is new.
+    pub(crate) fn edge_mut(&mut self, mv: M) -> &mut Edge<M> {
+        let at = self.edges.iter().position(|edge| edge.mv == mv).unwrap_or(self.edges.len());
+        if at == self.edges.len() {
+            // Most positions have one move, and a book has millions of them.
+            self.edges.reserve_exact(1);
+            self.edges.push(Edge::new(mv));
+        }
+        &mut self.edges[at]
+    }
+
+    pub(crate) fn searches(&self) -> impl Iterator<Item = &Evaluation<M>> {
+        self.evaluation.iter().chain(&self.alternatives)
+    }
+
+    /// The search that chose this move.
+    pub(crate) fn search_for(&self, mv: M) -> Option<&Evaluation<M>> {
+        self.searches().find(|search| search.best == Some(mv))
+    }
+
+    /// The engine's best move among those that the book does not list.
+    pub(crate) fn best_outside(&self) -> Option<&Evaluation<M>> {
+        let outside = self.searches().filter(|search| search.best.is_some_and(|mv| self.edge(mv).is_none()));
+        outside.max_by_key(|search| search.score.value())
+    }
+
+    /// The best that the mover is known to have, inside the book or outside it.
+    pub(crate) fn best_score(&self) -> Option<Score> {
+        let is_superseded = |mv: M| self.edge(mv).is_some_and(|edge| edge.value.is_some());
+        let searched = self.searches().filter(|search| search.best.is_some_and(|mv| !is_superseded(mv)));
+        let scores = self.edges.iter().filter_map(Edge::score).chain(searched.map(|search| search.score));
+        scores.max_by_key(|score| score.value())
+    }
+
+    /// Takes a search of all the moves, unless a deeper one is known. The other's move stays known.
+    pub(crate) fn evaluate(&mut self, search: Evaluation<M>) {
+        let displaced = match &self.evaluation {
+            Some(known) if known.nodes > search.nodes => Some(search),
+            _ => self.evaluation.replace(search),
+        };
+        let best = self.evaluation.as_ref().and_then(|evaluation| evaluation.best);
+        self.alternatives.retain(|alternative| alternative.best != best);
+        if let Some(displaced) = displaced {
+            self.add_alternative(displaced);
+        }
+    }
+
+    /// Takes a search of some of the moves, unless a deeper one chose the same move.
+    pub(crate) fn add_alternative(&mut self, search: Evaluation<M>) {
+        let is_best = self.evaluation.as_ref().is_some_and(|evaluation| evaluation.best == search.best);
+        if is_best || search.best.is_none() {
+            return;
+        }
+        match self.alternatives.iter_mut().find(|known| known.best == search.best) {
+            Some(known) if known.nodes > search.nodes => {}
+            Some(known) => *known = search,
+            None => self.alternatives.push(search),
+        }
+    }
+
+    /// The same facts with moves of another type. A move that does not convert is left out.
+    pub(crate) fn convert<N>(self, convert: impl Fn(M) -> Option<N>) -> Node<N> {
+        let edge = |edge: Edge<M>| {
+            let Edge { mv, rows, is_own, results, old_games, weight, annotation, value } = edge;
+            Some(Edge { mv: convert(mv)?, rows, is_own, results, old_games, weight, annotation, value })
+        };
+        let search = |search: Evaluation<M>| {
+            let Evaluation { score, best, nodes, engine } = search;
+            Evaluation { score, best: best.and_then(&convert), nodes, engine }
+        };
+        Node {
+            edges: self.edges.into_iter().filter_map(edge).collect(),
+            evaluation: self.evaluation.map(search),
+            alternatives: self.alternatives.into_iter().map(search).collect(),
+            name: self.name,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::chess::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+        #[test]
+        fn the_deepest_search_stays_and_no_move_is_forgotten(searches in prop::collection::vec((0u8..4, 1u64..5), 1..9)) {
+            let mut node = Node::default();
+            for &(mv, nodes) in &searches {
+                node.evaluate(Evaluation { score: Score::Centipawns(0), best: Some(mv), nodes, engine: "".into() });
+            }
+            let deepest = searches.iter().map(|&(_, nodes)| nodes).max();
+            prop_assert_eq!(node.evaluation.as_ref().map(|evaluation| evaluation.nodes), deepest);
+            for &(mv, nodes) in &searches {
+                prop_assert!(node.search_for(mv).unwrap().nodes >= nodes);
+                prop_assert_eq!(node.searches().filter(|search| search.best == Some(mv)).count(), 1);
+            }
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! The one check before any output: it must cost the user no input, and no file of another kind.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use same_file::Handle;
+
+use super::file;
+use super::kind::{self, Kind};
+use super::stored::Stored;
+use crate::error::{Error, Result};
+
+/// Refuses an output that is one of the inputs, or that holds something other than `kind`.
+pub(crate) fn check(output: &Path, kind: Kind, inputs: &[PathBuf]) -> Result<()> {
+    check_inputs(output, inputs)?;
+    let named = Kind::by_extension(output);
+    if let Some(named) = named.filter(|&named| kind.is_book() && named != kind) {
+        return Err(Error::Usage(format!(
+            "{} is named as {named}, and would be overwritten by {kind}; end -o with .tbk or .bin",
+            output.display()
+        )));
+    }
+    if file::is_standard(output) || !fs::metadata(output).is_ok_and(|found| found.is_file() && found.len() > 0) {
+        return Ok(());
+    }
+    let found = Kind::of(&Stored::open(output)?.head(kind::HEAD)?);
+    // What has the right name and no other meaning is an earlier output, perhaps a damaged one.
+    let is_earlier = named == Some(kind) && matches!(found, Kind::Text | Kind::Unknown);
+    let is_upgraded = found == Kind::Polyglot && kind == Kind::Tbk;
+    if found == kind || is_earlier || is_upgraded {
+        return Ok(());
+    }
+    Err(Error::Usage(format!(
+        "{} holds {found}, which would be overwritten by {kind}; give -o another name, or delete the file first",
+        output.display()
+    )))
+}
+
+/// Refuses an output that is one of the inputs, under any name. `-` is standard input or output.
+pub(crate) fn check_inputs(output: &Path, inputs: &[PathBuf]) -> Result<()> {
+    let Some(written) = regular_file(output, Handle::stdout) else { return Ok(()) };
+    for input in inputs {
+        if regular_file(input, Handle::stdin).is_some_and(|read| read == written) {
+            let name = if file::is_standard(input) { "standard input".into() } else { input.display().to_string() };
+            return Err(Error::Usage(format!(
+                "{name} is also an input, and would be overwritten; send the output to another file"
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// Terminals and pipes can be read and written at once.
+fn regular_file(path: &Path, standard: fn() -> std::io::Result<Handle>) -> Option<Handle> {
+    if file::is_standard(path) {
+        return standard().ok().filter(|handle| handle.as_file().metadata().is_ok_and(|found| found.is_file()));
+    }
+    path.is_file().then(|| Handle::from_path(path).ok())?
+}

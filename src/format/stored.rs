@@ -1,0 +1,99 @@
+//! A book's bytes, read piece by piece where they lie: on disk, or inside the program.
+
+use std::borrow::Cow;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::file;
+use crate::error::{Error, Result};
+
+#[derive(Debug)]
+enum Place {
+    Disk(File),
+    Program(&'static [u8]),
+}
+
+#[derive(Debug)]
+pub(crate) struct Stored {
+    path: PathBuf,
+    place: Place,
+    len: u64,
+}
+
+impl Stored {
+    /// Standard input is stored in a nameless file first.
+    pub(crate) fn open(path: &Path) -> Result<Stored> {
+        let opened = if file::is_standard(path) {
+            tempfile::tempfile().and_then(|mut spool| io::copy(&mut io::stdin(), &mut spool).map(|_| spool))
+        } else if fs::metadata(path).map_err(Error::read(path))?.is_file() {
+            File::open(path)
+        } else {
+            // Opening a pipe would wait for a writer.
+            return Err(Error::data(path, "this is not a file; name a book, such as a .tbk or .bin file"));
+        };
+        let file = opened.map_err(Error::read(path))?;
+        let len = file.metadata().map_err(Error::read(path))?.len();
+        Ok(Stored { path: path.to_owned(), place: Place::Disk(file), len })
+    }
+
+    pub(crate) fn embedded(name: &str, bytes: &'static [u8]) -> Stored {
+        Stored { path: name.into(), place: Place::Program(bytes), len: bytes.len() as u64 }
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) fn len(&self) -> u64 {
+        self.len
+    }
+
+    /// Up to `length` bytes from the start.
+    pub(crate) fn head(&self, length: usize) -> Result<Cow<'static, [u8]>> {
+        self.read(0, self.len.min(length as u64) as usize)
+    }
+
+    pub(crate) fn read(&self, offset: u64, length: usize) -> Result<Cow<'static, [u8]>> {
+        let cut_short = || Error::data(&self.path, "it is cut short, or was changed while it was open");
+        if offset.checked_add(length as u64).is_none_or(|end| end > self.len) {
+            return Err(cut_short());
+        }
+        match &self.place {
+            Place::Program(bytes) => Ok(bytes[offset as usize..][..length].into()),
+            Place::Disk(file) => {
+                let mut bytes = vec![0; length];
+                match (Cursor { file, offset }).read_exact(&mut bytes) {
+                    Ok(()) => Ok(bytes.into()),
+                    Err(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => Err(cut_short()),
+                    Err(cause) => Err(Error::read(&self.path)(cause)),
+                }
+            }
+        }
+    }
+
+    /// All the bytes, as a stream.
+    pub(crate) fn stream(&self) -> Box<dyn Read + '_> {
+        match &self.place {
+            Place::Program(bytes) => Box::new(*bytes),
+            Place::Disk(file) => Box::new(Cursor { file, offset: 0 }),
+        }
+    }
+}
+
+/// Reads at an offset of its own, so that threads can share the file.
+struct Cursor<'a> {
+    file: &'a File,
+    offset: u64,
+}
+
+impl Read for Cursor<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        #[cfg(unix)]
+        let count = std::os::unix::fs::FileExt::read_at(self.file, buffer, self.offset)?;
+        #[cfg(windows)]
+        let count = std::os::windows::fs::FileExt::seek_read(self.file, buffer, self.offset)?;
+        self.offset += count as u64;
+        Ok(count)
+    }
+}

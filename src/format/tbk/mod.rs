@@ -1,0 +1,15 @@
+//! Our own book format. `docs/tbk.md` describes it byte by byte.
+//!
+//! Records lie in key order in small blocks, behind an index that is searched where it lies. Each
+//! block has a checksum, so damage is found by whichever look-up meets it.
+
+mod layout;
+mod read;
+mod record;
+#[cfg(test)]
+pub(crate) mod tests;
+mod write;
+
+pub(crate) use layout::{MAGIC, Notes};
+pub(crate) use read::Reader;
+pub(crate) use write::Writer;

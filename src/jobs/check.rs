@@ -1,0 +1,109 @@
+//! A thorough look at a book, which opening it only samples.
+
+use std::path::Path;
+
+use crate::book::{self, Source, Ways, walk};
+use crate::chess::{Key, KeySet, fen};
+use crate::error::Result;
+use crate::format::polyglot;
+use crate::library::Library;
+
+const MAX_FAULTS: usize = 100;
+/// Enough for any book made from games, and a bound on memory for the others.
+const MAX_WALK: usize = 2_000_000;
+/// Keys are spread evenly. A whole book's highest is as low as a cut one's less often than this.
+const CHANCE_OF_FALSE_ALARM: f64 = 1e-9;
+
+#[derive(Debug, Default)]
+pub(crate) struct Checked {
+    pub(crate) entries: u64,
+    pub(crate) faults: Vec<String>,
+}
+
+struct Faults<'a> {
+    path: &'a Path,
+    found: Vec<String>,
+}
+
+impl Faults<'_> {
+    fn note(&mut self, cause: impl std::fmt::Display) {
+        if self.found.len() < MAX_FAULTS {
+            self.found.push(format!("{}: {cause}", self.path.display()));
+        }
+    }
+}
+
+/// Counts a book's entries, and finds damage and the illegal moves that play can reach.
+pub(crate) fn check(path: &Path) -> Result<Checked> {
+    let mut faults = Faults { path, found: Vec::new() };
+    let book = book::open(path, &Library::bundled(), &mut faults.found)?;
+    let entries = book.source.entries().unwrap_or(0);
+    if book.source.entries() == Some(0) {
+        faults.note("the book is empty");
+    }
+    let is_in_order = match book.source.as_polyglot() {
+        Some(reader) => check_order(reader, &mut faults)?,
+        None => true,
+    };
+    let mut wanted = KeySet::default();
+    for found in book.source.records().into_iter().flatten().take_while(|_| is_in_order) {
+        let (key, _) = found?;
+        if wanted.len() < MAX_WALK {
+            wanted.insert(key);
+        }
+    }
+    let positions = wanted.len();
+    let reached = check_moves(&*book.source, wanted, &mut faults)?;
+    // A repertoire's chapters may all start from positions of their own.
+    if positions > 0 && reached == 0 && book.kind.is_book() {
+        faults.note("no position in it can be reached from the start, so it is cut short or not for standard chess");
+    }
+    Ok(Checked { entries, faults: faults.found })
+}
+
+/// Polyglot has no length or checksum, so its keys are all that can show a cut.
+fn check_order(reader: &polyglot::Reader, faults: &mut Faults) -> Result<bool> {
+    let mut previous = Key(0);
+    let mut positions = 0.0;
+    let mut is_in_order = true;
+    for (number, entry) in (1u64..).zip(reader.all()) {
+        let key = entry?.key;
+        if key < previous {
+            faults.note(format!("entry {number} is out of order, so look-ups can miss it"));
+            is_in_order = false;
+        } else if key > previous {
+            positions += 1.0;
+        }
+        previous = key;
+    }
+    let covered = previous.0 as f64 / u64::MAX as f64;
+    if is_in_order && covered.powf(positions) < CHANCE_OF_FALSE_ALARM {
+        let kept = (1000.0 * covered).floor() / 10.0;
+        faults.note(format!("it is cut short: its keys stop at {kept}% of their range; get a fresh copy"));
+    }
+    Ok(is_in_order)
+}
+
+/// Returns how many of the book's positions can be reached.
+fn check_moves(source: &dyn Source, wanted: KeySet, faults: &mut Faults) -> Result<usize> {
+    let mut reached = 0;
+    walk(wanted, |walk, here| {
+        let record = source.record(here.key, &here.position)?;
+        if !record.is_empty() {
+            reached += 1;
+        }
+        let mut ways = Ways { moves: Vec::new(), may_bridge: record.edges.is_empty() };
+        for edge in &record.edges {
+            match edge.mv.legal_in(&here.position) {
+                Some(mv) if walk.len() < MAX_WALK => ways.moves.push(mv),
+                None if edge.weight != Some(0) => {
+                    let written = edge.mv.coordinates().map_or(format!("{:#06x}", edge.mv.0), |mv| mv.to_string());
+                    faults.note(format!("{written} is illegal in {}, and is never played", fen(&here.position)));
+                }
+                _ => {}
+            }
+        }
+        Ok(ways)
+    })?;
+    Ok(reached)
+}

@@ -1,0 +1,126 @@
+//! How much each position matters: drop-out expansion (Lincke, 2001) as chances of being reached.
+//!
+//! Three kinds of game are followed through the book: both sides by the default policy, and the
+//! best moves of each colour against the likely moves of the other. A move drops out of the latter
+//! as its value falls behind. Where a choice is close, some attention also runs down the best lines
+//! of the contenders, since their ends decide it.
+
+use crate::book::{Draft, Graph};
+use crate::format::polyglot::{Packed, Record};
+use crate::play::{Candidate, Policy};
+
+/// Our own moves get half the attention for each of these centipawns behind the best.
+const DROP_OUT_HALVING: f64 = 4.0;
+/// The hope of a good move outside the book halves with each of these centipawns by which the last
+/// one that the engine found is behind.
+const HOPE_HALVING: f64 = 10.0;
+/// When the book's moves have turned out worse than the engine thought, a better one is likely.
+const MAX_HOPE: f64 = 4.0;
+/// A position's next game brings a new move about once in its games plus this many.
+const UNSEEN_GAMES: f64 = 3.0;
+/// A second-best move within this many centipawns may well be the best.
+const CLOSE: i32 = 15;
+/// The part of a close choice's attention that runs down its lines, and what each ply leaves of it.
+const DOUBT: f64 = 0.25;
+const DOUBT_DECAY: f64 = 0.7;
+/// Any named line can be asked for, however rarely it is played. Together they get this part of a game.
+const NAMED_LINES: f64 = 0.3;
+
+/// What one position's facts say about its moves.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Outlook {
+    /// The chance that the next game here has a move that the book lacks, were there a good one.
+    pub(super) novelty: f64,
+    /// Whether there may be a good one: 1 where nothing tells against it.
+    pub(super) hope: f64,
+    pub(super) is_close: bool,
+}
+
+/// A move's part in each kind of play.
+#[derive(Clone, Copy, Debug, Default)]
+struct Shares {
+    usual: f64,
+    likely: f64,
+    best: f64,
+}
+
+pub(super) struct Attention {
+    /// For each position of the graph.
+    pub(super) amounts: Vec<f64>,
+    pub(super) outlooks: Vec<Outlook>,
+}
+
+impl Attention {
+    pub(super) fn of(draft: &Draft, graph: &Graph) -> Attention {
+        let mut shares = vec![Shares::default(); graph.steps().len()];
+        let mut outlooks = vec![Outlook::default(); graph.len()];
+        let mut named = vec![0.0; graph.len()];
+        for index in 0..graph.len() {
+            let Some(record) = draft.record(graph.key(index)) else { continue };
+            let moves: Vec<Packed> = graph.steps_from(index).iter().map(|step| Packed::of(step.mv)).collect();
+            outlooks[index] = assess(record, &moves, &mut shares[graph.step_range(index)]);
+            if record.name.is_some() {
+                named[index] = 1.0;
+            }
+        }
+        let named_count = named.iter().sum::<f64>().max(1.0);
+        for seed in &mut named {
+            *seed *= NAMED_LINES / named_count;
+        }
+
+        let is_whites = |at: usize| graph.ply(graph.steps()[at].from).is_multiple_of(2);
+        // Default play stands for a game with each colour.
+        let usual = graph.reach(vec![2.0], |at| shares[at].usual);
+        let white = graph.reach(vec![1.0], |at| if is_whites(at) { shares[at].best } else { shares[at].likely });
+        let black = graph.reach(vec![1.0], |at| if is_whites(at) { shares[at].likely } else { shares[at].best });
+        let played = |index: usize| usual[index] + white[index] + black[index];
+        let seed = |index: usize| named[index] + if outlooks[index].is_close { DOUBT * played(index) } else { 0.0 };
+        let doubt = graph.reach((0..graph.len()).map(seed).collect(), |at| DOUBT_DECAY * shares[at].best);
+        let amounts = (0..graph.len()).map(|index| played(index) + doubt[index]).collect();
+        Attention { amounts, outlooks }
+    }
+}
+
+/// Fills in the shares of `moves`, which may be only some of the record's.
+fn assess(record: &Record, moves: &[Packed], shares: &mut [Shares]) -> Outlook {
+    let mut candidates = Policy::default().rank(record, |_| None);
+    candidates.retain(|candidate| moves.contains(&candidate.edge.mv));
+    let best = record.best_score().map(|score| score.value());
+    let loss = |candidate: &Candidate<Packed>| Some(best? - candidate.edge.score()?.value());
+
+    // Every move that no search has chosen is at most as good as the worst that one did.
+    let bound = record.searches().map(|search| search.score.value()).min();
+    let hope =
+        bound.zip(best).map_or(1.0, |(bound, best)| (f64::from(bound - best) / HOPE_HALVING).exp2().min(MAX_HOPE));
+    let novelty = 1.0 / (candidates.iter().map(|candidate| candidate.popularity).sum::<f64>() + UNSEEN_GAMES);
+    let stays_in_book = 1.0 - novelty * hope.min(1.0);
+
+    let by_policy =
+        normalised(&candidates, |candidate| if candidate.is_playable() { candidate.weight as f64 } else { 0.0 });
+    let by_games = normalised(&candidates, |candidate| candidate.popularity);
+    let by_value = normalised(&candidates, |candidate| {
+        let loss = loss(candidate).filter(|_| !candidate.edge.annotation.is_bad());
+        loss.map_or(0.0, |loss| (-f64::from(loss) / DROP_OUT_HALVING).exp2())
+    });
+    for (mv, share) in moves.iter().zip(shares) {
+        let Some(at) = candidates.iter().position(|candidate| candidate.edge.mv == *mv) else { continue };
+        let even = 1.0 / candidates.len() as f64;
+        let usual = by_policy.as_ref().or(by_games.as_ref()).map_or(even, |shares| shares[at]);
+        // Opponents heed values less than we do.
+        let likely = by_games.as_ref().map_or(usual, |shares| (shares[at] + usual) / 2.0);
+        *share = Shares {
+            // Only every other move is the opponent's, who can leave the book.
+            usual: usual * stays_in_book.sqrt(),
+            likely: likely * stays_in_book,
+            best: by_value.as_ref().map_or(usual, |shares| shares[at]),
+        };
+    }
+    let contenders = candidates.iter().filter(|candidate| loss(candidate).is_some_and(|loss| loss <= CLOSE)).count();
+    Outlook { novelty, hope, is_close: contenders > 1 }
+}
+
+/// `None` where every amount is 0.
+fn normalised(candidates: &[Candidate<Packed>], amount: impl Fn(&Candidate<Packed>) -> f64) -> Option<Vec<f64>> {
+    let total: f64 = candidates.iter().map(&amount).sum();
+    (total > 0.0).then(|| candidates.iter().map(|candidate| amount(candidate) / total).collect())
+}

@@ -1,0 +1,202 @@
+//! Evaluates and extends a book in place, in rounds: plan where searches matter most, make them,
+//! take in the engine's good moves, and back the values up.
+
+mod attention;
+mod plan;
+
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use self::plan::{Plan, plan};
+use super::searches::{DEFAULT_NODES, Searcher};
+use crate::book::{Draft, Graph, Source, Ways, back_up, walk};
+use crate::chess::{KeyMap, KeySet};
+use crate::error::{Error, Result};
+use crate::format::journal::{Journal, Scope};
+use crate::format::kind::{self, Kind};
+use crate::format::polyglot::{Packed, Record};
+use crate::format::stored::Stored;
+use crate::format::tbk;
+use crate::play::{Stage, Steering};
+use crate::report::Report;
+
+/// The engine's move joins the book when it is within this many centipawns of the best.
+const GOOD: i32 = 30;
+/// For each engine: well under a minute's work, and far more than planning takes.
+const NODES_A_ROUND: u64 = 30_000_000;
+const MIN_SEARCHES_A_ROUND: u64 = 4;
+/// The journal holds each search at once. This is how far the book itself may lag.
+const SAVE_INTERVAL: Duration = Duration::from_secs(30);
+
+#[derive(Debug)]
+pub(crate) struct Request<'a> {
+    pub(crate) book: &'a Path,
+    pub(crate) engine: &'a Path,
+    pub(crate) threads: usize,
+    pub(crate) nodes: Option<u64>,
+    /// With neither budget, it ends once the book's own positions are evaluated.
+    pub(crate) searches: Option<u64>,
+    pub(crate) time: Option<Duration>,
+    pub(crate) steering: Option<&'a Steering>,
+}
+
+/// What changed.
+#[derive(Debug, Default)]
+pub(crate) struct Grown {
+    pub(crate) searches: u64,
+    /// Of those, the searches for a move outside the book.
+    pub(crate) alternatives: u64,
+    /// Of those, the deeper searches of a close choice.
+    pub(crate) deepened: u64,
+    /// Searches that an interrupted run had left.
+    pub(crate) resumed: usize,
+    pub(crate) new_moves: u64,
+    /// Positions whose best move is another now.
+    pub(crate) changed_choices: usize,
+    pub(crate) positions: usize,
+    pub(crate) unevaluated: usize,
+}
+
+pub(crate) fn grow(request: &Request, report: &mut dyn Report) -> Result<Grown> {
+    let started = Instant::now();
+    // Before a journal is made beside it.
+    open(request.book)?;
+    let (mut journal, unsaved) = Journal::open(request.book)?;
+    let mut searcher = Searcher::start(request.engine, request.threads)?;
+    report.stage("reading the book", 0);
+    let mut draft = Draft::copy(&open(request.book)?)?;
+    let old_moves = draft.entries().unwrap_or(0);
+    let old_choices = choices(&mut draft);
+    let nodes = request.nodes.or(unsaved.nodes).or(draft.notes.nodes).unwrap_or(DEFAULT_NODES);
+    draft.notes.nodes = Some(nodes);
+    journal.start_run(searcher.engine(), nodes)?;
+    let mut grown = Grown { resumed: unsaved.entries.len(), ..Grown::default() };
+    draft.resume(journal, unsaved.entries);
+    connect(&mut draft)?;
+
+    // A bar can follow one budget, and time is the steadier.
+    report.stage("growing", request.time.map(|time| time.as_secs()).or(request.searches).unwrap_or(0));
+    let is_spent = |grown: &Grown| {
+        request.searches.is_some_and(|most| grown.searches >= most)
+            || request.time.is_some_and(|time| started.elapsed() >= time)
+    };
+    let round = (NODES_A_ROUND / nodes).max(MIN_SEARCHES_A_ROUND) as usize * searcher.threads();
+    let mut saved = Instant::now();
+    let mut failure = None;
+    loop {
+        adopt_good_moves(&mut draft);
+        let whole = draft.walk(KeySet::default())?;
+        back_up(&mut draft, &whole);
+        let region = region(&draft, whole, request.steering)?;
+        let Plan { mut tasks, unevaluated } = plan(&draft, &region, &searcher, nodes, round);
+        grown.unevaluated = unevaluated;
+        let has_budget = request.searches.is_some() || request.time.is_some();
+        if failure.is_some() || tasks.is_empty() || is_spent(&grown) || (!has_budget && unevaluated == 0) {
+            break;
+        }
+        if saved.elapsed() >= SAVE_INTERVAL {
+            draft.save(request.book)?;
+            saved = Instant::now();
+            log::info!("saved after {} searches: {} positions, {unevaluated} unevaluated", grown.searches, draft.len());
+        }
+        if let Some(most) = request.searches {
+            tasks.truncate(usize::try_from(most - grown.searches).unwrap_or(usize::MAX));
+        }
+        let searched = searcher.run(&mut draft, &region.graph, &tasks, |task| {
+            grown.searches += 1;
+            if task.scope == Scope::Rest {
+                grown.alternatives += 1;
+            } else if task.nodes > nodes {
+                grown.deepened += 1;
+            }
+            report.progress(if request.time.is_some() { started.elapsed().as_secs() } else { grown.searches });
+            if is_spent(&grown) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        failure = searched.err();
+    }
+    // What a failing engine did find is kept.
+    if failure.is_none() || grown.searches > 0 {
+        report.stage("writing the book", 0);
+        adopt_good_moves(&mut draft);
+        draft.save(request.book)?;
+    }
+    if searcher.ignores_searchmoves {
+        report.warn("the engine ignores `searchmoves`, so it added no second-best moves");
+    }
+    let new_choices = choices(&mut draft);
+    grown.changed_choices = old_choices.iter().filter(|&(key, mv)| new_choices.get(key) != Some(mv)).count();
+    grown.new_moves = draft.entries().unwrap_or(0) - old_moves;
+    grown.positions = draft.len();
+    failure.map_or(Ok(grown), Err)
+}
+
+fn open(path: &Path) -> Result<tbk::Reader> {
+    let stored = Stored::open(path)?;
+    match Kind::of(&stored.head(kind::HEAD)?) {
+        Kind::Tbk => tbk::Reader::open(stored),
+        other => Err(Error::data(
+            path,
+            format!(
+                "only a .tbk holds evaluations, and this is {other}; convert it with `tabiya merge BOOK -o OUT.tbk`"
+            ),
+        )),
+    }
+}
+
+/// Each position's best move, where it has values.
+fn choices(draft: &mut Draft) -> KeyMap<Packed> {
+    let best = |record: &Record| {
+        let valued = record.edges.iter().filter_map(|edge| Some((edge.score()?.value(), edge.mv)));
+        valued.max().map(|(_, mv)| mv)
+    };
+    draft.records_mut().filter_map(|(key, record)| Some((key, best(record)?))).collect()
+}
+
+/// Gives a one-colour book the opponent's moves that lead to its positions, so that values can pass.
+fn connect(draft: &mut Draft) -> Result<()> {
+    let keys = draft.records_mut().map(|(key, _)| key).collect();
+    let graph = draft.walk(keys)?;
+    for step in graph.steps().iter().filter(|step| step.is_bridge) {
+        draft.record_mut(graph.key(step.from)).edge_mut(Packed::of(step.mv));
+    }
+    Ok(())
+}
+
+fn adopt_good_moves(draft: &mut Draft) {
+    for (_, record) in draft.records_mut() {
+        while let Some((search, best)) = record.best_outside().zip(record.best_score())
+            && let Some(mv) = search.best
+            && best.value() - search.score.value() <= GOOD
+        {
+            let value = search.value();
+            record.edge_mut(mv).value = Some(value);
+        }
+    }
+}
+
+/// The part of a book that is to grow.
+struct Region {
+    graph: Graph,
+    /// For each position, whether the selected opening is on the board. The others only lead there.
+    is_inside: Vec<bool>,
+}
+
+fn region(draft: &Draft, whole: Graph, steering: Option<&Steering>) -> Result<Region> {
+    let Some(steering) = steering else { return Ok(Region { is_inside: vec![true; whole.len()], graph: whole }) };
+    let mut is_inside = Vec::new();
+    let graph = walk(KeySet::default(), |walk, here| {
+        let (stage, route) = steering.route(&walk.keys(here.index));
+        is_inside.push(stage == Stage::Inside);
+        let node = draft.node(here.key, &here.position)?;
+        let is_open =
+            |mv| if route.is_empty() { stage == Stage::Inside } else { route.iter().any(|&(way, _)| way == mv) };
+        Ok(node.edges.iter().map(|edge| edge.mv).filter(|&mv| is_open(mv)).collect::<Ways>())
+    })?;
+    if !is_inside.contains(&true) {
+        return Err(Error::Unmet(
+            "the book does not reach that opening; merge its lines in first, or check --opening".into(),
+        ));
+    }
+    Ok(Region { graph, is_inside })
+}

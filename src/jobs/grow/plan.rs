@@ -1,0 +1,116 @@
+//! The searches of one round: the book's own unevaluated positions, likeliest first, and then
+//! whichever others promise most for their cost.
+
+use super::Region;
+use super::attention::Attention;
+use crate::book::Draft;
+use crate::format::journal::Scope;
+use crate::format::polyglot::Packed;
+use crate::jobs::searches::{Searcher, Task};
+
+/// No line is extended past this ply, or once one side is this many centipawns ahead.
+const MAX_PLY: usize = 60;
+const DECIDED: i32 = 250;
+/// A move outside the book takes a second search before it has an answer.
+const ALTERNATIVE_COST: f64 = 2.0;
+/// Even where thousands of games have found nothing new, the engine might.
+const MIN_NOVELTY: f64 = 0.02;
+/// A close choice is searched again with this many times the nodes, up to twice.
+const DEEPENING: u64 = 4;
+/// How often a deeper search finds a better move, roughly.
+const DEEPENING_GAIN: f64 = 0.125;
+/// A round adds at most this part to what is evaluated, so that its findings steer the next.
+const GROWTH: usize = 20;
+
+pub(super) struct Plan {
+    pub(super) tasks: Vec<Task>,
+    /// Positions that games, rows or an author lead to, and that have no search of this depth.
+    pub(super) unevaluated: usize,
+}
+
+struct Proposal {
+    task: Task,
+    priority: f64,
+}
+
+pub(super) fn plan(draft: &Draft, region: &Region, searcher: &Searcher, nodes: u64, size: usize) -> Plan {
+    let graph = &region.graph;
+    let attention = Attention::of(draft, graph);
+    let ways_in = ways_in(draft, region);
+    let mut unevaluated = Vec::new();
+    let mut growth = Vec::new();
+    let mut evaluated = 0;
+    for index in (0..graph.len()).filter(|&index| graph.ending(index).is_none()) {
+        let key = graph.key(index);
+        let amount = attention.amounts[index];
+        let propose = |scope: Scope, nodes: u64, priority: f64| {
+            searcher.can_answer(key, scope).then_some(Proposal { task: Task { index, scope, nodes }, priority })
+        };
+        let evaluation = draft.record(key).and_then(|record| record.evaluation.as_ref());
+        let Some(searched) = evaluation.map(|evaluation| evaluation.nodes).filter(|&searched| searched >= nodes) else {
+            match ways_in[index] {
+                WayIn::Book => unevaluated.extend(propose(Scope::All, nodes, amount)),
+                WayIn::Extension => growth.extend(propose(Scope::All, nodes, amount)),
+                WayIn::None => {}
+            }
+            continue;
+        };
+        evaluated += 1;
+        if !may_extend(draft, region, index) {
+            continue;
+        }
+        let outlook = attention.outlooks[index];
+        let promise = outlook.hope * outlook.novelty.max(MIN_NOVELTY) / ALTERNATIVE_COST;
+        growth.extend(propose(Scope::Rest, nodes, amount * promise));
+        let deeper = searched.saturating_mul(DEEPENING);
+        if outlook.is_close && deeper / nodes <= DEEPENING * DEEPENING {
+            growth.extend(propose(Scope::All, deeper, amount * DEEPENING_GAIN * nodes as f64 / deeper as f64));
+        }
+    }
+
+    let count = unevaluated.len();
+    // A large book has more unevaluated positions than any budget, so they get half of each round.
+    let mut tasks = likeliest(unevaluated, size / 2);
+    let room = (size - tasks.len()).min((evaluated / GROWTH).max(searcher.threads()));
+    tasks.extend(likeliest(growth, room));
+    Plan { tasks, unevaluated: count }
+}
+
+fn likeliest(mut proposals: Vec<Proposal>, count: usize) -> Vec<Task> {
+    proposals.sort_by(|one, other| other.priority.total_cmp(&one.priority));
+    proposals.iter().take(count).map(|proposal| proposal.task).collect()
+}
+
+/// The best reason for a position to be searched.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum WayIn {
+    /// Only the engine's move at the end of a finished line leads to it.
+    None,
+    Extension,
+    Book,
+}
+
+fn ways_in(draft: &Draft, region: &Region) -> Vec<WayIn> {
+    let mut ways = vec![WayIn::None; region.graph.len()];
+    ways[0] = WayIn::Book;
+    for step in region.graph.steps() {
+        let Some(record) = draft.record(region.graph.key(step.from)) else { continue };
+        let mv = Packed::of(step.mv);
+        let way = if record.edge(mv).is_some_and(|edge| edge.is_human()) || record.search_for(mv).is_none() {
+            WayIn::Book
+        } else if may_extend(draft, region, step.from) {
+            WayIn::Extension
+        } else {
+            WayIn::None
+        };
+        ways[step.to] = ways[step.to].max(way);
+    }
+    ways
+}
+
+fn may_extend(draft: &Draft, region: &Region, index: usize) -> bool {
+    let best = draft.record(region.graph.key(index)).and_then(|record| record.best_score());
+    region.is_inside[index]
+        && region.graph.ply(index) < MAX_PLY
+        && best.is_some_and(|score| score.value().abs() < DECIDED)
+}

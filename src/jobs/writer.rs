@@ -1,0 +1,124 @@
+//! Writes a book's records in the form that its name asks for, and notes what that cannot hold.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::path::Path;
+
+use crate::book::Records;
+use crate::chess::{Key, Node};
+use crate::error::{Error, Result};
+use crate::format::kind::Kind;
+use crate::format::polyglot::{self, Packed, Record};
+use crate::format::tbk::{self, Notes};
+use crate::play::Policy;
+
+/// What a book may know beside its moves and weights.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Fact {
+    Results,
+    Evaluations,
+    Weights,
+    Marks,
+    Comments,
+}
+
+impl Fact {
+    pub(super) fn all_in<M>(node: &Node<M>) -> impl Iterator<Item = Fact> {
+        let any = |has: fn(&crate::chess::Edge<M>) -> bool| node.edges.iter().any(has);
+        let found = [
+            (Fact::Results, any(|edge| edge.games() > 0)),
+            (Fact::Evaluations, node.evaluation.is_some() || any(|edge| edge.value.is_some())),
+            (Fact::Weights, any(|edge| edge.weight.is_some())),
+            (Fact::Marks, any(|edge| edge.annotation.mark.is_some())),
+            (Fact::Comments, any(|edge| edge.annotation.comment.is_some())),
+        ];
+        found.into_iter().filter_map(|(fact, is_there)| is_there.then_some(fact))
+    }
+}
+
+impl fmt::Display for Fact {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Fact::Results => "results",
+            Fact::Evaluations => "evaluations",
+            Fact::Weights => "weights",
+            Fact::Marks => "marks",
+            Fact::Comments => "comments",
+        })
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Written {
+    pub(crate) entries: u64,
+    /// What the input had and the output cannot hold.
+    pub(crate) left_out: BTreeSet<Fact>,
+}
+
+/// An unknown extension means Polyglot.
+pub(crate) fn kind_for(path: &Path) -> Kind {
+    if Kind::by_extension(path) == Some(Kind::Tbk) { Kind::Tbk } else { Kind::Polyglot }
+}
+
+enum Form<'a> {
+    Tbk(Box<tbk::Writer<'a>>),
+    Polyglot(polyglot::Writer<'a>),
+}
+
+/// Takes positions in the order of their keys.
+pub(super) struct BookWriter<'a> {
+    form: Form<'a>,
+    weights: Vec<(Packed, u64)>,
+    left_out: BTreeSet<Fact>,
+}
+
+impl<'a> BookWriter<'a> {
+    pub(super) fn create(path: &'a Path) -> Result<BookWriter<'a>> {
+        let form = match kind_for(path) {
+            Kind::Tbk => Form::Tbk(Box::new(tbk::Writer::create(path)?)),
+            _ => Form::Polyglot(polyglot::Writer::create(path)?),
+        };
+        Ok(BookWriter { form, weights: Vec::new(), left_out: BTreeSet::new() })
+    }
+
+    pub(super) fn position(&mut self, key: Key, record: &mut Record) -> Result<()> {
+        let writer = match &mut self.form {
+            Form::Tbk(writer) => return writer.position(key, record),
+            Form::Polyglot(writer) => writer,
+        };
+        self.weights.clear();
+        if Fact::all_in(record).eq([Fact::Weights]) {
+            // Bare weights go through as they are, those of 0 included.
+            self.weights.extend(record.edges.iter().filter_map(|edge| Some((edge.mv, edge.weight?))));
+        } else {
+            self.left_out.extend(Fact::all_in(record).filter(|&fact| fact != Fact::Weights));
+            let playable = Policy::default().rank(record, |_| None).into_iter().filter(|ranked| ranked.is_playable());
+            self.weights.extend(playable.map(|candidate| (candidate.edge.mv, candidate.weight)));
+        }
+        writer.position(key, &mut self.weights)
+    }
+
+    pub(super) fn all(&mut self, records: Records) -> Result<()> {
+        for found in records {
+            let (key, mut record) = found?;
+            self.position(key, &mut record)?;
+        }
+        Ok(())
+    }
+
+    /// Puts the book in place. An empty one fails, with `advice`.
+    pub(super) fn finish(self, notes: &Notes, advice: impl FnOnce() -> String) -> Result<Written> {
+        let entries = match &self.form {
+            Form::Tbk(writer) => writer.totals().moves,
+            Form::Polyglot(writer) => writer.entries(),
+        };
+        if entries == 0 {
+            return Err(Error::Data(format!("the book would be empty, so nothing was written: {}", advice())));
+        }
+        match self.form {
+            Form::Tbk(writer) => writer.finish(notes)?,
+            Form::Polyglot(writer) => writer.finish()?,
+        }
+        Ok(Written { entries, left_out: self.left_out })
+    }
+}

@@ -1,0 +1,131 @@
+//! A position with its name and book moves. Its serialised form is the output of `probe --json`.
+
+use serde::Serialize;
+use shakmaty::{Move, Position};
+
+use crate::chess::{Label, Line, Results, fen, san, uci};
+use crate::play::{Book, Candidate, Dropped, Origin, Probe, Settings};
+
+/// Longer than any line of a real book.
+const MAX_LINE: usize = 100;
+const SHARE_STEPS: f64 = 1e4;
+
+#[derive(Debug, Serialize)]
+pub(crate) struct PositionView {
+    pub(crate) fen: String,
+    eco: Option<String>,
+    name: Option<String>,
+    pub(crate) moves: Vec<MoveView>,
+    #[serde(skip)]
+    pub(crate) label: Option<Label>,
+    #[serde(skip)]
+    pub(crate) is_over: bool,
+}
+
+/// Results and values are the mover's.
+#[derive(Debug, Serialize)]
+pub(crate) struct MoveView {
+    pub(crate) uci: String,
+    pub(crate) san: String,
+    pub(crate) weight: u64,
+    #[serde(serialize_with = "rounded")]
+    pub(crate) share: f64,
+    pub(crate) playable: bool,
+    source: &'static str,
+    games: Option<u64>,
+    wins: Option<u32>,
+    draws: Option<u32>,
+    losses: Option<u32>,
+    eval: Option<i16>,
+    mate: Option<i16>,
+    pub(crate) mark: Option<&'static str>,
+    pub(crate) comment: Option<String>,
+    nodes: Option<u64>,
+    /// The book's best continuation, starting with this move.
+    line: Vec<String>,
+    /// The games that are not old, in a position that has old ones.
+    pub(crate) recent: Option<u64>,
+    #[serde(skip)]
+    pub(crate) mv: Move,
+    /// `None` without a game.
+    #[serde(skip)]
+    pub(crate) results: Option<Results>,
+    #[serde(skip)]
+    pub(crate) score: Option<crate::chess::Score>,
+    #[serde(skip)]
+    pub(crate) origin: Origin,
+    #[serde(skip)]
+    pub(crate) dropped: Option<Dropped>,
+    /// The name of the position after the move, where that has its own.
+    #[serde(skip)]
+    pub(crate) label: Option<Label>,
+}
+
+fn rounded<S: serde::Serializer>(share: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_f64((share * SHARE_STEPS).round() / SHARE_STEPS)
+}
+
+impl PositionView {
+    pub(crate) fn new(book: &Book, line: &Line, probe: &Probe) -> PositionView {
+        let label = book.library.name_of(line.keys());
+        PositionView {
+            fen: fen(line.position()),
+            eco: label.as_ref().and_then(|label| label.eco).map(|eco| eco.to_string()),
+            name: label.as_ref().and_then(Label::name).map(str::to_owned),
+            moves: probe.candidates.iter().map(|candidate| MoveView::new(book, line, probe, candidate)).collect(),
+            label,
+            is_over: line.position().is_game_over(),
+        }
+    }
+
+    /// Under the default options. A book that cannot be read shows no moves.
+    pub(crate) fn of(book: &Book, line: &Line) -> PositionView {
+        PositionView::new(book, line, &book.moves(line))
+    }
+
+    /// Leaves out the moves of which nothing is known but that their weight is 0.
+    pub(crate) fn without_blanks(mut self) -> PositionView {
+        self.moves.retain(|mv| mv.weight > 0 || mv.mark.is_some() || mv.comment.is_some() || mv.results.is_some());
+        self
+    }
+}
+
+impl MoveView {
+    fn new(book: &Book, line: &Line, probe: &Probe, candidate: &Candidate) -> MoveView {
+        let edge = &candidate.edge;
+        let results = edge.results.filter(|results| results.games() > 0);
+        let has_old_games = probe.candidates.iter().any(|other| other.edge.old_games > 0);
+        let best_line = book.best_line(line, edge.mv, MAX_LINE, Settings::default());
+        MoveView {
+            uci: uci(edge.mv).to_string(),
+            san: san(line.position(), edge.mv),
+            weight: candidate.weight,
+            share: probe.share(candidate),
+            playable: candidate.is_playable(),
+            source: match candidate.origin {
+                Origin::Row => "row",
+                Origin::Games => "games",
+                Origin::Own => "own",
+                Origin::Engine => "engine",
+                Origin::File => "file",
+            },
+            games: results.map(Results::games),
+            wins: results.map(|results| results.wins),
+            draws: results.map(|results| results.draws),
+            losses: results.map(|results| results.losses),
+            eval: edge.score().and_then(|score| score.centipawns()),
+            mate: edge.score().and_then(|score| score.mate()),
+            mark: edge.annotation.mark.map(|mark| mark.symbol()),
+            comment: edge.annotation.comment.clone(),
+            nodes: edge.value.map(|value| value.nodes).filter(|&nodes| nodes > 0),
+            line: best_line.into_iter().map(|mv| uci(mv).to_string()).collect(),
+            recent: results.filter(|_| has_old_games).map(|results| results.games().saturating_sub(edge.old_games)),
+            mv: edge.mv,
+            results,
+            score: edge.score(),
+            origin: candidate.origin,
+            dropped: candidate.dropped,
+            label: book.library.name_at(line.key().after(line.position(), edge.mv)),
+        }
+    }
+}

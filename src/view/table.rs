@@ -1,0 +1,66 @@
+//! A position's book moves as lines of text.
+
+use super::{MoveView, PositionView};
+use crate::chess::Results;
+use crate::play::{Dropped, Origin};
+
+/// Why a move is not played, with the option that would change it.
+pub(crate) fn reason(dropped: Dropped) -> String {
+    match dropped {
+        Dropped::NotSearched => "not in searchmoves".into(),
+        Dropped::Repetition => "threefold repetition".into(),
+        Dropped::Marked(mark) => format!("marked {}", mark.symbol()),
+        Dropped::NoWeight => "weight 0".into(),
+        Dropped::Loses(loss) => format!("loses {loss} cp, over BookMaxLoss"),
+        Dropped::FallsBehind(loss) => format!("loses {loss} cp, over half of BookMaxLoss, and ends a pawn down"),
+        Dropped::LosesByMate => "loses by a mate, over BookMaxLoss".into(),
+        Dropped::Rare => "under BookMinShare".into(),
+        Dropped::OwnLine => "your line, played when Opening selects it".into(),
+        Dropped::Outside => "the engine's move, kept for when the book has none".into(),
+    }
+}
+
+/// A heading and one line a move.
+pub(crate) fn table(view: &PositionView) -> Vec<String> {
+    if view.moves.is_empty() {
+        return vec![if view.is_over { "the game is over" } else { "no book moves" }.into()];
+    }
+    let has_recent = view.moves.iter().any(|mv| mv.recent.is_some());
+    let recent = if has_recent { " recent" } else { "" };
+    let heading = format!(
+        "{:13} {:>8} {:>6} {:>6}{recent} {:>13} {:>6}",
+        "move", "weight", "share", "games", "win/draw/loss", "eval"
+    );
+    [heading].into_iter().chain(view.moves.iter().map(|mv| row(mv, has_recent))).collect()
+}
+
+fn row(mv: &MoveView, has_recent: bool) -> String {
+    let marked = format!("{}{}", mv.san, mv.mark.unwrap_or(""));
+    let mut row = format!("{marked:7} {:5} {:8} {:5.1}%", mv.uci, mv.weight, 100.0 * mv.share);
+    row += &format!(" {:>6}", or_dash(mv.results.map(Results::games)));
+    if has_recent {
+        row += &format!(" {:>6}", or_dash(mv.recent));
+    }
+    row += &format!(" {:>13} {:>6}", or_dash(mv.results.map(split)), or_dash(mv.score));
+    if let Some(label) = &mv.label {
+        row += &format!("  {label}");
+    }
+    if let Some(dropped) = mv.dropped {
+        row += &format!("  (not played: {})", reason(dropped));
+    } else if mv.origin == Origin::Engine {
+        row += "  (the engine's move)";
+    }
+    if let Some(comment) = &mv.comment {
+        row += &format!("  {{{comment}}}");
+    }
+    row
+}
+
+fn or_dash(figure: Option<impl ToString>) -> String {
+    figure.map_or("-".into(), |figure| figure.to_string())
+}
+
+fn split(results: Results) -> String {
+    let percent = |count: u32| 100.0 * f64::from(count) / results.games() as f64;
+    format!("{:.0}/{:.0}/{:.0}%", percent(results.wins), percent(results.draws), percent(results.losses))
+}
