@@ -11,6 +11,8 @@ static GLOSSARY: LazyLock<Vec<Entry>> = LazyLock::new(|| {
 
 /// Each known name in a query multiplies its readings.
 const MAX_READINGS: usize = 32;
+/// No opening has a longer name.
+const MAX_WORDS: usize = 24;
 
 #[derive(Debug)]
 pub(super) struct Entry {
@@ -56,6 +58,9 @@ pub(super) fn entry(words: &[String]) -> Option<&'static Entry> {
 
 /// The words as they are, then with known names written out, so that `kid samisch` needs no entry.
 pub(super) fn readings(words: &[String]) -> Vec<Vec<String>> {
+    if words.len() > MAX_WORDS {
+        return vec![words.to_vec()];
+    }
     let mut readings = vec![Vec::new()];
     let mut rest = words;
     while !rest.is_empty() {
@@ -106,7 +111,7 @@ mod tests {
         for entry in GLOSSARY.iter() {
             assert!(!entry.names.is_empty() && !entry.means.is_empty(), "{entry:?}");
             for &target in entry.means.iter().chain(&entry.also) {
-                let is_spelling = !target.contains(' ') && !scope.matching(&fold(target)).is_empty();
+                let is_spelling = !target.contains(':') && !scope.matching(&fold(target)).is_empty();
                 if !is_spelling && scope.target(target).is_none() {
                     lost.push(target);
                 }

@@ -1,6 +1,6 @@
 //! The openings that a name can mean, each with its rows and how well it is known.
 
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use super::fit::{Fit, Wording};
@@ -9,12 +9,22 @@ use super::{Hit, codes};
 use crate::chess::Key;
 use crate::library::{Library, Variation};
 
+/// A row that is a ply longer must be this many times better known to stand for an opening.
+const COST_OF_A_PLY: f64 = 1.5;
+
+/// How far a row is from being just the opening.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Remoteness {
+    names_a_branch: bool,
+    plies_past: usize,
+}
+
 /// One opening and its branches, such as all the rows whose names start `Ruy Lopez: Berlin Defense`.
 #[derive(Clone, Debug)]
 pub(super) struct Meaning {
     /// The row that stands for the opening.
     pub(super) head: Hit,
-    /// The head first.
+    /// The head, then the others in the library's order.
     pub(super) hits: Vec<Hit>,
     pub(super) fit: Fit,
     /// How likely it is to be meant, among meanings of the same form and kind.
@@ -30,6 +40,7 @@ impl Meaning {
 }
 
 /// The rows among which a name is looked up.
+#[derive(Clone, Copy)]
 pub(super) struct Scope<'a> {
     pub(super) library: &'a Library,
     pub(super) names: &'a Names,
@@ -51,6 +62,11 @@ impl<'a> Scope<'a> {
 
     pub(super) fn position(&self, hit: Hit) -> Key {
         self.variation(hit).line.keys()[hit.ply]
+    }
+
+    /// Whether a row goes through the position of another hit.
+    pub(super) fn passes(&self, hit: Hit, through: Hit) -> bool {
+        self.variation(hit).line.keys().contains(&self.position(through))
     }
 
     /// Every meaning whose name has these words, in no order.
@@ -87,16 +103,37 @@ impl<'a> Scope<'a> {
     }
 
     fn meaning(&self, mut hits: Vec<Hit>, fit: Fit) -> Option<Meaning> {
-        hits.sort_by_cached_key(|&hit| {
-            let line = &self.variation(hit).line;
-            let is_branch = self.name(hit).parts.len() != fit.depth;
-            (is_branch, line.len() - hit.ply, line.len(), Reverse(self.familiarity(line.key())))
-        });
-        let head = *hits.first()?;
+        let head = self.head(&hits, fit)?;
+        hits.sort_by_key(|hit| hit.row != head.row);
         let played = hits.iter().map(|&hit| self.familiarity(self.position(hit))).max()?;
         // Games show that a position is played; named branches, that it is played under this name.
         let weight = (played as f64 + 1.0) * hits.len() as f64 / fit.looseness;
         Some(Meaning { head, hits, fit, weight })
+    }
+
+    /// Of the rows that name the opening itself, the shortest may come by a move order that nobody plays.
+    fn head(&self, hits: &[Hit], fit: Fit) -> Option<Hit> {
+        let plies = |hit: Hit| self.variation(hit).line.len();
+        let prominence = |hit: Hit| {
+            let familiarity = self.familiarity(self.variation(hit).line.key());
+            (familiarity as f64 + 1.0) / COST_OF_A_PLY.powi(plies(hit) as i32)
+        };
+        let shortest = *hits.iter().min_by_key(|&&hit| (self.remoteness(hit, fit), plies(hit)))?;
+        let mut head = shortest;
+        for &hit in hits {
+            let is_peer = self.remoteness(hit, fit) == self.remoteness(shortest, fit);
+            if is_peer && !self.passes(hit, shortest) && prominence(hit) > prominence(head) {
+                head = hit;
+            }
+        }
+        Some(head)
+    }
+
+    fn remoteness(&self, hit: Hit, fit: Fit) -> Remoteness {
+        Remoteness {
+            names_a_branch: self.name(hit).parts.len() != fit.depth,
+            plies_past: self.variation(hit).line.len() - hit.ply,
+        }
     }
 
     fn familiarity(&self, position: Key) -> u64 {

@@ -2,7 +2,7 @@
 
 use super::fit::{Fit, Form, Kind};
 use super::meaning::{Meaning, Scope};
-use super::words::{REVERSED, fold};
+use super::words::{REVERSED, fold, is_distinctive, is_qualifier};
 use super::{Hit, Selection, glossary};
 use crate::chess::{KeySet, excerpt};
 use crate::library::{Library, Variation};
@@ -10,6 +10,9 @@ use crate::library::{Library, Variation};
 /// Another meaning is worth a mention from this share of the taken one's weight.
 const COMMON_SHARE: f64 = 0.05;
 const MAX_MENTIONS: usize = 3;
+/// Two names in one query must be this many times better known than a row that has all the words.
+const NESTING: f64 = 16.0;
+const MAX_NESTED_WORDS: usize = 8;
 
 /// Better first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -77,7 +80,7 @@ impl Lookup<'_> {
         match self.exact_row() {
             Some((Exactness::Verbatim | Exactness::Own, head)) => Some(self.by_exact_name(head, meanings)),
             Some((Exactness::Folded, head)) => self.by_glossary().or_else(|| Some(self.by_exact_name(head, meanings))),
-            None => self.by_glossary().or_else(|| self.by_weight(meanings)),
+            None => self.by_glossary().or_else(|| self.by_nesting(meanings)).or_else(|| self.by_weight(meanings)),
         }
     }
 
@@ -132,15 +135,43 @@ impl Lookup<'_> {
             if !fits_as_well || meaning.weight < best.weight * COMMON_SHARE || choice.others.len() == MAX_MENTIONS {
                 break;
             }
-            if !choice.taken.iter().chain(&choice.others).any(|named| self.is_branch(meaning, named)) {
+            if !choice.taken.iter().chain(&choice.others).any(|named| self.scope.passes(meaning.head, named.head)) {
                 choice.others.push(meaning.clone());
             }
         }
         Some(choice)
     }
 
-    fn is_branch(&self, meaning: &Meaning, of: &Meaning) -> bool {
-        self.scope.variation(meaning.head).line.keys().contains(&self.scope.position(of.head))
+    /// Reads the words as two names, of which one lies inside the other: the rows do not file the Slav
+    /// under the Queen's Gambit, but players do.
+    fn by_nesting(&self, meanings: &[Meaning]) -> Option<Choice> {
+        if self.words.len() > MAX_NESTED_WORDS {
+            return None;
+        }
+        let mut found = Vec::new();
+        for middle in 1..self.words.len() {
+            let (front, back) = self.words.split_at(middle);
+            let halves = [front, back].map(|words| Lookup { words: words.to_vec(), ..*self });
+            if halves.iter().all(Lookup::could_be_a_name) {
+                let [front, back] = &halves;
+                found.extend(front.inside(back));
+                found.extend(back.inside(front));
+            }
+        }
+        let mut best = found.into_iter().min_by(Meaning::compare)?;
+        best.weight /= NESTING;
+        let is_likelier = meanings.first().is_none_or(|plain| best.compare(plain).is_lt());
+        is_likelier.then(|| Choice { taken: vec![best], others: Vec::new() })
+    }
+
+    fn could_be_a_name(&self) -> bool {
+        self.words.iter().any(|word| is_distinctive(word) && !is_qualifier(word))
+    }
+
+    fn inside(&self, outer: &Lookup) -> Option<Meaning> {
+        let trunks = outer.by_glossary().or_else(|| outer.by_weight(&outer.meanings()))?.taken;
+        let is_inside = |meaning: &Meaning| trunks.iter().any(|trunk| self.scope.passes(meaning.head, trunk.head));
+        self.meanings().into_iter().find(|meaning| meaning.fit.kind == Kind::AsAsked && is_inside(meaning))
     }
 
     /// The meanings that count as matches beside the chosen ones.
@@ -177,8 +208,7 @@ impl Lookup<'_> {
         let mut hits = Vec::new();
         for meaning in taken {
             let is_true = |&&hit: &&Hit| {
-                !self.scope.name(hit).turns_aside(meaning.fit.depth)
-                    || self.scope.variation(hit).line.keys().contains(&self.scope.position(meaning.head))
+                !self.scope.name(hit).turns_aside(meaning.fit.depth) || self.scope.passes(hit, meaning.head)
             };
             hits.extend(meaning.hits.iter().filter(is_true));
         }
