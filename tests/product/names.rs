@@ -146,6 +146,15 @@ fn own_lines_are_found_by_their_names() {
 }
 
 #[test]
+fn a_big_repertoire_does_not_take_over_a_name() {
+    let sandbox = Sandbox::new();
+    let rows: String = (0..200).map(|number| format!("e2e4c7c5,Najdorf repertoire: line {number}\n")).collect();
+    sandbox.write("home/Sil", rows);
+    assert_eq!(sandbox.names("najdorf")[0], "Sicilian Defense: Najdorf Variation");
+    assert_eq!(sandbox.names("najdorf repertoire").len(), 200);
+}
+
+#[test]
 fn unknown_names_rank_by_form_and_then_by_rows() {
     let sandbox = Sandbox::new();
     let rows = [

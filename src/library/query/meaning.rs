@@ -107,7 +107,9 @@ impl<'a> Scope<'a> {
         hits.sort_by_key(|hit| hit.row != head.row);
         let played = hits.iter().map(|&hit| self.familiarity(self.position(hit))).max()?;
         // Games show that a position is played; named branches, that it is played under this name.
-        let weight = (played as f64 + 1.0) * hits.len() as f64 / fit.looseness;
+        // An imported repertoire has hundreds of rows, and shows no such thing.
+        let branches = hits.iter().filter(|&&hit| !self.variation(hit).own).count().max(1);
+        let weight = (played as f64 + 1.0) * branches as f64 / fit.looseness;
         Some(Meaning { head, hits, fit, weight })
     }
 

@@ -1,5 +1,7 @@
 //! From a name to the opening that players mean by it.
 
+use std::collections::HashSet;
+
 use super::fit::{Fit, Form, Kind};
 use super::meaning::{Meaning, Scope};
 use super::words::{REVERSED, fold, is_distinctive, is_qualifier};
@@ -26,10 +28,16 @@ enum Exactness {
 }
 
 /// The meanings that were taken, the one that stands for the name first, and those worth a mention.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 struct Choice {
     taken: Vec<Meaning>,
     others: Vec<Meaning>,
+}
+
+impl Choice {
+    fn only(meaning: Meaning) -> Choice {
+        Choice { taken: vec![meaning], others: Vec::new() }
+    }
 }
 
 struct Lookup<'a> {
@@ -80,7 +88,11 @@ impl Lookup<'_> {
         match self.exact_row() {
             Some((Exactness::Verbatim | Exactness::Own, head)) => Some(self.by_exact_name(head, meanings)),
             Some((Exactness::Folded, head)) => self.by_glossary().or_else(|| Some(self.by_exact_name(head, meanings))),
-            None => self.by_glossary().or_else(|| self.by_nesting(meanings)).or_else(|| self.by_weight(meanings)),
+            None => self
+                .by_glossary()
+                .or_else(|| self.by_family(meanings))
+                .or_else(|| self.by_nesting(meanings))
+                .or_else(|| self.by_weight(meanings)),
         }
     }
 
@@ -127,9 +139,15 @@ impl Lookup<'_> {
         (!choice.taken.is_empty()).then_some(choice)
     }
 
+    /// Unlike weights, this does not move with the games: `french` is never the Sicilian's French Variation.
+    fn by_family(&self, meanings: &[Meaning]) -> Option<Choice> {
+        let family = meanings.iter().find(|meaning| self.is_family(meaning))?;
+        self.is_big_family(family, meanings).then(|| Choice::only(family.clone()))
+    }
+
     fn by_weight(&self, meanings: &[Meaning]) -> Option<Choice> {
         let (best, rest) = meanings.split_first()?;
-        let mut choice = Choice { taken: vec![best.clone()], others: Vec::new() };
+        let mut choice = Choice::only(best.clone());
         for meaning in rest {
             let fits_as_well = meaning.fit.form == best.fit.form && meaning.fit.kind == best.fit.kind;
             if !fits_as_well || meaning.weight < best.weight * COMMON_SHARE || choice.others.len() == MAX_MENTIONS {
@@ -161,7 +179,7 @@ impl Lookup<'_> {
         let mut best = found.into_iter().min_by(Meaning::compare)?;
         best.weight /= NESTING;
         let is_likelier = meanings.first().is_none_or(|plain| best.compare(plain).is_lt());
-        is_likelier.then(|| Choice { taken: vec![best], others: Vec::new() })
+        is_likelier.then(|| Choice::only(best))
     }
 
     fn could_be_a_name(&self) -> bool {
@@ -179,28 +197,36 @@ impl Lookup<'_> {
         if best.fit.kind != Kind::Missing {
             meanings.retain(|meaning| meaning.fit.kind != Kind::Missing);
         }
-        let is_family = |meaning: &Meaning| meaning.fit.depth == 1 && meaning.fit.form == Form::Itself;
-        let keeps_to_families = self.is_big_family(best, &meanings);
-        let is_reversed = |meaning: &Meaning| self.scope.name(meaning.head).holds(REVERSED);
-        let wants_reversed = is_reversed(best) || self.words.iter().any(|word| word == REVERSED);
-        for meaning in &mut meanings {
-            let is_aside =
-                if keeps_to_families { !is_family(meaning) } else { is_reversed(meaning) && !wants_reversed };
-            if is_aside {
+        if self.is_big_family(best, &meanings) {
+            for meaning in meanings.iter_mut().filter(|meaning| !self.is_family(meaning)) {
                 meaning.hits.retain(|&hit| self.scope.variation(hit).own);
+            }
+        } else if !self.scope.name(best.head).holds(REVERSED) {
+            for meaning in &mut meanings {
+                meaning.hits.retain(|&hit| self.scope.variation(hit).own || !self.scope.name(hit).holds(REVERSED));
             }
         }
         meanings
     }
 
-    /// Whether the words start the name of a family that has most of their rows, as `sicilian` does.
-    fn is_big_family(&self, best: &Meaning, meanings: &[Meaning]) -> bool {
-        let family = self.scope.name(best.head).parts.first();
-        if best.fit.depth != 1 || !family.is_some_and(|family| family.starts_with(&self.words)) {
+    /// Whether the words start the name of this meaning's family.
+    fn is_family(&self, meaning: &Meaning) -> bool {
+        let family = self.scope.name(meaning.head).parts.first();
+        !self.scope.variation(meaning.head).own && family.is_some_and(|family| family.starts_with(&self.words))
+    }
+
+    /// Whether a family has more rows with these words than the rest of the library, as with `sicilian`.
+    fn is_big_family(&self, family: &Meaning, meanings: &[Meaning]) -> bool {
+        if family.fit.form != Form::Itself || !self.is_family(family) {
             return false;
         }
-        let outside = meanings.iter().filter(|meaning| meaning.fit.depth > 1 && meaning.fit.form == Form::Itself);
-        best.hits.len() > outside.map(|meaning| meaning.hits.len()).sum()
+        let outside = meanings.iter().filter(|meaning| meaning.fit.form == Form::Itself && !self.is_family(meaning));
+        let rows: HashSet<usize> = outside
+            .flat_map(|meaning| &meaning.hits)
+            .filter(|&&hit| !self.scope.variation(hit).own)
+            .map(|hit| hit.row)
+            .collect();
+        family.hits.len() > rows.len()
     }
 
     /// The rows to play: those of the taken meanings, other matches that lie inside them, and the user's.

@@ -9,7 +9,7 @@ const FILLERS: [&str; 11] = ["the", "of", "in", "with", "v", "vs", "opening", "g
 /// Words that tell namesakes apart: the English Attack is not the English Defense.
 const KINDS: [&str; 5] = [DEFENSE, "attack", "counterattack", "gambit", "countergambit"];
 /// Words that make a name into that of another opening.
-const QUALIFIERS: [&str; 15] = [
+const QUALIFIERS: [&str; 17] = [
     "accelerated",
     "anti",
     "connection",
@@ -18,8 +18,10 @@ const QUALIFIERS: [&str; 15] = [
     "formation",
     "hybrid",
     "hyperaccelerated",
+    "improved",
     "inverted",
     "invitation",
+    "modern",
     "neo",
     "pseudo",
     REVERSED,
