@@ -80,7 +80,7 @@ fn a_name_with_several_meanings_says_which_was_taken() {
     assert!(engine.set("Opening", "marshall").contains(&format!("info string {NOTE}")));
     assert!(engine.ask("debug replay marshall\nisready", "readyok").contains(&format!("info string {NOTE}")));
 
-    for name in ["najdorf", "sicilian", "slav", "'Ruy Lopez: Marshall Attack'", "french tarrasch"] {
+    for name in ["najdorf", "sicilian", "slav", "'Ruy Lopez: Marshall Attack'", "advance french"] {
         assert_eq!(sandbox.run(&format!("show {name}")).err, "", "{name}");
     }
 }

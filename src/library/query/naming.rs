@@ -153,7 +153,10 @@ impl Lookup<'_> {
             if !fits_as_well || meaning.weight < best.weight * COMMON_SHARE || choice.others.len() == MAX_MENTIONS {
                 break;
             }
-            if !choice.taken.iter().chain(&choice.others).any(|named| self.scope.passes(meaning.head, named.head)) {
+            // Nobody means the Winawer's Advance Variation by `french advance`.
+            let is_buried = meaning.fit.depth > best.fit.depth && self.family(meaning) == self.family(best);
+            let mut named = choice.taken.iter().chain(&choice.others);
+            if !is_buried && !named.any(|named| self.scope.passes(meaning.head, named.head)) {
                 choice.others.push(meaning.clone());
             }
         }
@@ -207,6 +210,10 @@ impl Lookup<'_> {
             }
         }
         meanings
+    }
+
+    fn family(&self, meaning: &Meaning) -> &str {
+        self.scope.variation(meaning.head).label.family()
     }
 
     /// Whether the words start the name of this meaning's family.
