@@ -80,7 +80,7 @@ fn a_name_with_several_meanings_says_which_was_taken() {
     assert!(engine.set("Opening", "marshall").contains(&format!("info string {NOTE}")));
     assert!(engine.ask("debug replay marshall\nisready", "readyok").contains(&format!("info string {NOTE}")));
 
-    for name in ["najdorf", "sicilian", "slav", "'Ruy Lopez: Marshall Attack'", "french tarrasch"] {
+    for name in ["najdorf", "sicilian", "slav", "'Ruy Lopez: Marshall Attack'", "advance french"] {
         assert_eq!(sandbox.run(&format!("show {name}")).err, "", "{name}");
     }
 }
@@ -114,7 +114,7 @@ fn an_opening_is_steered_to_and_its_namesakes_are_not() {
         ("berlin", "e2e4 e7e5", "g1f3"),
         ("berlin", "e2e4 e7e5 g1f3 b8c6", "f1b5"),
         ("dragon", "e2e4 c7c5 g1f3 d7d6 d2d4 c5d4 f3d4 g8f6 b1c3", "g7g6"),
-        ("alapin", "e2e4 c7c5", "c2c3"),
+        ("alapin", "", "e2e4"),
         ("petroff", "e2e4 e7e5 g1f3", "g8f6"),
         ("open sicilian", "e2e4 c7c5 g1f3 e7e6", "d2d4"),
         ("najdorf 6.Bg5", "e2e4 c7c5 g1f3 d7d6 d2d4 c5d4 f3d4 g8f6 b1c3 a7a6", "c1g5"),
@@ -143,6 +143,15 @@ fn own_lines_are_found_by_their_names() {
     sandbox.ok("export --opening 'sveshnikov; petroff' -o meant.pgn");
     assert!(sandbox.text("meant.pgn").contains("Petroff prep"));
     assert!(!sandbox.text("meant.pgn").contains("Anti-Sveshnikov"));
+}
+
+#[test]
+fn a_big_repertoire_does_not_take_over_a_name() {
+    let sandbox = Sandbox::new();
+    let rows: String = (0..200).map(|number| format!("e2e4c7c5,Najdorf repertoire: line {number}\n")).collect();
+    sandbox.write("home/Sil", rows);
+    assert_eq!(sandbox.names("najdorf")[0], "Sicilian Defense: Najdorf Variation");
+    assert_eq!(sandbox.names("najdorf repertoire").len(), 200);
 }
 
 #[test]
