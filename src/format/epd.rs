@@ -26,8 +26,10 @@ pub(crate) struct Row<'a> {
 impl Row<'_> {
     /// Reads four fields, with or without opcodes, or a whole FEN.
     pub(crate) fn position(&self) -> Result<Chess, String> {
+        // Word processors change hyphens and quotes.
+        let text = self.text.replace(['–', '—', '−'], "-").replace(['“', '”'], "\"");
         // A quoted comment holds no opcodes, whatever it says. A spreadsheet quotes the whole row.
-        let unquoted: Vec<&str> = self.text.trim_start_matches('"').split('"').step_by(2).collect();
+        let unquoted: Vec<&str> = text.trim_start_matches('"').split('"').step_by(2).collect();
         let is_gap = |c: char| c.is_whitespace() || c == ';' || c == ',';
         let words: Vec<&str> =
             unquoted.iter().flat_map(|part| part.split(is_gap)).filter(|word| !word.is_empty()).collect();
@@ -113,6 +115,7 @@ mod tests {
         let content =
             format!("{epd}\r\n\r\n # note\n\u{feff}{whole}\r{whole}; c0 \"fmvn 9\";\n\"{whole}\",\n{epd}\u{1a}");
         assert_eq!(read(&content).unwrap(), [whole.as_str(); 5]);
+        assert_eq!(read(&epd.replace('-', "–")).unwrap(), [whole]);
     }
 
     #[test]

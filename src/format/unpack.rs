@@ -61,6 +61,9 @@ pub(crate) fn each_text(
         [0xfd, b'7', b'z', b'X'] | [b'7', b'z', 0xbc, 0xaf] | [b'R', b'a', b'r', b'!'] => {
             Err(Error::data(path, "xz, 7z and RAR archives are not read; unpack it, or pipe it in as `-`"))
         }
+        [1..=0xff, 0, 1..=0xff, 0] | [0, 1..=0xff, 0, 1..=0xff] => {
+            Err(Error::data(path, "it is binary, or UTF-16 without a byte order mark; save it as UTF-8 text"))
+        }
         _ => read_text(&name, &mut counted(input)),
     }
 }

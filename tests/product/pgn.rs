@@ -195,3 +195,9 @@ fn genfens_refuses_a_book_that_could_block() {
         assert!(engine.ask(format!("genfens 1 seed 1 book {name}\nisready"), "readyok").contains("ordinary file"));
     }
 }
+
+#[test]
+fn utf_16_without_its_mark_is_named() {
+    let sandbox = with_games(Vec::from_iter("1. e4 *".encode_utf16().flat_map(u16::to_le_bytes)));
+    sandbox.fails("build games.pgn -o b.bin", 65, "UTF-16 without a byte order mark");
+}

@@ -2,9 +2,12 @@
 
 use std::ops::Range;
 
-use memchr::{memchr3, memchr3_iter};
+use memchr::memchr3_iter;
 
 use super::limits::LOOKAHEAD;
+
+/// What a word processor makes of a tag's quotes, in UTF-8 and in Windows-1252.
+const CURLY_QUOTES: [&[u8]; 6] = ["“".as_bytes(), "”".as_bytes(), "„".as_bytes(), b"\x93", b"\x94", b"\x84"];
 
 pub(super) struct Tag {
     pub(super) whole: Range<usize>,
@@ -36,7 +39,7 @@ impl Tag {
                 break;
             }
             if !is_quoted {
-                return (tag(at, at + 1), at);
+                return (Tag { value: inside_curly_quotes(text, from..at), ..tag(at, at + 1) }, at);
             }
             if let Some(value) = text[from..at].trim_ascii_end().strip_suffix(b"\"") {
                 let found = tag(from + value.len(), at + 1);
@@ -50,6 +53,15 @@ impl Tag {
     }
 }
 
+#[cold]
+fn inside_curly_quotes(text: &[u8], value: Range<usize>) -> Range<usize> {
+    let written = text[value.clone()].trim_ascii_end();
+    let Some(rest) = CURLY_QUOTES.iter().find_map(|quote| written.strip_prefix(*quote)) else { return value };
+    let inside = CURLY_QUOTES.iter().find_map(|quote| rest.strip_suffix(*quote)).unwrap_or(rest);
+    let start = value.start + written.len() - rest.len();
+    start..start + inside.len()
+}
+
 fn is_in_name(byte: &u8) -> bool {
     byte.is_ascii_alphanumeric() || *byte == b'_'
 }
@@ -57,7 +69,8 @@ fn is_in_name(byte: &u8) -> bool {
 /// Whether `text` starts as `[Name "`.
 pub(super) fn is_tag(text: &[u8]) -> bool {
     let Some(inside) = text[..text.len().min(LOOKAHEAD)].trim_ascii_start().strip_prefix(b"[") else { return false };
-    let name =
-        memchr3(b'"', b']', b'\n', inside).filter(|&end| inside[end] == b'"').map(|end| inside[..end].trim_ascii());
-    name.is_some_and(|name| !name.is_empty() && name.iter().all(is_in_name))
+    let inside = inside.trim_ascii_start();
+    let (name, rest) = inside.split_at(inside.iter().take_while(|byte| is_in_name(byte)).count());
+    let rest = rest.trim_ascii_start();
+    !name.is_empty() && (rest.starts_with(b"\"") || CURLY_QUOTES.iter().any(|quote| rest.starts_with(quote)))
 }

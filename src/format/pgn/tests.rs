@@ -58,6 +58,7 @@ fn games_are_neither_merged_nor_split() {
     for text in [
         "1. e4 e5 1-0\n1. d4 d5 0-1\n",
         "1. e4 e5\n1. d4 d5",
+        "[Event “a”]\n1. e4 e5 [Event “b”] [Variant „Standard“] 1. d4 d5",
         "1 e4 e5\n\n1 d4 d5",
         "  1. e4 e5                                \n  1. ♙d4 d5                                ",
         "1. e4 e5 1-01. d4 d5",
