@@ -1,48 +1,63 @@
-//! The log: standard error at the level of `RUST_LOG`, or everything to a file.
+//! The log: standard error as `RUST_LOG` filters it, or everything to a file.
 
 use std::fs::File;
-use std::io::{self, Write};
 use std::path::Path;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{OnceLock, PoisonError, RwLock};
 
-use log::LevelFilter;
+use env_logger::{Builder, Env, Logger, Target};
+use log::{LevelFilter, Log, Metadata, Record};
 
 use crate::error::{Error, Result};
 
-static FILE: Mutex<Option<File>> = Mutex::new(None);
-static STANDARD_LEVEL: OnceLock<LevelFilter> = OnceLock::new();
+/// `log` takes a logger once, but `LogFile` may change at any time.
+struct Switch(RwLock<Logger>);
 
-/// A logger is set once, and `LogFile` may change at any time.
-struct Destination;
+static SWITCH: OnceLock<Switch> = OnceLock::new();
 
-impl Write for Destination {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match &mut *FILE.lock().unwrap_or_else(PoisonError::into_inner) {
-            Some(file) => file.write(bytes),
-            None => io::stderr().write(bytes),
-        }
+impl Log for Switch {
+    fn enabled(&self, metadata: &Metadata) -> bool {
+        self.0.read().unwrap_or_else(PoisonError::into_inner).enabled(metadata)
     }
 
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+    fn log(&self, record: &Record) {
+        self.0.read().unwrap_or_else(PoisonError::into_inner).log(record);
     }
+
+    fn flush(&self) {}
 }
 
 pub(crate) fn start() {
-    let wanted = env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("warn")).build().filter();
-    let mut logger = env_logger::Builder::new();
-    logger.filter_module("tabiya", LevelFilter::Trace).format_timestamp_millis().format_target(false);
-    let _ = logger.target(env_logger::Target::Pipe(Box::new(Destination))).try_init();
-    log::set_max_level(*STANDARD_LEVEL.get_or_init(|| wanted));
+    let logger = to_standard_error();
+    log::set_max_level(logger.filter());
+    let _ = log::set_logger(SWITCH.get_or_init(|| Switch(RwLock::new(logger))));
 }
 
 /// Appends to a file from now on; with `None`, or if the file cannot be opened, to standard error.
 pub(crate) fn redirect(path: Option<&Path>) -> Result<()> {
-    let opened =
-        path.map(|path| File::options().create(true).append(true).open(path).map_err(Error::write(path))).transpose();
-    let (file, outcome) = opened.map_or_else(|error| (None, Err(error)), |file| (file, Ok(())));
-    let standard = STANDARD_LEVEL.get().copied().unwrap_or(LevelFilter::Warn);
-    log::set_max_level(if file.is_some() { standard.max(LevelFilter::Debug) } else { standard });
-    *FILE.lock().unwrap_or_else(PoisonError::into_inner) = file;
-    outcome
+    switch_to(to_standard_error());
+    if let Some(path) = path {
+        let file = File::options().create(true).append(true).open(path).map_err(Error::write(path))?;
+        switch_to(to_file(file));
+    }
+    Ok(())
+}
+
+fn switch_to(logger: Logger) {
+    if let Some(switch) = SWITCH.get() {
+        log::set_max_level(logger.filter());
+        *switch.0.write().unwrap_or_else(PoisonError::into_inner) = logger;
+    }
+}
+
+fn to_standard_error() -> Logger {
+    formatted(&mut Builder::from_env(Env::default().default_filter_or("warn")))
+}
+
+/// `LogFile` promises the whole conversation, whatever `RUST_LOG` says.
+fn to_file(file: File) -> Logger {
+    formatted(Builder::new().filter_module("tabiya", LevelFilter::Debug).target(Target::Pipe(Box::new(file))))
+}
+
+fn formatted(builder: &mut Builder) -> Logger {
+    builder.format_timestamp_millis().format_target(false).build()
 }

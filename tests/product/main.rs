@@ -7,6 +7,7 @@ mod browse;
 mod bundled;
 mod compatibility;
 mod library;
+mod logging;
 mod sandbox;
 mod storing;
 mod suites;
