@@ -19,6 +19,7 @@ mod merge;
 mod probe;
 mod replay;
 mod show;
+mod signals;
 mod suite;
 
 use std::ffi::OsString;
@@ -30,9 +31,7 @@ use clap::{CommandFactory, Parser};
 use self::context::Context;
 use self::definition::{Cli, Command};
 use crate::error::{Error, Result};
-use crate::{engine, format, logging, tui, uci};
-
-const INTERRUPTED: i32 = 130;
+use crate::{logging, uci};
 
 /// Runs `tabiya`.
 pub fn tabiya() -> ExitCode {
@@ -62,7 +61,7 @@ pub fn chess_init() -> ExitCode {
     finish(board::init())
 }
 
-/// OpenBench passes UCI commands as arguments, starting with `genfens`.
+/// UCI commands may come as arguments, starting with `genfens`.
 fn parse(arguments: Vec<OsString>) -> Result<(Cli, Vec<String>), clap::Error> {
     let starts_script = |argument: &OsString| argument.to_string_lossy().split(' ').next() == Some("genfens");
     if let Some(start) = arguments.iter().skip(1).position(starts_script).map(|at| at + 1)
@@ -81,19 +80,18 @@ fn parse(arguments: Vec<OsString>) -> Result<(Cli, Vec<String>), clap::Error> {
 
 fn run(cli: Cli, script: Vec<String>) -> Result<()> {
     let Some(command) = cli.command else {
-        let _ = ctrlc::set_handler(exit_cleanly);
+        signals::handle();
         uci::run(uci::Launch { library: cli.library, books: cli.book, engine: cli.engine }, script);
         return Ok(());
     };
     if !cli.book.is_empty() || cli.engine.is_some() {
         return Err(Error::Usage("--book and --engine go after the command's name".into()));
     }
-    // Where a signal is being ignored, as under nohup, it stays so.
-    let _ = if matches!(command, Command::Browse(_)) {
-        ctrlc::set_handler(exit_cleanly)
+    if matches!(command, Command::Browse(_)) {
+        signals::handle_all();
     } else {
-        ctrlc::try_set_handler(exit_cleanly)
-    };
+        signals::handle();
+    }
     let context = Context { folder: cli.library };
     match command {
         Command::List(command) => command.run(&context),
@@ -115,13 +113,6 @@ fn run(cli: Cli, script: Vec<String>) -> Result<()> {
         Command::Completions { shell } => manual::completions(Cli::command(), shell),
         Command::Man => manual::man(Cli::command()),
     }
-}
-
-/// On a signal: no child left, no file half replaced, and the terminal as it was.
-fn exit_cleanly() {
-    let _held = (engine::kill_children(), format::file::settled());
-    tui::restore_terminal();
-    std::process::exit(INTERRUPTED);
 }
 
 fn is_closed_pipe(error: &Error) -> bool {
