@@ -15,13 +15,13 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, macos-latest, windows-latest]
+        os: [ubuntu-24.04, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     defaults:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       # The tests run the release binaries that are uploaded.
       - run: cargo test --locked --release
@@ -34,7 +34,7 @@ jobs:
           done
           cp -r README.md LICENSE docs tabiya/
           tar -czf "tabiya-$RUNNER_OS-$RUNNER_ARCH.tar.gz" tabiya
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: tabiya-${{ runner.os }}-${{ runner.arch }}
           path: tabiya-*.tar.gz
