@@ -10,7 +10,7 @@ use shakmaty::fen::Epd;
 use shakmaty::uci::UciMove;
 use shakmaty::{Chess, EnPassantMode, Move, Position};
 
-use super::{Child, Output};
+use super::{Child, Folder, Output};
 use crate::chess::{Score, fen, printable, uci};
 use crate::error::{Error, Result};
 
@@ -141,7 +141,7 @@ struct Analyst {
     path: PathBuf,
     name: String,
     child: Child,
-    output: mpsc::Receiver<Result<String, &'static str>>,
+    output: mpsc::Receiver<Result<String, String>>,
     /// The engine's MultiPV, if it has that option.
     lines: Option<usize>,
 }
@@ -149,7 +149,7 @@ struct Analyst {
 impl Analyst {
     fn start(path: &Path) -> Result<Analyst> {
         let (sender, output) = mpsc::sync_channel(QUEUED_LINES);
-        let child = Child::start(path, move |line, _| _ = sender.send(line))
+        let child = Child::start(path, Folder::Its, move |line, _| _ = sender.send(line))
             .map_err(|source| Error::Start { path: path.to_owned(), source })?;
         let mut analyst = Analyst { path: path.to_owned(), name: "unnamed engine".into(), child, output, lines: None };
         analyst.child.send("uci");
@@ -180,7 +180,7 @@ impl Analyst {
         let cause = match left.and_then(|left| self.output.recv_timeout(left).ok()) {
             Some(Ok(line)) => return Ok(line),
             Some(Err(cause)) => cause,
-            None => "crashed or hangs: it did not answer in time",
+            None => "crashed or hangs: it did not answer in time".into(),
         };
         let advice = "check that it is a working UCI engine, and run the command again";
         Err(Error::data(&self.path, format!("the engine {cause} after `{after}`; {advice}")))

@@ -1,17 +1,24 @@
 //! A UCI engine in a child process that never blocks us and never outlives us.
 
-use std::collections::BTreeMap;
-use std::io::{self, BufReader, Write};
+use std::collections::{BTreeMap, VecDeque};
+use std::io::{self, BufReader};
 use std::path::Path;
-use std::process::{self, Command, Stdio};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::process::{self, ChildStderr, Command, ExitStatus, Stdio};
+use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::input::Input;
+use crate::chess::printable;
 use crate::format::text::{self, Piped};
 
 /// How long an engine may take over `quit`.
 const FAREWELL: Duration = Duration::from_millis(300);
+/// How long we wait to learn why an engine has ended. A clock may be running.
+const INQUEST: Duration = Duration::from_millis(20);
+/// How much of its standard error is quoted then.
+const QUOTED_LINES: usize = 3;
+const QUOTED_CHARACTERS: usize = 300;
 
 /// Kept outside their owners, so that a signal handler can reach them.
 static CHILDREN: Mutex<BTreeMap<u32, process::Child>> = Mutex::new(BTreeMap::new());
@@ -40,26 +47,18 @@ fn kill(child: &mut process::Child) {
     let _ = child.kill();
 }
 
-/// Never waits, though an engine that stops reading fills its pipe.
-type Writer = Box<dyn Fn(String) -> io::Result<()> + Send>;
-
-#[cfg(unix)]
-fn writer(stdin: process::ChildStdin) -> Writer {
-    let _ = nix::fcntl::fcntl(&stdin, nix::fcntl::F_SETFL(nix::fcntl::OFlag::O_NONBLOCK));
-    Box::new(move |lines| (&stdin).write_all(lines.as_bytes()))
-}
-
-/// Here pipes always block, so a thread does the waiting, at the cost of a wake-up.
-#[cfg(not(unix))]
-fn writer(mut stdin: process::ChildStdin) -> Writer {
-    let (sender, waiting) = std::sync::mpsc::channel::<String>();
-    thread::spawn(move || waiting.iter().try_for_each(|lines| stdin.write_all(lines.as_bytes())));
-    Box::new(move |lines| sender.send(lines).map_err(io::Error::other))
+/// Where an engine starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Folder {
+    /// Where we were started, so that a relative path in an option means what the user meant.
+    Ours,
+    /// Beside its program, where some engines look for their networks.
+    Its,
 }
 
 pub(crate) struct Child {
     id: u32,
-    input: Writer,
+    input: Input,
 }
 
 impl Child {
@@ -67,33 +66,44 @@ impl Child {
     /// whether another line is already waiting.
     pub(crate) fn start(
         path: &Path,
-        mut hear: impl FnMut(Result<String, &'static str>, bool) + Send + 'static,
+        folder: Folder,
+        mut hear: impl FnMut(Result<String, String>, bool) + Send + 'static,
     ) -> io::Result<Child> {
         let mut children = children();
-        let mut child = command(path)?.spawn()?;
-        let (stdin, stdout) = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+        let mut child = command(path, folder)?.spawn()?;
+        let id = child.id();
+        let stdin = child.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
+        let stdout = child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?;
+        let stderr = child.stderr.take().ok_or(io::ErrorKind::BrokenPipe)?;
+        children.insert(id, child);
+
+        let (sender, last_errors) = mpsc::channel();
+        thread::spawn(move || sender.send(read_errors(stderr)));
         thread::spawn(move || {
             let mut stdout = BufReader::new(stdout);
             let ending = loop {
                 match text::next_line(&mut stdout) {
-                    Ok(Some(Piped::Whole(line))) => hear(Ok(line), stdout.buffer().contains(&b'\n')),
-                    Ok(Some(Piped::Cut(_))) => break "floods us with an endless line",
-                    Ok(None) | Err(_) => break "crashed or exited",
+                    Ok(Some(Piped::Whole(line))) => {
+                        log::debug!("engine > {}", printable(&line));
+                        hear(Ok(line), stdout.buffer().contains(&b'\n'));
+                    }
+                    Ok(Some(Piped::Cut(_))) => break "floods us with an endless line".into(),
+                    Ok(None) | Err(_) => break cause_of_death(id, &last_errors),
                 }
             };
             hear(Err(ending), false);
         });
-        let id = child.id();
-        children.insert(id, child);
-        Ok(Child { id, input: writer(stdin) })
+        Ok(Child { id, input: Input::new(stdin) })
     }
 
     /// Sends one or more lines. An engine that takes no more is ended, and its reader says so.
     pub(crate) fn send(&self, lines: impl Into<String>) {
         let lines = lines.into();
         log::debug!("engine < {lines}");
-        if (self.input)(lines + "\n").is_err() {
-            children().get_mut(&self.id).into_iter().for_each(kill);
+        if self.input.write(&(lines + "\n")).is_err()
+            && let Some(child) = children().get_mut(&self.id)
+        {
+            kill(child);
         }
     }
 
@@ -108,13 +118,8 @@ impl Child {
 
 impl Drop for Child {
     fn drop(&mut self) {
-        let deadline = Instant::now() + FAREWELL;
-        let _ = (self.input)("quit\n".into());
-        while Instant::now() < deadline
-            && children().get_mut(&self.id).is_some_and(|child| matches!(child.try_wait(), Ok(None)))
-        {
-            thread::sleep(Duration::from_millis(1));
-        }
+        let _ = self.input.write("quit\n");
+        wait_for_exit(self.id, Instant::now() + FAREWELL);
         if let Some(mut child) = children().remove(&self.id) {
             kill(&mut child);
             let _ = child.wait();
@@ -122,15 +127,61 @@ impl Drop for Child {
     }
 }
 
-/// Engines look for their networks in their own folder, so they start there. A bare name is found on `PATH`.
-fn command(path: &Path) -> io::Result<Command> {
-    let has_folder = path.parent().is_some_and(|folder| !folder.as_os_str().is_empty());
+/// `None` if it is still running then, or is no longer ours.
+fn wait_for_exit(id: u32, deadline: Instant) -> Option<ExitStatus> {
+    loop {
+        let status = children().get_mut(&id)?.try_wait().ok()?;
+        if status.is_some() || Instant::now() >= deadline {
+            return status;
+        }
+        thread::sleep(Duration::from_millis(1));
+    }
+}
+
+/// Logs an engine's standard error to its end, and returns the last lines.
+fn read_errors(stderr: ChildStderr) -> Vec<String> {
+    let mut stderr = BufReader::new(stderr);
+    let mut last = VecDeque::new();
+    while let Ok(Some(Piped::Whole(line) | Piped::Cut(line))) = text::next_line(&mut stderr) {
+        let line = printable(line.trim());
+        if line.is_empty() {
+            continue;
+        }
+        log::info!("engine ! {line}");
+        if last.len() == QUOTED_LINES {
+            last.pop_front();
+        }
+        last.push_back(line.chars().take(QUOTED_CHARACTERS).collect());
+    }
+    last.into()
+}
+
+/// A missing library shows only on standard error, and a wrong processor only in the status.
+fn cause_of_death(id: u32, last_errors: &mpsc::Receiver<Vec<String>>) -> String {
+    let deadline = Instant::now() + INQUEST;
+    let mut cause = String::from("crashed or exited");
+    if let Some(status) = wait_for_exit(id, deadline) {
+        cause += &format!(" ({status})");
+    }
+    let errors = last_errors.recv_timeout(deadline.saturating_duration_since(Instant::now())).unwrap_or_default();
+    if !errors.is_empty() {
+        cause += &format!(", saying `{}`", errors.join(" | "));
+    }
+    cause
+}
+
+/// A bare name is found on `PATH`.
+fn command(path: &Path, folder: Folder) -> io::Result<Command> {
+    let has_folder = path.parent().is_some_and(|parent| !parent.as_os_str().is_empty());
     let program = if has_folder { std::path::absolute(path)? } else { path.to_owned() };
     let mut command = Command::new(&program);
-    if let Some(folder) = program.parent().filter(|_| has_folder) {
-        command.current_dir(folder);
+    if has_folder
+        && folder == Folder::Its
+        && let Some(parent) = program.parent()
+    {
+        command.current_dir(parent);
     }
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     #[cfg(windows)]

@@ -3,12 +3,13 @@
 mod analyst;
 mod child;
 mod evaluation;
+mod input;
 mod limits;
 mod output;
 mod search;
 
 pub(crate) use analyst::{Analysts, Answer, Question, Verdict};
-pub(crate) use child::{Child, kill_children};
+pub(crate) use child::{Child, Folder, kill_children};
 pub(crate) use limits::{Allowance, Clock, Limits};
 pub(crate) use output::{DeclaredOption, Output};
 pub(crate) use search::{Iteration, Task, search};

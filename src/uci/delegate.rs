@@ -1,60 +1,55 @@
-//! The life of the engine that plays out of book: its handshake, its options, its faults and restarts.
+//! The life of the engine that plays out of book: its handshake, its loading, its faults and restarts.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::effect::{Effect, Effects};
-use super::options;
+use super::settings::Settings;
+use super::watchdog::Trust;
 use crate::chess::{excerpt, printable};
-use crate::engine::{DeclaredOption, Output};
+use crate::engine::Output;
 
-/// Well under the ten seconds that fastchess gives us for `uciok`.
-pub(super) const HANDSHAKE: Duration = Duration::from_secs(5);
-/// Large networks and hash tables take a while; meanwhile the built-in search plays.
+/// For `uciok`. Most GUIs would have given up on it before.
+const STARTING: Duration = Duration::from_secs(15);
+/// For `readyok`. Large networks and hash tables take a while.
 const LOADING: Duration = Duration::from_secs(60);
 /// For the `bestmove` that comes after we have moved without it.
-const DRAINING: Duration = Duration::from_millis(400);
+const DRAINING: Duration = Duration::from_secs(10);
 const RESTARTS: u32 = 5;
 const MAX_LINES_A_SECOND: u32 = 20_000;
-const MAX_JUNK: u32 = 1000;
-const MAX_OPTIONS: usize = 4096;
 
-/// We would not understand the game that these make.
-const UNSUPPORTED: [&str; 2] = ["UCI_Chess960", "UCI_Variant"];
+const LATE: &str = "did not answer in time";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum State {
     #[default]
     Down,
-    /// Waiting for `uciok` since then.
+    /// Waiting for `uciok`, until then.
     Starting(Instant),
+    /// It has been told things since its last `readyok`. More may follow, and an `isready` between
+    /// them could make it load twice.
+    Configuring,
     /// Waiting for `readyok`.
     Loading(Instant),
-    Idle,
+    Ready,
     Searching,
     /// Waiting for a `bestmove` that nobody wants any more.
     Draining(Instant),
 }
 
-#[derive(Debug)]
-struct Declared {
-    name: String,
-    is_button: bool,
-    line: String,
-}
-
-#[derive(Debug)]
-struct Setting {
-    name: String,
-    value: Option<String>,
-    sent: bool,
-}
-
 /// What a line from the delegate means for the search that it is running.
 pub(super) enum Heard {
     Nothing,
+    SignOfLife,
     Score,
     Move { best: String, ponder: Option<String> },
+}
+
+/// The lines of the current second.
+#[derive(Clone, Copy, Debug)]
+struct Flow {
+    since: Instant,
+    lines: u32,
 }
 
 #[derive(Debug, Default)]
@@ -62,157 +57,191 @@ pub(super) struct Delegate {
     path: Option<PathBuf>,
     id: u64,
     state: State,
-    declared: Vec<Declared>,
-    settings: Vec<Setting>,
-    owes_new_game: bool,
+    settings: Settings,
     is_outdated: bool,
-    failures: u32,
+    /// The GUI has begun a game, and so has sent its options. Lc0 loads its network at `ucinewgame`.
+    is_in_game: bool,
+    owes_new_game: bool,
+    /// Somebody is waiting for it to be ready.
+    is_awaited: bool,
+    /// We have gone on without it, and it has not caught up yet.
+    is_overdue: bool,
+    /// It was ended for its silence, and has not moved since.
+    has_hung: bool,
     /// It has played a legal move in this game.
     has_played: bool,
-    /// It has run out of time in this game.
-    was_late: bool,
+    failures: u32,
+    failed_starts: u64,
     last_report: String,
-    junk: u32,
-    /// When the current second of output began, and its lines so far.
-    flow: Option<(Instant, u32)>,
+    has_reported_junk: bool,
+    flow: Option<Flow>,
 }
 
 impl Delegate {
     /// Starts the engine at `path`, unless it is the one that we have.
-    pub(super) fn employ(&mut self, path: Option<&Path>, now: Instant, out: &mut Effects) {
+    pub(super) fn select(&mut self, path: Option<&Path>, now: Instant, out: &mut Effects) {
         if self.is_outdated || path.map(Path::as_os_str) != self.path.as_deref().map(Path::as_os_str) {
             out.push(Effect::KillDelegate);
-            *self = Delegate {
-                path: path.map(Path::to_owned),
-                id: self.id + 1,
-                settings: std::mem::take(&mut self.settings),
-                ..Delegate::default()
-            };
+            let mut settings = std::mem::take(&mut self.settings);
+            settings.reset();
+            *self = Delegate { path: path.map(Path::to_owned), id: self.id + 1, settings, ..Delegate::default() };
             self.revive(now, out);
         }
     }
 
     /// Starts it again if it is down and has tries left.
     pub(super) fn revive(&mut self, now: Instant, out: &mut Effects) {
-        if let Some(path) =
-            self.path.as_ref().filter(|_| self.state == State::Down && self.failures <= RESTARTS).cloned()
+        if let Some(path) = &self.path
+            && self.state == State::Down
+            && self.failures <= RESTARTS
         {
-            (self.state, self.junk, self.flow) = (State::Starting(now), 0, None);
-            self.declared.clear();
-            self.settings.iter_mut().for_each(|setting| setting.sent = false);
-            out.push(Effect::StartDelegate(self.id, path));
+            self.state = State::Starting(now + STARTING);
+            self.owes_new_game = true;
+            self.has_reported_junk = false;
+            self.flow = None;
+            self.settings.reset();
+            out.push(Effect::StartDelegate(self.id, path.clone()));
             out.push(Effect::TellDelegate("uci".into()));
         }
     }
 
-    pub(super) fn is_employed(&self) -> bool {
+    pub(super) fn is_selected(&self) -> bool {
         self.path.is_some()
-    }
-
-    pub(super) fn was_late(&self) -> bool {
-        self.was_late
     }
 
     pub(super) fn is_down(&self) -> bool {
         self.state == State::Down
     }
 
-    pub(super) fn is_idle(&self) -> bool {
-        self.state == State::Idle
+    pub(super) fn is_starting(&self) -> bool {
+        matches!(self.state, State::Starting(_))
+    }
+
+    pub(super) fn is_ready(&self) -> bool {
+        self.state == State::Ready
     }
 
     pub(super) fn is_searching(&self) -> bool {
         self.state == State::Searching
     }
 
-    pub(super) fn is_starting(&self) -> bool {
-        matches!(self.state, State::Starting(_))
+    /// Whether it is on its way to being ready, and worth waiting for.
+    pub(super) fn is_preparing(&self) -> bool {
+        !self.is_overdue && !matches!(self.state, State::Down | State::Ready | State::Searching)
     }
 
-    /// While it starts or loads: how long the GUI can be kept waiting for that.
-    pub(super) fn ready_by(&self) -> Option<Instant> {
-        match self.state {
-            State::Starting(since) | State::Loading(since) => Some(since + HANDSHAKE),
-            _ => None,
-        }
+    pub(super) fn trust(&self) -> Trust {
+        if self.is_overdue || self.has_hung { Trust::Doubted } else { Trust::Full }
     }
 
-    /// Its `option` lines that do not clash with ours.
-    pub(super) fn declarations(&self) -> impl Iterator<Item = String> {
-        self.declared.iter().filter(|option| !options::is_ours(&option.name)).map(|option| option.line.clone())
+    /// How often it has died before it was ready.
+    pub(super) fn failed_starts(&self) -> u64 {
+        self.failed_starts
     }
 
-    pub(super) fn declares(&self, name: &str) -> bool {
-        self.declared.iter().any(|option| option.name.eq_ignore_ascii_case(name))
+    pub(super) fn settings(&self) -> &Settings {
+        &self.settings
     }
 
     /// Remembers a setting, for now and for every restart. It is sent once the engine is idle.
     pub(super) fn set(&mut self, name: &str, value: Option<&str>) {
-        let value = value.map(|value| printable(value).into_owned());
-        match self.settings.iter().position(|setting| setting.name.eq_ignore_ascii_case(name)) {
-            Some(at) if self.settings[at].value == value => {}
-            Some(at) => (self.settings[at].value, self.settings[at].sent) = (value, false),
-            None if self.settings.len() < MAX_OPTIONS => {
-                self.settings.push(Setting { name: name.to_owned(), value, sent: false })
-            }
-            None => {}
-        }
+        self.settings.set(name, value);
     }
 
-    /// Only a fresh start brings an option's default back, so the next [`Delegate::employ`] makes one.
+    /// Only a fresh start brings an option's default back, so the next [`Delegate::select`] makes one.
     pub(super) fn unset(&mut self, name: &str) {
-        self.settings.retain(|setting| !setting.name.eq_ignore_ascii_case(name));
-        self.is_outdated |= self.declares(name);
+        self.settings.unset(name);
+        self.is_outdated |= self.settings.declares(name);
     }
 
-    /// An engine that has shown that it can play gets its restarts back.
     pub(super) fn new_game(&mut self) {
-        (self.owes_new_game, self.was_late) = (true, false);
-        if std::mem::take(&mut self.has_played) {
+        self.is_in_game = true;
+        self.owes_new_game = true;
+        // No clock runs between games, so that is the time to let it catch up.
+        self.is_overdue = false;
+        // An engine that has shown that it can play gets its restarts back.
+        if self.has_played {
+            self.has_played = false;
             self.failures = 0;
         }
     }
 
+    /// A GUI need not send `ucinewgame`. The engine then loads while the book plays.
+    pub(super) fn join_game(&mut self) {
+        self.is_in_game = true;
+    }
+
+    /// Has it sent `isready` once it has had all its options.
+    pub(super) fn await_ready(&mut self) {
+        self.is_awaited = true;
+    }
+
     pub(super) fn search(&mut self, request: String, out: &mut Effects) {
+        self.state = State::Searching;
         // Many short searches in a second are no flood.
-        (self.state, self.junk, self.flow) = (State::Searching, self.junk.min(1), None);
+        self.flow = None;
         out.push(Effect::TellDelegate(request));
     }
 
     pub(super) fn played_legally(&mut self) {
         self.has_played = true;
+        self.has_hung = false;
         self.last_report.clear();
     }
 
-    /// We move without it. It has been told to stop, and is restarted unless it does so soon.
+    /// We go on without it, but let it finish: a restart would only make a slow engine slower.
     pub(super) fn pass_over(&mut self, now: Instant, out: &mut Effects) {
-        self.report("did not answer in time", out);
-        (self.state, self.was_late) = (State::Draining(now), true);
+        self.is_overdue = true;
+        if self.state == State::Searching {
+            self.state = State::Draining(self.patience(DRAINING, now));
+        }
+        self.report_delay(out);
+    }
+
+    pub(super) fn report_delay(&mut self, out: &mut Effects) {
+        self.report(if matches!(self.state, State::Draining(_)) { LATE } else { "is not ready yet" }, out);
+    }
+
+    /// Grows with each failure, so that an engine which is only slow gets through in the end.
+    fn patience(&self, usual: Duration, now: Instant) -> Instant {
+        now + usual * (self.failures + 1)
     }
 
     pub(super) fn hear(&mut self, id: u64, line: Result<String, String>, now: Instant, out: &mut Effects) -> Heard {
-        let line = match line {
-            _ if id != self.id => return Heard::Nothing,
-            Ok(_) if self.is_flooding(now) => Err("floods us with output".into()),
-            line => line,
-        };
-        let Ok(line) = line.inspect_err(|cause| self.fail(cause, now, out)) else { return Heard::Nothing };
-        match (Output::read(&line), self.state) {
-            (Output::Option(option), State::Starting(_)) => self.declare(option, &line),
-            (Output::UciOk, State::Starting(_)) => {
-                if self.declares("OwnBook") {
+        if id != self.id {
+            return Heard::Nothing;
+        }
+        match line {
+            Err(cause) => self.fail(&cause, now, out),
+            Ok(_) if self.is_flooding(now) => self.fail("floods us with output", now, out),
+            Ok(line) if self.is_starting() => self.hear_handshake(&line, out),
+            Ok(line) => return self.hear_line(line, out),
+        }
+        Heard::Nothing
+    }
+
+    /// Anything else here is a banner.
+    fn hear_handshake(&mut self, line: &str, out: &mut Effects) {
+        match Output::read(line) {
+            Output::Option(option) => self.settings.declare(option, line),
+            Output::UciOk => {
+                if self.settings.declares("OwnBook") {
                     out.push(Effect::TellDelegate("setoption name OwnBook value false".into()));
                 }
-                self.owes_new_game = true;
-                self.state = State::Idle;
+                self.state = State::Configuring;
             }
-            // Banners.
-            (_, State::Starting(_)) => {}
+            _ => {}
+        }
+    }
+
+    fn hear_line(&mut self, line: String, out: &mut Effects) -> Heard {
+        match (Output::read(&line), self.state) {
             (Output::ReadyOk, State::Loading(_)) | (Output::BestMove { .. }, State::Draining(_)) => {
-                self.state = State::Idle
+                self.state = State::Ready;
+                self.is_overdue = false;
             }
             (Output::BestMove { best, ponder }, State::Searching) => {
-                self.state = State::Idle;
+                self.state = State::Ready;
                 return Heard::Move { best: best.to_owned(), ponder: ponder.map(str::to_owned) };
             }
             (Output::Progress(Some(_)), State::Searching) => {
@@ -220,87 +249,85 @@ impl Delegate {
                 return Heard::Score;
             }
             (Output::Progress(None), State::Searching) | (Output::Remark, _) => relay(line, out),
-            (Output::Junk, _) => self.hear_junk(&line, now, out),
+            (Output::Junk, _) => {
+                if !self.has_reported_junk {
+                    self.has_reported_junk = true;
+                    out.say(format!(
+                        "the engine {} prints text that is not UCI: `{}`",
+                        self.path().display(),
+                        excerpt(&line)
+                    ));
+                }
+                return Heard::Nothing;
+            }
             _ => {}
         }
-        Heard::Nothing
+        Heard::SignOfLife
     }
 
     fn is_flooding(&mut self, now: Instant) -> bool {
-        let (since, lines) = self.flow.filter(|(since, _)| now < *since + Duration::from_secs(1)).unwrap_or((now, 0));
-        self.flow = Some((since, lines + 1));
-        lines >= MAX_LINES_A_SECOND
-    }
-
-    fn hear_junk(&mut self, line: &str, now: Instant, out: &mut Effects) {
-        self.junk += 1;
-        if self.junk == 1 {
-            out.say(format!("the engine {} prints text that is not UCI: `{}`", self.name(), excerpt(line)));
-        } else if self.junk > MAX_JUNK {
-            self.fail("floods us with junk", now, out);
-        }
-    }
-
-    fn declare(&mut self, option: DeclaredOption, line: &str) {
-        let DeclaredOption { name, is_button } = option;
-        let is_supported = !UNSUPPORTED.iter().any(|unsupported| unsupported.eq_ignore_ascii_case(&name));
-        if is_supported && !self.declares(&name) && self.declared.len() < MAX_OPTIONS {
-            self.declared.push(Declared { name, is_button, line: printable(line).trim_start().to_owned() });
-        }
+        let current = self.flow.filter(|flow| now < flow.since + Duration::from_secs(1));
+        let flow = self.flow.insert(current.unwrap_or(Flow { since: now, lines: 0 }));
+        flow.lines += 1;
+        flow.lines > MAX_LINES_A_SECOND
     }
 
     pub(super) fn deadline(&self) -> Option<Instant> {
         match self.state {
-            State::Starting(since) => Some(since + HANDSHAKE),
-            State::Loading(since) => Some(since + LOADING),
-            State::Draining(since) => Some(since + DRAINING),
-            _ => None,
+            State::Starting(until) | State::Loading(until) | State::Draining(until) => Some(until),
+            State::Down | State::Configuring | State::Ready | State::Searching => None,
         }
     }
 
     /// Acts on a missed deadline, and sends what has been waiting for the engine to be idle.
     pub(super) fn advance(&mut self, now: Instant, out: &mut Effects) {
         match self.state {
-            State::Idle => self.configure(now, out),
-            _ if self.deadline().is_none_or(|deadline| now < deadline) => {}
-            State::Starting(_) => self.fail("did not answer `uci` in time; check that it is a UCI engine", now, out),
-            State::Loading(_) => self.fail("did not answer `isready` in time", now, out),
-            _ => self.fail("did not answer in time", now, out),
+            State::Configuring | State::Ready => self.configure(now, out),
+            State::Starting(until) if now >= until => {
+                self.fail_silent("did not answer `uci` in time; check that it is a UCI engine", now, out);
+            }
+            State::Loading(until) if now >= until => self.fail_silent("did not answer `isready` in time", now, out),
+            State::Draining(until) if now >= until => self.fail_silent(LATE, now, out),
+            _ => {}
         }
     }
 
-    /// Stockfish freezes on an option that arrives during a search.
+    /// Only while it is idle: Stockfish freezes on an option that arrives during a search.
     fn configure(&mut self, now: Instant, out: &mut Effects) {
-        let (mut lines, engine) = (Vec::new(), || self.path.clone().unwrap_or_default());
-        // A button is pressed once. Other settings stay, even unknown ones, which the next engine may know.
-        self.settings.retain_mut(|setting| {
-            if std::mem::replace(&mut setting.sent, true) {
-                return true;
-            }
-            let declared = self.declared.iter().find(|option| option.name.eq_ignore_ascii_case(&setting.name));
-            match declared {
-                Some(Declared { name, is_button: true, .. }) => lines.push(format!("setoption name {name}")),
-                Some(Declared { name, .. }) => {
-                    lines.push(format!("setoption name {name} value {}", setting.value.as_deref().unwrap_or("")))
-                }
-                None if options::is_shared(&setting.name) => {}
-                None => {
-                    out.say(format!("no such option: `{}`, here or in {}", excerpt(&setting.name), engine().display()))
-                }
-            }
-            !declared.is_some_and(|option| option.is_button)
-        });
-        lines.extend(std::mem::take(&mut self.owes_new_game).then(|| "ucinewgame".into()));
-        if !lines.is_empty() {
-            out.push(Effect::TellDelegate(lines.join("\n") + "\nisready"));
-            self.state = State::Loading(now);
+        let Some(path) = &self.path else { return };
+        let mut lines = self.settings.take_unsent(path, out);
+        if self.owes_new_game && self.is_in_game {
+            self.owes_new_game = false;
+            self.is_awaited = true;
+            lines.push("ucinewgame".into());
         }
+        if !lines.is_empty() {
+            self.state = State::Configuring;
+        }
+        if self.state == State::Configuring && self.is_awaited {
+            self.state = State::Loading(self.patience(LOADING, now));
+            lines.push("isready".into());
+        }
+        self.is_awaited = false;
+        if !lines.is_empty() {
+            out.push(Effect::TellDelegate(lines.join("\n")));
+        }
+    }
+
+    pub(super) fn fail_silent(&mut self, cause: &str, now: Instant, out: &mut Effects) {
+        self.has_hung = true;
+        self.fail(cause, now, out);
     }
 
     /// Ends the engine. One that had been running starts again at once, to be ready for the next move.
     pub(super) fn fail(&mut self, cause: &str, now: Instant, out: &mut Effects) {
         let had_started = !self.is_starting();
-        (self.state, self.id, self.failures) = (State::Down, self.id + 1, self.failures + 1);
+        if matches!(self.state, State::Starting(_) | State::Configuring | State::Loading(_)) {
+            self.failed_starts += 1;
+        }
+        self.state = State::Down;
+        self.id += 1;
+        self.failures += 1;
         self.report(cause, out);
         out.push(Effect::KillDelegate);
         if had_started {
@@ -314,7 +341,7 @@ impl Delegate {
         } else {
             "the built-in search stands in"
         };
-        let report = format!("the engine {} {cause}; {sequel}", self.name());
+        let report = format!("the engine {} {cause}; {sequel}", self.path().display());
         if report != self.last_report {
             log::info!("{report}");
             out.say(&report);
@@ -322,8 +349,8 @@ impl Delegate {
         }
     }
 
-    fn name(&self) -> String {
-        self.path.as_ref().map(|path| path.display().to_string()).unwrap_or_default()
+    fn path(&self) -> &Path {
+        self.path.as_deref().unwrap_or(Path::new(""))
     }
 }
 

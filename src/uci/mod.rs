@@ -8,9 +8,11 @@ mod openings;
 mod options;
 mod runtime;
 mod session;
+mod settings;
 #[cfg(test)]
 mod tests;
 mod thinking;
+mod watchdog;
 
 #[cfg(fuzzing)]
 pub(crate) use adapter::{Command, parse};

@@ -4,6 +4,7 @@
 //! a wake-up, which takes longer than finding a book move.
 
 use std::io::{self, BufRead, Write};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -13,7 +14,7 @@ use super::adapter;
 use super::effect::{Effect, Event};
 use super::options::Launch;
 use super::session::Session;
-use crate::engine::{Child, Task, search};
+use crate::engine::{Child, Folder, Task, search};
 use crate::error::cannot_start;
 use crate::format::text::{self, Piped};
 use crate::logging;
@@ -74,7 +75,9 @@ impl Runtime {
     }
 
     fn read_input(self: &Arc<Self>, script: Vec<String>) {
-        script.into_iter().for_each(|line| self.handle(Event::Gui(Piped::Whole(line))));
+        for line in script {
+            self.handle(Event::Gui(Piped::Whole(line)));
+        }
         let mut input = io::stdin().lock();
         while let Ok(Some(line)) = text::next_line(&mut input) {
             let is_cut = matches!(line, Piped::Cut(_));
@@ -119,38 +122,34 @@ impl Runtime {
                 Effect::Send(line) => send(line),
                 Effect::StartSearch(id, task) => state.stop = self.start_search(id, *task),
                 Effect::StopSearch => state.stop.store(true, Ordering::Relaxed),
-                Effect::StartDelegate(id, path) => {
-                    let runtime = self.clone();
-                    let hear = move |line: Result<String, &str>, has_more: bool| {
-                        let line = line.inspect(|line| log::debug!("engine > {line}")).map_err(str::to_owned);
-                        let mut state = runtime.lock();
-                        runtime.apply(&mut state, Event::Delegate(id, line));
-                        // Lines that came together leave together, which wakes the GUI once.
-                        if !has_more {
-                            runtime.flush(&mut state);
-                        }
-                    };
-                    state.delegate = Child::start(&path, hear)
-                        .inspect_err(|cause| sequels.push(Event::Delegate(id, Err(cannot_start(cause)))))
-                        .ok();
-                }
+                Effect::StartDelegate(id, path) => match self.start_delegate(id, &path) {
+                    Ok(child) => state.delegate = Some(child),
+                    Err(cause) => sequels.push(Event::Delegate(id, Err(cannot_start(&cause)))),
+                },
                 Effect::TellDelegate(lines) => {
                     if let Some(delegate) = &state.delegate {
                         delegate.send(lines);
                     }
                 }
-                Effect::KillDelegate => state.delegate.take().into_iter().for_each(Child::abandon),
-                Effect::LogTo(path) => logging::redirect(path.as_deref())
-                    .err()
-                    .into_iter()
-                    .for_each(|error| send(adapter::info_string(&format!("LogFile: {error}")))),
+                Effect::KillDelegate => {
+                    if let Some(delegate) = state.delegate.take() {
+                        delegate.abandon();
+                    }
+                }
+                Effect::LogTo(path) => {
+                    if let Err(error) = logging::redirect(path.as_deref()) {
+                        send(adapter::info_string(&format!("LogFile: {error}")));
+                    }
+                }
                 Effect::Exit => state.finished = true,
             }
         }
         if was_full {
             self.room.notify_one();
         }
-        sequels.into_iter().for_each(|event| self.apply(state, event));
+        for event in sequels {
+            self.apply(state, event);
+        }
     }
 
     fn flush(&self, state: &mut State) {
@@ -164,10 +163,23 @@ impl Runtime {
         }
     }
 
+    fn start_delegate(self: &Arc<Self>, id: u64, path: &Path) -> io::Result<Child> {
+        let runtime = self.clone();
+        Child::start(path, Folder::Ours, move |line, has_more| {
+            let mut state = runtime.lock();
+            runtime.apply(&mut state, Event::Delegate(id, line));
+            // Lines that came together leave together, which wakes the GUI once.
+            if !has_more {
+                runtime.flush(&mut state);
+            }
+        })
+    }
+
     /// Returns the flag that stops it.
     fn start_search(self: &Arc<Self>, id: u64, task: Task) -> Arc<AtomicBool> {
         let stop = Arc::new(AtomicBool::new(false));
-        let (runtime, flag) = (self.clone(), stop.clone());
+        let runtime = self.clone();
+        let flag = stop.clone();
         thread::spawn(move || {
             let pv = search(&task, &flag, |iteration| runtime.handle(Event::Searched(id, iteration.clone())));
             runtime.handle(Event::SearchDone(id, pv));

@@ -1,6 +1,7 @@
 //! The conversation with the GUI: commands in order, and exactly one `bestmove` for each `go`.
 
 use std::collections::VecDeque;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use shakmaty::{Color, Move, Position};
@@ -10,14 +11,20 @@ use super::delegate::Delegate;
 use super::effect::{Effect, Effects, Event};
 use super::openings::Openings;
 use super::options::{self, Launch, Options};
-use super::thinking::Thinking;
+use super::thinking::{Request, Thinking};
+use super::watchdog::least;
 use crate::chess::{Line, Score, excerpt, fen};
+use crate::format::file;
 use crate::jobs::suite::genfens;
 use crate::study::Replayer;
 
 /// Commands that may wait behind a search. Past this it is stopped, and input is read no further.
 const MAX_WAITING: usize = 4096;
-/// How long a slow delegate may delay our exit.
+/// How long `uciok` waits for the delegate's options. fastchess and python-chess give us ten seconds.
+const UCI_HOLD: Duration = Duration::from_secs(8);
+/// How long `readyok` waits for the delegate to load. fastchess gives us a minute.
+const READY_HOLD: Duration = Duration::from_secs(50);
+/// How long either may delay our exit.
 const CLOSING: Duration = Duration::from_secs(2);
 const MAX_PERFT: u32 = 5;
 
@@ -32,6 +39,8 @@ pub(super) struct Session {
     searches: u64,
     /// Piped input runs ahead of us, and has to keep its order.
     waiting: VecDeque<Command>,
+    /// Since when the first of them has been waiting for the delegate.
+    held_since: Option<Instant>,
     /// When `quit` or the end of input came.
     closed: Option<Instant>,
     explain: bool,
@@ -49,6 +58,7 @@ impl Session {
             thinking: None,
             searches: 0,
             waiting: VecDeque::new(),
+            held_since: None,
             closed: None,
             explain: false,
             out: Effects::default(),
@@ -77,11 +87,8 @@ impl Session {
 
     /// When a [`Event::Tick`] is next needed.
     pub(super) fn deadline(&self) -> Option<Instant> {
-        let waits = self.waiting.front().and_then(|command| self.held_until(command));
-        [self.delegate.deadline(), self.thinking.as_ref().and_then(Thinking::deadline), waits]
-            .into_iter()
-            .flatten()
-            .min()
+        let thinking = self.thinking.as_ref().and_then(Thinking::deadline);
+        least(self.delegate.deadline(), least(thinking, self.held_until()))
     }
 
     pub(super) fn is_full(&self) -> bool {
@@ -94,8 +101,12 @@ impl Session {
             self.waiting.iter_mut().filter_map(|command| if let Command::Go(go) = command { Some(go) } else { None });
         match command {
             Command::Stop | Command::Quit => {
-                waiting_searches.for_each(|go| go.stopped = true);
-                self.thinking.iter_mut().for_each(|thinking| thinking.stop(now, &mut self.out));
+                for go in waiting_searches {
+                    go.stopped = true;
+                }
+                if let Some(thinking) = &mut self.thinking {
+                    thinking.stop(now, &mut self.out);
+                }
                 self.closed = matches!(command, Command::Quit).then_some(now);
             }
             Command::PonderHit => match (waiting_searches.next_back(), &mut self.thinking) {
@@ -111,7 +122,10 @@ impl Session {
     fn advance(&mut self, now: Instant) {
         loop {
             if self.thinking.is_none() {
-                self.delegate.employ(self.options.engine(), now, &mut self.out);
+                self.delegate.select(self.options.engine(), now, &mut self.out);
+            }
+            if self.awaits_delegate() {
+                self.delegate.await_ready();
             }
             self.delegate.advance(now, &mut self.out);
             if let Some(thinking) = &mut self.thinking {
@@ -127,12 +141,7 @@ impl Session {
                     continue;
                 }
             }
-            let must_wait = |command: &Command| match command {
-                Command::Go(_) => self.thinking.is_some(),
-                command => self.held_until(command).is_some_and(|until| now < until),
-            };
-            let is_ready = self.waiting.front().is_some_and(|command| !must_wait(command));
-            let Some(command) = self.waiting.pop_front_if(|_| is_ready) else { break };
+            let Some(command) = self.next_command(now) else { break };
             self.run(command, now);
         }
         if self.closed.is_some() && self.thinking.is_none() && self.waiting.is_empty() {
@@ -140,15 +149,45 @@ impl Session {
         }
     }
 
+    fn awaits_delegate(&self) -> bool {
+        match &self.thinking {
+            Some(thinking) => thinking.is_waiting(),
+            None => matches!(self.waiting.front(), Some(Command::IsReady)),
+        }
+    }
+
+    /// The first waiting command, if its turn has come.
+    fn next_command(&mut self, now: Instant) -> Option<Command> {
+        if matches!(self.waiting.front()?, Command::Go(_)) && self.thinking.is_some() {
+            return None;
+        }
+        let since = *self.held_since.get_or_insert(now);
+        if let Some(until) = self.held_until() {
+            if now < until {
+                return None;
+            }
+            // The GUI may ask again before every move, and must not wait as long each time.
+            if now >= since + READY_HOLD {
+                self.delegate.pass_over(now, &mut self.out);
+            }
+        }
+        self.held_since = None;
+        self.waiting.pop_front()
+    }
+
     /// `uciok` waits for the delegate's options, and `readyok` for it to load.
-    fn held_until(&self, command: &Command) -> Option<Instant> {
-        let is_held = match command {
-            Command::Uci => self.delegate.is_starting(),
-            Command::IsReady => self.thinking.is_none(),
-            _ => false,
+    fn held_until(&self) -> Option<Instant> {
+        let hold = match self.waiting.front()? {
+            Command::Uci if self.delegate.is_starting() => UCI_HOLD,
+            Command::IsReady if self.delegate.is_preparing() && !self.owes_move() => READY_HOLD,
+            _ => return None,
         };
-        let ready_by = self.delegate.ready_by().filter(|_| is_held)?;
-        Some(self.closed.map_or(ready_by, |closed| ready_by.min(closed + CLOSING)))
+        least(Some(self.held_since? + hold), self.closed.map(|closed| closed + CLOSING))
+    }
+
+    /// A GUI may send `go` without waiting for our `readyok`, and its clock then runs.
+    fn owes_move(&self) -> bool {
+        self.thinking.is_some() || self.waiting.iter().any(|command| matches!(command, Command::Go(_)))
     }
 
     fn run(&mut self, command: Command, now: Instant) {
@@ -157,11 +196,7 @@ impl Session {
             self.openings.prepare(&self.options, out);
         }
         match command {
-            Command::Uci => {
-                let lines =
-                    adapter::identity().into_iter().chain(options::declarations()).chain(self.delegate.declarations());
-                lines.chain([adapter::uci_ok()]).for_each(|line| out.send(line));
-            }
+            Command::Uci => self.introduce(),
             Command::IsReady => out.send(adapter::ready_ok()),
             Command::Debug(on) => self.explain = on,
             Command::SetOption(setting) => self.set_option(&setting),
@@ -175,23 +210,42 @@ impl Session {
                 Ok(lines) => lines.into_iter().for_each(|line| out.say(line)),
                 Err(error) => out.say(error),
             },
-            Command::GenFens(arguments) => {
-                match genfens(&self.openings.book, self.openings.steering(Color::White), &arguments) {
-                    Ok(positions) => {
-                        positions.iter().for_each(|position| out.say(format!("genfens {}", fen(position))))
-                    }
-                    // OpenBench takes any line that starts with `genfens` for an opening.
-                    Err(error) => out.say(format!("error: {error}")),
-                }
-            }
+            Command::GenFens(arguments) => self.genfens(&arguments),
             Command::Refused(cause) => out.say(cause),
             Command::Stop | Command::PonderHit | Command::Quit | Command::Ignored => {}
         }
     }
 
+    fn introduce(&mut self) {
+        if self.delegate.is_starting() {
+            self.out.say("options of the engine may be missing, since it has not answered `uci` yet");
+        }
+        let ours = adapter::identity().into_iter().chain(options::declarations());
+        for line in ours.chain(self.delegate.settings().declarations()) {
+            self.out.send(line);
+        }
+        self.out.send(adapter::uci_ok());
+    }
+
+    /// Readers take any line that starts with `genfens` for an opening, so an error must not.
+    fn genfens(&mut self, arguments: &str) {
+        let book = arguments.split_whitespace().skip_while(|&word| word != "book").nth(1);
+        if let Some(book) = book.filter(|book| could_block(Path::new(book))) {
+            return self.out.say(format!("error: the book `{}` is not a regular file", excerpt(book)));
+        }
+        match genfens(&self.openings.book, self.openings.steering(Color::White), arguments) {
+            Ok(positions) => {
+                for position in &positions {
+                    self.out.say(format!("genfens {}", fen(position)));
+                }
+            }
+            Err(error) => self.out.say(format!("error: {error}")),
+        }
+    }
+
     fn set_option(&mut self, setting: &str) {
         let (name, value) =
-            adapter::split_setting(setting, |name| options::is_ours(name) || self.delegate.declares(name));
+            adapter::split_setting(setting, |name| options::is_ours(name) || self.delegate.settings().declares(name));
         if !options::is_ours(&name) {
             return if self.options.engine().is_some() {
                 self.delegate.set(&name, value)
@@ -199,7 +253,8 @@ impl Session {
                 self.out.say(format!("no such option: `{}`", excerpt(&name)))
             };
         }
-        let (log_file, engine_options) = (self.options.log_file(), self.options.engine_options());
+        let log_file = self.options.log_file();
+        let engine_options = self.options.engine_options();
         if let Err(cause) = self.options.set(&name, value.unwrap_or("")) {
             return self.out.say(cause);
         }
@@ -210,11 +265,14 @@ impl Session {
         let wanted = self.options.engine_options();
         if wanted != engine_options {
             let is_gone = |name: &str| !wanted.iter().any(|(kept, _)| kept.eq_ignore_ascii_case(name));
-            engine_options
-                .iter()
-                .filter(|(name, value)| value.is_some() && is_gone(name))
-                .for_each(|(name, _)| self.delegate.unset(name));
-            wanted.iter().for_each(|(name, value)| self.delegate.set(name, value.as_deref()));
+            for (name, value) in &engine_options {
+                if value.is_some() && is_gone(name) {
+                    self.delegate.unset(name);
+                }
+            }
+            for (name, value) in &wanted {
+                self.delegate.set(name, value.as_deref());
+            }
         }
         if self.options.log_file() != log_file {
             self.out.push(Effect::LogTo(self.options.log_file()));
@@ -227,7 +285,9 @@ impl Session {
         let position = line.position();
         let mut only: Vec<Move> = Vec::new();
         for mv in go.search_moves.iter().filter_map(|word| adapter::parse_move(position, word).ok()) {
-            only.extend(Some(mv).filter(|mv| !only.contains(mv)));
+            if !only.contains(&mv) {
+                only.push(mv);
+            }
         }
         if only.is_empty() && !go.search_moves.is_empty() {
             out.say("searchmoves holds no legal move, so every move is allowed");
@@ -245,10 +305,17 @@ impl Session {
             }
             self.openings.choose(&self.options, &line, &go.limits, &only, self.explain, out)
         };
+        self.delegate.join_game();
         if answer.is_none() {
             self.delegate.revive(now, out);
         }
         self.searches += 1;
-        self.thinking = Some(Thinking::new(self.searches, line, go, only, answer, self.options.overhead, now));
+        let request = Request { line, go, only, overhead: self.options.overhead };
+        self.thinking = Some(Thinking::new(self.searches, request, answer, &self.delegate, now));
     }
+}
+
+/// Standard input is the GUI's, and a pipe or a device may never end.
+fn could_block(path: &Path) -> bool {
+    file::is_standard(path) || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
 }

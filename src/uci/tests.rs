@@ -1,5 +1,9 @@
 //! Conversations with a session, on a clock that the test moves.
 
+mod fake;
+mod simulation;
+mod waiting;
+
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
@@ -28,13 +32,12 @@ impl Rig {
         let library = tempfile::tempdir().unwrap();
         std::fs::write(library.path().join("Ope"), "e2e4e7e5g1f3,C40 Knight\n").unwrap();
         let launch = Launch { library: Some(library.path().into()), books: Vec::new(), engine: engine.map(Into::into) };
-        let (gui, told) = (Vec::new(), Vec::new());
         let mut rig = Rig {
             session: Session::new(launch),
             now: Instant::now(),
             delegate: 0,
-            gui,
-            told,
+            gui: Vec::new(),
+            told: Vec::new(),
             exited: false,
             _library: library,
         };
@@ -45,9 +48,10 @@ impl Rig {
     /// With a delegate that is ready, in a position out of book.
     fn delegated() -> Rig {
         let mut rig = Rig::new(Some("fish"));
-        ["option name Hash type spin default 1 min 1 max 9", "uciok", "readyok"]
-            .into_iter()
-            .for_each(|line| rig.hear(line));
+        rig.send("ucinewgame");
+        for line in ["option name Hash type spin default 1 min 1 max 9", "uciok", "readyok"] {
+            rig.hear(line);
+        }
         rig.send("position startpos moves d2d4");
         rig.told.clear();
         rig
@@ -120,6 +124,7 @@ fn every_limit_of_a_go_survives() {
     assert_eq!((all.move_time, all.ponder, all.infinite), (millis(50), true, true));
     assert_eq!(limits("go searchmoves e2e4 d2d4 depth 3").depth, Some(3));
     assert_eq!(limits("go wtime 9223372036854775807 movestogo -1").clocks.white.left, millis(999_999_999_999));
+    assert_eq!(limits("go depth 3 depth +0000000000000000254").depth, Some(254));
     assert_eq!(limits("go "), Limits::default());
 }
 
@@ -143,10 +148,10 @@ fn option_names_and_values_may_hold_the_word_value() {
 fn a_hung_delegate_costs_less_than_the_clock() {
     for (go, limit) in [
         ("go wtime 100 btime 100", 95),
-        ("go wtime 9 btime 600000", 151_000),
-        ("go movetime 200", 290),
-        ("go depth 30", 6501),
-        ("go", 1501),
+        ("go wtime 9 btime 600000", 165_000),
+        ("go movetime 200", 2221),
+        ("go depth 30", 30_001),
+        ("go", 3001),
     ] {
         let mut rig = Rig::delegated();
         rig.send(go);
@@ -158,14 +163,17 @@ fn a_hung_delegate_costs_less_than_the_clock() {
 
 #[test]
 fn a_delegate_that_always_hangs_leaves_time_for_the_game() {
-    let (mut rig, mut clock) = (Rig::delegated(), Duration::from_secs(10));
-    for moves in 1..20 {
+    let mut rig = Rig::delegated();
+    let mut clock = Duration::from_secs(120);
+    for moves in 1..40 {
         rig.send(&format!("go wtime 1 btime {}", clock.as_millis()));
         clock -= rig.wait(|rig| rig.moves().len() == moves);
-        rig.wait(|rig| rig.session.deadline().is_none_or(|deadline| deadline > rig.now + Duration::from_secs(1)));
-        ["uciok", "readyok"].into_iter().for_each(|line| rig.hear(line));
+        rig.now += Duration::from_secs(100);
+        rig.event(Event::Tick);
+        rig.hear("uciok");
+        rig.hear("readyok");
     }
-    assert!(clock > Duration::from_secs(4), "{clock:?}");
+    assert!(clock > Duration::from_secs(40), "{clock:?}");
 }
 
 #[test]
@@ -178,10 +186,7 @@ fn engine_options_outlive_an_engine_and_can_be_taken_back() {
     skill.into_iter().for_each(|line| rig.hear(line));
     rig.send("setoption name EngineOptions value <empty>");
     skill.into_iter().for_each(|line| rig.hear(line));
-    assert_eq!(
-        rig.told,
-        ["uci", "setoption name Skill value 3", "ucinewgame", "isready", "uci", "ucinewgame", "isready"]
-    );
+    assert_eq!(rig.told, ["uci", "setoption name Skill value 3", "uci"]);
 }
 
 #[test]
@@ -212,7 +217,7 @@ fn options_wait_until_the_delegate_is_idle_and_are_sent_once() {
     assert_eq!(rig.gui.last().unwrap(), "readyok");
     ["bestmove d7d5", "readyok"].into_iter().for_each(|line| rig.hear(line));
     rig.send("setoption name Hash value 8");
-    assert_eq!(rig.told[3..], ["setoption name Hash value 8", "isready"]);
+    assert_eq!(rig.told[3..], ["setoption name Hash value 8"]);
 }
 
 #[test]
@@ -266,7 +271,7 @@ proptest! {
     }
 
     #[test]
-    fn no_line_makes_the_adapter_panic(line in "(go|position|setoption|debug|register|.{0,3})([ \t]{0,2}(name|value|fen|startpos|moves|depth|wtime|mate|8/8/8/8/8/8/8/K6k|w|-|a1a2|0000|[0-9]{1,25}|.{0,3})){0,12}") {
+    fn no_line_makes_the_adapter_panic(line in "(go|position|setoption|debug|register|.{0,3})([ \t]{0,2}(on|\r|go|name|value|fen|startpos|moves|depth|wtime|mate|8/8/8/8/8/8/8/K6k|w|-|a1a2|0000|[0-9]{1,25}|.{0,3})){0,12}") {
         let command = parse(&Piped::Whole(line.clone()));
         prop_assert!(!line.starts_with("go ") || matches!(command, Command::Go(_)));
     }

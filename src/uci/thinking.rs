@@ -6,29 +6,45 @@ use std::time::{Duration, Instant};
 use shakmaty::{Move, Position};
 
 use super::adapter::{self, Go};
-use super::delegate::{Delegate, HANDSHAKE, Heard};
+use super::delegate::{Delegate, Heard};
 use super::effect::{Effect, Effects};
+use super::watchdog::{PING, Trust, Watchdog, least};
 use crate::chess::{Line, excerpt};
 use crate::engine::{Allowance, Task, search};
 
-/// How long the delegate may take over `stop`.
-const STOPPING: Duration = Duration::from_millis(500);
-/// How far past `movetime` it may run.
-const OVERRUN: Duration = Duration::from_millis(80);
-/// Without a clock, the silence after which it is asked whether it is alive.
-const SILENCE: Duration = Duration::from_secs(3);
 /// How long a search may go on once the input has ended.
 const LAST_WORDS: Duration = Duration::from_secs(1);
+/// Enough to put a score to a move that came without one.
+const SCORING_NODES: u64 = 2000;
+
+/// What a `go` asks.
+#[derive(Debug)]
+pub(super) struct Request {
+    pub(super) line: Line,
+    pub(super) go: Go,
+    /// `searchmoves`; empty allows all.
+    pub(super) only: Vec<Move>,
+    pub(super) overhead: Duration,
+}
+
+impl Request {
+    fn watchdog(&self, delegate: &Delegate) -> Watchdog {
+        Watchdog::new(&self.go.limits, self.line.position().turn(), self.overhead, delegate.trust())
+    }
+}
 
 #[derive(Debug)]
 enum Thinker {
-    /// For the delegate to become idle.
-    Waiting,
+    /// For the delegate to be ready, unless it fails to start once more.
+    Waiting {
+        watchdog: Watchdog,
+        failed_starts: u64,
+    },
     Delegate {
-        heard: Instant,
-        pinged: bool,
-        scored: bool,
-        was_late: bool,
+        watchdog: Watchdog,
+        pulse: Pulse,
+        has_scored: bool,
+        is_hurried: bool,
     },
     /// With how long it may run after `ponderhit`, if it began without a time limit.
     BuiltIn {
@@ -38,14 +54,17 @@ enum Thinker {
     Decided(Vec<Move>),
 }
 
+/// The last that passed between us and a searching delegate.
+#[derive(Clone, Copy, Debug)]
+enum Pulse {
+    Heard(Instant),
+    Pinged(Instant),
+}
+
 #[derive(Debug)]
 pub(super) struct Thinking {
     id: u64,
-    line: Line,
-    go: Go,
-    /// `searchmoves`; empty allows all.
-    only: Vec<Move>,
-    overhead: Duration,
+    request: Request,
     /// When our clock started.
     started: Instant,
     stopped: Option<Instant>,
@@ -57,44 +76,57 @@ impl Thinking {
     /// `answer` is a book move, or empty where there is no move; without one, somebody has to search.
     pub(super) fn new(
         id: u64,
-        line: Line,
-        go: Go,
-        only: Vec<Move>,
+        request: Request,
         answer: Option<Vec<Move>>,
-        overhead: Duration,
+        delegate: &Delegate,
         now: Instant,
     ) -> Thinking {
-        let (stopped, thinker) = (go.stopped.then_some(now), answer.map_or(Thinker::Waiting, Thinker::Decided));
-        Thinking { id, line, go, only, overhead, started: now, stopped, last_call: None, thinker }
+        let thinker = match answer {
+            Some(pv) => Thinker::Decided(pv),
+            None => Thinker::Waiting { watchdog: request.watchdog(delegate), failed_starts: delegate.failed_starts() },
+        };
+        let stopped = request.go.stopped.then_some(now);
+        Thinking { id, request, started: now, stopped, last_call: None, thinker }
     }
 
     pub(super) fn id(&self) -> u64 {
         self.id
     }
 
+    pub(super) fn is_waiting(&self) -> bool {
+        matches!(self.thinker, Thinker::Waiting { .. })
+    }
+
     /// Whether only the GUI can end this.
     pub(super) fn holds_move(&self) -> bool {
-        self.go.limits.holds_move() && self.stopped.is_none()
+        self.request.go.limits.holds_move() && self.stopped.is_none()
     }
 
     pub(super) fn stop(&mut self, now: Instant, out: &mut Effects) {
         if self.stopped.is_none() {
             self.stopped = Some(now);
-            match self.thinker {
-                Thinker::Delegate { .. } => out.push(Effect::TellDelegate("stop".into())),
-                Thinker::BuiltIn { .. } => out.push(Effect::StopSearch),
-                Thinker::Waiting | Thinker::Decided(_) => {}
-            }
+            self.pass_on_stop(out);
+        }
+    }
+
+    fn pass_on_stop(&self, out: &mut Effects) {
+        match self.thinker {
+            _ if self.stopped.is_none() => {}
+            Thinker::Delegate { .. } => out.push(Effect::TellDelegate("stop".into())),
+            Thinker::BuiltIn { .. } => out.push(Effect::StopSearch),
+            Thinker::Waiting { .. } | Thinker::Decided(_) => {}
         }
     }
 
     pub(super) fn ponder_hit(&mut self, now: Instant, out: &mut Effects) {
-        if std::mem::take(&mut self.go.limits.ponder) {
-            self.started = now;
-            if let Thinker::Delegate { heard, .. } = &mut self.thinker {
-                *heard = now;
-                out.push(Effect::TellDelegate("ponderhit".into()));
-            }
+        if !self.request.go.limits.ponder {
+            return;
+        }
+        self.request.go.limits.ponder = false;
+        self.started = now;
+        if let Thinker::Delegate { pulse, .. } = &mut self.thinker {
+            *pulse = Pulse::Heard(now);
+            out.push(Effect::TellDelegate("ponderhit".into()));
         }
     }
 
@@ -104,7 +136,7 @@ impl Thinking {
         let was_held = self.holds_move();
         if was_held {
             self.stop(now, out);
-        } else if !matches!(self.thinker, Thinker::Waiting) {
+        } else if !self.is_waiting() {
             self.last_call.get_or_insert(now + LAST_WORDS);
         }
         was_held
@@ -114,23 +146,30 @@ impl Thinking {
         self.thinker = Thinker::Decided(pv);
     }
 
-    pub(super) fn hear(&mut self, what: Heard, delegate: &mut Delegate, now: Instant, out: &mut Effects) {
-        let Thinker::Delegate { heard, pinged, scored, .. } = &mut self.thinker else { return };
-        (*heard, *pinged, *scored) = (now, false, *scored || matches!(what, Heard::Score));
-        let scored = *scored;
-        let Heard::Move { best, ponder } = what else { return };
-        let read = |line: &Line, word: &str| adapter::parse_move(line.position(), word).ok();
-        let Some(mv) = read(&self.line, &best).filter(|mv| self.only.is_empty() || self.only.contains(mv)) else {
-            return delegate.fail(&format!("answered the illegal move `{}`", excerpt(&best)), now, out);
-        };
-        delegate.played_legally();
-        if !scored {
-            // Runners warn about a move that comes without a score.
-            let task = Task { line: self.line.clone(), moves: vec![mv], depth: Some(1), nodes: Some(2000), time: None };
-            search(&task, &AtomicBool::new(false), |iteration| out.send(adapter::search_info(iteration)));
+    pub(super) fn hear(&mut self, heard: Heard, delegate: &mut Delegate, now: Instant, out: &mut Effects) {
+        let Thinker::Delegate { pulse, has_scored, .. } = &mut self.thinker else { return };
+        match heard {
+            Heard::Nothing => {}
+            Heard::SignOfLife => *pulse = Pulse::Heard(now),
+            Heard::Score => {
+                *pulse = Pulse::Heard(now);
+                *has_scored = true;
+            }
+            Heard::Move { best, ponder } => {
+                let Request { line, only, .. } = &self.request;
+                let legal = adapter::parse_move(line.position(), &best).ok();
+                let Some(mv) = legal.filter(|mv| only.is_empty() || only.contains(mv)) else {
+                    return delegate.fail(&format!("answered the illegal move `{}`", excerpt(&best)), now, out);
+                };
+                delegate.played_legally();
+                if !*has_scored {
+                    send_score(line, mv, out);
+                }
+                let mut pv = vec![mv];
+                pv.extend(ponder.and_then(|word| adapter::parse_move(line.with(mv).position(), &word).ok()));
+                self.thinker = Thinker::Decided(pv);
+            }
         }
-        let reply = ponder.and_then(|word| read(&self.line.with(mv), &word));
-        self.thinker = Thinker::Decided([mv].into_iter().chain(reply).collect());
     }
 
     /// Does what is due. Returns true once `bestmove` is sent.
@@ -139,143 +178,150 @@ impl Thinking {
         if is_due(self.stop_at()) {
             self.stop(now, out);
         }
-        if is_due(self.check_at()) && matches!(self.thinker, Thinker::Delegate { pinged: true, .. }) {
-            self.stop(now, out);
+        if is_due(self.hurry_at())
+            && let Thinker::Delegate { is_hurried, .. } = &mut self.thinker
+        {
+            *is_hurried = true;
+            out.push(Effect::TellDelegate("stop".into()));
         }
-        let (gives_up, checks) = (is_due(self.give_up_at()), is_due(self.check_at()));
-        match &mut self.thinker {
-            Thinker::Waiting if delegate.is_idle() => self.hand_over(delegate, now, out),
-            Thinker::Waiting if delegate.is_down() || gives_up => {
-                if !delegate.is_down() {
-                    out.say("the engine is not ready yet; the built-in search stands in");
-                }
-                self.search(delegate.is_employed(), now, out);
+        if is_due(self.check_at()) {
+            self.check_pulse(delegate, now, out);
+        }
+        let is_dead = match self.thinker {
+            Thinker::Waiting { failed_starts, .. } => delegate.is_down() || delegate.failed_starts() > failed_starts,
+            Thinker::Delegate { .. } => !delegate.is_searching(),
+            Thinker::BuiltIn { .. } | Thinker::Decided(_) => false,
+        };
+        if self.is_waiting() && delegate.is_ready() {
+            self.hand_over(delegate, now, out);
+        } else if is_dead {
+            self.search(delegate, now, out);
+        } else if is_due(self.give_up_at()) {
+            // A `stop` that came while it was loading says nothing against it.
+            if self.is_waiting() && self.stopped.is_some() {
+                delegate.report_delay(out);
+            } else {
+                delegate.pass_over(now, out);
             }
-            Thinker::Delegate { .. } if !delegate.is_searching() || gives_up => {
-                if delegate.is_searching() {
-                    delegate.pass_over(now, out);
-                }
-                self.search(true, now, out);
+            self.search(delegate, now, out);
+        }
+        match &self.thinker {
+            Thinker::Decided(pv) if !self.holds_move() => {
+                out.send(adapter::best_move(pv));
+                true
             }
-            Thinker::Delegate { heard, pinged, .. } if checks => {
-                (*heard, *pinged) = (now, true);
+            _ => false,
+        }
+    }
+
+    fn check_pulse(&mut self, delegate: &mut Delegate, now: Instant, out: &mut Effects) {
+        let Thinker::Delegate { pulse, .. } = &mut self.thinker else { return };
+        match pulse {
+            _ if !delegate.is_searching() => {}
+            Pulse::Heard(_) => {
+                *pulse = Pulse::Pinged(now);
                 out.push(Effect::TellDelegate("isready".into()));
             }
-            _ => {}
+            Pulse::Pinged(_) => delegate.fail_silent("hangs", now, out),
         }
-        let Thinker::Decided(pv) = &self.thinker else { return false };
-        if !self.holds_move() {
-            out.send(adapter::best_move(pv));
-        }
-        !self.holds_move()
     }
 
     fn hand_over(&mut self, delegate: &mut Delegate, now: Instant, out: &mut Effects) {
-        delegate.search(adapter::search_request(&self.line, &self.go, &self.only), out);
-        self.thinker = Thinker::Delegate { heard: now, pinged: false, scored: false, was_late: delegate.was_late() };
-        // The engine counts `movetime` from now; a running clock has not waited.
-        if self.time_left().is_none() {
+        let Request { line, go, only, overhead } = &self.request;
+        let waited = now - self.started;
+        // The overhead is there to cover a short wait.
+        let spent = if waited > *overhead && !go.limits.ponder { waited } else { Duration::ZERO };
+        delegate.search(go.request(line, only, spent), out);
+
+        // Loading is no part of a `movetime`, but finishing an earlier search is.
+        let was_loading = matches!(self.thinker, Thinker::Waiting { watchdog, .. } if watchdog.trust() == Trust::Full);
+        if was_loading && go.limits.clock(line.position().turn()).is_none() {
             self.started = now;
         }
-        if self.stopped.take().is_some() {
-            self.stop(now, out);
-        }
+        let watchdog = self.request.watchdog(delegate);
+        self.thinker = Thinker::Delegate { watchdog, pulse: Pulse::Heard(now), has_scored: false, is_hurried: false };
+        self.pass_on_stop(out);
     }
 
-    fn search(&mut self, standing_in: bool, now: Instant, out: &mut Effects) {
-        let limits = &self.go.limits;
+    fn search(&mut self, delegate: &Delegate, now: Instant, out: &mut Effects) {
+        let Request { line, go, only, overhead } = &self.request;
+        let limits = &go.limits;
         // A depth that suits the delegate could take the built-in search hours.
-        let allowance = |spent| self.allowance(spent).or(standing_in.then_some(Allowance::DEFAULT));
-        let (time, after_hit) = if limits.holds_move() {
-            (None, allowance(Duration::ZERO).map(|time| time.soft))
+        let standing_in = delegate.is_selected().then_some(Allowance::DEFAULT);
+        let allowance = |spent| limits.allowance(line.position().turn(), *overhead, spent).or(standing_in);
+        let mut time = None;
+        let mut after_hit = None;
+        if limits.holds_move() {
+            after_hit = allowance(Duration::ZERO).map(|time| time.soft);
         } else {
-            (allowance(now - self.started), None)
-        };
-        let moves = if self.only.is_empty() { self.line.position().legal_moves().to_vec() } else { self.only.clone() };
-        let depth = limits.depth.into_iter().chain(limits.mate.map(|moves| moves.saturating_mul(2))).min();
-        out.push(Effect::StartSearch(
-            self.id,
-            Box::new(Task { line: self.line.clone(), moves, depth, nodes: limits.nodes, time }),
-        ));
-        self.thinker = Thinker::BuiltIn { after_hit };
-        if self.stopped.take().is_some() {
-            self.stop(now, out);
+            time = allowance(now - self.started);
         }
-    }
-
-    fn allowance(&self, spent: Duration) -> Option<Allowance> {
-        self.go.limits.allowance(self.line.position().turn(), self.overhead, spent)
-    }
-
-    fn clock(&self) -> Option<Duration> {
-        self.go.limits.clock(self.line.position().turn())
-    }
-
-    /// The clock less the overhead, but at least half of it, so that a delegate has time to obey `stop`.
-    fn time_left(&self) -> Option<Duration> {
-        self.clock().map(|left| left - self.overhead.min(left / 2))
-    }
-
-    /// One that has been late already must not cost most of the clock again.
-    fn delegates_time(&self) -> Option<Duration> {
-        self.time_left()
-            .map(|left| if matches!(self.thinker, Thinker::Delegate { was_late: true, .. }) { left / 10 } else { left })
+        let moves = if only.is_empty() { line.position().legal_moves().to_vec() } else { only.clone() };
+        let depth = least(limits.depth, limits.mate.map(|moves| moves.saturating_mul(2)));
+        let task = Task { line: line.clone(), moves, depth, nodes: limits.nodes, time };
+        out.push(Effect::StartSearch(self.id, Box::new(task)));
+        self.thinker = Thinker::BuiltIn { after_hit };
+        self.pass_on_stop(out);
     }
 
     pub(super) fn deadline(&self) -> Option<Instant> {
-        [self.stop_at(), self.give_up_at(), self.check_at()].into_iter().flatten().min()
+        [self.stop_at(), self.hurry_at(), self.give_up_at(), self.check_at()].into_iter().flatten().min()
     }
 
-    /// When we stop the thinker ourselves. Stockfish may spend four fifths of its clock on a move.
+    /// No limit runs while we ponder or analyse.
+    fn after_start(&self, limit: Option<Duration>) -> Option<Instant> {
+        if self.request.go.limits.holds_move() {
+            return None;
+        }
+        Some(self.started + limit?)
+    }
+
+    /// When we stop the thinker ourselves.
     fn stop_at(&self) -> Option<Instant> {
-        let limits = &self.go.limits;
-        // Engines keep less back than we do, and would run the clock down into our overhead.
-        let spare = self.clock().map_or(Duration::MAX, |left| left.saturating_sub(self.overhead));
         let limit = match self.thinker {
-            _ if self.stopped.is_some() || limits.holds_move() => return None,
-            Thinker::Delegate { .. } if limits.is_bare() => Some(Allowance::DEFAULT.hard),
-            Thinker::Delegate { .. } => self
-                .delegates_time()
-                .map(|left| spare.min(left * 4 / 5))
-                .into_iter()
-                .chain(limits.move_time.map(|time| time + OVERRUN / 4))
-                .min(),
+            _ if self.stopped.is_some() => return None,
+            Thinker::Delegate { watchdog, .. } => watchdog.stop_limit(),
             Thinker::BuiltIn { after_hit } => after_hit,
+            Thinker::Waiting { .. } | Thinker::Decided(_) => None,
+        };
+        least(self.after_start(limit), self.last_call)
+    }
+
+    fn hurry_at(&self) -> Option<Instant> {
+        match self.thinker {
+            Thinker::Delegate { watchdog, is_hurried: false, .. } => self.after_start(watchdog.hurry_limit()),
             _ => None,
-        };
-        limit.map(|limit| self.started + limit).into_iter().chain(self.last_call).min()
+        }
     }
 
-    /// When the built-in search takes over, with time in hand.
+    /// When the built-in search takes over from a delegate that is not known to be dead.
     fn give_up_at(&self) -> Option<Instant> {
-        let (left, move_time) = (self.time_left(), self.go.limits.move_time);
-        let (by_clock, by_move) = match self.thinker {
-            Thinker::Waiting => {
-                (Some(left.map_or(HANDSHAKE, |left| HANDSHAKE.min(left / 5))), move_time.map(|time| time.max(STOPPING)))
+        let after_stop = |watchdog: Watchdog| self.stopped.map(|stopped| stopped + watchdog.stopping());
+        match self.thinker {
+            Thinker::Waiting { watchdog, .. } if watchdog.trust() == Trust::Doubted => {
+                least(self.after_start(watchdog.wait_limit()), self.stopped)
             }
-            Thinker::Delegate { .. } if self.go.limits.holds_move() => (None, None),
-            Thinker::Delegate { .. } => {
-                (self.delegates_time().map(|left| left * 9 / 10), move_time.map(|time| time + OVERRUN))
+            Thinker::Waiting { watchdog, .. } => least(self.after_start(watchdog.wait_limit()), after_stop(watchdog)),
+            Thinker::Delegate { watchdog, .. } => {
+                least(self.after_start(watchdog.search_limit()), after_stop(watchdog))
             }
-            Thinker::BuiltIn { .. } | Thinker::Decided(_) => return None,
-        };
-        // After a ponder miss the clock is running, though nobody has said so.
-        let after_stop = self.stopped.map(|stopped| stopped + left.map_or(STOPPING, |left| STOPPING.min(left / 4)));
-        let unhurried = matches!(self.thinker, Thinker::Waiting) && self.holds_move();
-        by_clock
-            .into_iter()
-            .chain(by_move)
-            .filter(|_| !unhurried)
-            .map(|limit| self.started + limit)
-            .chain(after_stop)
-            .min()
+            Thinker::BuiltIn { .. } | Thinker::Decided(_) => None,
+        }
     }
 
-    /// When a silent delegate is pinged, or, having been pinged, is told to stop.
+    /// When a silent delegate is pinged, or, having been pinged, counts as dead.
     fn check_at(&self) -> Option<Instant> {
-        let Thinker::Delegate { heard, .. } = self.thinker else { return None };
-        let by_clock = self.time_left().map(|left| (left / 8).max(STOPPING));
-        let silence = by_clock.unwrap_or(SILENCE.max(self.go.limits.move_time.unwrap_or_default()));
-        (!self.go.limits.holds_move() && self.stopped.is_none()).then(|| heard + silence)
+        let Thinker::Delegate { watchdog, pulse, .. } = self.thinker else { return None };
+        match pulse {
+            _ if self.request.go.limits.holds_move() || self.stopped.is_some() => None,
+            Pulse::Heard(heard) => Some(heard + watchdog.silence()),
+            Pulse::Pinged(pinged) => Some(pinged + PING),
+        }
     }
+}
+
+/// Runners warn about a move that comes without a score.
+fn send_score(line: &Line, mv: Move, out: &mut Effects) {
+    let task = Task { line: line.clone(), moves: vec![mv], depth: Some(1), nodes: Some(SCORING_NODES), time: None };
+    search(&task, &AtomicBool::new(false), |iteration| out.send(adapter::search_info(iteration)));
 }

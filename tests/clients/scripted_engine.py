@@ -13,6 +13,7 @@ option name Clear Hash type button
 option name Pawn Value type spin default 100 min 1 max 200
 option name Book Type type combo default minimal var minimal var varied
 option name OwnBook type check default true
+option name SyzygyPath type string default <empty>
 option name Ponder type check default false
 option name UCI_Chess960 type check default false"""
 
@@ -46,6 +47,9 @@ def main():
     log.write(f"start {os.getpid()}\n")
     fault = sys.argv[1] if Path("heard.log").read_text().count("start ") <= int(sys.argv[2]) else "none"
     board, held = chess.Board(), None
+    if fault == "unlinked":
+        print("error while loading shared libraries: libcudnn.so.9", file=sys.stderr)
+        sys.exit(127)
     say("Scripted 1.0, with a banner")
     for line in sys.stdin:
         log.write(line)
@@ -56,6 +60,13 @@ def main():
             say(f"id name Scripted\n{OPTIONS}\nuciok")
         elif words[0] == "isready":
             say("readyok")
+            # Reads no more until the test has filled its pipe.
+            while fault == "busy" and not Path("go on").exists():
+                time.sleep(0.01)
+        elif words[:3] == ["setoption", "name", "SyzygyPath"]:
+            say(f"info string tablebases found: {Path(words[4]).is_dir()}")
+        elif words[0] == "ucinewgame" and fault == "noisy":
+            print("loading\n" * 100_000, file=sys.stderr, flush=True)
         elif words[0] == "position":
             board = chess.Board(" ".join(words[2:8])) if words[1] == "fen" else chess.Board()
             for move in words[words.index("moves") + 1 :] if "moves" in words else []:

@@ -71,6 +71,40 @@ def test_a_fault_is_reported_covered_and_followed_by_a_restart(fault):
     assert heard().count("setoption name Hash value 8") == 2
 
 
+def test_a_crash_quotes_standard_error_and_the_status():
+    with Gui("--engine", scripted("unlinked", 9)) as gui:
+        [report] = reports(gui.ask("uci", "uciok"))
+    assert "libcudnn.so.9" in report
+    assert "127" in report
+
+
+def test_much_on_standard_error_does_not_block_it():
+    with Gui("--engine", scripted("noisy")) as gui:
+        output = gui.ask(f"ucinewgame\n{OUT_OF_BOOK}\ngo depth 1", "bestmove")
+    assert not reports(output)
+    assert output[-1] == "bestmove a1a2"
+
+
+def test_relative_paths_in_its_options_start_from_our_folder():
+    Path("syzygy").mkdir()
+    Path("engines").mkdir()
+    Path(scripted()).rename("engines/fish")
+    with Gui("--engine", "engines/fish") as gui:
+        output = gui.ask("setoption name SyzygyPath value ./syzygy/\nisready", "readyok")
+    assert "info string tablebases found: True" in output
+
+
+def test_a_position_longer_than_its_pipe_arrives_whole():
+    position = "position startpos moves " + "g1f3 g8f6 f3g1 f6g8 " * 4900 + "a2a3"
+    with Gui("--engine", scripted("busy")) as gui:
+        gui.ask("setoption name OwnBook value false\nucinewgame\nisready", "readyok")
+        output = gui.ask(f"{position}\ngo depth 1\nisready", "readyok")
+        Path("go on").touch()
+        output += gui.ask("", "bestmove")
+    assert not reports(output)
+    assert heard()[-2:] == [position, "go depth 1"]
+
+
 @pytest.mark.parametrize("engine", ["missing", "mute"])
 def test_an_engine_that_never_starts_is_reported_once(engine):
     with Gui("--engine", "no/such/engine" if engine == "missing" else scripted("mute", 9)) as gui:

@@ -1,0 +1,150 @@
+//! A line from the GUI as a command.
+
+use shakmaty::{Chess, Move, Position};
+use vampirc_uci::{UciMessage, parse_strict};
+
+use super::Go;
+use crate::chess::{Line, excerpt, read_fen, read_move};
+use crate::format::text::{MAX_LINE, Piped};
+
+/// Longer than any legal game.
+const MAX_PLIES: usize = 20_000;
+/// How many unknown words may come before a command. The crate is asked about each.
+const MAX_SKIPPED: usize = 64;
+
+#[derive(Debug)]
+pub(crate) enum Command {
+    Uci,
+    Debug(bool),
+    /// The words after `debug`.
+    Replay(String),
+    IsReady,
+    /// The text after `name`.
+    SetOption(String),
+    NewGame,
+    Position(Result<Line, String>),
+    Go(Go),
+    Stop,
+    PonderHit,
+    Quit,
+    GenFens(String),
+    Ignored,
+    Refused(String),
+}
+
+pub(crate) fn parse(line: &Piped) -> Command {
+    let too_long = || format!("a line is over the limit of {} MiB", MAX_LINE >> 20);
+    match line {
+        Piped::Whole(text) => parse_text(text),
+        Piped::Cut(text) => match parse_text(text) {
+            // Every `go` is answered, and never for the position before.
+            go @ Command::Go(_) => go,
+            Command::Position(_) => Command::Position(Err(too_long())),
+            _ => Command::Refused(too_long()),
+        },
+    }
+}
+
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || c == '\u{feff}' || c == '\0'
+}
+
+/// The protocol says to skip unknown words and try the rest of the line.
+fn parse_text(text: &str) -> Command {
+    let mut rest = text.trim_start_matches(is_blank);
+    if rest.is_empty() {
+        return Command::Ignored;
+    }
+    for _ in 0..=MAX_SKIPPED {
+        let (word, after) = rest.split_once(is_blank).unwrap_or((rest, ""));
+        rest = after.trim_start_matches(is_blank);
+        if let Some(command) = parse_command(word, rest) {
+            return command;
+        }
+        if rest.is_empty() {
+            break;
+        }
+    }
+    Command::Refused(format!("unknown command `{}`; try `uci`, `debug help` or `quit`", excerpt(text)))
+}
+
+/// Named here are our extensions, and the commands whose arguments the crate garbles.
+fn parse_command(word: &str, arguments: &str) -> Option<Command> {
+    match word.to_ascii_lowercase().as_str() {
+        "position" => Some(Command::Position(parse_position(arguments))),
+        "go" => Some(Command::Go(Go::parse(arguments))),
+        "setoption" => Some(parse_setting(arguments)),
+        "debug" => Some(parse_debug(arguments)),
+        "genfens" => Some(Command::GenFens(arguments.to_owned())),
+        // We need no registration, and Arena tries `xboard` before `uci`.
+        "register" | "xboard" | "protover" => Some(Command::Ignored),
+        _ => ask_crate(word),
+    }
+}
+
+/// `line` must hold no line end, behind which could stand something that makes the crate panic.
+fn ask_crate(line: &str) -> Option<Command> {
+    // Without a line end the crate's grammar reads the line twice.
+    match parse_strict(&format!("{line}\n")).ok()?.pop()? {
+        UciMessage::Uci => Some(Command::Uci),
+        UciMessage::Debug(on) => Some(Command::Debug(on)),
+        UciMessage::IsReady => Some(Command::IsReady),
+        UciMessage::UciNewGame => Some(Command::NewGame),
+        UciMessage::Stop => Some(Command::Stop),
+        UciMessage::PonderHit => Some(Command::PonderHit),
+        UciMessage::Quit => Some(Command::Quit),
+        _ => None,
+    }
+}
+
+fn parse_debug(arguments: &str) -> Command {
+    let word = arguments.trim_end();
+    if !word.contains(is_blank)
+        && let Some(switch) = ask_crate(&format!("debug {word}"))
+    {
+        return switch;
+    }
+    Command::Replay(arguments.to_owned())
+}
+
+/// Where the name ends depends on the options that are declared, which only the session knows.
+fn parse_setting(arguments: &str) -> Command {
+    match arguments.split_once(char::is_whitespace) {
+        Some((word, setting)) if word.eq_ignore_ascii_case("name") => Command::SetOption(setting.to_owned()),
+        _ => Command::Refused("write `setoption name NAME value VALUE`".into()),
+    }
+}
+
+/// shakmaty has to read the FEN and the moves to validate them, so the crate could only read them twice.
+fn parse_position(text: &str) -> Result<Line, String> {
+    let mut words = text.split_whitespace();
+    let setup: Vec<&str> = words.by_ref().take_while(|word| !word.eq_ignore_ascii_case("moves")).collect();
+    let mut line = match &setup[..] {
+        [word] if word.eq_ignore_ascii_case("startpos") => Line::default(),
+        [word, fields @ ..] if word.eq_ignore_ascii_case("fen") => Line::new(read_fen(&fields.join(" "))?),
+        _ => return Err(format!("`position {}` should have `startpos` or `fen FEN`, then `moves`", excerpt(text))),
+    };
+    for (ply, word) in (1..).zip(words) {
+        if ply > MAX_PLIES {
+            return Err(format!("the game is over the limit of {MAX_PLIES} plies"));
+        }
+        if word == "0000" {
+            // Nothing repeats across a null move, so the game starts anew after it.
+            let passed = line.position().clone().swap_turn();
+            line = Line::new(passed.map_err(|_| format!("ply {ply}: a null move is illegal here"))?);
+        } else {
+            let mv = parse_move(line.position(), word).map_err(|cause| format!("ply {ply}: {cause}"))?;
+            line.push(mv);
+        }
+    }
+    Ok(line)
+}
+
+pub(crate) fn parse_move(position: &Chess, word: &str) -> Result<Move, String> {
+    if let Ok(plain) = word.parse::<shakmaty::uci::UciMove>()
+        && let Ok(mv) = plain.to_move(position)
+    {
+        return Ok(mv);
+    }
+    read_move(position, word.as_bytes()).map_err(|cause| cause.to_string())
+}

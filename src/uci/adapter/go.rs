@@ -1,0 +1,179 @@
+//! `go`: cleaned word by word, read by vampirc-uci, and written again for the delegate.
+
+use std::time::Duration;
+
+use shakmaty::{Color, Move, Position};
+use vampirc_uci::{UciMessage, UciTimeControl, parse_strict};
+
+use super::append_moves;
+use crate::chess::{Line, fen};
+use crate::engine::{Clock, Limits};
+
+/// The crate rejects a longer number.
+const MAX_NUMBER: &str = "999999999999";
+/// The crate panics on a larger count of moves or plies.
+const MAX_COUNT: &str = "255";
+
+/// A word of `go` that takes a number.
+#[derive(Clone, Copy, Debug)]
+struct Keyword {
+    name: &'static str,
+    max: &'static str,
+}
+
+const KEYWORDS: [Keyword; 9] = [
+    Keyword { name: "wtime", max: MAX_NUMBER },
+    Keyword { name: "btime", max: MAX_NUMBER },
+    Keyword { name: "winc", max: MAX_NUMBER },
+    Keyword { name: "binc", max: MAX_NUMBER },
+    Keyword { name: "movestogo", max: MAX_COUNT },
+    Keyword { name: "depth", max: MAX_COUNT },
+    Keyword { name: "mate", max: MAX_COUNT },
+    Keyword { name: "nodes", max: MAX_NUMBER },
+    Keyword { name: "movetime", max: MAX_NUMBER },
+];
+
+/// A limit as the GUI wrote it. The delegate gets that, and may understand more than we do.
+#[derive(Clone, Debug)]
+struct Given {
+    keyword: Keyword,
+    number: String,
+}
+
+impl Given {
+    /// The nearest number that the crate reads safely.
+    fn safe_number(&self) -> &str {
+        let max = self.keyword.max;
+        let digits = self.number.trim_start_matches(['+', '0']);
+        if digits.is_empty() || digits.starts_with('-') {
+            "0"
+        } else if digits.len() > max.len() || (digits.len() == max.len() && digits > max) {
+            max
+        } else {
+            digits
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Go {
+    pub(crate) limits: Limits,
+    given: Vec<Given>,
+    /// Words, since only the position says which move each is.
+    pub(crate) search_moves: Vec<String>,
+    pub(crate) perft: Option<u32>,
+    /// `stop` came while this was waiting its turn.
+    pub(crate) stopped: bool,
+}
+
+impl Go {
+    /// Skips what it does not know, since every `go` must be answered.
+    pub(super) fn parse(arguments: &str) -> Go {
+        let mut go = Go::default();
+        let mut in_moves = false;
+        let arguments = arguments.to_ascii_lowercase();
+        let mut words = arguments.split_whitespace().peekable();
+        while let Some(word) = words.next() {
+            if let Some(&keyword) = KEYWORDS.iter().find(|keyword| keyword.name == word) {
+                if let Some(number) = words.peek().and_then(|next| whole_number(next)) {
+                    go.given.retain(|earlier| earlier.keyword.name != word);
+                    go.given.push(Given { keyword, number: number.to_owned() });
+                    words.next();
+                }
+                continue;
+            }
+            match word {
+                // The crate loses these two beside any time.
+                "ponder" => go.limits.ponder = true,
+                "infinite" => go.limits.infinite = true,
+                "searchmoves" => in_moves = true,
+                "perft" => go.perft = words.peek().and_then(|depth| whole_number(depth)?.parse().ok()),
+                _ if in_moves => go.search_moves.push(word.to_owned()),
+                _ => {}
+            }
+        }
+        go.read_numbers();
+        go
+    }
+
+    /// The crate keeps either the clocks or `movetime`, so each gets a line of its own.
+    fn read_numbers(&mut self) {
+        let mut move_time = String::new();
+        let mut others = String::new();
+        for given in &self.given {
+            let line = if given.keyword.name == "movetime" { &mut move_time } else { &mut others };
+            line.extend([" ", given.keyword.name, " ", given.safe_number()]);
+        }
+        for line in [move_time, others] {
+            if !line.is_empty() {
+                for message in parse_strict(&format!("go{line}\n")).unwrap_or_default() {
+                    add_limits(message, &mut self.limits);
+                }
+            }
+        }
+    }
+
+    /// `position` and `go` for the delegate, with `spent` taken off the mover's clock.
+    pub(crate) fn request(&self, line: &Line, only: &[Move], spent: Duration) -> String {
+        let mut text = String::from("position ");
+        if line.has_standard_start() {
+            text += "startpos";
+        } else {
+            text.extend(["fen ", &fen(&line.start())]);
+        }
+        append_moves(&mut text, "moves", line.moves());
+        text += "\ngo";
+        if self.limits.ponder {
+            text += " ponder";
+        }
+        if self.limits.infinite {
+            text += " infinite";
+        }
+        let mover = line.position().turn();
+        for given in &self.given {
+            text.extend([" ", given.keyword.name, " "]);
+            match self.limits.clocks[mover].left {
+                // Some engines take a clock of 0 for no clock.
+                Some(left) if !spent.is_zero() && given.keyword.name == clock_word(mover) => {
+                    text += &left.saturating_sub(spent).as_millis().max(1).to_string();
+                }
+                _ => text += &given.number,
+            }
+        }
+        // Last, since Stockfish reads it to the line's end.
+        append_moves(&mut text, "searchmoves", only);
+        text
+    }
+}
+
+fn clock_word(side: Color) -> &'static str {
+    side.fold_wb("wtime", "btime")
+}
+
+/// A whole number of any size, perhaps with a fraction to drop.
+fn whole_number(word: &str) -> Option<&str> {
+    let (whole, fraction) = word.split_once('.').unwrap_or((word, ""));
+    let digits = whole.strip_prefix(['-', '+']).unwrap_or(whole);
+    let is_number = !digits.is_empty() && digits.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit());
+    is_number.then_some(whole)
+}
+
+fn add_limits(message: UciMessage, limits: &mut Limits) {
+    let UciMessage::Go { time_control, search_control } = message else { return };
+    let duration = |time: Option<vampirc_uci::Duration>| time?.to_std().ok();
+    let clock = |left, increment| Clock { left: duration(left), increment: duration(increment).unwrap_or_default() };
+    match time_control {
+        Some(UciTimeControl::TimeLeft { white_time, black_time, white_increment, black_increment, moves_to_go }) => {
+            limits.clocks.white = clock(white_time, white_increment);
+            limits.clocks.black = clock(black_time, black_increment);
+            limits.moves_to_go = moves_to_go;
+        }
+        Some(UciTimeControl::MoveTime(time)) => limits.move_time = duration(Some(time)),
+        _ => {}
+    }
+    if let Some(search) = search_control {
+        limits.depth = search.depth;
+        limits.mate = search.mate;
+        limits.nodes = search.nodes;
+    }
+}
