@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use shakmaty::{Color, Move, Position};
-use vampirc_uci::{UciMessage, UciTimeControl, parse_strict};
+use vampirc_uci::{UciMessage, UciTimeControl, parse_one};
 
 use super::append_moves;
 use crate::chess::{Line, fen};
@@ -96,20 +96,19 @@ impl Go {
         go
     }
 
-    /// The crate keeps either the clocks or `movetime`, so each gets a line of its own.
     fn read_numbers(&mut self) {
-        let mut move_time = String::new();
-        let mut others = String::new();
+        let mut cleaned = String::from("go");
         for given in &self.given {
-            let line = if given.keyword.name == "movetime" { &mut move_time } else { &mut others };
-            line.extend([" ", given.keyword.name, " ", given.safe_number()]);
-        }
-        for line in [move_time, others] {
-            if !line.is_empty() {
-                for message in parse_strict(&format!("go{line}\n")).unwrap_or_default() {
-                    add_limits(message, &mut self.limits);
-                }
+            // The crate loses this one beside a clock.
+            if given.keyword.name == "movetime" {
+                self.limits.move_time = given.safe_number().parse().ok().map(Duration::from_millis);
+            } else {
+                cleaned.extend([" ", given.keyword.name, " ", given.safe_number()]);
             }
+        }
+        if cleaned != "go" {
+            // It drops what it cannot read, but nothing of that is left, and it is faster than `parse_strict`.
+            add_limits(parse_one(&cleaned), &mut self.limits);
         }
     }
 
@@ -162,14 +161,12 @@ fn add_limits(message: UciMessage, limits: &mut Limits) {
     let UciMessage::Go { time_control, search_control } = message else { return };
     let duration = |time: Option<vampirc_uci::Duration>| time?.to_std().ok();
     let clock = |left, increment| Clock { left: duration(left), increment: duration(increment).unwrap_or_default() };
-    match time_control {
-        Some(UciTimeControl::TimeLeft { white_time, black_time, white_increment, black_increment, moves_to_go }) => {
-            limits.clocks.white = clock(white_time, white_increment);
-            limits.clocks.black = clock(black_time, black_increment);
-            limits.moves_to_go = moves_to_go;
-        }
-        Some(UciTimeControl::MoveTime(time)) => limits.move_time = duration(Some(time)),
-        _ => {}
+    if let Some(UciTimeControl::TimeLeft { white_time, black_time, white_increment, black_increment, moves_to_go }) =
+        time_control
+    {
+        limits.clocks.white = clock(white_time, white_increment);
+        limits.clocks.black = clock(black_time, black_increment);
+        limits.moves_to_go = moves_to_go;
     }
     if let Some(search) = search_control {
         limits.depth = search.depth;
