@@ -15,6 +15,8 @@ const STOPPING: Duration = Duration::from_secs(2);
 const OVERRUN: Duration = Duration::from_millis(20);
 /// Told to stop at once, Stockfish plays a move that it has not looked at.
 const SHORTEST_SEARCH: Duration = Duration::from_millis(2);
+/// What an engine on a busy machine needs to obey `stop`. A short search of its own beats ours.
+const REACTION: Duration = Duration::from_millis(25);
 /// The least silence after which we send `isready`. Some engines end their search on any input.
 const SILENCE: Duration = Duration::from_secs(15);
 /// How long a searching engine may take over that `isready`.
@@ -79,7 +81,8 @@ impl Watchdog {
     pub(super) fn hurry_limit(&self) -> Option<Duration> {
         // Engines keep less back than we do, and would run the clock down into our overhead.
         let spare = self.clock.map(|clock| clock.saturating_sub(self.overhead).max(SHORTEST_SEARCH));
-        least(self.search_share(STOP_PERCENT), spare)
+        let in_good_time = self.search_limit().map(|limit| limit - REACTION.min(limit / 2));
+        least(self.search_share(STOP_PERCENT), least(spare, in_good_time))
     }
 
     /// When we move without a searching delegate.

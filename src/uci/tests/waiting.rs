@@ -99,6 +99,16 @@ fn a_clock_of_one_millisecond_is_the_delegates_to_play() {
 }
 
 #[test]
+fn on_a_short_clock_the_delegate_has_time_to_obey_stop() {
+    let mut rig = Rig::delegated();
+    rig.send("go wtime 100 btime 100");
+    rig.wait(|rig| rig.was_told("stop"));
+    rig.pass(millis(24));
+    rig.hear("bestmove a7a6");
+    assert_eq!(rig.moves(), ["a7a6"]);
+}
+
+#[test]
 fn one_late_answer_costs_only_that_move() {
     let mut rig = Rig::delegated();
     rig.send("go wtime 100 btime 100");
