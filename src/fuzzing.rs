@@ -4,10 +4,12 @@ use std::io::Write;
 
 use shakmaty::Position;
 
-use crate::book::{Book, Layer};
+use crate::book::{self, Draft, back_up};
 use crate::chess::Line;
-use crate::format::statistics::{self, Statistics};
-use crate::format::{board, epd, pgn, polyglot, row, text, tsv};
+use crate::format::statistics;
+use crate::format::{board, epd, pgn, row, text, tsv};
+use crate::library::{self, Library};
+use crate::play::{Book, Choice, Dice};
 
 /// Whatever is read can be written, and reads the same again.
 pub fn rows(bytes: &[u8]) {
@@ -64,38 +66,50 @@ pub fn board(bytes: &[u8]) {
     let content = text::decode(bytes);
     if let Ok(read) = board::read(&content) {
         assert_eq!(board::read(&board::write(&read)), Ok(read.clone()));
-        if let Ok(position) =
-            crate::library::position_of(&crate::library::Library::bundled(), &read, None, Some("e2e4"))
-        {
+        if let Ok(position) = library::position_of(&Library::bundled(), &read, None, Some("e2e4")) {
             position.legal_moves();
         }
     }
     let _ = epd::each_row(bytes, |row| row.position().map(drop));
 }
 
-/// Every record is found by its key, survives writing, and gives only legal moves.
+/// Statistics that load give only legal moves.
 pub fn statistics(bytes: &[u8]) {
-    let Ok(read) = Statistics::read(&text::decode(bytes)) else { return };
-    let records = read.records().collect();
-    let again = Statistics::read(&statistics::write(&read.header, &records)).expect("our own output");
-    assert!(records.iter().all(|(&key, record)| again.get(key).as_ref() == Some(record)));
-    assert_legal(&Book::of(crate::library::Library::default().with_statistics(read)));
+    let folder = tempfile::tempdir().expect("a scratch folder");
+    std::fs::write(folder.path().join("Ope"), "e2e4e7e5,x\n").expect("room for it");
+    std::fs::write(folder.path().join(statistics::FILE_NAME), bytes).expect("room for it");
+    assert_legal(&Book::of(library::load(Some(folder.path())).expect("a folder loads with its faults").0));
 }
 
-/// A file that opens gives only legal moves.
-pub fn polyglot(bytes: &[u8]) {
+/// A file of any kind that opens gives only legal moves, and can be checked, copied and valued.
+pub fn book(bytes: &[u8]) {
     let mut file = tempfile::NamedTempFile::new().expect("a scratch file");
     file.write_all(bytes).expect("room for it");
-    if let Ok(reader) = polyglot::Reader::open(file.path()) {
-        let _ = crate::book::check(file.path());
-        assert_legal(&Book { layers: vec![Layer::File(reader)], ..Book::default() });
+    let Ok(opened) = book::open(file.path(), &Library::default(), &mut Vec::new()) else { return };
+    let _ = crate::jobs::check::check(file.path());
+    if let Ok(mut draft) = Draft::copy(&*opened.source) {
+        let graph = draft.walk(Default::default()).expect("a draft cannot fail to be read");
+        back_up(&mut draft, &graph);
     }
+    assert_legal(&Book::new(Default::default(), vec![opened]));
+}
+
+/// Checksums would turn away nearly every input, so here the bytes are one record of a sound `.tbk`.
+pub fn record(bytes: &[u8]) {
+    let Some(mut record) = crate::format::tbk::read_record(bytes) else { return };
+    let file = tempfile::NamedTempFile::new().expect("a scratch file");
+    let mut writer = crate::format::tbk::Writer::create(file.path()).expect("room for it");
+    writer.position(crate::chess::Key::START, &mut record).expect("room for it");
+    writer.finish(&Default::default()).expect("room for it");
+    book(&std::fs::read(file.path()).expect("our own output"));
 }
 
 fn assert_legal(book: &Book) {
-    let (mut line, mut dice) = (Line::default(), crate::book::Dice::seeded(1));
-    while let Some(candidate) = crate::book::Policy::Weighted.pick(&book.moves(&line), &mut dice) {
-        assert!(line.position().is_legal(candidate.mv));
-        line.push(candidate.mv);
+    let mut line = Line::default();
+    let mut dice = Dice::seeded(1);
+    while let Some(candidate) = Choice::Weighted.pick(book.moves(&line).playable(), 0, &mut dice).cloned() {
+        assert!(line.position().is_legal(candidate.edge.mv));
+        crate::view::table(&crate::view::PositionView::of(book, &line));
+        line.push(candidate.edge.mv);
     }
 }

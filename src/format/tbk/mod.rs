@@ -13,3 +13,8 @@ mod write;
 pub(crate) use layout::{MAGIC, Notes};
 pub(crate) use read::Reader;
 pub(crate) use write::Writer;
+
+#[cfg(fuzzing)]
+pub(crate) fn read_record(bytes: &[u8]) -> Option<super::polyglot::Record> {
+    record::Decoder { bytes, engines: &["".into()] }.record()
+}
