@@ -131,8 +131,8 @@ impl Book {
         Ok(Book { book: play::Book::of(library), faults: faults.iter().map(ToString::to_string).collect() })
     }
 
-    /// A book of any kind, which its content decides: a `.tbk` or Polyglot file, which is searched on
-    /// disk, a repertoire in PGN, or a library folder. Names come from the bundled library.
+    /// A book of any kind, which its content decides: a `.tbk`, Polyglot or CTG file, which is searched
+    /// on disk, an ABK file, a repertoire in PGN, or a library folder. Names come from the bundled library.
     ///
     /// ```
     /// let folder = tempfile::tempdir()?;

@@ -85,8 +85,12 @@ pub fn statistics(bytes: &[u8]) {
 pub fn book(bytes: &[u8]) {
     let mut file = tempfile::NamedTempFile::new().expect("a scratch file");
     file.write_all(bytes).expect("room for it");
-    let Ok(opened) = book::open(file.path(), &Library::default(), &mut Vec::new()) else { return };
-    let _ = crate::jobs::check::check(file.path());
+    examine(file.path());
+}
+
+fn examine(path: &std::path::Path) {
+    let Ok(opened) = book::open(path, &Library::default(), &mut Vec::new()) else { return };
+    let _ = crate::jobs::check::check(path, &Library::default());
     if let Ok(mut draft) = Draft::copy(&*opened.source) {
         let graph = draft.walk(Default::default()).expect("a draft cannot fail to be read");
         back_up(&mut draft, &graph);
@@ -102,6 +106,29 @@ pub fn record(bytes: &[u8]) {
     writer.position(crate::chess::Key::START, &mut record).expect("room for it");
     writer.finish(&Default::default()).expect("room for it");
     book(&std::fs::read(file.path()).expect("our own output"));
+}
+
+/// The bytes are the rules and the records of an ABK book.
+pub fn abk(bytes: &[u8]) {
+    let Some((rules, records)) = bytes.split_first_chunk::<34>() else { return };
+    let mut file = crate::format::abk::Tree::new(std::path::Path::new("")).bytes().to_vec();
+    file[222..256].copy_from_slice(rules);
+    file.extend(records);
+    book(&file);
+}
+
+/// The bytes are the index files and the first page of a CTG book.
+pub fn ctg(bytes: &[u8]) {
+    let Some((indexes, page)) = bytes.split_first_chunk::<40>() else { return };
+    let folder = tempfile::tempdir().expect("a scratch folder");
+    let mut pages = vec![0; 4096];
+    pages[19] = 1;
+    pages.extend(page);
+    pages.resize(8192, 0);
+    for (name, content) in [("b.ctb", &indexes[..12]), ("b.cto", &indexes[12..]), ("b.ctg", &pages)] {
+        std::fs::write(folder.path().join(name), content).expect("room for it");
+    }
+    examine(&folder.path().join("b.ctg"));
 }
 
 fn assert_legal(book: &Book) {

@@ -1,5 +1,5 @@
 //! Chess opening books for an engine: a bundled library of named lines with master statistics,
-//! library folders, `.tbk` and Polyglot files, and repertoires in PGN.
+//! library folders, `.tbk`, Polyglot, ABK and CTG files, and repertoires in PGN.
 //!
 //! ```
 //! let book = tabiya::Book::bundled();

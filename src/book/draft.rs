@@ -138,6 +138,10 @@ impl Source for Draft {
         Some(Box::new(records.into_iter().map(|(key, record)| Ok((*key, record.clone())))))
     }
 
+    fn keys(&self) -> Result<KeySet> {
+        Ok(self.records.keys().copied().collect())
+    }
+
     fn entries(&self) -> Option<u64> {
         Some(self.records.values().map(|record| record.edges.len() as u64).sum())
     }

@@ -1,6 +1,8 @@
 //! What books know, whatever their form: the sources of a position's facts, how those join, the one
 //! editable book and the one walk. Nothing here chooses a move.
 
+mod arena;
+mod chessbase;
 mod draft;
 mod open;
 pub(crate) mod repertoire;

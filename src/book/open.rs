@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Source, Stack, repertoire};
+use super::{Source, Stack, arena, repertoire};
 use crate::error::{Error, Result};
-use crate::format::kind::{self, Kind};
+use crate::format::kind::Kind;
 use crate::format::stored::Stored;
-use crate::format::{polyglot, tbk};
+use crate::format::{ctg, polyglot, tbk};
 use crate::library::{self, Library};
 use crate::report::Report;
 
@@ -44,19 +44,14 @@ pub(crate) fn open(path: &Path, library: &Library, report: &mut dyn Report) -> R
         return Ok(Opened { name, ..Opened::of(&folder) });
     }
     let stored = Stored::open(path)?;
-    let kind = match (Kind::of(&stored.head(kind::HEAD)?), Kind::by_extension(path)) {
-        (Kind::Polyglot | Kind::Unknown, Some(named @ (Kind::Abk | Kind::Ctg))) => named,
-        // Whatever has no signature and is no Polyglot book either is best described by its name.
-        (Kind::Text | Kind::Unknown, Some(named @ (Kind::Tbk | Kind::Lines))) => named,
-        (Kind::Polyglot, Some(Kind::Tbk)) if stored.len() == 0 => Kind::Tbk,
-        (found, _) => found,
-    };
+    let kind = Kind::of_book(&stored)?;
     let refuse = |advice: &str| Err(Error::data(path, format!("not a book that Tabiya reads: it is {kind}; {advice}")));
     let source: Arc<dyn Source> = match kind {
         Kind::Tbk => Arc::new(tbk::Reader::open(stored)?),
         Kind::Polyglot | Kind::Unknown => Arc::new(polyglot::Reader::open(stored)?),
         Kind::Games | Kind::Lines | Kind::Archive => Arc::new(repertoire::read(path, &mut stored.stream(), report)?),
-        Kind::Abk | Kind::Ctg => return refuse("export its games as PGN and use `tabiya build`"),
+        Kind::Abk => Arc::new(arena::read(&stored, report)?),
+        Kind::Ctg => Arc::new(ctg::Reader::open(stored)?),
         Kind::Epd => return refuse("positions without moves make no book"),
         Kind::Library | Kind::Text => return refuse("for library rows use `--library` or the Library option"),
     };

@@ -51,6 +51,13 @@ pub(crate) struct Choice<'a> {
     pub(crate) follows_mistake: bool,
 }
 
+impl Choice<'_> {
+    /// The weight that its comment gives it, as in an exported tree.
+    pub(crate) fn given_weight(&self) -> Option<u64> {
+        split_comment(self.annotation.comment.as_deref()?).0
+    }
+}
+
 /// Visits a game's moves down to `max_ply`. `avoids` says whose bad moves are not to be played.
 pub(crate) fn each_choice(
     tree: &Tree<Annotation>,
@@ -129,7 +136,7 @@ impl Repertoire {
             edge.annotation.add_mark(mark);
         }
         let (weight, comment) = split_comment(choice.annotation.comment.as_deref().unwrap_or(""));
-        edge.weight = edge.weight.or(weight);
+        edge.weight = edge.weight.max(weight);
         if !edge.annotation.comment.as_ref().is_some_and(|known| known.contains(comment)) {
             edge.annotation.add_comment(comment);
         }

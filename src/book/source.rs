@@ -7,7 +7,7 @@ use shakmaty::{Chess, Move};
 use crate::chess::{Key, KeySet, Node};
 use crate::error::Result;
 use crate::format::polyglot::{self, Packed, Record};
-use crate::format::tbk;
+use crate::format::{ctg, tbk};
 use crate::library::Collection;
 
 pub(crate) type Records<'a> = Box<dyn Iterator<Item = Result<(Key, Record)>> + 'a>;
@@ -37,6 +37,10 @@ pub(crate) trait Source: Debug + Send + Sync {
     }
 
     fn as_polyglot(&self) -> Option<&polyglot::Reader> {
+        None
+    }
+
+    fn as_ctg(&self) -> Option<&ctg::Reader> {
         None
     }
 

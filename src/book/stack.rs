@@ -39,7 +39,7 @@ impl Source for Stack {
     }
 }
 
-/// Adds what `other` knows: games and weights add up, the deeper search stays, and so does a warning.
+/// Adds what `other` knows: games and weights add up, the deeper search stays, and so do a warning and an edit.
 pub(crate) fn join<M: Copy + PartialEq>(node: &mut Node<M>, other: Node<M>, counting: Counting) {
     if node.is_empty() {
         *node = other;
@@ -75,10 +75,19 @@ pub(super) fn join_edge<M: Copy + PartialEq>(node: &mut Node<M>, other: Edge<M>,
     edge.is_own &= other.is_own;
     if let Some(results) = other.results.filter(|_| counting == Counting::Add || edge.results.is_none()) {
         *edge.results.get_or_insert_default() += results;
-        edge.old_games += other.old_games;
+        edge.unfinished = edge.unfinished.saturating_add(other.unfinished);
+        edge.old_games = (edge.old_games + other.old_games).min(edge.games());
     }
-    if let Some(weight) = other.weight.filter(|_| counting == Counting::Add || edge.weight.is_none()) {
-        edge.weight = Some(edge.weight.unwrap_or(0).saturating_add(weight));
+    match (edge.edit, other.edit, other.weight) {
+        (Some(_), ..) | (None, None, None) => {}
+        (None, Some(_), _) => {
+            edge.edit = other.edit;
+            edge.weight = other.weight;
+        }
+        (None, None, Some(weight)) if counting == Counting::Add || edge.weight.is_none() => {
+            edge.weight = Some(edge.weight.unwrap_or(0).saturating_add(weight));
+        }
+        (None, None, Some(_)) => {}
     }
     if edge.annotation.mark.is_none() || (other.annotation.is_bad() && !edge.annotation.is_bad()) {
         edge.annotation.mark = other.annotation.mark;

@@ -15,7 +15,7 @@ pub(crate) use annotation::{Annotation, Mark};
 pub(crate) use key::{Key, KeyMap, KeySet};
 pub(crate) use label::{Eco, Label, counted, excerpt, printable};
 pub(crate) use line::Line;
-pub(crate) use node::{Edge, Evaluation, Name, Node, Value};
+pub(crate) use node::{Edge, Edit, Evaluation, Name, Node, Value};
 pub(crate) use notation::{MoveError, is_annotation, numbered, read_move, san, uci};
 pub(crate) use position::{after, fen, is_chess960, read_fen};
 pub(crate) use quick::QuickSan;

@@ -3,6 +3,7 @@
 //! The types are generic over the move, since a file is read and merged without its positions, and
 //! only a position can make a stored move a legal one.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use shakmaty::Move;
@@ -31,6 +32,15 @@ pub(crate) struct Value {
     pub(crate) nodes: u64,
 }
 
+/// What was done to a move by hand, which no value and no job undoes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Edit {
+    /// Its weight is exactly the one given.
+    Weighted,
+    /// It is kept only so that it does not come back.
+    Removed,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Edge<M = Move> {
     pub(crate) mv: M,
@@ -40,10 +50,13 @@ pub(crate) struct Edge<M = Move> {
     pub(crate) is_own: bool,
     /// `None` has not been counted, which is not the same as never played.
     pub(crate) results: Option<Results>,
-    /// How many of those games are old ones.
+    /// Games without a result, where a book counts those apart.
+    pub(crate) unfinished: u32,
+    /// How many of all those games are old ones.
     pub(crate) old_games: u64,
     /// As the book's author gave it.
     pub(crate) weight: Option<u64>,
+    pub(crate) edit: Option<Edit>,
     pub(crate) annotation: Annotation,
     pub(crate) value: Option<Value>,
 }
@@ -84,15 +97,17 @@ impl<M> Edge<M> {
             rows: None,
             is_own: false,
             results: None,
+            unfinished: 0,
             old_games: 0,
             weight: None,
+            edit: None,
             annotation: Annotation::default(),
             value: None,
         }
     }
 
     pub(crate) fn games(&self) -> u64 {
-        self.results.map_or(0, Results::games)
+        self.results.map_or(0, Results::games) + u64::from(self.unfinished)
     }
 
     /// The games, with each old one counted as a fraction of a recent one.
@@ -153,6 +168,24 @@ impl<M: Copy + PartialEq> Node<M> {
         scores.max_by_key(|score| score.value())
     }
 
+    /// The node as if the moves that were removed by hand had never been known.
+    pub(crate) fn without_removed(&self) -> Cow<'_, Node<M>> {
+        let is_removed = |mv: M| self.edge(mv).is_some_and(|edge| edge.edit == Some(Edit::Removed));
+        if self.edges.iter().all(|edge| edge.edit != Some(Edit::Removed)) {
+            return Cow::Borrowed(self);
+        }
+        let mut rest = self.clone();
+        rest.edges.retain(|edge| !is_removed(edge.mv));
+        rest.evaluation.take_if(|search| search.best.is_some_and(is_removed));
+        rest.alternatives.retain(|search| !search.best.is_some_and(is_removed));
+        Cow::Owned(rest)
+    }
+
+    /// Whether its weights were set by hand.
+    pub(crate) fn is_weighted_by_hand(&self) -> bool {
+        self.edges.iter().any(|edge| edge.edit == Some(Edit::Weighted))
+    }
+
     /// Takes a search of all the moves, unless a deeper one is known. The other's move stays known.
     pub(crate) fn evaluate(&mut self, search: Evaluation<M>) {
         let displaced = match &self.evaluation {
@@ -182,8 +215,19 @@ impl<M: Copy + PartialEq> Node<M> {
     /// The same facts with moves of another type. A move that does not convert is left out.
     pub(crate) fn convert<N>(self, convert: impl Fn(M) -> Option<N>) -> Node<N> {
         let edge = |edge: Edge<M>| {
-            let Edge { mv, rows, is_own, results, old_games, weight, annotation, value } = edge;
-            Some(Edge { mv: convert(mv)?, rows, is_own, results, old_games, weight, annotation, value })
+            let Edge { mv, rows, is_own, results, unfinished, old_games, weight, edit, annotation, value } = edge;
+            Some(Edge {
+                mv: convert(mv)?,
+                rows,
+                is_own,
+                results,
+                unfinished,
+                old_games,
+                weight,
+                edit,
+                annotation,
+                value,
+            })
         };
         let search = |search: Evaluation<M>| {
             let Evaluation { score, best, nodes, engine } = search;

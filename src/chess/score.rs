@@ -99,6 +99,15 @@ impl Results {
         u64::from(self.wins) + u64::from(self.draws) + u64::from(self.losses)
     }
 
+    /// The same percentages of another number of games. No games become draws.
+    pub(crate) fn scaled_to(self, games: u64) -> Results {
+        let games = games.min(i32::MAX as u64);
+        let part = |count: u32| (u64::from(count) * games / self.games().max(1)) as u32;
+        let wins = part(self.wins);
+        let losses = part(self.losses);
+        Results { wins, draws: games as u32 - wins - losses, losses }
+    }
+
     pub(crate) fn half_points(self) -> u64 {
         2 * u64::from(self.wins) + u64::from(self.draws)
     }

@@ -16,7 +16,7 @@ use crate::jobs::writer::kind_for;
 
 const DEFAULT_MAX_PLY: usize = 30;
 
-/// Make a .tbk or Polyglot book from games, or from a repertoire
+/// Make a book from games, or from a repertoire
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  tabiya build games.pgn.zst -o games.tbk --min-elo 2200\n  tabiya build french.pgn -o french.bin --repertoire black"
@@ -25,7 +25,7 @@ pub(super) struct Build {
     /// PGN files: plain, gzip, zstd, bzip2 or zip; `-` is standard input
     #[arg(required = true, value_name = "PGN")]
     files: Vec<PathBuf>,
-    /// The book to write: a .tbk, which keeps the results, or else Polyglot
+    /// The book to write: a .tbk, which keeps the results, an .abk, or else Polyglot
     #[arg(short, long, value_name = "OUT.bin")]
     output: PathBuf,
     /// Plies to take from each game [default: 30; all of a repertoire]

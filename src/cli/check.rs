@@ -3,17 +3,21 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use shakmaty::{Chess, Color};
 
 use super::{Context, console};
-use crate::chess::counted;
+use crate::chess::{counted, san};
 use crate::error::{Error, Result};
 use crate::format::guard;
 use crate::format::kind::{self, Kind};
 use crate::format::stored::Stored;
-use crate::jobs::check::check;
+use crate::jobs::check::{Checked, check};
 use crate::library;
+use crate::view::{one_in, percent};
 
-/// Check library files and books
+const MAX_FIRST_MOVES: usize = 8;
+
+/// Check library files, and describe and check books
 #[derive(Args)]
 #[command(after_help = "Examples:\n  tabiya check --strict openings\n  tabiya check games.bin")]
 pub(super) struct Check {
@@ -42,7 +46,7 @@ impl Check {
             }
         }
         outcomes.extend(libraries.iter().map(|path| check_rows(Some(path), self.strict)));
-        outcomes.extend(books.iter().map(|path| check_book(path)));
+        outcomes.extend(books.iter().map(|path| check_book(path, context)));
 
         // Every path is checked; the first that could not be read at all sets the status.
         let faults: usize = outcomes.iter().flatten().sum();
@@ -74,9 +78,50 @@ fn check_rows(path: Option<&Path>, strict: bool) -> Result<usize> {
     report(&name, &counted(rows, "line", "lines"), faults.iter().map(ToString::to_string).collect())
 }
 
-fn check_book(path: &Path) -> Result<usize> {
-    let checked = check(path)?;
+fn check_book(path: &Path, context: &Context) -> Result<usize> {
+    let checked = check(path, &context.library()?)?;
+    console::print(describe(path, &checked))?;
     report(&path.display().to_string(), &counted(checked.entries, "entry", "entries"), checked.faults)
+}
+
+fn describe(path: &Path, checked: &Checked) -> Vec<String> {
+    let description = &checked.description;
+    let positions = counted(checked.positions, "position", "positions");
+    let reached = match description.reached {
+        count if checked.is_partial => format!("the figures below are of the first {count}"),
+        // CTG stores a position and its twin with the colours reversed as one.
+        count if count as u64 > checked.positions => format!("play can reach {count}, with twins by colour"),
+        count => format!("{count} can be reached from the start"),
+    };
+    let mut lines = vec![format!("{}: {} with {positions}; {reached}", path.display(), checked.kind)];
+    for side in [Color::White, Color::Black] {
+        let name = side.fold_wb("White", "Black");
+        let depth = description.depths[side];
+        lines.push(match depth.deepest {
+            0 => format!("  {name}: no moves"),
+            deepest => format!("  {name}: {:.1} moves deep on average, and up to move {deepest}", depth.usual),
+        });
+    }
+    let first_move = |&(mv, share): &_| format!("{} {}", san(&Chess::default(), mv), percent(share));
+    let first_moves: Vec<String> = description.first_moves.iter().take(MAX_FIRST_MOVES).map(first_move).collect();
+    if !first_moves.is_empty() {
+        let more = if description.first_moves.len() > MAX_FIRST_MOVES { ", ..." } else { "" };
+        lines.push(format!("  first moves: {}{more}", first_moves.join(", ")));
+    }
+    if !description.holes.is_empty() {
+        lines.push("  the likeliest moves that lose:".into());
+    }
+    for hole in &description.holes {
+        let fate = if hole.is_played { "" } else { ", and is not played" };
+        lines.push(format!(
+            "    {}  ({}) is {} where the best is {}{fate}",
+            hole.line.movetext(),
+            one_in(hole.chance),
+            hole.score,
+            hole.best
+        ));
+    }
+    lines
 }
 
 fn report(name: &str, size: &str, faults: Vec<String>) -> Result<usize> {

@@ -9,8 +9,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::chess::{counted, printable};
 use crate::error::{Error, Result};
-use crate::jobs::writer::{Fact, Written};
+use crate::jobs::arena::MAX_MOVES;
+use crate::jobs::writer::{Fact, Written, kind_for};
 use crate::report::{MAX_WARNINGS, Report};
+use crate::view::percent;
 
 pub(super) fn failed(cause: io::Error) -> Error {
     Error::write(Path::new("standard output"))(cause)
@@ -26,6 +28,12 @@ pub(super) fn print(lines: impl IntoIterator<Item = impl Display>) -> Result<()>
     write(lines.into_iter().map(|line| format!("{}\n", printable(&line.to_string()))).collect::<String>().as_bytes())
 }
 
+pub(super) fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    let mut json = serde_json::to_vec(value).map_err(|cause| failed(cause.into()))?;
+    json.push(b'\n');
+    write(&json)
+}
+
 /// A message that cannot be shown is no reason to fail.
 pub(super) fn note(message: impl Display) {
     let _ = writeln!(io::stderr(), "{}", printable(&message.to_string()));
@@ -39,10 +47,28 @@ pub(super) fn warn(message: impl Display) {
 pub(super) fn note_written(summary: Option<&dyn Display>, written: &Written, path: &Path) {
     let summary = summary.map(|summary| format!("{summary}; ")).unwrap_or_default();
     note(format!("{summary}{} written to {}", counted(written.entries, "entry", "entries"), path.display()));
-    note_left_out("a Polyglot book", &written.left_out);
+    note_left_out(kind_for(path), &written.left_out);
+    warn_unreached(written.unreached);
+    if let Some(cut) = &written.cut {
+        note(format!(
+            "the tree is full at {MAX_MOVES} moves, so its {} are cut: {} of games come to a cut, and {} left out",
+            counted(cut.lines, "unlikeliest line", "unlikeliest lines"),
+            percent(cut.chance),
+            counted(cut.positions, "position is", "positions are"),
+        ));
+    }
 }
 
-pub(super) fn note_left_out(form: &str, facts: &BTreeSet<Fact>) {
+pub(super) fn warn_unreached(positions: usize) {
+    if positions > 0 {
+        warn(format!(
+            "{} left out: no line from the start reaches them",
+            counted(positions, "position is", "positions are")
+        ));
+    }
+}
+
+pub(super) fn note_left_out(form: impl Display, facts: &BTreeSet<Fact>) {
     if !facts.is_empty() {
         let facts: Vec<String> = facts.iter().map(Fact::to_string).collect();
         note(format!("{form} cannot hold the book's {}; a .tbk keeps them", facts.join(" or ")));

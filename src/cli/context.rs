@@ -62,7 +62,7 @@ pub(super) fn steering(library: &Library, opening: Option<&str>) -> Result<Optio
 
 #[derive(Args, Default)]
 pub(super) struct Books {
-    /// A .tbk or Polyglot book, a repertoire PGN, a library folder, or `library`; the first with a move wins
+    /// A .tbk, Polyglot, ABK or CTG book, a repertoire PGN, a library folder, or `library`; the first with a move wins
     #[arg(long, value_name = "FILE")]
     pub(super) book: Vec<PathBuf>,
 }

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand};
 
 use super::{
-    about, add, annotate, board, browse, build, check, classify, export, grow, import, list, merge, probe, replay,
-    show, suite,
+    about, add, annotate, board, browse, build, check, classify, diff, edit, export, grow, import, list, merge, probe,
+    replay, show, suite,
 };
 
 /// A chess opening book: a UCI engine, a book maker and a reference.
@@ -18,7 +18,7 @@ pub(super) struct Cli {
     /// Use this library folder alone, in place of the bundled lines and your own
     #[arg(long, global = true, value_name = "DIR")]
     pub(super) library: Option<PathBuf>,
-    /// Play from a .tbk or Polyglot book, a repertoire PGN, or `library`; the first with a move wins
+    /// Play from a .tbk, Polyglot, ABK or CTG book, a repertoire PGN, or `library`; the first with a move wins
     #[arg(long, value_name = "FILE")]
     pub(super) book: Vec<PathBuf>,
     /// The UCI engine that plays once the book ends
@@ -49,6 +49,8 @@ pub(super) enum Command {
     Build(build::Build),
     Merge(merge::Merge),
     Grow(grow::Grow),
+    Edit(edit::Edit),
+    Diff(diff::Diff),
     Export(export::Export),
     Classify(classify::Classify),
     Annotate(annotate::Annotate),

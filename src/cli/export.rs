@@ -16,7 +16,7 @@ use crate::jobs::writer::Fact;
 use crate::library::{Library, store};
 use crate::play::Book;
 
-/// Write the library or a book as a .tbk or Polyglot book, as PGN or as a library folder
+/// Write the library or a book as a .tbk, Polyglot or ABK book, as PGN or as a library folder
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  tabiya export -o tabiya.bin\n  tabiya export --opening french -o french/\n  tabiya export --book games.tbk -o tree.pgn"
@@ -27,7 +27,7 @@ pub(super) struct Export {
     /// Export only this opening, as for `list`
     #[arg(long, value_name = "QUERY")]
     opening: Option<String>,
-    /// OUT.tbk, OUT.bin, OUT.pgn or DIR/; `-` prints PGN
+    /// OUT.tbk, OUT.bin, OUT.abk, OUT.pgn or DIR/; `-` prints PGN
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
 }
@@ -52,9 +52,9 @@ impl Export {
         }
         match Kind::by_extension(&self.output) {
             _ if file::is_standard(&self.output) => Ok(Kind::Lines),
-            Some(kind @ (Kind::Tbk | Kind::Polyglot | Kind::Lines)) => Ok(kind),
+            Some(kind @ (Kind::Tbk | Kind::Polyglot | Kind::Abk | Kind::Lines)) => Ok(kind),
             _ => Err(Error::Usage(format!(
-                "{} is of no known kind; end -o with .tbk, .bin, .pgn or /",
+                "{} is of no known kind; end -o with .tbk, .abk, .bin, .pgn or /",
                 self.output.display()
             ))),
         }
@@ -98,9 +98,8 @@ impl Export {
             console::note(format!("1 tree written to {}", self.output.display()));
             console::note_left_out("a PGN tree", &job.facts_beyond(&[Fact::Weights, Fact::Marks, Fact::Comments]));
         }
-        if job.unreached > 0 && self.opening.is_none() {
-            let positions = counted(job.unreached, "position is", "positions are");
-            console::warn(format!("{positions} left out: no line from the start reaches them"));
+        if self.opening.is_none() {
+            console::warn_unreached(job.unreached);
         }
         Ok(())
     }

@@ -30,7 +30,7 @@ impl List {
         } else {
             select(&library, &query)?.matches(&library).map(object).collect()
         };
-        console::print([lines])
+        console::print_json(&lines)
     }
 }
 

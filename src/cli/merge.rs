@@ -21,7 +21,7 @@ pub(super) struct Merge {
     /// The books, most important first
     #[arg(required = true, value_name = "BOOK")]
     books: Vec<PathBuf>,
-    /// The book to write: a .tbk, or else Polyglot
+    /// The book to write: a .tbk, an .abk, or else Polyglot
     #[arg(short, long, value_name = "OUT.bin")]
     output: PathBuf,
     /// What to do where several books have a position

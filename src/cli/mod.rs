@@ -11,6 +11,8 @@ mod classify;
 mod console;
 mod context;
 mod definition;
+mod diff;
+mod edit;
 mod export;
 mod grow;
 mod import;
@@ -108,6 +110,8 @@ fn run(cli: Cli, script: Vec<String>) -> Result<()> {
         Command::Build(command) => command.run(),
         Command::Merge(command) => command.run(&context),
         Command::Grow(command) => command.run(&context),
+        Command::Edit(command) => command.run(),
+        Command::Diff(command) => command.run(&context),
         Command::Export(command) => command.run(&context),
         Command::Classify(command) => command.run(&context),
         Command::Annotate(command) => command.run(&context),

@@ -8,6 +8,7 @@ use super::context::{Books, Side};
 use super::{Context, board, console};
 use crate::chess::{Line, read_fen};
 use crate::error::{Error, Result};
+use crate::format::kind::Kind;
 use crate::library::position_of;
 use crate::view::{PositionView, table};
 
@@ -50,10 +51,13 @@ impl Probe {
         };
         line.play_text(&moves).map_err(|cause| Error::Data(format!("--moves, {cause}")))?;
         let probe = book.moves(&line).checked()?;
-        let view = PositionView::new(&book, &line, &probe);
+        let mut view = PositionView::new(&book, &line, &probe);
         if self.json {
-            let json = serde_json::to_string(&view.without_blanks()).map_err(|cause| console::failed(cause.into()))?;
-            return console::print([json]);
+            // In Polyglot a weight of 0 is how a move is deleted.
+            if probe.book.is_some_and(|index| book.books[index].kind == Kind::Polyglot) {
+                view.moves.retain(|mv| mv.weight > 0);
+            }
+            return console::print_json(&view);
         }
         let mut lines = Vec::from_iter(view.label.as_ref().map(ToString::to_string));
         lines.push(format!("fen {}", view.fen));

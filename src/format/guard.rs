@@ -16,7 +16,7 @@ pub(crate) fn check(output: &Path, kind: Kind, inputs: &[PathBuf]) -> Result<()>
     let named = Kind::by_extension(output);
     if let Some(named) = named.filter(|&named| kind.is_book() && named != kind) {
         return Err(Error::Usage(format!(
-            "{} is named as {named}, and would be overwritten by {kind}; end -o with .tbk or .bin",
+            "{} is named as {named}, and would be overwritten by {kind}; give -o the right extension",
             output.display()
         )));
     }
@@ -26,7 +26,8 @@ pub(crate) fn check(output: &Path, kind: Kind, inputs: &[PathBuf]) -> Result<()>
     let found = Kind::of(&Stored::open(output)?.head(kind::HEAD)?);
     // What has the right name and no other meaning is an earlier output, perhaps a damaged one.
     let is_earlier = named == Some(kind) && matches!(found, Kind::Text | Kind::Unknown);
-    let is_upgraded = found == Kind::Polyglot && kind == Kind::Tbk;
+    // A Polyglot book may have any name, and that of a richer form asks for it.
+    let is_upgraded = found == Kind::Polyglot && kind.is_book() && named == Some(kind);
     if found == kind || is_earlier || is_upgraded {
         return Ok(());
     }

@@ -3,8 +3,10 @@
 use std::fmt;
 use std::path::Path;
 
+use super::stored::Stored;
 use super::{file, row, statistics, tbk, text};
 use crate::chess::read_fen;
+use crate::error::Result;
 
 /// The bytes that [`Kind::of`] wants to see.
 pub(crate) const HEAD: usize = 4096;
@@ -43,6 +45,16 @@ impl Kind {
             | [b'R', b'a', b'r', b'!', ..] => Kind::Archive,
             _ => Kind::of_text(&text::decode(head)).unwrap_or_else(|| Kind::of_binary(head)),
         }
+    }
+
+    /// As [`Kind::of`]. A file without a signature may be a damaged one of the kind that its name says.
+    pub(crate) fn of_book(stored: &Stored) -> Result<Kind> {
+        Ok(match (Kind::of(&stored.head(HEAD)?), Kind::by_extension(stored.path())) {
+            (Kind::Polyglot | Kind::Unknown, Some(Kind::Ctg)) => Kind::Ctg,
+            (Kind::Text | Kind::Unknown, Some(named @ (Kind::Tbk | Kind::Abk | Kind::Lines))) => named,
+            (_, Some(named @ (Kind::Tbk | Kind::Abk))) if stored.len() == 0 => named,
+            (found, _) => found,
+        })
     }
 
     fn of_text(text: &str) -> Option<Kind> {

@@ -1,6 +1,8 @@
 //! One module for each file format. Nothing here decides what to play or keep.
 
+pub(crate) mod abk;
 pub(crate) mod board;
+pub(crate) mod ctg;
 pub(crate) mod diagram;
 pub(crate) mod encoding;
 pub(crate) mod epd;

@@ -46,16 +46,27 @@ pub(crate) struct Entry {
     pub(crate) key: Key,
     pub(crate) mv: Packed,
     pub(crate) weight: u16,
+    /// What other programs have noted.
+    pub(crate) learn: u32,
 }
 
 impl Entry {
     fn read(bytes: &[u8; ENTRY]) -> Entry {
         let bits = u128::from_be_bytes(*bytes);
-        Entry { key: Key((bits >> 64) as u64), mv: Packed((bits >> 48) as u16), weight: (bits >> 32) as u16 }
+        Entry {
+            key: Key((bits >> 64) as u64),
+            mv: Packed((bits >> 48) as u16),
+            weight: (bits >> 32) as u16,
+            learn: bits as u32,
+        }
     }
 
     fn bytes(self) -> [u8; ENTRY] {
-        (u128::from(self.key.0) << 64 | u128::from(self.mv.0) << 48 | u128::from(self.weight) << 32).to_be_bytes()
+        (u128::from(self.key.0) << 64
+            | u128::from(self.mv.0) << 48
+            | u128::from(self.weight) << 32
+            | u128::from(self.learn))
+        .to_be_bytes()
     }
 
     /// Entries with key 0 may hold a header in place of a move.
@@ -123,6 +134,10 @@ impl Reader {
     }
 
     pub(crate) fn find(&self, key: Key) -> Result<Record> {
+        self.find_entries(key).map(record_of)
+    }
+
+    pub(crate) fn find_entries(&self, key: Key) -> Result<Vec<Entry>> {
         let mut low = 0;
         let mut high = self.len;
         while high - low > BLOCK / 2 {
@@ -134,7 +149,9 @@ impl Reader {
             }
         }
         // The first entry lies in the first half block, and no position has 256 moves.
-        Ok(record_of(self.entries(low, BLOCK / 2 + 256)?.into_iter().filter(|entry| entry.key == key)))
+        let mut entries = self.entries(low, BLOCK / 2 + 256)?;
+        entries.retain(|entry| entry.key == key);
+        Ok(entries)
     }
 
     /// Every position, in the order of their keys.
@@ -195,10 +212,14 @@ impl<'a> Writer<'a> {
         let largest = moves.first().map_or(0, |&(_, weight)| u128::from(weight)).max(limit);
         for &mut (mv, weight) in moves {
             let scaled = ((u128::from(weight) * limit + largest / 2) / largest) as u16;
-            self.output.write(&Entry { key, mv, weight: scaled.max((weight > 0).into()) }.bytes())?;
-            self.entries += 1;
+            self.entry(Entry { key, mv, weight: scaled.max((weight > 0).into()), learn: 0 })?;
         }
         Ok(())
+    }
+
+    pub(crate) fn entry(&mut self, entry: Entry) -> Result<()> {
+        self.entries += 1;
+        self.output.write(&entry.bytes())
     }
 
     pub(crate) fn entries(&self) -> u64 {

@@ -192,14 +192,19 @@ fn count_games(
 fn recount(record: &mut Record, counts: &[(Packed, Results)], min_games: u64) {
     let played = |mv: Packed| counts.iter().find(|(counted, _)| *counted == mv).map(|&(_, results)| results);
     let is_frequent = |mv: Packed| played(mv).is_some_and(|results| results.games() >= min_games);
-    record
-        .edges
-        .retain(|edge| edge.rows.is_some() || edge.weight.is_some() || edge.results.is_none() || is_frequent(edge.mv));
+    record.edges.retain(|edge| {
+        edge.rows.is_some()
+            || edge.weight.is_some()
+            || edge.edit.is_some()
+            || edge.results.is_none()
+            || is_frequent(edge.mv)
+    });
     for &(mv, _) in counts.iter().filter(|&&(mv, _)| is_frequent(mv)) {
         record.edge_mut(mv);
     }
     for edge in &mut record.edges {
         edge.results = played(edge.mv).or(edge.rows.map(|_| Results::default()));
+        edge.unfinished = 0;
         edge.old_games = 0;
     }
 }

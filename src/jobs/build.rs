@@ -1,5 +1,6 @@
 //! A book from games, or from a repertoire.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
@@ -8,7 +9,7 @@ use shakmaty::ByColor;
 
 use super::writer::{BookWriter, Written, kind_for};
 use crate::book::repertoire::{Repertoire, Standing, each_choice};
-use crate::chess::{Edge, Outcome, Results};
+use crate::chess::{Edge, Key, Outcome, Results};
 use crate::error::Result;
 use crate::format::kind::Kind;
 use crate::format::polyglot::{Packed, Record};
@@ -100,8 +101,9 @@ impl Job<'_> {
         Ok(summary)
     }
 
-    /// Weights alone fit the tally, and so any memory: its three outcomes hold a move's standing.
+    /// Standings fit the tally, and so any memory, as its three outcomes. Only weights in comments are kept apart.
     fn count_variations(&mut self, keep_mistakes: bool) -> Result<Summary> {
+        let given = Mutex::new(HashMap::<(Key, Packed), u64>::new());
         let Recipe { sides, max_ply, ref filter, .. } = *self.recipe;
         let (tallies, summary) =
             games::tally(self.paths, filter, self.resources, self.report, |game, start, tally| {
@@ -118,12 +120,18 @@ impl Job<'_> {
                             Standing::FirstChoice => Outcome::Draw,
                             Standing::MainLine => Outcome::Win,
                         };
+                        if let Some(weight) = choice.given_weight() {
+                            let mut given = given.lock().unwrap_or_else(PoisonError::into_inner);
+                            let known = given.entry((choice.key, Packed::of(choice.mv))).or_default();
+                            *known = weight.max(*known);
+                        }
                         tally.add(choice.key, Packed::of(choice.mv), outcome)
                     },
                 )?;
                 Ok(faults)
             })?;
         self.report.stage("writing the book", 0);
+        let given = given.into_inner().unwrap_or_else(PoisonError::into_inner);
         let standing = |results: Results| match results {
             Results { wins: 1.., .. } => Standing::MainLine,
             Results { draws: 1.., .. } => Standing::FirstChoice,
@@ -134,11 +142,14 @@ impl Job<'_> {
             |_, _| true,
             |key, moves| {
                 let highest = moves.iter().map(|&(_, results)| standing(results)).max().unwrap_or(Standing::MainLine);
-                let edge = |&(mv, results): &(Packed, Results)| Edge {
-                    weight: Some(standing(results).weight(highest)),
-                    ..Edge::new(mv)
-                };
-                self.writer.position(key, &mut Record { edges: moves.iter().map(edge).collect(), ..Record::default() })
+                let mut record = Record::default();
+                for &(mv, results) in moves {
+                    let weight = given.get(&(key, mv)).copied().unwrap_or(standing(results).weight(highest));
+                    if weight > 0 {
+                        record.edges.push(Edge { weight: Some(weight), ..Edge::new(mv) });
+                    }
+                }
+                self.writer.position(key, &mut record)
             },
         )?;
         Ok(summary)

@@ -5,16 +5,15 @@ use std::path::Path;
 
 use shakmaty::Chess;
 
+use super::limits::{check_walk, listed_positions};
 use super::writer::{BookWriter, Fact, Written, kind_for};
 use crate::book::repertoire::weight_comment;
 use crate::book::{Draft, Graph, Ways, packed, walk};
-use crate::chess::{Annotation, Edge, KeySet, Label, Line, Node, Tree};
+use crate::chess::{Annotation, Edge, Key, Label, Line, Node, Tree};
 use crate::error::{Error, Result};
 use crate::format::kind::Kind;
-use crate::play::{Book, Dropped, Origin, Probe, Settings, Stage, Steering};
+use crate::play::{Book, Candidate, Dropped, Origin, Probe, Settings, Stage, Steering};
 
-/// The export is held in memory.
-const MAX_ENTRIES: u64 = 5_000_000;
 const NOTHING: &str = "no move can be reached from the start; check --library, --book and --opening";
 
 pub(crate) struct Export<'a> {
@@ -31,23 +30,22 @@ impl<'a> Export<'a> {
         Export { book, steering, unreached: 0, facts: BTreeSet::new() }
     }
 
-    /// A `.tbk` gets all that is known. Polyglot gets the moves that the engine would play, with their weights.
+    /// Polyglot gets the moves that the engine would play, with their weights; other forms get what they can hold.
     pub(crate) fn write_book(&mut self, output: &Path) -> Result<Written> {
         let mut writer = BookWriter::create(output)?;
-        let keeps_facts = kind_for(output) == Kind::Tbk;
+        let keeps_facts = kind_for(output) != Kind::Polyglot;
         let mut draft = Draft::default();
         self.walk(|key, probe| draft.insert(key, packed(if keeps_facts { facts(probe) } else { weights(&probe) })))?;
         writer.all(draft.into_records())?;
         let written = writer.finish(&Default::default(), || NOTHING.into())?;
-        let left_out = if keeps_facts { BTreeSet::new() } else { self.facts_beyond(&[Fact::Weights]) };
-        Ok(Written { left_out, ..written })
+        Ok(if keeps_facts { written } else { Written { left_out: self.facts_beyond(&[Fact::Weights]), ..written } })
     }
 
     /// Each position once, by its shortest way. A move's comment starts with its weight.
     pub(crate) fn tree(&mut self) -> Result<Tree<Annotation>> {
         let mut known: Vec<Vec<(u64, Annotation)>> = Vec::new();
         let graph = self.walk(|_, probe| {
-            let weight = |known: &crate::play::Candidate| if known.is_playable() { known.weight } else { 0 };
+            let weight = |known: &Candidate| if known.is_playable() { known.weight } else { 0 };
             known.push(probe.candidates.iter().map(|known| (weight(known), known.edge.annotation.clone())).collect());
             Ok(())
         })?;
@@ -58,12 +56,11 @@ impl<'a> Export<'a> {
             let mut moves = moves.into_iter();
             for step in graph.steps_from(index) {
                 let is_first_way = graph.is_first_way(step);
-                let mut annotation = Annotation::default();
-                if let Some((weight, authors)) = moves.next().filter(|_| !step.is_bridge) {
-                    annotation.mark = authors.mark;
-                    annotation.add_comment(&weight_comment(weight, !is_first_way));
-                    annotation.add_comment(authors.comment.as_deref().unwrap_or(""));
-                }
+                // Bridges come after the book's own moves, and are never played.
+                let (weight, authors) = moves.next().unwrap_or_default();
+                let mut annotation =
+                    Annotation { mark: authors.mark, comment: Some(weight_comment(weight, !is_first_way)) };
+                annotation.add_comment(authors.comment.as_deref().unwrap_or(""));
                 let node = tree.add(nodes[index], step.mv, annotation);
                 if is_first_way {
                     nodes[step.to] = node;
@@ -96,9 +93,10 @@ impl<'a> Export<'a> {
     }
 
     /// Visits the positions in the order of their indices.
-    fn walk(&mut self, mut visit: impl FnMut(crate::chess::Key, Probe) -> Result<()>) -> Result<Graph> {
+    fn walk(&mut self, mut visit: impl FnMut(Key, Probe) -> Result<()>) -> Result<Graph> {
         let settings = Settings { steering: self.steering, ..Settings::default() };
-        let graph = walk(self.file_positions()?, |walk, here| {
+        let graph = walk(listed_positions(self.book)?, |walk, here| {
+            check_walk(walk)?;
             let probe = self.book.probe_walk(walk, here, settings)?;
             self.facts.extend(Fact::all_in(&probe.node));
             // A move that is never played still leads to the answers to it.
@@ -109,20 +107,6 @@ impl<'a> Export<'a> {
         })?;
         self.unreached = graph.unreached;
         if graph.steps().is_empty() { Err(Error::Data(NOTHING.into())) } else { Ok(graph) }
-    }
-
-    fn file_positions(&self) -> Result<KeySet> {
-        let mut keys = KeySet::default();
-        for book in &self.book.books {
-            if book.source.entries().is_some_and(|entries| entries > MAX_ENTRIES) {
-                return Err(Error::Data(format!(
-                    "{}: it is over the limit of {MAX_ENTRIES} entries for an export; convert it with `tabiya merge`",
-                    book.name
-                )));
-            }
-            keys.extend(book.source.keys()?);
-        }
-        Ok(keys)
     }
 }
 

@@ -132,7 +132,8 @@ fn sum(records: Vec<Record>, rules: Rules, has_games: bool) -> Record {
     let games_here: u64 = whole.edges.iter().map(Edge::games).sum();
     let is_common = rules.min_position_games.is_some_and(|least| games_here >= least);
     whole.edges.retain(|edge| {
-        let has_other_grounds = edge.results.is_none() || edge.rows.is_some() || edge.weight.is_some();
+        let has_other_grounds =
+            edge.results.is_none() || edge.rows.is_some() || edge.weight.is_some() || edge.edit.is_some();
         has_other_grounds || edge.games() >= rules.min_games || (is_common && edge.games() > edge.old_games)
     });
     // The books that count games have counted these rows too, and found none.

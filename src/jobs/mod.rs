@@ -1,12 +1,16 @@
 //! The jobs that make and examine files: one file or folder a job, and what several of them share.
 
 pub(crate) mod annotate;
+pub(crate) mod arena;
 pub(crate) mod build;
 pub(crate) mod check;
 pub(crate) mod classify;
+pub(crate) mod diff;
+pub(crate) mod edit;
 pub(crate) mod export;
 pub(crate) mod grow;
 pub(crate) mod import;
+mod limits;
 pub(crate) mod merge;
 mod searches;
 pub(crate) mod suite;

@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::path::Path;
 
-use crate::book::Records;
+use super::arena::{Cut, MAX_MOVES, unfold};
+use crate::book::{Draft, Records, Source};
 use crate::chess::{Key, Node};
 use crate::error::{Error, Result};
 use crate::format::kind::Kind;
+use crate::format::output;
 use crate::format::polyglot::{self, Packed, Record};
 use crate::format::tbk::{self, Notes};
 use crate::play::Policy;
@@ -53,20 +55,26 @@ pub(crate) struct Written {
     pub(crate) entries: u64,
     /// What the input had and the output cannot hold.
     pub(crate) left_out: BTreeSet<Fact>,
+    /// Positions that a tree cannot hold, since no line from the start reaches them.
+    pub(crate) unreached: usize,
+    pub(crate) cut: Option<Cut>,
 }
 
 /// An unknown extension means Polyglot.
 pub(crate) fn kind_for(path: &Path) -> Kind {
-    if Kind::by_extension(path) == Some(Kind::Tbk) { Kind::Tbk } else { Kind::Polyglot }
+    Kind::by_extension(path).filter(|kind| matches!(kind, Kind::Tbk | Kind::Abk)).unwrap_or(Kind::Polyglot)
 }
 
 enum Form<'a> {
     Tbk(Box<tbk::Writer<'a>>),
     Polyglot(polyglot::Writer<'a>),
+    /// A tree can be made only of the whole book.
+    Abk(Box<Draft>),
 }
 
 /// Takes positions in the order of their keys.
 pub(super) struct BookWriter<'a> {
+    path: &'a Path,
     form: Form<'a>,
     weights: Vec<(Packed, u64)>,
     left_out: BTreeSet<Fact>,
@@ -76,18 +84,24 @@ impl<'a> BookWriter<'a> {
     pub(super) fn create(path: &'a Path) -> Result<BookWriter<'a>> {
         let form = match kind_for(path) {
             Kind::Tbk => Form::Tbk(Box::new(tbk::Writer::create(path)?)),
+            Kind::Abk => Form::Abk(Box::default()),
             _ => Form::Polyglot(polyglot::Writer::create(path)?),
         };
-        Ok(BookWriter { form, weights: Vec::new(), left_out: BTreeSet::new() })
+        Ok(BookWriter { path, form, weights: Vec::new(), left_out: BTreeSet::new() })
     }
 
     pub(super) fn position(&mut self, key: Key, record: &mut Record) -> Result<()> {
         let writer = match &mut self.form {
             Form::Tbk(writer) => return writer.position(key, record),
+            Form::Abk(draft) => {
+                self.left_out
+                    .extend(Fact::all_in(record).filter(|fact| !matches!(fact, Fact::Weights | Fact::Results)));
+                return draft.insert(key, record.clone());
+            }
             Form::Polyglot(writer) => writer,
         };
         self.weights.clear();
-        if Fact::all_in(record).eq([Fact::Weights]) {
+        if Fact::all_in(record).eq([Fact::Weights]) && record.edges.iter().all(|edge| edge.edit.is_none()) {
             // Bare weights go through as they are, those of 0 included.
             self.weights.extend(record.edges.iter().filter_map(|edge| Some((edge.mv, edge.weight?))));
         } else {
@@ -108,17 +122,31 @@ impl<'a> BookWriter<'a> {
 
     /// Puts the book in place. An empty one fails, with `advice`.
     pub(super) fn finish(self, notes: &Notes, advice: impl FnOnce() -> String) -> Result<Written> {
-        let entries = match &self.form {
-            Form::Tbk(writer) => writer.totals().moves,
-            Form::Polyglot(writer) => writer.entries(),
+        let mut written = Written { left_out: self.left_out, ..Written::default() };
+        let count = |entries: u64| match entries {
+            0 => Err(Error::Data(format!("the book would be empty, so nothing was written: {}", advice()))),
+            _ => Ok(entries),
         };
-        if entries == 0 {
-            return Err(Error::Data(format!("the book would be empty, so nothing was written: {}", advice())));
-        }
         match self.form {
-            Form::Tbk(writer) => writer.finish(notes)?,
-            Form::Polyglot(writer) => writer.finish()?,
+            Form::Tbk(writer) => {
+                written.entries = count(writer.totals().moves)?;
+                writer.finish(notes)?;
+            }
+            Form::Polyglot(writer) => {
+                written.entries = count(writer.entries())?;
+                writer.finish()?;
+            }
+            Form::Abk(draft) => {
+                let unfolded = unfold(&draft, draft.keys()?, self.path, MAX_MOVES)?;
+                written.entries = count(unfolded.tree.len() as u64)?;
+                output::replace(self.path, unfolded.tree.bytes())?;
+                if unfolded.has_scaled_games {
+                    written.left_out.insert(Fact::Results);
+                }
+                written.unreached = unfolded.unreached;
+                written.cut = unfolded.cut;
+            }
         }
-        Ok(Written { entries, left_out: self.left_out })
+        Ok(written)
     }
 }

@@ -95,6 +95,7 @@ impl Policy {
         node: &Node<M>,
         barred: impl Fn(M) -> Option<Dropped>,
     ) -> Vec<Candidate<M>> {
+        let node = &*node.without_removed();
         let best = node.best_score();
         let scale = Scale::of(node, best);
         let mut candidates: Vec<Candidate<M>> = node.edges.iter().map(|edge| scale.weigh(edge)).collect();
@@ -107,7 +108,7 @@ impl Policy {
                 None if edge.is_own => None,
                 None if edge.annotation.is_bad() => edge.annotation.mark.map(Dropped::Marked),
                 None if candidate.weight == 0 => Some(Dropped::NoWeight),
-                None => self.judge(edge.score(), best).or_else(|| {
+                None => self.judge(edge.score().filter(|_| edge.edit.is_none()), best).or_else(|| {
                     (u128::from(candidate.weight) * 100 < u128::from(self.min_share) * u128::from(total))
                         .then_some(Dropped::Rare)
                 }),
@@ -125,7 +126,8 @@ impl Policy {
         candidates
     }
 
-    fn judge(&self, score: Option<Score>, best: Option<Score>) -> Option<Dropped> {
+    /// Why a move with this value is not played, if it is not.
+    pub(crate) fn judge(&self, score: Option<Score>, best: Option<Score>) -> Option<Dropped> {
         let (score, best) = score.zip(best)?;
         let loss = best.value() - score.value();
         if loss > self.max_loss {
@@ -179,7 +181,8 @@ impl Scale {
         let count = played().count();
         let usual_games = (count > 0).then(|| played().map(Edge::current_games).sum::<f64>() / count as f64);
         let has_fractions = node.edges.iter().any(|edge| !edge.is_own && (edge.value.is_some() || edge.old_games > 0));
-        Scale { best, usual_games, unit: if has_fractions { FINE_UNIT } else { 1.0 } }
+        let unit_is_given = node.edges.iter().any(|edge| edge.edit.is_some());
+        Scale { best, usual_games, unit: if has_fractions && !unit_is_given { FINE_UNIT } else { 1.0 } }
     }
 
     fn popularity<M>(&self, edge: &Edge<M>) -> f64 {
@@ -198,7 +201,7 @@ impl Scale {
         let popularity = self.popularity(edge);
         let loss = edge.score().zip(self.best).map(|(score, best)| f64::from(best.value() - score.value()));
         let weight = match loss {
-            _ if edge.is_own => popularity,
+            _ if edge.is_own || edge.edit.is_some() => popularity,
             Some(loss) => {
                 self.unit
                     * (popularity * (-loss / GAMES_HALVING).exp2() + ENGINE_GAMES * (-loss / ENGINE_HALVING).exp2())

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::book::{Counting, join};
 use crate::chess::{Edge, Evaluation, Line, Mark, Node, Results, Score, Value, seeded};
-use crate::format::polyglot::{Packed, Record};
+use crate::format::polyglot::Packed;
 use crate::format::tbk::tests::record;
 
 fn played<M>(mv: M, games: u32, centipawns: Option<i16>) -> Edge<M> {
@@ -103,9 +103,8 @@ proptest! {
 
     #[test]
     fn a_ranking_lists_every_move_once_and_plays_nothing_barred_marked_or_weightless(book in record(), barred in 1u16..9) {
-        let book: Record = book;
         let candidates = Policy::default().rank(&book, |mv| (mv == Packed(barred)).then_some(Dropped::Repetition));
-        for edge in &book.edges {
+        for edge in &book.without_removed().edges {
             prop_assert_eq!(candidates.iter().filter(|candidate| candidate.edge.mv == edge.mv).count(), 1);
         }
         prop_assert!(candidates.is_sorted_by_key(|candidate| (!candidate.is_playable(), u64::MAX - candidate.weight)));

@@ -62,7 +62,7 @@ pub(super) fn continuations(screen: &mut Screen, area: Rect, browser: &Browser, 
             ..0.5 => "<1%".into(),
             share => format!("{share:.0}%"),
         };
-        let games = mv.results.map_or(String::new(), |results| results.games().to_string());
+        let games = mv.games.map_or(String::new(), |games| games.to_string());
         let games = if is_wide { format!("{games:>7}") } else { String::new() };
         let score = mv.score.map(|score| score.to_string()).unwrap_or_default();
         let name = mv.label.as_ref().and_then(|label| label.name()).filter(|_| area.width >= 60);

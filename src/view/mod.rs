@@ -1,7 +1,9 @@
 //! What front ends show of a position: one view, as a table or as JSON.
 
+mod chance;
 mod position;
 mod table;
 
+pub(crate) use chance::{one_in, percent};
 pub(crate) use position::{MoveView, PositionView};
 pub(crate) use table::{reason, table};

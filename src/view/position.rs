@@ -32,7 +32,7 @@ pub(crate) struct MoveView {
     pub(crate) share: f64,
     pub(crate) playable: bool,
     source: &'static str,
-    games: Option<u64>,
+    pub(crate) games: Option<u64>,
     wins: Option<u32>,
     draws: Option<u32>,
     losses: Option<u32>,
@@ -47,7 +47,7 @@ pub(crate) struct MoveView {
     pub(crate) recent: Option<u64>,
     #[serde(skip)]
     pub(crate) mv: Move,
-    /// `None` without a game.
+    /// `None` without a finished game.
     #[serde(skip)]
     pub(crate) results: Option<Results>,
     #[serde(skip)]
@@ -82,18 +82,12 @@ impl PositionView {
     pub(crate) fn of(book: &Book, line: &Line) -> PositionView {
         PositionView::new(book, line, &book.moves(line))
     }
-
-    /// Leaves out the moves of which nothing is known but that their weight is 0.
-    pub(crate) fn without_blanks(mut self) -> PositionView {
-        self.moves.retain(|mv| mv.weight > 0 || mv.mark.is_some() || mv.comment.is_some() || mv.results.is_some());
-        self
-    }
 }
 
 impl MoveView {
     fn new(book: &Book, line: &Line, probe: &Probe, candidate: &Candidate) -> MoveView {
         let edge = &candidate.edge;
-        let results = edge.results.filter(|results| results.games() > 0);
+        let results = edge.results.filter(|_| edge.games() > 0);
         let has_old_games = probe.candidates.iter().any(|other| other.edge.old_games > 0);
         let best_line = book.best_line(line, edge.mv, MAX_LINE, Settings::default());
         MoveView {
@@ -109,7 +103,7 @@ impl MoveView {
                 Origin::Engine => "engine",
                 Origin::File => "file",
             },
-            games: results.map(Results::games),
+            games: results.map(|_| edge.games()),
             wins: results.map(|results| results.wins),
             draws: results.map(|results| results.draws),
             losses: results.map(|results| results.losses),
@@ -119,9 +113,9 @@ impl MoveView {
             comment: edge.annotation.comment.clone(),
             nodes: edge.value.map(|value| value.nodes).filter(|&nodes| nodes > 0),
             line: best_line.into_iter().map(|mv| uci(mv).to_string()).collect(),
-            recent: results.filter(|_| has_old_games).map(|results| results.games().saturating_sub(edge.old_games)),
+            recent: results.filter(|_| has_old_games).map(|_| edge.games().saturating_sub(edge.old_games)),
             mv: edge.mv,
-            results,
+            results: results.filter(|results| results.games() > 0),
             score: edge.score(),
             origin: candidate.origin,
             dropped: candidate.dropped,

@@ -37,7 +37,7 @@ pub(crate) fn table(view: &PositionView) -> Vec<String> {
 fn row(mv: &MoveView, has_recent: bool) -> String {
     let marked = format!("{}{}", mv.san, mv.mark.unwrap_or(""));
     let mut row = format!("{marked:7} {:5} {:8} {:5.1}%", mv.uci, mv.weight, 100.0 * mv.share);
-    row += &format!(" {:>6}", or_dash(mv.results.map(Results::games)));
+    row += &format!(" {:>6}", or_dash(mv.games));
     if has_recent {
         row += &format!(" {:>6}", or_dash(mv.recent));
     }

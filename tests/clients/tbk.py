@@ -63,7 +63,7 @@ class Book:
 
     def record(self, body):
         fields = Fields(body)
-        flags = fields.fixed("B")
+        flags = fields.number()
         record = {"evaluation": self.search(fields) if flags & 1 else None, "moves": {}}
         record["alternatives"] = [self.search(fields) for _ in range(fields.number() if flags & 2 else 0)]
         record["name"] = fields.text() if flags & 4 else None
@@ -75,9 +75,12 @@ class Book:
             "mark": fields.number,
             "comment": fields.text,
             "value": fields.value,
+            "unfinished": fields.number,
+            "weighted by hand": lambda: True,
+            "removed": lambda: True,
         }
         while not fields.is_done():
-            move, flags = fields.fixed("<H"), fields.fixed("B")
+            move, flags = fields.fixed("<H"), fields.number()
             record["moves"][move] = {name: read() for bit, (name, read) in enumerate(readers.items()) if flags >> bit & 1}
         return record
 

@@ -2,25 +2,28 @@
 
 use std::sync::Arc;
 
-use crate::chess::{Annotation, Edge, Evaluation, Key, Label, Mark, Name, Results, Score, Value, printable};
+use crate::chess::{Annotation, Edge, Edit, Evaluation, Key, Label, Mark, Name, Results, Score, Value, printable};
 use crate::format::polyglot::{Packed, Record};
 
 // What a record holds, before its moves.
-const EVALUATION: u8 = 1;
-const ALTERNATIVES: u8 = 2;
-const NAME: u8 = 4;
-const NAME_IS_PASSED: u8 = 8;
-const RECORD_FLAGS: u8 = 15;
+const EVALUATION: u64 = 1;
+const ALTERNATIVES: u64 = 2;
+const NAME: u64 = 4;
+const NAME_IS_PASSED: u64 = 8;
+const RECORD_FLAGS: u64 = 15;
 
 // What a move holds.
-const RESULTS: u8 = 1;
-const OLD_GAMES: u8 = 2;
-const ROWS: u8 = 4;
-const WEIGHT: u8 = 8;
-const MARK: u8 = 16;
-const COMMENT: u8 = 32;
-const VALUE: u8 = 64;
-const MOVE_FLAGS: u8 = 127;
+const RESULTS: u64 = 1;
+const OLD_GAMES: u64 = 2;
+const ROWS: u64 = 4;
+const WEIGHT: u64 = 8;
+const MARK: u64 = 16;
+const COMMENT: u64 = 32;
+const VALUE: u64 = 64;
+const UNFINISHED: u64 = 128;
+const WEIGHTED_BY_HAND: u64 = 256;
+const REMOVED: u64 = 512;
+const MOVE_FLAGS: u64 = 1023;
 
 /// Node counts are round, so up to this many final zeros are stored as their number.
 const MAX_ZEROS: u64 = 7;
@@ -34,7 +37,7 @@ pub(super) struct Encoder<'a> {
     pub(super) engines: &'a mut Vec<Arc<str>>,
 }
 
-fn flag(is_set: bool, flag: u8) -> u8 {
+fn flag(is_set: bool, flag: u64) -> u64 {
     if is_set { flag } else { 0 }
 }
 
@@ -48,7 +51,7 @@ impl Encoder<'_> {
     }
 
     pub(super) fn record(&mut self, record: &Record) {
-        self.bytes.push(
+        self.number(
             flag(record.evaluation.is_some(), EVALUATION)
                 | flag(!record.alternatives.is_empty(), ALTERNATIVES)
                 | flag(record.name.is_some(), NAME)
@@ -73,14 +76,17 @@ impl Encoder<'_> {
 
     fn edge(&mut self, edge: &Edge<Packed>) {
         self.bytes.extend(edge.mv.0.to_le_bytes());
-        self.bytes.push(
+        self.number(
             flag(edge.results.is_some(), RESULTS)
                 | flag(edge.old_games > 0, OLD_GAMES)
                 | flag(edge.rows.is_some(), ROWS)
                 | flag(edge.weight.is_some(), WEIGHT)
                 | flag(edge.annotation.mark.is_some(), MARK)
                 | flag(edge.annotation.comment.is_some(), COMMENT)
-                | flag(edge.value.is_some(), VALUE),
+                | flag(edge.value.is_some(), VALUE)
+                | flag(edge.unfinished > 0, UNFINISHED)
+                | flag(edge.edit == Some(Edit::Weighted), WEIGHTED_BY_HAND)
+                | flag(edge.edit == Some(Edit::Removed), REMOVED),
         );
         if let Some(results) = edge.results {
             for count in [results.wins, results.draws, results.losses] {
@@ -97,6 +103,9 @@ impl Encoder<'_> {
         }
         if let Some(value) = edge.value {
             self.value(value);
+        }
+        if edge.unfinished > 0 {
+            self.number(edge.unfinished.into());
         }
     }
 
@@ -174,7 +183,7 @@ impl<'a> Decoder<'a> {
             edge.results = Some(Results { wins: self.count()?, draws: self.count()?, losses: self.count()? });
         }
         if flags & OLD_GAMES != 0 {
-            edge.old_games = self.number().filter(|&old| old <= edge.games())?;
+            edge.old_games = self.number()?;
         }
         if flags & ROWS != 0 {
             edge.rows = Some(self.count()?);
@@ -192,7 +201,15 @@ impl<'a> Decoder<'a> {
         if flags & VALUE != 0 {
             edge.value = Some(self.value()?);
         }
-        Some(Edge { annotation, ..edge })
+        if flags & UNFINISHED != 0 {
+            edge.unfinished = self.count()?;
+        }
+        if flags & REMOVED != 0 {
+            edge.edit = Some(Edit::Removed);
+        } else if flags & WEIGHTED_BY_HAND != 0 {
+            edge.edit = Some(Edit::Weighted);
+        }
+        (edge.old_games <= edge.games()).then_some(Edge { annotation, ..edge })
     }
 
     fn search(&mut self) -> Option<Evaluation<Packed>> {
@@ -212,9 +229,8 @@ impl<'a> Decoder<'a> {
         Some(Value { score, nodes })
     }
 
-    fn flags(&mut self, known: u8) -> Option<u8> {
-        let [flags] = self.array()?;
-        (flags & !known == 0).then_some(flags)
+    fn flags(&mut self, known: u64) -> Option<u64> {
+        self.number().filter(|flags| flags & !known == 0)
     }
 
     fn mv(&mut self) -> Option<Packed> {

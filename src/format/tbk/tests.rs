@@ -4,7 +4,7 @@ use std::path::Path;
 use proptest::prelude::*;
 
 use super::*;
-use crate::chess::{Annotation, Edge, Evaluation, Key, Label, Mark, Name, Results, Score, Value, seeded};
+use crate::chess::{Annotation, Edge, Edit, Evaluation, Key, Label, Mark, Name, Results, Score, Value, seeded};
 use crate::error::Result;
 use crate::format::polyglot::{Packed, Record};
 use crate::format::stored::Stored;
@@ -30,6 +30,8 @@ fn edge() -> impl Strategy<Value = Edge<Packed>> {
     (1u16..9, results, any::<Option<u32>>(), any::<Option<u64>>(), annotation, prop::option::of(value())).prop_map(
         |(mv, results, rows, weight, annotation, value)| Edge {
             old_games: results.map_or(0, |results| results.draws.into()),
+            unfinished: rows.unwrap_or(0) % 3,
+            edit: weight.and_then(|weight| [Edit::Weighted, Edit::Removed].get(weight as usize % 8).copied()),
             results,
             rows,
             weight,

@@ -155,8 +155,7 @@ fn choices(draft: &mut Draft) -> KeyMap<Packed> {
 
 /// Gives a one-colour book the opponent's moves that lead to its positions, so that values can pass.
 fn connect(draft: &mut Draft) -> Result<()> {
-    let keys = draft.records_mut().map(|(key, _)| key).collect();
-    let graph = draft.walk(keys)?;
+    let graph = draft.walk(draft.keys()?)?;
     for step in graph.steps().iter().filter(|step| step.is_bridge) {
         draft.record_mut(graph.key(step.from)).edge_mut(Packed::of(step.mv));
     }
@@ -164,7 +163,7 @@ fn connect(draft: &mut Draft) -> Result<()> {
 }
 
 fn adopt_good_moves(draft: &mut Draft) {
-    for (_, record) in draft.records_mut() {
+    for (_, record) in draft.records_mut().filter(|(_, record)| !record.is_weighted_by_hand()) {
         while let Some((search, best)) = record.best_outside().zip(record.best_score())
             && let Some(mv) = search.best
             && best.value() - search.score.value() <= GOOD

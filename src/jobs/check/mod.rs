@@ -1,10 +1,15 @@
 //! A thorough look at a book, which opening it only samples.
 
+mod description;
+
 use std::path::Path;
 
-use crate::book::{self, Source, Ways, walk};
+use self::description::Describer;
+pub(crate) use self::description::Description;
+use crate::book::{self, Graph, Source, Stack, Ways, legal, walk};
 use crate::chess::{Key, KeySet, fen};
 use crate::error::Result;
+use crate::format::kind::Kind;
 use crate::format::polyglot;
 use crate::library::Library;
 
@@ -14,8 +19,13 @@ const MAX_WALK: usize = 2_000_000;
 /// Keys are spread evenly. A whole book's highest is as low as a cut one's less often than this.
 const CHANCE_OF_FALSE_ALARM: f64 = 1e-9;
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Checked {
+    pub(crate) kind: Kind,
+    pub(crate) positions: u64,
+    pub(crate) description: Description,
+    /// The description is of the positions nearest to the start alone.
+    pub(crate) is_partial: bool,
     pub(crate) entries: u64,
     pub(crate) faults: Vec<String>,
 }
@@ -33,10 +43,10 @@ impl Faults<'_> {
     }
 }
 
-/// Counts a book's entries, and finds damage and the illegal moves that play can reach.
-pub(crate) fn check(path: &Path) -> Result<Checked> {
+/// Describes a book, and finds damage and the illegal moves that play can reach.
+pub(crate) fn check(path: &Path, library: &Library) -> Result<Checked> {
     let mut faults = Faults { path, found: Vec::new() };
-    let book = book::open(path, &Library::bundled(), &mut faults.found)?;
+    let book = book::open(path, library, &mut faults.found)?;
     let entries = book.source.entries().unwrap_or(0);
     if book.source.entries() == Some(0) {
         faults.note("the book is empty");
@@ -46,19 +56,31 @@ pub(crate) fn check(path: &Path) -> Result<Checked> {
         None => true,
     };
     let mut wanted = KeySet::default();
+    let mut positions = book.source.as_ctg().map_or(Ok(0), |reader| reader.verify())?;
     for found in book.source.records().into_iter().flatten().take_while(|_| is_in_order) {
         let (key, _) = found?;
+        positions += 1;
         if wanted.len() < MAX_WALK {
             wanted.insert(key);
         }
     }
-    let positions = wanted.len();
-    let reached = check_moves(&*book.source, wanted, &mut faults)?;
+    let reference = Stack::of(library);
+    let mut describer = Describer::new(&reference);
+    let graph = check_moves(&*book.source, wanted, &mut describer, &mut faults)?;
+    let description = describer.finish(&graph);
     // A repertoire's chapters may all start from positions of their own.
-    if positions > 0 && reached == 0 && book.kind.is_book() {
+    if positions > 0 && description.reached == 0 && book.kind.is_book() {
         faults.note("no position in it can be reached from the start, so it is cut short or not for standard chess");
     }
-    Ok(Checked { entries, faults: faults.found })
+    let positions = if book.source.entries().is_some() { positions } else { description.reached as u64 };
+    Ok(Checked {
+        kind: book.kind,
+        positions,
+        description,
+        is_partial: graph.len() >= MAX_WALK,
+        entries,
+        faults: faults.found,
+    })
 }
 
 /// Polyglot has no length or checksum, so its keys are all that can show a cut.
@@ -84,16 +106,11 @@ fn check_order(reader: &polyglot::Reader, faults: &mut Faults) -> Result<bool> {
     Ok(is_in_order)
 }
 
-/// Returns how many of the book's positions can be reached.
-fn check_moves(source: &dyn Source, wanted: KeySet, faults: &mut Faults) -> Result<usize> {
-    let mut reached = 0;
+fn check_moves(source: &dyn Source, wanted: KeySet, describer: &mut Describer, faults: &mut Faults) -> Result<Graph> {
     walk(wanted, |walk, here| {
         let record = source.record(here.key, &here.position)?;
-        if !record.is_empty() {
-            reached += 1;
-        }
-        let mut ways = Ways { moves: Vec::new(), may_bridge: record.edges.is_empty() };
-        for edge in &record.edges {
+        let mut ways = Ways { moves: Vec::new(), may_bridge: record.edges.is_empty() && walk.len() < MAX_WALK };
+        for edge in &record.without_removed().edges {
             match edge.mv.legal_in(&here.position) {
                 Some(mv) if walk.len() < MAX_WALK => ways.moves.push(mv),
                 None if edge.weight != Some(0) => {
@@ -103,7 +120,7 @@ fn check_moves(source: &dyn Source, wanted: KeySet, faults: &mut Faults) -> Resu
                 _ => {}
             }
         }
+        describer.visit(here, &legal(record, &here.position));
         Ok(ways)
-    })?;
-    Ok(reached)
+    })
 }

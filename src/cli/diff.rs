@@ -1,0 +1,121 @@
+//! `tabiya diff`
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use clap::Args;
+use serde::Serialize;
+
+use super::context::Books;
+use super::{Context, console};
+use crate::chess::{Line, counted, san, uci};
+use crate::error::{Error, Result};
+use crate::jobs::diff::{Comparison, Difference, Shares, diff, share};
+use crate::library::Library;
+use crate::view::{one_in, percent};
+
+const DEFAULT_LIMIT: usize = 10;
+/// For each position in the text.
+const MAX_MOVES: usize = 5;
+
+/// Compare two books of any kind; exit status 1 if they play differently
+#[derive(Args)]
+#[command(after_help = "Examples:\n  tabiya diff old.bin new.tbk\n  tabiya diff repertoire.pgn library --json")]
+pub(super) struct Diff {
+    /// A book, as for --book
+    #[arg(value_name = "FIRST")]
+    first: PathBuf,
+    /// The book to compare it with
+    #[arg(value_name = "SECOND")]
+    second: PathBuf,
+    /// Show this many positions, those that differ most [default: 10; all with --json]
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    /// Print a JSON array of the positions
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct DifferenceView {
+    moves: Vec<String>,
+    reach: f64,
+    first: BTreeMap<String, f64>,
+    second: BTreeMap<String, f64>,
+}
+
+impl Diff {
+    pub(super) fn run(self, context: &Context) -> Result<()> {
+        let first = context.book(&Books { book: vec![self.first.clone()] })?;
+        let second = context.book(&Books { book: vec![self.second.clone()] })?;
+        let comparison = diff(&first, &second)?;
+        let limit = self.limit.unwrap_or(if self.json { usize::MAX } else { DEFAULT_LIMIT });
+        let shown = largest(&comparison.differences, limit);
+        if self.json {
+            let views: Vec<DifferenceView> = shown.iter().map(|difference| view(&comparison, difference)).collect();
+            console::print_json(&views)?;
+        } else {
+            console::print(self.summary(&comparison))?;
+            for difference in shown {
+                console::print(describe(&comparison.line(difference), difference, &first.library))?;
+            }
+        }
+        match comparison.differences.len() {
+            0 => Ok(()),
+            count => Err(Error::Unmet(format!("the books differ in {}", counted(count, "position", "positions")))),
+        }
+    }
+
+    fn summary(&self, comparison: &Comparison) -> [String; 3] {
+        let unlike = comparison.differences.len() - comparison.only_first - comparison.only_second;
+        [
+            format!(
+                "{} in both books, {unlike} of them with other moves or shares",
+                counted(comparison.shared, "position", "positions")
+            ),
+            format!("{} only in {}", comparison.only_first, self.first.display()),
+            format!("{} only in {}", comparison.only_second, self.second.display()),
+        ]
+    }
+}
+
+/// Those that change most games, still with the likeliest first.
+fn largest(differences: &[Difference], limit: usize) -> Vec<&Difference> {
+    let mut chosen: Vec<&Difference> = differences.iter().collect();
+    chosen.sort_by(|one, other| (other.reach * other.distance).total_cmp(&(one.reach * one.distance)));
+    chosen.truncate(limit);
+    chosen.sort_by(|one, other| other.reach.total_cmp(&one.reach));
+    chosen
+}
+
+fn view(comparison: &Comparison, difference: &Difference) -> DifferenceView {
+    let by_name = |shares: &Shares| shares.iter().map(|&(mv, share)| (uci(mv).to_string(), share)).collect();
+    DifferenceView {
+        moves: comparison.line(difference).uci_moves(),
+        reach: difference.reach,
+        first: by_name(&difference.first),
+        second: by_name(&difference.second),
+    }
+}
+
+fn describe(line: &Line, difference: &Difference, library: &Library) -> Vec<String> {
+    let moves = if line.len() == 0 { "the start".into() } else { line.movetext() };
+    let name = library.name_of(line.keys()).map(|label| format!("  {label}")).unwrap_or_default();
+    let mut lines = vec![String::new(), format!("{moves}  ({}){name}", one_in(difference.reach))];
+    let mut changed: Vec<_> = difference.first.iter().chain(&difference.second).map(|&(mv, _)| mv).collect();
+    let gap = |mv| (share(&difference.first, mv) - share(&difference.second, mv)).abs();
+    changed.sort_by(|&one, &other| {
+        gap(other).total_cmp(&gap(one)).then(uci(one).to_string().cmp(&uci(other).to_string()))
+    });
+    changed.dedup();
+    for mv in changed.into_iter().take(MAX_MOVES) {
+        let part = |shares: &Shares| if share(shares, mv) > 0.0 { percent(share(shares, mv)) } else { "-".into() };
+        lines.push(format!(
+            "  {:7} {:>6} -> {}",
+            san(line.position(), mv),
+            part(&difference.first),
+            part(&difference.second)
+        ));
+    }
+    lines
+}

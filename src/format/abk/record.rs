@@ -1,0 +1,96 @@
+//! One move of the tree.
+
+use shakmaty::uci::UciMove;
+use shakmaty::{Chess, Color, Move, Position, Role, Square};
+
+use super::{FIRST, number_at, put_number};
+use crate::chess::{Results, uci};
+
+pub(super) const SIZE: usize = 28;
+/// As a 32-bit number it is -1.
+pub(super) const NO_LINK: usize = usize::MAX;
+pub(crate) const DEFAULT_PRIORITY: u8 = 5;
+pub(crate) const MAX_PRIORITY: u8 = 9;
+
+const PROMOTION: usize = 2;
+const PRIORITY: usize = 3;
+const GAMES: usize = 4;
+const WHITE_WINS: usize = 8;
+const BLACK_WINS: usize = 12;
+/// The second version keeps something else in the first one's flag.
+const DELETED_FIRST: usize = 16;
+const DELETED_SECOND: usize = 19;
+const REPLY: usize = 20;
+const ALTERNATIVE: usize = 24;
+/// Both squares of a record that holds no move.
+const NO_SQUARE: u8 = 255;
+const PROMOTIONS: [Option<Role>; 5] =
+    [None, Some(Role::Rook), Some(Role::Knight), Some(Role::Bishop), Some(Role::Queen)];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct MoveRecord {
+    pub(crate) mv: Move,
+    /// 0 is not to be played.
+    pub(crate) priority: u8,
+    pub(crate) results: Results,
+}
+
+impl MoveRecord {
+    /// `None` for an illegal move. Counts are edited by hand, so impossible ones are brought into range.
+    pub(super) fn read(bytes: &[u8; SIZE], position: &Chess) -> Option<MoveRecord> {
+        let square = |at: usize| Square::try_from(bytes[at]).ok();
+        let promotion = *PROMOTIONS.get(usize::from(bytes[PROMOTION].cast_signed().unsigned_abs()))?;
+        let mv = UciMove::Normal { from: square(0)?, to: square(1)?, promotion }.to_move(position).ok()?;
+        let count = |at: usize| number_at(bytes, at).max(0).unsigned_abs();
+        let games = count(GAMES);
+        let wins = count(position.turn().fold_wb(WHITE_WINS, BLACK_WINS)).min(games);
+        let losses = count(position.turn().fold_wb(BLACK_WINS, WHITE_WINS)).min(games - wins);
+        let results = Results { wins, draws: games - wins - losses, losses };
+        Some(MoveRecord { mv, priority: bytes[PRIORITY].min(MAX_PRIORITY), results })
+    }
+
+    /// Castling is the king's move of two squares, and White's promotions are negative.
+    pub(super) fn write_move(&self, bytes: &mut [u8; SIZE], mover: Color) {
+        let written = uci(self.mv);
+        bytes[0] = written.from().map_or(NO_SQUARE, u8::from);
+        bytes[1] = written.to().map_or(NO_SQUARE, u8::from);
+        let promotion = PROMOTIONS.iter().position(|&role| role == self.mv.promotion()).unwrap_or(0) as i8;
+        bytes[PROMOTION] = mover.fold_wb(-promotion, promotion).cast_unsigned();
+    }
+
+    pub(super) fn write_figures(&self, bytes: &mut [u8; SIZE], mover: Color) {
+        let count = |count: u64| i32::try_from(count).unwrap_or(i32::MAX);
+        bytes[PRIORITY] = self.priority;
+        put_number(bytes, GAMES, count(self.results.games()));
+        put_number(bytes, mover.fold_wb(WHITE_WINS, BLACK_WINS), count(self.results.wins.into()));
+        put_number(bytes, mover.fold_wb(BLACK_WINS, WHITE_WINS), count(self.results.losses.into()));
+    }
+}
+
+pub(super) fn is_deleted(bytes: &[u8; SIZE], is_second_version: bool) -> bool {
+    bytes[..2] == [NO_SQUARE; 2] || bytes[DELETED_SECOND] != 0 || (!is_second_version && bytes[DELETED_FIRST] != 0)
+}
+
+pub(super) fn delete(bytes: &mut [u8; SIZE], is_second_version: bool) {
+    bytes[if is_second_version { DELETED_SECOND } else { DELETED_FIRST }] = 1;
+}
+
+fn link(bytes: &[u8; SIZE], at: usize) -> Option<usize> {
+    usize::try_from(number_at(bytes, at)).ok().filter(|&number| number >= FIRST)
+}
+
+pub(super) fn reply(bytes: &[u8; SIZE]) -> Option<usize> {
+    link(bytes, REPLY)
+}
+
+pub(super) fn alternative(bytes: &[u8; SIZE]) -> Option<usize> {
+    link(bytes, ALTERNATIVE)
+}
+
+pub(super) fn set_reply(bytes: &mut [u8; SIZE], number: usize) {
+    put_number(bytes, REPLY, number as i32);
+}
+
+pub(super) fn set_alternative(bytes: &mut [u8; SIZE], number: usize) {
+    put_number(bytes, ALTERNATIVE, number as i32);
+}

@@ -1,0 +1,79 @@
+//! Changes a move in every move order of an Arena book, and leaves all other bytes as they are.
+
+use super::{Change, Request};
+use crate::chess::{Key, Results};
+use crate::error::{Error, Result};
+use crate::format::abk::{DEFAULT_PRIORITY, MAX_PRIORITY, MoveRecord, Tree};
+use crate::format::output;
+use crate::format::stored::Stored;
+use crate::report::Report;
+
+/// One way to the position.
+struct Way {
+    parent: Option<usize>,
+    ply: usize,
+    moves: Vec<(usize, MoveRecord)>,
+}
+
+pub(super) fn edit(book: &Stored, request: &Request, report: &mut dyn Report) -> Result<()> {
+    let mut tree = Tree::read(book)?;
+    let key = Key::of(request.position);
+    let mut ways = Vec::new();
+    tree.each_chain(|chain| {
+        if chain.key == key {
+            ways.push(Way { parent: chain.parent, ply: chain.ply, moves: chain.moves.clone() });
+        }
+        Ok(())
+    })?;
+    if ways.is_empty() {
+        return Err(Error::Unmet(
+            "an ABK book is a tree, and no line of it comes here; set the moves on the way first".into(),
+        ));
+    }
+    for change in request.changes {
+        let known: Vec<(usize, MoveRecord)> =
+            ways.iter().flat_map(|way| &way.moves).copied().filter(|(_, known)| known.mv == change.mv).collect();
+        match change.weight {
+            None if known.is_empty() => return Err(request.not_there(change.mv)),
+            None => {
+                for (number, _) in known {
+                    tree.delete(number);
+                }
+            }
+            Some(weight) => set(&mut tree, &ways, change, weight, request),
+        }
+    }
+    if !tree.header.rules.go_by_games_alone() {
+        let is_high =
+            request.changes.iter().any(|change| change.weight.is_some_and(|weight| weight > MAX_PRIORITY.into()));
+        if is_high {
+            report.warn(&format!(
+                "in this book a weight is a priority, from 0 to {MAX_PRIORITY}, so {MAX_PRIORITY} was set"
+            ));
+        }
+    }
+    output::replace(request.output, tree.bytes())
+}
+
+/// Sets whatever the book draws by: its games, or else the priority.
+fn set(tree: &mut Tree, ways: &[Way], change: &Change, weight: u64, request: &Request) {
+    let rules = tree.header.rules;
+    for (number, way) in (0..).zip(ways) {
+        let known = way.moves.iter().find(|(_, known)| known.mv == change.mv);
+        // A new move gets just the games that let it pass the book's minimums.
+        let new =
+            Results { wins: rules.min_wins, draws: rules.min_games.max(1).saturating_sub(rules.min_wins), losses: 0 };
+        let mut record = known.map_or(MoveRecord { mv: change.mv, priority: 0, results: new }, |&(_, known)| known);
+        if weight > 0 && rules.go_by_games_alone() {
+            let parts = if tree.header.repeats_counts { 1 } else { ways.len() as u64 };
+            record.results = record.results.scaled_to(weight.saturating_add(number % parts) / parts);
+            record.priority = if record.priority == 0 { DEFAULT_PRIORITY } else { record.priority };
+        } else {
+            record.priority = weight.min(MAX_PRIORITY.into()) as u8;
+        }
+        match known {
+            Some(&(number, _)) => tree.set(number, request.position, &record),
+            None => _ = tree.add(way.parent, way.ply, request.position, &record),
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! The size of book that the jobs which hold a whole walk in memory will take.
+
+use crate::book::Walk;
+use crate::chess::KeySet;
+use crate::error::{Error, Result};
+use crate::play::Book;
+
+const MAX_ENTRIES: u64 = 5_000_000;
+const ADVICE: &str = "`tabiya probe` looks into a book of any size, and `tabiya merge` converts a .tbk or .bin";
+
+/// Every position that the books can list, which a walk then tries to reach.
+pub(super) fn listed_positions(book: &Book) -> Result<KeySet> {
+    let mut keys = KeySet::default();
+    for book in &book.books {
+        if book.source.entries().is_some_and(|entries| entries > MAX_ENTRIES) {
+            return Err(Error::Data(format!(
+                "{}: it is over the limit of {MAX_ENTRIES} entries for this job; {ADVICE}",
+                book.name
+            )));
+        }
+        keys.extend(book.source.keys()?);
+    }
+    Ok(keys)
+}
+
+/// For books that do not say truly how large they are. Two books may have twice the entries of one.
+pub(super) fn check_walk(walk: &Walk) -> Result<()> {
+    if walk.len() as u64 > 2 * MAX_ENTRIES {
+        return Err(Error::Data(format!("the book is over the limit of {MAX_ENTRIES} entries for this job; {ADVICE}")));
+    }
+    Ok(())
+}
