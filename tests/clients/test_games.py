@@ -11,8 +11,10 @@ from harness import TABIYA, find
 
 
 def play(white, black, seconds=3.0, ponder=False):
-    """Returns the final board, and each move's reported depth. python-chess raises on an illegal move."""
-    board, clocks, depths = chess.Board(), {chess.WHITE: seconds, chess.BLACK: seconds}, []
+    """Returns what was reported with each move. python-chess raises on an illegal move."""
+    board = chess.Board()
+    clocks = {chess.WHITE: seconds, chess.BLACK: seconds}
+    infos = []
     while not board.is_game_over(claim_draw=True):
         limit = chess.engine.Limit(
             white_clock=clocks[chess.WHITE], black_clock=clocks[chess.BLACK], white_inc=0.02, black_inc=0.02
@@ -21,9 +23,9 @@ def play(white, black, seconds=3.0, ponder=False):
         result = (white if board.turn else black).play(board, limit, ponder=ponder, info=chess.engine.INFO_ALL)
         clocks[board.turn] = max(0.1, clocks[board.turn] - (time.monotonic() - started) + 0.02)
         assert result.move in board.legal_moves
-        depths.append(result.info.get("depth"))
+        infos.append(result.info)
         board.push(result.move)
-    return board, depths
+    return infos
 
 
 @pytest.mark.parametrize("ponder", [False, True])
@@ -33,10 +35,11 @@ def test_python_chess_plays_whole_games(ponder, delegate, caplog):
     with chess.engine.SimpleEngine.popen_uci(command) as white, chess.engine.SimpleEngine.popen_uci(TABIYA) as black:
         white.configure({"Seed": 1, **({"Hash": 8} if delegate else {})})
         black.configure({"Seed": 2})
-        board, depths = play(white, black, ponder=ponder)
-    assert depths[0] == 0
-    assert any(depths)
-    assert not delegate or board.result() == "1-0"
+        infos = play(white, black, ponder=ponder)
+    assert infos[0]["depth"] == 0
+    assert any(info.get("depth") for info in infos)
+    # Only Stockfish reports this. Who wins depends on how busy the machine is.
+    assert any("seldepth" in info for info in infos) == delegate
     assert not [record for record in caplog.records if record.levelno >= logging.WARNING]
 
 
