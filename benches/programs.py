@@ -23,6 +23,12 @@ def find(program: str) -> str:
     return path or sys.exit(f"{program} is not installed")
 
 
+def book_move(engine: chess.engine.SimpleEngine, board: chess.Board) -> chess.Move | None:
+    """A book move reports depth 0, and a searched move more."""
+    result = engine.play(board, chess.engine.Limit(depth=1), info=chess.engine.INFO_BASIC)
+    return result.move if result.info.get("depth") == 0 else None
+
+
 def evaluations(engine_path: str, boards: list[chess.Board], nodes: int) -> list[int]:
     """Each position's last exact score, in centipawns from White's side, from a fresh search."""
 

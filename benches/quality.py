@@ -1,95 +1,123 @@
-"""How good a book is to play from: its depth, variety, coverage and balance.
+"""How well the bundled book knows what masters play, and where its own games end.
 
-usage: python3 benches/quality.py GAMES.pgn [BOOK.bin]...
+usage: python3 benches/quality.py STOCKFISH RECENT.pgn OLD.pgn [BOOK.tbk]
 
-Every book is asked through the engine, with default options. For the bundled library's coverage,
-its game counts are rebuilt without every 50th game, and those games are the test. Other books are
-tested on the same games, which flatters one that was made from them.
+RECENT.pgn, unpacked, and OLD.pgn are the games that the book was made from. The test games are
+those of every other event of the newest year. The book is made again without them, as in
+openings/README.md, and is given the bundled book's searches through a journal.
 """
 
+import functools
 import io
+import json
+import math
 import re
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import chess.engine
 import chess.pgn
 
 import chess
-from programs import ROOT, TABIYA, evaluations, find
+import tbk
+from programs import ROOT, TABIYA, book_move, evaluations
 
-GAMES = 1000
-HELD_OUT = 50
+SURPRISE_PLIES = 12
+MAX_SURPRISE = 8
+SELF_PLAY_GAMES = 1000
 NODES = 100_000
 LOPSIDED = 100
 
 
-def book_move(engine: chess.engine.SimpleEngine, board: chess.Board) -> chess.Move | None:
-    """A book move reports depth 0, and a searched move more."""
-    result = engine.play(board, chess.engine.Limit(depth=1), info=chess.engine.INFO_BASIC)
-    return result.move if result.info.get("depth") == 0 else None
+def tabiya(*arguments: str | Path) -> bytes:
+    return subprocess.run([TABIYA, *arguments], check=True, capture_output=True).stdout
 
 
-def exits(arguments: list[str]) -> Iterator[chess.Board]:
-    with chess.engine.SimpleEngine.popen_uci([TABIYA, *arguments]) as engine:
+def hold_out(recent: Path, rest: Path) -> list[list[chess.Move]]:
+    """Writes the other games to `rest`."""
+    games = re.split(r"(?m)^(?=\[Event )", recent.read_text(errors="replace"))[1:]
+    years = [match[1] if (match := re.search(r'\[Date "(\d{4})', game)) else "" for game in games]
+    newest = max(years)
+    events = [game.split("\n")[0] if year == newest else "" for game, year in zip(games, years, strict=True)]
+    chosen = set(sorted(set(events) - {""})[::2])
+    rest.write_text("".join(game for game, event in zip(games, events, strict=True) if event not in chosen))
+    tests = (chess.pgn.read_game(io.StringIO(g)) for g, event in zip(games, events, strict=True) if event in chosen)
+    return [list(game.mainline_moves()) for game in tests if game]
+
+
+def write_journal(book: Path, journal: Path) -> None:
+    with journal.open("w") as file:
+        file.write("tabiya-journal 1\nrun 1 the bundled book's engine\n")
+        for key, record in tbk.Book(book).records().items():
+            searches = [("all", record["evaluation"])] if record["evaluation"] else []
+            for scope, search in searches + [("rest", other) for other in record["alternatives"]]:
+                unit = "cp" if "cp" in search else "mate"
+                file.write(f"{scope} {key:016x} {search['best']:04x} {unit} {search[unit]} {search['nodes']}\n")
+
+
+def remake(stockfish: str, recent: Path, old: Path, book: Path, folder: Path) -> Path:
+    for games, name in [(recent, "recent.tbk"), (old, "old.tbk")]:
+        tabiya("build", games, "-o", folder / name, "--min-games", "1", "--max-ply", "40")
+    shutil.copytree(ROOT / "openings", folder / "rows", ignore=shutil.ignore_patterns("book.*"))
+    remade = folder / "book.tbk"
+    rules = ["--mode", "sum", "--min-games", "5", "--min-position-games", "3"]
+    tabiya("merge", folder / "recent.tbk", folder / "rows", "--old", folder / "old.tbk", *rules, "-o", remade)
+    write_journal(book, folder / "book.tbk.journal")
+    tabiya("grow", remade, "--engine", stockfish, "--positions", "0")
+    return remade
+
+
+def follow(book: Path, games: list[list[chess.Move]]) -> None:
+    @functools.cache
+    def shares(fen: str) -> dict[str, float]:
+        moves = json.loads(tabiya("probe", "--book", book, "--fen", fen, "--json"))["moves"]
+        total = sum(move["weight"] for move in moves if move["playable"])
+        return {move["uci"]: move["weight"] / total for move in moves if move["playable"]}
+
+    followed, surprises = [], []
+    for game in games:
+        board, plies = chess.Board(), 0
+        for ply, move in enumerate(game):
+            if ply >= SURPRISE_PLIES and plies < ply:
+                break
+            share = shares(board.epd(en_passant="xfen")).get(move.uci(), 0)
+            plies += share > 0 and plies == ply
+            if ply < SURPRISE_PLIES:
+                surprises.append(-math.log2(max(share, 2**-MAX_SURPRISE)))
+            board.push(move)
+        followed.append(plies)
+    print(f"{len(games)} test games: followed for {statistics.mean(followed):.1f} plies")
+    print(f"bits of surprise in each of the first {SURPRISE_PLIES} plies: {statistics.mean(surprises):.2f}", flush=True)
+
+
+def self_play(stockfish: str, book: Path) -> None:
+    boards = [chess.Board() for _ in range(SELF_PLAY_GAMES)]
+    with chess.engine.SimpleEngine.popen_uci([TABIYA, "--book", str(book)]) as engine:
         engine.configure({"Seed": 1})
-        for _ in range(GAMES):
-            board = chess.Board()
-            while move := book_move(engine, board):
+        for board in boards:
+            while not board.is_game_over() and (move := book_move(engine, board)):
                 board.push(move)
-            yield board
-
-
-def coverage(arguments: list[str], lines: list[list[chess.Move]]) -> list[int]:
-    covered = []
-    with chess.engine.SimpleEngine.popen_uci([TABIYA, *arguments]) as engine:
-        for line in lines:
-            board = chess.Board()
-            while board.ply() < len(line) and book_move(engine, board):
-                board.push(line[board.ply()])
-            covered.append(board.ply())
-    return covered
-
-
-def hold_out(pgn: Path, folder: Path) -> list[list[chess.Move]]:
-    """Makes `folder` the bundled library as it would be without the games that this returns."""
-    games = re.split(r"(?m)^(?=\[Event )", pgn.read_text(errors="replace"))[1:]
-    shutil.copytree(ROOT / "openings", folder, dirs_exist_ok=True)
-    rest = "".join(game for index, game in enumerate(games) if index % HELD_OUT)
-    subprocess.run([TABIYA, "annotate", "--library", folder, "--games", "-"], input=rest.encode(), check=True)
-    read = (chess.pgn.read_game(io.StringIO(game)) for game in games[::HELD_OUT])
-    return [list(game.mainline_moves()) for game in read if game]
-
-
-def report(name: str, playing: list[str], covering: list[str], lines: list[list[chess.Move]]) -> None:
-    with ThreadPoolExecutor() as pool:
-        pending = pool.submit(coverage, covering, lines)
-        boards = list(exits(playing))
-    covered = pending.result()
-    lopsided = sum(abs(score) > LOPSIDED for score in evaluations(find("stockfish"), boards, NODES))
+    lopsided = sum(abs(score) > LOPSIDED for score in evaluations(stockfish, boards, NODES))
     print(
-        f"| {name} | {sum(board.ply() for board in boards) / GAMES:.1f} | {len({board.epd() for board in boards})} "
-        f"| {sum(covered) / len(covered):.1f} | {sum(min(plies, 16) for plies in covered) / len(covered):.1f} "
-        f"| {lopsided / GAMES:.1%} |",
-        flush=True,
+        f"self-play leaves the book at ply {statistics.mean(board.ply() for board in boards):.1f}, in "
+        f"{len({board.epd() for board in boards})} positions of {len(boards)}; {lopsided} are beyond {LOPSIDED} cp"
     )
 
 
 def main() -> None:
-    if len(sys.argv) < 2:
+    if len(sys.argv) not in (4, 5):
         sys.exit(__doc__)
-    with tempfile.TemporaryDirectory() as folder:
-        lines = hold_out(Path(sys.argv[1]), Path(folder))
-        print("| Book | Exit ply | Distinct exits | Coverage | Of the first 16 plies | Lopsided |")
-        print("|---|---|---|---|---|---|")
-        report("Tabiya", [], ["--library", folder], lines)
-        for book in sys.argv[2:]:
-            report(Path(book).name, ["--book", book], ["--book", book], lines)
+    stockfish = sys.argv[1]
+    book = Path(sys.argv[4]) if len(sys.argv) == 5 else ROOT / "openings" / "book.tbk"
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        games = hold_out(Path(sys.argv[2]), folder / "rest.pgn")
+        follow(remake(stockfish, folder / "rest.pgn", Path(sys.argv[3]), book, folder), games)
+    self_play(stockfish, book)
 
 
 if __name__ == "__main__":

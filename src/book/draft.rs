@@ -22,10 +22,13 @@ pub(crate) struct Draft {
 }
 
 impl Draft {
+    pub(crate) fn new(notes: Notes) -> Draft {
+        Draft { notes, ..Draft::default() }
+    }
+
     /// All of a book. One that cannot list its positions is walked from the start.
     pub(crate) fn copy(source: &dyn Source) -> Result<Draft> {
-        let mut draft = Draft::default();
-        draft.notes = source.as_tbk().map(|book| book.notes().clone()).unwrap_or_default();
+        let mut draft = Draft::new(source.as_tbk().map(|book| book.notes().clone()).unwrap_or_default());
         if let Some(records) = source.records() {
             for found in records {
                 let (key, record) = found?;

@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::console::Progress;
 use super::context::Machine;
+use super::truncated::Truncated;
 use super::{Context, console};
 use crate::chess::counted;
 use crate::error::Result;
@@ -39,6 +40,8 @@ pub(super) struct Annotate {
     #[arg(long, value_name = "N", requires = "engine", value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
     #[command(flatten)]
+    truncated: Truncated,
+    #[command(flatten)]
     machine: Machine,
 }
 
@@ -50,6 +53,7 @@ impl Annotate {
             games: &self.games,
             min_games: self.min_games,
             max_ply: self.max_ply,
+            truncation: self.truncated.handling(),
             only_ends: self.only_ends,
             engine: self.engine.as_deref(),
             nodes: self.nodes,

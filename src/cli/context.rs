@@ -10,7 +10,7 @@ use super::console::{self, Progress};
 use crate::error::Result;
 use crate::format::guard;
 use crate::games::Resources;
-use crate::library::{self, BOOK_FILE, Library};
+use crate::library::{self, Library};
 use crate::play::{Book, Steering};
 use crate::report::Report;
 
@@ -41,7 +41,7 @@ impl Context {
         let folder = self.folder.clone().or_else(|| library::home().ok());
         let mut inputs: Vec<PathBuf> = books.iter().cloned().chain(folder).collect();
         for folder in inputs.clone().iter().filter(|path| path.is_dir()) {
-            inputs.push(folder.join(BOOK_FILE));
+            inputs.extend(library::files_read(folder));
         }
         inputs
     }

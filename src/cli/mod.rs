@@ -15,6 +15,7 @@ mod diff;
 mod edit;
 mod export;
 mod grow;
+mod help;
 mod import;
 mod list;
 mod manual;
@@ -42,7 +43,7 @@ pub fn tabiya() -> ExitCode {
     logging::start();
     let (cli, script) = match parse(std::env::args_os().collect()) {
         Ok(parsed) => parsed,
-        Err(usage) => usage.exit(),
+        Err(usage) => help::explain(std::env::args_os()).unwrap_or(usage).exit(),
     };
     match run(cli, script) {
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
-use super::file;
 use super::kind::{self, Kind};
 use super::stored::Stored;
+use super::{file, tbk};
 use crate::error::{Error, Result};
 
 /// Refuses an output that is one of the inputs, or that holds something other than `kind`.
@@ -23,7 +23,9 @@ pub(crate) fn check(output: &Path, kind: Kind, inputs: &[PathBuf]) -> Result<()>
     if file::is_standard(output) || !fs::metadata(output).is_ok_and(|found| found.is_file() && found.len() > 0) {
         return Ok(());
     }
-    let found = Kind::of(&Stored::open(output)?.head(kind::HEAD)?);
+    let stored = Stored::open(output)?;
+    let found = Kind::of(&stored.head(kind::HEAD)?);
+    tbk::refuse_later_version(&stored)?;
     // What has the right name and no other meaning is an earlier output, perhaps a damaged one.
     let is_earlier = named == Some(kind) && matches!(found, Kind::Text | Kind::Unknown);
     // A Polyglot book may have any name, and that of a richer form asks for it.

@@ -12,6 +12,7 @@ use crate::chess::{Edge, Key, KeyMap, KeySet, Results, counted};
 use crate::error::{Error, Result};
 use crate::format::file;
 use crate::format::journal::{Journal, Scope};
+use crate::format::pgn::Truncation;
 use crate::format::polyglot::{Packed, Record};
 use crate::format::statistics::{self, Statistics};
 use crate::games::{self, GameFilter, MainLines, Resources, Summary, each_position};
@@ -30,6 +31,7 @@ pub(crate) struct Request<'a> {
     pub(crate) games: &'a [PathBuf],
     pub(crate) min_games: u64,
     pub(crate) max_ply: usize,
+    pub(crate) truncation: Truncation,
     /// Add continuations only where the rows have no move.
     pub(crate) only_ends: bool,
     /// `None` keeps the evaluations that are there.
@@ -55,8 +57,7 @@ pub(crate) fn annotate(request: &Request, resources: Resources, report: &mut dyn
     let mut searcher = request.engine.map(|engine| Searcher::start(engine, resources.threads)).transpose()?;
 
     let mut done = Annotated::default();
-    let mut draft = Draft::default();
-    draft.notes = folder.notes().unwrap_or_default();
+    let mut draft = Draft::new(folder.notes().unwrap_or_default());
     let mut counts = None;
     if !request.games.is_empty() {
         let (found, summary) = count_games(folder, request, resources, report)?;
@@ -114,8 +115,7 @@ pub(crate) fn copy_statistics(source: &Library, folder: &Path, only_ends: bool) 
         return Ok(());
     }
     let source = Stack::of(source);
-    let mut draft = Draft::default();
-    draft.notes = notes;
+    let mut draft = Draft::new(notes);
     let mut has_own_figures = false;
     fill(&mut draft, only_ends, |key, position| {
         let present = target.record(key, position)?;
@@ -170,7 +170,7 @@ fn count_games(
     resources: Resources,
     report: &mut dyn Report,
 ) -> Result<(Counts, Summary)> {
-    let filter = GameFilter { needs_result: true, ..GameFilter::default() };
+    let filter = GameFilter { needs_result: true, truncation: request.truncation, ..GameFilter::default() };
     let lines = MainLines { max_ply: request.max_ply, sides: ByColor::new_with(|_| true), counts_repeats: false };
     let (tallies, summary) =
         games::tally(request.games, &filter, resources, report, |game, start, tally| lines.count(game, start, tally))?;

@@ -80,6 +80,14 @@ fn files(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
+/// A folder's row files and statistics. A new, empty file is none of them yet, whatever its name.
+pub(crate) fn files_read(folder: &Path) -> Vec<PathBuf> {
+    let is_read =
+        |path: &PathBuf| row::is_row_file(path) || path.ends_with(BOOK_FILE) || path.ends_with(statistics::FILE_NAME);
+    let has_content = |path: &PathBuf| path.metadata().is_ok_and(|found| found.len() > 0);
+    files(folder).unwrap_or_default().into_iter().filter(is_read).filter(has_content).collect()
+}
+
 /// The files of a folder that hold rows, in the order in which they are read.
 pub(super) fn row_files(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files(folder)?.into_iter().filter(|path| row::is_row_file(path)).collect())

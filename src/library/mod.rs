@@ -15,7 +15,7 @@ mod variation;
 pub(crate) use article::{Paragraph, article};
 pub(crate) use category::{Category, Class};
 pub(crate) use collection::{BOOK_FILE, Collection, text_evaluation};
-pub(crate) use folder::{check, home, load};
+pub(crate) use folder::{check, files_read, home, load};
 pub(crate) use index::Library;
 pub(crate) use placement::position_of;
 pub(crate) use query::{Selection, search, select};

@@ -1,4 +1,10 @@
+import sys
+from pathlib import Path
+
 import pytest
+
+# The benchmarks have the independent reader of .tbk books.
+sys.path.append(str(Path(__file__).resolve().parents[2] / "benches"))
 
 
 @pytest.fixture(autouse=True)

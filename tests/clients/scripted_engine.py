@@ -37,6 +37,8 @@ def search(fault, board):
         sys.stdout.write({"flood": "info nodes 1\n", "junk": "?!\n", "endless": "x"}[fault] * 1000)
     if fault == "slow":
         time.sleep(0.02)
+    if fault == "scoreless":
+        return move
     say(f"info depth 9 seldepth 256 score cp +30 wdl 1 2 997  pv {move}")
     say("info depth 10 score cp 900 lowerbound")
     return {"illegal": "a1a1", "none-move": "(none)"}.get(fault, move)

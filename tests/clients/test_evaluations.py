@@ -7,6 +7,7 @@ import chess.engine
 import chess.polyglot
 
 import chess
+import tbk
 from harness import ROOT, TABIYA, find, heard, probe, read_games, scripted, tabiya, wait_for
 
 
@@ -14,48 +15,46 @@ def searches():
     return sum(line.startswith("go ") for line in heard())
 
 
-def records(folder):
-    lines = Path(folder, "book.stats").read_text().split("\n\n")[1].splitlines()
-    return {line[:16]: line.split()[1:] for line in lines}
+def evaluations(folder):
+    records = tbk.Book(Path(folder, "book.tbk")).records()
+    return {key: record["evaluation"] for key, record in records.items() if record["evaluation"]}
 
 
 def test_annotate_resumes_ignores_bounds_and_evaluates_only_what_is_new():
     tabiya("export", "--opening", "alekhine", "-o", "lines/")
-    Path("lines/book.stats").unlink()
-    command = ["annotate", "--library", "lines", "--engine", scripted("slow", 99), "--nodes", "5", "--threads", "1"]
-    with subprocess.Popen([TABIYA, *command]) as interrupted:
+    Path("lines/book.tbk").unlink()
+    command = ["annotate", "--library", "lines", "--engine", scripted("slow", 99), "--threads", "1"]
+    with subprocess.Popen([TABIYA, *command, "--nodes", "5"]) as interrupted:
         wait_for(lambda: searches() > 30)
         interrupted.kill()
     tabiya(*command)
-    positions = len(records("lines"))
+    positions = len(evaluations("lines"))
     assert 100 < positions <= searches() <= positions + 2
-    assert {record[0].split("@")[0] for record in records("lines").values()} == {"30", "-30"}
+    assert {(search["cp"], search["nodes"]) for search in evaluations("lines").values()} == {(30, 5)}
 
     tabiya("add", "new", "--moves", "e4 Nf6 h4 h5", "--library", "lines")
     assert "h2h4" in [move["uci"] for move in probe("--library", "lines", "--moves", "e4 Nf6")["moves"]]
     before = searches()
     tabiya(*command)
+    tabiya(*command, "--nodes", 4)
     assert searches() == before + 2
     [answer] = probe("--library", "lines", "--moves", "e4 Nf6 h4 h5")["moves"]
     assert (answer["uci"], answer["source"], answer["eval"]) == ("a2a3", "engine", 30)
 
+    whole = Path("lines/book.tbk").read_bytes()
+    tabiya("annotate", "--library", "lines", "--engine", scripted("scoreless", 99), "--nodes", 9, status=65)
+    assert Path("lines/book.tbk").read_bytes() == whole
 
-def test_the_bundled_evaluations_are_stockfishs():
-    """Debian 12 has the version that book.stats names; any other would give other figures."""
+
+def test_the_bundled_evaluations_agree_with_stockfish():
+    """Its version here may be another, so this holds the book to the sign and scale of its figures."""
     tabiya("export", "--opening", "A56-A79", "-o", "lines/")
-    Path("lines/book.stats").unlink()
+    Path("lines/book.tbk").unlink()
     tabiya("annotate", "--library", "lines", "--engine", find("stockfish"), "--nodes", 20000)
-
-    def verdict(record):
-        return record[0].split("@")[0], [move.split("!")[0] for move in record if "!" in move]
-
-    bundled, fresh = records(ROOT / "openings"), records("lines")
-    assert len(fresh) > 100
-    if "engine Stockfish 15.1\n" in Path("lines/book.stats").read_text():
-        assert all(verdict(record) == verdict(bundled[key]) for key, record in fresh.items())
-    else:
-        gaps = sorted(abs(int(verdict(record)[0]) - int(verdict(bundled[key])[0])) for key, record in fresh.items())
-        assert gaps[len(gaps) // 2] < 40
+    bundled, fresh = tbk.Book(ROOT / "openings" / "book.tbk"), evaluations("lines")
+    gaps = sorted(abs(search["cp"] - bundled.find(key)["evaluation"]["cp"]) for key, search in fresh.items())
+    assert len(gaps) > 100
+    assert gaps[len(gaps) // 2] < 30
 
 
 def test_a_thin_book_branches_and_keeps_to_the_window():

@@ -26,11 +26,10 @@ def jobs():
     tabiya("export", "--opening", "french", "-o", "lines/")
     Path("games.pgn").write_text(tabiya("export", "-o", "-").stdout.replace("*", "1-0") * 4)
     Path("book.bin").write_bytes(b"the old book")
-    Path("lines/book.stats").write_text("tabiya-statistics 1\n")
     return [
         (["add", "new", "--moves", "e4 e6 a3", "--library", "lines"], Path("lines/Fre2")),
         (["build", "games.pgn", "-o", "book.bin", "--memory", "1M"], Path("book.bin")),
-        (["annotate", "--library", "lines", "--games", "games.pgn"], Path("lines/book.stats")),
+        (["annotate", "--library", "lines", "--games", "games.pgn"], Path("lines/book.tbk")),
     ]
 
 
@@ -48,8 +47,12 @@ def test_a_kill_leaves_the_old_file_or_the_new(how):
                 time.sleep(rng.uniform(0, 1.2 * duration))
                 process.send_signal(how)
             assert target.read_bytes() in (old, new)
-            # Only SIGKILL, in the instant between naming a file and renaming it, can leave a hidden copy.
+            # Only SIGKILL, in the instant between naming a file and renaming it, can leave a hidden copy,
+            # which the next write removes.
             assert all(how == signal.SIGKILL and path.name.startswith(".") for path in set(files()) ^ names)
+        target.write_bytes(old)
+        tabiya(*command)
+        assert set(files()) == names
 
 
 def test_a_write_that_fails_changes_nothing():

@@ -178,7 +178,7 @@ fn exports_hold_what_the_library_does() {
         sandbox.weights(&format!("--book najdorf.bin {inside}")).split(' ').next(),
         sandbox.weights(inside).split(' ').next()
     );
-    sandbox.fails("export -o book.abk", 2, ".bin, .pgn or /");
+    sandbox.fails("export -o book.ctg", 2, ".bin, .pgn or /");
 }
 
 #[test]
@@ -210,6 +210,7 @@ fn annotating_from_games_gives_weights_and_continuations() {
     assert!(sandbox.ok("probe --library lines --moves e4").contains("80/20/0%"));
     sandbox.ok("annotate --library lines --games games.pgn --only-ends");
     assert_eq!(sandbox.weights("--library lines"), "e4:5");
+    std::fs::remove_file(sandbox.path("lines/book.tbk")).unwrap();
     sandbox.write("lines/book.stats", "tabiya-statistics 9\n");
     sandbox.fails("annotate --library lines --games games.pgn", 65, "version 9");
     assert_eq!(sandbox.weights("--library lines --moves e4"), "e6:2 c5:1");

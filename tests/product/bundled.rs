@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use shakmaty::zobrist::Zobrist64;
-use shakmaty::{Chess, EnPassantMode, Position, uci::UciMove};
+use shakmaty::fen::Fen;
+use shakmaty::{CastlingMode, Chess, Position};
 
 use crate::sandbox::{Sandbox, best_move};
 
@@ -20,30 +20,33 @@ fn it_is_the_openings_folder_in_the_classic_format() {
     assert_eq!(lines.iter().map(|line| line["category"].to_string()).collect::<HashSet<_>>().len(), 16);
 }
 
-/// After a change to the rows, run `annotate` as openings/README.md says.
+/// After a change to the rows, run `annotate` and `grow` as openings/README.md says.
 #[test]
-fn rows_and_statistics_have_not_drifted_apart() {
-    let (sandbox, statistics) = (Sandbox::new(), std::fs::read_to_string(format!("{OPENINGS}/book.stats")).unwrap());
-    let answered: HashSet<&str> =
-        statistics.lines().filter(|line| line.contains('!') && !line.contains('?')).map(|line| &line[..16]).collect();
-    for line in sandbox.json("list").as_array().unwrap() {
-        let mut position = Chess::default();
+fn every_position_of_a_named_line_has_an_answer() {
+    let book = tabiya::Book::bundled();
+    for line in Sandbox::new().json("list").as_array().unwrap() {
+        let mut position = tabiya::Position::default();
         for mv in line["moves"].as_array().unwrap() {
-            position.play_unchecked(mv.as_str().unwrap().parse::<UciMove>().unwrap().to_move(&position).unwrap());
-            let key = format!("{:016x}", position.zobrist_hash::<Zobrist64>(EnPassantMode::PseudoLegal).0);
-            assert!(
-                position.is_checkmate() || answered.contains(key.as_str()),
-                "{} has a position with no evaluation",
-                line["name"]
-            );
+            position.play(mv.as_str().unwrap()).unwrap();
+            let board: Chess = position.fen().parse::<Fen>().unwrap().into_position(CastlingMode::Standard).unwrap();
+            assert!(board.is_checkmate() || !book.moves(&position).is_empty(), "{}", line["name"]);
         }
     }
-    // Positions of a deleted row would be left over; annotating again would drop them.
-    for file in std::fs::read_dir(OPENINGS).unwrap().map(Result::unwrap).filter(|file| file.path().is_file()) {
-        sandbox.write(&format!("copy/{}", file.file_name().display()), std::fs::read(file.path()).unwrap());
+}
+
+#[test]
+fn a_position_has_one_name_whether_the_library_is_bundled_or_read() {
+    let bundled = tabiya::Book::bundled();
+    let read = tabiya::Book::open_library(OPENINGS).unwrap();
+    for line in Sandbox::new().json("list").as_array().unwrap() {
+        let mut position = tabiya::Position::default();
+        for mv in line["moves"].as_array().unwrap() {
+            position.play(mv.as_str().unwrap()).unwrap();
+            let alone = tabiya::Position::from_fen(&position.fen()).unwrap();
+            assert_eq!(bundled.opening(&alone), read.opening(&alone));
+            assert_eq!(bundled.moves(&alone), read.moves(&alone));
+        }
     }
-    sandbox.ok("annotate --library copy");
-    assert!(sandbox.text("copy/book.stats") == statistics);
 }
 
 #[test]
@@ -86,7 +89,7 @@ fn mistakes_are_punished_and_scores_are_the_movers() {
     assert!(score(engine.answer("e2e4 e7e5 e1e2")) > 50);
     assert!(score(engine.answer("e2e4 e7e5 g1f3 f7f6")) > 50);
     let first = &sandbox.json("probe")["moves"][0];
-    // 1.e4 opens 41% of the masters' games.
-    assert!(first["san"] == "e4" && (0.37..0.45).contains(&first["share"].as_f64().unwrap()));
+    // 1.e4 opens 46% of the recent games, and gains on the weaker first moves.
+    assert!(first["san"] == "e4" && (0.40..0.60).contains(&first["share"].as_f64().unwrap()));
     assert_eq!(["wins", "draws", "losses"].iter().map(|key| first[key].as_u64().unwrap()).sum::<u64>(), first["games"]);
 }

@@ -32,7 +32,7 @@ fn interface(sandbox: &Sandbox, command: &str) -> Vec<String> {
             .flat_map(|row| row.trim().split_once("  ").map_or([row.trim(), ""], |(name, text)| [name, text]))
             .filter(|item| !item.is_empty());
         match heading {
-            "Commands" => {
+            _ if heading.to_lowercase().contains("commands") => {
                 let names =
                     rows.lines().filter(|row| !row.starts_with("   ")).filter_map(|row| row.split_whitespace().next());
                 lines.extend(
@@ -56,6 +56,10 @@ fn interface(sandbox: &Sandbox, command: &str) -> Vec<String> {
                         .filter_map(|fact| fact.split_once(']'))
                         .filter(|(fact, _)| !fact.starts_with("default") || fact.split(' ').count() == 2);
                     lines.push(format!("tabiya{command} {name}"));
+                    // An argument that was required may become optional.
+                    if name.starts_with('[') {
+                        lines.push(format!("tabiya{command} {}", name.replace('[', "<").replace(']', ">")));
+                    }
                     for (kind, values) in facts.filter_map(|(fact, _)| fact.split_once(": ")) {
                         lines.extend(values.split(", ").map(|value| format!("tabiya{command} {name} {kind}: {value}")));
                     }
@@ -74,10 +78,13 @@ fn the_command_line_keeps_its_commands_and_flags() {
 
 #[test]
 fn the_engine_keeps_its_options() {
-    assert_snapshot(
-        "uci-options",
-        Sandbox::new().pipe("", "uci").out.lines().filter(|line| line.starts_with("option")).map(str::to_owned),
-    );
+    let mut lines = Vec::new();
+    for option in Sandbox::new().pipe("", "uci").out.lines().filter(|line| line.starts_with("option")) {
+        // A combo may gain choices, so each of its beginnings is recorded.
+        lines.extend(option.match_indices(" var ").skip(1).map(|(end, _)| option[..end].to_owned()));
+        lines.push(option.to_owned());
+    }
+    assert_snapshot("uci-options", lines);
 }
 
 #[test]
@@ -85,11 +92,15 @@ fn json_keeps_its_keys() {
     let sandbox = Sandbox::new();
     sandbox.write("game.pgn", "1. e4 *");
     let probe = sandbox.json("probe --moves e4");
+    sandbox.write("other.pgn", "1. d4 *");
+    let differences: serde_json::Value =
+        serde_json::from_str(&sandbox.run("diff game.pgn other.pgn --json").out).unwrap();
     let objects = [
         ("list", &sandbox.json("list B90")[0]),
         ("probe", &probe),
         ("probe moves", &probe["moves"][0]),
         ("classify", &sandbox.json("classify game.pgn")),
+        ("diff", &differences[0]),
     ];
     assert_snapshot(
         "json-keys",
@@ -108,10 +119,55 @@ fn a_library_of_format_1_opens_whole() {
     let e4 = &sandbox.json(&format!("probe {library}"))["moves"][0];
     assert_eq!(
         [&e4["games"], &e4["wins"], &e4["draws"], &e4["losses"], &e4["eval"], &e4["weight"]],
-        [6, 3, 2, 1, 30, 4800]
+        [6, 3, 2, 1, 30, 8000]
     );
     assert_eq!(sandbox.weights(&format!("{library} --moves 'e4 c5'")), "Nf3:3");
     assert_eq!(sandbox.json(&format!("probe {library} --moves 'f3 e5'"))["moves"][0]["mate"], -1);
+}
+
+#[test]
+fn annotating_a_library_of_format_1_keeps_its_figures_and_its_unfinished_run() {
+    let sandbox = Sandbox::new();
+    for file in std::fs::read_dir(format!("{TESTS}/fixtures/v1")).unwrap().map(Result::unwrap) {
+        sandbox.write(&format!("lines/{}", file.file_name().display()), std::fs::read(file.path()).unwrap());
+    }
+    let after_c4 = "tabiya-statistics 1\nmin-games 3\nengine Example 1\nnodes 1000\nca18093c559e579b 14 e7e5!\n830e";
+    sandbox.write("lines/.annotating", after_c4);
+    let facts = |moves: &str, san: &str| {
+        let probe = sandbox.json(&format!("probe --library lines --moves '{moves}'"));
+        let found = probe["moves"].as_array().unwrap().iter().find(|mv| mv["san"] == san).cloned().unwrap_or_default();
+        ["games", "wins", "eval", "mate", "nodes"].map(|key| found[key].clone())
+    };
+    let all = || [facts("", "e4"), facts("e4 c5", "Nf3"), facts("f3 e5", "g4")];
+    let mut before = all();
+    // Values are now backed up, so the search at the start has a say in that of 1.e4.
+    before[0][2] = 31.into();
+    sandbox.ok("annotate --library lines");
+    assert!(sandbox.path("lines/book.tbk").exists() && sandbox.path("lines/book.stats").exists());
+    assert_eq!(all(), before);
+    assert_eq!(facts("", "c4")[2], 14);
+}
+
+#[test]
+fn a_tbk_and_a_journal_of_format_1_open_whole() {
+    let sandbox = Sandbox::new();
+    sandbox.write("lines/Ope", "e2e4e7e5,x\n");
+    for name in ["book.tbk", "book.tbk.journal"] {
+        sandbox.write(&format!("lines/{name}"), std::fs::read(format!("{TESTS}/fixtures/tbk1/{name}")).unwrap());
+    }
+    let facts = |moves: &str| {
+        let probe = sandbox.json(&format!("probe --book lines/book.tbk --moves '{moves}'"));
+        let keys = ["san", "games", "recent", "wins", "mark", "comment", "eval", "mate", "nodes"];
+        let describe = |mv: &serde_json::Value| keys.map(|key| mv[key].to_string()).join(" ").replace("null", "-");
+        let mut lines: Vec<String> = probe["moves"].as_array().unwrap().iter().map(describe).collect();
+        lines.sort();
+        lines.join("\n")
+    };
+    let found = ["", "e4", "f3 e5", "d4"].map(facts).join("\n\n") + "\n";
+    assert_eq!(found, include_str!("../fixtures/tbk1/facts.txt"));
+    assert_eq!(sandbox.weights("--book lines/book.tbk --moves d4"), "d5:7");
+    sandbox.ok("annotate --library lines");
+    assert!(facts("e4").contains("\"e5\" 2 1 1 - - -123 - 900000"), "{}", facts("e4"));
 }
 
 #[test]

@@ -11,7 +11,7 @@ pub(crate) mod tests;
 mod write;
 
 pub(crate) use layout::{MAGIC, Notes};
-pub(crate) use read::Reader;
+pub(crate) use read::{Reader, refuse_later_version};
 pub(crate) use write::Writer;
 
 #[cfg(fuzzing)]

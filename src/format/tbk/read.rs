@@ -34,6 +34,17 @@ fn damaged(path: &Path, part: &str) -> Error {
     Error::data(path, format!("the book is damaged in {part}; get a fresh copy, or make it again"))
 }
 
+/// What a later Tabiya wrote can be neither read nor made again by this one.
+pub(crate) fn refuse_later_version(stored: &Stored) -> Result<()> {
+    match Header::version(&stored.head(HEADER)?) {
+        Some(version) if version > VERSION => Err(Error::data(
+            stored.path(),
+            format!("the book has format version {version}, and this Tabiya reads version {VERSION}; upgrade Tabiya"),
+        )),
+        _ => Ok(()),
+    }
+}
+
 impl Reader {
     pub(crate) fn open(stored: Stored) -> Result<Reader> {
         let reader = Reader::open_unchecked(stored)?;
@@ -53,14 +64,7 @@ impl Reader {
             let cause = format!("the book is cut short: it has {} of {whole} bytes; get a fresh copy", stored.len());
             Error::data(path, cause)
         };
-        if let Some(version) = Header::version(&head).filter(|&version| version > VERSION) {
-            return Err(Error::data(
-                path,
-                format!(
-                    "the book has format version {version}, and this Tabiya reads version {VERSION}; upgrade Tabiya"
-                ),
-            ));
-        }
+        refuse_later_version(&stored)?;
         if head.len() < HEADER {
             return Err(cut_short(format!("at least {HEADER}")));
         }

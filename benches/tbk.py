@@ -1,39 +1,45 @@
-"""A reader of .tbk books that is written from docs/tbk.md alone, to judge that page and the writer."""
+"""A reader of .tbk books, written from docs/tbk.md. The tests judge that page and the writer by it."""
 
 import bisect
 import io
 import struct
 import zlib
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
+
+import chess
+
+Facts = dict[str, Any]
 
 
 class Fields(io.BytesIO):
-    def fixed(self, form):
-        return struct.unpack(form, self.read(struct.calcsize(form)))[0]
+    def fixed(self, size: int) -> int:
+        return int.from_bytes(self.read(size), "little")
 
-    def number(self):
+    def number(self) -> int:
         number, shift = 0, 0
         while True:
-            byte = self.fixed("B")
+            byte = self.fixed(1)
             number |= (byte & 127) << shift
             shift += 7
             if byte < 128:
                 return number
 
-    def text(self):
+    def text(self) -> str:
         return self.read(self.number()).decode()
 
-    def value(self):
+    def value(self) -> Facts:
         score, nodes = self.number(), self.number()
         amount = -(score >> 2) if score & 2 else score >> 2
         return {"mate" if score & 1 else "cp": amount, "nodes": (nodes >> 3) * 10 ** (nodes & 7)}
 
-    def is_done(self):
+    def is_done(self) -> bool:
         return self.tell() == len(self.getvalue())
 
 
 class Book:
-    def __init__(self, path):
+    def __init__(self, path: str | Path) -> None:
         self.bytes = Path(path).read_bytes()
         magic, version, size, *rest = struct.unpack_from("<8sII6QII", self.bytes)
         self.positions, self.moves, self.fingerprint, self.end, notes, length, notes_crc, header_crc = rest
@@ -43,31 +49,31 @@ class Book:
         self.engines = [value for name, value in lines if name == "engine"]
         self.index = list(struct.iter_unpack("<QQI", self.bytes[self.end : notes]))
 
-    def block(self, number):
+    def block(self, number: int) -> Iterator[tuple[int, bytes]]:
         first, start, crc = self.index[number]
         after, end, _ = self.index[number + 1] if number + 1 < len(self.index) else (1 << 64, self.end, 0)
         assert zlib.crc32(struct.pack("<QQ", first, after - 1) + self.bytes[start:end]) == crc
         fields = Fields(self.bytes[start:end])
         while not fields.is_done():
-            yield fields.fixed("<Q"), fields.read(fields.number())
+            yield fields.fixed(8), fields.read(fields.number())
 
-    def find(self, key):
+    def find(self, key: int) -> Facts | None:
         number = bisect.bisect_right(self.index, key, key=lambda entry: entry[0]) - 1
         return next((self.record(body) for found, body in self.block(number) if found == key), None)
 
-    def records(self):
+    def records(self) -> dict[int, Facts]:
         return {key: self.record(body) for number in range(len(self.index)) for key, body in self.block(number)}
 
-    def search(self, fields):
-        return {"best": fields.fixed("<H"), **fields.value(), "engine": self.engines[fields.number()]}
+    def search(self, fields: Fields) -> Facts:
+        return {"best": fields.fixed(2), **fields.value(), "engine": self.engines[fields.number()]}
 
-    def record(self, body):
+    def record(self, body: bytes) -> Facts:
         fields = Fields(body)
         flags = fields.number()
-        record = {"evaluation": self.search(fields) if flags & 1 else None, "moves": {}}
+        record: Facts = {"evaluation": self.search(fields) if flags & 1 else None, "moves": {}}
         record["alternatives"] = [self.search(fields) for _ in range(fields.number() if flags & 2 else 0)]
         record["name"] = fields.text() if flags & 4 else None
-        readers = {
+        readers: dict[str, Callable[[], object]] = {
             "results": lambda: (fields.number(), fields.number(), fields.number()),
             "old": fields.number,
             "rows": fields.number,
@@ -80,11 +86,13 @@ class Book:
             "removed": lambda: True,
         }
         while not fields.is_done():
-            move, flags = fields.fixed("<H"), fields.number()
-            record["moves"][move] = {name: read() for bit, (name, read) in enumerate(readers.items()) if flags >> bit & 1}
+            move, flags = fields.fixed(2), fields.number()
+            present = [name for bit, name in enumerate(readers) if flags >> bit & 1]
+            record["moves"][move] = {name: readers[name]() for name in present}
         return record
 
 
-def packed(move):
-    """A python-chess move as Polyglot packs it. Castling must be written as the king taking its rook."""
-    return (move.promotion - 1 if move.promotion else 0) << 12 | move.from_square << 6 | move.to_square
+def packed(board: chess.Board, move: chess.Move) -> int:
+    """As in Polyglot, castling is the king taking its own rook."""
+    to = chess.Move.from_uci(board.uci(move, chess960=True)).to_square
+    return (move.promotion - 1 if move.promotion else 0) << 12 | move.from_square << 6 | to

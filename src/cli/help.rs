@@ -1,0 +1,43 @@
+//! Help and usage errors, with the commands in groups.
+
+use std::ffi::OsString;
+
+use clap::builder::StyledStr;
+use clap::{Command, CommandFactory};
+
+use super::definition::Cli;
+use crate::chess::printable;
+
+/// Each group's heading and its first command. They follow each other in the definition.
+const GROUPS: [(&str, &str); 4] = [
+    ("Commands for study", "list"),
+    ("Commands for books", "build"),
+    ("Commands for matches", "suite"),
+    ("Other commands", "board"),
+];
+
+/// What clap says of arguments that it did not take. It quotes them, so they are made printable first.
+pub(super) fn explain(arguments: impl Iterator<Item = OsString>) -> Option<clap::Error> {
+    let arguments = arguments.map(|argument| printable(&argument.to_string_lossy()).into_owned());
+    grouped(Cli::command()).try_get_matches_from(arguments).err()
+}
+
+/// clap has headings for flags only, so it lays out each group as the commands of a program.
+fn grouped(command: Command) -> Command {
+    let mut groups: Vec<(&str, Command)> = Vec::new();
+    for subcommand in command.get_subcommands() {
+        if let Some(&(heading, _)) = GROUPS.iter().find(|(_, first)| *first == subcommand.get_name()) {
+            groups.push((heading, Command::new("").disable_help_subcommand(true).help_template("{subcommands}")));
+        }
+        if let Some((heading, group)) = groups.pop() {
+            groups.push((heading, group.subcommand(subcommand.clone())));
+        }
+    }
+    let style = *command.get_styles().get_header();
+    let mut template = String::from("{about-with-newline}\n{usage-heading} {usage}\n\n");
+    for (heading, mut group) in groups {
+        template += &format!("{style}{heading}:{style:#}\n{}\n", group.render_help().ansi());
+    }
+    template += &format!("{style}Options:{style:#}\n{{options}}{{after-help}}");
+    command.help_template(StyledStr::from(template))
+}

@@ -1,0 +1,154 @@
+"""`.tbk` books and `grow`, judged by python-chess, Stockfish and a reader written from the manual."""
+
+import collections
+import shutil
+import signal
+import subprocess
+from pathlib import Path
+
+import chess.engine
+import chess.polyglot
+import pytest
+
+import chess
+import tbk
+from harness import TABIYA, Gui, find, heard, probe, random_games, scripted, tabiya, wait_for, write_games
+
+THIN = "1. e4 e5 2. Nf3 Nc6 3. Bb5 1-0\n" * 3 + "1. e4 e5 2. Nf3 f6 3. a3 1-0\n1. d4 d5 2. c4 e6 1/2-1/2\n"
+
+
+def build(games=THIN, name="book.tbk", *flags):
+    Path("games.pgn").write_text(games)
+    tabiya("build", "games.pgn", "-o", name, "--min-games", 1, *flags)
+
+
+def grow(*flags, book="book.tbk", nodes=3000):
+    return tabiya("grow", book, "--engine", find("stockfish"), "--nodes", nodes, *flags).stderr
+
+
+def moves(after="", book="book.tbk"):
+    return {move["san"]: move for move in probe("--book", book, "--moves", after)["moves"]}
+
+
+def evaluations(book="book.tbk"):
+    return {key: record["evaluation"] for key, record in tbk.Book(book).records().items() if record["evaluation"]}
+
+
+def test_a_tbk_holds_the_results_that_python_chess_counts():
+    games = list(random_games(600, 30))
+    write_games("games.pgn", games)
+    tabiya("build", "games.pgn", "-o", "book.tbk", "--min-games", 1)
+    expected = collections.defaultdict(lambda: [0, 0, 0])
+    for game in games:
+        board, seen = game.board(), {}
+        outcome = {"1-0": 0, "0-1": 2}.get(game.headers["Result"], 1)
+        for move in game.mainline_moves():
+            seen[chess.polyglot.zobrist_hash(board), tbk.packed(board, move)] = outcome if board.turn else 2 - outcome
+            board.push(move)
+        for place, index in seen.items():
+            expected[place][index] += 1
+    book = tbk.Book("book.tbk")
+    found = {(key, mv): list(facts["results"]) for key, r in book.records().items() for mv, facts in r["moves"].items()}
+    assert found == expected
+    assert (book.moves, len(book.index) > 128) == (len(expected), True)
+    assert book.find(chess.polyglot.zobrist_hash(chess.Board()))["moves"]
+
+
+def test_it_evaluates_punishes_extends_and_backs_up():
+    build()
+    assert "and 0 still to evaluate" in grow("--positions", 150)
+    damiano = moves("e4 e5 Nf3")["f6"]
+    assert not damiano["playable"]
+    assert damiano["line"][:2] in (["f7f6", "f3e5"], ["f7f6", "f1c4"], ["f7f6", "d2d4"])
+    assert moves("e4 e5 Nf3 Nc6 Bb5")
+    assert any(move["source"] == "engine" for move in moves("e4").values())
+    assert abs(moves()["e4"]["eval"] + max(move["eval"] for move in moves("e4").values())) < 30
+    assert {search["engine"] for search in evaluations().values()} == set(tbk.Book("book.tbk").engines)
+    assert tbk.Book("book.tbk").engines[0].startswith("Stockfish")
+    with Gui("--book", "book.tbk") as gui:
+        info = gui.ask("setoption name BookPolicy value strongest\nposition startpos moves e2e4\ngo", "bestmove")[-2]
+    strongest = max(moves("e4").values(), key=lambda move: (move["eval"], move["weight"]))
+    assert info == f"info depth 0 score cp {strongest['eval']} pv {' '.join(strongest['line'][:8])}"
+
+
+def test_shallow_never_replaces_deep_and_no_score_erases_one():
+    build()
+    grow(nodes=5000)
+    deep = evaluations()
+    grow("--positions", 40, nodes=500)
+    assert deep.items() <= evaluations().items()
+    before = Path("book.tbk").read_bytes()
+    ran = tabiya("grow", "book.tbk", "--engine", scripted("scoreless", 99), "--nodes", 9000, status=65)
+    assert "no scores" in ran.stderr
+    assert Path("book.tbk").read_bytes() == before
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+def test_an_interrupted_run_loses_nothing(how):
+    write_games("games.pgn", random_games(10, 10))
+    tabiya("build", "games.pgn", "-o", "book.tbk", "--min-games", 1)
+    command = ["grow", "book.tbk", "--engine", scripted("slow", 99), "--threads", "1"]
+
+    def searches():
+        return sum(line == "go nodes 777" for line in heard())
+
+    with subprocess.Popen([TABIYA, *command, "--nodes", "777"]) as interrupted:
+        wait_for(lambda: searches() > 20)
+        assert "another job" in tabiya("edit", "book.tbk", "--set", "e4=1", status=65).stderr
+        interrupted.send_signal(how)
+    assert "taken over" in tabiya(*command).stderr
+    assert len(evaluations()) <= searches() <= len(evaluations()) + 1
+    assert {search["nodes"] for search in evaluations().values()} == {777}
+    assert not Path("book.tbk.journal").exists()
+
+
+def test_a_crashing_engine_is_restarted():
+    build()
+    assert "and 0 still" in tabiya("grow", "book.tbk", "--engine", scripted("crash", 2), "--threads", 1).stderr
+
+
+def test_books_grown_apart_join_without_counting_their_games_twice():
+    build()
+    shutil.copy("book.tbk", "other.tbk")
+    grow("--opening", "ruy lopez", "--positions", 30)
+    grow("--opening", "queen's gambit", "--positions", 30, book="other.tbk")
+    assert moves("d4 d5")["c4"]["eval"] is None
+    assert moves("e4 e5 Nf3 Nc6", "other.tbk")["Bb5"]["eval"] is None
+    for mode in ("sum", "first"):
+        tabiya("merge", "book.tbk", "other.tbk", "--mode", mode, "-o", "joined.tbk")
+        assert [moves("", "joined.tbk")[san]["games"] for san in ("e4", "d4")] == [4, 1]
+        assert evaluations("joined.tbk") == evaluations() | evaluations("other.tbk")
+        assert all(move["eval"] is not None for move in moves("", "joined.tbk").values())
+    assert "does not reach" in tabiya("grow", "book.tbk", "--engine", scripted(), "--opening", "dutch", status=1).stderr
+
+
+def test_it_respects_what_was_set_by_hand():
+    build()
+    tabiya("edit", "book.tbk", "--moves", "e4 e5 Nf3", "--set", "f6=9", "--set", "Ba3=1")
+    tabiya("edit", "book.tbk", "--moves", "e4 e5", "--remove", "Nf3", "-o", "without.tbk")
+    grow("--positions", 150)
+    grow("--positions", 150, book="without.tbk")
+    assert {san: (move["weight"], move["playable"]) for san, move in moves("e4 e5 Nf3").items()} == {
+        "f6": (9, True),
+        "Nc6": (3, True),
+        "Ba3": (1, True),
+    }
+    assert "Nf3" not in moves("e4 e5", "without.tbk")
+    assert "is -" in tabiya("check", "book.tbk").stdout.split("2. Nf3 Ba3  (")[1]
+
+
+def test_a_one_colour_book_grows_too():
+    build(THIN, "book.tbk", "--color", "black")
+    grow()
+    assert moves("e4 e5 Nf3")["Nc6"]["eval"] > moves("e4 e5 Nf3")["f6"]["eval"]
+
+
+def test_memory_to_probe_does_not_grow_with_the_book():
+    Path("games.pgn").write_text(tabiya("export", "--book", "library", "-o", "-").stdout)
+    tabiya("build", "games.pgn", "--repertoire", "both", "-o", "book.bin")
+    tabiya("merge", "library", "book.bin", "--mode", "sum", "-o", "book.tbk")
+    assert Path("book.tbk").stat().st_size > 4 << 20
+    with chess.engine.SimpleEngine.popen_uci([TABIYA, "--book", "book.tbk"]) as engine:
+        assert engine.play(chess.Board(), chess.engine.Limit(depth=1), info=chess.engine.INFO_ALL).info["depth"] == 0
+        with open(f"/proc/{engine.transport.get_pid()}/io") as counters:
+            assert int(counters.readline().split()[1]) < 1 << 20

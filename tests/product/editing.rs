@@ -1,0 +1,202 @@
+//! Arena's books, `edit`, `diff`, and what `check` says of a book.
+
+use serde_json::json;
+
+use crate::sandbox::Sandbox;
+
+/// One record of an Arena book, with links counted from the first.
+#[derive(Clone, Copy)]
+struct AbkMove {
+    mv: &'static str,
+    priority: u8,
+    /// All, White's wins and Black's.
+    games: [i32; 3],
+    flags: [u8; 4],
+    reply: i32,
+    alternative: i32,
+}
+
+const NONE: i32 = -901;
+
+fn abk_move(mv: &'static str, games: i32, reply: i32, alternative: i32) -> AbkMove {
+    AbkMove { mv, priority: 5, games: [games, 0, 0], flags: [0; 4], reply, alternative }
+}
+
+/// `rules` are the four minimums, the three importances and the ply limit.
+fn abk(signature: &[u8], rules: [i32; 8], moves: &[AbkMove]) -> Vec<u8> {
+    let mut bytes = [signature, &25_200i32.to_le_bytes(), &28i32.to_le_bytes()].concat();
+    bytes.resize(222, 0);
+    bytes.extend(rules.iter().flat_map(|number| number.to_le_bytes()));
+    bytes.resize(25_200, b'x');
+    for known in moves {
+        let square = |at: usize| known.mv.as_bytes()[at] - b'a' + 8 * (known.mv.as_bytes()[at + 1] - b'1');
+        bytes.extend([square(0), square(2), 0, known.priority]);
+        bytes.extend(known.games.iter().flat_map(|count| count.to_le_bytes()));
+        bytes.extend(known.flags);
+        bytes.extend([known.reply, known.alternative].iter().flat_map(|link| (900 + link).to_le_bytes()));
+    }
+    bytes
+}
+
+const BY_GAMES: [i32; 8] = [0, 0, 0, 0, 0, 1, 0, 9999];
+
+/// 1.d4 Nf6 2.c4 and 1.c4 Nf6 2.d4, a deleted 1.g4 between them, and 1.f3 with priority 0.
+fn transposing() -> Vec<AbkMove> {
+    vec![
+        abk_move("d2d4", 30, 1, 5),
+        abk_move("g8f6", 30, 2, NONE),
+        abk_move("c2c4", 30, 3, NONE),
+        AbkMove { games: [20, 9, 4], ..abk_move("e7e6", 0, NONE, 4) },
+        AbkMove { priority: 9, ..abk_move("g7g6", 10, NONE, NONE) },
+        AbkMove { flags: [1, 0, 0, 0], ..abk_move("g2g4", 7, 6, 7) },
+        abk_move("d7d5", 7, NONE, NONE),
+        abk_move("c2c4", 10, 8, 11),
+        abk_move("g8f6", 10, 9, NONE),
+        abk_move("d2d4", 10, 10, NONE),
+        AbkMove { games: [10, 1, 2], ..abk_move("e7e6", 0, NONE, NONE) },
+        AbkMove { priority: 0, ..abk_move("f2f3", 99, NONE, NONE) },
+    ]
+}
+
+const INDIAN: &str = "--moves 'c4 Nf6 d4'";
+
+#[test]
+fn an_abk_book_joins_its_move_orders_and_keeps_its_rules() {
+    let sandbox = Sandbox::new();
+    sandbox.write("b.abk", abk(b"\x03ABK", BY_GAMES, &transposing()));
+    assert_eq!(sandbox.weights("--book b.abk"), "d4:30 c4:10 f3:0");
+    assert_eq!(sandbox.weights("--book b.abk --moves g4"), "");
+    let e6 = &sandbox.json(&format!("probe --book b.abk {INDIAN}"))["moves"][0];
+    assert_eq!(["games", "wins", "draws", "losses"].map(|key| &e6[key]), [30, 6, 14, 10]);
+    for (rules, weights) in [
+        ([11, 0, 0, 0, 0, 1, 0, 9999], "e6:30 g6:0"),
+        ([0, 1, 0, 0, 0, 1, 0, 9999], "e6:30 g6:0"),
+        ([0, 0, 99, 45, 0, 1, 0, 9999], "g6:10 e6:0"),
+        ([0, 0, 0, 0, 0, 1, 0, 3], "e6:0 g6:0"),
+        ([0, 0, 0, 0, 1, 0, 0, 4], "g6:64286 e6:35714"),
+    ] {
+        sandbox.write("b.abk", abk(b"\x03ABK", rules, &transposing()));
+        assert_eq!(sandbox.weights(&format!("--book b.abk {INDIAN}")), weights, "{rules:?}");
+    }
+    // The second version has its flag elsewhere.
+    sandbox.write("b.abk", abk(b"\x03AB2", BY_GAMES, &transposing()));
+    assert_eq!(sandbox.weights("--book b.abk"), "d4:30 c4:10 g4:7 f3:0");
+}
+
+#[test]
+fn a_damaged_abk_book_is_named_and_never_costs_a_move() {
+    let sandbox = Sandbox::new();
+    let whole = abk(b"\x03ABK", BY_GAMES, &transposing());
+    for (bytes, cause) in [
+        (abk(b"\x03ABK", BY_GAMES, &[abk_move("e2e4", 1, NONE, 0)]), "circle"),
+        (abk(b"\x03ABK", BY_GAMES, &[abk_move("e2e4", 1, i32::MAX - 900, NONE)]), "past its end"),
+        (whole[..whole.len() - 28].to_vec(), "cut short"),
+        (whole[..whole.len() - 5].to_vec(), "cut short"),
+        (whole[..280].to_vec(), "cut short"),
+    ] {
+        sandbox.write("b.abk", bytes);
+        sandbox.fails("probe --book b.abk", 65, cause);
+        let output = sandbox.engine("--book b.abk").answer("");
+        assert!(output.contains(cause) && output.contains("info depth 1"));
+    }
+}
+
+#[test]
+fn every_form_gives_back_the_same_shares() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("export --opening 'advance french' -o first.tbk");
+    sandbox.write("games.pgn", "1. d4 Nf6 2. c4 e6 1-0\n".repeat(3) + "1. c4 Nf6 2. d4 g6 0-1\n1. c4 e5 1/2-1/2");
+    sandbox.ok("build games.pgn -o second.tbk --min-games 1");
+    sandbox.ok("build games.pgn -o black.bin --min-games 1 --color black");
+    for source in ["first.tbk", "second.tbk", "black.bin"] {
+        for copy in ["copy.tbk", "copy.bin", "copy.abk", "copy.pgn"] {
+            sandbox.ok(&format!("export --book {source} -o {copy}"));
+            sandbox.ok(&format!("diff {source} {copy}"));
+        }
+        sandbox.ok("build copy.pgn --repertoire both -o built.bin");
+        sandbox.ok(&format!("diff {source} built.bin"));
+    }
+    sandbox.ok("build games.pgn -o games.abk --min-games 1");
+    let e6 = &sandbox.json(&format!("probe --book games.abk {INDIAN}"))["moves"][0];
+    assert_eq!(["games", "losses"].map(|key| &e6[key]), [3, 3]);
+}
+
+#[test]
+fn edit_changes_one_position_in_each_form() {
+    let sandbox = Sandbox::new();
+    sandbox.write("b.abk", abk(b"\x03ABK", BY_GAMES, &transposing()));
+    sandbox.ok("export --book b.abk -o b.tbk");
+    sandbox.ok("export --book b.abk -o b.bin");
+    for form in ["abk", "tbk", "bin"] {
+        let before = sandbox.read(&format!("b.{form}"));
+        sandbox
+            .ok(&format!("edit b.{form} --moves '1. d4 Nf6 2. c4' --set e6=7 --set c7c5=21 --remove g6 -o new.{form}"));
+        assert_eq!(sandbox.weights(&format!("--book new.{form} {INDIAN}")), "c5:21 e6:7", "{form}");
+        let ran = sandbox.run(&format!("diff b.{form} new.{form} --json"));
+        let expected = json!([{
+            "moves": ["d2d4", "g8f6", "c2c4"],
+            "reach": 1.0,
+            "first": {"e7e6": 0.75, "g7g6": 0.25},
+            "second": {"c7c5": 0.75, "e7e6": 0.25},
+        }]);
+        assert_eq!((ran.status, serde_json::from_str(&ran.out).unwrap()), (1, expected));
+
+        sandbox.fails(&format!("edit b.{form} --set e4=1 --remove a3"), 1, "has no a3");
+        sandbox.fails(&format!("edit b.{form} --set e5=1"), 65, "illegal");
+        sandbox.fails(&format!("edit b.{form} --set e4"), 2, "whole number");
+        assert!(sandbox.read(&format!("b.{form}")) == before);
+        sandbox.ok(&format!("edit b.{form} --set d4=0"));
+        assert_eq!(sandbox.engine(&format!("--book b.{form}")).count("", "c2c4"), 200);
+    }
+    sandbox.fails("edit b.bin --set e4=65536", 2, "at most 65535");
+}
+
+#[test]
+fn a_polyglot_edit_keeps_headers_learn_fields_and_unreachable_entries() {
+    let entry = |key: u64, mv: u16, weight: u16, learn: u32| {
+        [&key.to_be_bytes()[..], &mv.to_be_bytes(), &weight.to_be_bytes(), &learn.to_be_bytes()].concat()
+    };
+    let book = |start: [Vec<u8>; 2]| {
+        [entry(0, 0x4050, 1, 2), entry(5, 0x031c, 0, 3), start.concat(), entry(u64::MAX, 1, 1, 4)].concat()
+    };
+    let start = 0x463b96181691fc9c;
+    let sandbox = Sandbox::new();
+    sandbox.write("b.bin", book([entry(start, 0x031c, 9, 77), entry(start, 0x02db, 5, 88)]));
+    sandbox.ok("edit b.bin --set d4=10");
+    assert_eq!(sandbox.read("b.bin"), book([entry(start, 0x02db, 10, 88), entry(start, 0x031c, 9, 77)]));
+}
+
+#[test]
+fn an_abk_edit_of_a_book_that_goes_by_priority_changes_just_that_byte() {
+    let sandbox = Sandbox::new();
+    let rules = [0, 0, 0, 0, 1, 1, 0, 9999];
+    let mut moves = transposing();
+    sandbox.write("b.abk", abk(b"\x03ABK", rules, &moves));
+    assert!(sandbox.run(&format!("edit b.abk {INDIAN} --set e6=50")).err.contains("from 0 to 9"));
+    moves[3].priority = 9;
+    moves[10].priority = 9;
+    assert!(sandbox.read("b.abk") == abk(b"\x03ABK", rules, &moves));
+    sandbox.fails("edit b.abk --moves h4 --set e5=1", 1, "no line of it comes here");
+}
+
+#[test]
+fn check_describes_a_book_and_finds_the_moves_that_lose() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "games.pgn",
+        "1. e4 e5 2. Nf3 Nc6 *\n".repeat(2)
+            + "1. e4 e5 2. Nf3 f6 *\n1. d4 *\n[FEN \"k7/8/8/8/8/8/4P3/K7 w - -\"] 1. e4 *",
+    );
+    sandbox.ok("build games.pgn -o b.bin --min-games 1");
+    let description = sandbox.ok("check b.bin");
+    for part in [
+        "a Polyglot book with 5 positions; 4 can be reached",
+        "White: 1.8 moves deep on average, and up to move 2",
+        "Black: 1.5 moves deep on average, and up to move 2",
+        "first moves: e4 75%, d4 25%",
+        "1. e4 e5 2. Nf3 f6  (1 game in 4) is -",
+    ] {
+        assert!(description.contains(part), "{part}: {description}");
+    }
+    assert!(!description.contains("Nc6"));
+}
