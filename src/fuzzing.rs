@@ -46,6 +46,21 @@ pub fn pgn(mut bytes: &[u8]) {
     assert!(outcome.is_err() || covered == length);
 }
 
+/// A repertoire keeps its bytes, and its moves and comments when its chapters are written anew.
+pub fn document(bytes: &[u8]) {
+    let read = |bytes: &[u8]| pgn::Document::read("fuzz".as_ref(), bytes).ok().filter(|read| read.faults.is_empty());
+    let Some(document) = read(bytes).filter(|_| bytes.is_ascii()) else { return };
+    assert!(document.write(|_| false) == bytes);
+    let moves = |document: &pgn::Document| -> Vec<_> {
+        let nodes = document.chapters().iter().flat_map(|chapter| document.below(chapter.root));
+        nodes.filter_map(|id| Some((document.node(id).mv?, document.node(id).annotation()))).collect()
+    };
+    let has_moves = |chapter: usize| !document.node(document.chapters()[chapter].root).children.is_empty();
+    if let Some(again) = read(&document.write(has_moves)) {
+        assert_eq!(moves(&again), moves(&document));
+    }
+}
+
 /// Any position that the adapter accepts can be searched.
 pub fn uci(bytes: &[u8]) {
     let line = String::from_utf8_lossy(bytes).into_owned();

@@ -17,6 +17,8 @@ const MAX_POSITIONS: usize = 20_000_000;
 #[derive(Debug, Default)]
 pub(crate) struct Draft {
     pub(crate) notes: Notes,
+    /// See [`Source::starts`].
+    pub(super) starts: Vec<Chess>,
     records: KeyMap<Record>,
     journal: Option<Journal>,
 }
@@ -139,6 +141,10 @@ impl Source for Draft {
         let mut records = Vec::from_iter(&self.records);
         records.sort_unstable_by_key(|(key, _)| **key);
         Some(Box::new(records.into_iter().map(|(key, record)| Ok((*key, record.clone())))))
+    }
+
+    fn starts(&self) -> &[Chess] {
+        &self.starts
     }
 
     fn keys(&self) -> Result<KeySet> {

@@ -16,4 +16,4 @@ pub(crate) use open::{Opened, open};
 pub(crate) use source::{Records, Source, legal, packed};
 pub(crate) use stack::{Counting, Stack, join};
 pub(crate) use values::back_up;
-pub(crate) use walk::{Graph, Reached, Step, Walk, Ways, walk};
+pub(crate) use walk::{Graph, Reached, Step, Walk, Ways, walk, walk_from};

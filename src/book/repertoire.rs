@@ -185,6 +185,9 @@ pub(super) fn read(path: &Path, input: &mut dyn Read, report: &mut dyn Report) -
         if let Some(start) = chapter.admit(&game, &GameFilter::default()) {
             let (tree, faults) = game.tree(start);
             chapter.note_faults(faults);
+            if Key::of(&tree.start) != Key::START {
+                repertoire.draft.starts.push(tree.start.clone());
+            }
             each_choice(&tree, usize::MAX, |_| true, |choice| repertoire.add(&choice))
                 .map_err(|error| Error::data(path, error))?;
         }

@@ -31,6 +31,11 @@ pub(crate) trait Source: Debug + Send + Sync {
         None
     }
 
+    /// The set-up positions that its chapters start from.
+    fn starts(&self) -> &[Chess] {
+        &[]
+    }
+
     /// For a book in our own format, which says more about itself than others do.
     fn as_tbk(&self) -> Option<&tbk::Reader> {
         None

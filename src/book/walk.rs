@@ -9,7 +9,7 @@ use shakmaty::{Chess, Move, Position};
 use crate::chess::{Key, KeyMap, KeySet, Line, Score};
 use crate::error::Result;
 
-/// A position, the first time that the walk comes to it. The start has the index 0.
+/// A position, the first time that the walk comes to it. The roots have the first indices.
 #[derive(Clone, Debug)]
 pub(crate) struct Reached {
     pub(crate) index: usize,
@@ -39,6 +39,7 @@ struct Visit {
 
 #[derive(Debug)]
 pub(crate) struct Walk {
+    roots: Vec<Line>,
     visits: Vec<Visit>,
     indices: KeyMap<usize>,
     steps: Vec<Step>,
@@ -62,9 +63,18 @@ impl FromIterator<Move> for Ways {
 ///
 /// A one-colour book leaves out the opponent's moves. So while positions of `wanted` are still
 /// missing, every legal move is tried as a bridge to them.
-pub(crate) fn walk(mut wanted: KeySet, mut visit: impl FnMut(&Walk, &Reached) -> Result<Ways>) -> Result<Graph> {
-    let (mut walk, start) = Walk::start();
-    let mut waiting = VecDeque::from([start]);
+pub(crate) fn walk(wanted: KeySet, visit: impl FnMut(&Walk, &Reached) -> Result<Ways>) -> Result<Graph> {
+    walk_from(vec![Line::default()], wanted, visit)
+}
+
+/// As [`walk`], from the ends of some lines.
+pub(crate) fn walk_from(
+    roots: Vec<Line>,
+    mut wanted: KeySet,
+    mut visit: impl FnMut(&Walk, &Reached) -> Result<Ways>,
+) -> Result<Graph> {
+    let (mut walk, starts) = Walk::start(roots);
+    let mut waiting = VecDeque::from(starts);
     let mut banks = VecDeque::new();
     loop {
         while let Some(here) = waiting.pop_front() {
@@ -89,10 +99,19 @@ pub(crate) fn walk(mut wanted: KeySet, mut visit: impl FnMut(&Walk, &Reached) ->
 }
 
 impl Walk {
-    pub(crate) fn start() -> (Walk, Reached) {
-        let visits = vec![Visit { key: Key::START, ply: 0, way: None, ending: None }];
-        let walk = Walk { visits, indices: KeyMap::from_iter([(Key::START, 0)]), steps: Vec::new() };
-        (walk, Reached { index: 0, key: Key::START, position: Chess::default() })
+    /// Of roots that end in one position, the first counts.
+    pub(crate) fn start(roots: Vec<Line>) -> (Walk, Vec<Reached>) {
+        let mut walk = Walk { roots: Vec::new(), visits: Vec::new(), indices: KeyMap::default(), steps: Vec::new() };
+        let mut starts = Vec::new();
+        for root in roots {
+            let index = walk.len();
+            if *walk.indices.entry(root.key()).or_insert(index) == index {
+                walk.visits.push(Visit { key: root.key(), ply: root.len() as u32, way: None, ending: None });
+                starts.push(Reached { index, key: root.key(), position: root.position().clone() });
+                walk.roots.push(root);
+            }
+        }
+        (walk, starts)
     }
 
     /// Plays a legal move. Returns the index that it leads to, and the position if that is new.
@@ -112,6 +131,15 @@ impl Walk {
 
     pub(crate) fn len(&self) -> usize {
         self.visits.len()
+    }
+
+    /// How many positions the walk started from.
+    pub(crate) fn roots(&self) -> usize {
+        self.roots.len()
+    }
+
+    pub(crate) fn index(&self, key: Key) -> Option<usize> {
+        self.indices.get(&key).copied()
     }
 
     pub(crate) fn key(&self, index: usize) -> Key {
@@ -140,9 +168,9 @@ impl Walk {
     }
 
     pub(crate) fn line(&self, index: usize) -> Line {
-        let moves: Vec<Move> = self.way_back(index).filter_map(|visit| Some(visit.way?.1)).collect();
-        let mut line = Line::default();
-        for mv in moves.into_iter().rev() {
+        let ways: Vec<(usize, Move)> = self.way_back(index).filter_map(|visit| visit.way).collect();
+        let mut line = self.roots[ways.last().map_or(index, |&(root, _)| root)].clone();
+        for (_, mv) in ways.into_iter().rev() {
             line.push(mv);
         }
         line

@@ -1,5 +1,7 @@
 //! What an author wrote beside a move.
 
+use std::ops::Range;
+
 use super::printable;
 
 /// A judgement of a move. The number is that of its PGN glyph.
@@ -75,6 +77,19 @@ impl Annotation {
         }
     }
 
+    /// The comment without the commands for programs in it; `None` if that leaves no word.
+    pub(crate) fn prose(&self) -> Option<String> {
+        let comment = self.comment.as_deref()?;
+        let mut prose = Annotation::default();
+        let mut from = 0;
+        for command in commands_in(comment.as_bytes()) {
+            prose.add_comment(&comment[from..command.start]);
+            from = command.end;
+        }
+        prose.add_comment(&comment[from..]);
+        prose.comment
+    }
+
     /// Adds to the comment, which stays one line with single blanks.
     pub(crate) fn add_comment(&mut self, text: &str) {
         for word in printable(text).split_whitespace() {
@@ -84,4 +99,14 @@ impl Annotation {
             }
         }
     }
+}
+
+/// Where a comment has commands such as `[%eval 0.3]`.
+pub(crate) fn commands_in(comment: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        let start = from + memchr::memmem::find(&comment[from..], b"[%")?;
+        from = start + memchr::memchr(b']', &comment[start..])? + 1;
+        Some(start..from)
+    })
 }

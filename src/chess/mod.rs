@@ -11,12 +11,12 @@ mod quick;
 mod score;
 mod tree;
 
-pub(crate) use annotation::{Annotation, Mark};
+pub(crate) use annotation::{Annotation, Mark, commands_in};
 pub(crate) use key::{Key, KeyMap, KeySet};
 pub(crate) use label::{Eco, Label, counted, excerpt, printable};
 pub(crate) use line::Line;
 pub(crate) use node::{Edge, Edit, Evaluation, Name, Node, Value};
-pub(crate) use notation::{MoveError, is_annotation, numbered, read_move, san, uci};
+pub(crate) use notation::{MoveError, alternatives, is_annotation, numbered, read_move, san, uci};
 pub(crate) use position::{after, fen, is_chess960, read_fen};
 pub(crate) use quick::QuickSan;
 pub(crate) use score::{Outcome, Results, Score};

@@ -154,6 +154,11 @@ impl<M: Copy + PartialEq> Node<M> {
         self.searches().find(|search| search.best == Some(mv))
     }
 
+    /// A move's backed-up value, or else that of the search that chose it.
+    pub(crate) fn value(&self, mv: M) -> Option<Value> {
+        self.edge(mv).and_then(|edge| edge.value).or(self.search_for(mv).map(Evaluation::value))
+    }
+
     /// The engine's best move among those that the book does not list.
     pub(crate) fn best_outside(&self) -> Option<&Evaluation<M>> {
         let outside = self.searches().filter(|search| search.best.is_some_and(|mv| self.edge(mv).is_none()));

@@ -35,6 +35,12 @@ pub(crate) fn numbered(position: &Chess, mv: Move) -> String {
     format!("{}{} {}", position.fullmoves(), position.turn().fold_wb(".", "..."), san(position, mv))
 }
 
+/// As `2. Nf3 or Nc3`.
+pub(crate) fn alternatives(position: &Chess, moves: &[Move]) -> String {
+    let name = |(place, &mv): (usize, &Move)| if place == 0 { numbered(position, mv) } else { san(position, mv) };
+    moves.iter().enumerate().map(name).collect::<Vec<_>>().join(" or ")
+}
+
 /// Whether a word only comments on a move, as `+-` or `e.p.` does. `--` is a null move.
 pub(crate) fn is_annotation(word: &str) -> bool {
     // Several unreadable letters could be a move in another script.

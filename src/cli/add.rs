@@ -2,10 +2,10 @@
 
 use clap::Args;
 
-use super::{Context, console};
-use crate::chess::{Label, Line, printable};
+use super::{Context, console, own};
+use crate::chess::{Label, Line};
 use crate::error::{Error, Result};
-use crate::library::store;
+use crate::library::{OwnLines, store};
 
 /// Store a line of your own
 #[derive(Args)]
@@ -16,15 +16,28 @@ pub(super) struct Add {
     /// SAN or coordinates, numbered or not
     #[arg(long)]
     moves: String,
+    /// Remove your line of the same name
+    #[arg(long)]
+    replace: bool,
+    /// With --replace: even if several have that name
+    #[arg(long, requires = "replace")]
+    all: bool,
 }
 
 impl Add {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        if printable(&self.name).trim().is_empty() {
-            return Err(Error::Usage("the name is empty; give one, or `-` for an unnamed line".into()));
-        }
+        own::refuse_empty(&self.name)?;
         let line =
             Line::read(&self.moves).map_err(|cause| Error::Data(format!("--moves, {cause}; nothing was stored")))?;
-        store(context.folder.as_deref(), &[(line, Label::read(&self.name))]).map(console::note)
+        let label = Label::read(&self.name);
+        let folder = context.folder.as_deref();
+        let has_lines = self.replace && folder.is_none_or(|folder| folder.exists());
+        let known = has_lines.then(|| OwnLines::load(folder)).transpose()?;
+        let mut old = known.as_ref().map(|known| known.named(&label)).unwrap_or_default();
+        old.retain(|old| old.line.moves() != line.moves());
+        own::refuse_several(&old, self.all)?;
+        // The new line comes first, so that a failure loses neither.
+        console::note(store(folder, &[(line, label)])?);
+        if old.is_empty() { Ok(()) } else { own::remove(context, &old) }
     }
 }

@@ -4,12 +4,13 @@ use std::io::{self, IsTerminal};
 
 use clap::Args;
 
+use super::Context;
 use super::context::Books;
-use super::{Context, console};
 use crate::error::{Error, Result};
+use crate::study::Editor;
 use crate::tui;
 
-/// Study the library or any book full screen, with the mouse, and save your own lines
+/// Study any book full screen, save your own lines, or edit a repertoire
 #[derive(Args)]
 #[command(after_help = "Examples:\n  tabiya browse caro-kann\n  tabiya browse --book repertoire.pgn")]
 pub(super) struct Browse {
@@ -26,7 +27,15 @@ impl Browse {
                 "`browse` needs a terminal; `tabiya replay QUERY` steps through a line over a pipe".into(),
             ));
         }
-        let browser = tui::Browser::new(context.book(&self.books)?, &self.query.join(" "))?;
-        tui::run(browser, context.folder.as_deref()).map_err(console::failed)
+        // The other books, or else the library, stand beside a repertoire.
+        let (editor, books) = match self.books.book.split_first() {
+            Some((first, others)) if Editor::can_open(first) => {
+                (Some(Editor::open(first)?), Books { book: others.to_vec() })
+            }
+            _ => (None, self.books),
+        };
+        let browser =
+            tui::Browser::new(context.book(&books)?, editor, context.folder.is_some(), &self.query.join(" "))?;
+        tui::browse(browser, context.folder.as_deref())
     }
 }

@@ -9,6 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::chess::{counted, printable};
 use crate::error::{Error, Result};
+use crate::format::text::{self, MAX_LINE, Piped};
 use crate::jobs::arena::MAX_MOVES;
 use crate::jobs::writer::{Fact, Written, kind_for};
 use crate::report::{MAX_WARNINGS, Report};
@@ -26,6 +27,19 @@ pub(super) fn write(bytes: &[u8]) -> Result<()> {
 /// A line may quote a file's name, which can hold anything.
 pub(super) fn print(lines: impl IntoIterator<Item = impl Display>) -> Result<()> {
     write(lines.into_iter().map(|line| format!("{}\n", printable(&line.to_string()))).collect::<String>().as_bytes())
+}
+
+/// The next line that someone typed or piped, without blanks round it. `None` is the end of input.
+pub(super) fn read_typed() -> Result<Option<String>> {
+    match text::next_line(&mut io::stdin().lock()).map_err(Error::read(Path::new("-")))? {
+        Some(Piped::Whole(line)) => {
+            Ok(Some(line.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\u{1a}".contains(c)).to_owned()))
+        }
+        Some(Piped::Cut(_)) => {
+            Err(Error::Data(format!("a command is over the limit of {} MiB; send one a line", MAX_LINE >> 20)))
+        }
+        None => Ok(None),
+    }
 }
 
 pub(super) fn print_json(value: &impl serde::Serialize) -> Result<()> {

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand};
 
 use super::{
-    about, add, annotate, board, browse, build, check, classify, diff, edit, export, grow, import, list, merge, probe,
-    replay, show, suite,
+    about, add, annotate, board, browse, build, check, classify, diff, drill, edit, export, gaps, grow, import, list,
+    merge, own, probe, replay, review, show, suite,
 };
 
 /// A chess opening book: a UCI engine, a book maker and a reference.
@@ -43,9 +43,14 @@ pub(super) enum Command {
     Probe(probe::Probe),
     Browse(browse::Browse),
     About(about::About),
+    Gaps(gaps::Gaps),
+    Review(review::ReviewGames),
+    Drill(drill::DrillMoves),
     Classify(classify::Classify),
     Add(add::Add),
     Import(import::Import),
+    Rename(own::Rename),
+    Remove(own::Remove),
     Build(build::Build),
     Merge(merge::Merge),
     Grow(grow::Grow),

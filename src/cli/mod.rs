@@ -12,16 +12,21 @@ mod console;
 mod context;
 mod definition;
 mod diff;
+mod drill;
 mod edit;
 mod export;
+mod gaps;
 mod grow;
 mod help;
 mod import;
 mod list;
 mod manual;
 mod merge;
+mod own;
 mod probe;
+mod repertoire;
 mod replay;
+mod review;
 mod show;
 mod signals;
 mod suite;
@@ -92,7 +97,7 @@ fn run(cli: Cli, script: Vec<String>) -> Result<()> {
     if !cli.book.is_empty() || cli.engine.is_some() {
         return Err(Error::Usage("--book and --engine go after the command's name".into()));
     }
-    if matches!(command, Command::Browse(_)) {
+    if matches!(command, Command::Browse(_) | Command::Drill(_)) {
         signals::handle_all();
     } else {
         signals::handle();
@@ -106,6 +111,11 @@ fn run(cli: Cli, script: Vec<String>) -> Result<()> {
         Command::Check(command) => command.run(&context),
         Command::Browse(command) => command.run(&context),
         Command::About(command) => command.run(&context),
+        Command::Gaps(command) => command.run(&context),
+        Command::Review(command) => command.run(&context),
+        Command::Drill(command) => command.run(&context),
+        Command::Rename(command) => command.run(&context),
+        Command::Remove(command) => command.run(&context),
         Command::Add(command) => command.run(&context),
         Command::Import(command) => command.run(&context),
         Command::Build(command) => command.run(),

@@ -1,14 +1,12 @@
 //! `tabiya replay`
 
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
 
 use clap::Args;
 
 use super::context::Books;
 use super::{Context, console};
-use crate::error::{Error, Result};
-use crate::format::text::{self, MAX_LINE, Piped};
+use crate::error::Result;
 use crate::study::Replayer;
 
 /// Step through a line, forwards and backwards
@@ -38,17 +36,8 @@ impl Replay {
             if is_typed {
                 let _ = write!(io::stderr(), "next, prev, help or quit> ");
             }
-            let line = match text::next_line(&mut io::stdin().lock()).map_err(Error::read(Path::new("-")))? {
-                Some(Piped::Whole(line)) => line,
-                Some(Piped::Cut(_)) => {
-                    return Err(Error::Data(format!(
-                        "a command is over the limit of {} MiB; send one a line",
-                        MAX_LINE >> 20
-                    )));
-                }
-                None => return Ok(()),
-            };
-            let command = match line.trim().trim_matches(['\u{feff}', '\u{1a}']) {
+            let Some(line) = console::read_typed()? else { return Ok(()) };
+            let command = match line.as_str() {
                 "quit" | "exit" | "q" => return Ok(()),
                 "" if is_typed => "next",
                 "" => continue,

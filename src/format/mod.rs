@@ -13,6 +13,7 @@ pub(crate) mod kind;
 pub(crate) mod output;
 pub(crate) mod pgn;
 pub(crate) mod polyglot;
+pub(crate) mod progress;
 pub(crate) mod row;
 pub(crate) mod statistics;
 pub(crate) mod stored;

@@ -171,12 +171,17 @@ pub(crate) fn write(line: &Line, label: &Label) -> String {
             (None, Some(role)) => row += &format!("{}={}", &uci(mv).to_string()[..4], role.upper_char()),
         }
     }
+    format!("{row},{}", write_name(label))
+}
+
+/// What follows a row's comma.
+pub(crate) fn write_name(label: &Label) -> String {
     let name = label.to_string();
     // Quotes round a name would be read as a spreadsheet's, and a last comma as padding, so those get quotes.
     if text::unquoted(&name) == name && !name.ends_with(',') {
-        format!("{row},{name}")
+        name
     } else {
-        format!("{row},\"{}\"", name.replace('"', "\"\""))
+        format!("\"{}\"", name.replace('"', "\"\""))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::io::{self, BufRead, Read};
+use std::ops::Range;
 
 /// The longest line that we take from a GUI, an engine or a keyboard.
 pub(crate) const MAX_LINE: usize = 1 << 20;
@@ -19,15 +20,22 @@ pub(crate) fn is_spoiled(text: &str) -> bool {
 /// Lines with their numbers from 1, however they end, and without the marks that joined files
 /// and DOS leave at their edges.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let mut rest = Some(text);
-    let lines = std::iter::from_fn(move || {
-        let text = rest?;
-        let (line, ending) = text.split_at(memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len()));
-        // Files converted twice end their lines with two carriage returns and a line feed.
-        rest = ["\n", "\r\n", "\r\r\n", "\r"].into_iter().find_map(|end| ending.strip_prefix(end));
-        Some(line)
-    });
+    let lines = line_places(text.as_bytes()).map(|place| &text[place]);
     (1..).zip(lines.map(|line| line.trim_matches(['\u{feff}', '\u{1a}'])))
+}
+
+/// Where each line lies, without its line end.
+pub(crate) fn line_places(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let mut next = Some(0);
+    std::iter::from_fn(move || {
+        let start = next?;
+        let end = memchr::memchr2(b'\n', b'\r', &bytes[start..]).map_or(bytes.len(), |length| start + length);
+        // Files converted twice end their lines with two carriage returns and a line feed.
+        let ending =
+            ["\n", "\r\n", "\r\r\n", "\r"].into_iter().find(|ending| bytes[end..].starts_with(ending.as_bytes()));
+        next = ending.map(|ending| end + ending.len());
+        Some(start..end)
+    })
 }
 
 /// A cell without the quotes that a spreadsheet puts round it.

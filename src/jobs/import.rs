@@ -17,8 +17,6 @@ use crate::report::Report;
 const MAX_PLIES: usize = 5_000_000;
 /// Enough of a file's start to tell a table from PGN.
 const HEAD: u64 = 4096;
-/// What programs put in a player's tag when there is no player.
-const NO_PLAYERS: [&str; 3] = ["NN", "N.N.", "CHAPTER"];
 
 #[derive(Default)]
 pub(crate) struct Imported {
@@ -91,7 +89,7 @@ impl Imported {
             return Ok(faults);
         };
         self.count_annotations(&tree);
-        let title = title(game);
+        let title = game.title();
         for (branch, fork) in tree.branches() {
             let mut line = way.clone();
             for &mv in branch.moves() {
@@ -154,35 +152,6 @@ impl Imported {
         self.lines.push((line, label));
         Ok(None)
     }
-}
-
-/// Every title that the game has, since the user may search for any of them. Programs differ in
-/// where they keep one: ChessBase's users write it in the players' tags.
-fn title(game: &Game) -> Option<String> {
-    // lichess names a study's opening by itself.
-    let opening: &[&str] = if game.tag("ChapterName").is_some() { &[] } else { &["Opening", "Variation"] };
-    let groups: [(&[&str], &str); 4] = [
-        (&["StudyName", "ChapterName", "ChapterTitle", "Title"], ": "),
-        (opening, ": "),
-        (&["Event"], ""),
-        (&["White", "Black"], " - "),
-    ];
-    let mut titles: Vec<String> = Vec::new();
-    for (tags, separator) in groups {
-        let mut parts: Vec<String> = Vec::new();
-        for value in tags.iter().filter_map(|name| game.tag(name)) {
-            let is_said = titles.iter().chain(&parts).any(|earlier| earlier.contains(&value));
-            if !is_said && !NO_PLAYERS.contains(&value.as_str()) {
-                parts.push(value);
-            }
-        }
-        if !parts.is_empty() {
-            let title = parts.join(separator);
-            titles.retain(|earlier| !title.contains(earlier));
-            titles.push(title);
-        }
-    }
-    (!titles.is_empty()).then(|| titles.join(", "))
 }
 
 /// A side line adds the move with which it parts from the rest.

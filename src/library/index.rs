@@ -92,6 +92,15 @@ impl Library {
         keys.iter().rev().find_map(|&key| self.name_at(key)).or_else(on_the_way)
     }
 
+    /// The shortest way to a position that some row takes.
+    pub(crate) fn line_to(&self, key: Key) -> Option<Line> {
+        let ways = self
+            .variations()
+            .iter()
+            .filter_map(|row| Some((row.line.keys().iter().position(|&known| known == key)?, row)));
+        ways.min_by_key(|&(ply, _)| ply).map(|(ply, row)| row.line.prefix(ply))
+    }
+
     /// Where a new line belongs. One without an ECO code goes by the opening that it plays.
     pub(crate) fn category_for(&self, line: &Line, label: &Label) -> Category {
         if label.eco.is_some() {

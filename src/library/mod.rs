@@ -3,6 +3,7 @@
 mod article;
 mod bundled;
 mod category;
+mod change;
 mod collection;
 mod folder;
 mod graph;
@@ -14,6 +15,7 @@ mod variation;
 
 pub(crate) use article::{Paragraph, article};
 pub(crate) use category::{Category, Class};
+pub(crate) use change::{Change, OwnLines, change};
 pub(crate) use collection::{BOOK_FILE, Collection, text_evaluation};
 pub(crate) use folder::{check, files_read, home, load};
 pub(crate) use index::Library;

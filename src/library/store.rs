@@ -83,7 +83,7 @@ pub(crate) fn fits_a_row(line: &Line, label: &Label) -> Result<(), String> {
 }
 
 /// The row files are replaced as they are written, so the lock needs a file of its own.
-fn lock(folder: &Path) -> Result<File> {
+pub(super) fn lock(folder: &Path) -> Result<File> {
     let open = || {
         fs::create_dir_all(folder)?;
         let file = File::options().create(true).truncate(false).write(true).open(folder.join(".lock"))?;

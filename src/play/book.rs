@@ -108,13 +108,20 @@ impl Book {
         self.probe_place(Place { position: &here.position, key: here.key, keys: &keys }, settings).checked()
     }
 
+    /// The library alone, whatever files there are.
+    pub(crate) fn reference(&self) -> Book {
+        Book { books: vec![Opened::of(&self.library)], ..self.clone() }
+    }
+
     /// What the first book that has a value for a move says, or else the library.
     pub(crate) fn value(&self, line: &Line, mv: Move) -> Option<Value> {
+        self.valued_nodes(line.key(), line.position()).find_map(|node| node.value(mv))
+    }
+
+    /// The position in each book that can hold values, and last in the library.
+    pub(crate) fn valued_nodes(&self, key: Key, position: &Chess) -> impl Iterator<Item = Node> {
         let books = self.books.iter().filter(|book| book.kind != Kind::Polyglot).map(|book| &*book.source);
-        books.chain([&self.reference as &dyn Source]).find_map(|source| {
-            let node = source.node(line.key(), line.position()).ok()?;
-            node.edge(mv).and_then(|edge| edge.value).or(node.search_for(mv).map(|search| search.value()))
-        })
+        books.chain([&self.reference as &dyn Source]).filter_map(move |source| source.node(key, position).ok())
     }
 
     /// A move and the book's best play after it: by value, or else by weight.

@@ -27,8 +27,8 @@ impl Cursor {
     }
 
     /// As [`Cursor::new`], for a line that is no row.
-    pub(crate) fn along(line: Line, label: Label) -> Cursor {
-        Cursor { line, label: Some(label), ..Cursor::default() }
+    pub(crate) fn along(line: Line, label: Option<Label>) -> Cursor {
+        Cursor { shown: line.prefix(0), line, label, fault: None }
     }
 
     pub(crate) fn line(&self) -> &Line {
@@ -89,8 +89,8 @@ impl Cursor {
         }
     }
 
-    pub(crate) fn rename(&mut self, label: Label) {
-        self.label = Some(label);
+    pub(crate) fn rename(&mut self, label: Option<Label>) {
+        self.label = label;
     }
 
     fn cut(&mut self) {

@@ -30,7 +30,7 @@ pub(crate) fn find(book: &Book, query: &str) -> Result<Found> {
     if let Some(line) = Line::read(query).ok().filter(|_| has_files(book)) {
         let line = if line.len() > 0 { line } else { main_line(book)? };
         let label = book.library.name_of(line.keys()).unwrap_or_default();
-        return Ok(Found { cursor: Cursor::along(line, label), category: None, note: None });
+        return Ok(Found { cursor: Cursor::along(line, Some(label)), category: None, note: None });
     }
     let selection = select(&book.library, query)?;
     let variation = selection.best(&book.library);

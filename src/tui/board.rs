@@ -2,25 +2,41 @@
 
 use ratatui::layout::{Rect, Size};
 use ratatui::style::{Color as Ink, Style};
-use shakmaty::{File, Piece, Position, Rank, Role, Square};
+use shakmaty::{Color, File, Move, Piece, Position, Rank, Role, Square};
 
 use super::action::Action;
-use super::browser::Browser;
-use super::screen::{PLAIN, Screen};
-use crate::chess::uci;
+use super::hand::Hand;
+use super::screen::{Colors, PLAIN, Screen};
+use crate::chess::{Line, uci};
 
 /// Squares in cells, largest first. The first has room for drawn pieces.
 const SQUARES: [Size; 4] = [Size::new(9, 4), Size::new(7, 3), Size::new(5, 2), Size::new(3, 1)];
 /// The columns of the rank numbers.
 const MARGIN: u16 = 3;
 
-/// Dark and light squares, from the 256-colour palette. They are mid-tones, on which both sides' pieces stand out.
-const WOOD: [u8; 2] = [95, 137];
-const LAST_MOVE: [u8; 2] = [100, 142];
-const IN_HAND: [u8; 2] = [31, 31];
-const CHECK: [u8; 2] = [160, 160];
+/// A colour, and the nearest to it among the usual 256.
+#[derive(Clone, Copy)]
+struct Shade {
+    rgb: u32,
+    index: u8,
+}
+
+/// Dark and light squares, as on lichess's brown board.
+const WOOD: [Shade; 2] = [Shade { rgb: 0xb58863, index: 137 }, Shade { rgb: 0xf0d9b5, index: 223 }];
+const LAST_MOVE: [Shade; 2] = [Shade { rgb: 0xaaa23a, index: 143 }, Shade { rgb: 0xcdd26a, index: 186 }];
+const IN_HAND: [Shade; 2] = [Shade { rgb: 0x646f40, index: 65 }, Shade { rgb: 0x829769, index: 108 }];
+const HINT: [Shade; 2] = [Shade { rgb: 0x6f93b8, index: 67 }, Shade { rgb: 0x9dbfe0, index: 110 }];
+const CHECK: [Shade; 2] = [Shade { rgb: 0xe0483e, index: 167 }; 2];
 const WHITE: Ink = Ink::Indexed(231);
 const BLACK: Ink = Ink::Indexed(16);
+const OUTLINE: Ink = Ink::Indexed(238);
+
+pub(super) struct Scene<'a> {
+    pub(super) line: &'a Line,
+    pub(super) hand: &'a Hand,
+    /// Moves to point out.
+    pub(super) hints: &'a [Move],
+}
 
 /// Seven rows of seven dots, two rows to a line of text.
 fn drawing(role: Role) -> [u8; 7] {
@@ -42,14 +58,15 @@ pub(super) fn fit(room: Size) -> (Size, Size) {
     (square, whole(square))
 }
 
-pub(super) fn draw(screen: &mut Screen, area: Rect, size: Size, browser: &Browser) {
+pub(super) fn draw(screen: &mut Screen, area: Rect, size: Size, scene: &Scene) {
     let place = |square: Square| {
-        let seen = browser.viewer.fold_wb(square, square.rotate_180());
-        let (column, row) = (seen.file().to_u32() as u16, 7 - seen.rank().to_u32() as u16);
+        let seen = scene.hand.viewer.fold_wb(square, square.rotate_180());
+        let column = seen.file().to_u32() as u16;
+        let row = 7 - seen.rank().to_u32() as u16;
         Rect::new(area.x + MARGIN + column * size.width, area.y + row * size.height, size.width, size.height)
     };
     for square in Square::ALL {
-        draw_square(screen, place(square), square, browser);
+        draw_square(screen, place(square), square, scene);
         screen.target(place(square), Action::Press(square));
     }
     for (file, rank) in File::ALL.into_iter().zip(Rank::ALL) {
@@ -63,49 +80,72 @@ fn centre(cell: Rect) -> Rect {
     Rect::new(cell.x + cell.width / 2, cell.y + (cell.height - 1) / 2, 1, 1)
 }
 
-fn draw_square(screen: &mut Screen, cell: Rect, square: Square, browser: &Browser) {
-    let line = browser.cursor.shown();
-    let piece = line.position().board().piece_at(square);
-    let was_moved = line.moves().last().is_some_and(|&mv| [uci(mv).from(), uci(mv).to()].contains(&Some(square)));
-    let is_target = browser.held.is_some() && !browser.moves_to(square).is_empty();
+fn draw_square(screen: &mut Screen, cell: Rect, square: Square, scene: &Scene) {
+    let position = scene.line.position();
+    let piece = position.board().piece_at(square);
+    let touches = |&mv: &Move| [uci(mv).from(), uci(mv).to()].contains(&Some(square));
+    let is_target = scene.hand.held.is_some() && !scene.hand.moves_to(position, square).is_empty();
     let (shades, brackets) = match piece {
-        _ if browser.held == Some(square) || (is_target && piece.is_some()) => (IN_HAND, "<>"),
-        Some(piece) if piece == line.position().turn().king() && line.position().is_check() => (CHECK, "!!"),
-        _ if was_moved => (LAST_MOVE, "[]"),
+        _ if scene.hand.held == Some(square) || (is_target && piece.is_some()) => (IN_HAND, "<>"),
+        _ if scene.hints.iter().any(touches) => (HINT, "()"),
+        Some(piece) if piece == position.turn().king() && position.is_check() => (CHECK, "!!"),
+        _ if scene.line.moves().last().is_some_and(touches) => (LAST_MOVE, "[]"),
         _ => (WOOD, "  "),
     };
     let mark = if is_target { '•' } else { ' ' };
-    if !screen.has_color {
-        for row in cell.rows() {
-            screen.text(row, &if square.is_dark() { "░" } else { " " }.repeat(cell.width.into()), PLAIN);
-        }
-        if piece.is_some() || is_target || was_moved {
+    let shade = shades[usize::from(square.is_light())];
+    let ground = match screen.colors {
+        Colors::True => Ink::from_u32(shade.rgb),
+        Colors::Palette => Ink::Indexed(shade.index),
+        Colors::None => {
             let text = format!("{}{}{}", &brackets[..1], piece.map_or(mark, Piece::char), &brackets[1..]);
-            screen.text(Rect { x: centre(cell).x - 1, width: 3, ..centre(cell) }, &text, PLAIN.bold());
+            return draw_without_color(screen, cell, square, &text);
         }
-        return;
-    }
-    let ink = piece.map_or(BLACK, |piece| piece.color.fold_wb(WHITE, BLACK));
-    let style = Style::new().bg(Ink::Indexed(shades[usize::from(square.is_light())])).fg(ink);
+    };
+    let style = Style::new().bg(ground).fg(BLACK);
     screen.buffer.set_style(cell, style);
     let symbol = match piece {
         None => mark,
-        Some(piece) if browser.letters => piece.char(),
-        Some(piece) if cell.height == SQUARES[0].height => return draw_piece(screen, cell, piece.role, style),
-        // The solid figures for both sides, since outlines are too thin to read.
-        Some(piece) => ['♟', '♞', '♝', '♜', '♛', '♚'][piece.role as usize - 1],
+        Some(piece) if scene.hand.letters => piece.char(),
+        Some(piece) if cell.height == SQUARES[0].height => return draw_piece(screen, cell, piece, ground),
+        // As in print, since white ink would vanish on a light square.
+        Some(piece) => {
+            piece.color.fold_wb(['♙', '♘', '♗', '♖', '♕', '♔'], ['♟', '♞', '♝', '♜', '♛', '♚'])[piece.role as usize - 1]
+        }
     };
-    screen.text(centre(cell), &symbol.to_string(), if browser.letters { style.bold() } else { style });
+    screen.text(centre(cell), &symbol.to_string(), if scene.hand.letters { style.bold() } else { style });
 }
 
-fn draw_piece(screen: &mut Screen, cell: Rect, role: Role, style: Style) {
-    let dots = drawing(role);
-    let is_set = |row: usize, column: u8| dots.get(row).is_some_and(|bits| bits >> (6 - column) & 1 == 1);
-    for (index, row) in cell.rows().enumerate() {
-        let half_blocks = (0..7).map(|column| {
-            [' ', '▀', '▄', '█']
-                [usize::from(is_set(2 * index, column)) + 2 * usize::from(is_set(2 * index + 1, column))]
-        });
-        screen.text(Rect { x: row.x + 1, width: 7, ..row }, &half_blocks.collect::<String>(), style);
+fn draw_without_color(screen: &mut Screen, cell: Rect, square: Square, text: &str) {
+    for row in cell.rows() {
+        screen.text(row, &if square.is_dark() { "░" } else { " " }.repeat(cell.width.into()), PLAIN);
+    }
+    if !text.trim().is_empty() {
+        screen.text(Rect { x: centre(cell).x - 1, width: 3, ..centre(cell) }, text, PLAIN.bold());
+    }
+}
+
+/// A cell is two dots, one above the other. White's pieces get an outline.
+fn draw_piece(screen: &mut Screen, cell: Rect, piece: Piece, ground: Ink) {
+    let dots = drawing(piece.role);
+    let is_set = |row: i32, column: i32| {
+        let bits = usize::try_from(row).ok().and_then(|row| dots.get(row));
+        (1..=7).contains(&column) && bits.is_some_and(|bits| bits >> (7 - column) & 1 == 1)
+    };
+    let ink = |row: i32, column: i32| {
+        let is_beside =
+            [(-1, 0), (1, 0), (0, -1), (0, 1)].iter().any(|(down, right)| is_set(row + down, column + right));
+        match piece.color {
+            color if is_set(row, column) => color.fold_wb(WHITE, BLACK),
+            Color::White if is_beside => OUTLINE,
+            _ => ground,
+        }
+    };
+    for (row, line) in (0..).step_by(2).zip(cell.rows()) {
+        for (column, place) in (0..).zip(line.columns()) {
+            let upper = ink(row, column);
+            let lower = ink(row + 1, column);
+            screen.text(place, if upper == lower { " " } else { "▀" }, Style::new().fg(upper).bg(lower));
+        }
     }
 }

@@ -5,58 +5,51 @@ use ratatui::crossterm::event::{
 };
 
 use super::action::Action;
-use super::browser::{Browser, Dialog};
 use super::screen::Targets;
 
 const PAGE: isize = 15;
 const FAR: isize = 1 << 20;
 
-pub(super) fn actions(event: &Event, browser: &Browser, targets: &Targets) -> Vec<Action> {
+/// What has the keys.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Mode {
+    Board {
+        is_typing: bool,
+    },
+    Menu {
+        on_lines: bool,
+    },
+    /// A dialog that takes any letter.
+    Text,
+    /// Any other dialog.
+    Page,
+}
+
+pub(super) fn actions(event: &Event, mode: Mode, targets: &Targets) -> Vec<Action> {
     match event {
         // Windows reports releases too.
-        Event::Key(key) if key.kind != KeyEventKind::Release => from_key(key, browser).into_iter().collect(),
-        Event::Mouse(mouse) => from_mouse(mouse, browser, targets),
+        Event::Key(key) if key.kind != KeyEventKind::Release => from_key(key, mode).into_iter().collect(),
+        Event::Mouse(mouse) => from_mouse(mouse, mode, targets),
         _ => Vec::new(),
     }
 }
 
-fn from_key(key: &KeyEvent, browser: &Browser) -> Option<Action> {
-    let on_board = browser.dialog.is_none() && !browser.in_menu;
+fn from_key(key: &KeyEvent, mode: Mode) -> Option<Action> {
+    let is_in_line = matches!(mode, Mode::Board { .. } | Mode::Text);
     // AltGr arrives as Ctrl and Alt, and types a character.
     let is_control = key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT);
     Some(match key.code {
-        KeyCode::Char('c' | 'q') if is_control => Action::Quit,
-        KeyCode::Char('s') if is_control => Action::Save,
-        KeyCode::Char('n') if is_control => Action::Open(None),
-        KeyCode::Char('a') if is_control => Action::Article,
-        KeyCode::Char('j') if is_control => Action::Enter,
-        KeyCode::Char('h') if is_control => Action::Erase,
-        KeyCode::Char(_) if is_control => return None,
-        KeyCode::Char('?') if !matches!(browser.dialog, Some(Dialog::Name(_))) && browser.typed.is_empty() => {
-            Action::Help
-        }
-        KeyCode::Char('/') if browser.in_menu && browser.dialog.is_none() => Action::Shelf(browser.menu.shelf),
-        // Commands take the letters that start no move.
-        KeyCode::Char(letter) if on_board && browser.typed.is_empty() => match letter {
-            's' | 'S' => Action::Save,
-            'u' => Action::TakeBack,
-            'v' => Action::Flip,
-            'l' => Action::Letters,
-            'i' => Action::Article,
-            'm' | '/' => Action::Menu,
-            'w' => Action::Open(None),
-            'q' => Action::Quit,
-            ' ' => Action::Step(1),
-            letter => Action::Type(letter),
-        },
-        KeyCode::Char(letter) => Action::Type(letter),
-        KeyCode::Left if on_board => Action::Step(-1),
-        KeyCode::Right if on_board => Action::Step(1),
-        KeyCode::Home if on_board => Action::GoTo(0),
-        KeyCode::End if on_board => Action::GoTo(usize::MAX),
+        KeyCode::Char(letter) if is_control => from_control(letter)?,
+        KeyCode::Char(letter) => from_letter(letter, mode),
+        KeyCode::Left if is_in_line => Action::Step(-1),
+        KeyCode::Right if is_in_line => Action::Step(1),
+        KeyCode::Home if is_in_line => Action::GoTo(0),
+        KeyCode::End if is_in_line => Action::GoTo(usize::MAX),
         KeyCode::Left => Action::Focus(false),
         KeyCode::Right => Action::Focus(true),
-        KeyCode::Tab | KeyCode::BackTab => Action::Focus(!browser.menu.on_lines),
+        KeyCode::Tab | KeyCode::BackTab if matches!(mode, Mode::Menu { .. }) => {
+            Action::Focus(mode == Mode::Menu { on_lines: false })
+        }
         KeyCode::Home => Action::Scroll(-FAR),
         KeyCode::End => Action::Scroll(FAR),
         KeyCode::Up => Action::Scroll(-1),
@@ -64,19 +57,61 @@ fn from_key(key: &KeyEvent, browser: &Browser) -> Option<Action> {
         KeyCode::PageUp => Action::Scroll(-PAGE),
         KeyCode::PageDown => Action::Scroll(PAGE),
         KeyCode::Backspace => Action::Erase,
+        KeyCode::Delete => Action::Delete,
         KeyCode::Enter => Action::Enter,
         KeyCode::Esc => Action::Escape,
         KeyCode::F(1) => Action::Help,
+        KeyCode::F(2) => Action::Write,
         _ => return None,
     })
 }
 
-fn from_mouse(mouse: &MouseEvent, browser: &Browser, targets: &Targets) -> Vec<Action> {
+fn from_control(letter: char) -> Option<Action> {
+    Some(match letter {
+        'c' | 'q' => Action::Quit,
+        's' => Action::Save,
+        'n' => Action::Open(None),
+        'a' => Action::Article,
+        'u' => Action::Clear,
+        'j' => Action::Enter,
+        'h' => Action::Erase,
+        _ => return None,
+    })
+}
+
+fn from_letter(letter: char, mode: Mode) -> Action {
+    match (mode, letter) {
+        (Mode::Text | Mode::Board { is_typing: true }, _) => Action::Type(letter),
+        (_, '?') => Action::Help,
+        (Mode::Menu { .. }, '/') => Action::Menu,
+        (Mode::Menu { .. } | Mode::Page, _) => Action::Type(letter),
+        // On the board, commands take the letters that start no move.
+        (_, 's' | 'S') => Action::Save,
+        (_, 'u') => Action::TakeBack,
+        (_, 'v') => Action::Flip,
+        (_, 'l') => Action::Letters,
+        (_, 'i') => Action::Article,
+        (_, 'm' | '/') => Action::Menu,
+        (_, 'w') => Action::Open(None),
+        (_, 'j') => Action::Fen,
+        (_, 'x') => Action::Delete,
+        (_, 't') => Action::Write,
+        (_, 'p') => Action::Promote,
+        (_, '!') => Action::Mark,
+        (_, '[') => Action::Chapter(-1),
+        (_, ']') => Action::Chapter(1),
+        (_, 'q') => Action::Quit,
+        (_, ' ') => Action::Step(1),
+        _ => Action::Type(letter),
+    }
+}
+
+fn from_mouse(mouse: &MouseEvent, mode: Mode, targets: &Targets) -> Vec<Action> {
     let target = targets.at(mouse.column, mouse.row);
-    let wheel = |rows: isize| match browser.dialog {
-        None if browser.in_menu => vec![Action::Focus(!matches!(target, Some(Action::Shelf(_)))), Action::Scroll(rows)],
-        None => vec![Action::Step(rows)],
-        Some(_) => vec![Action::Scroll(rows)],
+    let wheel = |rows: isize| match mode {
+        Mode::Menu { .. } => vec![Action::Focus(!matches!(target, Some(Action::Shelf(_)))), Action::Scroll(rows)],
+        Mode::Board { .. } => vec![Action::Step(rows)],
+        Mode::Text | Mode::Page => vec![Action::Scroll(rows)],
     };
     match (mouse.kind, target) {
         (MouseEventKind::Down(MouseButton::Left), Some(action)) => vec![action],

@@ -1,16 +1,18 @@
-//! The full-screen browser. `browser` is a state machine over actions; `input` turns keys and
-//! clicks into actions, `view` draws, and `runtime` owns the terminal.
+//! The full-screen browser and drill. `browser` and `quiz` are state machines over actions; `input`
+//! turns keys and clicks into actions, `view` draws, and `runtime` owns the terminal and the files.
 
 mod action;
 mod board;
 mod browser;
-mod dialogs;
+mod field;
+mod hand;
 mod input;
-mod menu;
-mod panels;
+mod quiz;
 mod runtime;
 mod screen;
+mod terminal;
 mod view;
 
 pub(crate) use browser::Browser;
-pub(crate) use runtime::{restore_terminal, run};
+pub(crate) use runtime::{browse, drill};
+pub(crate) use terminal::restore_terminal;

@@ -1,69 +1,106 @@
-//! Owns the terminal while the browser runs, and gives it back however that ends.
+//! Runs the browser or a drill on the terminal, and does their work on files.
 
 use std::io;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, SystemTime};
 
-use ratatui::crossterm::event::{self, DisableMouseCapture, EnableMouseCapture, Event, MouseEventKind};
-use ratatui::crossterm::{cursor, execute};
-
+use super::action::Action;
 use super::browser::{Browser, Request};
-use super::screen::{Screen, Targets};
-use super::{input, view};
-use crate::library;
+use super::quiz::Quiz;
+use super::terminal::Terminal;
+use super::view;
+use crate::chess::{Label, Line, counted};
+use crate::error::{Error, Result};
+use crate::format::progress;
+use crate::library::{self, Change, Library};
+use crate::study::drill::Drill;
 
-static TAKEN: AtomicBool = AtomicBool::new(false);
+/// Long enough to see one's move land before the reply.
+const PAUSE: Duration = Duration::from_millis(350);
 
-/// Safe to call from any thread, and when the browser is not running.
-pub(crate) fn restore_terminal() {
-    if TAKEN.swap(false, Ordering::SeqCst) {
-        let _ = execute!(io::stdout(), DisableMouseCapture, cursor::Show);
-        let _ = ratatui::try_restore();
-    }
+fn failed(cause: io::Error) -> Error {
+    Error::write(Path::new("the terminal"))(cause)
 }
 
-/// Also restores on an error or a panic.
-struct Taken;
-
-impl Drop for Taken {
-    fn drop(&mut self) {
-        restore_terminal();
-    }
-}
-
-/// `folder` is where SAVE stores; `None` is the user's own library.
-pub(crate) fn run(mut browser: Browser, folder: Option<&Path>) -> io::Result<()> {
-    TAKEN.store(true, Ordering::SeqCst);
-    let _taken = Taken;
-    let mut terminal = ratatui::try_init()?;
-    execute!(io::stdout(), EnableMouseCapture)?;
-    let has_color = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    let mut targets = Targets::default();
+/// `folder` is where rows are stored; `None` is the user's own library.
+pub(crate) fn browse(mut browser: Browser, folder: Option<&Path>) -> Result<()> {
+    let mut terminal = Terminal::take().map_err(failed)?;
     loop {
-        terminal.draw(|frame| {
-            let mut screen = Screen { buffer: frame.buffer_mut(), targets: Targets::default(), has_color };
-            view::draw(&mut screen, &mut browser);
-            targets = screen.targets;
-        })?;
-        for action in input::actions(&next_event()?, &browser, &targets) {
+        terminal.draw(|screen| view::draw_browser(screen, &mut browser)).map_err(failed)?;
+        for action in terminal.actions(browser.mode()).map_err(failed)? {
             match browser.act(action) {
                 Some(Request::Quit) => return Ok(()),
-                Some(Request::Store(line, label)) => {
-                    let stored = library::store(folder, &[(*line, label.clone())]);
-                    browser.stored(label, stored.and_then(|stored| Ok((stored.to_string(), library::load(folder)?.0))));
-                }
+                Some(Request::Store(line, label, replaced)) => store(&mut browser, folder, *line, label, &replaced),
+                Some(Request::Change(row, new_label)) => change(&mut browser, folder, row, new_label),
+                Some(Request::Save(new_path)) => save(&mut browser, new_path.as_deref()),
                 None => {}
             }
         }
     }
 }
 
-/// The next event that could change the screen.
-fn next_event() -> io::Result<Event> {
+fn with_library(folder: Option<&Path>, report: Result<String>) -> Result<(String, Library)> {
+    Ok((report?, library::load(folder)?.0))
+}
+
+fn store(browser: &mut Browser, folder: Option<&Path>, line: Line, label: Label, replaced: &[usize]) {
+    let variations = browser.book.library.variations();
+    let removals: Vec<Change> =
+        replaced.iter().map(|&row| Change { line: &variations[row], new_label: None }).collect();
+    let report = library::store(folder, &[(line, label.clone())]).and_then(|stored| {
+        if removals.is_empty() {
+            return Ok(format!("Saved: {stored}"));
+        }
+        let removed = library::change(folder, &removals)?;
+        Ok(format!("Saved in place of {}: {stored}", counted(removed, "line", "lines")))
+    });
+    browser.rows_changed(Some(label), with_library(folder, report));
+}
+
+fn change(browser: &mut Browser, folder: Option<&Path>, row: usize, new_label: Option<Label>) {
+    let line = &browser.book.library.variations()[row];
+    let report = match &new_label {
+        Some(label) => format!("Renamed: {} -> {label}", line.label),
+        None => format!("Removed: {}", line.summary()),
+    };
+    // A removed line stays on the board, as one that is not saved.
+    let shown = if browser.own_row() == Some(row) { new_label.clone() } else { browser.cursor.label().cloned() };
+    let report = library::change(folder, &[Change { line, new_label }]).map(|_| report);
+    browser.rows_changed(shown, with_library(folder, report));
+}
+
+fn save(browser: &mut Browser, new_path: Option<&Path>) {
+    let Some(editor) = &mut browser.editor else { return };
+    let path = editor.path().to_owned();
+    let outcome = match new_path {
+        Some(new_path) => editor.save_as(new_path).map(|()| format!("Saved as {}", new_path.display())),
+        None => editor.save().map(|backup| format!("Saved; the file as you opened it is in {}", backup.display())),
+    };
+    browser.saved(&path, outcome);
+}
+
+/// Each first try is appended to `progress` at once.
+pub(crate) fn drill(drill: &mut Drill, library: &Library, progress: &Path) -> Result<()> {
+    let mut terminal = Terminal::take().map_err(failed)?;
+    let mut quiz = Quiz::new(drill);
     loop {
-        match event::read()? {
-            Event::Mouse(mouse) if matches!(mouse.kind, MouseEventKind::Moved | MouseEventKind::Drag(_)) => {}
-            event => return Ok(event),
+        if quiz.is_answered {
+            quiz.advance(SystemTime::now())?;
+        }
+        terminal.draw(|screen| view::draw_quiz(screen, &quiz, library)).map_err(failed)?;
+        let Some(&action) = terminal.actions(quiz.mode()).map_err(failed)?.first() else { continue };
+        if action == Action::Quit || (quiz.drill.is_over() && matches!(action, Action::Enter | Action::Escape)) {
+            return Ok(());
+        }
+        if quiz.drill.is_over() {
+            continue;
+        }
+        if let Some(answer) = quiz.act(action, SystemTime::now())? {
+            progress::append(progress, answer)?;
+        }
+        if quiz.is_answered {
+            terminal.draw(|screen| view::draw_quiz(screen, &quiz, library)).map_err(failed)?;
+            std::thread::sleep(PAUSE);
         }
     }
 }

@@ -25,7 +25,27 @@ impl Targets {
 pub(super) struct Screen<'a> {
     pub(super) buffer: &'a mut Buffer,
     pub(super) targets: Targets,
-    pub(super) has_color: bool,
+    pub(super) colors: Colors,
+}
+
+/// What the terminal can show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Colors {
+    None,
+    /// The usual 256.
+    Palette,
+    True,
+}
+
+/// Text as lines that fit an area. What is cut off shows as `…`.
+pub(super) fn wrapped(text: &str, width: u16, height: u16) -> Vec<String> {
+    let lines = textwrap::wrap(text, usize::from(width).max(1));
+    let mut kept: Vec<String> =
+        lines.iter().filter(|line| !line.is_empty()).take(height.into()).map(|line| line.to_string()).collect();
+    if let Some(last) = kept.last_mut().filter(|_| lines.len() > height.into()) {
+        *last += " …";
+    }
+    kept
 }
 
 /// Line `index` of an area; empty past its bottom.
@@ -51,6 +71,15 @@ impl Screen<'_> {
             self.buffer.set_string(line.right() - 1, line.y, "…", style);
         }
         Rect { x: end, width: line.right() - end, ..line }
+    }
+
+    /// Returns the area below them.
+    pub(super) fn lines(&mut self, area: Rect, lines: &[String], style: Style) -> Rect {
+        for (index, line) in lines.iter().enumerate() {
+            self.text(line_of(area, index), line, style);
+        }
+        let used = u16::try_from(lines.len()).unwrap_or(u16::MAX).min(area.height);
+        Rect { y: area.y + used, height: area.height - used, ..area }
     }
 
     pub(super) fn link(&mut self, line: Rect, text: &str, style: Style, action: Action) -> Rect {

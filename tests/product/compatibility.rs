@@ -95,7 +95,11 @@ fn json_keeps_its_keys() {
     sandbox.write("other.pgn", "1. d4 *");
     let differences: serde_json::Value =
         serde_json::from_str(&sandbox.run("diff game.pgn other.pgn --json").out).unwrap();
+    let gaps = sandbox.json("gaps game.pgn --color black");
     let objects = [
+        ("gaps", &gaps),
+        ("gaps gaps", &gaps["gaps"][0]),
+        ("review", &sandbox.json("review game.pgn other.pgn --color black")),
         ("list", &sandbox.json("list B90")[0]),
         ("probe", &probe),
         ("probe moves", &probe["moves"][0]),

@@ -3,6 +3,8 @@
 mod articles;
 mod board;
 mod books;
+// Windows' console host rewrites the stream and takes the mouse its own way.
+#[cfg(unix)]
 mod browse;
 mod bundled;
 mod compatibility;
@@ -12,8 +14,11 @@ mod logging;
 mod model;
 mod names;
 mod pgn;
+mod repertoires;
 mod safety;
 mod sandbox;
 mod storing;
 mod suites;
+#[cfg(unix)]
+mod terminal;
 mod uci;

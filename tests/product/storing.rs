@@ -93,3 +93,32 @@ fn import_stores_a_row_for_each_branch_and_each_table_row() {
     assert!(sandbox.text("lines/Gru").ends_with(",D80 Grunfeld Defense\n"));
     assert!(sandbox.pipe("import - --library lines", sandbox.read("a.pgn")).err.contains("4 lines were already there"));
 }
+
+#[test]
+fn removing_and_renaming_change_one_line_unless_asked_for_more() {
+    let sandbox = Sandbox::new();
+    sandbox.write("home/Fre", b"# mine\r\ne2e4e7e6,Club\r\ne2e4e7e6d2d3,C00 Club, 2. d3\r\ne2e4e7e6b2b3,R\xe9ti\r\n");
+    sandbox.fails("remove clu", 1, "no line of your own");
+    sandbox.fails("remove najdorf", 1, "only bundled lines");
+    sandbox.fails("remove '1. e4'", 2, "3 lines match");
+    sandbox.fails("rename Clu Team", 2, "--all");
+    assert_eq!(sandbox.ok("rename Club Team --all"), "Club -> Team\nC00 Club, 2. d3 -> C00 Team, 2. d3\n");
+    assert_eq!(sandbox.ok("remove team"), "Team  1. e4 e6\n");
+    assert_eq!(sandbox.read("home/Fre"), b"# mine\r\ne2e4e7e6d2d3,C00 Team, 2. d3\r\ne2e4e7e6b2b3,R\xe9ti\r\n");
+    sandbox.ok("remove e4 e6 d3");
+    assert_eq!(sandbox.read("home/Fre"), b"# mine\r\ne2e4e7e6b2b3,R\xe9ti\r\n");
+}
+
+#[test]
+fn a_line_is_replaced_and_an_import_undone() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("add Mine --moves 'a3 a6' --replace");
+    assert_eq!(sandbox.ok("add Mine --moves 'e4 e6 a3' --replace"), "Mine  1. a3 a6\n");
+    sandbox.ok("add Mine --moves 'e4 e6 h3'");
+    sandbox.fails("add Mine --moves b3 --replace", 2, "2 lines match");
+    let before = sandbox.text("home/Fre");
+    sandbox.write("club.pgn", "[Event \"French (Club)\"]\n1. e4 e6 (1... c5 2. a4) 2. d4 (2. g4 d5) 2... a5 *");
+    sandbox.ok("import club.pgn");
+    assert_eq!(sandbox.ok("remove 'French (Club)' --all").lines().count(), 3);
+    assert!(sandbox.text("home/Fre") == before && !sandbox.path("home/Sil").exists());
+}

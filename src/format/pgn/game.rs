@@ -175,6 +175,11 @@ impl<'a> Game<'a> {
         Lexer::new(&self.batch.bytes[..self.span.moves.start], start)
     }
 
+    /// Where the moves are in [`Game::bytes`].
+    pub(super) fn moves_place(&self) -> Range<usize> {
+        self.span.moves.start - self.span.bytes.start..self.lexer().end() - self.span.bytes.start
+    }
+
     pub(super) fn lexer(&self) -> Lexer<'a> {
         let lexer_to = |end: usize| Lexer::new(&self.batch.bytes[..end], self.span.moves.start);
         let whole = lexer_to(self.span.moves.end);
@@ -192,7 +197,7 @@ impl<'a> Game<'a> {
         while let Some(token) = lexer.next() {
             match token {
                 Token::Move(word) if word.eq_ignore_ascii_case(written) => start = Some(lexer.at - word.len()),
-                Token::Comment(_) => {}
+                Token::Comment(_) | Token::Sign => {}
                 _ => start = None,
             }
         }

@@ -15,6 +15,8 @@ pub(super) enum Token<'a> {
     Null,
     /// A mark on its own, such as `?!` or `$6`.
     Mark(Mark),
+    /// Any other glyph, such as `+-` or `$14`.
+    Sign,
     /// An `N` on its own. See [`Lexer::check_novelty`].
     Novelty,
     Comment(&'a [u8]),
@@ -33,6 +35,8 @@ pub(super) struct MoveNumber {
 pub(super) struct Lexer<'a> {
     text: &'a [u8],
     pub(super) at: usize,
+    /// Where the last token started.
+    start: usize,
 }
 
 /// Bytes that surely continue a word.
@@ -86,7 +90,17 @@ fn is_ellipsis(text: &[u8]) -> bool {
 
 impl<'a> Lexer<'a> {
     pub(super) fn new(text: &'a [u8], at: usize) -> Lexer<'a> {
-        Lexer { text, at }
+        Lexer { text, at, start: at }
+    }
+
+    /// The last token as it stands in the text.
+    pub(super) fn written(&self) -> &'a [u8] {
+        &self.text[self.start..self.at]
+    }
+
+    /// Where its text ends.
+    pub(super) fn end(&self) -> usize {
+        self.text.len()
     }
 
     fn number(&mut self) -> u32 {
@@ -143,13 +157,15 @@ impl<'a> Lexer<'a> {
         (2..8).contains(&length).then(|| (bytes & ((1 << (8 * length)) - 1), length))
     }
 
-    fn worded(&mut self) -> Option<Token<'a>> {
+    fn worded(&mut self) -> Token<'a> {
         match self.word() {
-            b"--" | b"Z0" | b"0000" | b"@@@@" | b"null" => Some(Token::Null),
-            b"N" => Some(Token::Novelty),
-            word @ [b'a'..=b'h' | b'A'..=b'Z', b'a'..=b'h' | b'1'..=b'8' | b'x', ..] => Some(Token::Move(word)),
-            word if is_annotation(&String::from_utf8_lossy(word)) => Mark::written_in(word).map(Token::Mark),
-            word => Some(Token::Move(word)),
+            b"--" | b"Z0" | b"0000" | b"@@@@" | b"null" => Token::Null,
+            b"N" => Token::Novelty,
+            word @ [b'a'..=b'h' | b'A'..=b'Z', b'a'..=b'h' | b'1'..=b'8' | b'x', ..] => Token::Move(word),
+            word if is_annotation(&String::from_utf8_lossy(word)) => {
+                Mark::written_in(word).map_or(Token::Sign, Token::Mark)
+            }
+            word => Token::Move(word),
         }
     }
 
@@ -173,6 +189,7 @@ impl<'a> Iterator for Lexer<'a> {
     #[inline]
     fn next(&mut self) -> Option<Token<'a>> {
         loop {
+            self.start = self.at;
             let rest = &self.text[self.at..];
             // The scanner ends the text before the game's result, so this one ends a variation.
             if let Some(result) = result(rest) {
@@ -203,16 +220,10 @@ impl<'a> Iterator for Lexer<'a> {
                 }
                 b'$' => {
                     self.at += 1;
-                    if let Some(mark) = Mark::from_glyph(self.number()) {
-                        return Some(Token::Mark(mark));
-                    }
+                    return Some(Mark::from_glyph(self.number()).map_or(Token::Sign, Token::Mark));
                 }
                 _ if gap(rest) > 0 => self.at += gap(rest),
-                _ => {
-                    if let Some(token) = self.worded() {
-                        return Some(token);
-                    }
-                }
+                _ => return Some(self.worded()),
             }
         }
     }

@@ -77,7 +77,7 @@ impl Game<'_> {
                     self.set_null_moves(1);
                     return Ok(None);
                 }
-                Some(Token::Mark(_) | Token::Comment(_)) => {}
+                Some(Token::Mark(_) | Token::Sign | Token::Comment(_)) => {}
                 Some(Token::Novelty) => lexer.check_novelty(position)?,
                 Some(Token::Number(number)) => numbering.check(number, position)?,
                 Some(Token::Move(word)) => {

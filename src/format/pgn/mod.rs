@@ -4,6 +4,7 @@
 //! threads. `lexer` cuts movetext into tokens, which `main_line` and `variations` turn into legal moves.
 
 mod comment;
+mod document;
 mod game;
 mod lexer;
 mod limits;
@@ -16,9 +17,11 @@ mod split;
 mod tags;
 #[cfg(test)]
 mod tests;
+mod title;
 mod variations;
 mod write;
 
+pub(crate) use document::{Chapter, Document, Node, NodeId};
 pub(crate) use game::{Game, Unplayable};
 pub(crate) use scan::{Files, each_game, scan};
 #[cfg(any(test, fuzzing))]

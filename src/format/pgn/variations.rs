@@ -95,6 +95,7 @@ impl TreeReader<'_> {
             Token::Null => self.null_move(),
             Token::Novelty => self.novelty(),
             Token::Mark(mark) => self.mark(mark),
+            Token::Sign => {}
             Token::Comment(bytes) => self.comment(bytes),
         }
     }

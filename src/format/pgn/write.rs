@@ -4,13 +4,13 @@ use shakmaty::{Chess, Move, Position};
 
 use crate::chess::{Annotation, Label, Line, Tree, after, fen, numbered, printable, san};
 
-const MAX_WIDTH: usize = 79;
+pub(super) const MAX_WIDTH: usize = 79;
 
 pub(crate) fn tag(name: &str, value: &str) -> String {
     format!("[{name} \"{}\"]", printable(value).replace('\\', "\\\\").replace('"', "\\\""))
 }
 
-fn header(event: &str, label: Option<&Label>, start: &Chess) -> String {
+pub(super) fn header(event: &str, label: Option<&Label>, start: &Chess) -> String {
     let roster = [
         ("Event", event),
         ("Site", "?"),

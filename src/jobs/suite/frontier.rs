@@ -30,8 +30,8 @@ pub(super) struct Frontier<'a> {
 impl<'a> Frontier<'a> {
     /// Starts at ply 0.
     pub(super) fn new(book: &'a Book, settings: Settings<'a>, seed: u64, wanted: usize) -> Frontier<'a> {
-        let (walk, start) = Walk::start();
-        let level = vec![Stem { reached: start, chance: 1.0 }];
+        let (walk, starts) = Walk::start(vec![Line::default()]);
+        let level = starts.into_iter().map(|reached| Stem { reached, chance: 1.0 }).collect();
         Frontier { book, settings, walk, dice: Dice::seeded(seed), width: MIN_WIDTH.max(2 * wanted), level }
     }
 

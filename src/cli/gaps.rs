@@ -1,0 +1,168 @@
+//! `tabiya gaps`
+
+use std::path::PathBuf;
+
+use clap::Args;
+use serde::Serialize;
+use shakmaty::{Move, Position};
+
+use super::context::Books;
+use super::repertoire::Owner;
+use super::{Context, console};
+use crate::chess::{Label, Line, counted, numbered, uci};
+use crate::error::{Error, Result};
+use crate::play::Book;
+use crate::study::Repertoire;
+use crate::study::gaps::{Mistake, Place, Request, Survey, suggest, survey};
+use crate::view::{one_in, percent};
+
+const DEFAULT_LIMIT: usize = 10;
+/// JSON has every gap that a player could ever meet.
+const JSON_LIMIT: usize = 1000;
+
+/// List the opponent's likely moves that a repertoire does not answer
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  tabiya gaps french.pgn --color black --moves \"e4 e6\"\n  tabiya gaps white.pgn --color white --book club.tbk"
+)]
+pub(super) struct Gaps {
+    /// A PGN file of variations, or any other book
+    repertoire: PathBuf,
+    #[command(flatten)]
+    owner: Owner,
+    /// Look only at games that start with these moves
+    #[arg(long, num_args = 1..)]
+    moves: Vec<String>,
+    /// The opponents play as this book does, such as one from `build --player` [default: masters]
+    #[arg(long, value_name = "FILE")]
+    book: Vec<PathBuf>,
+    /// The longest that each list may be [default: 10; 1000 with --json]
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    /// Print a JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct SurveyView {
+    coverage: f64,
+    gaps: Vec<PlaceView>,
+    ends: Vec<PlaceView>,
+    mistakes: Vec<MistakeView>,
+}
+
+#[derive(Serialize)]
+struct PlaceView {
+    moves: Vec<String>,
+    reach: f64,
+    eco: Option<String>,
+    name: Option<String>,
+    suggestion: Option<String>,
+}
+
+#[derive(Serialize)]
+struct MistakeView {
+    #[serde(flatten)]
+    place: PlaceView,
+    eval: Option<i16>,
+    best_eval: Option<i16>,
+}
+
+/// Names positions and suggests moves, as the library does whoever the opponents are.
+struct Adviser<'a> {
+    repertoire: &'a Repertoire,
+    book: Book,
+}
+
+impl Gaps {
+    pub(super) fn run(self, context: &Context) -> Result<()> {
+        let opening = Line::read(&self.moves.join(" ")).map_err(|cause| Error::Data(format!("--moves, {cause}")))?;
+        let opponents = context.book(&Books { book: self.book })?.without_own_lines(None);
+        let repertoire = self.owner.open(&self.repertoire, &opponents.library)?;
+        let limit = self.limit.unwrap_or(if self.json { JSON_LIMIT } else { DEFAULT_LIMIT });
+        let detached = repertoire.detached.iter().filter(|start| start.key() != opening.key()).count();
+        if detached > 0 {
+            let chapters = counted(detached, "chapter starts", "chapters start");
+            console::warn(format!(
+                "{chapters} from a FEN that no line leads to; add the moves, or give them to --moves"
+            ));
+        }
+        let found = survey(&Request { repertoire: &repertoire, opponents: &opponents, opening: &opening, limit })?;
+        let adviser = Adviser { repertoire: &repertoire, book: opponents.reference() };
+        if self.json {
+            console::print_json(&adviser.view(&found))
+        } else {
+            console::print(adviser.text(&found, &opening))
+        }
+    }
+}
+
+impl Adviser<'_> {
+    fn view(&self, found: &Survey) -> SurveyView {
+        let suggested = |place: &Place| {
+            self.place_view(place, suggest(self.repertoire, &self.book, &place.line).map(|found| found.mv))
+        };
+        let mistakes = found.mistakes.iter().map(|mistake| MistakeView {
+            place: self.place_view(&mistake.place, mistake.better),
+            eval: mistake.score.centipawns(),
+            best_eval: mistake.best.centipawns(),
+        });
+        SurveyView {
+            coverage: found.coverage,
+            gaps: found.gaps.iter().map(suggested).collect(),
+            ends: found.ends.iter().map(suggested).collect(),
+            mistakes: mistakes.collect(),
+        }
+    }
+
+    fn place_view(&self, place: &Place, suggestion: Option<Move>) -> PlaceView {
+        let label = self.book.library.name_of(place.line.keys());
+        PlaceView {
+            moves: place.line.uci_moves(),
+            reach: place.reach,
+            eco: label.as_ref().and_then(|label| label.eco).map(|eco| eco.to_string()),
+            name: label.as_ref().and_then(Label::name).map(str::to_owned),
+            suggestion: suggestion.map(|mv| uci(mv).to_string()),
+        }
+    }
+
+    fn text(&self, found: &Survey, opening: &Line) -> Vec<String> {
+        let after = if opening.len() == 0 { String::new() } else { format!(" after {}", opening.movetext()) };
+        let mut lines = vec![format!("The repertoire covers {} of games{after}.", percent(found.coverage))];
+        for (heading, places) in [("Moves without an answer:", &found.gaps), ("Lines that simply end:", &found.ends)] {
+            if !places.is_empty() {
+                lines.extend([String::new(), heading.into()]);
+            }
+            for place in places {
+                lines.extend(self.describe(place, self.advice(&place.line)));
+            }
+        }
+        if !found.mistakes.is_empty() {
+            lines.extend([String::new(), "Your moves that the book takes for mistakes:".into()]);
+        }
+        for Mistake { place, score, best, better } in &found.mistakes {
+            let before = place.line.prefix(place.line.len() - 1);
+            let better = better.map_or("the best".into(), |mv| numbered(before.position(), mv));
+            lines.extend(self.describe(place, Some(format!("{score}, where {better} is {best}"))));
+        }
+        lines
+    }
+
+    fn advice(&self, line: &Line) -> Option<String> {
+        let Some(suggestion) = suggest(self.repertoire, &self.book, line) else {
+            return (line.position().turn() == self.repertoire.color).then(|| "the book has no move".into());
+        };
+        let reason = if suggestion.leads_back { ", which leads back to your lines" } else { "" };
+        Some(format!("try {}{reason}", numbered(line.position(), suggestion.mv)))
+    }
+
+    fn describe(&self, place: &Place, advice: Option<String>) -> [String; 2] {
+        let name = self.book.library.name_of(place.line.keys()).map(|label| label.to_string());
+        let remarks: Vec<String> = name.into_iter().chain(advice).collect();
+        [
+            format!("  {:16} {}", one_in(place.reach), place.line.movetext()),
+            format!("  {:16} {}", "", remarks.join("; ")),
+        ]
+    }
+}

@@ -1,0 +1,191 @@
+//! `tabiya review`
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde::Serialize;
+use shakmaty::{Chess, Move};
+
+use super::Context;
+use super::console::{self, Progress};
+use super::repertoire::Owner;
+use super::truncated::Truncated;
+use crate::chess::{Outcome, alternatives, counted, excerpt, numbered, printable, uci};
+use crate::error::{Error, Result};
+use crate::format::guard;
+use crate::games::{GameFilter, Player};
+use crate::library::Library;
+use crate::study::Repertoire;
+use crate::study::review::{Departure, Leaver, Review, Reviewed, review};
+
+const SUMMARY_LINES: usize = 10;
+
+/// Find where each of your games left a repertoire, and who left it
+#[derive(Args)]
+#[command(after_help = "Example:\n  tabiya review french.pgn lichess_games.pgn --color black --player alice")]
+pub(super) struct ReviewGames {
+    /// A PGN file of variations, or any other book
+    repertoire: PathBuf,
+    /// PGN files: plain, gzip, zstd, bzip2 or zip; `-` is standard input
+    #[arg(required = true, value_name = "GAMES")]
+    games: Vec<PathBuf>,
+    #[command(flatten)]
+    owner: Owner,
+    /// Take only the games in which this player has the colour [default: whoever plays in all of them]
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    #[command(flatten)]
+    truncated: Truncated,
+    /// Print one JSON object a game
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct GameView<'a> {
+    game: u64,
+    white: Option<&'a str>,
+    black: Option<&'a str>,
+    result: &'static str,
+    #[serde(flatten)]
+    first: DepartureView,
+    /// After the game had transposed back.
+    later: Vec<DepartureView>,
+}
+
+#[derive(Default, Serialize)]
+struct DepartureView {
+    ply: Option<usize>,
+    by: Option<&'static str>,
+    played: Option<String>,
+    expected: Vec<String>,
+}
+
+impl ReviewGames {
+    pub(super) fn run(self, context: &Context) -> Result<()> {
+        guard::check_inputs(Path::new("-"), &self.games)?;
+        let library = context.library()?;
+        let repertoire = self.owner.open(&self.repertoire, &library)?;
+        let filter = GameFilter {
+            player: self.player.as_deref().map(|name| Player::new(name, Some(repertoire.color))),
+            truncation: self.truncated.handling(),
+            ..GameFilter::default()
+        };
+        let review = review(&repertoire, &self.games, &filter, &mut Progress::default())?;
+        let side = repertoire.color.fold_wb("White", "Black");
+        console::note(&review.summary);
+        if let Some(name) = &review.inferred_player {
+            let games = counted(review.games.len(), "game", "games");
+            console::note(format!("all are games of \"{}\", who has {side} in {games}", excerpt(name)));
+        }
+        if review.games.is_empty() {
+            return Err(Error::Unmet(format!("there is no game to review; check that the player has {side} in some")));
+        }
+        let mut output = BufWriter::new(io::stdout().lock());
+        for game in &review.games {
+            let text =
+                if self.json { json(&repertoire, game)? } else { printable(&describe(&repertoire, game)).into_owned() };
+            writeln!(output, "{text}").map_err(console::failed)?;
+        }
+        output.flush().map_err(console::failed)?;
+        if self.json { Ok(()) } else { console::print(summary(&repertoire, &review, &library)) }
+    }
+}
+
+fn result(game: &Reviewed) -> &'static str {
+    match game.outcome {
+        Some(Outcome::Win) => "1-0",
+        Some(Outcome::Draw) => "1/2-1/2",
+        Some(Outcome::Loss) => "0-1",
+        None => "*",
+    }
+}
+
+fn json(repertoire: &Repertoire, game: &Reviewed) -> Result<String> {
+    let mut departures = game.departures.iter().map(|departure| DepartureView {
+        ply: Some(departure.ply + 1),
+        by: match departure.by {
+            Leaver::Us => Some("us"),
+            Leaver::Them => Some("them"),
+            Leaver::Nobody => None,
+        },
+        played: Some(uci(departure.played).to_string()),
+        expected: repertoire.moves(departure.key).map(|mv| uci(mv).to_string()).collect(),
+    });
+    let view = GameView {
+        game: game.number,
+        white: game.players.white.as_deref(),
+        black: game.players.black.as_deref(),
+        result: result(game),
+        first: departures.next().unwrap_or_default(),
+        later: departures.collect(),
+    };
+    serde_json::to_string(&view).map_err(|cause| console::failed(cause.into()))
+}
+
+fn describe(repertoire: &Repertoire, game: &Reviewed) -> String {
+    let events =
+        game.departures.iter().map(|departure| event(repertoire, game.line_to(departure).position(), departure));
+    let mut story = events.collect::<Vec<_>>().join("; it transposed back, and ");
+    if story.is_empty() {
+        story = "it never left the repertoire".into();
+    }
+    let name = |player: &Option<String>| player.clone().unwrap_or("?".into());
+    format!(
+        "game {}, {} - {} {}: {story}",
+        game.number,
+        name(&game.players.white),
+        name(&game.players.black),
+        result(game)
+    )
+}
+
+fn event(repertoire: &Repertoire, position: &Chess, departure: &Departure) -> String {
+    let played = numbered(position, departure.played);
+    let expected = || alternatives(position, &Vec::from_iter(repertoire.moves(departure.key)));
+    match departure.by {
+        Leaver::Us => format!("you left with {played}, in place of {}", expected()),
+        Leaver::Them => format!("they left with {played}, in place of {}", expected()),
+        Leaver::Nobody => format!("the repertoire ended before {played}"),
+    }
+}
+
+fn summary(repertoire: &Repertoire, review: &Review, library: &Library) -> Vec<String> {
+    let count =
+        |by| review.games.iter().filter(|game| game.departures.first().is_some_and(|first| first.by == by)).count();
+    let left = [count(Leaver::Us), count(Leaver::Them)];
+    let games = counted(review.games.len(), "game", "games");
+    let followed = review.games.len() - left[0] - left[1];
+    let mut lines = vec![
+        String::new(),
+        format!("{games}: you left first in {}, they did in {}, and neither in {followed}.", left[0], left[1]),
+    ];
+
+    let forgotten = review.forgotten(SUMMARY_LINES);
+    if !forgotten.is_empty() {
+        lines.extend([String::new(), "Forgotten most often:".into()]);
+    }
+    for lapse in forgotten {
+        let position = lapse.line.position();
+        let expected: Vec<Move> = repertoire.moves(lapse.line.key()).collect();
+        let place = if lapse.line.len() == 0 { "the start".into() } else { lapse.line.movetext() };
+        lines.push(format!("  {:10} {place}", counted(lapse.games, "game", "games")));
+        lines.push(format!(
+            "  {:10} play {}, not {}",
+            "",
+            alternatives(position, &expected),
+            alternatives(position, &lapse.played)
+        ));
+    }
+    let surprises = review.surprises(SUMMARY_LINES);
+    if !surprises.is_empty() {
+        lines.extend([String::new(), "Surprises met most often:".into()]);
+    }
+    for surprise in surprises {
+        let line = surprise.line.with(surprise.played[0]);
+        let name = library.name_of(line.keys()).map(|label| format!("  {label}")).unwrap_or_default();
+        lines.push(format!("  {:10} {}{name}", counted(surprise.games, "game", "games"), line.movetext()));
+    }
+    lines
+}

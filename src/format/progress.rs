@@ -1,0 +1,122 @@
+//! A student's answers in drills: a text file that is only appended to, so that a kill loses none.
+//!
+//! ```text
+//! tabiya-progress 1
+//! 823c9b50fd114196 2026-03-01T18:04:11Z right
+//! ```
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+use std::time::SystemTime;
+
+use super::{file, text};
+use crate::chess::{Key, excerpt};
+use crate::error::{Error, Result};
+use crate::report::Report;
+
+/// In the data folder. With an extension, so that it is not taken for library rows.
+pub(crate) const FILE_NAME: &str = "drill.progress";
+const MAGIC: &str = "tabiya-progress";
+const VERSION: &str = "1";
+/// Six million answers.
+const MAX_FILE: u64 = 256 << 20;
+
+/// The first try at a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Answer {
+    pub(crate) key: Key,
+    pub(crate) time: SystemTime,
+    pub(crate) is_right: bool,
+}
+
+/// In the order of their times. A missing file has none.
+pub(crate) fn read(path: &Path, report: &mut dyn Report) -> Result<Vec<Answer>> {
+    let content = match file::read_text(path, MAX_FILE) {
+        Err(Error::Read { source, .. }) if source.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+        content => content?,
+    };
+    let mut answers = Vec::new();
+    let mut has_header = false;
+    for (number, line) in text::lines(&content) {
+        match line.split_whitespace().collect::<Vec<_>>()[..] {
+            [] => {}
+            // Files from two machines may have been joined.
+            [MAGIC, VERSION] => has_header = true,
+            [MAGIC, _] => return Err(Error::data(path, "a later Tabiya wrote this progress; upgrade Tabiya")),
+            _ if !has_header => {
+                return Err(Error::data(path, "it is not Tabiya's progress, and is in the way; move it"));
+            }
+            ref words => match read_answer(words) {
+                Some(answer) => answers.push(answer),
+                None => report.warn(&format!("{}:{number}: `{}` is no answer", path.display(), excerpt(line))),
+            },
+        }
+    }
+    answers.sort_by_key(|answer| answer.time);
+    Ok(answers)
+}
+
+fn read_answer(words: &[&str]) -> Option<Answer> {
+    let [key, time, verdict @ ("right" | "wrong")] = *words else { return None };
+    Some(Answer {
+        key: Key(u64::from_str_radix(key, 16).ok()?),
+        time: humantime::parse_rfc3339(time).ok()?,
+        is_right: verdict == "right",
+    })
+}
+
+/// Drills that run at once take turns.
+pub(crate) fn append(path: &Path, answer: Answer) -> Result<()> {
+    let verdict = if answer.is_right { "right" } else { "wrong" };
+    let line = format!("{:016x} {} {verdict}\n", answer.key.0, humantime::format_rfc3339_seconds(answer.time));
+    let append = || {
+        fs::create_dir_all(path.parent().unwrap_or(path))?;
+        let mut file = File::options().read(true).append(true).create(true).open(path)?;
+        file.lock()?;
+        let mut last = [b'\n'];
+        let mut lead = String::new();
+        if file.metadata()?.len() == 0 {
+            lead = format!("{MAGIC} {VERSION}\n");
+        } else {
+            file.seek(SeekFrom::End(-1))?;
+            file.read_exact(&mut last)?;
+        }
+        // A power cut or an editor may have left the last line open.
+        if last != [b'\n'] {
+            lead.push('\n');
+        }
+        file.write_all((lead + &line).as_bytes())
+    };
+    append().map_err(Error::write(path))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::chess::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(40))]
+        #[test]
+        fn a_torn_line_costs_only_itself(tries in prop::collection::vec(any::<(u64, bool)>(), 2..9), cut in 2u64..40) {
+            let folder = tempfile::tempdir()?;
+            let path = folder.path().join(FILE_NAME);
+            let mut answers = Vec::new();
+            for (second, (key, is_right)) in (0..).zip(tries) {
+                answers.push(Answer { key: Key(key), time: SystemTime::UNIX_EPOCH + Duration::from_secs(second), is_right });
+                append(&path, answers[answers.len() - 1])?;
+                if second == 0 {
+                    File::options().write(true).open(&path)?.set_len(fs::metadata(&path)?.len() - cut)?;
+                }
+            }
+            let mut warnings = Vec::new();
+            prop_assert_eq!(&read(&path, &mut warnings)?[..], &answers[1..]);
+            prop_assert_eq!(warnings.len(), 1);
+        }
+    }
+}

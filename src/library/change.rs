@@ -1,0 +1,129 @@
+//! Removing and renaming the user's rows. Every other byte of their files stays as it is.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use shakmaty::Move;
+
+use super::folder::row_files;
+use super::store::lock;
+use super::{Library, Variation, fits_a_row, home, load, select};
+use crate::chess::{Label, Line, excerpt};
+use crate::error::{Error, Result};
+use crate::format::{file, output, row, text};
+
+/// The rows of `--library`, or the user's own without the bundled ones.
+pub(crate) struct OwnLines {
+    library: Library,
+    is_beside_bundled: bool,
+}
+
+impl OwnLines {
+    pub(crate) fn load(folder: Option<&Path>) -> Result<OwnLines> {
+        let target = target(folder)?;
+        let library = if folder.is_none() && !target.exists() { Library::default() } else { load(Some(&target))?.0 };
+        Ok(OwnLines { library, is_beside_bundled: folder.is_none() })
+    }
+
+    pub(crate) fn named(&self, label: &Label) -> Vec<&Variation> {
+        self.library
+            .variations()
+            .iter()
+            .filter(|own| label.name().is_some() && own.label.name() == label.name())
+            .collect()
+    }
+
+    /// Every line that matches. Unless `all` are wanted, a whole name or a line's whole moves mean that line alone.
+    pub(crate) fn matching(&self, query: &str, all: bool) -> Result<Vec<&Variation>> {
+        let label = Label::read(query);
+        let end = Line::read(query).ok().map(|line| line.key());
+        let is_exact = |own: &Variation| {
+            let has_name =
+                label.name().zip(own.label.name()).is_some_and(|(one, other)| one.eq_ignore_ascii_case(other));
+            has_name || end == Some(own.line.key())
+        };
+        let exact: Vec<&Variation> = self.library.variations().iter().filter(|own| is_exact(own)).collect();
+        if !all && !exact.is_empty() {
+            return Ok(exact);
+        }
+        // An import gives its lines one beginning, whatever words that has.
+        let starts_so =
+            |own: &&Variation| label.name().zip(own.label.name()).is_some_and(|(start, name)| name.starts_with(start));
+        let mut found: Vec<&Variation> = self.library.variations().iter().filter(starts_so).collect();
+        if found.is_empty() {
+            found.extend(select(&self.library, query).iter().flat_map(|selection| selection.matches(&self.library)));
+        }
+        if !found.is_empty() {
+            return Ok(found);
+        }
+        let is_bundled = self.is_beside_bundled && select(&Library::bundled(), query).is_ok();
+        let advice =
+            if is_bundled { "it matches only bundled lines, which never change" } else { "`tabiya list` shows them" };
+        Err(Error::Unmet(format!("`{}` matches no line of your own; {advice}", excerpt(query))))
+    }
+}
+
+/// What is to become of the rows with a line's moves and name.
+pub(crate) struct Change<'a> {
+    pub(crate) line: &'a Variation,
+    /// `None` removes them.
+    pub(crate) new_label: Option<Label>,
+}
+
+fn target(folder: Option<&Path>) -> Result<PathBuf> {
+    folder.map_or_else(home, |folder| Ok(folder.to_owned()))
+}
+
+/// Returns how many rows were changed.
+pub(crate) fn change(folder: Option<&Path>, changes: &[Change]) -> Result<usize> {
+    let mut fates = Fates::new();
+    for Change { line, new_label } in changes {
+        if let Some(label) = new_label {
+            fits_a_row(&line.line, label).map_err(Error::Data)?;
+        }
+        fates.insert((line.line.moves().to_vec(), line.label.to_string()), new_label.as_ref());
+    }
+    let target = target(folder)?;
+    let _lock = lock(&target)?;
+    let mut changed = 0;
+    for path in row_files(&target)? {
+        changed += change_file(&path, &fates)?;
+    }
+    Ok(changed)
+}
+
+type Fates<'a> = HashMap<(Vec<Move>, String), Option<&'a Label>>;
+
+fn change_file(path: &Path, fates: &Fates) -> Result<usize> {
+    let stored = file::read(path, file::MAX_TEXT)?;
+    let content = text::decode(&stored);
+    let fate = |row: row::Row| fates.get(&(row.line.moves().to_vec(), row.label.to_string())).copied();
+    let by_number: HashMap<usize, Option<&Label>> =
+        row::read_all(&content).filter_map(|(number, row)| Some((number, fate(row)?))).collect();
+    if by_number.is_empty() {
+        return Ok(0);
+    }
+    // A file with a byte order mark comes out as plain UTF-8.
+    let bytes = if encoding_rs::Encoding::for_bom(&stored).is_some() { content.as_bytes() } else { &stored };
+    let places = Vec::from_iter(text::line_places(bytes));
+    let mut new = Vec::new();
+    for (index, place) in places.iter().enumerate() {
+        let line = &bytes[place.clone()];
+        let ending = &bytes[place.end..places.get(index + 1).map_or(bytes.len(), |next| next.start)];
+        match by_number.get(&(index + 1)) {
+            None => new.extend([line, ending].concat()),
+            Some(None) => {}
+            Some(Some(label)) => {
+                let moves = line.split(|&byte| byte == b',').next().unwrap_or(line);
+                new.extend([moves, b",", row::write_name(label).as_bytes(), ending].concat());
+            }
+        }
+    }
+    if new.is_empty() && !path.is_symlink() {
+        fs::remove_file(path).map_err(Error::write(path))?;
+    } else {
+        output::replace(path, &new)?;
+    }
+    Ok(by_number.len())
+}

@@ -1,0 +1,80 @@
+//! Opening and saving a repertoire, so that neither its author's work nor the edits are ever lost.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::Editor;
+use crate::error::{Error, Result};
+use crate::format::kind::Kind;
+use crate::format::pgn::Document;
+use crate::format::stored::Stored;
+use crate::format::{file, output};
+
+/// The largest published repertoires have a tenth of this.
+const MAX_FILE: u64 = 64 << 20;
+
+impl Editor {
+    /// Whether a book is plain PGN. An empty `.pgn` file is a new repertoire.
+    pub(crate) fn can_open(path: &Path) -> bool {
+        let Some(stored) = path.is_file().then(|| Stored::open(path).ok()).flatten() else { return false };
+        let is_new = stored.len() == 0 && Kind::by_extension(path) == Some(Kind::Lines);
+        is_new || matches!(Kind::of_book(&stored), Ok(Kind::Lines | Kind::Games))
+    }
+
+    pub(crate) fn open(path: &Path) -> Result<Editor> {
+        let stored = file::read(path, MAX_FILE)?;
+        let document = Document::read(path, &stored)?;
+        Ok(Editor::new(path, stored, document))
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The first thing in the file that could not be read.
+    pub(crate) fn fault(&self) -> Option<&str> {
+        self.document.faults.first().map(String::as_str)
+    }
+
+    pub(super) fn bytes(&self) -> Vec<u8> {
+        let nodes = self.history.iter().flat_map(|edit| &edit.nodes);
+        let changed: HashSet<usize> = nodes.map(|(_, node)| node.chapter).collect();
+        self.document.write(|chapter| changed.contains(&chapter))
+    }
+
+    /// Returns the backup, which holds the file as it was opened.
+    pub(crate) fn save(&mut self) -> Result<PathBuf> {
+        if let Some(fault) = self.fault() {
+            return Err(Error::Data(format!("the file could not be read whole: {fault}")));
+        }
+        if file::read(&self.path, MAX_FILE)? != self.stored {
+            return Err(Error::data(&self.path, "another program has changed the file since it was opened"));
+        }
+        let backup = self.path.with_added_extension("bak");
+        if !self.has_backup {
+            output::replace(&backup, &self.stored)?;
+            self.has_backup = true;
+        }
+        self.write(self.path.clone())?;
+        Ok(backup)
+    }
+
+    /// Goes on in a new file, and leaves the old one as it is.
+    pub(crate) fn save_as(&mut self, path: &Path) -> Result<()> {
+        if file::is_standard(path) || path.symlink_metadata().is_ok() {
+            return Err(Error::data(path, "that name is taken; give a new one"));
+        }
+        self.write(path.to_owned())?;
+        self.has_backup = false;
+        Ok(())
+    }
+
+    fn write(&mut self, path: PathBuf) -> Result<()> {
+        let bytes = self.bytes();
+        output::replace(&path, &bytes)?;
+        self.path = path;
+        self.stored = bytes;
+        self.saved = self.history.last().map(|edit| edit.serial);
+        Ok(())
+    }
+}

@@ -1,0 +1,98 @@
+//! A repertoire's variations from one position on, as rows: each runs to its next fork.
+
+use std::collections::VecDeque;
+
+use shakmaty::{Chess, Move, Position};
+
+use super::Editor;
+use crate::chess::{Key, KeySet, numbered, san};
+use crate::format::pgn::NodeId;
+
+/// More than any screen has room for in a row.
+const MAX_RUN: usize = 40;
+
+#[derive(Debug)]
+pub(crate) struct Word {
+    /// As `3.e5!`.
+    pub(crate) text: String,
+    pub(crate) mv: Move,
+    pub(crate) node: NodeId,
+}
+
+#[derive(Debug)]
+pub(crate) struct Row {
+    /// For each fork on the way to it, whether it lies in the last branch. Empty for the first moves.
+    pub(crate) indent: Vec<bool>,
+    pub(crate) words: Vec<Word>,
+    /// Branches after its last move that found no room.
+    pub(crate) hidden: usize,
+    /// Its place among the branches of each fork, by which rows are put in order.
+    path: Vec<usize>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Outline {
+    pub(crate) rows: Vec<Row>,
+}
+
+/// Where a row ends.
+struct Fork {
+    row: Option<usize>,
+    key: Key,
+    position: Chess,
+}
+
+impl Outline {
+    /// Every first move has a row. Forks are opened, the nearest first, while they fit in `height`.
+    pub(crate) fn new(editor: &Editor, position: &Chess, height: usize) -> Outline {
+        let mut rows: Vec<Row> = Vec::new();
+        let mut seen = KeySet::from_iter([Key::of(position)]);
+        let mut forks = VecDeque::from([Fork { row: None, key: Key::of(position), position: position.clone() }]);
+        while let Some(fork) = forks.pop_front() {
+            let branches = editor.branches(fork.key);
+            if let Some(row) = fork.row.filter(|_| rows.len() + branches.len() > height) {
+                rows[row].hidden = branches.len();
+                continue;
+            }
+            for (place, &branch) in branches.iter().enumerate() {
+                let mut row = Row { indent: Vec::new(), words: Vec::new(), hidden: 0, path: vec![place] };
+                if let Some(above) = fork.row.map(|above| &rows[above]) {
+                    row.indent = [&above.indent[..], &[place + 1 == branches.len()]].concat();
+                    row.path = [&above.path[..], &[place]].concat();
+                }
+                let end = run(editor, &fork, branch, &mut row.words, &mut seen);
+                forks.extend(end.map(|(key, position)| Fork { row: Some(rows.len()), key, position }));
+                rows.push(row);
+            }
+        }
+        rows.sort_by(|one, other| one.path.cmp(&other.path));
+        Outline { rows }
+    }
+}
+
+/// Follows a branch to its next fork, and returns that unless another row has come to it.
+fn run(
+    editor: &Editor,
+    from: &Fork,
+    first: (NodeId, Move),
+    words: &mut Vec<Word>,
+    seen: &mut KeySet,
+) -> Option<(Key, Chess)> {
+    let mut key = from.key;
+    let mut position = from.position.clone();
+    let mut branch = first;
+    while words.len() < MAX_RUN {
+        let (node, mv) = branch;
+        let needs_number = words.is_empty() || position.turn().is_white();
+        let text = if needs_number { numbered(&position, mv).replace(' ', "") } else { san(&position, mv) };
+        let mark = editor.annotation(key, mv).mark.map_or("", |mark| mark.symbol());
+        words.push(Word { text: text + mark, mv, node });
+        key = key.play(&mut position, mv);
+        match editor.branches(key)[..] {
+            _ if !seen.insert(key) => return None,
+            [only] => branch = only,
+            _ => return Some((key, position)),
+        }
+    }
+    None
+}

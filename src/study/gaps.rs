@@ -1,0 +1,174 @@
+//! Where a repertoire has no answer, where its lines end, and which of its moves are mistakes.
+
+use shakmaty::{Move, Position};
+
+use super::Repertoire;
+use super::chances::Chances;
+use crate::book::Reached;
+use crate::chess::{Key, KeyMap, Line, Score, after};
+use crate::error::{Error, Result};
+use crate::play::{Book, Candidate, Policy};
+
+/// Stricter than in play, since a repertoire's move comes up again and again.
+const MISTAKE: Policy = Policy { max_loss: 80, min_share: 0 };
+/// A suggestion leads back to the repertoire if this share of the replies to it do.
+const MOST_REPLIES: f64 = 0.5;
+
+#[derive(Debug)]
+pub(crate) struct Place {
+    pub(crate) line: Line,
+    /// The share of games that come here.
+    pub(crate) reach: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Suggestion {
+    pub(crate) mv: Move,
+    /// It transposes into the repertoire, at once or after the usual reply.
+    pub(crate) leads_back: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Mistake {
+    /// Its line ends with the move.
+    pub(crate) place: Place,
+    pub(crate) score: Score,
+    pub(crate) best: Score,
+    /// The move that has the best value.
+    pub(crate) better: Option<Move>,
+}
+
+/// Each list has the likeliest first.
+#[derive(Debug)]
+pub(crate) struct Survey {
+    /// The share of games that meet no gap.
+    pub(crate) coverage: f64,
+    /// Each ends with a move that is missing beside others that the repertoire has.
+    pub(crate) gaps: Vec<Place>,
+    /// Where a line stops, whoever is to move.
+    pub(crate) ends: Vec<Place>,
+    pub(crate) mistakes: Vec<Mistake>,
+}
+
+pub(crate) struct Request<'a> {
+    pub(crate) repertoire: &'a Repertoire,
+    pub(crate) opponents: &'a Book,
+    /// Shares are of the games that start so.
+    pub(crate) opening: &'a Line,
+    /// For each list.
+    pub(crate) limit: usize,
+}
+
+/// A move of the walk, or a position of it, before its line is worked out.
+#[derive(Clone, Copy)]
+struct Spot {
+    index: usize,
+    mv: Option<Move>,
+    reach: f64,
+}
+
+pub(crate) fn survey(request: &Request) -> Result<Survey> {
+    let Request { repertoire, opponents, opening, limit } = *request;
+    if !repertoire.has(opening.key()) || (opening.len() == 0 && repertoire.moves(opening.key()).next().is_none()) {
+        let place = if opening.len() == 0 { "the standard start".into() } else { opening.movetext() };
+        return Err(Error::Unmet(format!(
+            "no line of the repertoire passes through {place}; check the moves and the colour"
+        )));
+    }
+    let mut verdicts = Vec::new();
+    let mut positions = Vec::new();
+    let chances = Chances::new(repertoire, opponents, vec![opening.clone()], |here| {
+        positions.push(here.position.clone());
+        if here.position.turn() == repertoire.color {
+            verdicts.extend(
+                repertoire.moves(here.key).filter_map(|mv| Some((here.index, mv, judge(opponents, here, mv)?))),
+            );
+        }
+        Ok(())
+    })?;
+    let is_end = |index: usize| repertoire.moves(chances.graph.key(index)).next().is_none();
+
+    // Move orders that come to the same position are one gap.
+    let mut gaps = KeyMap::<Vec<Spot>>::default();
+    for exit in chances.exits.iter().filter(|exit| !is_end(exit.from)) {
+        let key = chances.graph.key(exit.from).after(&positions[exit.from], exit.mv);
+        let reach = chances.reach[exit.from] * exit.share;
+        gaps.entry(key).or_default().push(Spot { index: exit.from, mv: Some(exit.mv), reach });
+    }
+    let gaps: Vec<Spot> = gaps.into_values().filter_map(joined).collect();
+    let coverage = (1.0 - gaps.iter().map(|gap| gap.reach).sum::<f64>()).clamp(0.0, 1.0);
+
+    let ends = (0..chances.graph.len()).filter(|&index| is_end(index) && chances.graph.ending(index).is_none());
+    let ends = ends.map(|index| {
+        let transposed: f64 = chances.graph.step_range(index).map(|at| chances.flow(at)).sum();
+        Spot { index, mv: None, reach: chances.reach[index] - transposed }
+    });
+
+    verdicts.sort_by(|one, other| chances.reach[other.0].total_cmp(&chances.reach[one.0]));
+    let mistake = |(index, mv, Verdict { score, best, better })| {
+        let place = Place { line: chances.line(index).with(mv), reach: chances.reach[index] };
+        Mistake { place, score, best, better }
+    };
+    Ok(Survey {
+        coverage,
+        gaps: likeliest(&chances, gaps, limit),
+        ends: likeliest(&chances, ends.collect(), limit),
+        mistakes: verdicts.into_iter().take(limit).map(mistake).collect(),
+    })
+}
+
+/// The likeliest of them, with the chance of all.
+fn joined(spots: Vec<Spot>) -> Option<Spot> {
+    let reach = spots.iter().map(|spot| spot.reach).sum();
+    spots.into_iter().max_by(|one, other| one.reach.total_cmp(&other.reach)).map(|spot| Spot { reach, ..spot })
+}
+
+fn likeliest(chances: &Chances, mut spots: Vec<Spot>, limit: usize) -> Vec<Place> {
+    spots.retain(|spot| spot.reach > f64::EPSILON);
+    let order = |spot: &Spot| (spot.index, spot.mv.map(|mv| (mv.from(), mv.to(), mv.promotion())));
+    spots.sort_by(|one, other| other.reach.total_cmp(&one.reach).then(order(one).cmp(&order(other))));
+    let place = |spot: Spot| {
+        let line = chances.line(spot.index);
+        Place { line: spot.mv.map(|mv| line.with(mv)).unwrap_or(line), reach: spot.reach }
+    };
+    spots.into_iter().take(limit).map(place).collect()
+}
+
+struct Verdict {
+    score: Score,
+    best: Score,
+    better: Option<Move>,
+}
+
+fn judge(book: &Book, here: &Reached, mv: Move) -> Option<Verdict> {
+    let node = book.valued_nodes(here.key, &here.position).find(|node| node.best_score().is_some())?;
+    let best = node.best_score()?;
+    // The book may lack the move, and have the position by another move order.
+    let by_transposition = || {
+        let next = after(&here.position, mv);
+        book.valued_nodes(Key::of(&next), &next).find_map(|node| node.best_score()).map(Score::before_move)
+    };
+    let score = node.value(mv).map(|value| value.score).or_else(by_transposition)?;
+    let mut known = node.edges.iter().map(|edge| edge.mv).chain(node.searches().filter_map(|search| search.best));
+    let better = known.find(|&other| node.value(other).is_some_and(|value| value.score == best));
+    MISTAKE.judge(Some(score), Some(best)).map(|_| Verdict { score, best, better })
+}
+
+/// The book's favourite, unless another of its moves brings the game back to what is known already.
+pub(crate) fn suggest(repertoire: &Repertoire, book: &Book, line: &Line) -> Option<Suggestion> {
+    if line.position().turn() != repertoire.color {
+        return None;
+    }
+    let probe = book.moves(line);
+    let is_known = |key: Key| repertoire.has(key);
+    let leads_back = |candidate: &&Candidate| {
+        let next = line.with(candidate.edge.mv);
+        let replies = book.moves(&next);
+        let back = replies.playable().iter().filter(|reply| is_known(next.key().after(next.position(), reply.edge.mv)));
+        is_known(next.key()) || back.map(|reply| replies.share(reply)).sum::<f64>() >= MOST_REPLIES
+    };
+    match probe.playable().iter().find(leads_back) {
+        Some(candidate) => Some(Suggestion { mv: candidate.edge.mv, leads_back: true }),
+        None => probe.playable().first().map(|favourite| Suggestion { mv: favourite.edge.mv, leads_back: false }),
+    }
+}

@@ -1,0 +1,83 @@
+//! A repertoire: any book and a colour, with the positions that its owner can come to.
+
+use std::sync::Arc;
+
+use shakmaty::{Chess, Color, Move, Position};
+
+use crate::book::{Draft, Graph, Source, Ways, walk_from};
+use crate::chess::{Key, Line};
+use crate::error::{Error, Result};
+use crate::format::polyglot::Packed;
+use crate::library::Variation;
+use crate::play::{Candidate, Policy};
+
+/// As for a PGN file. A book on disk may be far larger.
+const MAX_POSITIONS: usize = 2_000_000;
+
+#[derive(Debug)]
+pub(crate) struct Repertoire {
+    source: Arc<dyn Source>,
+    pub(crate) color: Color,
+    /// Our sound moves, the favourite first, and all the opponent's that are listed.
+    pub(super) graph: Graph,
+    /// The starts of chapters that no line from the standard start leads to.
+    pub(crate) detached: Vec<Line>,
+}
+
+impl Repertoire {
+    pub(crate) fn new(source: Arc<dyn Source>, color: Color) -> Result<Repertoire> {
+        let mut graph = reachable(&*source, color, &[])?;
+        let is_detached = |start: &&Chess| graph.index(Key::of(start)).is_none();
+        let detached: Vec<Line> = source.starts().iter().filter(is_detached).cloned().map(Line::new).collect();
+        if !detached.is_empty() {
+            graph = reachable(&*source, color, &detached)?;
+        }
+        Ok(Repertoire { source, color, graph, detached })
+    }
+
+    /// Library lines, in which the move that most of them play is the favourite.
+    pub(crate) fn of_lines<'a>(lines: impl Iterator<Item = &'a Variation>, color: Color) -> Result<Repertoire> {
+        let mut draft = Draft::default();
+        for variation in lines {
+            for (&key, &mv) in variation.line.keys().iter().zip(variation.line.moves()) {
+                *draft.record_mut(key).edge_mut(Packed::of(mv)).rows.get_or_insert(0) += 1;
+            }
+        }
+        Repertoire::new(Arc::new(draft), color)
+    }
+
+    /// Whether some line comes to this position, by whatever move order.
+    pub(super) fn has(&self, key: Key) -> bool {
+        self.graph.index(key).is_some()
+    }
+
+    /// Ours or the opponent's, as the position has it.
+    pub(crate) fn moves(&self, key: Key) -> impl Iterator<Item = Move> {
+        self.graph.index(key).into_iter().flat_map(|index| self.graph.steps_from(index)).map(|step| step.mv)
+    }
+
+    /// The moves of a position with their weights, marks and comments, those that are avoided included.
+    pub(super) fn candidates(&self, key: Key, position: &Chess) -> Result<Vec<Candidate>> {
+        candidates(&*self.source, key, position)
+    }
+}
+
+/// What the owner chose is played, whatever an engine thinks of it.
+fn candidates(source: &dyn Source, key: Key, position: &Chess) -> Result<Vec<Candidate>> {
+    Ok(Policy { max_loss: Policy::ANY_LOSS, ..Policy::default() }.rank(&source.node(key, position)?, |_| None))
+}
+
+fn reachable(source: &dyn Source, color: Color, detached: &[Line]) -> Result<Graph> {
+    walk_from([&[Line::default()], detached].concat(), source.keys()?, |walk, here| {
+        if walk.len() > MAX_POSITIONS {
+            return Err(Error::Data(format!(
+                "the book is over the limit of {MAX_POSITIONS} positions for a repertoire"
+            )));
+        }
+        let is_theirs = here.position.turn() != color;
+        let mut found = candidates(source, here.key, &here.position)?;
+        let may_bridge = is_theirs && found.is_empty();
+        found.retain(|candidate| is_theirs || candidate.is_playable());
+        Ok(Ways { moves: found.iter().map(|candidate| candidate.edge.mv).collect(), may_bridge })
+    })
+}

@@ -1,0 +1,116 @@
+//! What the browser asks, and what becomes of the answers.
+
+use shakmaty::Move;
+
+use super::{Browser, Request};
+use crate::chess::{Label, Mark};
+use crate::library::Category;
+use crate::tui::action::Action;
+use crate::tui::field::Field;
+use crate::tui::hand::chosen_promotion;
+
+#[derive(Clone, Debug)]
+pub(in crate::tui) enum Dialog {
+    Help,
+    /// With the first line shown.
+    Article(Category, usize),
+    Promotion(Vec<Move>),
+    Mark,
+    Text(Purpose, Field),
+    Ask(Question),
+}
+
+/// What a text is typed for.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::tui) enum Purpose {
+    Name,
+    /// Of this row.
+    NewName(usize),
+    Comment,
+    Fen,
+    /// For a repertoire that cannot be saved in its own file.
+    FileName,
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::tui) enum Question {
+    /// Before an action that would drop what is not saved.
+    Discard(Action),
+    Remove(usize),
+    /// These rows of the user's have the name already.
+    Replace(Label, Vec<usize>),
+}
+
+impl Browser {
+    pub(super) fn act_in_dialog(&mut self, dialog: Dialog, action: Action) -> Option<Request> {
+        match (dialog, action) {
+            (_, Action::Escape) => {}
+            // Asked twice, it is meant.
+            (Dialog::Ask(Question::Discard(Action::Quit)), Action::Quit) => return Some(Request::Quit),
+            (_, Action::Quit) => return self.attempt(action),
+            (Dialog::Ask(question), _) => return self.answer(question, action),
+            (Dialog::Text(purpose, field), Action::Enter) => return self.accept(purpose, field),
+            (Dialog::Text(purpose, mut field), _) => {
+                field.act(action);
+                self.dialog = Some(Dialog::Text(purpose, field));
+            }
+            (Dialog::Promotion(moves), _) => match chosen_promotion(&moves, action) {
+                Some(mv) => return self.attempt(Action::Play(mv)),
+                None => self.dialog = Some(Dialog::Promotion(moves)),
+            },
+            (Dialog::Mark, Action::Type(digit @ '0'..='6')) => {
+                self.set_mark(digit.to_digit(10).and_then(Mark::from_glyph))
+            }
+            (Dialog::Article(category, top), Action::Scroll(rows)) => {
+                self.dialog = Some(Dialog::Article(category, top.saturating_add_signed(rows)));
+            }
+            (Dialog::Help | Dialog::Article(..), Action::Type(_) | Action::Enter | Action::Help | Action::Article) => {}
+            (dialog, _) => self.dialog = Some(dialog),
+        }
+        None
+    }
+
+    fn answer(&mut self, question: Question, action: Action) -> Option<Request> {
+        let line = Box::new(self.cursor.line().clone());
+        let key = match action {
+            Action::Type(letter) => letter.to_ascii_lowercase(),
+            Action::Enter => 'y',
+            Action::Save => 's',
+            _ => ' ',
+        };
+        match (question, key) {
+            (Question::Discard(pending), 'y') => self.carry_out(pending),
+            (Question::Discard(_), 's') => {
+                self.in_menu = false;
+                self.carry_out(Action::Save)
+            }
+            (Question::Remove(row), 'y') => Some(Request::Change(row, None)),
+            (Question::Replace(label, rows), 'y') => Some(Request::Store(line, label, rows)),
+            (Question::Replace(label, _), 'k') => Some(Request::Store(line, label, Vec::new())),
+            (_, 'n') => None,
+            (question, _) => {
+                self.dialog = Some(Dialog::Ask(question));
+                None
+            }
+        }
+    }
+
+    fn accept(&mut self, purpose: Purpose, field: Field) -> Option<Request> {
+        let text = field.text();
+        // The dialog stays until its work is done, so that a failure loses nothing.
+        self.dialog = Some(Dialog::Text(purpose, field));
+        let outcome = match purpose {
+            Purpose::Comment => self.set_comment(&text),
+            _ if text.trim().is_empty() => return None,
+            Purpose::Fen => self.go_to_fen(&text),
+            Purpose::Name => return self.store(Label::read(&text)),
+            Purpose::NewName(row) => return Some(Request::Change(row, Some(Label::read(&text)))),
+            Purpose::FileName => return Some(Request::Save(Some(text.trim().into()))),
+        };
+        match outcome {
+            Ok(()) => self.dialog = None,
+            Err(cause) => self.message = cause,
+        }
+        None
+    }
+}

@@ -1,0 +1,80 @@
+//! How a person sees the board, and makes a move on it by mouse or by typing.
+
+use shakmaty::{Chess, Color, Move, Position, Role, Square};
+
+use super::action::Action;
+use crate::chess::{read_move, uci};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Hand {
+    pub(super) viewer: Color,
+    pub(super) letters: bool,
+    /// The square of the piece in hand.
+    pub(super) held: Option<Square>,
+}
+
+/// What a click or a typed word comes to.
+#[derive(Debug)]
+pub(super) enum Gesture {
+    Move(Move),
+    /// The piece is still to be chosen.
+    Promotion(Vec<Move>),
+    Refused(String),
+}
+
+impl Hand {
+    pub(super) fn new(viewer: Color) -> Hand {
+        Hand { viewer, letters: false, held: None }
+    }
+
+    pub(super) fn act(&mut self, action: Action, position: &Chess) -> Option<Gesture> {
+        match action {
+            Action::Flip => self.viewer = !self.viewer,
+            Action::Letters => self.letters = !self.letters,
+            Action::Press(square) if position.us().contains(square) && self.moves_to(position, square).is_empty() => {
+                self.held = Some(square);
+            }
+            Action::Press(square) | Action::Release(square) if self.held.is_some_and(|held| held != square) => {
+                let moves = self.moves_to(position, square);
+                self.held = None;
+                return Some(match moves[..] {
+                    [] => Gesture::Refused(format!("That piece cannot go to {square}.")),
+                    [mv] => Gesture::Move(mv),
+                    _ => Gesture::Promotion(moves),
+                });
+            }
+            _ => {}
+        }
+        None
+    }
+
+    /// The legal moves of the piece in hand to a square. The king castles onto its own rook too.
+    pub(super) fn moves_to(&self, position: &Chess, square: Square) -> Vec<Move> {
+        let arrives = |mv: &Move| mv.from() == self.held && (mv.to() == square || uci(*mv).to() == Some(square));
+        position.legal_moves().into_iter().filter(arrives).collect()
+    }
+}
+
+impl Gesture {
+    pub(super) fn typed(position: &Chess, word: &str) -> Gesture {
+        let promotion = |role: &Role| read_move(position, format!("{word}={}", role.upper_char()).as_bytes()).ok();
+        let promotions: Vec<Move> =
+            Role::ALL.iter().rev().filter_map(promotion).filter(|mv| mv.is_promotion()).collect();
+        match read_move(position, word.as_bytes()) {
+            Ok(mv) => Gesture::Move(mv),
+            Err(_) if !promotions.is_empty() => Gesture::Promotion(promotions),
+            Err(cause) => Gesture::Refused(cause.to_string()),
+        }
+    }
+}
+
+/// The promotion that a key or a button picks. Enter makes a queen.
+pub(super) fn chosen_promotion(moves: &[Move], action: Action) -> Option<Move> {
+    let role = match action {
+        Action::Play(mv) => return Some(mv),
+        Action::Type(letter) => Role::from_char(letter)?,
+        Action::Enter => Role::Queen,
+        _ => return None,
+    };
+    moves.iter().copied().find(|mv| mv.promotion() == Some(role))
+}

@@ -1,0 +1,116 @@
+//! A drill on the board: its state, and what each action does to it. It touches no terminal and no file.
+
+use std::time::SystemTime;
+
+use shakmaty::Move;
+
+use super::action::Action;
+use super::field::Field;
+use super::hand::{Gesture, Hand, chosen_promotion};
+use super::input::Mode;
+use crate::chess::Line;
+use crate::error::Result;
+use crate::format::progress::Answer;
+use crate::study::drill::{Drill, Verdict};
+
+/// More than a screen shows.
+const MAX_REMARKS: usize = 50;
+
+pub(super) struct Quiz<'a> {
+    pub(super) drill: &'a mut Drill,
+    pub(super) hand: Hand,
+    pub(super) typed: Field,
+    pub(super) promotions: Option<Vec<Move>>,
+    /// The right moves, once they have been given away.
+    pub(super) shown: Vec<Move>,
+    /// Verdicts and comments, the latest last.
+    pub(super) remarks: Vec<String>,
+    /// The move on the board was right, and the next position is not yet asked.
+    pub(super) is_answered: bool,
+}
+
+impl<'a> Quiz<'a> {
+    pub(super) fn new(drill: &'a mut Drill) -> Quiz<'a> {
+        Quiz {
+            hand: Hand::new(drill.color()),
+            remarks: vec![drill.introduction()],
+            drill,
+            typed: Field::default(),
+            promotions: None,
+            shown: Vec::new(),
+            is_answered: true,
+        }
+    }
+
+    pub(super) fn mode(&self) -> Mode {
+        if self.promotions.is_some() { Mode::Page } else { Mode::Board { is_typing: !self.typed.is_empty() } }
+    }
+
+    pub(super) fn advance(&mut self, now: SystemTime) -> Result<()> {
+        self.is_answered = false;
+        let Some(arrival) = self.drill.advance()? else {
+            self.remark(format!("Done: {}", self.drill.conclusion(now)));
+            return Ok(());
+        };
+        if arrival.is_new_line && self.remarks.len() > 1 {
+            self.remark("A new line.".into());
+        }
+        if let Some(played) = arrival.last_move.filter(|played| played.comment.is_some()) {
+            self.remark(played.to_string());
+        }
+        Ok(())
+    }
+
+    /// Returns an answer that is to be kept.
+    pub(super) fn act(&mut self, action: Action, now: SystemTime) -> Result<Option<Answer>> {
+        let position = self.drill.line().position();
+        let gesture = match (self.promotions.take(), action) {
+            (_, Action::Escape) => {
+                self.typed = Field::default();
+                self.hand.held = None;
+                None
+            }
+            (Some(moves), _) => Some(chosen_promotion(&moves, action).map_or(Gesture::Promotion(moves), Gesture::Move)),
+            (None, Action::Help) => return self.answer(None, now),
+            (None, Action::Enter) => {
+                let typed = std::mem::take(&mut self.typed).text();
+                Line::words(&typed).next().map(|word| Gesture::typed(position, word))
+            }
+            (None, _) => {
+                self.typed.act(action);
+                self.hand.act(action, position)
+            }
+        };
+        match gesture {
+            Some(Gesture::Move(mv)) => return self.answer(Some(mv), now),
+            Some(Gesture::Promotion(moves)) => self.promotions = Some(moves),
+            Some(Gesture::Refused(cause)) => self.remark(cause),
+            None => {}
+        }
+        Ok(None)
+    }
+
+    fn answer(&mut self, mv: Option<Move>, now: SystemTime) -> Result<Option<Answer>> {
+        let (verdict, answer) = self.drill.answer(mv, now)?;
+        self.hand.held = None;
+        match verdict {
+            Verdict::Right(played) => {
+                self.remark(format!("Right: {played}"));
+                self.shown.clear();
+                self.is_answered = true;
+            }
+            Verdict::Wrong(correction) => {
+                self.remark(format!("Wrong: {correction}"));
+                self.shown = correction.expected;
+            }
+        }
+        Ok(answer)
+    }
+
+    fn remark(&mut self, text: String) {
+        self.remarks.push(text);
+        if self.remarks.len() > MAX_REMARKS {
+            self.remarks.remove(0);
+        }
+    }
+}

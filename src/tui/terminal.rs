@@ -1,0 +1,78 @@
+//! Owns the terminal while a screen runs, and gives it back however that ends.
+
+use std::io;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use ratatui::DefaultTerminal;
+use ratatui::crossterm::event::{self, DisableMouseCapture, EnableMouseCapture, Event, MouseEventKind};
+use ratatui::crossterm::{cursor, execute};
+
+use super::action::Action;
+use super::input::{self, Mode};
+use super::screen::{Colors, Screen, Targets};
+
+static TAKEN: AtomicBool = AtomicBool::new(false);
+
+/// Safe to call from any thread, and when no screen is running.
+pub(crate) fn restore_terminal() {
+    if TAKEN.swap(false, Ordering::SeqCst) {
+        let _ = execute!(io::stdout(), DisableMouseCapture, cursor::Show);
+        let _ = ratatui::try_restore();
+    }
+}
+
+/// Also restores on an error or a panic.
+struct Taken;
+
+impl Drop for Taken {
+    fn drop(&mut self) {
+        restore_terminal();
+    }
+}
+
+pub(super) struct Terminal {
+    terminal: DefaultTerminal,
+    colors: Colors,
+    /// Of what was drawn last.
+    targets: Targets,
+    _taken: Taken,
+}
+
+impl Terminal {
+    pub(super) fn take() -> io::Result<Terminal> {
+        TAKEN.store(true, Ordering::SeqCst);
+        let _taken = Taken;
+        let terminal = ratatui::try_init()?;
+        execute!(io::stdout(), EnableMouseCapture)?;
+        Ok(Terminal { terminal, colors: colors(), targets: Targets::default(), _taken })
+    }
+
+    pub(super) fn draw(&mut self, draw: impl FnOnce(&mut Screen)) -> io::Result<()> {
+        self.terminal.draw(|frame| {
+            let mut screen = Screen { buffer: frame.buffer_mut(), targets: Targets::default(), colors: self.colors };
+            draw(&mut screen);
+            self.targets = screen.targets;
+        })?;
+        Ok(())
+    }
+
+    /// Waits for the next event that could change the screen.
+    pub(super) fn actions(&self, mode: Mode) -> io::Result<Vec<Action>> {
+        loop {
+            match event::read()? {
+                Event::Mouse(mouse) if matches!(mouse.kind, MouseEventKind::Moved | MouseEventKind::Drag(_)) => {}
+                event => return Ok(input::actions(&event, mode, &self.targets)),
+            }
+        }
+    }
+}
+
+fn colors() -> Colors {
+    let variable = |name: &str| std::env::var(name).unwrap_or_default();
+    if !variable("NO_COLOR").is_empty() {
+        return Colors::None;
+    }
+    // Windows Terminal has true colour, and does not say so.
+    let is_true = matches!(&*variable("COLORTERM"), "truecolor" | "24bit") || !variable("WT_SESSION").is_empty();
+    if is_true { Colors::True } else { Colors::Palette }
+}

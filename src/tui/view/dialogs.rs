@@ -1,0 +1,164 @@
+//! The boxes that lie over the board or the menu.
+
+use ratatui::layout::{Constraint, Margin, Rect, Size};
+use ratatui::widgets::{Block, Clear, Widget};
+use shakmaty::{Move, Role};
+
+use super::panels;
+use crate::chess::{Mark, counted, printable};
+use crate::tui::action::Action;
+use crate::tui::browser::{Browser, Dialog, Purpose, Question};
+use crate::tui::field::Field;
+use crate::tui::screen::{BOLD, PLAIN, Screen, line_of, wrapped};
+
+const BOARD_HELP: [(&str, &str); 6] = [
+    ("On the board", ""),
+    ("← → Home End", "step through the line; so do the wheel and the move list"),
+    ("↑ ↓ Enter", "choose and play a book move, or click it"),
+    ("Nf3 Enter", "type a move, or click a piece and its square, or drag it"),
+    ("j  w  i", "go to a FEN; a fresh board; the category's article"),
+    ("v  l", "flip the view; show pieces as letters (capitals are White)"),
+];
+const LINE_HELP: [(&str, &str); 4] = [
+    ("Your own lines", ""),
+    ("u", "take back a move"),
+    ("s", "SAVE the line under a name of your own"),
+    ("t  x", "rename or remove a line of yours; in the menu, F2 and Del"),
+];
+const REPERTOIRE_HELP: [(&str, &str); 6] = [
+    ("Your repertoire", ""),
+    ("any move", "is added if it is new; ● marks the book moves that are yours"),
+    ("x  p", "delete the move and what follows; promote its variation"),
+    ("t  !", "write the move's comment; set its mark"),
+    ("[  ]", "the chapter before, and the next"),
+    ("u  s", "undo an edit; SAVE the file, and keep a backup"),
+];
+const OTHER_HELP: [(&str, &str); 7] = [
+    ("The menu", ""),
+    ("m  Esc  q", "open it; back to the last list; quit"),
+    ("type, Enter", "search by name, ECO code or moves; open the line"),
+    ("Ctrl-A -N -Q", "the article; a new line; quit"),
+    ("Book moves", ""),
+    ("share", "how often the engine plays it; - is never"),
+    ("bar  eval", "master results and pawns ahead, both for the side to move"),
+];
+
+const WIDTH: u16 = 72;
+/// Inside a frame.
+const TEXT_WIDTH: u16 = WIDTH - 4;
+const MESSAGE_HEIGHT: u16 = 4;
+const COMMENT_HEIGHT: u16 = 6;
+
+pub(super) fn draw(screen: &mut Screen, area: Rect, browser: &mut Browser) {
+    let Some(mut dialog) = browser.dialog.take() else { return };
+    let is_page = matches!(dialog, Dialog::Help | Dialog::Article(..));
+    // Covers what lies beneath; a click anywhere closes a page.
+    screen.target(area, if is_page { Action::Escape } else { Action::Scroll(0) });
+    match &mut dialog {
+        Dialog::Help => draw_help(screen, area, browser.editor.is_some()),
+        Dialog::Article(category, top) => {
+            let inside = frame(screen, area, Size::new(80, 50), category.title(), "↑ ↓ scroll, Esc closes");
+            *top = panels::article_text(screen, inside, *category, *top);
+        }
+        Dialog::Promotion(moves) => draw_promotion(screen, area, moves),
+        Dialog::Mark => draw_marks(screen, area),
+        Dialog::Text(purpose, field) => draw_text(screen, area, *purpose, field, &printable(&browser.message)),
+        Dialog::Ask(question) => draw_question(screen, area, question, browser),
+    }
+    browser.dialog = Some(dialog);
+}
+
+fn draw_help(screen: &mut Screen, area: Rect, has_repertoire: bool) {
+    let help = [&BOARD_HELP[..], if has_repertoire { &REPERTOIRE_HELP } else { &LINE_HELP }, &OTHER_HELP].concat();
+    let inside = frame(screen, area, Size::new(80, help.len() as u16 + 2), "Keys", "Esc closes");
+    for (index, (keys, meaning)) in help.into_iter().enumerate() {
+        if meaning.is_empty() {
+            screen.text(line_of(inside, index), keys, BOLD.underlined());
+        } else {
+            let rest = screen.text(line_of(inside, index), &format!("  {keys:14}"), BOLD);
+            screen.text(rest, meaning, PLAIN);
+        }
+    }
+}
+
+pub(super) fn draw_promotion(screen: &mut Screen, area: Rect, moves: &[Move]) {
+    let inside = frame(screen, area, Size::new(52, 5), "Promote to", "q r b n, Esc cancels");
+    let choices = [("Queen", Role::Queen), ("Rook", Role::Rook), ("Bishop", Role::Bishop), ("Knight", Role::Knight)];
+    let button = |(label, role)| Some((label, Action::Play(*moves.iter().find(|mv| mv.promotion() == Some(role))?)));
+    screen.buttons(line_of(inside, 1), &choices.into_iter().filter_map(button).collect::<Vec<_>>());
+}
+
+fn draw_marks(screen: &mut Screen, area: Rect) {
+    let inside = frame(screen, area, Size::new(60, 7), "Mark the move", "0 to 6, Esc cancels");
+    let symbols = ["none"].into_iter().chain(Mark::ALL.map(Mark::symbol));
+    let labels: Vec<(String, char)> =
+        ('0'..).zip(symbols).map(|(key, symbol)| (format!("{key} {symbol}"), key)).collect();
+    let buttons: Vec<(&str, Action)> = labels.iter().map(|(label, key)| (label.as_str(), Action::Type(*key))).collect();
+    screen.buttons(line_of(inside, 1), &buttons);
+    screen.text(line_of(inside, 3), "A move of yours marked ? or ?? is never asked or played.", PLAIN);
+}
+
+fn draw_text(screen: &mut Screen, area: Rect, purpose: Purpose, field: &Field, message: &str) {
+    let (title, label, verb, height) = match purpose {
+        Purpose::Name => ("Save this line", "Name: ", "Save", 1),
+        Purpose::NewName(_) => ("Rename this line", "Name: ", "Rename", 1),
+        Purpose::Comment => ("Comment on this move", "", "Done", COMMENT_HEIGHT),
+        Purpose::Fen => ("Go to a position", "FEN: ", "Go", 2),
+        Purpose::FileName => ("Save under another name", "File: ", "Save", 2),
+    };
+    let message = wrapped(message, TEXT_WIDTH.min(area.width - 4), MESSAGE_HEIGHT);
+    let size = Size::new(WIDTH, height + message.len() as u16 + 6);
+    let inside = frame(screen, area, size, title, "Enter accepts, Ctrl-U clears, Esc cancels");
+    let width = usize::from(inside.width);
+    let letters: Vec<char> =
+        label.chars().chain(field.shown(width * usize::from(height) - label.len()).chars()).collect();
+    for (index, row) in letters.chunks(width).take(height.into()).enumerate() {
+        screen.text(line_of(inside, 1 + index), &String::from_iter(row), BOLD);
+    }
+    let rest = screen.lines(below(inside, height + 2), &message, PLAIN);
+    screen.buttons(line_of(rest, 1), &[(verb, Action::Enter), ("Cancel", Action::Escape)]);
+}
+
+fn draw_question(screen: &mut Screen, area: Rect, question: &Question, browser: &Browser) {
+    let mut buttons = Vec::new();
+    let (title, keys, text) = match question {
+        Question::Discard(action) => {
+            buttons.extend([("Discard", Action::Enter), ("Keep", Action::Escape), ("Save first", Action::Save)]);
+            let text = match action {
+                _ if browser.editor.is_some() => "Your work on the repertoire is not saved. Discard it?",
+                Action::Play(_) | Action::TakeBack => "The rest of your line is not saved. Discard it?",
+                _ => "Your line is not saved. Discard it?",
+            };
+            ("Not saved", "y discards, n keeps, s saves", text.to_owned())
+        }
+        Question::Remove(row) => {
+            buttons.extend([("Remove", Action::Enter), ("Keep", Action::Escape)]);
+            ("Remove this line?", "y removes, n keeps", browser.book.library.variations()[*row].summary())
+        }
+        Question::Replace(label, rows) => {
+            buttons.extend([("Replace", Action::Enter), ("Keep both", Action::Type('k')), ("Cancel", Action::Escape)]);
+            let text = format!("You have {} called {label} already.", counted(rows.len(), "line", "lines"));
+            ("Replace?", "y replaces, k keeps both, n cancels", text)
+        }
+    };
+    let text = wrapped(&text, TEXT_WIDTH.min(area.width - 4), MESSAGE_HEIGHT);
+    let inside = frame(screen, area, Size::new(WIDTH, text.len() as u16 + 5), title, keys);
+    let rest = screen.lines(below(inside, 1), &text, BOLD);
+    screen.buttons(line_of(rest, 1), &buttons);
+}
+
+fn below(area: Rect, lines: u16) -> Rect {
+    Rect { y: area.y + lines.min(area.height), height: area.height.saturating_sub(lines), ..area }
+}
+
+/// Draws a centred box, and returns its inside.
+fn frame(screen: &mut Screen, area: Rect, size: Size, title: &str, keys: &str) -> Rect {
+    let outside = area.centered(Constraint::Length(size.width), Constraint::Length(size.height));
+    Clear.render(outside, screen.buffer);
+    Block::bordered()
+        .title(format!(" {title} "))
+        .title_style(BOLD)
+        .title_bottom(format!(" {keys} "))
+        .render(outside, screen.buffer);
+    outside.inner(Margin::new(2, 1))
+}

@@ -1,0 +1,169 @@
+//! What stands beside the board: the moves, the book's continuations, a repertoire's variations and the article.
+
+use ratatui::layout::Rect;
+use shakmaty::Position;
+
+use super::first_fitting;
+use crate::chess::{Line, Results, numbered, san};
+use crate::library::{Category, Paragraph, article};
+use crate::study::{Editor, Outline};
+use crate::tui::action::Action;
+use crate::tui::browser::Browser;
+use crate::tui::screen::{BOLD, FAINT, MARKED, PLAIN, Screen, line_of, page_start};
+use crate::view::{MoveView, PositionView};
+
+/// The move, its share and its games before the bar, and its evaluation after.
+const FIGURES_WIDTH: u16 = 25;
+const MAX_BAR: u16 = 14;
+/// The least that is worth giving to a name.
+const NAME_WIDTH: u16 = 10;
+
+/// A move in the list, with the ply that it leads to.
+struct Word {
+    text: String,
+    ply: usize,
+}
+
+/// The line's moves as rows that fit `width`.
+fn move_rows(line: &Line, width: u16) -> Vec<Vec<Word>> {
+    let mut rows: Vec<Vec<Word>> = Vec::new();
+    let mut used = 0;
+    for (ply, (position, mv)) in (1..).zip(line.steps()) {
+        let needs_number = position.turn().is_white() || ply == 1;
+        let text = if needs_number { numbered(&position, mv).replace(' ', "") } else { san(&position, mv) };
+        used += text.len() + 1;
+        match rows.last_mut() {
+            Some(row) if used <= usize::from(width) + 1 => row.push(Word { text, ply }),
+            _ => {
+                used = text.len() + 1;
+                rows.push(vec![Word { text, ply }]);
+            }
+        }
+    }
+    rows
+}
+
+/// With the heading, and at most a quarter of the room.
+pub(super) fn moves_height(line: &Line, room: Rect) -> u16 {
+    move_rows(line, room.width).len().clamp(2, usize::from(room.height / 5).max(2)) as u16 + 1
+}
+
+pub(super) fn moves(screen: &mut Screen, area: Rect, line: &Line, ply: usize) {
+    let area = screen.heading(area, &format!("Moves, ply {ply}/{}", line.len()));
+    let rows = move_rows(line, area.width);
+    let current = rows.iter().position(|row| row.iter().any(|word| word.ply == ply)).unwrap_or(0);
+    if rows.is_empty() {
+        screen.text(line_of(area, 0), "Click or type a move.", FAINT);
+    }
+    for (index, row) in rows.iter().skip(page_start(current, area.height)).enumerate() {
+        let mut rest = line_of(area, index);
+        for word in row {
+            rest = screen.link(rest, &word.text, if word.ply == ply { MARKED } else { PLAIN }, Action::GoTo(word.ply));
+            rest = screen.text(rest, " ", PLAIN);
+        }
+    }
+}
+
+/// The tree from before the last move, so that its alternatives are in view.
+pub(super) fn variations(screen: &mut Screen, area: Rect, editor: &Editor, line: &Line) {
+    let area = screen.heading(area, "Your variations");
+    let outline = Outline::new(editor, line.prefix(line.len().saturating_sub(1)).position(), area.height.into());
+    if outline.rows.is_empty() {
+        screen.text(line_of(area, 0), "None here. Play a move to add it.", FAINT);
+    }
+    let last_move = line.moves().last().copied();
+    let current = outline.rows.iter().position(|row| row.indent.is_empty() && Some(row.words[0].mv) == last_move);
+    let first = page_start(current.unwrap_or(0), area.height);
+    for (index, row) in outline.rows.iter().enumerate().skip(first) {
+        let mut rest = line_of(area, index - first);
+        for (depth, &is_last) in (1..).zip(&row.indent) {
+            let twigs = if depth == row.indent.len() { ["├ ", "└ "] } else { ["│ ", "  "] };
+            rest = screen.text(rest, twigs[usize::from(is_last)], FAINT);
+        }
+        for (place, word) in row.words.iter().enumerate() {
+            let style = if place == 0 && Some(index) == current { MARKED } else { PLAIN };
+            rest = screen.link(rest, &word.text, style, Action::Visit(word.node));
+            rest = screen.text(rest, " ", PLAIN);
+        }
+        if row.hidden > 0 {
+            screen.text(rest, &format!("+{}", row.hidden), FAINT);
+        }
+    }
+}
+
+pub(super) fn continuations(screen: &mut Screen, area: Rect, browser: &Browser) {
+    let line = browser.cursor.shown();
+    let own = browser.editor.as_ref().map(|editor| editor.moves(line.key()));
+    let legend = if own.is_some() { ", ● yours" } else { "" };
+    let area =
+        screen.heading(area, &format!("Book moves for {}{legend}", line.position().turn().fold_wb("White", "Black")));
+    let moves = browser.listed_moves();
+    if moves.is_empty() {
+        screen.text(
+            line_of(area, 0),
+            if line.position().is_checkmate() { "Checkmate." } else { "Out of book." },
+            FAINT,
+        );
+        return;
+    }
+    let view = PositionView::of(&browser.book, line);
+    let margin = if own.is_some() { "  " } else { "" };
+    let bar_width = usize::from(area.width.saturating_sub(FIGURES_WIDTH + margin.len() as u16).min(MAX_BAR));
+    let results = if bar_width == usize::from(MAX_BAR) { "win  draw loss" } else { "w/d/l" };
+    screen.text(line_of(area, 0), &format!("{margin}move  share  games {results:bar_width$}  eval"), FAINT);
+    let first = page_start(browser.choice.unwrap_or(0), area.height.saturating_sub(1));
+    for (index, &mv) in moves.iter().enumerate().skip(first) {
+        let row = line_of(area, 1 + index - first);
+        let known = view.moves.iter().find(|known| known.mv == mv);
+        let is_own = own.as_ref().is_some_and(|own| own.contains(&mv));
+        let style = if is_own || browser.cursor.continues_with(mv) { BOLD } else { PLAIN };
+        let name = format!("{}{}", san(line.position(), mv), known.and_then(|known| known.mark).unwrap_or(""));
+        let mut rest = screen.text(row, if is_own { "● " } else { margin }, style);
+        rest = screen.text(rest, &format!("{name:7}"), if browser.choice == Some(index) { MARKED } else { style });
+        screen.text(rest, &known.map(|known| figures(known, bar_width, rest.width)).unwrap_or_default(), style);
+        screen.target(row, Action::Play(mv));
+    }
+}
+
+fn figures(mv: &MoveView, bar_width: usize, width: u16) -> String {
+    let share = match mv.share * 100.0 {
+        _ if !mv.playable => "-".into(),
+        ..0.5 => "<1%".into(),
+        share => format!("{share:.0}%"),
+    };
+    // A book of comments alone leaves them the figures' room.
+    if let Some(comment) = mv.comment.as_ref().filter(|_| mv.games.is_none() && mv.score.is_none()) {
+        return format!("{share:>4}  {comment}");
+    }
+    let games = match mv.games {
+        Some(games @ 1_000_000..) => format!("{}M", games / 1_000_000),
+        games => games.map(|games| games.to_string()).unwrap_or_default(),
+    };
+    let score = mv.score.map(|score| score.to_string()).unwrap_or_default();
+    let text = format!("{share:>4} {games:>6} {:bar_width$}{score:>6}", bar(mv.results, bar_width));
+    let room = width.saturating_sub(text.chars().count() as u16 + 2);
+    let name = mv.label.as_ref().and_then(|label| label.name()).unwrap_or("");
+    let endings = name.match_indices([':', ',']).map(|(at, _)| name[at + 1..].trim_start().to_owned());
+    let remark =
+        mv.comment.clone().unwrap_or_else(|| first_fitting([name.to_owned()].into_iter().chain(endings), room));
+    if room >= NAME_WIDTH { format!("{text}  {remark}") } else { text }
+}
+
+/// Shades, not colours, so that it reads on any terminal.
+fn bar(results: Option<Results>, width: usize) -> String {
+    let Some(results) = results.filter(|results| results.games() > 0) else { return String::new() };
+    let cells = |games: u64| (games as f64 * width as f64 / results.games() as f64).round() as usize;
+    let (wins, not_lost) = (cells(results.wins.into()), cells(u64::from(results.wins) + u64::from(results.draws)));
+    "█".repeat(wins) + &"▒".repeat(not_lost - wins) + &"░".repeat(width - not_lost)
+}
+
+/// Draws from line `top`, or from as far down as still fills the area, and returns that line.
+pub(super) fn article_text(screen: &mut Screen, area: Rect, category: Category, top: usize) -> usize {
+    // The panel's own title stands in for the article's.
+    let lines = Paragraph::lay_out(article(category).get(1..).unwrap_or_default(), area.width.into());
+    let top = top.min(lines.len().saturating_sub(area.height.into()));
+    for (index, (text, is_heading)) in lines.iter().skip(top).enumerate() {
+        screen.text(line_of(area, index), text, if *is_heading { BOLD } else { PLAIN });
+    }
+    top
+}

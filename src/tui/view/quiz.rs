@@ -1,0 +1,50 @@
+//! The drill: the board, the moves so far, and what was said of them.
+
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Margin, Rect};
+
+use super::{board_and_panel, dialogs, panels, shortened, title};
+use crate::chess::printable;
+use crate::library::Library;
+use crate::tui::action::Action;
+use crate::tui::quiz::Quiz;
+use crate::tui::screen::{BOLD, FAINT, PLAIN, Screen, wrapped};
+
+pub(super) fn draw(screen: &mut Screen, area: Rect, quiz: &Quiz, library: &Library) {
+    let [top, name, body, buttons, prompt, keys] =
+        Layout::vertical([Length(1), Length(1), Fill(1), Length(1), Length(1), Length(1)]).areas(area);
+    let line = quiz.drill.line();
+    title(screen, top, &format!("Drill  {}", quiz.drill.standing()));
+    let label = library.name_of(line.keys()).map(|label| label.to_string()).unwrap_or_default();
+    screen.text(name, &format!(" {}", shortened(&label, area.width - 1)), BOLD);
+
+    let side = board_and_panel(screen, body, line, &quiz.hand, &quiz.shown);
+    let [moves, remarks] = Layout::vertical([Length(panels::moves_height(line, side)), Fill(1)]).spacing(1).areas(side);
+    panels::moves(screen, moves, line, line.len());
+    draw_remarks(screen, remarks, &quiz.remarks);
+
+    let actions = [("Show me", Action::Help), ("Flip", Action::Flip), ("Quit", Action::Quit)];
+    screen.buttons(buttons.inner(Margin::new(1, 0)), &actions);
+    if quiz.drill.is_over() {
+        screen.text(prompt, " That is all for now. Enter leaves.", BOLD);
+    } else if !quiz.is_answered {
+        let side = quiz.drill.color().fold_wb("White", "Black");
+        screen.text(prompt, &format!(" Your move as {side}: {}", quiz.typed.shown(usize::from(area.width) - 22)), BOLD);
+    }
+    screen.keys(
+        keys,
+        &[(" Nf3 Enter", "or the mouse"), ("?", "show me"), ("v", "flip"), ("l", "letters"), ("q", "quit")],
+    );
+    if let Some(moves) = &quiz.promotions {
+        dialogs::draw_promotion(screen, area, moves);
+    }
+}
+
+/// The latest first, since a comment may fill the panel.
+fn draw_remarks(screen: &mut Screen, area: Rect, remarks: &[String]) {
+    let mut rest = screen.heading(area, "Answers");
+    for (age, remark) in remarks.iter().rev().enumerate() {
+        let style = [BOLD, PLAIN].get(age).copied().unwrap_or(FAINT);
+        rest = screen.lines(rest, &wrapped(&printable(remark), rest.width, rest.height), style);
+    }
+}

@@ -1,0 +1,147 @@
+//! The browser's board, with its title, panels, buttons and keys.
+
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Margin, Rect};
+
+use super::{board_and_panel, panels, shortened, title};
+use crate::chess::printable;
+use crate::study::Editor;
+use crate::tui::action::Action;
+use crate::tui::browser::Browser;
+use crate::tui::screen::{BOLD, PLAIN, Screen, line_of, wrapped};
+
+type Buttons = &'static [(&'static str, Action)];
+type Keys = &'static [(&'static str, &'static str)];
+
+const STEP_BUTTONS: Buttons =
+    &[("|<", Action::GoTo(0)), ("<", Action::Step(-1)), (">", Action::Step(1)), (">|", Action::GoTo(usize::MAX))];
+const LINE_BUTTONS: Buttons = &[
+    ("Undo", Action::TakeBack),
+    ("Flip", Action::Flip),
+    ("SAVE", Action::Save),
+    ("New", Action::Open(None)),
+    ("FEN", Action::Fen),
+    ("Article", Action::Article),
+    ("Menu", Action::Menu),
+    ("Quit", Action::Quit),
+];
+const REPERTOIRE_BUTTONS: Buttons = &[
+    ("Undo", Action::TakeBack),
+    ("Delete", Action::Delete),
+    ("Promote", Action::Promote),
+    ("Comment", Action::Write),
+    ("Mark", Action::Mark),
+    ("SAVE", Action::Save),
+    ("Quit", Action::Quit),
+];
+
+const MOVE_KEYS: Keys =
+    &[(" ←→", "step"), ("Home End", "ends"), ("↑↓ Enter", "book move"), ("Nf3 Enter", "type a move"), ("u", "undo")];
+const LINE_KEYS: Keys = &[
+    (" s", "save"),
+    ("w", "new"),
+    ("j", "FEN"),
+    ("v", "flip"),
+    ("l", "letters"),
+    ("i", "article"),
+    ("m", "menu"),
+    ("q", "quit"),
+    ("?", "help"),
+];
+const REPERTOIRE_KEYS: Keys = &[
+    (" s", "save"),
+    ("x", "delete"),
+    ("p", "promote"),
+    ("t", "comment"),
+    ("!", "mark"),
+    ("[ ]", "chapter"),
+    ("v", "flip"),
+    ("?", "help"),
+];
+
+/// The book's heading, its column titles, eight moves and a gap.
+const BOOK_HEIGHT: u16 = 11;
+/// The least that is worth giving to an article.
+const ARTICLE_HEIGHT: u16 = 7;
+
+pub(super) fn draw(screen: &mut Screen, area: Rect, browser: &Browser) {
+    let [top, name, body, buttons, prompt, keys] =
+        Layout::vertical([Length(1), Length(1), Fill(1), Length(1), Length(1), Length(2)]).areas(area);
+    let line = browser.cursor.shown();
+    let heading = heading(browser);
+    title(screen, top, &heading);
+    let position = match browser.book.library.name_of(line.keys()) {
+        Some(label) => label.to_string(),
+        None if line.len() == 0 && line.has_standard_start() => "Starting position".into(),
+        None => String::new(),
+    };
+    if position != heading {
+        screen.text(name, &format!(" {}", shortened(&position, area.width - 1)), BOLD);
+    }
+
+    let side = board_and_panel(screen, body, line, &browser.hand, &[]);
+    let moves_height = panels::moves_height(browser.cursor.line(), side);
+    let [moves, rest] = Layout::vertical([Length(moves_height), Fill(1)]).spacing(1).areas(side);
+    panels::moves(screen, moves, browser.cursor.line(), browser.cursor.ply());
+    match &browser.editor {
+        Some(editor) => draw_repertoire(screen, rest, browser, editor),
+        None => draw_book(screen, rest, browser),
+    }
+
+    let (more_buttons, more_keys) =
+        if browser.editor.is_some() { (REPERTOIRE_BUTTONS, REPERTOIRE_KEYS) } else { (LINE_BUTTONS, LINE_KEYS) };
+    screen.buttons(buttons.inner(Margin::new(1, 0)), &[STEP_BUTTONS, more_buttons].concat());
+    if browser.message.is_empty() || browser.dialog.is_some() {
+        screen.text(prompt, &format!(" Move: {}", browser.typed.shown(usize::from(area.width) - 8)), BOLD);
+    } else {
+        screen.text(prompt, &format!(" {}", printable(&browser.message)), BOLD);
+    }
+    screen.keys(line_of(keys, 0), MOVE_KEYS);
+    screen.keys(line_of(keys, 1), more_keys);
+}
+
+fn heading(browser: &Browser) -> String {
+    let Some(editor) = &browser.editor else {
+        let unnamed = if browser.has_new_line() { "New line (not saved)" } else { "New line" };
+        return browser.cursor.label().map_or(unnamed.into(), ToString::to_string);
+    };
+    let file = editor.path().file_name().unwrap_or_default().to_string_lossy();
+    let chapter = editor.chapter_of(browser.cursor.line()).and_then(|chapter| chapter.title.as_deref());
+    let state = if editor.is_unsaved() { " (not saved)" } else { "" };
+    printable(&format!("{file}{state}  {}", chapter.unwrap_or(""))).into_owned()
+}
+
+/// The article gets whatever room the book leaves.
+fn draw_book(screen: &mut Screen, area: Rect, browser: &Browser) {
+    let Some(category) = browser.category().filter(|_| area.height >= BOOK_HEIGHT + ARTICLE_HEIGHT) else {
+        return panels::continuations(screen, above_gap(area), browser);
+    };
+    let [book, article] = Layout::vertical([Length(BOOK_HEIGHT), Fill(1)]).areas(area);
+    panels::continuations(screen, above_gap(book), browser);
+    let text = screen.heading(above_gap(article), &format!("{} (i reads on)", category.title()));
+    panels::article_text(screen, Rect { width: text.width.min(80), ..text }, category, 0);
+    screen.target(article, Action::Article);
+}
+
+fn draw_repertoire(screen: &mut Screen, area: Rect, browser: &Browser, editor: &Editor) {
+    let line = browser.cursor.shown();
+    let comment = match line.len().checked_sub(1) {
+        Some(ply) => editor.annotation(line.keys()[ply], line.moves()[ply]).comment,
+        None => editor.chapter_of(browser.cursor.line()).and_then(|chapter| chapter.introduction.prose()),
+    };
+    let text = wrapped(comment.as_deref().unwrap_or(""), area.width, area.height / 4);
+    let comment_height = if text.is_empty() { 0 } else { text.len() as u16 + 1 };
+    let book_height = ((area.height - comment_height) / 2).min(BOOK_HEIGHT);
+    let [comment, tree, book] = Layout::vertical([Length(comment_height), Fill(1), Length(book_height)]).areas(area);
+    if !text.is_empty() {
+        let inside = screen.heading(comment, "Comment (t edits)");
+        screen.lines(inside, &text, PLAIN);
+        screen.target(comment, Action::Write);
+    }
+    panels::variations(screen, tree, editor, line);
+    panels::continuations(screen, book, browser);
+}
+
+fn above_gap(area: Rect) -> Rect {
+    Rect { height: area.height.saturating_sub(1), ..area }
+}
