@@ -85,7 +85,7 @@ pub fn board(bytes: &[u8]) {
             position.legal_moves();
         }
     }
-    let _ = epd::each_row(bytes, |row| row.position().map(drop));
+    let _ = epd::each_row("fuzz".as_ref(), bytes, |row| Ok(_ = row.read()));
 }
 
 /// Statistics that load give only legal moves.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use shakmaty::Chess;
 
-use super::{Graph, Records, Source, Ways, packed, walk};
+use super::{Graph, Records, Source, Ways, packed, roots, walk, walk_from};
 use crate::chess::{Key, KeyMap, KeySet};
 use crate::error::{Error, Result};
 use crate::format::journal::{Entry, Journal, Scope};
@@ -49,7 +49,7 @@ impl Draft {
 
     /// Follows every move of the book. Where a position has none, other moves may lead on to `wanted` ones.
     pub(crate) fn walk(&self, wanted: KeySet) -> Result<Graph> {
-        walk(wanted, |_, here| {
+        walk_from(roots(self)?, wanted, |_, here| {
             let edges = self.record(here.key).into_iter().flat_map(|record| &record.edges);
             let mut moves: Vec<_> = edges.filter_map(|edge| edge.mv.legal_in(&here.position)).collect();
             // So that nothing depends on the order in which moves were added.

@@ -13,7 +13,7 @@ mod walk;
 
 pub(crate) use draft::Draft;
 pub(crate) use open::{Opened, open};
-pub(crate) use source::{Records, Source, legal, packed};
+pub(crate) use source::{Records, Source, legal, packed, roots};
 pub(crate) use stack::{Counting, Stack, join};
 pub(crate) use values::back_up;
 pub(crate) use walk::{Graph, Reached, Step, Walk, Ways, walk, walk_from};

@@ -2,9 +2,9 @@
 
 use std::fmt::Debug;
 
-use shakmaty::{Chess, Move};
+use shakmaty::{ByColor, Chess, Move};
 
-use crate::chess::{Key, KeySet, Node};
+use crate::chess::{BACK_RANKS, Key, KeySet, Line, Node, chess960_start};
 use crate::error::Result;
 use crate::format::polyglot::{self, Packed, Record};
 use crate::format::{ctg, tbk};
@@ -53,6 +53,18 @@ pub(crate) trait Source: Debug + Send + Sync {
     fn keys(&self) -> Result<KeySet> {
         self.records().into_iter().flatten().map(|found| found.map(|(key, _)| key)).collect()
     }
+}
+
+/// The standard start, and those of Chess960 that a book has.
+pub(crate) fn roots(source: &dyn Source) -> Result<Vec<Line>> {
+    let mut roots = vec![Line::default()];
+    for number in 0..BACK_RANKS {
+        let start = Line::new(chess960_start(ByColor { white: number, black: number }));
+        if !source.record(start.key(), start.position())?.is_empty() {
+            roots.push(start);
+        }
+    }
+    Ok(roots)
 }
 
 pub(crate) fn legal(record: Record, position: &Chess) -> Node {

@@ -264,6 +264,13 @@ impl Graph {
         &self.order
     }
 
+    /// One game, shared out over the roots that have moves.
+    pub(crate) fn one_game(&self) -> Vec<f64> {
+        let has_moves = |index: usize| !self.steps_from(index).is_empty();
+        let share = 1.0 / (0..self.roots()).filter(|&index| has_moves(index)).count().max(1) as f64;
+        (0..self.roots()).map(|index| if has_moves(index) || self.roots() == 1 { share } else { 0.0 }).collect()
+    }
+
     /// The chance of reaching each position, from that of starting there and each step's share.
     /// What comes back to a position by a repetition has been there already, and is not counted again.
     pub(crate) fn reach(&self, mut chances: Vec<f64>, share: impl Fn(usize) -> f64) -> Vec<f64> {

@@ -2,7 +2,7 @@
 
 use shakmaty::{Chess, Move, Position};
 
-use super::{Key, is_annotation, numbered, read_move, san, uci};
+use super::{Key, is_annotation, numbered, read_move, san, uci_in};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Line {
@@ -143,7 +143,7 @@ impl Line {
     }
 
     pub(crate) fn uci_moves(&self) -> Vec<String> {
-        self.moves.iter().map(|&mv| uci(mv).to_string()).collect()
+        self.moves.iter().map(|&mv| uci_in(&self.end, mv).to_string()).collect()
     }
 }
 

@@ -22,8 +22,14 @@ pub(crate) enum MoveError {
     Ambiguous(String, String),
 }
 
+/// For standard chess.
 pub(crate) fn uci(mv: Move) -> UciMove {
     UciMove::from_standard(mv)
+}
+
+/// In Chess960 the king castles by taking its rook.
+pub(crate) fn uci_in(position: &Chess, mv: Move) -> UciMove {
+    mv.to_uci(position.castles().mode())
 }
 
 pub(crate) fn san(position: &Chess, mv: Move) -> String {

@@ -1,29 +1,55 @@
-//! Positions to and from FEN.
+//! Positions to and from FEN, and the starts of Chess960.
 
 use shakmaty::fen::Fen;
-use shakmaty::{CastlingMode, Chess, EnPassantMode, Move, Position, PositionError, PositionErrorKinds};
+use shakmaty::{
+    Bitboard, Board, ByColor, CastlingMode, Chess, Color, EnPassantMode, File, Move, Position, PositionError, Role,
+    Setup, Square,
+};
 
 use super::excerpt;
+
+/// The ways to set up a back rank in Chess960.
+pub(crate) const BACK_RANKS: u32 = 960;
 
 /// Pseudo-legal en passant, so that the text keeps the position's key.
 pub(crate) fn fen(position: &Chess) -> String {
     Fen::from_position(position, EnPassantMode::PseudoLegal).to_string()
 }
 
-/// Reads four to six fields, and drops castling and en passant rights that the board rules out.
+/// As [`read_any_fen`], for standard chess.
 pub(crate) fn read_fen(text: &str) -> Result<Chess, String> {
+    read_any_fen(text).and_then(|position| allowed(position, CastlingMode::Standard))
+}
+
+/// Refuses a position that needs Chess960 where that is not on.
+pub(crate) fn allowed(position: Chess, mode: CastlingMode) -> Result<Chess, String> {
+    if is_chess960(&position) && mode.is_standard() {
+        return Err(format!("the FEN `{}` has castling rights of Chess960, which is not on here", fen(&position)));
+    }
+    Ok(position)
+}
+
+/// Reads four to six fields, with castling as in X-FEN or Shredder-FEN. It drops castling and en
+/// passant rights that the board rules out in either game.
+pub(crate) fn read_any_fen(text: &str) -> Result<Chess, String> {
     let refuse = |cause: &dyn std::fmt::Display| format!("bad FEN `{}`: {cause}", excerpt(text));
     let fields: Vec<&str> = text.split_whitespace().collect();
     if fields.len() < 2 {
         return Err(refuse(&"it needs at least a board and the side to move"));
     }
     let fen: Fen = fields.join(" ").parse().map_err(|cause| refuse(&cause))?;
-    let position: Chess = fen
-        .into_position(CastlingMode::Standard)
-        .or_else(PositionError::ignore_invalid_castling_rights)
-        .or_else(PositionError::ignore_invalid_ep_square)
-        .or_else(PositionError::ignore_too_much_material)
-        .or_else(PositionError::ignore_impossible_check)
+    let set_up = |mode| {
+        fen.clone()
+            .into_position::<Chess>(mode)
+            .or_else(PositionError::ignore_invalid_ep_square)
+            .or_else(PositionError::ignore_too_much_material)
+            .or_else(PositionError::ignore_impossible_check)
+            .map_err(Box::new)
+    };
+    let position = set_up(CastlingMode::Standard)
+        .or_else(|standard| {
+            set_up(CastlingMode::Chess960).or_else(|_| standard.ignore_invalid_castling_rights().map_err(Box::new))
+        })
         .map_err(|cause| refuse(&cause))?;
     // Move lists have a fixed size, which only a board crowded with queens can pass.
     if position.us().count() > 24 || position.them().count() > 24 {
@@ -32,13 +58,40 @@ pub(crate) fn read_fen(text: &str) -> Result<Chess, String> {
     Ok(position)
 }
 
-/// Whether the FEN's castling rights make sense only in Chess960.
-pub(crate) fn is_chess960(text: &str) -> bool {
-    text.trim().parse::<Fen>().is_ok_and(|fen| {
-        let standard = fen.clone().into_position::<Chess>(CastlingMode::Standard);
-        standard.is_err_and(|cause| cause.kinds().contains(PositionErrorKinds::INVALID_CASTLING_RIGHTS))
-            && fen.into_position::<Chess>(CastlingMode::Chess960).is_ok()
-    })
+/// Whether it comes from castling rights that make sense only in Chess960.
+pub(crate) fn is_chess960(position: &Chess) -> bool {
+    position.castles().mode().is_chess960()
+}
+
+/// The start with each side's back rank by its number from 0 to 959. Both at 518 is standard chess.
+pub(crate) fn chess960_start(numbers: ByColor<u32>) -> Chess {
+    let mut board = Board::empty();
+    for side in Color::ALL {
+        for (file, role) in File::ALL.into_iter().zip(back_rank(numbers[side])) {
+            board.set_piece_at(Square::from_coords(file, side.backrank()), role.of(side));
+            board.set_piece_at(Square::from_coords(file, side.relative_rank(shakmaty::Rank::Second)), side.pawn());
+        }
+    }
+    let castling_rights: Bitboard = board.rooks();
+    Setup { board, castling_rights, ..Setup::empty() }.position(CastlingMode::Chess960).unwrap_or_default()
+}
+
+/// Scharnagl's numbering: the bishops, then the queen and the knights among the files that are left.
+fn back_rank(number: u32) -> [Role; 8] {
+    const KNIGHTS: [(usize, usize); 10] =
+        [(0, 1), (0, 2), (0, 3), (0, 4), (1, 2), (1, 3), (1, 4), (2, 3), (2, 4), (3, 4)];
+    let number = (number % BACK_RANKS) as usize;
+    let mut rank = [Role::Bishop; 8];
+    let bishops = [2 * (number % 4) + 1, 2 * (number / 4 % 4)];
+    let mut free: Vec<usize> = (0..8).filter(|file| !bishops.contains(file)).collect();
+    rank[free.remove(number / 16 % 6)] = Role::Queen;
+    let (first, second) = KNIGHTS[number / 96];
+    rank[free.remove(second)] = Role::Knight;
+    rank[free.remove(first)] = Role::Knight;
+    for (file, role) in free.into_iter().zip([Role::Rook, Role::King, Role::Rook]) {
+        rank[file] = role;
+    }
+    rank
 }
 
 /// The position after a legal move.
@@ -46,4 +99,26 @@ pub(crate) fn after(position: &Chess, mv: Move) -> Chess {
     let mut next = position.clone();
     next.play_unchecked(mv);
     next
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn starts_have_scharnagls_numbers() {
+        let start = |number| fen(&chess960_start(ByColor { white: number, black: 518 }));
+        assert_eq!(start(518), fen(&Chess::default()));
+        assert!(start(0).contains("/BBQNNRKR w KQkq") && start(959).contains("/RKRNNQBB w KQkq"));
+    }
+
+    #[test]
+    fn castling_rights_are_kept_refused_or_dropped() {
+        for rights in ["KQkq", "HFhf"] {
+            let text = format!("bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w {rights} - 0 1");
+            assert_eq!(read_any_fen(&text).unwrap(), chess960_start(ByColor::default()));
+            assert!(read_fen(&text).unwrap_err().contains("Chess960"));
+        }
+        assert_eq!(fen(&read_fen("r3k2r/8/8/8/8/8/8/R4RK1 b KQkq e3").unwrap()), "r3k2r/8/8/8/8/8/8/R4RK1 b kq - 0 1");
+    }
 }

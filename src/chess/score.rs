@@ -95,6 +95,15 @@ pub(crate) struct Results {
 }
 
 impl Results {
+    /// One game.
+    pub(crate) fn of(outcome: Outcome) -> Results {
+        match outcome {
+            Outcome::Win => Results { wins: 1, ..Results::default() },
+            Outcome::Draw => Results { draws: 1, ..Results::default() },
+            Outcome::Loss => Results { losses: 1, ..Results::default() },
+        }
+    }
+
     pub(crate) fn games(self) -> u64 {
         u64::from(self.wins) + u64::from(self.draws) + u64::from(self.losses)
     }

@@ -8,9 +8,10 @@ use shakmaty::{ByColor, Color};
 use super::console::{self, Progress};
 use super::context::Machine;
 use super::truncated::Truncated;
+use super::variant::Rules;
 use crate::error::Result;
 use crate::format::{guard, output};
-use crate::games::{GameFilter, Period, Player, TimeControl};
+use crate::games::{GameFilter, Period, Player, TimeControl, Variant};
 use crate::jobs::build::{Material, Recipe, build};
 use crate::jobs::writer::kind_for;
 
@@ -62,6 +63,8 @@ pub(super) struct Build {
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     time_control: Vec<TimeControl>,
     #[command(flatten)]
+    rules: Rules,
+    #[command(flatten)]
     truncated: Truncated,
     #[command(flatten)]
     machine: Machine,
@@ -100,6 +103,7 @@ impl Build {
                 until: self.until,
                 time_controls: self.time_control,
                 needs_result: false,
+                variant: if self.rules.mode().is_standard() { Variant::Standard } else { Variant::Chess960 },
                 truncation: self.truncated.handling(),
             },
         };

@@ -5,28 +5,36 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use shakmaty::{Chess, Color};
 
+use super::check_suite::Evaluator;
 use super::{Context, console};
 use crate::chess::{counted, san};
 use crate::error::{Error, Result};
-use crate::format::guard;
 use crate::format::kind::{self, Kind};
 use crate::format::stored::Stored;
+use crate::format::{guard, suite};
 use crate::jobs::check::{Checked, check};
 use crate::library;
 use crate::view::{one_in, percent};
 
 const MAX_FIRST_MOVES: usize = 8;
 
-/// Check library files, and describe and check books
+/// Check library files, and describe and check books and suites
 #[derive(Args)]
-#[command(after_help = "Examples:\n  tabiya check --strict openings\n  tabiya check games.bin")]
+#[command(
+    after_help = "Examples:\n  tabiya check --strict openings\n  tabiya check games.bin\n  tabiya check openings.epd --engine stockfish"
+)]
 pub(super) struct Check {
-    /// Library folders, row files, books and repertoires [default: the library]
+    /// Library folders, row files, books, repertoires and EPD or PGN suites [default: the library]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Check this file as a book, whatever it is called
     #[arg(long, value_name = "FILE")]
     book: Vec<PathBuf>,
+    /// Check this file as a suite, whatever it holds
+    #[arg(long, value_name = "FILE")]
+    suite: Vec<PathBuf>,
+    #[command(flatten)]
+    evaluator: Evaluator,
     /// Also hold rows to the classic format: ASCII, 200 rows a file, no comments, no promotion
     #[arg(long)]
     strict: bool,
@@ -34,12 +42,20 @@ pub(super) struct Check {
 
 impl Check {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        guard::check_inputs(Path::new("-"), &[&self.paths[..], &self.book].concat())?;
+        guard::check_inputs(Path::new("-"), &[&self.paths[..], &self.book, &self.suite].concat())?;
+        let (mut suites, others): (Vec<PathBuf>, Vec<PathBuf>) =
+            self.paths.into_iter().partition(|path| is_suite(path));
+        suites.extend(self.suite);
+        if suites.is_empty() && self.evaluator.engine.is_some() {
+            return Err(Error::Usage(
+                "--engine is for a suite; name one with --suite, or evaluate a book with `tabiya grow`".into(),
+            ));
+        }
         let (mut books, mut libraries): (Vec<PathBuf>, Vec<PathBuf>) =
-            self.paths.into_iter().partition(|path| is_book(path));
+            others.into_iter().partition(|path| is_book(path));
         books.extend(self.book);
         let mut outcomes = Vec::new();
-        if books.is_empty() && libraries.is_empty() {
+        if books.is_empty() && libraries.is_empty() && suites.is_empty() {
             libraries.extend(context.folder.clone().or_else(|| library::home().ok().filter(|home| home.exists())));
             if context.folder.is_none() {
                 outcomes.push(check_rows(None, self.strict));
@@ -47,6 +63,7 @@ impl Check {
         }
         outcomes.extend(libraries.iter().map(|path| check_rows(Some(path), self.strict)));
         outcomes.extend(books.iter().map(|path| check_book(path, context)));
+        outcomes.extend(suites.iter().map(|path| self.evaluator.check_suite(path, &context.library()?)));
 
         // Every path is checked; the first that could not be read at all sets the status.
         let faults: usize = outcomes.iter().flatten().sum();
@@ -65,10 +82,15 @@ impl Check {
     }
 }
 
+/// PGN with variations, or with one game, is a repertoire.
+fn is_suite(path: &Path) -> bool {
+    Kind::by_extension(path) == Some(Kind::Epd) || (path.is_file() && suite::is_suite(path))
+}
+
 /// By its name, or by a start that no file of rows can have.
 fn is_book(path: &Path) -> bool {
     let content = || Stored::open(path).and_then(|stored| stored.head(kind::HEAD)).ok().filter(|head| !head.is_empty());
-    let is_named = Kind::by_extension(path).is_some_and(|kind| kind != Kind::Epd);
+    let is_named = Kind::by_extension(path).is_some();
     !path.is_dir() && (is_named || (path.is_file() && content().is_some_and(|head| Kind::of(&head).is_book())))
 }
 

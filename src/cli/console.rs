@@ -73,6 +73,12 @@ pub(super) fn note_written(summary: Option<&dyn Display>, written: &Written, pat
     }
 }
 
+pub(super) fn note_guesses(guesses: u64) {
+    if guesses > 0 {
+        note("positions without moves that the book lacks were named after the one most like them, which can be wrong");
+    }
+}
+
 pub(super) fn warn_unreached(positions: usize) {
     if positions > 0 {
         warn(format!(

@@ -6,7 +6,7 @@ use clap::{Parser, Subcommand};
 
 use super::{
     about, add, annotate, board, browse, build, check, classify, diff, drill, edit, export, gaps, grow, import, list,
-    merge, own, probe, replay, review, show, suite,
+    merge, own, probe, replay, report, review, show, suite,
 };
 
 /// A chess opening book: a UCI engine, a book maker and a reference.
@@ -60,6 +60,7 @@ pub(super) enum Command {
     Export(export::Export),
     Annotate(annotate::Annotate),
     Suite(suite::Suite),
+    Report(report::ReportMatch),
     Board(board::Board),
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  tabiya completions bash > ~/.local/share/bash-completion/completions/tabiya")]

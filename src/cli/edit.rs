@@ -6,7 +6,8 @@ use clap::{ArgGroup, Args};
 use shakmaty::Chess;
 
 use super::console::{self, Progress};
-use crate::chess::{Line, counted, excerpt, read_fen, read_move, san};
+use super::variant::Rules;
+use crate::chess::{Line, counted, excerpt, read_move, san};
 use crate::error::{Error, Result};
 use crate::format::guard;
 use crate::format::kind::Kind;
@@ -29,6 +30,8 @@ pub(super) struct Edit {
     /// Start from this position
     #[arg(long)]
     fen: Option<String>,
+    #[command(flatten)]
+    rules: Rules,
     /// Give a move, known or new, this weight; 0 keeps it and never plays it
     #[arg(long, value_name = "MOVE=WEIGHT", group = "changes")]
     set: Vec<String>,
@@ -42,7 +45,7 @@ pub(super) struct Edit {
 
 impl Edit {
     pub(super) fn run(self) -> Result<()> {
-        let start = self.fen.as_deref().map(read_fen).transpose().map_err(Error::Data)?;
+        let start = self.fen.as_deref().map(|fen| self.rules.read_fen(fen)).transpose()?;
         let mut line = Line::new(start.unwrap_or_default());
         line.play_text(self.moves.as_deref().unwrap_or(""))
             .map_err(|cause| Error::Data(format!("--moves, {cause}")))?;

@@ -7,6 +7,7 @@ mod board;
 mod browse;
 mod build;
 mod check;
+mod check_suite;
 mod classify;
 mod console;
 mod context;
@@ -26,11 +27,14 @@ mod own;
 mod probe;
 mod repertoire;
 mod replay;
+mod report;
 mod review;
 mod show;
 mod signals;
 mod suite;
+mod suite_file;
 mod truncated;
+mod variant;
 
 use std::ffi::OsString;
 use std::io::ErrorKind;
@@ -127,6 +131,7 @@ fn run(cli: Cli, script: Vec<String>) -> Result<()> {
         Command::Classify(command) => command.run(&context),
         Command::Annotate(command) => command.run(&context),
         Command::Suite(command) => command.run(&context),
+        Command::Report(command) => command.run(&context),
         Command::Board(command) => command.run(&context),
         Command::Completions { shell } => manual::completions(Cli::command(), shell),
         Command::Man => manual::man(Cli::command()),

@@ -1,15 +1,20 @@
 //! `tabiya probe`
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::Args;
 
+use super::console::Progress;
 use super::context::{Books, Side};
+use super::variant::Rules;
 use super::{Context, board, console};
-use crate::chess::{Line, read_fen};
+use crate::chess::{Line, counted};
 use crate::error::{Error, Result};
 use crate::format::kind::Kind;
+use crate::jobs::learn::{Learner, Manner};
 use crate::library::position_of;
+use crate::play::{Book, Experience, Settings};
 use crate::view::{PositionView, table};
 
 /// Name a position and list its book moves
@@ -30,6 +35,11 @@ pub(super) struct Probe {
     turn: Option<Side>,
     #[command(flatten)]
     books: Books,
+    /// Weigh the moves by the finished games in this PGN file or folder, as the engine's Experience does
+    #[arg(long, value_name = "PATH")]
+    experience: Vec<PathBuf>,
+    #[command(flatten)]
+    rules: Rules,
     /// Print a JSON object
     #[arg(long)]
     json: bool,
@@ -40,7 +50,7 @@ impl Probe {
         let book = context.book(&self.books)?;
         let moves = self.moves.join(" ");
         let mut line = match (&self.fen, &self.board) {
-            (Some(fen), _) => Line::new(read_fen(fen).map_err(Error::Data)?),
+            (Some(fen), _) => Line::new(self.rules.read_fen(fen)?),
             (_, Some(path)) => Line::new(position_of(
                 &book.library,
                 &board::read(path)?,
@@ -50,7 +60,8 @@ impl Probe {
             _ => Line::default(),
         };
         line.play_text(&moves).map_err(|cause| Error::Data(format!("--moves, {cause}")))?;
-        let probe = book.moves(&line).checked()?;
+        let experience = self.experience(&book)?;
+        let probe = book.probe(&line, Settings { experience: Some(&experience), ..Settings::default() }).checked()?;
         let mut view = PositionView::new(&book, &line, &probe);
         if self.json {
             // In Polyglot a weight of 0 is how a move is deleted.
@@ -66,5 +77,20 @@ impl Probe {
         }
         lines.extend(table(&view));
         console::print(lines)
+    }
+
+    fn experience(&self, book: &Book) -> Result<Arc<Experience>> {
+        for path in &self.experience {
+            path.metadata().map_err(Error::read(path))?;
+        }
+        let mut learner = Learner::new(self.experience.clone(), Manner { book: book.clone(), ..Manner::default() });
+        learner.catch_up(&mut Progress::default());
+        if !self.experience.is_empty() {
+            console::note(format!(
+                "experience of {}",
+                counted(learner.experience.games, "finished game", "finished games")
+            ));
+        }
+        Ok(learner.experience)
     }
 }

@@ -1,34 +1,39 @@
 //! `tabiya suite`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum, value_parser};
 
 use super::console::Progress;
 use super::context::{Books, Threads, steering};
+use super::suite_file::SuiteFile;
+use super::variant::{Rules, Variant};
 use super::{Context, console};
 use crate::chess::counted;
 use crate::engine::Analysts;
 use crate::error::{Error, Result};
-use crate::format::kind::Kind;
-use crate::format::output::Output;
-use crate::format::{epd, file, guard, pgn};
-use crate::jobs::suite::Shard;
-use crate::jobs::suite::Window;
-use crate::jobs::suite::{MAX_COUNT, Request, suite};
+use crate::format::file;
+use crate::format::suite::{Form, Opening};
+use crate::jobs::suite::{Examiner, MAX_COUNT, Redraw, Request, Shard, Starts, Window, random_suite, redraw, suite};
+use crate::play::{Book, Steering};
 
 /// Write distinct openings for engine matches, as EPD or PGN
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  tabiya suite --count 500 --plies 12 -o openings.epd\n  tabiya suite --count 100 --plies 12 --engine stockfish --eval=80..130 -o unbalanced.pgn"
+    after_help = "Examples:\n  tabiya suite --count 500 --plies 12 -o openings.epd\n  tabiya suite --count 100 --plies 12 --engine stockfish --eval=80..130 -o unbalanced.pgn\n  tabiya suite --variant chess960 --count 200 --plies 6 --engine stockfish -o frc.epd\n  tabiya suite --from uho.epd --opening sicilian --count 500 -o sicilian.epd"
 )]
 pub(super) struct Suite {
-    /// How many positions
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_COUNT as i64))]
-    count: u32,
-    /// The length of each opening
-    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=200))]
-    plies: u8,
+    /// How many positions; --from takes all without it
+    #[arg(long, value_name = "N", required_unless_present = "from", value_parser = value_parser!(u32).range(1..=MAX_COUNT as i64))]
+    count: Option<u32>,
+    /// The length of each opening; --from cuts longer lines to it
+    #[arg(long, value_name = "N", required_unless_present = "from", value_parser = value_parser!(u8).range(0..=200))]
+    plies: Option<u8>,
+    /// Draw from this EPD or PGN suite, without its duplicates, in place of a book
+    #[arg(long, value_name = "SUITE", conflicts_with = "shard")]
+    from: Option<PathBuf>,
+    #[command(flatten)]
+    rules: Rules,
     /// Draw only from this opening, as for `list`
     #[arg(long, value_name = "QUERY")]
     opening: Option<String>,
@@ -43,6 +48,9 @@ pub(super) struct Suite {
     /// Keep positions within these centipawns, from White's side
     #[arg(long, value_name = "LO..HI", allow_hyphen_values = true)]
     eval: Option<Window>,
+    /// Record each position's evaluation: as ce in EPD, and as [%eval] in PGN
+    #[arg(long)]
+    with_eval: bool,
     /// Nodes for each of the engine's searches
     #[arg(long, value_name = "N", default_value_t = 100_000, requires = "engine", value_parser = value_parser!(u64).range(1..))]
     nodes: u64,
@@ -67,61 +75,119 @@ enum Format {
 
 impl Suite {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let by_name = if file::is_standard(&self.output) {
-            Ok(Format::Epd)
-        } else {
-            Format::from_str(&file::extension(&self.output), true)
-        };
-        let format = self
-            .format
-            .or(by_name.ok())
-            .ok_or_else(|| Error::Usage("end -o with .epd or .pgn, or add --format".into()))?;
-        let kind = match format {
-            Format::Epd => Kind::Epd,
-            Format::Pgn => Kind::Lines,
-        };
-        guard::check(&self.output, kind, &context.inputs(&self.books.book))?;
-        let mut output = Output::new(&self.output)?;
+        self.refuse_misfits()?;
+        let inputs = context.inputs(&[&self.books.book, self.from.as_slice()].concat());
+        let mut file = SuiteFile::create(&self.output, self.form()?, &inputs)?;
         let book = context.book(&self.books)?.without_own_lines(self.opening.as_deref());
         let steering = steering(&book.library, self.opening.as_deref())?;
+        let mut keep = |opening: Opening| {
+            file.add(&Opening { score: opening.score.filter(|_| self.with_eval), ..opening }, &book.library)
+        };
+        match &self.from {
+            Some(path) => self.redraw(path, &book, steering.as_ref(), &mut keep)?,
+            None => self.make(&book, steering.as_ref())?.into_iter().try_for_each(keep)?,
+        }
+        let found = file.finish()?;
+        if self.eval.is_some() && self.engine.is_none() && self.from.is_none() {
+            console::note(
+                "the window went by the book's values, and an engine will put a good part outside it; add --engine to meet it",
+            );
+        }
+        let wanted = self.count.map_or(1, |count| self.shard.quotas(count as usize).iter().sum());
+        let advice = match (&self.from, &self.engine) {
+            _ if found >= wanted => return Ok(()),
+            (Some(_), _) => "widen --opening or --eval",
+            (None, Some(_)) => "change --plies, or widen --opening or --eval",
+            (None, None) => "add --engine to branch, or change --plies",
+        };
+        let shortfall = if self.count.is_some() { format!("only {found} of {wanted}") } else { "no".into() };
+        Err(Error::Unmet(format!("found {shortfall} positions; {advice}")))
+    }
+
+    fn starts(&self) -> Option<Starts> {
+        match self.rules.variant {
+            _ if self.from.is_some() => None,
+            Variant::Standard => None,
+            Variant::Chess960 => Some(Starts::Chess960),
+            Variant::Dfrc => Some(Starts::Double),
+        }
+    }
+
+    fn refuse_misfits(&self) -> Result<()> {
+        let has_moves_from_nowhere = self.plies != Some(0) && self.books.book.is_empty();
+        let cause = match self.starts() {
+            None if self.plies == Some(0) => "--plies 0 gives the starts alone, and goes with --variant",
+            Some(_) if self.opening.is_some() => {
+                "--opening names openings of standard chess, and does not go with --variant"
+            }
+            Some(_) if self.engine.is_none() && (has_moves_from_nowhere || self.eval.is_some() || self.with_eval) => {
+                "the bundled book has no Chess960; add --engine, or take the starts alone with --plies 0"
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::Usage(cause.into()))
+    }
+
+    fn form(&self) -> Result<Form> {
+        let by_name = Format::from_str(&file::extension(&self.output), true).ok();
+        match self.format.or(by_name).or(file::is_standard(&self.output).then_some(Format::Epd)) {
+            Some(Format::Epd) => Ok(Form::Epd),
+            Some(Format::Pgn) => Ok(Form::Pgn),
+            None => Err(Error::Usage("end -o with .epd or .pgn, or add --format".into())),
+        }
+    }
+
+    fn examiner(&self, window: Option<Window>) -> Result<Option<Examiner>> {
+        let Some(engine) = &self.engine else { return Ok(None) };
+        let analysts = Analysts::start(engine, self.threads.count())?;
+        Ok(Some(Examiner { analysts, nodes: self.nodes, window, wants_scores: self.with_eval }))
+    }
+
+    fn make(&self, book: &Book, steering: Option<&Steering>) -> Result<Vec<Opening>> {
         let request = Request {
-            nodes: self.nodes,
-            count: self.count as usize,
-            plies: self.plies.into(),
+            count: self.count.unwrap_or(1) as usize,
+            plies: self.plies.unwrap_or(0).into(),
             seed: self.seed,
             window: self.eval,
             shard: self.shard,
         };
-        let analysts =
-            self.engine.as_deref().map(|engine| Analysts::start(engine, self.threads.count())).transpose()?;
-        let lines = suite(&book, steering.as_ref(), &request, analysts, &mut Progress::default())?;
-
-        for line in &lines {
-            let text = match format {
-                Format::Epd => epd::write(line.position()) + "\n",
-                Format::Pgn => pgn::write_line(line, book.library.name_of(line.keys()).as_ref()),
-            };
-            output.write(text.as_bytes())?;
-        }
-        // Nothing found is no reason to empty an older suite.
-        if !lines.is_empty() || !self.output.exists() {
-            output.commit()?;
-            console::note(format!(
-                "{} written to {}",
-                counted(lines.len(), "position", "positions"),
-                self.output.display()
-            ));
-        }
-        let advice = if self.engine.is_some() {
-            "change --plies, or widen --opening or --eval"
-        } else {
-            "add --engine to branch, or change --plies"
+        let mut progress = Progress::default();
+        let Some(starts) = self.starts() else {
+            return suite(book, steering, &request, self.examiner(self.eval)?, &mut progress);
         };
-        let wanted = self.shard.quotas(request.count).iter().sum();
-        if lines.len() < wanted {
-            Err(Error::Unmet(format!("found only {} of {wanted} positions; {advice}", lines.len())))
-        } else {
-            Ok(())
+        let examiner = self.examiner(self.eval.or(Some(Window::PLAYABLE)))?;
+        random_suite(starts, Some(book).filter(|_| !self.books.book.is_empty()), &request, examiner, &mut progress)
+    }
+
+    fn redraw(
+        &self,
+        path: &Path,
+        book: &Book,
+        steering: Option<&Steering>,
+        keep: &mut dyn FnMut(Opening) -> Result<()>,
+    ) -> Result<()> {
+        let request = Redraw {
+            path,
+            count: self.count.map(|count| count as usize),
+            plies: self.plies.map(usize::from),
+            seed: self.seed,
+            window: self.eval,
+            steering,
+            castling: self.rules.mode(),
+        };
+        let done = redraw(&request, book, self.examiner(self.eval)?, &mut Progress::default(), keep)?;
+        let mut summary = format!("{} read", counted(done.entries, "position", "positions"));
+        for (count, what) in [
+            (done.faulty, "faulty"),
+            (done.duplicates, "duplicated"),
+            (done.unvalued, "left out for want of an evaluation; add --engine"),
+        ] {
+            if count > 0 {
+                summary += &format!(", {count} {what}");
+            }
         }
+        console::note(summary);
+        console::note_guesses(done.guesses);
+        Ok(())
     }
 }

@@ -11,7 +11,7 @@ use shakmaty::uci::UciMove;
 use shakmaty::{Chess, EnPassantMode, Move, Position};
 
 use super::{Child, Folder, Output};
-use crate::chess::{Score, fen, printable, uci};
+use crate::chess::{Score, fen, is_chess960, printable, uci_in};
 use crate::error::{Error, Result};
 
 const START: Duration = Duration::from_secs(10);
@@ -89,6 +89,30 @@ impl Analysts {
         self.engines.len()
     }
 
+    /// Each question's verdicts, in the questions' order.
+    pub(crate) fn verdicts(&mut self, questions: &[Question]) -> Result<Vec<Vec<Verdict>>> {
+        let mut found = vec![Vec::new(); questions.len()];
+        self.analyse(questions, |index, answer| {
+            found[index] = answer.verdicts().to_vec();
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(found)
+    }
+
+    /// Each position's score from White's side, where the engine gives one.
+    pub(crate) fn evaluate<'a>(
+        &mut self,
+        positions: impl Iterator<Item = &'a Chess>,
+        nodes: u64,
+    ) -> Result<Vec<Option<Score>>> {
+        let ask = |position: &Chess| Question { position: position.clone(), nodes, lines: 1, except: Vec::new() };
+        let questions: Vec<Question> = positions.map(ask).collect();
+        let score = |(question, verdicts): (&Question, Vec<Verdict>)| {
+            Some(verdicts.first()?.score.seen_by(question.position.turn()))
+        };
+        Ok(questions.iter().zip(self.verdicts(&questions)?).map(score).collect())
+    }
+
     /// Hands the questions out in order, and delivers the answers by index as they finish. After a
     /// `Break` or an engine's last failure no search starts, but those that are running are still
     /// delivered. After an error from `deliver`, nothing is.
@@ -144,6 +168,8 @@ struct Analyst {
     output: mpsc::Receiver<Result<String, String>>,
     /// The engine's MultiPV, if it has that option.
     lines: Option<usize>,
+    /// Its UCI_Chess960, if it has that option.
+    is_chess960: Option<bool>,
 }
 
 impl Analyst {
@@ -151,7 +177,14 @@ impl Analyst {
         let (sender, output) = mpsc::sync_channel(QUEUED_LINES);
         let child = Child::start(path, Folder::Its, move |line, _| _ = sender.send(line))
             .map_err(|source| Error::Start { path: path.to_owned(), source })?;
-        let mut analyst = Analyst { path: path.to_owned(), name: "unnamed engine".into(), child, output, lines: None };
+        let mut analyst = Analyst {
+            path: path.to_owned(),
+            name: "unnamed engine".into(),
+            child,
+            output,
+            lines: None,
+            is_chess960: None,
+        };
         analyst.child.send("uci");
         let deadline = Instant::now() + START;
         loop {
@@ -170,6 +203,7 @@ impl Analyst {
             "ownbook" => self.child.send("setoption name OwnBook value false"),
             "threads" => self.child.send("setoption name Threads value 1"),
             "multipv" => self.lines = Some(1),
+            "uci_chess960" => self.is_chess960 = Some(false),
             _ => {}
         }
     }
@@ -188,6 +222,9 @@ impl Analyst {
 
     /// One crash should not end a job of hours.
     fn answer(&mut self, question: &Question) -> Result<Answer> {
+        if is_chess960(&question.position) && self.is_chess960.is_none() {
+            return Err(Error::data(&self.path, "the engine has no option UCI_Chess960; use one that plays Chess960"));
+        }
         let mut outcome = self.search(question);
         for _ in 0..RESTARTS {
             let Err(error) = &outcome else { break };
@@ -217,6 +254,10 @@ impl Analyst {
             self.child.send(format!("setoption name MultiPV value {lines}"));
             self.lines = Some(lines);
         }
+        if self.is_chess960.is_some_and(|set| set != is_chess960(position)) {
+            self.child.send(format!("setoption name UCI_Chess960 value {}", is_chess960(position)));
+            self.is_chess960 = Some(is_chess960(position));
+        }
         let deadline = Instant::now() + SEARCH + Duration::from_secs((question.nodes / SLOWEST).min(MAX_SECONDS));
         self.child.send("ucinewgame\nisready");
         while Output::read(&self.line(deadline, "isready")?) != Output::ReadyOk {}
@@ -226,7 +267,7 @@ impl Analyst {
         if !question.except.is_empty() {
             request += " searchmoves";
             for &mv in &allowed {
-                request += &format!(" {}", uci(mv));
+                request += &format!(" {}", uci_in(position, mv));
             }
         }
         self.child.send(request);

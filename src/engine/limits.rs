@@ -38,6 +38,11 @@ impl Allowance {
 }
 
 impl Limits {
+    /// Whether `delay` is a tenth of some clock, or of the time for the move.
+    pub(crate) fn is_hurried(&self, delay: Duration) -> bool {
+        self.clocks.iter().filter_map(|clock| clock.left).chain(self.move_time).any(|time| time < 10 * delay)
+    }
+
     /// Whether only `stop` or `ponderhit` may release the move.
     pub(crate) fn holds_move(&self) -> bool {
         self.infinite || self.ponder

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::stored::Stored;
 use super::{file, row, statistics, tbk, text};
-use crate::chess::read_fen;
+use crate::chess::read_any_fen;
 use crate::error::Result;
 
 /// The bytes that [`Kind::of`] wants to see.
@@ -63,7 +63,8 @@ impl Kind {
             return None;
         }
         let lines = || text::lines(text).map(|(_, line)| line.trim());
-        let is_position = |line: &str| read_fen(&line.split_whitespace().take(4).collect::<Vec<_>>().join(" ")).is_ok();
+        let is_position =
+            |line: &str| read_any_fen(&line.split_whitespace().take(4).collect::<Vec<_>>().join(" ")).is_ok();
         let is_row = |line: &str| row::read_all(line).any(|(_, row)| row.fault.is_none());
         let is_pgn = |line: &str| line.starts_with(['[', '{']) || line.starts_with("1.");
         let has_players = text.split("[White \"").skip(1).any(|name| !name.starts_with(['?', '"']));

@@ -17,6 +17,7 @@ pub(crate) mod progress;
 pub(crate) mod row;
 pub(crate) mod statistics;
 pub(crate) mod stored;
+pub(crate) mod suite;
 pub(crate) mod svg;
 pub(crate) mod tbk;
 pub(crate) mod text;

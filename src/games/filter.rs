@@ -17,7 +17,16 @@ pub(crate) struct GameFilter {
     pub(crate) until: Option<Period>,
     pub(crate) time_controls: Vec<TimeControl>,
     pub(crate) needs_result: bool,
+    pub(crate) variant: Variant,
     pub(crate) truncation: Truncation,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Variant {
+    #[default]
+    Standard,
+    Chess960,
+    Either,
 }
 
 /// One of a filter's conditions.

@@ -2,6 +2,8 @@
 
 mod count;
 mod date;
+mod elo;
+mod feed;
 mod filter;
 mod player;
 mod runs;
@@ -11,7 +13,9 @@ mod tally;
 
 pub(crate) use count::{MainLines, Resources, tally};
 pub(crate) use date::Period;
-pub(crate) use filter::GameFilter;
+pub(crate) use elo::Elo;
+pub(crate) use feed::Feed;
+pub(crate) use filter::{GameFilter, Variant};
 pub(crate) use player::Player;
 pub(crate) use speed::TimeControl;
 pub(crate) use summary::Summary;

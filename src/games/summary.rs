@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use shakmaty::Chess;
+use shakmaty::{CastlingMode, Chess};
 
 use super::filter::{Criterion, Rejection};
-use super::{GameFilter, player};
+use super::{GameFilter, Variant, player};
 use crate::chess::{counted, excerpt};
 use crate::format::pgn::{Game, Unplayable};
 use crate::report::Report;
@@ -17,7 +17,7 @@ const MAX_PLAYERS_NAMED: usize = 5;
 /// Why a game is left out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Reason {
-    Variant,
+    Not(Variant),
     BadFen,
     Fails(Criterion),
     NoTag(Criterion),
@@ -67,7 +67,12 @@ impl Summary {
             self.skip(Reason::NoResult);
             return None;
         }
-        match game.start() {
+        let start = match filter.variant {
+            Variant::Standard => game.start(),
+            Variant::Chess960 => game.start_in(CastlingMode::Chess960),
+            Variant::Either => game.any_start(),
+        };
+        match start {
             Ok(start) => {
                 self.note_player(game, filter);
                 if game.has_two_outcomes() {
@@ -75,7 +80,7 @@ impl Summary {
                 }
                 return Some(start);
             }
-            Err(Unplayable::Variant) => self.skip(Reason::Variant),
+            Err(Unplayable::Variant) => self.skip(Reason::Not(filter.variant)),
             Err(Unplayable::Fen(fault)) => {
                 self.faults.push(fault);
                 self.skip(Reason::BadFen)
@@ -200,7 +205,9 @@ impl fmt::Display for Summary {
 impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Reason::Variant => write!(f, "as Chess960 or another variant"),
+            Reason::Not(Variant::Standard) => write!(f, "as Chess960 or another variant"),
+            Reason::Not(Variant::Chess960) => write!(f, "as standard chess or another variant"),
+            Reason::Not(Variant::Either) => write!(f, "as another variant"),
             Reason::BadFen => write!(f, "for a bad FEN"),
             Reason::Fails(criterion) => write!(f, "by {criterion}"),
             Reason::NoTag(criterion) => write!(f, "without the tag for {criterion}"),

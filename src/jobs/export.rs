@@ -9,7 +9,7 @@ use super::limits::{check_walk, listed_positions};
 use super::writer::{BookWriter, Fact, Written, kind_for};
 use crate::book::repertoire::weight_comment;
 use crate::book::{Draft, Graph, Ways, packed, walk};
-use crate::chess::{Annotation, Edge, Key, Label, Line, Node, Tree};
+use crate::chess::{Annotation, Edge, Edit, Key, Label, Line, Node, Tree};
 use crate::error::{Error, Result};
 use crate::format::kind::Kind;
 use crate::play::{Book, Candidate, Dropped, Origin, Probe, Settings, Stage, Steering};
@@ -97,7 +97,10 @@ impl<'a> Export<'a> {
         let settings = Settings { steering: self.steering, ..Settings::default() };
         let graph = walk(listed_positions(self.book)?, |walk, here| {
             check_walk(walk)?;
-            let probe = self.book.probe_walk(walk, here, settings)?;
+            let mut probe = self.book.probe_walk(walk, here, settings)?;
+            for avoided in probe.candidates.extract_if(.., |candidate| candidate.dropped == Some(Dropped::Avoided)) {
+                probe.node.edge_mut(avoided.edge.mv).edit = Some(Edit::Removed);
+            }
             self.facts.extend(Fact::all_in(&probe.node));
             // A move that is never played still leads to the answers to it.
             let moves = probe.candidates.iter().map(|candidate| candidate.edge.mv).collect();

@@ -1,4 +1,6 @@
-//! The size of book that the jobs which hold a whole walk in memory will take.
+//! The sizes of book and suite that the jobs which hold their positions in memory will take.
+
+use std::path::Path;
 
 use crate::book::Walk;
 use crate::chess::KeySet;
@@ -6,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::play::Book;
 
 const MAX_ENTRIES: u64 = 5_000_000;
+const MAX_SUITE: u64 = 100_000_000;
 const ADVICE: &str = "`tabiya probe` looks into a book of any size, and `tabiya merge` converts a .tbk or .bin";
 
 /// Every position that the books can list, which a walk then tries to reach.
@@ -27,6 +30,13 @@ pub(super) fn listed_positions(book: &Book) -> Result<KeySet> {
 pub(super) fn check_walk(walk: &Walk) -> Result<()> {
     if walk.len() as u64 > 2 * MAX_ENTRIES {
         return Err(Error::Data(format!("the book is over the limit of {MAX_ENTRIES} entries for this job; {ADVICE}")));
+    }
+    Ok(())
+}
+
+pub(super) fn check_suite(path: &Path, positions: u64) -> Result<()> {
+    if positions > MAX_SUITE {
+        return Err(Error::data(path, format!("the suite is over the limit of {MAX_SUITE} positions; split it")));
     }
     Ok(())
 }

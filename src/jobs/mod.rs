@@ -2,6 +2,7 @@
 
 pub(crate) mod annotate;
 pub(crate) mod arena;
+mod atlas;
 pub(crate) mod build;
 pub(crate) mod check;
 pub(crate) mod classify;
@@ -10,8 +11,11 @@ pub(crate) mod edit;
 pub(crate) mod export;
 pub(crate) mod grow;
 pub(crate) mod import;
+pub(crate) mod learn;
 mod limits;
 pub(crate) mod merge;
+pub(crate) mod naming;
+pub(crate) mod pairs;
 mod searches;
 pub(crate) mod suite;
 pub(crate) mod writer;

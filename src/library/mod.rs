@@ -20,6 +20,6 @@ pub(crate) use collection::{BOOK_FILE, Collection, text_evaluation};
 pub(crate) use folder::{check, files_read, home, load};
 pub(crate) use index::Library;
 pub(crate) use placement::position_of;
-pub(crate) use query::{Selection, search, select};
+pub(crate) use query::{Hit, Selection, search, select};
 pub(crate) use store::{fits_a_row, store};
 pub(crate) use variation::Variation;

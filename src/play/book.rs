@@ -7,7 +7,7 @@ use shakmaty::{Chess, Move, Position};
 
 use super::pick::strongest;
 use super::policy::sort;
-use super::{Candidate, Dropped, Origin, Policy, Stage, Steering};
+use super::{Candidate, Dropped, Experience, Origin, Policy, Stage, Steering};
 use crate::book::{self, Opened, Reached, Source, Stack, Walk};
 use crate::chess::{Edge, Key, Line, Node, Value};
 use crate::error::{Error, Result};
@@ -34,6 +34,7 @@ pub(crate) struct Settings<'a> {
     /// Empty allows every move.
     pub(crate) only: &'a [Move],
     pub(crate) steering: Option<&'a Steering>,
+    pub(crate) experience: Option<&'a Experience>,
 }
 
 /// The book's moves in one position.
@@ -153,7 +154,8 @@ impl Book {
                 probe.error = Some(error);
                 Node::default()
             });
-            let found = settings.policy.rank(&node, |mv| barred(place, settings, mv));
+            let found =
+                settings.policy.rank(&node, |mv| barred(place, settings, mv).or_else(|| avoided(place, settings, mv)));
             // Where nothing is playable, the first moves that were set aside give the reason.
             if found.iter().any(Candidate::is_playable) || (probe.candidates.is_empty() && !node.is_empty()) {
                 probe = Probe { candidates: found, node, book: Some(index), ..probe };
@@ -166,6 +168,9 @@ impl Book {
         }
         if let Some(steering) = settings.steering.filter(|_| probe.stage == Stage::Inside) {
             self.join_own(place, settings, steering.own_moves(place.key), &mut probe.candidates);
+        }
+        if let Some(experience) = settings.experience {
+            experience.apply(place.key, &mut probe.candidates);
         }
         probe
     }
@@ -221,7 +226,12 @@ impl Book {
 /// What the user selects is played, however rare or bad.
 fn selected(place: Place, settings: Settings, node: &Node, mv: Move, weight: u64) -> Candidate {
     let edge = node.edge(mv).cloned().unwrap_or(Edge::new(mv));
-    Candidate { edge, origin: Origin::Row, popularity: weight as f64, weight, dropped: barred(place, settings, mv) }
+    let dropped = barred(place, settings, mv);
+    Candidate { edge, origin: Origin::Row, popularity: weight as f64, weight, dropped, lesson: None }
+}
+
+fn avoided(place: Place, settings: Settings, mv: Move) -> Option<Dropped> {
+    settings.steering?.avoids(place.keys, place.position, mv).then_some(Dropped::Avoided)
 }
 
 fn barred(place: Place, settings: Settings, mv: Move) -> Option<Dropped> {

@@ -2,6 +2,7 @@
 //! opening, and the pick.
 
 mod book;
+mod experience;
 mod pick;
 mod policy;
 mod steering;
@@ -9,6 +10,7 @@ mod steering;
 mod tests;
 
 pub(crate) use book::{Book, Probe, Settings};
+pub(crate) use experience::{Experience, Lesson};
 pub(crate) use pick::{Choice, Dice};
 pub(crate) use policy::{Candidate, Dropped, Origin, Policy};
 pub(crate) use steering::{Stage, Steering};

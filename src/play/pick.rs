@@ -7,6 +7,11 @@ use rand_pcg::rand_core::{Rng, SeedableRng};
 
 use super::Candidate;
 
+/// The centipawns that twice the trust is worth.
+const TRUST_DOUBLING: f64 = 10.0;
+/// What each move weighs in an even draw.
+const EVEN_WEIGHT: f64 = 1000.0;
+
 /// Random numbers whose stream for a seed is the same on every platform and in every version.
 #[derive(Debug)]
 pub(crate) struct Dice(Pcg64);
@@ -45,14 +50,13 @@ impl Choice {
         match self {
             _ if playable.len() < 2 => playable.first(),
             Choice::Heaviest => playable.first(),
-            Choice::Uniform => playable.get(dice.below(playable.len() as u64) as usize),
-            Choice::Weighted => by_weight(playable.iter(), dice),
-            Choice::Strongest => match strongest(playable).and_then(|best| best.edge.score()) {
+            Choice::Uniform => draw(playable.iter(), |candidate| (EVEN_WEIGHT * candidate.trust()) as u64 + 1, dice),
+            Choice::Weighted => draw(playable.iter(), |candidate| candidate.weight, dice),
+            Choice::Strongest => match strongest(playable).and_then(strength) {
                 Some(best) => {
-                    let is_close = |candidate: &&Candidate| {
-                        candidate.edge.score().is_some_and(|score| best.value() - score.value() <= tolerance)
-                    };
-                    by_weight(playable.iter().filter(is_close), dice)
+                    let is_close =
+                        |candidate: &&Candidate| strength(candidate).is_some_and(|own| best - own <= tolerance);
+                    draw(playable.iter().filter(is_close), |candidate| candidate.weight, dice)
                 }
                 None => playable.first(),
             },
@@ -62,16 +66,25 @@ impl Choice {
 
 /// The move with the best value, and of equal or unknown ones the heaviest.
 pub(super) fn strongest(playable: &[Candidate]) -> Option<&Candidate> {
-    playable.iter().rev().max_by_key(|candidate| candidate.edge.score().map(|score| score.value()))
+    playable.iter().rev().max_by_key(|candidate| strength(candidate))
 }
 
-fn by_weight<'a>(candidates: impl Iterator<Item = &'a Candidate> + Clone, dice: &mut Dice) -> Option<&'a Candidate> {
-    let mut ticket = dice.below(candidates.clone().map(|candidate| candidate.weight).sum());
+/// A move's value in centipawns, with what experience says of it.
+fn strength(candidate: &Candidate) -> Option<i32> {
+    Some(candidate.edge.score()?.value() + (TRUST_DOUBLING * candidate.trust().log2()).round() as i32)
+}
+
+fn draw<'a>(
+    candidates: impl Iterator<Item = &'a Candidate> + Clone,
+    weight: impl Fn(&Candidate) -> u64,
+    dice: &mut Dice,
+) -> Option<&'a Candidate> {
+    let mut ticket = dice.below(candidates.clone().map(&weight).sum());
     for candidate in candidates {
-        if ticket < candidate.weight {
+        if ticket < weight(candidate) {
             return Some(candidate);
         }
-        ticket -= candidate.weight;
+        ticket -= weight(candidate);
     }
     None
 }

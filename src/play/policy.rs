@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 
 use shakmaty::Move;
 
+use super::Lesson;
 use crate::chess::{Edge, Mark, Node, Score};
 
 /// A move's games count half for each of these centipawns that it loses.
@@ -48,6 +49,9 @@ pub(crate) enum Dropped {
     /// It allows a mate, or misses one.
     LosesByMate,
     Rare,
+    KeepsLosing,
+    /// It enters an opening that the query leaves out.
+    Avoided,
     /// The user's line, where the book has a move of its own.
     OwnLine,
     /// The engine's move outside the book, where the book has one of its own.
@@ -62,15 +66,21 @@ pub(crate) struct Candidate<M = Move> {
     pub(crate) popularity: f64,
     pub(crate) weight: u64,
     pub(crate) dropped: Option<Dropped>,
+    pub(crate) lesson: Option<Lesson>,
 }
 
 impl<M> Candidate<M> {
     pub(crate) fn is_playable(&self) -> bool {
         self.dropped.is_none()
     }
+
+    /// 1 without experience.
+    pub(super) fn trust(&self) -> f64 {
+        self.lesson.map_or(1.0, |lesson| lesson.trust)
+    }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Policy {
     /// In per cent of the position's weight.
     pub(crate) min_share: u64,
@@ -210,7 +220,7 @@ impl Scale {
         };
         let is_known = edge.is_human() || edge.value.is_some();
         let weight = if is_known && edge.weight != Some(0) { weight.round().clamp(1.0, MAX_WEIGHT) as u64 } else { 0 };
-        Candidate { edge: edge.clone(), origin: origin(edge), popularity, weight, dropped: None }
+        Candidate { edge: edge.clone(), origin: origin(edge), popularity, weight, dropped: None, lesson: None }
     }
 }
 

@@ -1,9 +1,9 @@
 //! Steering a game towards the openings that a query selects.
 
-use shakmaty::Move;
+use shakmaty::{Chess, Move};
 
 use crate::chess::{Key, KeyMap, KeySet};
-use crate::library::{Library, Selection};
+use crate::library::{Hit, Library, Selection};
 
 type Routes = KeyMap<Vec<(Move, u64)>>;
 
@@ -29,11 +29,19 @@ pub(crate) struct Steering {
     entrances: KeySet,
     /// Positions of selected rows at or past the opening.
     reached: KeySet,
+    /// The query only leaves openings out, so the whole book is open from the start.
+    is_open: bool,
+    /// The positions of each opening that is left out.
+    avoided: Vec<KeySet>,
 }
 
 impl Steering {
     pub(crate) fn new(library: &Library, selection: &Selection) -> Steering {
-        let mut steering = Steering::default();
+        let avoided = selection.excluded.iter().map(|hits| avoided_positions(library, selection, hits)).collect();
+        let mut steering = Steering { avoided, is_open: selection.is_open, ..Steering::default() };
+        if selection.is_open {
+            return steering;
+        }
         let rows = || selection.hits.iter().zip(selection.variations(library));
         steering.is_own = rows().all(|(_, variation)| variation.own);
         // 1.e4 is a half-open row, but opening the whole book there would allow 1...e5.
@@ -75,6 +83,9 @@ impl Steering {
 
     /// The game's stage, and the moves that keep to the openings. No moves leaves the choice to the book.
     pub(crate) fn route(&self, keys: &[Key]) -> (Stage, &[(Move, u64)]) {
+        if self.is_open {
+            return (Stage::Inside, &[]);
+        }
         let Some(&key) = keys.last() else { return (Stage::Lost, &[]) };
         let passed = |positions: &KeySet| keys.iter().any(|key| positions.contains(key));
         let is_inside = passed(&self.reached);
@@ -89,6 +100,24 @@ impl Steering {
         }
     }
 
+    /// Whether a move enters an opening that is left out. Once the opponent has entered one, the game must go on there.
+    pub(crate) fn avoids(&self, keys: &[Key], position: &Chess, mv: Move) -> bool {
+        let Some(key) = keys.last().filter(|_| !self.avoided.is_empty()) else { return false };
+        let next = key.after(position, mv);
+        self.avoided
+            .iter()
+            .any(|positions| positions.contains(&next) && !keys.iter().any(|key| positions.contains(key)))
+    }
+
+    /// Whether a line from the start is in a selected opening. The last position that tells decides.
+    pub(crate) fn admits(&self, keys: &[Key]) -> bool {
+        let verdict = |key: &Key| {
+            let is_avoided = self.avoided.iter().any(|positions| positions.contains(key));
+            (is_avoided || self.reached.contains(key)).then_some(!is_avoided)
+        };
+        keys.iter().rev().find_map(verdict).unwrap_or(self.is_open)
+    }
+
     pub(super) fn own_moves(&self, key: Key) -> &[(Move, u64)] {
         self.own.get(&key).map_or(&[], Vec::as_slice)
     }
@@ -97,6 +126,18 @@ impl Steering {
     pub(super) fn is_on_the_way(&self, key: Key) -> bool {
         self.approach.contains_key(&key) || self.reached.contains(&key)
     }
+}
+
+fn avoided_positions(library: &Library, selection: &Selection, hits: &[Hit]) -> KeySet {
+    let keys = |hit: &Hit| &library.variations()[hit.row].line.keys()[hit.ply..];
+    let mut positions: KeySet = hits.iter().flat_map(keys).copied().collect();
+    // 1.e4 is a half-open row, and leads to the open games too.
+    if hits.iter().any(|hit| hit.by_shelf) {
+        for key in selection.variations(library).flat_map(|variation| variation.line.keys()) {
+            positions.remove(key);
+        }
+    }
+    positions
 }
 
 fn count(routes: &mut Routes, key: Key, mv: Move) {

@@ -7,20 +7,20 @@
 mod command;
 mod go;
 
-use shakmaty::Move;
+use shakmaty::{CastlingMode, Move};
 use vampirc_uci::{Serializable, UciInfoAttribute, UciMessage, UciMove, UciOptionConfig, UciPiece, UciSquare};
 
 pub(super) use self::command::parse_move;
 pub(crate) use self::command::{Command, parse};
 pub(super) use self::go::Go;
-use crate::chess::{Score, printable, uci};
+use crate::chess::{Score, printable};
 use crate::engine::Iteration;
 
 /// Option names are short; the bound keeps a line of nothing but `value` linear.
 const MAX_NAME_WORDS: usize = 32;
 
 /// Adds `keyword` and the moves, if there are any. The crate would allocate for each move.
-fn append_moves(text: &mut String, keyword: &str, moves: &[Move]) {
+fn append_moves(text: &mut String, keyword: &str, moves: &[Move], mode: CastlingMode) {
     if moves.is_empty() {
         return;
     }
@@ -28,18 +28,18 @@ fn append_moves(text: &mut String, keyword: &str, moves: &[Move]) {
     text.extend([" ", keyword]);
     for &mv in moves {
         text.push(' ');
-        uci(mv).append_to_string(text);
+        mv.to_uci(mode).append_to_string(text);
     }
 }
 
-fn crate_move(mv: Move) -> UciMove {
+fn crate_move(mv: Move, mode: CastlingMode) -> UciMove {
     let square = |square: Option<shakmaty::Square>| {
         square.map_or(UciSquare::from('0', 0), |square| {
             UciSquare::from(square.file().char(), square.rank().to_u32() as u8 + 1)
         })
     };
     let promotion = mv.promotion().and_then(|role| role.char().to_string().parse::<UciPiece>().ok());
-    UciMove { from: square(uci(mv).from()), to: square(uci(mv).to()), promotion }
+    UciMove { from: square(mv.from()), to: square(mv.to_uci(mode).to()), promotion }
 }
 
 fn crate_score(score: Score) -> UciInfoAttribute {
@@ -54,30 +54,30 @@ pub(super) fn info_string(text: &str) -> String {
 }
 
 /// Depth 0 tells runners that nothing was searched.
-pub(super) fn book_info(score: Score, pv: &[Move]) -> String {
+pub(super) fn book_info(score: Score, pv: &[Move], mode: CastlingMode) -> String {
     let mut line = UciMessage::Info(vec![UciInfoAttribute::Depth(0), crate_score(score)]).serialize();
-    append_moves(&mut line, "pv", pv);
+    append_moves(&mut line, "pv", pv, mode);
     line
 }
 
-pub(super) fn search_info(iteration: &Iteration) -> String {
+pub(super) fn search_info(iteration: &Iteration, mode: CastlingMode) -> String {
     UciMessage::Info(vec![
         UciInfoAttribute::Depth(iteration.depth),
         crate_score(iteration.score),
         UciInfoAttribute::Nodes(iteration.nodes),
         UciInfoAttribute::Nps((iteration.nodes as f64 / iteration.time.as_secs_f64().max(1e-6)) as u64),
         UciInfoAttribute::Time(vampirc_uci::Duration::from_std(iteration.time).unwrap_or_default()),
-        UciInfoAttribute::Pv(iteration.pv.iter().copied().map(crate_move).collect()),
+        UciInfoAttribute::Pv(iteration.pv.iter().map(|&mv| crate_move(mv, mode)).collect()),
     ])
     .serialize()
 }
 
 /// The first move, with the second to ponder on. With none, the null move.
-pub(super) fn best_move(pv: &[Move]) -> String {
+pub(super) fn best_move(pv: &[Move], mode: CastlingMode) -> String {
     let null = UciMove::from_to(UciSquare::from('0', 0), UciSquare::from('0', 0));
     UciMessage::BestMove {
-        best_move: pv.first().map_or(null, |&mv| crate_move(mv)),
-        ponder: pv.get(1).map(|&mv| crate_move(mv)),
+        best_move: pv.first().map_or(null, |&mv| crate_move(mv, mode)),
+        ponder: pv.get(1).map(|&mv| crate_move(mv, mode)),
     }
     .serialize()
 }

@@ -7,6 +7,7 @@ use shakmaty::Move;
 use super::adapter;
 use crate::engine::{Iteration, Task};
 use crate::format::text::Piped;
+use crate::jobs::learn::Learner;
 
 /// Searches and delegates carry a number, so that words from an earlier one are ignored.
 pub(super) enum Event {
@@ -16,6 +17,8 @@ pub(super) enum Event {
     Delegate(u64, Result<String, String>),
     Searched(u64, Iteration),
     SearchDone(u64, Vec<Move>),
+    /// The learner has caught up, and met these faults.
+    Learnt(u64, Box<Learner>, Vec<String>),
     /// The session's deadline may have passed.
     Tick,
 }
@@ -28,6 +31,7 @@ pub(super) enum Effect {
     StartDelegate(u64, PathBuf),
     TellDelegate(String),
     KillDelegate,
+    Learn(u64, Box<Learner>),
     /// `None` is standard error.
     LogTo(Option<PathBuf>),
     Exit,

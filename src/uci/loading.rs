@@ -115,7 +115,7 @@ pub(super) fn load_books(
     (books, loaded)
 }
 
-fn report_faults(faults: &[impl std::fmt::Display], out: &mut Effects) {
+pub(super) fn report_faults(faults: &[impl std::fmt::Display], out: &mut Effects) {
     for fault in faults.iter().take(MAX_FAULTS) {
         out.say(fault);
     }

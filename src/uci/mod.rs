@@ -4,6 +4,7 @@
 mod adapter;
 mod delegate;
 mod effect;
+mod learning;
 mod loading;
 mod openings;
 mod options;

@@ -3,18 +3,20 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use shakmaty::{ByColor, Chess, Color, Move, Position};
+use shakmaty::{ByColor, CastlingMode, Chess, Color, Move, Position};
 
 use super::adapter;
 use super::effect::Effects;
+use super::learning::Learning;
 use super::loading::{Loaded, load_books, load_library};
 use super::options::Options;
 use crate::chess::{Line, Score, counted, excerpt, san};
 use crate::engine::Limits;
 use crate::error::Result;
+use crate::jobs::learn::{Learner, Manner};
 use crate::jobs::suite::genfens;
 use crate::library::select;
-use crate::play::{Book, Dice, Probe, Settings, Stage, Steering};
+use crate::play::{Book, Dice, Policy, Probe, Settings, Stage, Steering};
 use crate::view::{PositionView, reason, table};
 
 /// Plies of the book's line in a move's `info`. Each costs a look-up, and a GUI shows about this many.
@@ -27,6 +29,15 @@ const MAX_REASONS: usize = 3;
 struct Aim {
     query: String,
     steering: Option<Arc<Steering>>,
+}
+
+/// The options that decide what a game is blamed on.
+#[derive(Debug, Default, PartialEq, Eq)]
+struct Terms {
+    paths: Vec<PathBuf>,
+    queries: ByColor<String>,
+    policy: Policy,
+    depth: u64,
 }
 
 /// What the GUI has been told, and need not hear again.
@@ -43,6 +54,9 @@ pub(super) struct Openings {
     library: Option<Loaded<Option<PathBuf>>>,
     books: Option<Loaded<Vec<PathBuf>>>,
     aims: ByColor<Aim>,
+    pub(super) learning: Learning,
+    /// What the experience was gathered under, beside the books.
+    learnt_under: Terms,
     dice: Dice,
     seed: u64,
     /// Options have been set, or files written, since the last look at them.
@@ -59,6 +73,8 @@ impl Openings {
             library: None,
             books: None,
             aims: ByColor::default(),
+            learning: Learning::default(),
+            learnt_under: Terms::default(),
             dice: Dice::seeded(Dice::fresh_seed()),
             seed: 0,
             stale: true,
@@ -77,6 +93,7 @@ impl Openings {
 
     pub(super) fn new_game(&mut self) {
         self.said = Said::default();
+        self.learning.new_game();
         self.library.take_if(|loaded| loaded.is_outdated());
         self.books.take_if(|loaded| loaded.is_outdated());
         self.stale |= self.library.is_none() || self.books.is_none();
@@ -97,11 +114,13 @@ impl Openings {
             self.book = self.book.with_library(library);
             self.library = Some(loaded);
             self.aims = ByColor::default();
+            self.learnt_under = Terms::default();
         }
         if self.books.as_ref().is_none_or(|loaded| loaded.option != options.books()) {
             let (books, loaded) = load_books(options.books(), &self.book.library, out);
             self.book.books = books;
             self.books = Some(loaded);
+            self.learnt_under = Terms::default();
         }
         for side in Color::ALL {
             let query = options.opening(side);
@@ -109,6 +128,18 @@ impl Openings {
                 let other = &self.aims[!side];
                 self.aims[side] = if other.query == query { other.clone() } else { self.aim(query, out) };
             }
+        }
+        self.prepare_learning(options);
+    }
+
+    fn prepare_learning(&mut self, options: &Options) {
+        let queries = ByColor::new_with(|side| options.opening(side).to_owned());
+        let terms = Terms { paths: options.experience(), queries, policy: options.policy, depth: options.book_depth };
+        if terms != self.learnt_under {
+            let steering = ByColor::new_with(|side| self.aims[side].steering.clone());
+            let manner = Manner { book: self.book.clone(), policy: terms.policy, steering, depth: Some(terms.depth) };
+            self.learning.restart((!terms.paths.is_empty()).then(|| Learner::new(terms.paths.clone(), manner)));
+            self.learnt_under = terms;
         }
     }
 
@@ -131,12 +162,12 @@ impl Openings {
     }
 
     /// Openings for a match, which follow White's `Opening`.
-    pub(super) fn genfens(&self, arguments: &str) -> Result<Vec<Chess>> {
+    pub(super) fn genfens(&self, arguments: &str, mode: CastlingMode) -> Result<Vec<Chess>> {
         let aim = &self.aims.white;
         let query = aim.steering.as_ref().map(|_| aim.query.as_str());
         let book = self.book.without_own_lines(query);
         let selection = query.map(|query| select(&book.library, query)).transpose()?;
-        genfens(&book, selection.map(|selection| Steering::new(&book.library, &selection)).as_ref(), arguments)
+        genfens(&book, selection.map(|selection| Steering::new(&book.library, &selection)).as_ref(), arguments, mode)
     }
 
     /// Announces a book move and returns it with the book's line after it, or says why there is none.
@@ -157,7 +188,9 @@ impl Openings {
             return None;
         }
         let steering = self.aims[line.position().turn()].steering.clone();
-        let settings = Settings { policy: options.policy, only, steering: steering.as_deref() };
+        let experience = self.learning.experience.clone();
+        let settings =
+            Settings { policy: options.policy, only, steering: steering.as_deref(), experience: experience.as_deref() };
         let probe = self.book.probe(line, settings);
         self.warn(&probe, options.opening(line.position().turn()), out);
         let chosen =
@@ -179,7 +212,7 @@ impl Openings {
         let label = self.book.library.name_of(line.with(chosen.mv).keys());
         out.say(label.map_or("book move".into(), |label| format!("book: {label}")));
         let value = chosen.value.or_else(|| self.book.value(line, chosen.mv));
-        out.send(adapter::book_info(value.map_or(Score::Centipawns(0), |value| value.score), &pv));
+        out.send(adapter::book_info(value.map_or(Score::Centipawns(0), |value| value.score), &pv, options.castling()));
         Some(pv)
     }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use shakmaty::Color;
+use shakmaty::{CastlingMode, Color};
 
 use super::adapter::{self, Kind};
 use crate::chess::excerpt;
@@ -30,6 +30,8 @@ pub(super) struct Options {
     opening: String,
     opening_white: String,
     opening_black: String,
+    experience: String,
+    is_chess960: bool,
     pub(super) seed: u64,
     engine: String,
     engine_options: String,
@@ -45,10 +47,12 @@ const fn spin(default: i64, max: i64) -> Kind {
     Kind::Spin { default, max }
 }
 
+pub(super) const CHESS960: &str = "UCI_Chess960";
+
 const CHOICES: [Choice; 4] = [Choice::Weighted, Choice::Heaviest, Choice::Uniform, Choice::Strongest];
 const CHOICE_NAMES: [&str; 4] = ["weighted", "best", "uniform", "strongest"];
 
-const TABLE: [(&str, Kind, Setter); 18] = [
+const TABLE: [(&str, Kind, Setter); 20] = [
     ("OwnBook", Kind::Check(true), |options, on, _| options.own_book = on == 1),
     ("Library", Kind::Text, |options, _, text| options.library = text.into()),
     ("BookFile", Kind::Text, |options, _, text| options.book_files = text.into()),
@@ -62,19 +66,21 @@ const TABLE: [(&str, Kind, Setter); 18] = [
     ("Opening", Kind::Text, |options, _, text| options.opening = text.into()),
     ("OpeningWhite", Kind::Text, |options, _, text| options.opening_white = text.into()),
     ("OpeningBlack", Kind::Text, |options, _, text| options.opening_black = text.into()),
+    ("Experience", Kind::Text, |options, _, text| options.experience = text.into()),
     ("Seed", spin(0, i32::MAX as i64), |options, seed, _| options.seed = seed),
     ("Engine", Kind::Text, |options, _, text| options.engine = text.into()),
     ("EngineOptions", Kind::Text, |options, _, text| options.engine_options = text.into()),
     // It only tells the GUI that `go ponder` is welcome.
     ("Ponder", Kind::Check(false), |_, _, _| {}),
     ("UCI_AnalyseMode", Kind::Check(false), |options, on, _| options.analyse_mode = on == 1),
+    (CHESS960, Kind::Check(false), |options, on, _| options.is_chess960 = on == 1),
     ("MoveOverhead", spin(30, 5000), |options, millis, _| options.overhead = Duration::from_millis(millis)),
     ("LogFile", Kind::Text, |options, _, text| options.log_file = text.into()),
 ];
 
 /// Ours, but the delegate needs to hear of them too.
 pub(super) fn is_shared(name: &str) -> bool {
-    ["Ponder", "UCI_AnalyseMode", "MoveOverhead"].iter().any(|shared| shared.eq_ignore_ascii_case(name))
+    ["Ponder", "UCI_AnalyseMode", CHESS960, "MoveOverhead"].iter().any(|shared| shared.eq_ignore_ascii_case(name))
 }
 
 pub(super) fn declarations() -> impl Iterator<Item = String> {
@@ -88,6 +94,10 @@ pub(super) fn is_ours(name: &str) -> bool {
 /// A path as GUIs and file managers hand it over, perhaps in quotes.
 fn path(text: &str) -> Option<&Path> {
     Some(text.trim().trim_matches('"')).filter(|text| !text.is_empty()).map(Path::new)
+}
+
+fn paths(text: &str) -> Vec<PathBuf> {
+    text.split(';').filter_map(path).map(Path::to_owned).collect()
 }
 
 impl Options {
@@ -137,8 +147,16 @@ impl Options {
     }
 
     pub(super) fn books(&self) -> Vec<PathBuf> {
-        let books: Vec<PathBuf> = self.book_files.split(';').filter_map(path).map(Path::to_owned).collect();
+        let books = paths(&self.book_files);
         if books.is_empty() { self.launch.books.clone() } else { books }
+    }
+
+    pub(super) fn experience(&self) -> Vec<PathBuf> {
+        paths(&self.experience)
+    }
+
+    pub(super) fn castling(&self) -> CastlingMode {
+        CastlingMode::from_chess960(self.is_chess960)
     }
 
     pub(super) fn engine(&self) -> Option<&Path> {

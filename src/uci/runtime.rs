@@ -17,6 +17,7 @@ use super::session::Session;
 use crate::engine::{Child, Folder, Task, search};
 use crate::error::cannot_start;
 use crate::format::text::{self, Piped};
+use crate::jobs::learn::Learner;
 use crate::logging;
 
 struct Runtime {
@@ -136,6 +137,7 @@ impl Runtime {
                         delegate.abandon();
                     }
                 }
+                Effect::Learn(id, learner) => self.start_learning(id, learner),
                 Effect::LogTo(path) => {
                     if let Err(error) = logging::redirect(path.as_deref()) {
                         send(adapter::info_string(&format!("LogFile: {error}")));
@@ -173,6 +175,15 @@ impl Runtime {
                 runtime.flush(&mut state);
             }
         })
+    }
+
+    fn start_learning(self: &Arc<Self>, id: u64, mut learner: Box<Learner>) {
+        let runtime = self.clone();
+        thread::spawn(move || {
+            let mut faults = Vec::new();
+            learner.catch_up(&mut faults);
+            runtime.handle(Event::Learnt(id, learner, faults));
+        });
     }
 
     /// Returns the flag that stops it.

@@ -3,16 +3,17 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use shakmaty::{Move, Position};
+use shakmaty::{CastlingMode, Move, Position};
 
 use super::adapter::{self, Command, Go};
 use super::delegate::Delegate;
 use super::effect::{Effect, Effects, Event};
+use super::learning;
 use super::openings::Openings;
 use super::options::{self, Launch, Options};
 use super::thinking::{Request, Thinking};
 use super::watchdog::least;
-use crate::chess::{Line, Score, excerpt, fen};
+use crate::chess::{Line, Score, allowed, excerpt, fen, is_chess960};
 use crate::study::Replayer;
 
 /// Commands that may wait behind a search. Past this it is stopped, and input is read no further.
@@ -73,9 +74,12 @@ impl Session {
                 }
             }
             (Event::Searched(id, iteration), Some(thinking)) if id == thinking.id() => {
-                self.out.send(adapter::search_info(&iteration))
+                self.out.send(adapter::search_info(&iteration, thinking.castling()))
             }
             (Event::SearchDone(id, pv), Some(thinking)) if id == thinking.id() => thinking.search_done(pv),
+            (Event::Learnt(id, learner, faults), _) => {
+                self.openings.learning.finish(id, learner, &faults, &mut self.out)
+            }
             _ => {}
         }
         self.advance(now);
@@ -125,6 +129,7 @@ impl Session {
                 self.delegate.await_ready();
             }
             self.delegate.advance(now, &mut self.out);
+            self.openings.learning.advance(now, &mut self.out);
             if let Some(thinking) = &mut self.thinking {
                 let is_overtaken = matches!(self.waiting.front(), Some(Command::Go(_))) && thinking.holds_move();
                 if is_overtaken || self.waiting.len() >= MAX_WAITING {
@@ -158,6 +163,10 @@ impl Session {
         if matches!(self.waiting.front()?, Command::Go(_)) && self.thinking.is_some() {
             return None;
         }
+        if matches!(self.waiting.front()?, Command::IsReady | Command::Go(_)) {
+            self.openings.prepare(&self.options, &mut self.out);
+            self.openings.learning.advance(now, &mut self.out);
+        }
         let since = *self.held_since.get_or_insert(now);
         if let Some(until) = self.held_until() {
             if now < until {
@@ -172,14 +181,19 @@ impl Session {
         self.waiting.pop_front()
     }
 
-    /// `uciok` waits for the delegate's options, and `readyok` for it to load.
+    /// `uciok` waits for the delegate's options, and `readyok` for it to load and for the games of `Experience`.
     fn held_until(&self) -> Option<Instant> {
-        let hold = match self.waiting.front()? {
-            Command::Uci if self.delegate.is_starting() => UCI_HOLD,
-            Command::IsReady if self.delegate.is_preparing() && !self.owes_move() => READY_HOLD,
+        let since = self.held_since?;
+        let reading = self.openings.learning.reading_since;
+        let until = match self.waiting.front()? {
+            Command::Uci if self.delegate.is_starting() => since + UCI_HOLD,
+            Command::IsReady if self.owes_move() => return None,
+            Command::IsReady if self.delegate.is_preparing() => since + READY_HOLD,
+            Command::IsReady => reading? + learning::READY_WAIT,
+            Command::Go(go) if !go.limits.is_hurried(learning::GO_WAIT) => reading? + learning::GO_WAIT,
             _ => return None,
         };
-        least(Some(self.held_since? + hold), self.closed.map(|closed| closed + CLOSING))
+        least(Some(until), self.closed.map(|closed| closed + CLOSING))
     }
 
     /// A GUI may send `go` without waiting for our `readyok`, and its clock then runs.
@@ -201,7 +215,10 @@ impl Session {
                 self.openings.new_game();
                 self.delegate.new_game();
             }
-            Command::Position(game) => self.game = game.inspect_err(|cause| out.say(format!("bad position: {cause}"))),
+            Command::Position(game) => {
+                let game = game.and_then(|line| is_allowed(line, self.options.castling()));
+                self.game = game.inspect_err(|cause| out.say(format!("bad position: {cause}")));
+            }
             Command::Go(go) => self.go(go, now),
             Command::Replay(command) => match self.replayer.run(&self.openings.book, &command) {
                 Ok(lines) => self.replayer.note.take().into_iter().chain(lines).for_each(|line| out.say(line)),
@@ -226,7 +243,7 @@ impl Session {
 
     /// Readers take any line that starts with `genfens` for an opening, so an error must not.
     fn genfens(&mut self, arguments: &str) {
-        match self.openings.genfens(arguments) {
+        match self.openings.genfens(arguments, self.options.castling()) {
             Ok(positions) => {
                 for position in &positions {
                     self.out.say(format!("genfens {}", fen(position)));
@@ -289,7 +306,8 @@ impl Session {
             out.say(format!("no move, because the position is bad: {cause}"));
             Some(Vec::new())
         } else if position.legal_moves().is_empty() {
-            out.send(adapter::book_info(if position.is_check() { Score::Mate(0) } else { Score::Centipawns(0) }, &[]));
+            let score = if position.is_check() { Score::Mate(0) } else { Score::Centipawns(0) };
+            out.send(adapter::book_info(score, &[], self.options.castling()));
             Some(Vec::new())
         } else {
             if let Some(depth) = go.perft.map(|depth| depth.min(MAX_PERFT)) {
@@ -303,7 +321,15 @@ impl Session {
             self.delegate.revive(now, out);
         }
         self.searches += 1;
-        let request = Request { line, go, only, overhead: self.options.overhead };
+        let request = Request { line, go, only, overhead: self.options.overhead, castling: self.options.castling() };
         self.thinking = Some(Thinking::new(self.searches, request, answer, &self.delegate, now));
     }
+}
+
+/// The option counts when the command's turn comes, so this is no part of parsing it.
+fn is_allowed(line: Line, mode: CastlingMode) -> Result<Line, String> {
+    if is_chess960(line.position()) {
+        allowed(line.start(), mode).map_err(|cause| format!("{cause}; set {}", options::CHESS960))?;
+    }
+    Ok(line)
 }

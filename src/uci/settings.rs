@@ -9,8 +9,8 @@ use crate::engine::DeclaredOption;
 
 const MAX_OPTIONS: usize = 4096;
 
-/// We would not understand the game that these make.
-const UNSUPPORTED: [&str; 2] = ["UCI_Chess960", "UCI_Variant"];
+/// We would not understand the games that it makes.
+const UNSUPPORTED: &str = "UCI_Variant";
 
 #[derive(Debug)]
 struct Declared {
@@ -42,7 +42,7 @@ impl Settings {
     }
 
     pub(super) fn declare(&mut self, option: DeclaredOption, line: &str) {
-        let is_supported = !UNSUPPORTED.iter().any(|unsupported| unsupported.eq_ignore_ascii_case(&option.name));
+        let is_supported = !option.name.eq_ignore_ascii_case(UNSUPPORTED);
         if is_supported && !self.declares(&option.name) && self.declared.len() < MAX_OPTIONS {
             self.declared.push(Declared { option, line: printable(line).trim_start().to_owned() });
         }

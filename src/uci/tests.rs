@@ -70,7 +70,7 @@ impl Rig {
                 Effect::StartDelegate(id, _) => self.delegate = id,
                 Effect::TellDelegate(lines) => self.told.extend(lines.lines().map(str::to_owned)),
                 Effect::Exit => self.exited = true,
-                Effect::StopSearch | Effect::KillDelegate | Effect::LogTo(_) => {}
+                Effect::StopSearch | Effect::KillDelegate | Effect::Learn(..) | Effect::LogTo(_) => {}
             }
         }
         sequels.into_iter().for_each(|event| self.event(event));

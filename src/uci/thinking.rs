@@ -3,11 +3,12 @@
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use shakmaty::{Move, Position};
+use shakmaty::{CastlingMode, Move, Position};
 
 use super::adapter::{self, Go};
 use super::delegate::{Delegate, Heard};
 use super::effect::{Effect, Effects};
+use super::options::CHESS960;
 use super::watchdog::{PING, Trust, Watchdog, least};
 use crate::chess::{Line, excerpt};
 use crate::engine::{Allowance, Task, search};
@@ -25,6 +26,7 @@ pub(super) struct Request {
     /// `searchmoves`; empty allows all.
     pub(super) only: Vec<Move>,
     pub(super) overhead: Duration,
+    pub(super) castling: CastlingMode,
 }
 
 impl Request {
@@ -93,6 +95,10 @@ impl Thinking {
         self.id
     }
 
+    pub(super) fn castling(&self) -> CastlingMode {
+        self.request.castling
+    }
+
     pub(super) fn is_waiting(&self) -> bool {
         matches!(self.thinker, Thinker::Waiting { .. })
     }
@@ -156,14 +162,14 @@ impl Thinking {
                 *has_scored = true;
             }
             Heard::Move { best, ponder } => {
-                let Request { line, only, .. } = &self.request;
+                let Request { line, only, castling, .. } = &self.request;
                 let legal = adapter::parse_move(line.position(), &best).ok();
                 let Some(mv) = legal.filter(|mv| only.is_empty() || only.contains(mv)) else {
                     return delegate.fail(&format!("answered the illegal move `{}`", excerpt(&best)), now, out);
                 };
                 delegate.played_legally();
                 if !*has_scored {
-                    send_score(line, mv, out);
+                    send_score(line, mv, *castling, out);
                 }
                 let mut pv = vec![mv];
                 pv.extend(ponder.and_then(|word| adapter::parse_move(line.with(mv).position(), &word).ok()));
@@ -192,7 +198,11 @@ impl Thinking {
             Thinker::Delegate { .. } => !delegate.is_searching(),
             Thinker::BuiltIn { .. } | Thinker::Decided(_) => false,
         };
-        if self.is_waiting() && delegate.is_ready() {
+        let is_unable = || self.request.castling.is_chess960() && !delegate.settings().declares(CHESS960);
+        if self.is_waiting() && delegate.is_ready() && is_unable() {
+            out.say(format!("the engine has no option {CHESS960}; the built-in search stands in"));
+            self.search(delegate, now, out);
+        } else if self.is_waiting() && delegate.is_ready() {
             self.hand_over(delegate, now, out);
         } else if is_dead {
             self.search(delegate, now, out);
@@ -207,7 +217,7 @@ impl Thinking {
         }
         match &self.thinker {
             Thinker::Decided(pv) if !self.holds_move() => {
-                out.send(adapter::best_move(pv));
+                out.send(adapter::best_move(pv, self.request.castling));
                 true
             }
             _ => false,
@@ -227,11 +237,11 @@ impl Thinking {
     }
 
     fn hand_over(&mut self, delegate: &mut Delegate, now: Instant, out: &mut Effects) {
-        let Request { line, go, only, overhead } = &self.request;
+        let Request { line, go, only, overhead, castling } = &self.request;
         let waited = now - self.started;
         // The overhead is there to cover a short wait.
         let spent = if waited > *overhead && !go.limits.ponder { waited } else { Duration::ZERO };
-        delegate.search(go.request(line, only, spent), out);
+        delegate.search(go.request(line, only, *castling, spent), out);
 
         // Loading is no part of a `movetime`, but finishing an earlier search is.
         let was_loading = matches!(self.thinker, Thinker::Waiting { watchdog, .. } if watchdog.trust() == Trust::Full);
@@ -244,7 +254,7 @@ impl Thinking {
     }
 
     fn search(&mut self, delegate: &Delegate, now: Instant, out: &mut Effects) {
-        let Request { line, go, only, overhead } = &self.request;
+        let Request { line, go, only, overhead, .. } = &self.request;
         let limits = &go.limits;
         // A depth that suits the delegate could take the built-in search hours.
         let standing_in = delegate.is_selected().then_some(Allowance::DEFAULT);
@@ -321,7 +331,7 @@ impl Thinking {
 }
 
 /// Runners warn about a move that comes without a score.
-fn send_score(line: &Line, mv: Move, out: &mut Effects) {
+fn send_score(line: &Line, mv: Move, castling: CastlingMode, out: &mut Effects) {
     let task = Task { line: line.clone(), moves: vec![mv], depth: Some(1), nodes: Some(SCORING_NODES), time: None };
-    search(&task, &AtomicBool::new(false), |iteration| out.send(adapter::search_info(iteration)));
+    search(&task, &AtomicBool::new(false), |iteration| out.send(adapter::search_info(iteration, castling)));
 }

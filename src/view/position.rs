@@ -3,8 +3,8 @@
 use serde::Serialize;
 use shakmaty::{Move, Position};
 
-use crate::chess::{Label, Line, Results, fen, san, uci};
-use crate::play::{Book, Candidate, Dropped, Origin, Probe, Settings};
+use crate::chess::{Label, Line, Results, fen, san, uci_in};
+use crate::play::{Book, Candidate, Dropped, Lesson, Origin, Probe, Settings};
 
 /// Longer than any line of a real book.
 const MAX_LINE: usize = 100;
@@ -45,6 +45,7 @@ pub(crate) struct MoveView {
     line: Vec<String>,
     /// The games that are not old, in a position that has old ones.
     pub(crate) recent: Option<u64>,
+    pub(crate) experience: Option<ExperienceView>,
     #[serde(skip)]
     pub(crate) mv: Move,
     /// `None` without a finished game.
@@ -59,6 +60,16 @@ pub(crate) struct MoveView {
     /// The name of the position after the move, where that has its own.
     #[serde(skip)]
     pub(crate) label: Option<Label>,
+}
+
+/// The user's own games with a move.
+#[derive(Debug, Serialize)]
+pub(crate) struct ExperienceView {
+    pub(crate) wins: u32,
+    pub(crate) draws: u32,
+    pub(crate) losses: u32,
+    #[serde(serialize_with = "rounded")]
+    pub(crate) trust: f64,
 }
 
 fn rounded<S: serde::Serializer>(share: &f64, serializer: S) -> Result<S::Ok, S::Error> {
@@ -91,7 +102,7 @@ impl MoveView {
         let has_old_games = probe.candidates.iter().any(|other| other.edge.old_games > 0);
         let best_line = book.best_line(line, edge.mv, MAX_LINE, Settings::default());
         MoveView {
-            uci: uci(edge.mv).to_string(),
+            uci: uci_in(line.position(), edge.mv).to_string(),
             san: san(line.position(), edge.mv),
             weight: candidate.weight,
             share: probe.share(candidate),
@@ -112,8 +123,11 @@ impl MoveView {
             mark: edge.annotation.mark.map(|mark| mark.symbol()),
             comment: edge.annotation.comment.clone(),
             nodes: edge.value.map(|value| value.nodes).filter(|&nodes| nodes > 0),
-            line: best_line.into_iter().map(|mv| uci(mv).to_string()).collect(),
+            line: best_line.into_iter().map(|mv| uci_in(line.position(), mv).to_string()).collect(),
             recent: results.filter(|_| has_old_games).map(|_| edge.games().saturating_sub(edge.old_games)),
+            experience: candidate.lesson.map(|Lesson { results: Results { wins, draws, losses }, trust }| {
+                ExperienceView { wins, draws, losses, trust }
+            }),
             mv: edge.mv,
             results: results.filter(|results| results.games() > 0),
             score: edge.score(),

@@ -14,6 +14,8 @@ pub(crate) fn reason(dropped: Dropped) -> String {
         Dropped::Loses(loss) => format!("loses {loss} cp, over BookMaxLoss"),
         Dropped::FallsBehind(loss) => format!("loses {loss} cp, over half of BookMaxLoss, and ends a pawn down"),
         Dropped::LosesByMate => "loses by a mate, over BookMaxLoss".into(),
+        Dropped::KeepsLosing => "keeps losing in Experience".into(),
+        Dropped::Avoided => "enters an opening that is left out with `not`".into(),
         Dropped::Rare => "under BookMinShare".into(),
         Dropped::OwnLine => "your line, played when Opening selects it".into(),
         Dropped::Outside => "the engine's move, kept for when the book has none".into(),
@@ -44,6 +46,9 @@ fn row(mv: &MoveView, has_recent: bool) -> String {
     row += &format!(" {:>13} {:>6}", or_dash(mv.results.map(split)), or_dash(mv.score));
     if let Some(label) = &mv.label {
         row += &format!("  {label}");
+    }
+    if let Some(own) = &mv.experience {
+        row += &format!("  (experience +{} ={} -{}, trust {:.2})", own.wins, own.draws, own.losses, own.trust);
     }
     if let Some(dropped) = mv.dropped {
         row += &format!("  (not played: {})", reason(dropped));

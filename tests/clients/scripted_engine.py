@@ -59,7 +59,8 @@ def main():
         if words[0] == "uci":
             if fault == "mute":
                 hang()
-            say(f"id name Scripted\n{OPTIONS}\nuciok")
+            options = OPTIONS.replace("UCI_Chess960", "Chess") if fault == "standard-only" else OPTIONS
+            say(f"id name Scripted\n{options}\nuciok")
         elif words[0] == "isready":
             say("readyok")
             # Reads no more until the test has filled its pipe.

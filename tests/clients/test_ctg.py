@@ -38,7 +38,17 @@ def entry(moves, codes=(), counts=(0, 0, 0, 0), flags=0, fen=chess.STARTING_FEN)
         board.push_san(move)
     games, wins, draws, losses = (count.to_bytes(3) for count in counts)
     listed = b"".join(bytes(code) for code in codes)
-    return key(board) + bytes([1 + len(listed)]) + listed + games + losses + wins + draws + bytes(18) + bytes([flags, 0, 0])
+    return (
+        key(board)
+        + bytes([1 + len(listed)])
+        + listed
+        + games
+        + losses
+        + wins
+        + draws
+        + bytes(18)
+        + bytes([flags, 0, 0])
+    )
 
 
 def write_book(entries):

@@ -22,21 +22,21 @@ COMMENTS = ["", "", "", "Très (bien) ; 1-0", "[%cal Ge2e4] a long remark " * 5,
 
 def chapter(rng, number):
     game = chess.pgn.Game({"Event": f'Chapter \\"{number}\\"', "Annotator": "Réti", "Result": "*"})
-    game.comment = "An introduction"
+    game.comments = ["An introduction"]
     nodes = [game.add_variation(chess.Move.from_uci("e2e4"))]
     for _ in range(150):
         parent = rng.choice(nodes[-8:])
         if moves := [move for move in parent.board().legal_moves if not parent.has_variation(move)]:
             node = parent.add_variation(rng.choice(moves), comment=rng.choice(COMMENTS).strip())
             node.nags.update(rng.sample([1, 5, 14, 132, 146], rng.randrange(3)))
-            node.starting_comment = "Or" if node.starts_variation() and rng.random() < 0.2 else ""
+            node.starting_comments = ["Or"] if node.starts_variation() and rng.random() < 0.2 else []
             nodes.append(node)
     return game
 
 
 def facts(text):
     def tree(node):
-        words = [node.starting_comment.split(), node.comment.split()]
+        words = [" ".join(texts).split() for texts in (getattr(node, "starting_comments", []), node.comments)]
         return [node.move, node.nags, words, [tree(child) for child in node.variations]]
 
     file = io.StringIO(text)

@@ -96,7 +96,11 @@ fn json_keeps_its_keys() {
     let differences: serde_json::Value =
         serde_json::from_str(&sandbox.run("diff game.pgn other.pgn --json").out).unwrap();
     let gaps = sandbox.json("gaps game.pgn --color black");
+    sandbox.write("match.pgn", "[White \"A\"] [Black \"B\"] 1. e4 1-0");
+    let report = sandbox.json("report match.pgn");
     let objects = [
+        ("report", &report),
+        ("report openings", &report["openings"][0]),
         ("gaps", &gaps),
         ("gaps gaps", &gaps["gaps"][0]),
         ("review", &sandbox.json("review game.pgn other.pgn --color black")),

@@ -7,10 +7,13 @@ mod books;
 #[cfg(unix)]
 mod browse;
 mod bundled;
+mod chess960;
 mod compatibility;
 mod editing;
+mod experience;
 mod library;
 mod logging;
+mod matches;
 mod model;
 mod names;
 mod pgn;

@@ -172,3 +172,40 @@ fn unknown_names_rank_by_form_and_then_by_rows() {
     assert_eq!(sandbox.names("heron --library lines").len(), rows.len());
     assert_eq!(sandbox.ok("show anti heron --library lines --format uci"), "a2a3\n");
 }
+
+#[test]
+fn not_takes_lines_away() {
+    let sandbox = Sandbox::new();
+    let names = |query: &str| sandbox.names(&format!("'{query}'"));
+    let has_dragon =
+        |names: &[String]| names.iter().any(|name| name.contains("Dragon") && name.starts_with("Sicilian"));
+    assert!(has_dragon(&names("sicilian")) && !has_dragon(&names("sicilian; not dragon")));
+    assert_eq!(names("NOT dragon").len(), sandbox.names("").len() - names("dragon").len());
+    let gambits = names("not queens gambit; gambit");
+    assert!(gambits.len() > 500 && gambits.iter().all(|name| !name.starts_with("Queen's Gambit")));
+    sandbox.fails("list 'dragon; not sicilian; not dragon'", 1, "leaves no line");
+    sandbox.fails("list 'not dargon'", 1, "dargon");
+    sandbox.ok("add 'Not French' --moves a3");
+    assert_eq!(names("Not French"), ["Not French"]);
+}
+
+#[test]
+fn the_engine_stays_out_of_what_is_taken_away_and_plays_all_else() {
+    const OPEN_SICILIAN: &str = "e2e4 c7c5 g1f3 d7d6 d2d4 c5d4 f3d4 g8f6 b1c3";
+    let sandbox = Sandbox::new();
+    let mut engine = sandbox.engine("");
+    engine.set("BookPolicy", "uniform");
+    assert!(engine.count(OPEN_SICILIAN, "g7g6") > 0);
+    for query in ["not dragon", "sicilian; not dragon"] {
+        engine.set("Opening", query);
+        assert_eq!(engine.count(OPEN_SICILIAN, "g7g6"), 0);
+        assert!(engine.count(OPEN_SICILIAN, "a7a6") > 0);
+        // The opponent's choice stands, and the book goes on.
+        assert!(engine.answer(&format!("{OPEN_SICILIAN} g7g6")).contains("book: B7"));
+    }
+    engine.set("Opening", "not half-open; not 1. d4");
+    assert_eq!((engine.count("e2e4", "c7c5 e7e6 c7c6"), engine.count("", "d2d4")), (0, 0));
+    assert!(engine.count("", "e2e4") > 0);
+    sandbox.ok("export --opening 'french; not winawer' -o french.bin");
+    assert!(!sandbox.weights("--book french.bin --moves 'e4 e6 d4 d5 Nc3'").contains("Bb4"));
+}

@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use memchr::{memchr, memmem};
-use shakmaty::{Chess, Position};
+use shakmaty::{CastlingMode, Chess, Position};
 
 use super::Batch;
 use super::lexer::{Lexer, Token, count_lines};
 use super::numbering::Numbering;
 use super::result::result;
 use super::scanner::{End, Span};
-use crate::chess::{Outcome, is_chess960, read_fen};
+use crate::chess::{Outcome, is_chess960, read_any_fen};
 use crate::format::encoding;
 
 pub(super) const UNCLOSED: &str = "a variation opens with `(` and is never closed";
@@ -18,7 +18,19 @@ pub(super) const UNOPENED: &str = "a `)` closes no variation";
 
 /// A clock this few bytes into the moves still shows about the time that the game began with.
 const FIRST_CLOCK_REACH: usize = 256;
-const STANDARD_VARIANTS: [&str; 7] = ["", "?", "standard", "chess", "normal", "classical", "from position"];
+/// Without blanks and hyphens.
+const STANDARD_VARIANTS: [&str; 6] = ["", "standard", "chess", "normal", "classical", "fromposition"];
+const CHESS960_VARIANTS: [&str; 9] = [
+    "chess960",
+    "960",
+    "fischerandom",
+    "fischerrandom",
+    "frc",
+    "dfrc",
+    "doublefischerrandom",
+    "freestyle",
+    "freestylechess",
+];
 
 #[derive(Clone, Copy)]
 pub(crate) struct Game<'a> {
@@ -129,15 +141,37 @@ impl<'a> Game<'a> {
         self.span.null_moves.set(lines);
     }
 
+    /// The start of a game of standard chess.
     pub(crate) fn start(&self) -> Result<Chess, Unplayable> {
-        let is_standard =
-            |variant: &[u8]| STANDARD_VARIANTS.iter().any(|name| variant.eq_ignore_ascii_case(name.as_bytes()));
-        match self.tag("FEN") {
-            _ if !self.raw_tag("Variant").is_none_or(is_standard) => Err(Unplayable::Variant),
-            None => Ok(Chess::default()),
-            Some(fen) if is_chess960(&fen) => Err(Unplayable::Variant),
-            Some(fen) => read_fen(&fen).map_err(|cause| Unplayable::Fen(self.message(&cause))),
+        self.start_in(CastlingMode::Standard)
+    }
+
+    /// The start of a game of one variant. Its `Variant` tag tells which, or else its castling rights.
+    pub(crate) fn start_in(&self, mode: CastlingMode) -> Result<Chess, Unplayable> {
+        let start = self.any_start()?;
+        let is_random = self.is_variant(&CHESS960_VARIANTS) || is_chess960(&start);
+        if is_random == mode.is_chess960() { Ok(start) } else { Err(Unplayable::Variant) }
+    }
+
+    /// The start of a game of standard chess or Chess960.
+    pub(crate) fn any_start(&self) -> Result<Chess, Unplayable> {
+        if !self.is_variant(&STANDARD_VARIANTS) && !self.is_variant(&CHESS960_VARIANTS) {
+            return Err(Unplayable::Variant);
         }
+        match self.tag("FEN") {
+            Some(fen) => read_any_fen(&fen).map_err(|cause| Unplayable::Fen(self.message(&cause))),
+            None => Ok(Chess::default()),
+        }
+    }
+
+    fn is_variant(&self, names: &[&str]) -> bool {
+        let letters = || self.raw_tag("Variant").unwrap_or(b"").iter().filter(|byte| !b" -_?".contains(byte));
+        names.iter().any(|name| letters().map(u8::to_ascii_lowercase).eq(name.bytes()))
+    }
+
+    /// Whether the result stands after the moves, as it does once a game is written to its end.
+    pub(crate) fn ends_with_result(&self) -> bool {
+        matches!(self.span.end, End::Result(_))
     }
 
     /// A message about the game as a whole, with its file and line.

@@ -10,6 +10,7 @@ mod lexer;
 mod limits;
 mod main_line;
 mod numbering;
+mod opening;
 mod result;
 mod scan;
 mod scanner;
@@ -24,7 +25,5 @@ mod write;
 pub(crate) use document::{Chapter, Document, Node, NodeId};
 pub(crate) use game::{Game, Unplayable};
 pub(crate) use scan::{Files, each_game, scan};
-#[cfg(any(test, fuzzing))]
-pub(crate) use split::split;
-pub(crate) use split::{Batch, Truncation};
-pub(crate) use write::{tag, write_line, write_tree};
+pub(crate) use split::{Batch, Truncation, split};
+pub(crate) use write::{tag, write_line, write_opening, write_tree};

@@ -2,7 +2,8 @@
 
 use shakmaty::{Chess, Move, Position};
 
-use crate::chess::{Annotation, Label, Line, Tree, after, fen, numbered, printable, san};
+use super::opening::score_comment;
+use crate::chess::{Annotation, Label, Line, Score, Tree, after, fen, is_chess960, numbered, printable, san};
 
 pub(super) const MAX_WIDTH: usize = 79;
 
@@ -23,6 +24,9 @@ pub(super) fn header(event: &str, label: Option<&Label>, start: &Chess) -> Strin
     let mut tags = roster.map(|(name, value)| tag(name, value)).to_vec();
     tags.extend(label.and_then(|label| label.eco).map(|eco| tag("ECO", &eco.to_string())));
     tags.extend(label.and_then(Label::name).map(|name| tag("Opening", name)));
+    if is_chess960(start) {
+        tags.push(tag("Variant", "Chess960"));
+    }
     if *start != Chess::default() {
         tags.extend([tag("SetUp", "1"), tag("FEN", &fen(start))]);
     }
@@ -34,7 +38,7 @@ fn wrapped(movetext: &str) -> String {
     let mut width = 0;
     for word in movetext.split_whitespace().chain(["*"]) {
         // At the start of a line, readers would take these for an escape or a tag, even in a comment.
-        let may_start_line = !word.starts_with(['%', '[']);
+        let may_start_line = !word.starts_with(['%', '[']) && !text.ends_with("[%eval");
         if width > 0 && width + 1 + word.len() > MAX_WIDTH && may_start_line {
             text.push('\n');
             width = 0;
@@ -50,7 +54,13 @@ fn wrapped(movetext: &str) -> String {
 
 /// One game, named by its `ECO` and `Opening` tags.
 pub(crate) fn write_line(line: &Line, label: Option<&Label>) -> String {
-    header(label.and_then(Label::name).unwrap_or("?"), label, &line.start()) + &wrapped(&line.movetext())
+    write_opening(line, label, None)
+}
+
+/// As [`write_line`], with White's evaluation of its end.
+pub(crate) fn write_opening(line: &Line, label: Option<&Label>, score: Option<Score>) -> String {
+    let movetext = format!("{} {}", line.movetext(), score.map(score_comment).unwrap_or_default());
+    header(label.and_then(Label::name).unwrap_or("?"), label, &line.start()) + &wrapped(&movetext)
 }
 
 /// One game with variations, marks and comments. PGN cannot escape a brace, so those in a comment

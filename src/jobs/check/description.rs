@@ -103,7 +103,7 @@ impl<'a> Describer<'a> {
             [] => 1.0 / graph.steps_from(index).len() as f64,
             shares => shares.iter().find(|(known, _)| *known == mv).map_or(0.0, |&(_, share)| share),
         };
-        let reach = graph.reach(vec![1.0], |at| share(graph.steps()[at].from, graph.steps()[at].mv));
+        let reach = graph.reach(graph.one_game(), |at| share(graph.steps()[at].from, graph.steps()[at].mv));
         for index in (0..graph.len()).filter(|&index| !self.shares[index].is_empty()) {
             let depth = &mut self.description.depths[Color::from_white(graph.ply(index).is_multiple_of(2))];
             depth.deepest = depth.deepest.max(graph.ply(index) / 2 + 1);

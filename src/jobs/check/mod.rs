@@ -1,12 +1,13 @@
 //! A thorough look at a book, which opening it only samples.
 
 mod description;
+pub(crate) mod suite;
 
 use std::path::Path;
 
 use self::description::Describer;
 pub(crate) use self::description::Description;
-use crate::book::{self, Graph, Source, Stack, Ways, legal, walk};
+use crate::book::{self, Graph, Source, Stack, Ways, legal, roots, walk_from};
 use crate::chess::{Key, KeySet, fen};
 use crate::error::Result;
 use crate::format::kind::Kind;
@@ -107,7 +108,7 @@ fn check_order(reader: &polyglot::Reader, faults: &mut Faults) -> Result<bool> {
 }
 
 fn check_moves(source: &dyn Source, wanted: KeySet, describer: &mut Describer, faults: &mut Faults) -> Result<Graph> {
-    walk(wanted, |walk, here| {
+    walk_from(roots(source)?, wanted, |walk, here| {
         let record = source.record(here.key, &here.position)?;
         let mut ways = Ways { moves: Vec::new(), may_bridge: record.edges.is_empty() && walk.len() < MAX_WALK };
         for edge in &record.without_removed().edges {

@@ -70,9 +70,9 @@ impl Attention {
 
         let is_whites = |at: usize| graph.ply(graph.steps()[at].from).is_multiple_of(2);
         // Default play stands for a game with each colour.
-        let usual = graph.reach(vec![2.0], |at| shares[at].usual);
-        let white = graph.reach(vec![1.0], |at| if is_whites(at) { shares[at].best } else { shares[at].likely });
-        let black = graph.reach(vec![1.0], |at| if is_whites(at) { shares[at].likely } else { shares[at].best });
+        let usual = graph.reach(graph.one_game().iter().map(|share| 2.0 * share).collect(), |at| shares[at].usual);
+        let white = graph.reach(graph.one_game(), |at| if is_whites(at) { shares[at].best } else { shares[at].likely });
+        let black = graph.reach(graph.one_game(), |at| if is_whites(at) { shares[at].likely } else { shares[at].best });
         let played = |index: usize| usual[index] + white[index] + black[index];
         let seed = |index: usize| named[index] + if outlooks[index].is_close { DOUBT * played(index) } else { 0.0 };
         let doubt = graph.reach((0..graph.len()).map(seed).collect(), |at| DOUBT_DECAY * shares[at].best);

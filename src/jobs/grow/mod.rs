@@ -185,11 +185,14 @@ fn region(draft: &Draft, whole: Graph, steering: Option<&Steering>) -> Result<Re
     let Some(steering) = steering else { return Ok(Region { is_inside: vec![true; whole.len()], graph: whole }) };
     let mut is_inside = Vec::new();
     let graph = walk(KeySet::default(), |walk, here| {
-        let (stage, route) = steering.route(&walk.keys(here.index));
+        let keys = walk.keys(here.index);
+        let (stage, route) = steering.route(&keys);
         is_inside.push(stage == Stage::Inside);
         let node = draft.node(here.key, &here.position)?;
-        let is_open =
-            |mv| if route.is_empty() { stage == Stage::Inside } else { route.iter().any(|&(way, _)| way == mv) };
+        let is_open = |mv| match route {
+            [] => stage == Stage::Inside && !steering.avoids(&keys, &here.position, mv),
+            _ => route.iter().any(|&(way, _)| way == mv),
+        };
         Ok(node.edges.iter().map(|edge| edge.mv).filter(|&mv| is_open(mv)).collect::<Ways>())
     })?;
     if !is_inside.contains(&true) {

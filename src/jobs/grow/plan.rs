@@ -92,7 +92,7 @@ enum WayIn {
 
 fn ways_in(draft: &Draft, region: &Region) -> Vec<WayIn> {
     let mut ways = vec![WayIn::None; region.graph.len()];
-    ways[0] = WayIn::Book;
+    ways[..region.graph.roots()].fill(WayIn::Book);
     for step in region.graph.steps() {
         let Some(record) = draft.record(region.graph.key(step.from)) else { continue };
         let mv = Packed::of(step.mv);

@@ -3,148 +3,155 @@
 
 use std::collections::VecDeque;
 
-use shakmaty::{Chess, Position};
+use shakmaty::Position;
 
+use super::examiner::{Candidate, DRIFT, Examiner, Finding};
 use super::shard::Shard;
-use super::window::Window;
+use super::{PATIENCE, is_fresh};
 use crate::chess::{KeySet, Line, Score};
-use crate::engine::{Analysts, Answer, Question, Verdict};
 use crate::error::Result;
-use crate::play::Book;
+use crate::format::suite::Opening;
+use crate::play::{Book, Steering};
 use crate::report::Report;
 
 /// Fixed, so that the number of engines cannot change the suite.
-const BATCH: usize = 16;
-const ALTERNATIVES: usize = 6;
+const BATCH: usize = 48;
+const BRANCHING_BATCH: usize = 16;
+const ALTERNATIVES: usize = 10;
 /// An alternative is good within this many centipawns of the best move.
 const GOOD: i32 = 50;
-/// How far two evaluations of one position may differ, and how far each further ply may move one.
-const DRIFT: i32 = 30;
-/// Searches in a row without a new position, after which the window counts as out of reach.
-const PATIENCE: usize = 500;
+/// Where a full search checks each result, a branching one has this fraction of its nodes.
+const ROUGH_BRANCHING: u64 = 4;
 
-pub(super) struct Branching {
-    window: Option<Window>,
-    analysts: Analysts,
-    nodes: u64,
+pub(super) struct Branching<'a> {
+    examiner: Examiner,
+    steering: Option<&'a Steering>,
     /// Lines still to look at, by length. The last are of full length.
-    pools: Vec<VecDeque<Line>>,
+    pools: Vec<VecDeque<Candidate>>,
     seen: Vec<KeySet>,
+    suite: Vec<Opening>,
+    /// What was passed over, and might fit.
+    spare: Vec<Candidate>,
 }
 
-impl Branching {
-    pub(super) fn new(
-        window: Option<Window>,
-        book: &Book,
-        analysts: Analysts,
-        nodes: u64,
-        levels: Vec<Vec<Line>>,
-    ) -> Branching {
+impl<'a> Branching<'a> {
+    pub(super) fn new(book: &Book, steering: Option<&'a Steering>, examiner: Examiner, levels: Vec<Vec<Line>>) -> Self {
+        let window = examiner.window;
         let mut branching = Branching {
-            window,
-            analysts,
-            nodes,
-            pools: vec![VecDeque::new(); levels.len()],
+            examiner,
+            steering,
+            pools: levels.iter().map(|_| VecDeque::new()).collect(),
             seen: vec![KeySet::default(); levels.len()],
+            suite: Vec::new(),
+            spare: Vec::new(),
         };
         for line in levels.into_iter().flatten() {
             let score = super::value(book, &line);
-            branching.offer(line, score);
+            branching.offer(Candidate { line, is_vouched: window.is_some_and(|window| window.holds(score)) }, score);
+        }
+        // What the book's values put in the window costs least, so it comes first.
+        for pool in &mut branching.pools {
+            pool.make_contiguous().sort_by_key(|candidate| !candidate.is_vouched);
         }
         branching
     }
 
-    /// Queues a new line, unless its score, from White's side, is too far from the window.
-    fn offer(&mut self, line: Line, score: Option<Score>) {
-        let reach = DRIFT * (self.pools.len() - line.len()) as i32;
-        if self.window.zip(score).is_none_or(|(window, score)| window.distance(score) <= reach)
-            && self.seen[line.len()].insert(line.key())
+    /// Queues a new line, unless its score, from White's side, is further from the window than its last plies can move it.
+    fn offer(&mut self, candidate: Candidate, score: Option<Score>) {
+        let length = candidate.line.len();
+        let reach = DRIFT * (self.pools.len() - length) as i32;
+        if self.examiner.window.zip(score).is_none_or(|(window, score)| window.distance(score) <= reach)
+            && self.seen[length].insert(candidate.line.key())
         {
-            self.pools[line.len()].push_back(line);
+            self.pools[length].push_back(candidate);
         }
     }
 
     /// The stream of candidates never depends on which of them fit, so every shard sees the same one.
-    pub(super) fn run(mut self, count: usize, shard: Shard, report: &mut dyn Report) -> Result<Vec<Line>> {
+    pub(super) fn run(mut self, count: usize, shard: Shard, report: &mut dyn Report) -> Result<Vec<Opening>> {
         let mut quotas = shard.quotas(count);
-        let (wanted, mut lanes) = (quotas.iter().sum(), (0..quotas.len()).cycle());
-        let (mut suite, mut spare, mut fruitless) = (Vec::new(), Vec::new(), 0);
+        let wanted = quotas.iter().sum();
+        let mut lanes = (0..quotas.len()).cycle();
+        let mut fruitless = 0;
         report.stage("finding positions", wanted as u64);
-        while suite.len() < wanted && fruitless < PATIENCE + BATCH * self.pools.len() {
+        while self.suite.len() < wanted && fruitless < PATIENCE + BRANCHING_BATCH * self.pools.len() {
             let Some(length) = self.pools.iter().rposition(|pool| !pool.is_empty()) else { break };
-            let (is_full_length, mut batch) = (length + 1 == self.pools.len(), Vec::new());
-            while batch.len() < BATCH
-                && let Some(line) = self.pools[length].pop_front()
+            if length + 1 < self.pools.len() {
+                fruitless += self.branch(length)?;
+                continue;
+            }
+            let mut batch = Vec::new();
+            let mut batch_lanes = Vec::new();
+            while batch.len() < BATCH.min(2 * (wanted - self.suite.len()))
+                && let Some(candidate) = self.pools[length].pop_front()
             {
-                match is_full_length.then(|| lanes.next()).flatten() {
-                    Some(lane) if quotas[lane] == 0 => spare.push(line),
-                    lane => batch.push((lane.unwrap_or(0), line)),
+                match lanes.next().filter(|&lane| quotas[lane] > 0) {
+                    Some(lane) => {
+                        batch.push(candidate);
+                        batch_lanes.push(lane);
+                    }
+                    None => self.spare.push(candidate),
                 }
             }
             fruitless += batch.len();
-            let (batch_lanes, lines): (Vec<usize>, Vec<Line>) = batch.into_iter().unzip();
-            if !is_full_length {
-                self.branch(&lines)?;
-                continue;
-            }
-            for ((lane, fits), line) in batch_lanes.into_iter().zip(self.fit(&lines)?).zip(lines) {
-                if quotas[lane] == 0 {
-                    spare.push(line);
-                } else if fits {
-                    suite.push(line);
-                    (quotas[lane], fruitless) = (quotas[lane] - 1, 0);
+            for (lane, finding) in batch_lanes.into_iter().zip(self.examiner.examine(batch)?) {
+                match finding {
+                    Finding::Fits(opening) if quotas[lane] > 0 => {
+                        self.suite.push(opening);
+                        quotas[lane] -= 1;
+                        fruitless = 0;
+                    }
+                    Finding::Fits(Opening { line, .. }) | Finding::Near(line) => {
+                        self.spare.push(Candidate { line, is_vouched: true });
+                    }
+                    Finding::Outside => {}
                 }
             }
-            report.progress(suite.len() as u64);
+            report.progress(self.suite.len() as u64);
         }
-        // Where some lanes ran dry, an undivided suite can still use what the full ones passed over.
-        for lines in spare.chunks(BATCH).filter(|_| shard.is_whole()) {
-            if suite.len() < wanted {
-                suite
-                    .extend(lines.iter().zip(self.fit(lines)?).filter(|(_, fits)| *fits).map(|(line, _)| line.clone()));
-            }
+        if shard.is_whole() {
+            self.use_spare(wanted)?;
         }
-        suite.truncate(wanted);
-        Ok(suite)
+        Ok(self.suite)
     }
 
-    /// Whether each line ends inside the window.
-    fn fit(&mut self, lines: &[Line]) -> Result<Vec<bool>> {
-        let Some(window) = self.window else { return Ok(vec![true; lines.len()]) };
-        let fits = |(line, verdicts): (&Line, Vec<Verdict>)| {
-            verdicts.first().is_some_and(|best| window.distance(best.score.seen_by(line.position().turn())) == 0)
-        };
-        Ok(lines.iter().zip(self.analyse(lines, 1)?).map(fits).collect())
-    }
-
-    fn branch(&mut self, lines: &[Line]) -> Result<()> {
-        for (line, verdicts) in lines.iter().zip(self.analyse(lines, ALTERNATIVES)?) {
-            let best = verdicts.iter().map(|verdict| verdict.score.value()).max().unwrap_or(0);
-            for verdict in verdicts {
-                let (longer, score) = (line.with(verdict.mv), verdict.score.seen_by(line.position().turn()));
-                let is_wanted = best - verdict.score.value() <= GOOD
-                    || self.window.is_some_and(|window| window.distance(score) == 0);
-                if is_wanted && is_fresh(&longer) {
-                    self.offer(longer, Some(score));
+    /// Where some lanes ran dry, an undivided suite can still use what the others passed over.
+    fn use_spare(&mut self, wanted: usize) -> Result<()> {
+        let mut spare = VecDeque::from(std::mem::take(&mut self.spare));
+        while self.suite.len() < wanted && !spare.is_empty() {
+            let batch = spare.drain(..BRANCHING_BATCH.min(spare.len())).collect();
+            for finding in self.examiner.examine(batch)? {
+                match finding {
+                    Finding::Fits(opening) => self.suite.push(opening),
+                    Finding::Near(line) => spare.push_back(Candidate { line, is_vouched: true }),
+                    Finding::Outside => {}
                 }
             }
         }
+        self.suite.truncate(wanted);
         Ok(())
     }
 
-    fn analyse(&mut self, lines: &[Line], alternatives: usize) -> Result<Vec<Vec<Verdict>>> {
-        let ask = |position: Chess| Question { position, nodes: self.nodes, lines: alternatives, except: Vec::new() };
-        let questions: Vec<Question> = lines.iter().map(|line| ask(line.position().clone())).collect();
-        let mut found = vec![Vec::new(); lines.len()];
-        self.analysts.analyse(&questions, |index, answer: Answer| {
-            found[index] = answer.verdicts().to_vec();
-            Ok(std::ops::ControlFlow::Continue(()))
-        })?;
-        Ok(found)
+    /// Returns the number of searches.
+    fn branch(&mut self, length: usize) -> Result<usize> {
+        let pool = &mut self.pools[length];
+        let lines: Vec<Line> = pool.drain(..BRANCHING_BATCH.min(pool.len())).map(|stem| stem.line).collect();
+        let window = self.examiner.window;
+        let nodes = self.examiner.nodes.div_ceil(if window.is_some() { ROUGH_BRANCHING } else { 1 });
+        for (line, verdicts) in lines.iter().zip(self.examiner.alternatives(&lines, ALTERNATIVES, nodes)?) {
+            let best = verdicts.iter().map(|verdict| verdict.score.value()).max().unwrap_or(0);
+            for verdict in verdicts {
+                let longer = line.with(verdict.mv);
+                let score = Some(verdict.score.seen_by(line.position().turn()));
+                let is_wanted =
+                    best - verdict.score.value() <= GOOD || window.is_some_and(|window| window.holds(score));
+                let is_avoided =
+                    self.steering.is_some_and(|steering| steering.avoids(line.keys(), line.position(), verdict.mv));
+                if is_wanted && !is_avoided && is_fresh(&longer) {
+                    self.offer(Candidate { line: longer, is_vouched: false }, score);
+                }
+            }
+        }
+        Ok(lines.len())
     }
-}
-
-/// Whether a game could start here: it is not over, and has not gone round in a circle.
-fn is_fresh(line: &Line) -> bool {
-    line.occurrences(line.key()) == 1 && !line.is_over()
 }

@@ -66,7 +66,10 @@ impl<'a> Frontier<'a> {
     pub(super) fn arrived(&self) -> Vec<Line> {
         let steering = self.settings.steering;
         self.lines()
-            .filter(|line| steering.is_none_or(|steering| steering.stage(line.keys()) == Stage::Inside))
+            .filter(|line| {
+                steering
+                    .is_none_or(|steering| steering.stage(line.keys()) == Stage::Inside && steering.admits(line.keys()))
+            })
             .collect()
     }
 }

@@ -1,24 +1,31 @@
 //! OpenBench's `genfens N seed S book None`: exactly N openings, since its workers wait for them all.
 
+use std::cell::Cell;
 use std::path::Path;
 
-use shakmaty::Chess;
+use shakmaty::{CastlingMode, Chess};
 
 use super::MAX_COUNT;
 use super::frontier::Frontier;
-use super::sample::from_suite;
+use super::sample::Sample;
 use crate::book;
-use crate::chess::excerpt;
+use crate::chess::{allowed, excerpt};
 use crate::error::{Error, Result};
 use crate::format::file;
 use crate::format::kind::Kind;
-use crate::play::{Book, Settings, Steering};
+use crate::format::suite::each_entry;
+use crate::play::{Book, Dice, Settings, Steering};
 
 const DEFAULT_PLIES: usize = 12;
 const MAX_PLIES: usize = 60;
 
 /// `arguments` are the words after `genfens`. Unknown ones are ignored, as OpenBench may add its own.
-pub(crate) fn genfens(book: &Book, steering: Option<&Steering>, arguments: &str) -> Result<Vec<Chess>> {
+pub(crate) fn genfens(
+    book: &Book,
+    steering: Option<&Steering>,
+    arguments: &str,
+    mode: CastlingMode,
+) -> Result<Vec<Chess>> {
     let words: Vec<&str> = arguments.split_whitespace().collect();
     let usage = || {
         Error::Usage(format!(
@@ -42,12 +49,27 @@ pub(crate) fn genfens(book: &Book, steering: Option<&Steering>, arguments: &str)
             let named = book::open(path, &book.library, &mut Vec::new())?;
             from_book(&Book::new(book.library.clone(), vec![named]), steering, count, seed, plies)?
         }
-        Some(path) => from_suite(path, count, seed)?,
+        Some(path) => from_suite(path, count, seed, mode)?,
     };
     if positions.is_empty() && count > 0 {
         return Err(Error::Data("genfens found no positions; check the book".into()));
     }
     Ok(positions.into_iter().cycle().take(count).collect())
+}
+
+/// Reads only the entries that could be drawn, which is what makes a huge suite quick.
+fn from_suite(path: &Path, count: usize, seed: u64, mode: CastlingMode) -> Result<Vec<Chess>> {
+    let mut dice = Dice::seeded(seed);
+    let mut sample = Sample::new(count);
+    each_entry(path, &Cell::new(0), |entry| {
+        let ticket = dice.below(u64::MAX);
+        if sample.wants(ticket) {
+            let position = entry.read().map_err(Error::Data)?.line.position().clone();
+            sample.keep(ticket, allowed(position, mode).map_err(|cause| Error::Data(entry.message(&cause)))?);
+        }
+        Ok(())
+    })?;
+    Ok(sample.into_items())
 }
 
 /// Positions of the given length, then longer ones, then shorter ones.

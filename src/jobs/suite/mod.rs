@@ -1,8 +1,11 @@
-//! Opening suites for engine matches: distinct positions of one length.
+//! Opening suites for engine matches: distinct positions from a book, from random starts or from another suite.
 
 mod branching;
+mod examiner;
 mod frontier;
 mod genfens;
+mod random;
+mod redraw;
 mod sample;
 mod shard;
 mod window;
@@ -10,24 +13,29 @@ mod window;
 use shakmaty::Position;
 
 use self::branching::Branching;
+pub(crate) use self::examiner::Examiner;
 use self::frontier::Frontier;
 pub(crate) use self::genfens::genfens;
+pub(crate) use self::random::{Starts, random_suite};
+pub(crate) use self::redraw::{Redraw, redraw};
+pub(super) use self::sample::{Sample, ticket};
 pub(crate) use self::shard::Shard;
 pub(crate) use self::window::Window;
 use crate::chess::{Line, Score};
-use crate::engine::Analysts;
 use crate::error::Result;
+use crate::format::suite::Opening;
 use crate::play::{Book, Policy, Settings, Steering};
 use crate::report::Report;
 
 pub(crate) const MAX_COUNT: usize = 1_000_000;
+/// Searches in a row without a new position, after which the window counts as out of reach.
+const PATIENCE: usize = 500;
 
 #[derive(Debug)]
 pub(crate) struct Request {
     pub(crate) count: usize,
     pub(crate) plies: usize,
     pub(crate) seed: u64,
-    pub(crate) nodes: u64,
     pub(crate) window: Option<Window>,
     pub(crate) shard: Shard,
 }
@@ -37,16 +45,16 @@ pub(crate) fn suite(
     book: &Book,
     steering: Option<&Steering>,
     request: &Request,
-    analysts: Option<Analysts>,
+    examiner: Option<Examiner>,
     report: &mut dyn Report,
-) -> Result<Vec<Line>> {
+) -> Result<Vec<Opening>> {
     // An unbalanced suite needs the very moves that ordinary play avoids.
     let max_loss = if request.window.is_some() { Policy::ANY_LOSS } else { Policy::DEFAULT_MAX_LOSS };
-    let settings = Settings { policy: Policy { max_loss, ..Policy::default() }, steering, only: &[] };
+    let settings = Settings { policy: Policy { max_loss, ..Policy::default() }, steering, ..Settings::default() };
     let mut frontier = Frontier::new(book, settings, request.seed, request.count);
     let mut levels = Vec::new();
     for _ in 0..request.plies {
-        if analysts.is_some() {
+        if examiner.is_some() {
             levels.push(frontier.arrived());
         }
         frontier.deepen()?;
@@ -56,22 +64,28 @@ pub(crate) fn suite(
         report.warn("the opening is not yet on the board at that length, so the positions are those on the way to it; raise --plies");
         lines.extend(frontier.lines());
     }
-    if let Some(analysts) = analysts {
+    if let Some(examiner) = examiner {
         levels.push(lines);
-        let branching = Branching::new(request.window, book, analysts, request.nodes, levels);
-        return branching.run(request.count, request.shard, report);
+        return Branching::new(book, steering, examiner, levels).run(request.count, request.shard, report);
     }
-    if let Some(window) = request.window {
-        lines.retain(|line| value(book, line).is_some_and(|score| window.distance(score) == 0));
-    }
+    let valued = lines.into_iter().map(|line| Opening { score: value(book, &line), line });
+    let fitting = valued.filter(|opening| request.window.is_none_or(|window| window.holds(opening.score)));
     let quotas = request.shard.quotas(request.count);
-    let dealt = lines.into_iter().take(request.count).zip(quotas.iter().cycle());
-    Ok(dealt.filter(|(_, quota)| **quota > 0).map(|(line, _)| line).collect())
+    let dealt = fitting.take(request.count).zip(quotas.iter().cycle());
+    Ok(dealt.filter(|(_, quota)| **quota > 0).map(|(opening, _)| opening).collect())
 }
 
-/// The book's value of a line's last move, from White's side.
+/// The book's value of a line's end, from White's side: by the position's own moves, or else by the move to it.
 fn value(book: &Book, line: &Line) -> Option<Score> {
+    let mover = line.position().turn();
+    if let Some(score) = book.valued_nodes(line.key(), line.position()).find_map(|node| node.best_score()) {
+        return Some(score.seen_by(mover));
+    }
     let before = line.prefix(line.len().checked_sub(1)?);
-    let value = book.value(&before, *line.moves().last()?)?;
-    Some(value.score.seen_by(before.position().turn()))
+    Some(book.value(&before, *line.moves().last()?)?.score.seen_by(!mover))
+}
+
+/// Whether a game could start here: it is not over, and has not gone round in a circle.
+fn is_fresh(line: &Line) -> bool {
+    line.occurrences(line.key()) == 1 && !line.is_over()
 }

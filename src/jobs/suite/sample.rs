@@ -1,76 +1,47 @@
-//! A random sample of a suite's positions, in memory that does not grow with the suite.
+//! A random sample of a suite, in memory that does not grow with the suite.
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
-use std::io::{BufRead, BufReader};
-use std::path::Path;
 
-use shakmaty::Chess;
-
-use crate::chess::Line;
-use crate::error::{Error, Result};
-use crate::format::pgn::{self, Game};
-use crate::format::{epd, file, unpack};
+use crate::chess::Key;
 use crate::play::Dice;
 
-/// Up to `count` of an EPD file's positions, or of the ends of a PGN file's games, in random order.
-pub(super) fn from_suite(path: &Path, count: usize, seed: u64) -> Result<Vec<Chess>> {
-    let mut sample = Sample { count, dice: Dice::seeded(seed), offered: 0, kept: BTreeMap::new() };
-    unpack::each_text(path, &mut file::open(path)?, &Cell::new(0), &mut |name, text| {
-        let mut text = BufReader::new(text);
-        let head = text.fill_buf().map_err(|cause| Error::data(path, cause))?;
-        if is_pgn(name, head) {
-            return pgn::each_game(name.as_ref(), &mut text, |game| sample.offer(|| end_of(&game)));
-        }
-        epd::each_row(text, |row| sample.offer(|| row.position())).map_err(|cause| Error::data(name.as_ref(), cause))
-    })?;
-    Ok(sample.kept.into_values().collect())
+/// Each item has a ticket, and the lowest tickets stay.
+pub(in crate::jobs) struct Sample<T> {
+    size: usize,
+    kept: BTreeMap<u64, T>,
 }
 
-fn is_pgn(name: &str, head: &[u8]) -> bool {
-    let head = head.trim_ascii_start();
-    let file_name = Path::new(name).file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-    let last_kind = file_name.rsplit('.').find(|part| ["pgn", "epd"].contains(part));
-    last_kind == Some("pgn") || head.starts_with(b"[") || head.starts_with(b"1.")
+/// A position gets the same ticket wherever it stands, so a sample holds it once.
+pub(in crate::jobs) fn ticket(key: Key, seed: u64) -> u64 {
+    Dice::seeded(key.0 ^ seed).below(u64::MAX)
 }
 
-fn end_of(game: &Game) -> Result<Chess> {
-    let start = game.start().map_err(|_| Error::Data(game.message("its FEN or variant is not standard chess")))?;
-    let mut line = Line::new(start.clone());
-    match game.main_line(start, usize::MAX, |step| line.push(step.mv)) {
-        Some(fault) => Err(Error::Data(fault)),
-        None => Ok(line.position().clone()),
+impl<T> Sample<T> {
+    pub(in crate::jobs) fn new(size: usize) -> Sample<T> {
+        Sample { size, kept: BTreeMap::new() }
     }
-}
 
-/// Each position draws a ticket, and the lowest tickets stay.
-struct Sample {
-    count: usize,
-    dice: Dice,
-    offered: u64,
-    kept: BTreeMap<Ticket, Chess>,
-}
+    /// Whether the ticket is new, and among the lowest so far.
+    pub(in crate::jobs) fn wants(&self, ticket: u64) -> bool {
+        let has_room =
+            self.kept.len() < self.size || self.kept.last_key_value().is_some_and(|(highest, _)| ticket < *highest);
+        has_room && !self.kept.contains_key(&ticket)
+    }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Ticket {
-    lot: u64,
-    /// Parts equal lots.
-    serial: u64,
-}
-
-impl Sample {
-    /// Reads the position only if its ticket is among the lowest so far.
-    fn offer<E>(&mut self, read: impl FnOnce() -> Result<Chess, E>) -> Result<(), E> {
-        let ticket = Ticket { lot: self.dice.below(u64::MAX), serial: self.offered };
-        self.offered += 1;
-        let is_full = self.kept.len() >= self.count;
-        if is_full && self.kept.last_key_value().is_none_or(|(highest, _)| *highest < ticket) {
-            return Ok(());
-        }
-        self.kept.insert(ticket, read()?);
-        if is_full {
+    pub(in crate::jobs) fn keep(&mut self, ticket: u64, item: T) {
+        self.kept.insert(ticket, item);
+        if self.kept.len() > self.size {
             self.kept.pop_last();
         }
-        Ok(())
+    }
+
+    /// The ticket past which a further sample would start; `None` if this one has all there was.
+    pub(super) fn cut_off(&self) -> Option<u64> {
+        self.kept.last_key_value().filter(|_| self.kept.len() == self.size).map(|(highest, _)| *highest)
+    }
+
+    /// In the order of their tickets, which is a random one.
+    pub(in crate::jobs) fn into_items(self) -> Vec<T> {
+        self.kept.into_values().collect()
     }
 }

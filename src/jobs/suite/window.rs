@@ -12,6 +12,13 @@ pub(crate) struct Window {
 }
 
 impl Window {
+    /// Where a game has chances for both sides.
+    pub(crate) const PLAYABLE: Window = Window { low: -150, high: 150 };
+
+    pub(super) fn holds(self, score: Option<Score>) -> bool {
+        score.is_some_and(|score| self.distance(score) == 0)
+    }
+
     /// How far outside a score lies.
     pub(super) fn distance(self, score: Score) -> i32 {
         (self.low - score.value()).max(score.value() - self.high).max(0)

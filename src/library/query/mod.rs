@@ -9,11 +9,12 @@ mod naming;
 mod sequel;
 mod words;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 pub(super) use words::Names;
 
 use super::{Library, Variation};
+use crate::chess::excerpt;
 use crate::error::{Error, Result};
 
 const MAX_QUERY: usize = 4096;
@@ -43,6 +44,10 @@ pub(crate) struct Selection {
     /// Every row that matches, best first.
     matches: Vec<usize>,
     notes: Vec<String>,
+    /// The rows that each `not` has taken away.
+    pub(crate) excluded: Vec<Vec<Hit>>,
+    /// Every alternative has a `not`, so all else is meant, with a name or without.
+    pub(crate) is_open: bool,
 }
 
 impl Selection {
@@ -72,7 +77,24 @@ impl Selection {
             let variation = &library.variations()[hit.row];
             (variation.line.len() - hit.ply, variation.line.len(), variation.label.name().map(str::len))
         })?;
-        Some(Selection { best: best.row, matches: hits.iter().map(|hit| hit.row).collect(), hits, notes: Vec::new() })
+        let matches = hits.iter().map(|hit| hit.row).collect();
+        Some(Selection { best: best.row, matches, hits, notes: Vec::new(), excluded: Vec::new(), is_open: false })
+    }
+
+    /// Takes away every row that matches `unwanted`, in any meaning. `None` if that leaves none.
+    fn without(mut self, library: &Library, unwanted: &Selection) -> Option<Selection> {
+        let hit_of =
+            |row: usize| unwanted.hits.binary_search_by_key(&row, |hit| hit.row).ok().map(|at| unwanted.hits[at]);
+        let rows: BTreeSet<usize> =
+            unwanted.matches.iter().copied().chain(unwanted.hits.iter().map(|hit| hit.row)).collect();
+        self.excluded.push(rows.iter().map(|&row| hit_of(row).unwrap_or(Hit::whole_row(library, row))).collect());
+        self.hits.retain(|hit| !rows.contains(&hit.row));
+        self.matches.retain(|row| !rows.contains(row));
+        let rest = Selection::of(library, self.hits.clone())?;
+        if rows.contains(&self.best) {
+            self.best = rest.best;
+        }
+        Some(self)
     }
 
     /// Adds the rows of another selection after these.
@@ -105,14 +127,31 @@ pub(crate) fn select(library: &Library, query: &str) -> Result<Selection> {
         return Ok(selection);
     }
     let mut whole: Option<Selection> = None;
+    let mut unwanted = Vec::new();
     for term in query.split(';').map(str::trim).filter(|term| !term.is_empty()) {
+        if let Some(term) = negated(library, term) {
+            unwanted.push(select_term(library, term).ok_or_else(|| advice::no_match(library, term))?);
+            continue;
+        }
         let selection = select_term(library, term).ok_or_else(|| advice::no_match(library, term))?;
         match &mut whole {
             Some(whole) => whole.join(selection),
             None => whole = Some(selection),
         }
     }
-    whole.ok_or_else(|| advice::no_match(library, query))
+    if whole.is_none() && !unwanted.is_empty() {
+        let everything = (0..library.variations().len()).map(|row| Hit::whole_row(library, row)).collect();
+        whole = Selection::of(library, everything).map(|everything| Selection { is_open: true, ..everything });
+    }
+    let whole = whole.ok_or_else(|| advice::no_match(library, query))?;
+    let rest = unwanted.iter().try_fold(whole, |rest, unwanted| rest.without(library, unwanted));
+    rest.ok_or_else(|| Error::Unmet(format!("`{}` leaves no line; take away less with `not`", excerpt(query))))
+}
+
+/// What follows `not`, unless a line is called by the whole term.
+fn negated<'a>(library: &Library, term: &'a str) -> Option<&'a str> {
+    let (word, rest) = term.split_once(char::is_whitespace)?;
+    (word.eq_ignore_ascii_case("not") && naming::exactly(library, term).is_none()).then(|| rest.trim())
 }
 
 /// One alternative of a query.

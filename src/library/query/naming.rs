@@ -58,6 +58,8 @@ pub(super) fn select(library: &Library, term: &str, allows: &dyn Fn(&Variation) 
         best: choice.taken.first()?.head.row,
         matches: all.flat_map(|meaning| &meaning.hits).map(|hit| hit.row).collect(),
         notes: Vec::from_iter(lookup.note(&choice)),
+        excluded: Vec::new(),
+        is_open: false,
     };
     selection.drop_repeats();
     Some(selection)

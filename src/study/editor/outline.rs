@@ -40,15 +40,17 @@ struct Fork {
     row: Option<usize>,
     key: Key,
     position: Chess,
+    has_focus: bool,
 }
 
 impl Outline {
-    /// Every first move has a row. Forks are opened, the nearest first, while they fit in `height`.
-    pub(crate) fn new(editor: &Editor, position: &Chess, height: usize) -> Outline {
+    /// Every first move has a row. Forks are opened while they fit in `height`: those after `focus`, and the nearest, first.
+    pub(crate) fn new(editor: &Editor, position: &Chess, focus: Option<Move>, height: usize) -> Outline {
         let mut rows: Vec<Row> = Vec::new();
         let mut seen = KeySet::from_iter([Key::of(position)]);
-        let mut forks = VecDeque::from([Fork { row: None, key: Key::of(position), position: position.clone() }]);
-        while let Some(fork) = forks.pop_front() {
+        let mut forks =
+            VecDeque::from([Fork { row: None, key: Key::of(position), position: position.clone(), has_focus: false }]);
+        while let Some(fork) = forks.remove(forks.iter().position(|fork| fork.has_focus).unwrap_or(0)) {
             let branches = editor.branches(fork.key);
             if let Some(row) = fork.row.filter(|_| rows.len() + branches.len() > height) {
                 rows[row].hidden = branches.len();
@@ -61,7 +63,8 @@ impl Outline {
                     row.path = [&above.path[..], &[place]].concat();
                 }
                 let end = run(editor, &fork, branch, &mut row.words, &mut seen);
-                forks.extend(end.map(|(key, position)| Fork { row: Some(rows.len()), key, position }));
+                let has_focus = fork.has_focus || (fork.row.is_none() && Some(branch.1) == focus);
+                forks.extend(end.map(|(key, position)| Fork { row: Some(rows.len()), key, position, has_focus }));
                 rows.push(row);
             }
         }

@@ -67,11 +67,12 @@ pub(super) fn moves(screen: &mut Screen, area: Rect, line: &Line, ply: usize) {
 /// The tree from before the last move, so that its alternatives are in view.
 pub(super) fn variations(screen: &mut Screen, area: Rect, editor: &Editor, line: &Line) {
     let area = screen.heading(area, "Your variations");
-    let outline = Outline::new(editor, line.prefix(line.len().saturating_sub(1)).position(), area.height.into());
+    let last_move = line.moves().last().copied();
+    let outline =
+        Outline::new(editor, line.prefix(line.len().saturating_sub(1)).position(), last_move, area.height.into());
     if outline.rows.is_empty() {
         screen.text(line_of(area, 0), "None here. Play a move to add it.", FAINT);
     }
-    let last_move = line.moves().last().copied();
     let current = outline.rows.iter().position(|row| row.indent.is_empty() && Some(row.words[0].mv) == last_move);
     let first = page_start(current.unwrap_or(0), area.height);
     for (index, row) in outline.rows.iter().enumerate().skip(first) {
@@ -142,7 +143,7 @@ fn figures(mv: &MoveView, bar_width: usize, width: u16) -> String {
     let score = mv.score.map(|score| score.to_string()).unwrap_or_default();
     let text = format!("{share:>4} {games:>6} {:bar_width$}{score:>6}", bar(mv.results, bar_width));
     let room = width.saturating_sub(text.chars().count() as u16 + 2);
-    let name = mv.label.as_ref().and_then(|label| label.name()).unwrap_or("");
+    let name = mv.label.as_ref().and_then(|label| label.name()).unwrap_or("").trim_end_matches(" Variation");
     let endings = name.match_indices([':', ',']).map(|(at, _)| name[at + 1..].trim_start().to_owned());
     let remark =
         mv.comment.clone().unwrap_or_else(|| first_fitting([name.to_owned()].into_iter().chain(endings), room));

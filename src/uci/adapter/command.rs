@@ -4,7 +4,7 @@ use shakmaty::{Chess, Move, Position};
 use vampirc_uci::{UciMessage, parse_strict};
 
 use super::Go;
-use crate::chess::{Line, excerpt, read_fen, read_move};
+use crate::chess::{Line, excerpt, read_any_fen, read_move};
 use crate::format::text::{MAX_LINE, Piped};
 
 /// Longer than any legal game.
@@ -121,7 +121,7 @@ fn parse_position(text: &str) -> Result<Line, String> {
     let setup: Vec<&str> = words.by_ref().take_while(|word| !word.eq_ignore_ascii_case("moves")).collect();
     let mut line = match &setup[..] {
         [word] if word.eq_ignore_ascii_case("startpos") => Line::default(),
-        [word, fields @ ..] if word.eq_ignore_ascii_case("fen") => Line::new(read_fen(&fields.join(" "))?),
+        [word, fields @ ..] if word.eq_ignore_ascii_case("fen") => Line::new(read_any_fen(&fields.join(" "))?),
         _ => return Err(format!("`position {}` should have `startpos` or `fen FEN`, then `moves`", excerpt(text))),
     };
     for (ply, word) in (1..).zip(words) {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use shakmaty::{Color, Move, Position};
+use shakmaty::{CastlingMode, Color, Move, Position};
 use vampirc_uci::{UciMessage, UciTimeControl, parse_one};
 
 use super::append_moves;
@@ -113,14 +113,14 @@ impl Go {
     }
 
     /// `position` and `go` for the delegate, with `spent` taken off the mover's clock.
-    pub(crate) fn request(&self, line: &Line, only: &[Move], spent: Duration) -> String {
+    pub(crate) fn request(&self, line: &Line, only: &[Move], mode: CastlingMode, spent: Duration) -> String {
         let mut text = String::from("position ");
         if line.has_standard_start() {
             text += "startpos";
         } else {
             text.extend(["fen ", &fen(&line.start())]);
         }
-        append_moves(&mut text, "moves", line.moves());
+        append_moves(&mut text, "moves", line.moves(), mode);
         text += "\ngo";
         if self.limits.ponder {
             text += " ponder";
@@ -140,7 +140,7 @@ impl Go {
             }
         }
         // Last, since Stockfish reads it to the line's end.
-        append_moves(&mut text, "searchmoves", only);
+        append_moves(&mut text, "searchmoves", only, mode);
         text
     }
 }

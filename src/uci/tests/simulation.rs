@@ -110,7 +110,7 @@ impl World {
                     self.built_in = Some(BuiltIn { id, mv: task.moves[0], ends });
                 }
                 Effect::StopSearch => self.built_in.as_mut().unwrap().ends = Some(self.now),
-                Effect::LogTo(_) | Effect::Exit => {}
+                Effect::Learn(..) | Effect::LogTo(_) | Effect::Exit => {}
             }
         }
     }

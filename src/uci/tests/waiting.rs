@@ -43,7 +43,7 @@ fn the_delegate_loads_once_after_its_options_and_readyok_waits_for_it() {
     }
     rig.pass(millis(40_000));
     assert_eq!(rig.told, ["uci", "setoption name Weights value big", "ucinewgame", "isready"]);
-    assert_eq!(rig.gui.last().unwrap(), "uciok");
+    assert!(!rig.gui.iter().any(|line| line == "readyok"));
     rig.hear("readyok");
     assert_eq!(rig.gui.last().unwrap(), "readyok");
 }

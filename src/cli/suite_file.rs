@@ -1,0 +1,43 @@
+//! A suite being written.
+
+use std::path::{Path, PathBuf};
+
+use super::console;
+use crate::chess::counted;
+use crate::error::Result;
+use crate::format::guard;
+use crate::format::kind::Kind;
+use crate::format::output::Output;
+use crate::format::suite::{Form, Opening};
+use crate::library::Library;
+
+pub(super) struct SuiteFile<'a> {
+    path: &'a Path,
+    form: Form,
+    output: Output<'a>,
+    count: usize,
+}
+
+impl<'a> SuiteFile<'a> {
+    pub(super) fn create(path: &'a Path, form: Form, inputs: &[PathBuf]) -> Result<SuiteFile<'a>> {
+        guard::check(path, if form == Form::Epd { Kind::Epd } else { Kind::Lines }, inputs)?;
+        Ok(SuiteFile { path, form, output: Output::new(path)?, count: 0 })
+    }
+
+    pub(super) fn add(&mut self, opening: &Opening, library: &Library) -> Result<()> {
+        let label = (self.form == Form::Pgn).then(|| library.name_of(opening.line.keys())).flatten();
+        self.count += 1;
+        self.output.write(opening.write(self.form, label.as_ref()).as_bytes())
+    }
+
+    /// Returns the number of positions. None is no reason to empty an older suite.
+    pub(super) fn finish(self) -> Result<usize> {
+        if self.count == 0 && self.path.is_file() {
+            console::note(format!("there are no positions, so {} stays as it was", self.path.display()));
+            return Ok(0);
+        }
+        self.output.commit()?;
+        console::note(format!("{} written to {}", counted(self.count, "position", "positions"), self.path.display()));
+        Ok(self.count)
+    }
+}

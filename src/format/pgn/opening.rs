@@ -1,0 +1,62 @@
+//! A game as an opening: of a suite, or at the start of a match game.
+
+use shakmaty::Chess;
+
+use super::Game;
+use super::lexer::Token;
+use crate::chess::{Line, Score};
+
+const EVAL: &str = "[%eval ";
+
+impl Game<'_> {
+    /// Up to `max_plies` of the main line, and the fault that ended it, if any.
+    pub(crate) fn opening(&self, start: Chess, max_plies: usize) -> (Line, Option<String>) {
+        let mut line = Line::new(start.clone());
+        let fault = self.main_line(start, max_plies, |step| line.push(step.mv));
+        (line, fault)
+    }
+
+    /// The first moves, which a match runner has marked `{book}` since it took them from a suite.
+    pub(crate) fn book_plies(&self) -> usize {
+        let mut plies = 0;
+        let mut marked = 0;
+        for token in self.lexer() {
+            match token {
+                Token::Move(_) if plies > marked => break,
+                Token::Move(_) => plies += 1,
+                Token::Comment(text) if text.trim_ascii_start().starts_with(b"book") => marked = plies,
+                _ => {}
+            }
+        }
+        marked
+    }
+
+    pub(crate) fn has_variations(&self) -> bool {
+        self.lexer().any(|token| token == Token::Open)
+    }
+
+    /// White's evaluation of the last position, from an `[%eval]` after the last move.
+    pub(crate) fn recorded_score(&self) -> Option<Score> {
+        let mut last = None;
+        for token in self.introduction().chain(self.lexer()) {
+            match token {
+                Token::Move(_) => last = None,
+                Token::Comment(text) => last = read_score(&String::from_utf8_lossy(text)).or(last),
+                _ => {}
+            }
+        }
+        last
+    }
+}
+
+pub(super) fn score_comment(score: Score) -> String {
+    format!("{{{EVAL}{}]}}", score.to_string().trim_start_matches('+'))
+}
+
+fn read_score(comment: &str) -> Option<Score> {
+    let value = comment.split_once(EVAL)?.1.split([']', ',']).next()?.trim();
+    match value.strip_prefix('#') {
+        Some(moves) => moves.parse().ok().map(Score::Mate),
+        None => value.parse::<f64>().ok().map(|pawns| Score::Centipawns((100.0 * pawns).round() as i16)),
+    }
+}

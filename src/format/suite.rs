@@ -1,0 +1,108 @@
+//! Opening suites as match runners read them: EPD or PGN, of any size, and perhaps packed.
+
+use std::cell::Cell;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+
+use super::pgn::{self, Game, Unplayable};
+use super::{epd, file, unpack};
+use crate::chess::{Label, Line, Score};
+use crate::error::{Error, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    Epd,
+    Pgn,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Opening {
+    /// From an EPD row it has no moves.
+    pub(crate) line: Line,
+    /// From White's side.
+    pub(crate) score: Option<Score>,
+}
+
+impl Opening {
+    pub(crate) fn write(&self, form: Form, label: Option<&Label>) -> String {
+        match form {
+            Form::Epd => epd::write(self.line.position(), self.score) + "\n",
+            Form::Pgn => pgn::write_opening(&self.line, label, self.score),
+        }
+    }
+}
+
+/// A row or a game. Reading it is the costly part, and is left to the caller.
+pub(crate) enum Entry<'a> {
+    Row(&'a str, epd::Row<'a>),
+    Game(Game<'a>),
+}
+
+impl Entry<'_> {
+    /// Standard chess or Chess960. An error names the file and the line.
+    pub(crate) fn read(&self) -> Result<Opening, String> {
+        match self {
+            Entry::Row(_, row) => {
+                let (position, score) = row.read().map_err(|cause| self.message(&cause))?;
+                Ok(Opening { line: Line::new(position), score })
+            }
+            Entry::Game(game) => {
+                let start = game.any_start().map_err(|cause| match cause {
+                    Unplayable::Fen(fault) => fault,
+                    Unplayable::Variant => game.message("is of a variant that Tabiya does not play"),
+                })?;
+                let (line, fault) = game.opening(start, usize::MAX);
+                fault.map_or(Ok(Opening { line, score: game.recorded_score() }), Err)
+            }
+        }
+    }
+
+    pub(crate) fn message(&self, cause: &str) -> String {
+        match self {
+            Entry::Row(source, row) => format!("{source}: line {}: {cause}", row.number),
+            Entry::Game(game) => game.message(cause),
+        }
+    }
+
+    pub(crate) fn form(&self) -> Form {
+        if matches!(self, Entry::Row(..)) { Form::Epd } else { Form::Pgn }
+    }
+}
+
+/// `consumed` grows by the bytes taken from the file.
+pub(crate) fn each_entry(path: &Path, consumed: &Cell<u64>, mut visit: impl FnMut(Entry) -> Result<()>) -> Result<()> {
+    unpack::each_text(path, &mut file::open(path)?, consumed, &mut |name, text| {
+        let mut text = BufReader::new(text);
+        let head = text.fill_buf().map_err(|cause| Error::data(path, cause))?;
+        if is_pgn(name, head) {
+            return pgn::each_game(name.as_ref(), &mut text, |game| visit(Entry::Game(game)));
+        }
+        epd::each_row(name.as_ref(), text, |row| visit(Entry::Row(name, row)))
+    })
+}
+
+fn is_pgn(name: &str, head: &[u8]) -> bool {
+    let head = head.trim_ascii_start();
+    let file_name = Path::new(name).file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let last_kind = file_name.rsplit('.').find(|part| ["pgn", "epd"].contains(part));
+    last_kind == Some("pgn") || head.starts_with(b"[") || head.starts_with(b"1.")
+}
+
+/// Whether a file starts as a suite does: with positions, or with several games that have no variations.
+pub(crate) fn is_suite(path: &Path) -> bool {
+    const ENTRIES_SEEN: usize = 200;
+    let mut entries = 0;
+    let mut games = 0;
+    let mut verdict = None;
+    // An error is how the visits are cut short, and one from the file shows when it is read in earnest.
+    let _ = each_entry(path, &Cell::new(0), |entry| {
+        entries += 1;
+        match &entry {
+            Entry::Row(..) => verdict = entry.read().is_ok().then_some(true),
+            Entry::Game(game) if game.has_variations() => verdict = Some(false),
+            Entry::Game(_) => games += 1,
+        }
+        if verdict.is_some() || entries == ENTRIES_SEEN { Err(Error::Unmet(String::new())) } else { Ok(()) }
+    });
+    verdict.unwrap_or(games > 1)
+}

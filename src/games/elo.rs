@@ -1,0 +1,31 @@
+//! The Elo difference that a match shows, as fastchess and Fishtest reckon it.
+
+/// Standard deviations either side that hold 95% of a normal distribution.
+const CONFIDENCE: f64 = 1.959_963_984_540_054;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Elo {
+    pub(crate) difference: f64,
+    /// `None` where the interval reaches a score of 0 or 1.
+    pub(crate) margin: Option<f64>,
+}
+
+impl Elo {
+    /// From the counts of each score, lowest to highest in equal steps: three for games, and five for pairs.
+    /// `None` where one side has every point.
+    pub(crate) fn of(counts: &[u64]) -> Option<Elo> {
+        let total = counts.iter().sum::<u64>() as f64;
+        let steps = counts.len().checked_sub(1)? as f64;
+        let mean_of = |value: &dyn Fn(f64) -> f64| {
+            (0..).zip(counts).map(|(step, &count)| count as f64 * value(f64::from(step) / steps)).sum::<f64>() / total
+        };
+        let score = mean_of(&|score| score);
+        let error = CONFIDENCE * (mean_of(&|own| (own - score).powi(2)) / total).sqrt();
+        let margin = difference(score + error).zip(difference(score - error)).map(|(high, low)| (high - low) / 2.0);
+        Some(Elo { difference: difference(score)?, margin })
+    }
+}
+
+fn difference(score: f64) -> Option<f64> {
+    Some(400.0 * (score / (1.0 - score)).log10()).filter(|difference| difference.is_finite())
+}

@@ -1,0 +1,175 @@
+//! Finished games from PGN files that are still being written. Each game is read once.
+
+use std::cell::Cell;
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::{Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use crate::chess::{Line, Outcome};
+use crate::error::{Error, Result};
+use crate::format::kind::{self, Kind};
+use crate::format::pgn::{self, Game, Truncation};
+use crate::format::{file, unpack};
+use crate::report::Report;
+
+/// Longer than any line of a real book.
+const MAX_PLIES: usize = 100;
+/// The bytes at the end of what was read, by which a file shows that it has only grown.
+const SEAM: u64 = 4096;
+
+/// How far a file has been read.
+#[derive(Clone, Copy, Debug, Default)]
+struct Mark {
+    length: u64,
+    seam: u32,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Feed {
+    marks: HashMap<PathBuf, Mark>,
+}
+
+/// The opening of a game, and White's outcome.
+pub(crate) struct Finished {
+    pub(crate) line: Line,
+    pub(crate) outcome: Outcome,
+}
+
+impl Feed {
+    /// Whether a file now holds other games than those that were read from it.
+    pub(crate) fn is_outdated(&self) -> bool {
+        let has_changed = |(path, mark): (&PathBuf, &Mark)| {
+            File::open(path).is_ok_and(|mut file| seam(&mut file, mark.length).ok() != Some(mark.seam))
+        };
+        self.marks.iter().any(has_changed)
+    }
+
+    /// Visits the games that are new in some files and folders. One that does not exist yet has none.
+    pub(crate) fn read(&mut self, paths: &[PathBuf], report: &mut dyn Report, visit: &mut dyn FnMut(Finished)) {
+        for path in paths.iter().flat_map(|path| files(path)) {
+            if let Err(error) = self.read_file(&path, visit) {
+                report.warn(&error.to_string());
+            }
+        }
+    }
+
+    fn read_file(&mut self, path: &Path, visit: &mut dyn FnMut(Finished)) -> Result<()> {
+        let size = fs::metadata(path).map_err(Error::read(path))?.len();
+        let mut length = self.marks.get(path).map_or(0, |mark| mark.length);
+        if length >= size {
+            return Ok(());
+        }
+        let mut file = File::open(path).map_err(Error::read(path))?;
+        let mut head = Vec::new();
+        (&mut file).take(kind::HEAD as u64).read_to_end(&mut head).map_err(Error::read(path))?;
+        let is_utf16 = head.starts_with(b"\xff\xfe") || head.starts_with(b"\xfe\xff");
+        let outcome = match Kind::of(&head) {
+            found if found.is_book() => Err(Error::data(path, format!("it is {found}, and not PGN"))),
+            // Such a file cannot be read from its middle, and no runner writes one.
+            found if found == Kind::Archive || is_utf16 => {
+                let outcome = if length == 0 { read_packed(path, visit) } else { Ok(()) };
+                length = size;
+                outcome
+            }
+            _ => {
+                file.seek(SeekFrom::Start(length)).map_err(Error::read(path))?;
+                read_on(&path.display().to_string(), &mut file, &mut length, visit)
+            }
+        };
+        // A fault would only be met again.
+        let length = if outcome.is_ok() { length } else { size };
+        self.marks.insert(path.to_owned(), Mark { length, seam: seam(&mut file, length).map_err(Error::read(path))? });
+        outcome
+    }
+}
+
+/// Ordinary files only, since a pipe could keep us waiting for ever.
+fn files(path: &Path) -> Vec<PathBuf> {
+    if path.is_file() {
+        return vec![path.to_owned()];
+    }
+    let is_pgn =
+        |path: &PathBuf| [&**path, &path.with_extension("")].into_iter().any(|name| file::extension(name) == "pgn");
+    let is_backup = |path: &PathBuf| file::extension(path) != "pgn" && Kind::by_extension(path) != Some(Kind::Archive);
+    let entries = fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut files: Vec<PathBuf> = entries.filter(|path| is_pgn(path) && !is_backup(path) && path.is_file()).collect();
+    files.sort();
+    files
+}
+
+fn seam(file: &mut File, length: u64) -> std::io::Result<u32> {
+    let mut bytes = vec![0; length.min(SEAM) as usize];
+    file.seek(SeekFrom::Start(length - bytes.len() as u64))?;
+    file.read_exact(&mut bytes)?;
+    Ok(crc32fast::hash(&bytes))
+}
+
+fn read_packed(path: &Path, visit: &mut dyn FnMut(Finished)) -> Result<()> {
+    unpack::each_text(path, &mut file::open(path)?, &Cell::new(0), &mut |name, text| read_on(name, text, &mut 0, visit))
+}
+
+/// Adds to `length` what need not be read again: all but a last game that has no result after its moves yet.
+fn read_on(name: &str, text: &mut dyn Read, length: &mut u64, visit: &mut dyn FnMut(Finished)) -> Result<()> {
+    let mut open = None;
+    let mut read = *length;
+    pgn::split(name, text, Truncation::Accept, &mut 0, &mut |batch| {
+        for part in batch.parts() {
+            if part.number().is_some() {
+                if let Some(earlier) = open.take() {
+                    visit(earlier);
+                }
+                *length = read;
+                open = finished(&part);
+            }
+            read += part.bytes().len() as u64;
+            if part.ends_with_result() {
+                if let Some(game) = open.take() {
+                    visit(game);
+                }
+                *length = read;
+            }
+        }
+        Ok(())
+    })
+}
+
+/// The moves before a fault still tell of the opening.
+fn finished(game: &Game) -> Option<Finished> {
+    let outcome = game.outcome()?;
+    let (line, _) = game.opening(game.any_start().ok()?, MAX_PLIES);
+    // The rest of a result that was read half-written looks like a game without moves.
+    (line.len() > 0).then_some(Finished { line, outcome })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::chess::seeded;
+
+    const GAMES: &str = "\u{feff}[Result \"1-0\"]\n\n1. e4 {book} e5 {+0.1/5 1-0} 1-0\n\n[Result \"*\"]\n\n1. a3 *\n\n\
+        [Result \"0-1\"]\r\n\r\n1. d4\r\n\r\n[Result \"1/2-1/2\"]\n\n1. c4 c5 2. Nc3 1/2-1/2\n\n";
+
+    proptest! {
+        #![proptest_config(seeded(150))]
+        #[test]
+        fn each_game_comes_once_and_whole_however_it_is_written(mut cuts in prop::collection::vec(0..GAMES.len(), 0..6)) {
+            let folder = tempfile::tempdir()?;
+            let mut feed = Feed::default();
+            let mut games = Vec::new();
+            let mut warnings = Vec::new();
+            cuts.sort();
+            for cut in cuts.into_iter().chain([GAMES.len()]) {
+                fs::write(folder.path().join("match.pgn"), &GAMES.as_bytes()[..cut])?;
+                prop_assert!(!feed.is_outdated());
+                feed.read(&[folder.path().to_owned()], &mut warnings, &mut |game| games.push(game.line.movetext()));
+            }
+            prop_assert_eq!(games, ["1. e4 e5", "1. d4", "1. c4 c5 2. Nc3"]);
+            prop_assert!(warnings.is_empty());
+            fs::write(folder.path().join("match.pgn"), GAMES.replace("e5", "e6"))?;
+            prop_assert!(feed.is_outdated());
+        }
+    }
+}

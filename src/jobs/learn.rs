@@ -1,0 +1,54 @@
+//! Keeps experience up with the games that a runner or a bot writes.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use shakmaty::ByColor;
+
+use crate::games::Feed;
+use crate::play::{Book, Experience, Policy, Settings, Steering};
+use crate::report::Report;
+
+/// How the book plays, which decides what a game is blamed on.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Manner {
+    pub(crate) book: Book,
+    pub(crate) policy: Policy,
+    pub(crate) steering: ByColor<Option<Arc<Steering>>>,
+    /// The plies after which the book is left.
+    pub(crate) depth: Option<u64>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Learner {
+    paths: Vec<PathBuf>,
+    manner: Manner,
+    feed: Feed,
+    /// Moves are chosen by a copy while more is learnt.
+    pub(crate) experience: Arc<Experience>,
+}
+
+impl Learner {
+    pub(crate) fn new(paths: Vec<PathBuf>, manner: Manner) -> Learner {
+        Learner { paths, manner, feed: Feed::default(), experience: Arc::default() }
+    }
+
+    /// Reads the new games. If a file has been replaced, it starts afresh.
+    pub(crate) fn catch_up(&mut self, report: &mut dyn Report) {
+        if self.feed.is_outdated() {
+            self.feed = Feed::default();
+            self.experience = Arc::default();
+        }
+        let Manner { book, policy, steering, depth } = &self.manner;
+        let settings = ByColor::new_with(|side| Settings {
+            policy: *policy,
+            steering: steering[side].as_deref(),
+            ..Settings::default()
+        });
+        self.feed.read(&self.paths, report, &mut |game| {
+            let start = game.line.game_ply() - game.line.len() as u64;
+            let line = depth.map(|depth| game.line.prefix(depth.saturating_sub(start) as usize)).unwrap_or(game.line);
+            Arc::make_mut(&mut self.experience).learn(book, settings, &line, game.outcome);
+        });
+    }
+}

@@ -1,0 +1,185 @@
+//! What finished games say of book moves: those that keep losing are avoided.
+//!
+//! A move is taken to be of one of four kinds, and its games tell by Bayes' rule which. So one loss
+//! changes little, five in a row drop it, and a long even record outweighs any bad run.
+
+use shakmaty::{ByColor, Color, Move, Position};
+
+use super::policy::sort;
+use super::{Book, Candidate, Dropped, Settings};
+use crate::chess::{Key, KeyMap, Line, Outcome, Results};
+
+struct Kind {
+    /// Its share of book moves.
+    prior: f64,
+    /// The chances of a loss, a draw and a win.
+    outcomes: [f64; 3],
+    /// How often it should be played, beside a sound move.
+    worth: f64,
+}
+
+/// Refuted, poor, sound and good.
+const KINDS: [Kind; 4] = [
+    Kind { prior: 0.05, outcomes: [0.90, 0.08, 0.02], worth: 0.0 },
+    Kind { prior: 0.10, outcomes: [0.55, 0.30, 0.15], worth: 0.4 },
+    Kind { prior: 0.70, outcomes: [0.30, 0.40, 0.30], worth: 1.0 },
+    Kind { prior: 0.15, outcomes: [0.15, 0.30, 0.55], worth: 2.0 },
+];
+
+/// A move is dropped when it is trusted this many times less than another.
+const DISTRUST: f64 = 8.0;
+/// An alternative makes a choice a real one if it has this share, and is trusted this much.
+const REAL_SHARE: f64 = 0.05;
+const REAL_TRUST: f64 = 0.5;
+/// What a game counts for at each real choice before the last.
+const EARLIER_BLAME: f64 = 1.0 / 16.0;
+/// Weights are multiplied up to at least this, so that a weight of 1 can be reduced.
+const FINE_WEIGHT: u64 = 1000;
+
+/// What a candidate's games come to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Lesson {
+    /// The games in which it was played from the book, blamed on it or not.
+    pub(crate) results: Results,
+    /// The factor for its weight.
+    pub(crate) trust: f64,
+}
+
+#[derive(Clone, Debug)]
+struct Tried {
+    mv: Move,
+    results: Results,
+    /// The losses, draws and wins that are its own doing.
+    blame: [f64; 3],
+}
+
+impl Tried {
+    fn trust(&self) -> f64 {
+        let likelihood =
+            |kind: &Kind| kind.outcomes.iter().zip(self.blame).map(|(chance, games)| games * chance.ln()).sum::<f64>();
+        // Logarithms, since a thousand games' chance is too small for a float.
+        let likeliest = KINDS.iter().map(likelihood).fold(f64::MIN, f64::max);
+        let belief = |kind: &Kind| kind.prior * (likelihood(kind) - likeliest).exp();
+        let worth =
+            KINDS.iter().map(|kind| belief(kind) * kind.worth).sum::<f64>() / KINDS.iter().map(belief).sum::<f64>();
+        (worth / KINDS.iter().map(|kind| kind.prior * kind.worth).sum::<f64>()).max(f64::MIN_POSITIVE)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Experience {
+    positions: KeyMap<Vec<Tried>>,
+    pub(crate) games: u64,
+}
+
+/// One of a game's book moves.
+struct BookMove {
+    key: Key,
+    mv: Move,
+    freedom: Freedom,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Freedom {
+    Forced,
+    /// The alternatives are rare, or have been losing too.
+    Slight,
+    Real,
+}
+
+impl Experience {
+    /// Blames a game, for each side, on the last real choice that the book had in it. `outcome` is White's.
+    pub(crate) fn learn(&mut self, book: &Book, settings: ByColor<Settings>, game: &Line, outcome: Outcome) {
+        let mut book_moves = ByColor::<Vec<BookMove>>::default();
+        let mut line = game.prefix(0);
+        // Two plies in a row outside the book end it, as one is the opponent's in a one-colour book.
+        let mut is_lost = ByColor::<bool>::default();
+        for &mv in game.moves() {
+            let mover = line.position().turn();
+            let probe = book.probe(&line, Settings { experience: None, ..settings[mover] });
+            is_lost[mover] = probe.candidates.is_empty();
+            if is_lost.white && is_lost.black {
+                break;
+            }
+            if probe.playable().iter().any(|candidate| candidate.edge.mv == mv) {
+                let others = probe.playable().iter().filter(|other| other.edge.mv != mv);
+                let freedom = others.map(|other| self.freedom(line.key(), other.edge.mv, probe.share(other))).max();
+                book_moves[mover].push(BookMove { key: line.key(), mv, freedom: freedom.unwrap_or(Freedom::Forced) });
+            }
+            line.push(mv);
+        }
+        for side in Color::ALL {
+            self.blame(&book_moves[side], outcome.seen_by(side));
+        }
+        self.games += 1;
+    }
+
+    fn freedom(&self, key: Key, alternative: Move, share: f64) -> Freedom {
+        let trust = self.tried(key, alternative).map_or(1.0, Tried::trust);
+        if share >= REAL_SHARE && trust >= REAL_TRUST { Freedom::Real } else { Freedom::Slight }
+    }
+
+    fn blame(&mut self, moves: &[BookMove], outcome: Outcome) {
+        let last_choice = (0..moves.len()).max_by_key(|&index| moves[index].freedom);
+        for (index, &BookMove { key, mv, freedom }) in moves.iter().enumerate() {
+            let known = self.positions.entry(key).or_default();
+            let at = known.iter().position(|tried| tried.mv == mv).unwrap_or(known.len());
+            if at == known.len() {
+                known.push(Tried { mv, results: Results::default(), blame: [0.0; 3] });
+            }
+            known[at].results += Results::of(outcome);
+            known[at].blame[outcome as usize] += match freedom {
+                Freedom::Forced => 0.0,
+                _ if Some(index) == last_choice => 1.0,
+                Freedom::Real | Freedom::Slight => EARLIER_BLAME,
+            };
+        }
+    }
+
+    fn tried(&self, key: Key, mv: Move) -> Option<&Tried> {
+        self.positions.get(&key)?.iter().find(|tried| tried.mv == mv)
+    }
+
+    /// Weighs a position's playable candidates anew. The most trusted one always stays.
+    pub(super) fn apply(&self, key: Key, candidates: &mut [Candidate]) {
+        if !self.positions.contains_key(&key) {
+            return;
+        }
+        for candidate in candidates.iter_mut() {
+            let tried = self.tried(key, candidate.edge.mv);
+            candidate.lesson = tried.map(|tried| Lesson { results: tried.results, trust: tried.trust() });
+        }
+        let playable = || candidates.iter().filter(|candidate| candidate.is_playable());
+        let best = playable().map(Candidate::trust).fold(0.0, f64::max);
+        let heaviest = playable().map(|candidate| candidate.weight).max().unwrap_or(0);
+        let unit = if heaviest < FINE_WEIGHT { FINE_WEIGHT } else { 1 };
+        for candidate in candidates.iter_mut().filter(|candidate| candidate.is_playable()) {
+            // Where all have lost, what counts is which have lost least.
+            let factor = candidate.trust() / best.min(1.0);
+            candidate.weight = (((candidate.weight * unit) as f64 * factor).round() as u64).max(1);
+            if candidate.trust() < best.min(1.0) / DISTRUST {
+                candidate.dropped = Some(Dropped::KeepsLosing);
+            }
+        }
+        sort(candidates);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn trust(losses: u32, draws: u32, wins: u32) -> f64 {
+        let mv = Line::read("e4").unwrap().moves()[0];
+        Tried { mv, results: Results::default(), blame: [losses, draws, wins].map(f64::from) }.trust()
+    }
+
+    #[test]
+    fn trust_follows_the_evidence() {
+        assert!((trust(0, 0, 0) - 1.0).abs() < 1e-9);
+        // By hand: (0.055 × 0.4 + 0.21 + 0.0225 × 2) / 0.3325 / 1.04.
+        assert!((trust(1, 0, 0) - 0.801).abs() < 0.001);
+        assert!(trust(4, 0, 0) > 1.0 / DISTRUST && trust(5, 0, 0) < 1.0 / DISTRUST && trust(12, 0, 0) < 0.01);
+        assert!(trust(305, 400, 300) > 0.9 && trust(0, 0, 12) > 1.5 && trust(9000, 0, 0) > 0.0);
+    }
+}

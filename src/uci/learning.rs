@@ -1,0 +1,61 @@
+//! The `Experience` option: games are read on another thread, and moves use what is known so far.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::effect::{Effect, Effects};
+use super::loading::report_faults;
+use crate::chess::counted;
+use crate::jobs::learn::Learner;
+use crate::play::Experience;
+
+/// How long `readyok` waits for the games. python-chess gives us ten seconds.
+pub(super) const READY_WAIT: Duration = Duration::from_secs(5);
+/// How long a `go` does, if no `isready` came first: time for a few new games, and too little to notice.
+pub(super) const GO_WAIT: Duration = Duration::from_millis(20);
+
+#[derive(Debug, Default)]
+pub(super) struct Learning {
+    /// `None` without the option, and while it is reading.
+    learner: Option<Box<Learner>>,
+    pub(super) experience: Option<Arc<Experience>>,
+    /// Tells the current learner from one that new options have replaced.
+    id: u64,
+    pub(super) reading_since: Option<Instant>,
+    /// A new game began while it was reading.
+    is_behind: bool,
+}
+
+impl Learning {
+    /// Forgets all, for other files or another book.
+    pub(super) fn restart(&mut self, learner: Option<Learner>) {
+        *self = Learning { is_behind: true, learner: learner.map(Box::new), id: self.id + 1, ..Learning::default() };
+    }
+
+    pub(super) fn new_game(&mut self) {
+        self.is_behind = true;
+    }
+
+    /// Sets the learner reading, if there may be new games.
+    pub(super) fn advance(&mut self, now: Instant, out: &mut Effects) {
+        if let Some(learner) = self.learner.take_if(|_| self.is_behind) {
+            self.is_behind = false;
+            self.reading_since = Some(now);
+            out.push(Effect::Learn(self.id, learner));
+        }
+    }
+
+    pub(super) fn finish(&mut self, id: u64, learner: Box<Learner>, faults: &[String], out: &mut Effects) {
+        if id != self.id {
+            return;
+        }
+        report_faults(faults, out);
+        let games = learner.experience.games;
+        if self.experience.as_ref().is_none_or(|known| known.games != games) {
+            out.say(format!("Experience: {}", counted(games, "finished game", "finished games")));
+        }
+        self.experience = Some(learner.experience.clone());
+        self.learner = Some(learner);
+        self.reading_since = None;
+    }
+}

@@ -1,0 +1,99 @@
+//! Checking and redrawing suites, and reporting matches.
+
+use serde_json::json;
+
+use crate::sandbox::Sandbox;
+
+const FRENCH: &str = "rnbqkbnr/ppp2ppp/4p3/3p4/3PP3/8/PPP2PPP/RNBQKBNR w KQkq -";
+/// In no book, and plainly a Sicilian.
+const ODD_SICILIAN: &str = "r1bqkb1r/1p2pppp/p1np1n2/8/3NP3/2N5/PPP2PPP/1RBQKBR1 b kq -";
+const MATED: &str = "rnb1kbnr/pppp1ppp/8/4p3/6Pq/5P2/PPPPP2P/RNBQKBNR w KQkq -";
+
+fn with_suites() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("s.epd", format!("{FRENCH} ce 30;\n{ODD_SICILIAN} ce 90;\n8/8 w - -\n{FRENCH} 0 9\n{MATED}\n"));
+    sandbox.write(
+        "s.pgn",
+        "1. e4 e6 2. d4 d5 *\n1. d4 d5 2. e4 e6 *\n1. e4 c5 2. Nf3 d6 *\n1. e4 e4 *\n1. f3 e5 2. g4 Qh4# *\n",
+    );
+    sandbox
+}
+
+#[test]
+fn check_finds_illegal_lines_duplicates_and_finished_games() {
+    let sandbox = with_suites();
+    for (suite, fault) in [("s.epd", "s.epd: line 3: bad FEN"), ("s.pgn", "s.pgn:4: game 4, move 1...")] {
+        let ran = sandbox.run(&format!("check {suite}"));
+        for part in [fault, "1 illegal, 1 duplicate, 1 finished game", "50%  French Defense", "50%  Sicilian Defense"] {
+            assert!(ran.status == 1 && ran.out.contains(part), "{part}: {ran:?}");
+        }
+    }
+    sandbox.ok("suite --count 50 --plies 6 -o own.epd");
+    assert!(sandbox.ok("check own.epd").contains("0 illegal, 0 duplicates, 0 finished games"));
+    sandbox.write("empty.epd", "");
+    sandbox.fails("check empty.epd", 1, "the suite is empty");
+}
+
+#[test]
+fn a_suite_is_drawn_from_another() {
+    let sandbox = with_suites();
+    let drawn = |flags: &str| sandbox.ok(&format!("suite -o - --from {flags}"));
+    assert_eq!(drawn("s.epd"), format!("{FRENCH} hmvc 0; fmvn 1;\n{ODD_SICILIAN} hmvc 0; fmvn 1;\n"));
+    assert_eq!(drawn("s.epd --eval=-100..0 --with-eval"), format!("{ODD_SICILIAN} hmvc 0; fmvn 1; ce 90;\n"));
+    for query in ["sicilian", "'not french'"] {
+        assert_eq!(drawn(&format!("s.epd --opening {query}")), format!("{ODD_SICILIAN} hmvc 0; fmvn 1;\n"));
+    }
+    assert!(drawn("s.pgn --opening french --format pgn").ends_with("\n1. e4 e6 2. d4 d5 *\n\n"));
+    assert_eq!(drawn("s.pgn --plies 1").lines().count(), 3);
+    sandbox.fails("suite --from s.pgn --count 3 -o few.epd", 1, "only 2 of 3");
+    sandbox.fails("suite --from s.epd -o s.epd", 2, "also an input");
+
+    sandbox.ok("suite --count 300 --plies 6 --with-eval -o once.pgn");
+    sandbox.write("twice.pgn", sandbox.text("once.pgn").repeat(2));
+    let sample = drawn("twice.pgn --count 100 --seed 5 --with-eval");
+    assert_eq!(sample.lines().collect::<std::collections::HashSet<_>>().len(), 100);
+    assert!(sample.contains(" ce ") && sample == drawn("once.pgn --count 100 --seed 5 --with-eval"));
+    assert_ne!(sample, drawn("once.pgn --count 100 --seed 6 --with-eval"));
+}
+
+fn game(round: u32, white: &str, opening: &str, result: &str) -> String {
+    let black = if white == "new" { "old" } else { "new" };
+    format!(
+        "[Round \"{round}\"]\n[White \"{white}\"]\n[Black \"{black}\"]\n[Result \"{result}\"]\n{opening} {result}\n\n"
+    )
+}
+
+#[test]
+fn games_are_paired_by_opening_in_whatever_order_they_end() {
+    let sicilian = "\n1. e4 {book} c5 {book} 2. Nf3 {+0.30/12 0.1s}";
+    let french = format!("[FEN \"{FRENCH} 0 3\"]\n\n3. e5 {{+0.2/9}}");
+    let games = [
+        game(1, "new", sicilian, "1-0"),
+        game(3, "old", &sicilian.replace("Nf3", "c3"), "1-0"),
+        game(2, "old", &french, "1-0"),
+        game(1, "old", sicilian, "0-1"),
+        game(3, "new", sicilian, "1-0"),
+        // Some runners give each game a round of its own.
+        game(4, "new", &french, "1/2-1/2"),
+        game(5, "new", "\n1. d4 {book}", "0-1"),
+        game(5, "old", "\n1. d4 {book}", "*"),
+    ];
+    let sandbox = Sandbox::new();
+    sandbox.write("match.pgn", games.concat());
+    let report = sandbox.json("report match.pgn --decisive sharp.pgn");
+    assert_eq!(json!([report["pairs"], report["unpaired"], report["wins"]]), json!([[0, 1, 1, 0, 1], 1, 3]));
+    assert_eq!(
+        report["openings"][0],
+        json!({"eco": "B20", "name": "Sicilian Defense", "games": 4, "wins": 3, "draws": 0, "losses": 1})
+    );
+    assert_eq!(report["openings"][1]["name"], "French Defense");
+    let sharp = sandbox.text("sharp.pgn");
+    assert!(
+        sharp.contains("\n1. e4 c5 *") && sharp.contains(FRENCH) && sharp.matches("[Event").count() == 2,
+        "{sharp}"
+    );
+    assert_eq!(sandbox.json("report match.pgn --player OLD")["pairs"], json!([1, 0, 1, 1, 0]));
+    sandbox.fails("report match.pgn --decisive match.pgn", 2, "also an input");
+    sandbox.write("same.pgn", games[0].replace("old", "new"));
+    sandbox.fails("report same.pgn", 65, "names of their own");
+}
