@@ -19,6 +19,9 @@ const MIN_NOVELTY: f64 = 0.02;
 const DEEPENING: u64 = 4;
 /// How often a deeper search finds a better move, roughly.
 const DEEPENING_GAIN: f64 = 0.125;
+/// People look at every named position, and at every move of a likely one, however rarely those are played.
+const NAMED_INTEREST: f64 = 0.001;
+const MOVE_INTEREST: f64 = 0.005;
 /// A round adds at most this part to what is evaluated, so that its findings steer the next.
 const GROWTH: usize = 20;
 
@@ -37,6 +40,7 @@ pub(super) fn plan(draft: &Draft, region: &Region, searcher: &Searcher, nodes: u
     let graph = &region.graph;
     let attention = Attention::of(draft, graph);
     let ways_in = ways_in(draft, region);
+    let interest = interest(draft, region, &attention);
     let mut unevaluated = Vec::new();
     let mut growth = Vec::new();
     let mut evaluated = 0;
@@ -49,7 +53,7 @@ pub(super) fn plan(draft: &Draft, region: &Region, searcher: &Searcher, nodes: u
         let evaluation = draft.record(key).and_then(|record| record.evaluation.as_ref());
         let Some(searched) = evaluation.map(|evaluation| evaluation.nodes).filter(|&searched| searched >= nodes) else {
             match ways_in[index] {
-                WayIn::Book => unevaluated.extend(propose(Scope::All, nodes, amount)),
+                WayIn::Book => unevaluated.extend(propose(Scope::All, nodes, amount.max(interest[index]))),
                 WayIn::Extension => growth.extend(propose(Scope::All, nodes, amount)),
                 WayIn::None => {}
             }
@@ -74,6 +78,18 @@ pub(super) fn plan(draft: &Draft, region: &Region, searcher: &Searcher, nodes: u
     let room = (size - tasks.len()).min((evaluated / GROWTH).max(searcher.threads()));
     tasks.extend(likeliest(growth, room));
     Plan { tasks, unevaluated: count }
+}
+
+/// The least attention that each position gets for its first search.
+fn interest(draft: &Draft, region: &Region, attention: &Attention) -> Vec<f64> {
+    let graph = &region.graph;
+    let is_named = |index: usize| draft.record(graph.key(index)).is_some_and(|record| record.name.is_some());
+    let mut interest: Vec<f64> =
+        (0..graph.len()).map(|index| if is_named(index) { NAMED_INTEREST } else { 0.0 }).collect();
+    for step in graph.steps() {
+        interest[step.to] = interest[step.to].max(MOVE_INTEREST * attention.amounts[step.from]);
+    }
+    interest
 }
 
 fn likeliest(mut proposals: Vec<Proposal>, count: usize) -> Vec<Task> {
