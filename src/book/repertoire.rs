@@ -6,7 +6,7 @@ use std::path::Path;
 use shakmaty::{Color, Move, Position};
 
 use super::Draft;
-use crate::chess::{Annotation, Key, KeyMap, Tree};
+use crate::chess::{Annotation, Key, KeyMap, Tree, excerpt};
 use crate::error::{Error, Result};
 use crate::format::pgn;
 use crate::format::polyglot::Packed;
@@ -16,7 +16,7 @@ use crate::report::Report;
 const MAIN_LINE_WEIGHT: u64 = 10;
 /// A repertoire is held in memory. The largest published ones have a tenth of this.
 const MAX_MOVES: usize = 2_000_000;
-const WEIGHT_WORD: &str = "weight ";
+const WEIGHT_WORD: &str = "weight";
 const TRANSPOSES: &str = ", transposes";
 
 /// How much its author recommends a move.
@@ -163,17 +163,33 @@ impl Repertoire {
 
 /// The comment that gives a move its weight in an exported tree.
 pub(crate) fn weight_comment(weight: u64, transposes: bool) -> String {
-    format!("{WEIGHT_WORD}{weight}{}", if transposes { TRANSPOSES } else { "" })
+    format!("{WEIGHT_WORD} {weight}{}", if transposes { TRANSPOSES } else { "" })
+}
+
+/// The word after a comment's first, if that is `weight` and a number follows, and the rest of the comment.
+fn weight_word(comment: &str) -> Option<(&str, &str)> {
+    let (name, rest) = comment.split_at_checked(WEIGHT_WORD.len())?;
+    let rest = rest.trim_start_matches([' ', ':', '=']);
+    let is_weight =
+        name.eq_ignore_ascii_case(WEIGHT_WORD) && rest.starts_with(|c: char| c.is_ascii_digit() || c == '-');
+    let end = rest.find(TRANSPOSES).into_iter().chain(rest.find(' ')).min().unwrap_or(rest.len());
+    is_weight.then(|| rest.split_at(end))
 }
 
 /// The weight that a comment starts with, and the rest of it.
 fn split_comment(comment: &str) -> (Option<u64>, &str) {
-    let Some(rest) = comment.strip_prefix(WEIGHT_WORD) else { return (None, comment) };
-    let (digits, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
-    match digits.parse() {
-        Ok(weight) => (Some(weight), rest.strip_prefix(TRANSPOSES).unwrap_or(rest).trim_start()),
-        Err(_) => (None, comment),
+    match weight_word(comment)
+        .and_then(|(word, rest)| Some((word.trim_end_matches([',', ';', '.']).parse().ok()?, rest)))
+    {
+        Some((weight, rest)) => (Some(weight), rest.strip_prefix(TRANSPOSES).unwrap_or(rest).trim_start()),
+        None => (None, comment),
     }
+}
+
+fn mistyped_weight(annotation: &Annotation) -> Option<String> {
+    let comment = annotation.comment.as_deref()?;
+    let (word, _) = weight_word(comment).filter(|_| split_comment(comment).0.is_none())?;
+    Some(format!("`{WEIGHT_WORD} {}` is taken for a comment; a weight is a whole number from 0", excerpt(word)))
 }
 
 /// Both sides' moves, with their marks and comments.
@@ -185,6 +201,7 @@ pub(super) fn read(path: &Path, input: &mut dyn Read, report: &mut dyn Report) -
         if let Some(start) = chapter.admit(&game, &GameFilter::default()) {
             let (tree, faults) = game.tree(start);
             chapter.note_faults(faults);
+            chapter.faults.extend(tree.notes().filter_map(mistyped_weight).map(|cause| game.message(&cause)));
             if Key::of(&tree.start) != Key::START {
                 repertoire.draft.starts.push(tree.start.clone());
             }
@@ -232,5 +249,10 @@ mod tests {
         let pgn =
             format!("1. e4 {{{} by test}} (1. d4 {{weight 0}}) (1. c4 {{weight matters}}) *", weight_comment(42, true));
         assert_eq!(moves(&pgn, ""), ["e4 42 by test", "d4 0", "c4 1 weight matters"]);
+        let typed = "1. e4 {Weight: 20} (1. d4 {weight 1.5}) (1. c4 {weight -3}) *";
+        assert_eq!(moves(typed, ""), ["e4 20", "d4 1 weight 1.5", "c4 1 weight -3"]);
+        let mut warnings = Vec::new();
+        read(Path::new("t.pgn"), &mut typed.as_bytes(), &mut warnings).unwrap();
+        assert_eq!(warnings.len(), 2);
     }
 }

@@ -1,6 +1,7 @@
 //! From a position to what one book knows of it.
 
 use std::fmt::Debug;
+use std::sync::LazyLock;
 
 use shakmaty::{ByColor, Chess, Move};
 
@@ -57,11 +58,13 @@ pub(crate) trait Source: Debug + Send + Sync {
 
 /// The standard start, and those of Chess960 that a book has.
 pub(crate) fn roots(source: &dyn Source) -> Result<Vec<Line>> {
+    static STARTS: LazyLock<Vec<Line>> = LazyLock::new(|| {
+        (0..BACK_RANKS).map(|number| Line::new(chess960_start(ByColor { white: number, black: number }))).collect()
+    });
     let mut roots = vec![Line::default()];
-    for number in 0..BACK_RANKS {
-        let start = Line::new(chess960_start(ByColor { white: number, black: number }));
+    for start in STARTS.iter().filter(|start| start.key() != Key::START) {
         if !source.record(start.key(), start.position())?.is_empty() {
-            roots.push(start);
+            roots.push(start.clone());
         }
     }
     Ok(roots)

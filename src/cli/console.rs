@@ -65,7 +65,7 @@ pub(super) fn note_written(summary: Option<&dyn Display>, written: &Written, pat
     warn_unreached(written.unreached);
     if let Some(cut) = &written.cut {
         note(format!(
-            "the tree is full at {MAX_MOVES} moves, so its {} are cut: {} of games come to a cut, and {} left out",
+            "the tree is full at {MAX_MOVES} moves, so its {} are cut: {} of games come to a cut, and {} in no other line",
             counted(cut.lines, "unlikeliest line", "unlikeliest lines"),
             percent(cut.chance),
             counted(cut.positions, "position is", "positions are"),

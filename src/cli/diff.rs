@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::context::Books;
 use super::{Context, console};
-use crate::chess::{Line, counted, san, uci};
+use crate::chess::{Line, counted, fen, san, uci, uci_in};
 use crate::error::{Error, Result};
 use crate::jobs::diff::{Comparison, Difference, Shares, diff, share};
 use crate::library::Library;
@@ -38,6 +38,7 @@ pub(super) struct Diff {
 
 #[derive(Serialize)]
 struct DifferenceView {
+    fen: String,
     moves: Vec<String>,
     reach: f64,
     first: BTreeMap<String, f64>,
@@ -49,6 +50,7 @@ impl Diff {
         let first = context.book(&Books { book: vec![self.first.clone()] })?;
         let second = context.book(&Books { book: vec![self.second.clone()] })?;
         let comparison = diff(&first, &second)?;
+        console::warn_unreached(comparison.unreached());
         let limit = self.limit.unwrap_or(if self.json { usize::MAX } else { DEFAULT_LIMIT });
         let shown = largest(&comparison.differences, limit);
         if self.json {
@@ -89,9 +91,12 @@ fn largest(differences: &[Difference], limit: usize) -> Vec<&Difference> {
 }
 
 fn view(comparison: &Comparison, difference: &Difference) -> DifferenceView {
-    let by_name = |shares: &Shares| shares.iter().map(|&(mv, share)| (uci(mv).to_string(), share)).collect();
+    let line = comparison.line(difference);
+    let by_name =
+        |shares: &Shares| shares.iter().map(|&(mv, share)| (uci_in(line.position(), mv).to_string(), share)).collect();
     DifferenceView {
-        moves: comparison.line(difference).uci_moves(),
+        fen: fen(line.position()),
+        moves: line.uci_moves(),
         reach: difference.reach,
         first: by_name(&difference.first),
         second: by_name(&difference.second),
@@ -99,7 +104,10 @@ fn view(comparison: &Comparison, difference: &Difference) -> DifferenceView {
 }
 
 fn describe(line: &Line, difference: &Difference, library: &Library) -> Vec<String> {
-    let moves = if line.len() == 0 { "the start".into() } else { line.movetext() };
+    let mut moves = if line.len() == 0 { "the start".into() } else { line.movetext() };
+    if !line.has_standard_start() {
+        moves = format!("{}: {moves}", fen(&line.start()));
+    }
     let name = library.name_of(line.keys()).map(|label| format!("  {label}")).unwrap_or_default();
     let mut lines = vec![String::new(), format!("{moves}  ({}){name}", one_in(difference.reach))];
     let mut changed: Vec<_> = difference.first.iter().chain(&difference.second).map(|&(mv, _)| mv).collect();

@@ -12,7 +12,7 @@ use crate::format::kind::Kind;
 use crate::format::{file, guard, output, pgn};
 use crate::jobs::annotate::copy_statistics;
 use crate::jobs::export::Export as Job;
-use crate::jobs::writer::Fact;
+use crate::jobs::writer::{Fact, Written};
 use crate::library::{Library, store};
 use crate::play::Book;
 
@@ -87,7 +87,9 @@ impl Export {
         let steering = steering(&book.library, self.opening.as_deref())?;
         let mut job = Job::new(book, steering.as_ref());
         if kind.is_book() {
-            console::note_written(None, &job.write_book(&self.output)?, &self.output);
+            // The job's own walk has said what no line reaches.
+            let written = Written { unreached: 0, ..job.write_book(&self.output)? };
+            console::note_written(None, &written, &self.output);
         } else if kind == Kind::Library {
             console::note(store(Some(&self.output), &job.rows()?)?);
             console::note_left_out("a library row", &job.facts_beyond(&[]));

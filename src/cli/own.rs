@@ -14,7 +14,7 @@ const MAX_SHOWN: usize = 10;
 #[derive(Args)]
 #[command(after_help = "Examples:\n  tabiya remove \"My Anti-Sicilian\"\n  tabiya remove \"My French\" --all")]
 pub(super) struct Remove {
-    /// Its name, the start of its name, its moves, or a query as for `list`
+    /// Its name, its moves, or a query as for `list`
     #[arg(required = true)]
     query: Vec<String>,
     /// Remove every line of yours that matches
@@ -26,7 +26,7 @@ pub(super) struct Remove {
 #[derive(Args)]
 #[command(after_help = "Example:\n  tabiya rename \"My Anti-Sicilian\" \"Sicilian, 2. Na3\"")]
 pub(super) struct Rename {
-    /// Its name, the start of its name, its moves, or a query as for `list`
+    /// Its name, its moves, or a query as for `list`
     query: String,
     /// The new name, perhaps after an ECO code
     name: String,
@@ -86,5 +86,5 @@ pub(super) fn refuse_several(lines: &[&Variation], all: bool) -> Result<()> {
     for line in lines.iter().take(MAX_SHOWN) {
         console::note(line.summary());
     }
-    Err(Error::Usage(format!("{} lines match, and nothing was changed; name one, or add --all", lines.len())))
+    Err(Error::Usage(format!("{} lines match, and nothing was changed; add --all to change them all", lines.len())))
 }

@@ -129,7 +129,7 @@ fn describe(repertoire: &Repertoire, game: &Reviewed) -> String {
         game.departures.iter().map(|departure| event(repertoire, game.line_to(departure).position(), departure));
     let mut story = events.collect::<Vec<_>>().join("; it transposed back, and ");
     if story.is_empty() {
-        story = "it never left the repertoire".into();
+        story = "it ends inside the repertoire".into();
     }
     let name = |player: &Option<String>| player.clone().unwrap_or("?".into());
     format!(
@@ -145,6 +145,8 @@ fn event(repertoire: &Repertoire, position: &Chess, departure: &Departure) -> St
     let played = numbered(position, departure.played);
     let expected = || alternatives(position, &Vec::from_iter(repertoire.moves(departure.key)));
     match departure.by {
+        Leaver::Us if expected().is_empty() => format!("you left with {played}, which you marked as bad"),
+        Leaver::Nobody if departure.ply == 0 => "it starts outside the repertoire".into(),
         Leaver::Us => format!("you left with {played}, in place of {}", expected()),
         Leaver::Them => format!("they left with {played}, in place of {}", expected()),
         Leaver::Nobody => format!("the repertoire ended before {played}"),
@@ -171,12 +173,12 @@ fn summary(repertoire: &Repertoire, review: &Review, library: &Library) -> Vec<S
         let expected: Vec<Move> = repertoire.moves(lapse.line.key()).collect();
         let place = if lapse.line.len() == 0 { "the start".into() } else { lapse.line.movetext() };
         lines.push(format!("  {:10} {place}", counted(lapse.games, "game", "games")));
-        lines.push(format!(
-            "  {:10} play {}, not {}",
-            "",
-            alternatives(position, &expected),
-            alternatives(position, &lapse.played)
-        ));
+        let played = alternatives(position, &lapse.played);
+        let advice = match alternatives(position, &expected) {
+            expected if expected.is_empty() => format!("avoid {played}"),
+            expected => format!("play {expected}, not {played}"),
+        };
+        lines.push(format!("  {:10} {advice}", ""));
     }
     let surprises = review.surprises(SUMMARY_LINES);
     if !surprises.is_empty() {

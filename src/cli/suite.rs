@@ -88,9 +88,9 @@ impl Suite {
             None => self.make(&book, steering.as_ref())?.into_iter().try_for_each(keep)?,
         }
         let found = file.finish()?;
-        if self.eval.is_some() && self.engine.is_none() && self.from.is_none() {
+        if self.eval.is_some() && self.engine.is_none() {
             console::note(
-                "the window went by the book's values, and an engine will put a good part outside it; add --engine to meet it",
+                "the window went by stored values, and an engine will put a good part outside it; add --engine to meet it",
             );
         }
         let wanted = self.count.map_or(1, |count| self.shard.quotas(count as usize).iter().sum());
@@ -172,6 +172,7 @@ impl Suite {
             plies: self.plies.map(usize::from),
             seed: self.seed,
             window: self.eval,
+            wants_scores: self.with_eval,
             steering,
             castling: self.rules.mode(),
         };
@@ -180,7 +181,7 @@ impl Suite {
         for (count, what) in [
             (done.faulty, "faulty"),
             (done.duplicates, "duplicated"),
-            (done.unvalued, "left out for want of an evaluation; add --engine"),
+            (done.unvalued, "without an evaluation, which takes --engine"),
         ] {
             if count > 0 {
                 summary += &format!(", {count} {what}");

@@ -2,13 +2,15 @@
 //!
 //! ```text
 //! tabiya-progress 1
-//! 823c9b50fd114196 2026-03-01T18:04:11Z right
+//! 823c9b50fd114196 e7e6 2026-03-01T18:04:11Z right
 //! ```
 
 use std::fs::{self, File};
 use std::io::{ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::time::SystemTime;
+
+use shakmaty::uci::UciMove;
 
 use super::{file, text};
 use crate::chess::{Key, excerpt};
@@ -19,13 +21,15 @@ use crate::report::Report;
 pub(crate) const FILE_NAME: &str = "drill.progress";
 const MAGIC: &str = "tabiya-progress";
 const VERSION: &str = "1";
-/// Six million answers.
+/// Five million answers.
 const MAX_FILE: u64 = 256 << 20;
 
 /// The first try at a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Answer {
     pub(crate) key: Key,
+    /// The repertoire's move that was played, or should have been.
+    pub(crate) mv: UciMove,
     pub(crate) time: SystemTime,
     pub(crate) is_right: bool,
 }
@@ -58,9 +62,10 @@ pub(crate) fn read(path: &Path, report: &mut dyn Report) -> Result<Vec<Answer>> 
 }
 
 fn read_answer(words: &[&str]) -> Option<Answer> {
-    let [key, time, verdict @ ("right" | "wrong")] = *words else { return None };
+    let [key, mv, time, verdict @ ("right" | "wrong")] = *words else { return None };
     Some(Answer {
         key: Key(u64::from_str_radix(key, 16).ok()?),
+        mv: mv.parse().ok()?,
         time: humantime::parse_rfc3339(time).ok()?,
         is_right: verdict == "right",
     })
@@ -69,7 +74,8 @@ fn read_answer(words: &[&str]) -> Option<Answer> {
 /// Drills that run at once take turns.
 pub(crate) fn append(path: &Path, answer: Answer) -> Result<()> {
     let verdict = if answer.is_right { "right" } else { "wrong" };
-    let line = format!("{:016x} {} {verdict}\n", answer.key.0, humantime::format_rfc3339_seconds(answer.time));
+    let time = humantime::format_rfc3339_seconds(answer.time);
+    let line = format!("{:016x} {} {time} {verdict}\n", answer.key.0, answer.mv);
     let append = || {
         fs::create_dir_all(path.parent().unwrap_or(path))?;
         let mut file = File::options().read(true).append(true).create(true).open(path)?;
@@ -108,7 +114,7 @@ mod tests {
             let path = folder.path().join(FILE_NAME);
             let mut answers = Vec::new();
             for (second, (key, is_right)) in (0..).zip(tries) {
-                answers.push(Answer { key: Key(key), time: SystemTime::UNIX_EPOCH + Duration::from_secs(second), is_right });
+                answers.push(Answer { key: Key(key), mv: "e7e8q".parse()?, time: SystemTime::UNIX_EPOCH + Duration::from_secs(second), is_right });
                 append(&path, answers[answers.len() - 1])?;
                 if second == 0 {
                     File::options().write(true).open(&path)?.set_len(fs::metadata(&path)?.len() - cut)?;

@@ -26,6 +26,22 @@ impl Elo {
     }
 }
 
+pub(super) fn expected_score(difference: f64) -> f64 {
+    1.0 / (1.0 + 10f64.powf(-difference / 400.0))
+}
+
 fn difference(score: f64) -> Option<f64> {
     Some(400.0 * (score / (1.0 - score)).log10()).filter(|difference| difference.is_finite())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_figures_are_those_that_fastchess_prints() {
+        let Elo { difference, margin } = Elo::of(&[2, 1, 4, 3, 0]).unwrap();
+        assert_eq!(format!("{difference:.2} +/- {:.2}", margin.unwrap()), "-34.86 +/- 122.07");
+        assert_eq!((Elo::of(&[0, 0, 0, 0, 3]), Elo::of(&[0, 1, 0, 0, 1]).unwrap().margin), (None, None));
+    }
 }

@@ -6,6 +6,7 @@ use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
+use super::elo::expected_score;
 use crate::chess::{Line, Outcome};
 use crate::error::{Error, Result};
 use crate::format::kind::{self, Kind};
@@ -17,6 +18,9 @@ use crate::report::Report;
 const MAX_PLIES: usize = 100;
 /// The bytes at the end of what was read, by which a file shows that it has only grown.
 const SEAM: u64 = 4096;
+
+/// Terminations that say nothing of the opening.
+const UNPLAYED: [&str; 5] = ["abandoned", "unterminated", "infraction", "illegal move", "stalled"];
 
 /// How far a file has been read.
 #[derive(Clone, Copy, Debug, Default)]
@@ -34,20 +38,22 @@ pub(crate) struct Feed {
 pub(crate) struct Finished {
     pub(crate) line: Line,
     pub(crate) outcome: Outcome,
+    /// White's expected score by the ratings; a half without them.
+    pub(crate) expected: f64,
 }
 
 impl Feed {
-    /// Whether a file now holds other games than those that were read from it.
+    /// Whether a file is gone, or holds other games than those that were read from it.
     pub(crate) fn is_outdated(&self) -> bool {
         let has_changed = |(path, mark): (&PathBuf, &Mark)| {
-            File::open(path).is_ok_and(|mut file| seam(&mut file, mark.length).ok() != Some(mark.seam))
+            File::open(path).and_then(|mut file| seam(&mut file, mark.length)).ok() != Some(mark.seam)
         };
         self.marks.iter().any(has_changed)
     }
 
     /// Visits the games that are new in some files and folders. One that does not exist yet has none.
     pub(crate) fn read(&mut self, paths: &[PathBuf], report: &mut dyn Report, visit: &mut dyn FnMut(Finished)) {
-        for path in paths.iter().flat_map(|path| files(path)) {
+        for path in paths.iter().flat_map(|path| files(path)).filter_map(|path| path.canonicalize().ok()) {
             if let Err(error) = self.read_file(&path, visit) {
                 report.warn(&error.to_string());
             }
@@ -136,10 +142,16 @@ fn read_on(name: &str, text: &mut dyn Read, length: &mut u64, visit: &mut dyn Fn
 
 /// The moves before a fault still tell of the opening.
 fn finished(game: &Game) -> Option<Finished> {
-    let outcome = game.outcome()?;
+    let termination = game.tag("Termination").unwrap_or_default().to_ascii_lowercase();
+    let outcome = game.outcome().filter(|_| !UNPLAYED.iter().any(|word| termination.contains(word)))?;
+    let rating = |tag: &str| {
+        game.tag(tag)?.trim_end_matches('?').parse::<u16>().ok().filter(|&rating| rating > 0).map(f64::from)
+    };
+    let expected =
+        rating("WhiteElo").zip(rating("BlackElo")).map_or(0.5, |(white, black)| expected_score(white - black));
     let (line, _) = game.opening(game.any_start().ok()?, MAX_PLIES);
     // The rest of a result that was read half-written looks like a game without moves.
-    (line.len() > 0).then_some(Finished { line, outcome })
+    (line.len() > 0).then_some(Finished { line, outcome, expected })
 }
 
 #[cfg(test)]

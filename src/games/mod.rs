@@ -14,7 +14,7 @@ mod tally;
 pub(crate) use count::{MainLines, Resources, tally};
 pub(crate) use date::Period;
 pub(crate) use elo::Elo;
-pub(crate) use feed::Feed;
+pub(crate) use feed::{Feed, Finished};
 pub(crate) use filter::{GameFilter, Variant};
 pub(crate) use player::Player;
 pub(crate) use speed::TimeControl;

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use shakmaty::Move;
 
-use crate::book::{Draft, Graph, Ways, legal, walk};
+use crate::book::{Draft, Graph, Ways, legal, roots, walk};
 use crate::chess::{KeySet, Results};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::format::abk::{DEFAULT_PRIORITY, MoveRecord, Tree};
 use crate::play::{Candidate, Policy};
 
@@ -18,6 +18,8 @@ pub(crate) const MAX_MOVES: usize = 500_000;
 const SHARE_OF_UNPLAYED: f64 = 0.001;
 /// Weights that stand in for games are scaled down to this.
 const MAX_GAMES: u64 = 1_000_000;
+
+pub(super) const ONE_START: &str = "a tree has only the standard start, so a book with Chess960 needs a .tbk or .bin";
 
 /// What did not fit.
 #[derive(Debug, Default)]
@@ -75,6 +77,9 @@ struct Way {
 }
 
 pub(super) fn unfold(draft: &Draft, wanted: KeySet, path: &Path, max_moves: usize) -> Result<Unfolded> {
+    if roots(draft)?.len() > 1 {
+        return Err(Error::data(path, ONE_START));
+    }
     let mut has_scaled_games = false;
     let mut moves: Vec<Vec<MoveRecord>> = Vec::new();
     let graph = walk(wanted, |_, here| {
@@ -83,10 +88,7 @@ pub(super) fn unfold(draft: &Draft, wanted: KeySet, path: &Path, max_moves: usiz
         let are_real = has_real_games(&candidates);
         has_scaled_games |= !are_real && candidates.iter().any(|candidate| candidate.edge.games() > 0);
         moves.push(candidates.iter().map(|candidate| move_record(candidate, &candidates, are_real)).collect());
-        Ok(Ways {
-            moves: candidates.iter().map(|candidate| candidate.edge.mv).collect(),
-            may_bridge: candidates.is_empty(),
-        })
+        Ok(Ways { moves: candidates.iter().map(|candidate| candidate.edge.mv).collect(), may_bridge: true })
     })?;
 
     let mut tree = Tree::new(path);

@@ -187,7 +187,9 @@ fn advice(summary: &Summary, recipe: &Recipe, most_games: u64) -> String {
             )
         }
         (_, Some(flag)) => format!("loosen or drop {flag}"),
-        _ if summary.used() <= summary.faulty => "check that the input is PGN of standard chess".into(),
+        _ if summary.used() <= summary.faulty => {
+            "check that the input is PGN of standard chess, or give --variant".into()
+        }
         (Material::Games { .. }, None) => {
             "no move of the chosen side won or drew, so check --color and --max-ply, or use --repertoire".into()
         }

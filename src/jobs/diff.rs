@@ -2,8 +2,8 @@
 
 use shakmaty::Move;
 
-use super::limits::{check_walk, listed_positions};
-use crate::book::{Graph, Ways, walk};
+use super::limits::{check_walk, listed_positions, starts};
+use crate::book::{Graph, Ways, walk_from};
 use crate::chess::Line;
 use crate::error::Result;
 use crate::play::{Book, Probe, Settings};
@@ -37,6 +37,11 @@ pub(crate) struct Comparison {
 }
 
 impl Comparison {
+    /// Positions of either book that no line leads to, and that were not compared.
+    pub(crate) fn unreached(&self) -> usize {
+        self.graph.unreached
+    }
+
     pub(crate) fn line(&self, difference: &Difference) -> Line {
         self.graph.line(difference.index)
     }
@@ -46,7 +51,7 @@ pub(crate) fn diff(first: &Book, second: &Book) -> Result<Comparison> {
     let mut wanted = listed_positions(first)?;
     wanted.extend(listed_positions(second)?);
     let mut shares: Vec<[Shares; 2]> = Vec::new();
-    let graph = walk(wanted, |walk, here| {
+    let graph = walk_from(starts([first, second])?, wanted, |walk, here| {
         check_walk(walk)?;
         let probes =
             [first.probe_walk(walk, here, Settings::default())?, second.probe_walk(walk, here, Settings::default())?];
@@ -62,7 +67,7 @@ pub(crate) fn diff(first: &Book, second: &Book) -> Result<Comparison> {
 
     // Where a book has no move, the game goes on by the other's, or else by any that is known.
     let reach_under = |book: usize| {
-        graph.reach(vec![1.0], |at| {
+        graph.reach(graph.one_game(), |at| {
             let step = &graph.steps()[at];
             let playing =
                 [book, 1 - book].into_iter().map(|book| &shares[step.from][book]).find(|moves| !moves.is_empty());

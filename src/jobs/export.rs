@@ -5,10 +5,11 @@ use std::path::Path;
 
 use shakmaty::Chess;
 
-use super::limits::{check_walk, listed_positions};
+use super::arena::ONE_START;
+use super::limits::{check_walk, listed_positions, starts};
 use super::writer::{BookWriter, Fact, Written, kind_for};
 use crate::book::repertoire::weight_comment;
-use crate::book::{Draft, Graph, Ways, packed, walk};
+use crate::book::{Draft, Graph, Ways, packed, walk_from};
 use crate::chess::{Annotation, Edge, Edit, Key, Label, Line, Node, Tree};
 use crate::error::{Error, Result};
 use crate::format::kind::Kind;
@@ -49,6 +50,9 @@ impl<'a> Export<'a> {
             known.push(probe.candidates.iter().map(|known| (weight(known), known.edge.annotation.clone())).collect());
             Ok(())
         })?;
+        if graph.roots() > 1 {
+            return Err(Error::Data(ONE_START.into()));
+        }
         let mut tree = Tree::new(Chess::default());
         let mut nodes = vec![Tree::<Annotation>::ROOT; graph.len()];
         // A position's index is above that of the one before it, so its node is there in time.
@@ -95,7 +99,7 @@ impl<'a> Export<'a> {
     /// Visits the positions in the order of their indices.
     fn walk(&mut self, mut visit: impl FnMut(Key, Probe) -> Result<()>) -> Result<Graph> {
         let settings = Settings { steering: self.steering, ..Settings::default() };
-        let graph = walk(listed_positions(self.book)?, |walk, here| {
+        let graph = walk_from(starts([self.book])?, listed_positions(self.book)?, |walk, here| {
             check_walk(walk)?;
             let mut probe = self.book.probe_walk(walk, here, settings)?;
             for avoided in probe.candidates.extract_if(.., |candidate| candidate.dropped == Some(Dropped::Avoided)) {

@@ -33,6 +33,11 @@ impl Learner {
         Learner { paths, manner, feed: Feed::default(), experience: Arc::default() }
     }
 
+    /// The paths at which there is nothing yet.
+    pub(crate) fn missing(&self) -> impl Iterator<Item = &PathBuf> {
+        self.paths.iter().filter(|path| !path.exists())
+    }
+
     /// Reads the new games. If a file has been replaced, it starts afresh.
     pub(crate) fn catch_up(&mut self, report: &mut dyn Report) {
         if self.feed.is_outdated() {
@@ -45,10 +50,12 @@ impl Learner {
             steering: steering[side].as_deref(),
             ..Settings::default()
         });
-        self.feed.read(&self.paths, report, &mut |game| {
-            let start = game.line.game_ply() - game.line.len() as u64;
-            let line = depth.map(|depth| game.line.prefix(depth.saturating_sub(start) as usize)).unwrap_or(game.line);
-            Arc::make_mut(&mut self.experience).learn(book, settings, &line, game.outcome);
+        self.feed.read(&self.paths, report, &mut |mut game| {
+            if let Some(depth) = depth.filter(|&depth| depth < game.line.game_ply()) {
+                let start = game.line.game_ply() - game.line.len() as u64;
+                game.line = game.line.prefix(depth.saturating_sub(start) as usize);
+            }
+            Arc::make_mut(&mut self.experience).learn(book, settings, &game);
         });
     }
 }

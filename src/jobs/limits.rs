@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::book::Walk;
-use crate::chess::KeySet;
+use crate::book::{Walk, roots};
+use crate::chess::{KeySet, Line};
 use crate::error::{Error, Result};
 use crate::play::Book;
 
@@ -24,6 +24,15 @@ pub(super) fn listed_positions(book: &Book) -> Result<KeySet> {
         keys.extend(book.source.keys()?);
     }
     Ok(keys)
+}
+
+/// The starts that any of the books has.
+pub(super) fn starts<'a>(books: impl IntoIterator<Item = &'a Book>) -> Result<Vec<Line>> {
+    let mut starts = vec![Line::default()];
+    for book in books.into_iter().flat_map(|book| &book.books) {
+        starts.extend(roots(&*book.source)?);
+    }
+    Ok(starts)
 }
 
 /// For books that do not say truly how large they are. Two books may have twice the entries of one.

@@ -90,7 +90,7 @@ pub(crate) fn read_match(
         // Where a runner does not mark a suite's moves, they are among those that both games share.
         let shared = one.line.moves().iter().zip(other.line.moves()).take_while(|(one, other)| one == other).count();
         let opening = one.line.prefix(shared);
-        if half_points != 2 && seen.insert(opening.key()) {
+        if half_points != 2 && opening.key() != Key::START && seen.insert(opening.key()) {
             decisive.push(opening);
         }
     }

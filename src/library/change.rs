@@ -47,9 +47,12 @@ impl OwnLines {
         if !all && !exact.is_empty() {
             return Ok(exact);
         }
-        // An import gives its lines one beginning, whatever words that has.
-        let starts_so =
-            |own: &&Variation| label.name().zip(own.label.name()).is_some_and(|(start, name)| name.starts_with(start));
+        // An import gives its lines one name, whatever words that has, and a branch its move after a comma.
+        let starts_so = |own: &&Variation| {
+            label.name().zip(own.label.name()).is_some_and(|(start, name)| {
+                name.strip_prefix(start).is_some_and(|rest| rest.is_empty() || rest.starts_with(", "))
+            })
+        };
         let mut found: Vec<&Variation> = self.library.variations().iter().filter(starts_so).collect();
         if found.is_empty() {
             found.extend(select(&self.library, query).iter().flat_map(|selection| selection.matches(&self.library)));

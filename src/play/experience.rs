@@ -7,7 +7,8 @@ use shakmaty::{ByColor, Color, Move, Position};
 
 use super::policy::sort;
 use super::{Book, Candidate, Dropped, Settings};
-use crate::chess::{Key, KeyMap, Line, Outcome, Results};
+use crate::chess::{Key, KeyMap, Outcome, Results};
+use crate::games::Finished;
 
 struct Kind {
     /// Its share of book moves.
@@ -88,13 +89,13 @@ enum Freedom {
 }
 
 impl Experience {
-    /// Blames a game, for each side, on the last real choice that the book had in it. `outcome` is White's.
-    pub(crate) fn learn(&mut self, book: &Book, settings: ByColor<Settings>, game: &Line, outcome: Outcome) {
+    /// Blames a game, for each side, on the last real choice that the book had in it.
+    pub(crate) fn learn(&mut self, book: &Book, settings: ByColor<Settings>, game: &Finished) {
         let mut book_moves = ByColor::<Vec<BookMove>>::default();
-        let mut line = game.prefix(0);
+        let mut line = game.line.prefix(0);
         // Two plies in a row outside the book end it, as one is the opponent's in a one-colour book.
         let mut is_lost = ByColor::<bool>::default();
-        for &mv in game.moves() {
+        for &mv in game.line.moves() {
             let mover = line.position().turn();
             let probe = book.probe(&line, Settings { experience: None, ..settings[mover] });
             is_lost[mover] = probe.candidates.is_empty();
@@ -108,8 +109,14 @@ impl Experience {
             }
             line.push(mv);
         }
+        // A result that the ratings foretold says little of the opening.
+        let surprise = match game.outcome {
+            Outcome::Win => 1.0 - game.expected,
+            Outcome::Draw => 0.5,
+            Outcome::Loss => game.expected,
+        };
         for side in Color::ALL {
-            self.blame(&book_moves[side], outcome.seen_by(side));
+            self.blame(&book_moves[side], game.outcome.seen_by(side), (2.0 * surprise).min(1.0));
         }
         self.games += 1;
     }
@@ -119,7 +126,7 @@ impl Experience {
         if share >= REAL_SHARE && trust >= REAL_TRUST { Freedom::Real } else { Freedom::Slight }
     }
 
-    fn blame(&mut self, moves: &[BookMove], outcome: Outcome) {
+    fn blame(&mut self, moves: &[BookMove], outcome: Outcome, weight: f64) {
         let last_choice = (0..moves.len()).max_by_key(|&index| moves[index].freedom);
         for (index, &BookMove { key, mv, freedom }) in moves.iter().enumerate() {
             let known = self.positions.entry(key).or_default();
@@ -130,8 +137,8 @@ impl Experience {
             known[at].results += Results::of(outcome);
             known[at].blame[outcome as usize] += match freedom {
                 Freedom::Forced => 0.0,
-                _ if Some(index) == last_choice => 1.0,
-                Freedom::Real | Freedom::Slight => EARLIER_BLAME,
+                _ if Some(index) == last_choice => weight,
+                Freedom::Real | Freedom::Slight => weight * EARLIER_BLAME,
             };
         }
     }
@@ -168,6 +175,7 @@ impl Experience {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::chess::Line;
 
     fn trust(losses: u32, draws: u32, wins: u32) -> f64 {
         let mv = Line::read("e4").unwrap().moves()[0];

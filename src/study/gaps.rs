@@ -95,7 +95,9 @@ pub(crate) fn survey(request: &Request) -> Result<Survey> {
         let reach = chances.reach[exit.from] * exit.share;
         gaps.entry(key).or_default().push(Spot { index: exit.from, mv: Some(exit.mv), reach });
     }
-    let gaps: Vec<Spot> = gaps.into_values().filter_map(joined).collect();
+    let mut gaps: Vec<Spot> = gaps.into_values().filter_map(joined).collect();
+    // In a map's order, the sum would differ from run to run in its last digits.
+    gaps.sort_by(|one, other| one.reach.total_cmp(&other.reach));
     let coverage = (1.0 - gaps.iter().map(|gap| gap.reach).sum::<f64>()).clamp(0.0, 1.0);
 
     let ends = (0..chances.graph.len()).filter(|&index| is_end(index) && chances.graph.ending(index).is_none());

@@ -56,6 +56,13 @@ impl Repertoire {
         self.graph.index(key).into_iter().flat_map(|index| self.graph.steps_from(index)).map(|step| step.mv)
     }
 
+    /// Whether a move is there only as a warning.
+    pub(super) fn avoids(&self, key: Key, mv: Move) -> bool {
+        let Some(here) = self.graph.index(key).map(|index| self.graph.reached(index)) else { return false };
+        let listed = self.candidates(key, &here.position).unwrap_or_default();
+        listed.iter().any(|candidate| candidate.edge.mv == mv && !candidate.is_playable())
+    }
+
     /// The moves of a position with their weights, marks and comments, those that are avoided included.
     pub(super) fn candidates(&self, key: Key, position: &Chess) -> Result<Vec<Candidate>> {
         candidates(&*self.source, key, position)

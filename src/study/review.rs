@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use shakmaty::{ByColor, Chess, Color, Move};
 
 use super::Repertoire;
-use crate::chess::{Key, Line, Outcome};
+use crate::chess::{Key, Line, Outcome, excerpt};
 use crate::error::{Error, Result};
 use crate::format::pgn::{self, Batch, Files, Game};
 use crate::games::{GameFilter, Summary};
@@ -107,7 +107,7 @@ pub(crate) fn review(
         Ok(())
     })?;
     if filter.player.is_none() {
-        review.inferred_player = owner(&review.games);
+        review.inferred_player = owner(&review.games, repertoire.color, report);
     }
     if review.inferred_player.is_some() {
         review.games.retain(|game| game.players[repertoire.color] == review.inferred_player);
@@ -118,20 +118,26 @@ pub(crate) fn review(
 fn follow(repertoire: &Repertoire, game: &Game, start: Chess, max_plies: usize, summary: &mut Summary) -> Reviewed {
     let mut moves = Vec::new();
     let mut departures = Vec::new();
+    let mut is_inside = true;
     let fault = game.main_line(start.clone(), max_plies, |step| {
-        // A game from a set-up position may be outside from its first move.
-        let was_inside = moves.is_empty() || repertoire.has(step.before);
-        if was_inside && !repertoire.has(step.after) {
-            let by = match repertoire.moves(step.before).next() {
-                None => Leaver::Nobody,
-                Some(_) if step.mover == repertoire.color => Leaver::Us,
-                Some(_) => Leaver::Them,
+        if is_inside && !repertoire.has(step.after) {
+            let has_moves = repertoire.moves(step.before).next().is_some();
+            let by = match step.mover == repertoire.color {
+                true if has_moves || repertoire.avoids(step.before, step.mv) => Leaver::Us,
+                false if has_moves => Leaver::Them,
+                _ => Leaver::Nobody,
             };
             departures.push(Departure { ply: moves.len(), by, played: step.mv, key: step.before });
         }
+        is_inside = repertoire.has(step.after);
+        // Chapters may all start from positions of their own, which the game first has to reach.
+        if is_inside && matches!(departures[..], [Departure { ply: 0, by: Leaver::Nobody, .. }]) {
+            departures.clear();
+        }
         moves.push(step.mv);
     });
-    summary.note_faults(fault);
+    // A fault after the game has left changes nothing.
+    summary.note_faults(fault.filter(|_| is_inside));
     moves.truncate(departures.last().map_or(0, |last| last.ply));
     moves.shrink_to_fit();
     Reviewed {
@@ -144,15 +150,29 @@ fn follow(repertoire: &Repertoire, game: &Game, start: Chess, max_plies: usize, 
     }
 }
 
-/// The one player who is in every game, and not always with the same colour.
-fn owner(games: &[Reviewed]) -> Option<String> {
+/// The one player who is in every game, where that leaves some games out.
+fn owner(games: &[Reviewed], color: Color, report: &mut dyn Report) -> Option<String> {
     let plays = |name: &String, game: &Reviewed, side: Color| game.players[side].as_ref() == Some(name);
-    let is_owner = |name: &&String| {
-        games.iter().all(|game| Color::ALL.iter().any(|&side| plays(name, game, side)))
-            && Color::ALL.iter().all(|&side| games.iter().any(|game| plays(name, game, side)))
-    };
-    let owners: Vec<&String> = games.first()?.players.iter().flatten().filter(is_owner).collect();
-    if let [name] = owners[..] { Some(name.clone()) } else { None }
+    let has = |name: &String, side: Color| games.iter().any(|game| plays(name, game, side));
+    let is_in_all = |name: &&String| games.iter().all(|game| Color::ALL.iter().any(|&side| plays(name, game, side)));
+    let regulars: Vec<&String> = games.first()?.players.iter().flatten().filter(is_in_all).collect();
+    let side = color.fold_wb("White", "Black");
+    match regulars[..] {
+        [name] if !has(name, color) => {
+            report.warn(&format!(
+                "\"{}\" is in every game, and never has {side}; these are the opponents' moves",
+                excerpt(name)
+            ));
+        }
+        [name] if has(name, !color) => return Some(name.clone()),
+        [name, _] if has(name, color) && has(name, !color) => {
+            report.warn(&format!(
+                "two players have both colours here, and whoever has {side} is taken for you; name the player"
+            ));
+        }
+        _ => {}
+    }
+    None
 }
 
 impl Review {

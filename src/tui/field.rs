@@ -1,5 +1,7 @@
 //! A line of text being typed.
 
+use textwrap::core::display_width;
+
 use super::action::Action;
 
 /// Room for a long comment.
@@ -25,10 +27,28 @@ impl Field {
         self.letters.is_empty()
     }
 
-    /// The text with `_` for the caret, from where that is within `room` letters.
-    pub(super) fn shown(&self, room: usize) -> String {
+    /// A label and the text, with `_` for the caret, cut into rows. Of too many, those up to the caret's are kept.
+    pub(super) fn rows(&self, label: &str, width: u16, height: u16) -> Vec<String> {
         let (before, after) = self.letters.split_at(self.caret);
-        before[before.len().saturating_sub(room.saturating_sub(1))..].iter().chain(&['_']).chain(after).collect()
+        let mut rows = Vec::new();
+        let mut row = label.to_owned();
+        let mut caret_row = 0;
+        for (place, &letter) in before.iter().chain(&['_']).chain(after).enumerate() {
+            if display_width(&row) + display_width(letter.encode_utf8(&mut [0; 4])) > width.into() {
+                rows.push(std::mem::take(&mut row));
+            }
+            row.push(letter);
+            if place == self.caret {
+                caret_row = rows.len();
+            }
+        }
+        rows.push(row);
+        rows.into_iter().skip((caret_row + 1).saturating_sub(height.into())).take(height.into()).collect()
+    }
+
+    /// The row that has the caret.
+    pub(super) fn row(&self, label: &str, width: u16) -> String {
+        self.rows(label, width, 1).concat()
     }
 
     pub(super) fn act(&mut self, action: Action) {

@@ -6,6 +6,7 @@ use ratatui::crossterm::event::{
 
 use super::action::Action;
 use super::screen::Targets;
+use crate::chess::printable;
 
 const PAGE: isize = 15;
 const FAR: isize = 1 << 20;
@@ -30,6 +31,8 @@ pub(super) fn actions(event: &Event, mode: Mode, targets: &Targets) -> Vec<Actio
         // Windows reports releases too.
         Event::Key(key) if key.kind != KeyEventKind::Release => from_key(key, mode).into_iter().collect(),
         Event::Mouse(mouse) => from_mouse(mouse, mode, targets),
+        // Pasted letters are never commands, and a line end in them is not Enter.
+        Event::Paste(text) if mode != Mode::Page => printable(text.trim()).chars().map(Action::Type).collect(),
         _ => Vec::new(),
     }
 }

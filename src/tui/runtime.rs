@@ -88,15 +88,14 @@ pub(crate) fn drill(drill: &mut Drill, library: &Library, progress: &Path) -> Re
             quiz.advance(SystemTime::now())?;
         }
         terminal.draw(|screen| view::draw_quiz(screen, &quiz, library)).map_err(failed)?;
-        let Some(&action) = terminal.actions(quiz.mode()).map_err(failed)?.first() else { continue };
-        if action == Action::Quit || (quiz.drill.is_over() && matches!(action, Action::Enter | Action::Escape)) {
-            return Ok(());
-        }
-        if quiz.drill.is_over() {
-            continue;
-        }
-        if let Some(answer) = quiz.act(action, SystemTime::now())? {
-            progress::append(progress, answer)?;
+        for action in terminal.actions(quiz.mode()).map_err(failed)? {
+            let is_over = quiz.drill.is_over();
+            if action == Action::Quit || (is_over && matches!(action, Action::Enter | Action::Escape)) {
+                return Ok(());
+            }
+            if !is_over && let Some(answer) = quiz.act(action, SystemTime::now())? {
+                progress::append(progress, answer)?;
+            }
         }
         if quiz.is_answered {
             terminal.draw(|screen| view::draw_quiz(screen, &quiz, library)).map_err(failed)?;

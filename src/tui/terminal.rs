@@ -4,7 +4,9 @@ use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use ratatui::DefaultTerminal;
-use ratatui::crossterm::event::{self, DisableMouseCapture, EnableMouseCapture, Event, MouseEventKind};
+use ratatui::crossterm::event::{
+    self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture, Event, MouseEventKind,
+};
 use ratatui::crossterm::{cursor, execute};
 
 use super::action::Action;
@@ -16,7 +18,7 @@ static TAKEN: AtomicBool = AtomicBool::new(false);
 /// Safe to call from any thread, and when no screen is running.
 pub(crate) fn restore_terminal() {
     if TAKEN.swap(false, Ordering::SeqCst) {
-        let _ = execute!(io::stdout(), DisableMouseCapture, cursor::Show);
+        let _ = execute!(io::stdout(), DisableMouseCapture, cursor::Show, DisableBracketedPaste);
         let _ = ratatui::try_restore();
     }
 }
@@ -44,6 +46,8 @@ impl Terminal {
         let _taken = Taken;
         let terminal = ratatui::try_init()?;
         execute!(io::stdout(), EnableMouseCapture)?;
+        // Windows' old console has no such mode.
+        let _ = execute!(io::stdout(), EnableBracketedPaste);
         Ok(Terminal { terminal, colors: colors(), targets: Targets::default(), _taken })
     }
 

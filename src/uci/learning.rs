@@ -52,7 +52,9 @@ impl Learning {
         report_faults(faults, out);
         let games = learner.experience.games;
         if self.experience.as_ref().is_none_or(|known| known.games != games) {
-            out.say(format!("Experience: {}", counted(games, "finished game", "finished games")));
+            let missing: String =
+                learner.missing().map(|path| format!("; {} does not exist yet", path.display())).collect();
+            out.say(format!("Experience: {}{missing}", counted(games, "finished game", "finished games")));
         }
         self.experience = Some(learner.experience.clone());
         self.learner = Some(learner);

@@ -152,10 +152,10 @@ fn a_repertoire_is_edited_and_saved_with_a_backup() {
     terminal.click("2.d3", "Slow");
     terminal.keys("c5\r", "Added 1 move");
     terminal.keys("p", "2... c5 is now the main line");
-    terminal.keys("!5tTakes {d4}\r", "Takes (d4)");
+    terminal.keys("!5t\x1b[200~Takes\r{d4}\x1b[201~\r", "Takes (d4)");
     terminal.keys("\x1b[Dt\x1b[HVery \r", "Very Slow");
     terminal.keys("x", "Deleted 3 moves");
-    terminal.keys("uq", "Discard it?");
+    terminal.keys("uq\r", "Discard it?");
     assert_eq!(sandbox.text("mine.pgn"), OPENED);
     terminal.keys("s", "mine.pgn.bak");
     let saved = "1. e4 e6 $14 2. d4 (2. d3 {[%csl Gd3] Very Slow} 2... c5 $5 {Takes (d4)}\n(2... d5)) 2... d5 *\n";

@@ -25,6 +25,13 @@ fn the_king_castles_by_taking_its_rook_in_book_and_search() {
     let built = sandbox.run("build games.pgn --variant chess960 --min-games 1 -o frc.tbk").err;
     assert!(built.contains("1 skipped as standard chess") && built.contains("2 entries"), "{built}");
     sandbox.ok("check frc.tbk");
+    sandbox.ok("export --book frc.tbk -o frc.bin");
+    sandbox.ok("diff frc.tbk frc.bin");
+    sandbox.ok(&format!("edit frc.bin --variant chess960 --fen '{BOARD} KQkq -' --set a3=9"));
+    sandbox.fails("diff frc.tbk frc.bin", 1, "differ in 1 position");
+    for tree in ["frc.pgn", "frc.abk"] {
+        sandbox.fails(&format!("export --book frc.tbk -o {tree}"), 65, "needs a .tbk or .bin");
+    }
     let probe = sandbox.json(&format!("probe --book frc.tbk --variant chess960 --fen '{BOARD} KQkq -'"));
     assert_eq!([&probe["moves"][0]["uci"], &probe["moves"][0]["san"]], ["f1g1", "O-O"]);
 

@@ -200,3 +200,13 @@ fn check_describes_a_book_and_finds_the_moves_that_lose() {
     }
     assert!(!description.contains("Nc6"));
 }
+
+#[test]
+fn an_abk_keeps_the_answer_to_a_move_that_the_book_itself_lacks() {
+    let sandbox = Sandbox::new();
+    sandbox.write("games.pgn", "1. d4 Nf6 2. c4 1/2-1/2");
+    sandbox.ok("build games.pgn --min-games 1 -o b.bin");
+    sandbox.ok("edit b.bin --moves 'd4 Nf6 g3' --set d5=1");
+    sandbox.ok("export --book b.bin -o b.abk");
+    sandbox.ok("diff b.bin b.abk");
+}

@@ -37,6 +37,13 @@ fn blame_moves_up_once_every_alternative_has_lost() {
 }
 
 #[test]
+fn losses_that_say_nothing_of_the_opening_change_little() {
+    for tags in ["[WhiteElo \"1100\"]\n[BlackElo \"2400\"]\n", "[Termination \"abandoned\"]\n"] {
+        assert!(share(&with_games(&format!("{tags}{LOSS}").repeat(12)), "e4 e5", "f4") > 0.89);
+    }
+}
+
+#[test]
 fn wins_count_for_a_move() {
     let sandbox = with_games(&"1. d4 1-0\n".repeat(12));
     assert!((0.6..0.7).contains(&share(&sandbox, "", "d4")));
@@ -58,8 +65,10 @@ fn the_engine_learns_between_games_under_every_policy() {
         assert_eq!(engine.count("e2e4", &lost), 0, "{policy}");
         assert!(engine.ask("debug on\ngo depth 1", "bestmove").contains("keeps losing"));
 
+        std::fs::rename(sandbox.path("later.pgn"), sandbox.path("earlier.pgn")).unwrap();
+        assert!(engine.set("Experience", ".;./earlier.pgn").contains("5 finished games"));
         // A runner that starts its file afresh takes the lesson back.
-        sandbox.write("later.pgn", "");
+        sandbox.write("earlier.pgn", "");
         assert!(engine.ask("ucinewgame\nisready", "readyok").contains("0 finished games"));
         assert!(!engine.ask("go depth 1", "bestmove").contains("keeps losing"));
     }

@@ -182,7 +182,7 @@ fn not_takes_lines_away() {
     assert!(has_dragon(&names("sicilian")) && !has_dragon(&names("sicilian; not dragon")));
     assert_eq!(names("NOT dragon").len(), sandbox.names("").len() - names("dragon").len());
     let gambits = names("not queens gambit; gambit");
-    assert!(gambits.len() > 500 && gambits.iter().all(|name| !name.starts_with("Queen's Gambit")));
+    assert!(gambits.len() > 500 && gambits.iter().all(|name| !name.contains("Queen's Gambit")));
     sandbox.fails("list 'dragon; not sicilian; not dragon'", 1, "leaves no line");
     sandbox.fails("list 'not dargon'", 1, "dargon");
     sandbox.ok("add 'Not French' --moves a3");

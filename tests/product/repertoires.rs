@@ -106,6 +106,32 @@ fn review_finds_who_left_and_where() {
     sandbox.fails("review french.pgn games.pgn --color black --player nobody", 1, "no game to review");
 }
 
+#[test]
+fn review_says_when_it_cannot_tell_whose_games_they_are() {
+    let sandbox = with_french();
+    for (players, warning) in
+        [([["me", "a"], ["me", "b"]], "never has Black"), ([["a", "b"], ["b", "a"]], "both colours")]
+    {
+        sandbox.write("games.pgn", players.map(|[white, black]| game(white, black, "1. e4 c5")).concat());
+        sandbox.fails("review french.pgn games.pgn --color black", 0, warning);
+    }
+}
+
+#[test]
+fn review_knows_marked_moves_and_set_up_chapters_and_passes_over_late_faults() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "mine.pgn",
+        "[FEN \"rnbqkbnr/pppp1ppp/4p3/8/3PP3/8/PPP2PPP/RNBQKBNR b KQkq - 0 2\"]\n2... d5 3. e5 Nc6? *",
+    );
+    sandbox.write("games.pgn", game("a", "b", "1. e4 e6 2. d4 d5 3. e5 Nc6 4. Kd4"));
+    let ran = sandbox.run("review mine.pgn games.pgn --color black");
+    assert!(
+        ran.out.contains("0-1: you left with 3... Nc6, which you marked as bad") && ran.err == "1 game read\n",
+        "{ran:?}"
+    );
+}
+
 /// The verdicts, and the lines that were shown before each question.
 fn drill(sandbox: &Sandbox, arguments: &str, input: &str) -> Vec<String> {
     let ran = sandbox.pipe(&format!("drill {arguments}"), input);
@@ -143,6 +169,8 @@ fn progress_goes_by_position_and_what_is_known_is_played_through() {
         .write("mine.pgn", "1. d4 e6 2. c4 Nf6 3. Nc3 Bb4 *\n\n[FEN \"4k3/8/8/8/8/8/r7/4K3 b - - 0 50\"]\n50... Kd7 *");
     let said = drill(&sandbox, "mine.pgn --color black", "Bb4\nKd7\n");
     assert_eq!(said[..3], ["1. d4 e6 2. c4 Nf6 3. Nc3", "right: 3... Bb4", "right: 50... Kd7"]);
+    sandbox.write("mine.pgn", "1. d4 e6 2. c4 f5 *");
+    assert_eq!(drill(&sandbox, "mine.pgn --color black", "")[0], "1. d4 e6 2. c4");
 }
 
 #[test]

@@ -98,10 +98,10 @@ fn import_stores_a_row_for_each_branch_and_each_table_row() {
 fn removing_and_renaming_change_one_line_unless_asked_for_more() {
     let sandbox = Sandbox::new();
     sandbox.write("home/Fre", b"# mine\r\ne2e4e7e6,Club\r\ne2e4e7e6d2d3,C00 Club, 2. d3\r\ne2e4e7e6b2b3,R\xe9ti\r\n");
-    sandbox.fails("remove clu", 1, "no line of your own");
+    sandbox.fails("remove Clu", 1, "no line of your own");
     sandbox.fails("remove najdorf", 1, "only bundled lines");
     sandbox.fails("remove '1. e4'", 2, "3 lines match");
-    sandbox.fails("rename Clu Team", 2, "--all");
+    sandbox.fails("rename '1. e4 e6 2. d3; club' Team", 2, "--all");
     assert_eq!(sandbox.ok("rename Club Team --all"), "Club -> Team\nC00 Club, 2. d3 -> C00 Team, 2. d3\n");
     assert_eq!(sandbox.ok("remove team"), "Team  1. e4 e6\n");
     assert_eq!(sandbox.read("home/Fre"), b"# mine\r\ne2e4e7e6d2d3,C00 Team, 2. d3\r\ne2e4e7e6b2b3,R\xe9ti\r\n");

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use memchr::{memchr, memmem};
-use shakmaty::{CastlingMode, Chess, Position};
+use shakmaty::{CastlingMode, Chess, EnPassantMode, Position};
 
 use super::Batch;
 use super::lexer::{Lexer, Token, count_lines};
@@ -158,10 +158,11 @@ impl<'a> Game<'a> {
         if !self.is_variant(&STANDARD_VARIANTS) && !self.is_variant(&CHESS960_VARIANTS) {
             return Err(Unplayable::Variant);
         }
-        match self.tag("FEN") {
-            Some(fen) => read_any_fen(&fen).map_err(|cause| Unplayable::Fen(self.message(&cause))),
-            None => Ok(Chess::default()),
-        }
+        let Some(fen) = self.tag("FEN") else { return Ok(Chess::default()) };
+        let start = read_any_fen(&fen).map_err(|cause| Unplayable::Fen(self.message(&cause)))?;
+        // Some starts of Chess960 have the kings and rooks where standard chess has them.
+        let setup = self.is_variant(&CHESS960_VARIANTS).then(|| start.to_setup(EnPassantMode::Always));
+        Ok(setup.and_then(|setup| setup.position(CastlingMode::Chess960).ok()).unwrap_or(start))
     }
 
     fn is_variant(&self, names: &[&str]) -> bool {

@@ -29,6 +29,7 @@ pub(crate) struct Redraw<'a> {
     pub(crate) plies: Option<usize>,
     pub(crate) seed: u64,
     pub(crate) window: Option<Window>,
+    pub(crate) wants_scores: bool,
     pub(crate) steering: Option<&'a Steering>,
     pub(crate) castling: CastlingMode,
 }
@@ -40,7 +41,7 @@ pub(crate) struct Redrawn {
     pub(crate) faulty: u64,
     /// Counted only where the whole suite is taken.
     pub(crate) duplicates: u64,
-    /// Left out since neither the suite nor the book has an evaluation of them.
+    /// Neither the suite nor the book has an evaluation of them.
     pub(crate) unvalued: u64,
     /// Whose opening was judged by likeness.
     pub(crate) guesses: u64,
@@ -155,14 +156,14 @@ impl Job<'_> {
 
     /// What can be judged without an engine. It also gives the opening the book's value, where it has none.
     fn admits(&mut self, opening: &mut Opening) -> Result<bool> {
-        if let Some(window) = self.request.window {
+        if self.request.window.is_some() || self.request.wants_scores {
             opening.score = opening.score.or_else(|| super::value(self.book, &opening.line));
-            if self.examiner.is_none() && !window.holds(opening.score) {
-                if opening.score.is_none() {
-                    self.done.unvalued += 1;
-                }
-                return Ok(false);
+            if self.examiner.is_none() && opening.score.is_none() {
+                self.done.unvalued += 1;
             }
+        }
+        if self.examiner.is_none() && self.request.window.is_some_and(|window| !window.holds(opening.score)) {
+            return Ok(false);
         }
         let Some(steering) = self.request.steering else { return Ok(true) };
         Ok(self.namer.keys(&opening.line)?.is_some_and(|keys| steering.admits(&keys)))

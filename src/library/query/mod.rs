@@ -82,11 +82,16 @@ impl Selection {
     }
 
     /// Takes away every row that matches `unwanted`, in any meaning. `None` if that leaves none.
-    fn without(mut self, library: &Library, unwanted: &Selection) -> Option<Selection> {
+    fn without(mut self, library: &Library, term: &str, unwanted: &Selection) -> Option<Selection> {
         let hit_of =
             |row: usize| unwanted.hits.binary_search_by_key(&row, |hit| hit.row).ok().map(|at| unwanted.hits[at]);
-        let rows: BTreeSet<usize> =
+        let mut rows: BTreeSet<usize> =
             unwanted.matches.iter().copied().chain(unwanted.hits.iter().map(|hit| hit.row)).collect();
+        // Inside the Sicilian, `not french` can only mean its French Variation.
+        if !self.is_open {
+            let mentions = |row: &usize| words::mentions(library.variations()[*row].label.name().unwrap_or(""), term);
+            rows.extend(self.matches.iter().copied().filter(mentions));
+        }
         self.excluded.push(rows.iter().map(|&row| hit_of(row).unwrap_or(Hit::whole_row(library, row))).collect());
         self.hits.retain(|hit| !rows.contains(&hit.row));
         self.matches.retain(|row| !rows.contains(row));
@@ -130,7 +135,7 @@ pub(crate) fn select(library: &Library, query: &str) -> Result<Selection> {
     let mut unwanted = Vec::new();
     for term in query.split(';').map(str::trim).filter(|term| !term.is_empty()) {
         if let Some(term) = negated(library, term) {
-            unwanted.push(select_term(library, term).ok_or_else(|| advice::no_match(library, term))?);
+            unwanted.push((term, select_term(library, term).ok_or_else(|| advice::no_match(library, term))?));
             continue;
         }
         let selection = select_term(library, term).ok_or_else(|| advice::no_match(library, term))?;
@@ -144,7 +149,7 @@ pub(crate) fn select(library: &Library, query: &str) -> Result<Selection> {
         whole = Selection::of(library, everything).map(|everything| Selection { is_open: true, ..everything });
     }
     let whole = whole.ok_or_else(|| advice::no_match(library, query))?;
-    let rest = unwanted.iter().try_fold(whole, |rest, unwanted| rest.without(library, unwanted));
+    let rest = unwanted.iter().try_fold(whole, |rest, (term, unwanted)| rest.without(library, term, unwanted));
     rest.ok_or_else(|| Error::Unmet(format!("`{}` leaves no line; take away less with `not`", excerpt(query))))
 }
 

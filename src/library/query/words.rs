@@ -37,6 +37,12 @@ pub(super) const REVERSED: &str = "reversed";
 /// A shorter word's last `s` is no plural.
 const SHORTEST_PLURAL: usize = 4;
 
+/// Whether a name has these words in a row.
+pub(super) fn mentions(name: &str, phrase: &str) -> bool {
+    let phrase = fold(phrase);
+    !phrase.is_empty() && fold(name).windows(phrase.len()).any(|words| words == phrase)
+}
+
 pub(super) fn is_filler(word: &str) -> bool {
     FILLERS.contains(&word)
 }

@@ -10,7 +10,7 @@ use shakmaty::{Color, Move, Position};
 use self::schedule::Schedule;
 use super::Repertoire;
 use super::chances::Chances;
-use crate::chess::{Annotation, Line, alternatives, counted, numbered};
+use crate::chess::{Annotation, Line, alternatives, counted, numbered, uci};
 use crate::error::{Error, Result};
 use crate::format::progress::Answer;
 use crate::play::Book;
@@ -136,7 +136,8 @@ impl Drill {
             return Err(Error::Unmet(format!("there is no move for {side} to drill; check the colour")));
         }
         let mut schedule = Schedule::default();
-        for &answer in history {
+        // Knowing another move there, of this repertoire as it was or of another, is no help.
+        for &answer in history.iter().filter(|answer| repertoire.moves(answer.key).any(|mv| uci(mv) == answer.mv)) {
             schedule.record(answer);
         }
         let mut drill = Drill {
@@ -236,7 +237,10 @@ impl Drill {
     pub(crate) fn answer(&mut self, mv: Option<Move>, now: SystemTime) -> Result<(Verdict, Option<Answer>)> {
         let here = self.here.unwrap_or(0);
         let step = self.chances.graph.steps_from(here).iter().find(|step| Some(step.mv) == mv).copied();
-        let answer = (!self.is_corrected).then(|| Answer { key: self.line.key(), time: now, is_right: step.is_some() });
+        let learnt = step.map(|step| step.mv).or(self.repertoire.moves(self.line.key()).next());
+        let first_try = learnt.filter(|_| !self.is_corrected);
+        let answer =
+            first_try.map(|mv| Answer { key: self.line.key(), mv: uci(mv), time: now, is_right: step.is_some() });
         if let Some(answer) = answer {
             self.schedule.record(answer);
             self.questions.retain(|question| question.index != here);

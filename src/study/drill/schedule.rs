@@ -77,7 +77,7 @@ mod tests {
         let mut time = SystemTime::UNIX_EPOCH;
         let mut intervals = Vec::new();
         for &is_right in answers {
-            schedule.record(Answer { key: Key::START, time, is_right });
+            schedule.record(Answer { key: Key::START, mv: shakmaty::uci::UciMove::Null, time, is_right });
             let days = schedule.card(Key::START).unwrap().days_until_due(time);
             intervals.push(days);
             time += DAY * days;

@@ -1,6 +1,7 @@
 //! Opening and saving a repertoire, so that neither its author's work nor the edits are ever lost.
 
 use std::collections::HashSet;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::Editor;
@@ -53,6 +54,8 @@ impl Editor {
         let backup = self.path.with_added_extension("bak");
         if !self.has_backup {
             output::replace(&backup, &self.stored)?;
+            // A private file's backup is private too, where the system allows.
+            let _ = fs::metadata(&self.path).and_then(|found| fs::set_permissions(&backup, found.permissions()));
             self.has_backup = true;
         }
         self.write(self.path.clone())?;
@@ -66,6 +69,8 @@ impl Editor {
         }
         self.write(path.to_owned())?;
         self.has_backup = false;
+        // The file with the fault is safe now.
+        self.document.faults.clear();
         Ok(())
     }
 

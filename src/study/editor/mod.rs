@@ -203,15 +203,49 @@ impl Editor {
     /// Deletes a line's last move with all that follows it. Each command says what it did, or why not.
     pub(crate) fn delete(&mut self, line: &Line) -> Result<String, String> {
         let nodes = self.last_nodes(line)?;
-        let moves: usize = nodes.iter().map(|&id| self.document.below(id).count()).sum();
+        let size = |editor: &Editor| editor.places.values().map(Vec::len).sum::<usize>();
+        let before = size(self);
         self.edit(line, |editor| {
             for &id in &nodes {
                 let parent = editor.document.node(id).parent.unwrap_or(id);
                 editor.touch(parent).children.retain(|&child| child != id);
             }
+            while editor.rescue(&nodes) {}
         });
         let places = if nodes.len() > 1 { format!(" in {} places", nodes.len()) } else { String::new() };
-        Ok(format!("Deleted {}{places}; u brings them back.", counted(moves, "move", "moves")))
+        Ok(format!("Deleted {}{places}; u brings them back.", counted(before - size(self), "move", "moves")))
+    }
+
+    /// Hands the continuations in deleted lines to other move orders that rely on them. Returns whether it found any.
+    fn rescue(&mut self, deleted: &[NodeId]) -> bool {
+        self.find_places();
+        let mut has_rescued = false;
+        let mut waiting = deleted.to_vec();
+        while let Some(id) = waiting.pop() {
+            let Node { key, children, .. } = self.document.node(id).clone();
+            let heir = key.and_then(|key| Some((key, *self.at(key).first()?)));
+            for child in children {
+                let mv = self.document.node(child).mv;
+                match heir.zip(mv) {
+                    Some(((key, heir), mv)) if self.nodes(key, mv).next().is_none() => {
+                        self.touch(id).children.retain(|&other| other != child);
+                        self.adopt(heir, child);
+                        has_rescued = true;
+                    }
+                    _ => waiting.push(child),
+                }
+            }
+        }
+        has_rescued
+    }
+
+    fn adopt(&mut self, parent: NodeId, child: NodeId) {
+        self.touch(parent).children.push(child);
+        self.touch(child).parent = Some(parent);
+        let chapter = self.document.node(parent).chapter;
+        for id in Vec::from_iter(self.document.below(child)) {
+            self.touch(id).chapter = chapter;
+        }
     }
 
     /// Makes the variation that a line is in the main line of the position where it branches.

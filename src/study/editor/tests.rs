@@ -40,6 +40,15 @@ fn deleting_promoting_and_marking_hold_in_every_chapter() {
 }
 
 #[test]
+fn what_another_move_order_relies_on_is_not_deleted() {
+    let mut editor = editor(TWO_CHAPTERS);
+    assert_eq!(editor.delete(&line("d4")).unwrap(), "Deleted 5 moves; u brings them back.");
+    assert_eq!(text(&editor), "*\n\n1. c4 e6 2. d4 Nf6 3. g3 (3. Nc3 Bb4) 3... d5 *\n");
+    editor.undo();
+    assert_eq!(text(&editor), TWO_CHAPTERS);
+}
+
+#[test]
 fn an_empty_file_gets_a_chapter() {
     let mut editor = editor("");
     editor.add(&line("e4 e6"));

@@ -74,7 +74,6 @@ impl Browser {
         let line = Box::new(self.cursor.line().clone());
         let key = match action {
             Action::Type(letter) => letter.to_ascii_lowercase(),
-            Action::Enter => 'y',
             Action::Save => 's',
             _ => ' ',
         };

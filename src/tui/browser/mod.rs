@@ -228,7 +228,7 @@ impl Browser {
             Action::Play(mv) => self.cursor.play(mv),
             Action::TakeBack => self.cursor.take_back(),
             Action::Save | Action::Delete | Action::Write => self.act_on_row(action),
-            _ => self.message = "That is for a repertoire: tabiya browse --book FILE.pgn".into(),
+            _ => self.message = "That is for a repertoire in plain PGN: tabiya browse --book FILE.pgn".into(),
         }
         self.hand.held = None;
         self.choice = None;
@@ -276,6 +276,11 @@ impl Browser {
         let typed = std::mem::take(&mut self.typed).text();
         if let Some(mv) = self.choice.and_then(|choice| self.listed_moves().into_iter().nth(choice)) {
             self.take(Gesture::Move(mv));
+        }
+        // Only a FEN has so many slashes.
+        if typed.matches('/').count() >= 7 && !self.has_new_line() {
+            self.message = self.go_to_fen(&typed).err().unwrap_or_default();
+            return;
         }
         let mut words = Line::words(&typed);
         while self.dialog.is_none()

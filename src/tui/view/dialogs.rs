@@ -47,7 +47,6 @@ const WIDTH: u16 = 72;
 /// Inside a frame.
 const TEXT_WIDTH: u16 = WIDTH - 4;
 const MESSAGE_HEIGHT: u16 = 4;
-const COMMENT_HEIGHT: u16 = 6;
 
 pub(super) fn draw(screen: &mut Screen, area: Rect, browser: &mut Browser) {
     let Some(mut dialog) = browser.dialog.take() else { return };
@@ -99,23 +98,21 @@ fn draw_marks(screen: &mut Screen, area: Rect) {
 }
 
 fn draw_text(screen: &mut Screen, area: Rect, purpose: Purpose, field: &Field, message: &str) {
-    let (title, label, verb, height) = match purpose {
-        Purpose::Name => ("Save this line", "Name: ", "Save", 1),
-        Purpose::NewName(_) => ("Rename this line", "Name: ", "Rename", 1),
-        Purpose::Comment => ("Comment on this move", "", "Done", COMMENT_HEIGHT),
-        Purpose::Fen => ("Go to a position", "FEN: ", "Go", 2),
-        Purpose::FileName => ("Save under another name", "File: ", "Save", 2),
+    let (title, label, verb) = match purpose {
+        Purpose::Name => ("Save this line", "Name: ", "Save"),
+        Purpose::NewName(_) => ("Rename this line", "Name: ", "Rename"),
+        Purpose::Comment => ("Comment on this move", "", "Done"),
+        Purpose::Fen => ("Go to a position", "FEN: ", "Go"),
+        Purpose::FileName => ("Save under another name", "File: ", "Save"),
     };
-    let message = wrapped(message, TEXT_WIDTH.min(area.width - 4), MESSAGE_HEIGHT);
-    let size = Size::new(WIDTH, height + message.len() as u16 + 6);
+    let width = TEXT_WIDTH.min(area.width - 4);
+    let message = wrapped(message, width, MESSAGE_HEIGHT);
+    let around = message.len() as u16 + 6;
+    let rows = field.rows(label, width, area.height.saturating_sub(around).max(1));
+    let size = Size::new(WIDTH, rows.len() as u16 + around);
     let inside = frame(screen, area, size, title, "Enter accepts, Ctrl-U clears, Esc cancels");
-    let width = usize::from(inside.width);
-    let letters: Vec<char> =
-        label.chars().chain(field.shown(width * usize::from(height) - label.len()).chars()).collect();
-    for (index, row) in letters.chunks(width).take(height.into()).enumerate() {
-        screen.text(line_of(inside, 1 + index), &String::from_iter(row), BOLD);
-    }
-    let rest = screen.lines(below(inside, height + 2), &message, PLAIN);
+    let rest = screen.lines(below(inside, 1), &rows, BOLD);
+    let rest = screen.lines(below(rest, 1), &message, PLAIN);
     screen.buttons(line_of(rest, 1), &[(verb, Action::Enter), ("Cancel", Action::Escape)]);
 }
 
@@ -123,7 +120,7 @@ fn draw_question(screen: &mut Screen, area: Rect, question: &Question, browser: 
     let mut buttons = Vec::new();
     let (title, keys, text) = match question {
         Question::Discard(action) => {
-            buttons.extend([("Discard", Action::Enter), ("Keep", Action::Escape), ("Save first", Action::Save)]);
+            buttons.extend([("Discard", Action::Type('y')), ("Keep", Action::Escape), ("Save first", Action::Save)]);
             let text = match action {
                 _ if browser.editor.is_some() => "Your work on the repertoire is not saved. Discard it?",
                 Action::Play(_) | Action::TakeBack => "The rest of your line is not saved. Discard it?",
@@ -132,11 +129,15 @@ fn draw_question(screen: &mut Screen, area: Rect, question: &Question, browser: 
             ("Not saved", "y discards, n keeps, s saves", text.to_owned())
         }
         Question::Remove(row) => {
-            buttons.extend([("Remove", Action::Enter), ("Keep", Action::Escape)]);
+            buttons.extend([("Remove", Action::Type('y')), ("Keep", Action::Escape)]);
             ("Remove this line?", "y removes, n keeps", browser.book.library.variations()[*row].summary())
         }
         Question::Replace(label, rows) => {
-            buttons.extend([("Replace", Action::Enter), ("Keep both", Action::Type('k')), ("Cancel", Action::Escape)]);
+            buttons.extend([
+                ("Replace", Action::Type('y')),
+                ("Keep both", Action::Type('k')),
+                ("Cancel", Action::Escape),
+            ]);
             let text = format!("You have {} called {label} already.", counted(rows.len(), "line", "lines"));
             ("Replace?", "y replaces, k keeps both, n cancels", text)
         }

@@ -23,8 +23,7 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, browser: &Browser) {
     title(screen, top, "Openings");
 
     let [prompt, buttons] = Layout::horizontal([Fill(1), Length(28)]).areas(search);
-    let rest =
-        screen.text(prompt, &format!(" Search: {}", menu.search.shown(prompt.width.saturating_sub(10).into())), BOLD);
+    let rest = screen.text(prompt, &menu.search.row(" Search: ", prompt.width), BOLD);
     let found = format!("  {}", counted(menu.rows.len(), "line", "lines"));
     screen.text(rest, if menu.search.is_empty() { " type a name, code or moves" } else { &found }, FAINT);
     screen.buttons(buttons, &[("New line", Action::Open(None)), ("Article", Action::Article), ("Quit", Action::Quit)]);

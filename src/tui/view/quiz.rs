@@ -29,7 +29,7 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, quiz: &Quiz, library: &Libra
         screen.text(prompt, " That is all for now. Enter leaves.", BOLD);
     } else if !quiz.is_answered {
         let side = quiz.drill.color().fold_wb("White", "Black");
-        screen.text(prompt, &format!(" Your move as {side}: {}", quiz.typed.shown(usize::from(area.width) - 22)), BOLD);
+        screen.text(prompt, &quiz.typed.row(&format!(" Your move as {side}: "), prompt.width), BOLD);
     }
     screen.keys(
         keys,

@@ -92,7 +92,7 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, browser: &Browser) {
         if browser.editor.is_some() { (REPERTOIRE_BUTTONS, REPERTOIRE_KEYS) } else { (LINE_BUTTONS, LINE_KEYS) };
     screen.buttons(buttons.inner(Margin::new(1, 0)), &[STEP_BUTTONS, more_buttons].concat());
     if browser.message.is_empty() || browser.dialog.is_some() {
-        screen.text(prompt, &format!(" Move: {}", browser.typed.shown(usize::from(area.width) - 8)), BOLD);
+        screen.text(prompt, &browser.typed.row(" Move: ", prompt.width), BOLD);
     } else {
         screen.text(prompt, &format!(" {}", printable(&browser.message)), BOLD);
     }

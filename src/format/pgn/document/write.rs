@@ -65,25 +65,28 @@ impl Document {
                 }
             };
             let node = &self.nodes[id];
-            let needs_number = ply.is_multiple_of(2) || is_variation || !follows_move || !node.lead.is_empty();
-            for (index, word) in words(node, needs_number.then_some(ply)).iter().enumerate() {
+            let needs_number = ply.is_multiple_of(2) || is_variation || !follows_move;
+            for (index, word) in words(node, needs_number.then_some(ply), is_variation).iter().enumerate() {
                 let bracket: &[u8] = if is_variation && index == 0 { b"(" } else { b"" };
                 layout.word(&[bracket, word].concat());
                 if word.starts_with(b";") {
                     layout.end_line();
                 }
             }
-            follows_move = node.remarks.iter().all(|remark| remark.text().is_none());
+            follows_move =
+                node.lead.iter().filter(|_| !is_variation).chain(&node.remarks).all(|remark| remark.text().is_none());
         }
     }
 }
 
 /// A move and its number are one word, so that no line end parts them.
-fn words(node: &Node, ply: Option<u64>) -> Vec<Vec<u8>> {
+fn words(node: &Node, ply: Option<u64>, is_variation: bool) -> Vec<Vec<u8>> {
     let number = ply.map(|ply| format!("{}{} ", ply / 2 + 1, if ply.is_multiple_of(2) { "." } else { "..." }));
     let written = |remark: &Remark| remark.bytes().to_vec();
     let mut words: Vec<Vec<u8>> = node.lead.iter().map(written).collect();
-    words.push([number.unwrap_or_default().as_bytes(), &node.word].concat());
+    // Once its variation is the main line, what stood before the move would go to the move before.
+    let place = if is_variation { words.len() } else { 0 };
+    words.insert(place, [number.unwrap_or_default().as_bytes(), &node.word].concat());
     words.extend(node.remarks.iter().map(written));
     words
 }
