@@ -89,7 +89,7 @@ fn mistakes_are_punished_and_scores_are_the_movers() {
     assert!(score(engine.answer("e2e4 e7e5 e1e2")) > 50);
     assert!(score(engine.answer("e2e4 e7e5 g1f3 f7f6")) > 50);
     let first = &sandbox.json("probe")["moves"][0];
-    // 1.e4 opens 46% of the recent games, and gains on the weaker first moves.
+    // 1.e4 opens 45% of the recent games, and gains on the weaker first moves.
     assert!(first["san"] == "e4" && (0.40..0.60).contains(&first["share"].as_f64().unwrap()));
     assert_eq!(["wins", "draws", "losses"].iter().map(|key| first[key].as_u64().unwrap()).sum::<u64>(), first["games"]);
 }

@@ -134,6 +134,7 @@ fn edit_changes_one_position_in_each_form() {
         assert_eq!(sandbox.weights(&format!("--book new.{form} {INDIAN}")), "c5:21 e6:7", "{form}");
         let ran = sandbox.run(&format!("diff b.{form} new.{form} --json"));
         let expected = json!([{
+            "fen": "rnbqkb1r/pppppppp/5n2/8/2PP4/8/PP2PPPP/RNBQKBNR b KQkq - 0 2",
             "moves": ["d2d4", "g8f6", "c2c4"],
             "reach": 1.0,
             "first": {"e7e6": 0.75, "g7g6": 0.25},

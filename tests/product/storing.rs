@@ -7,19 +7,19 @@ fn an_own_line_is_listed_and_played_when_selected_or_past_the_book() {
     let sandbox = Sandbox::new();
     let mut engine = sandbox.engine("");
     engine.set("Seed", "1");
-    sandbox.ok("add 'Odd rook' --moves '1. e4 c5 2. h3 a5 3. Rh2 a4'");
-    assert_eq!(sandbox.text("home/Sil"), "e2e4c7c5h2h3a7a5h1h2a5a4,Odd rook\n");
-    assert_eq!(sandbox.names("odd rook"), ["Odd rook"]);
-    engine.set("Opening", "odd rook");
-    assert_eq!(engine.count("e2e4 c7c5", "h2h3"), 200);
+    sandbox.ok("add 'Odd king' --moves '1. e4 c5 2. f3 a5 3. Kf2 a4'");
+    assert_eq!(sandbox.text("home/Sil"), "e2e4c7c5f2f3a7a5e1f2a5a4,Odd king\n");
+    assert_eq!(sandbox.names("odd king"), ["Odd king"]);
+    engine.set("Opening", "odd king");
+    assert_eq!(engine.count("e2e4 c7c5", "f2f3"), 200);
     engine.set("Opening", "1. e4 c5");
-    assert!(engine.count("e2e4 c7c5", "h2h3") < 10, "one line among hundreds");
+    assert!(engine.count("e2e4 c7c5", "f2f3") < 10, "one line among hundreds");
     engine.set("BookPolicy", "uniform");
-    assert!(engine.count("e2e4 c7c5", "h2h3") > 0);
+    assert!(engine.count("e2e4 c7c5", "f2f3") > 0);
     engine.set("Opening", "");
     engine.set("BookPolicy", "uniform");
-    assert_eq!(engine.count("e2e4 c7c5", "h2h3"), 0);
-    assert!(engine.answer("e2e4 c7c5 h2h3 a7a5").contains("pv h1h2 a5a4"));
+    assert_eq!(engine.count("e2e4 c7c5", "f2f3"), 0);
+    assert!(engine.answer("e2e4 c7c5 f2f3 a7a5").contains("pv e1f2 a5a4"));
 }
 
 #[test]
