@@ -43,7 +43,7 @@ def main(suite: str, folder: Path) -> None:
     stockfish = find("stockfish")
     boards, seconds = make(folder / "plain.epd", "--count", "2000", "--plies", "12")
     print(f"no engine: {len({board.epd() for board in boards})} distinct positions in {seconds:.2f} s")
-    boards, _ = make(folder / "rough.epd", "--count", "100", "--plies", "12", "--eval=90..130")
+    boards, _ = make(folder / "rough.epd", "--count", "30", "--plies", "12", "--eval=90..130")
     scores = evaluations(stockfish, boards, 100_000)
     inside, near = (sum(90 - margin <= score <= 130 + margin for score in scores) for margin in (0, MARGIN))
     print(f"no engine, 90..130: of {len(boards)}, {inside} are inside and {near} within {MARGIN} cp")

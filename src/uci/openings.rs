@@ -19,8 +19,8 @@ use crate::library::select;
 use crate::play::{Book, Dice, Policy, Probe, Settings, Stage, Steering};
 use crate::view::{PositionView, reason, table};
 
-/// Plies of the book's line in a move's `info`. Each costs a look-up, and a GUI shows about this many.
-const PV_PLIES: usize = 8;
+/// Plies of the book's line in a move's `info`. Each costs a look-up on the clock.
+const PV_PLIES: usize = 6;
 /// Dropped moves that are named on leaving the book.
 const MAX_REASONS: usize = 3;
 

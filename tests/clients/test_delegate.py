@@ -28,7 +28,7 @@ def test_options_are_listed_once_and_forwarded():
         gui.ask("".join(f"setoption name {setting}\n" for setting in settings) + "isready", "readyok")
     names = [line.split(" name ")[1].split(" type ")[0] for line in listed if line.startswith("option")]
     assert len(names) == len(set(names))
-    assert "UCI_Chess960" not in names
+    assert "UCI_Chess960" in names
     assert "option name Book Type type combo default minimal var minimal var varied" in listed
     assert [line.removeprefix("setoption name ") for line in heard() if line.startswith("setoption")] == [
         "OwnBook value false",

@@ -12,7 +12,19 @@ import pytest
 
 import chess
 import tbk
-from harness import TABIYA, Gui, find, heard, probe, random_games, scripted, tabiya, wait_for, write_games
+from harness import (
+    GNUCHESS_BOOK,
+    TABIYA,
+    Gui,
+    find,
+    heard,
+    probe,
+    random_games,
+    scripted,
+    tabiya,
+    wait_for,
+    write_games,
+)
 
 THIN = "1. e4 e5 2. Nf3 Nc6 3. Bb5 1-0\n" * 3 + "1. e4 e5 2. Nf3 f6 3. a3 1-0\n1. d4 d5 2. c4 e6 1/2-1/2\n"
 
@@ -144,9 +156,7 @@ def test_a_one_colour_book_grows_too():
 
 
 def test_memory_to_probe_does_not_grow_with_the_book():
-    Path("games.pgn").write_text(tabiya("export", "--book", "library", "-o", "-").stdout)
-    tabiya("build", "games.pgn", "--repertoire", "both", "-o", "book.bin")
-    tabiya("merge", "library", "book.bin", "--mode", "sum", "-o", "book.tbk")
+    tabiya("merge", "library", GNUCHESS_BOOK, "--mode", "sum", "-o", "book.tbk")
     assert Path("book.tbk").stat().st_size > 4 << 20
     with chess.engine.SimpleEngine.popen_uci([TABIYA, "--book", "book.tbk"]) as engine:
         assert engine.play(chess.Board(), chess.engine.Limit(depth=1), info=chess.engine.INFO_ALL).info["depth"] == 0

@@ -49,4 +49,4 @@ def test_genfens_refuses_a_book_that_could_hang_it(book):
         os.mkfifo(book)
     with Gui() as gui:
         output = gui.ask(f"genfens 1 seed 1 book {book}\nisready", "readyok")
-    assert "not a regular file" in output[0]
+    assert "must be an ordinary file" in output[0]

@@ -71,7 +71,7 @@ impl<'a> Branching<'a> {
     pub(super) fn run(mut self, count: usize, shard: Shard, report: &mut dyn Report) -> Result<Vec<Opening>> {
         let mut quotas = shard.quotas(count);
         let wanted = quotas.iter().sum();
-        let mut lanes = (0..quotas.len()).cycle();
+        let mut lanes = (0..quotas.len()).cycle().peekable();
         let mut fruitless = 0;
         report.stage("finding positions", wanted as u64);
         while self.suite.len() < wanted && fruitless < PATIENCE + BRANCHING_BATCH * self.pools.len() {
@@ -82,26 +82,30 @@ impl<'a> Branching<'a> {
             }
             let mut batch = Vec::new();
             let mut batch_lanes = Vec::new();
-            while batch.len() < BATCH.min(2 * (wanted - self.suite.len()))
-                && let Some(candidate) = self.pools[length].pop_front()
+            while batch.len() < BATCH
+                && let Some(&lane) = lanes.peek()
             {
-                match lanes.next().filter(|&lane| quotas[lane] > 0) {
-                    Some(lane) => {
-                        batch.push(candidate);
-                        batch_lanes.push(lane);
-                    }
-                    None => self.spare.push(candidate),
+                // Whether this lane needs another candidate depends on those that it has in the batch.
+                let is_undecided =
+                    quotas[lane] > 0 && batch_lanes.iter().filter(|&&other| other == lane).count() == quotas[lane];
+                let Some(candidate) = self.pools[length].pop_front_if(|_| !is_undecided) else { break };
+                lanes.next();
+                if quotas[lane] > 0 {
+                    batch.push(candidate);
+                    batch_lanes.push(lane);
+                } else {
+                    self.spare.push(candidate);
                 }
             }
             fruitless += batch.len();
             for (lane, finding) in batch_lanes.into_iter().zip(self.examiner.examine(batch)?) {
                 match finding {
-                    Finding::Fits(opening) if quotas[lane] > 0 => {
+                    Finding::Fits(opening) => {
                         self.suite.push(opening);
                         quotas[lane] -= 1;
                         fruitless = 0;
                     }
-                    Finding::Fits(Opening { line, .. }) | Finding::Near(line) => {
+                    Finding::Near(line) => {
                         self.spare.push(Candidate { line, is_vouched: true });
                     }
                     Finding::Outside => {}
@@ -137,7 +141,7 @@ impl<'a> Branching<'a> {
         let pool = &mut self.pools[length];
         let lines: Vec<Line> = pool.drain(..BRANCHING_BATCH.min(pool.len())).map(|stem| stem.line).collect();
         let window = self.examiner.window;
-        let nodes = self.examiner.nodes.div_ceil(if window.is_some() { ROUGH_BRANCHING } else { 1 });
+        let nodes = self.examiner.short_search(if window.is_some() { ROUGH_BRANCHING } else { 1 }, ALTERNATIVES);
         for (line, verdicts) in lines.iter().zip(self.examiner.alternatives(&lines, ALTERNATIVES, nodes)?) {
             let best = verdicts.iter().map(|verdict| verdict.score.value()).max().unwrap_or(0);
             for verdict in verdicts {

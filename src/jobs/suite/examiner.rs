@@ -7,7 +7,9 @@ use crate::error::Result;
 use crate::format::suite::Opening;
 
 /// A screening search has this fraction of the nodes.
-const SCREENING: u64 = 12;
+pub(super) const SCREENING: u64 = 12;
+/// With fewer nodes for each move that it scores, a search tells nothing.
+const MIN_NODES: u64 = 2000;
 /// How far two evaluations of one position may differ.
 pub(super) const DRIFT: i32 = 30;
 
@@ -35,8 +37,9 @@ pub(crate) struct Examiner {
 }
 
 impl Examiner {
-    pub(super) fn screening_nodes(&self) -> u64 {
-        self.nodes.div_ceil(SCREENING)
+    /// A fraction of the full search, for one that scores so many moves.
+    pub(super) fn short_search(&self, fraction: u64, moves: usize) -> u64 {
+        (self.nodes / fraction).max(MIN_NODES * moves as u64).min(self.nodes)
     }
 
     /// One finding for each candidate. Only a full search lets one in.
@@ -64,7 +67,7 @@ impl Examiner {
     fn screen(&mut self, candidates: &[Candidate]) -> Result<Vec<i32>> {
         let Some(window) = self.window else { return Ok(vec![0; candidates.len()]) };
         let unknown = candidates.iter().filter(|candidate| !candidate.is_vouched);
-        let nodes = self.screening_nodes();
+        let nodes = self.short_search(SCREENING, 1);
         let mut scores = self.analysts.evaluate(unknown.map(|candidate| candidate.line.position()), nodes)?.into_iter();
         let distance = |candidate: &Candidate| {
             if candidate.is_vouched { 0 } else { scores.next().flatten().map_or(0, |score| window.distance(score)) }

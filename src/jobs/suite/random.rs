@@ -2,7 +2,7 @@
 
 use shakmaty::ByColor;
 
-use super::examiner::{Candidate, Examiner, Finding};
+use super::examiner::{Candidate, Examiner, Finding, SCREENING};
 use super::{PATIENCE, Request, is_fresh};
 use crate::chess::{BACK_RANKS, KeySet, Line, chess960_start};
 use crate::error::Result;
@@ -95,7 +95,7 @@ fn extend(sprouts: &mut [Sprout], book: Option<&Book>, examiner: Option<&mut Exa
     }
     let Some(examiner) = examiner else { return Ok(()) };
     let lines: Vec<Line> = unbooked.iter().map(|sprout| sprout.line.clone()).collect();
-    let found = examiner.alternatives(&lines, ALTERNATIVES, examiner.screening_nodes())?;
+    let found = examiner.alternatives(&lines, ALTERNATIVES, examiner.short_search(SCREENING, ALTERNATIVES))?;
     for (sprout, mut verdicts) in unbooked.into_iter().zip(found) {
         let best = verdicts.iter().map(|verdict| verdict.score.value()).max().unwrap_or(0);
         verdicts.retain(|verdict| best - verdict.score.value() <= GOOD);
