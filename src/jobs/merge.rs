@@ -67,7 +67,7 @@ pub(crate) fn merge(inputs: &[Input], output: &Path, rules: Rules, report: &mut 
     while let Some((key, records)) = next_position(&mut streams)? {
         let mut record = match rules.mode {
             Mode::Sum => sum(records, rules, has_games),
-            Mode::First => playing(records).into_iter().next().unwrap_or_default(),
+            Mode::First => first(records),
             Mode::Blend => blend(playing(records)),
         };
         if has_values { draft.insert(key, record)? } else { writer.position(key, &mut record)? }
@@ -141,6 +141,12 @@ fn sum(records: Vec<Record>, rules: Rules, has_games: bool) -> Record {
         edge.results.get_or_insert(Results::default());
     }
     whole
+}
+
+/// A name belongs to the position, whichever book has its moves.
+fn first(records: Vec<Record>) -> Record {
+    let name = records.iter().find_map(|record| record.name.clone());
+    Record { name, ..playing(records).into_iter().next().unwrap_or_default() }
 }
 
 fn weights(record: &Record) -> Vec<(Packed, u64)> {

@@ -3,7 +3,8 @@
 //! Three kinds of game are followed through the book: both sides by the default policy, and the
 //! best moves of each colour against the likely moves of the other. A move drops out of the latter
 //! as its value falls behind. Where a choice is close, some attention also runs down the best lines
-//! of the contenders, since their ends decide it.
+//! of the contenders, since their ends decide it. So it does where a value has upset a position's own
+//! search: one weak search at the end of a thin line could otherwise condemn a sound move for good.
 
 use crate::book::{Draft, Graph};
 use crate::format::polyglot::{Packed, Record};
@@ -23,6 +24,10 @@ const CLOSE: i32 = 15;
 /// The part of a close choice's attention that runs down its lines, and what each ply leaves of it.
 const DOUBT: f64 = 0.25;
 const DOUBT_DECAY: f64 = 0.7;
+/// A value further than this many centipawns from its position's own search is an upset. Each as
+/// many again raise the doubt by the position's whole attention, up to a limit.
+const UPSET: f64 = 25.0;
+const MAX_UPSET_DOUBT: f64 = 4.0;
 /// Any named line can be asked for, however rarely it is played. Together they get this part of a game.
 const NAMED_LINES: f64 = 0.3;
 
@@ -33,7 +38,25 @@ pub(super) struct Outlook {
     pub(super) novelty: f64,
     /// Whether there may be a good one: 1 where nothing tells against it.
     pub(super) hope: f64,
-    pub(super) is_close: bool,
+    is_close: bool,
+    /// The doubt that an upset raises, or 0.
+    upset: f64,
+}
+
+impl Outlook {
+    /// Whether a deeper search could well change the choice.
+    pub(super) fn is_in_doubt(&self) -> bool {
+        self.is_close || self.upset > 0.0
+    }
+
+    fn doubt(&self) -> f64 {
+        self.upset + if self.is_close { DOUBT } else { 0.0 }
+    }
+
+    /// An upset's cause lies at the end of the best line, so nothing is lost on the way to it.
+    fn doubt_passed_on(&self) -> f64 {
+        if self.upset > 0.0 { 1.0 } else { DOUBT_DECAY }
+    }
 }
 
 /// A move's part in each kind of play.
@@ -74,8 +97,9 @@ impl Attention {
         let white = graph.reach(graph.one_game(), |at| if is_whites(at) { shares[at].best } else { shares[at].likely });
         let black = graph.reach(graph.one_game(), |at| if is_whites(at) { shares[at].likely } else { shares[at].best });
         let played = |index: usize| usual[index] + white[index] + black[index];
-        let seed = |index: usize| named[index] + if outlooks[index].is_close { DOUBT * played(index) } else { 0.0 };
-        let doubt = graph.reach((0..graph.len()).map(seed).collect(), |at| DOUBT_DECAY * shares[at].best);
+        let seed = |index: usize| named[index] + outlooks[index].doubt() * played(index);
+        let passed_on = |at: usize| outlooks[graph.steps()[at].from].doubt_passed_on() * shares[at].best;
+        let doubt = graph.reach((0..graph.len()).map(seed).collect(), passed_on);
         let amounts = (0..graph.len()).map(|index| played(index) + doubt[index]).collect();
         Attention { amounts, outlooks }
     }
@@ -116,11 +140,46 @@ fn assess(record: &Record, moves: &[Packed], shares: &mut [Shares]) -> Outlook {
         };
     }
     let contenders = candidates.iter().filter(|candidate| loss(candidate).is_some_and(|loss| loss <= CLOSE)).count();
-    Outlook { novelty, hope, is_close: contenders > 1 }
+    let own_score = record.evaluation.as_ref().map(|evaluation| evaluation.score.value());
+    let gap = own_score.zip(best).map_or(0.0, |(own, best)| f64::from(own.abs_diff(best)));
+    let upset = (gap / UPSET - 1.0).clamp(0.0, MAX_UPSET_DOUBT);
+    Outlook { novelty, hope, is_close: contenders > 1, upset }
 }
 
 /// `None` where every amount is 0.
 fn normalised(candidates: &[Candidate<Packed>], amount: impl Fn(&Candidate<Packed>) -> f64) -> Option<Vec<f64>> {
     let total: f64 = candidates.iter().map(&amount).sum();
     (total > 0.0).then(|| candidates.iter().map(|candidate| amount(candidate) / total).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::book::back_up;
+    use crate::chess::{Evaluation, KeySet, Line, Results, Score};
+
+    /// The attention at the end of a side line, every search of which but the last calls it level.
+    fn attention_at_the_end(last_score: i16) -> f64 {
+        let side_line = Line::read("d4 d5 c4 e6 Nc3 Nf6").unwrap();
+        let mut draft = Draft::default();
+        for (line, games) in [(Line::read("e4 e5").unwrap(), 90), (side_line.clone(), 10)] {
+            for (ply, &key) in line.keys().iter().enumerate() {
+                let best = line.moves().get(ply).map(|&mv| Packed::of(mv));
+                let score = Score::Centipawns(if key == side_line.key() { last_score } else { 0 });
+                let record = draft.record_mut(key);
+                record.evaluate(Evaluation { score, best, nodes: 100, engine: "".into() });
+                if let Some(mv) = best {
+                    record.edge_mut(mv).results = Some(Results { draws: games, ..Results::default() });
+                }
+            }
+        }
+        let graph = draft.walk(KeySet::default()).unwrap();
+        back_up(&mut draft, &graph);
+        Attention::of(&draft, &graph).amounts[graph.index(side_line.key()).unwrap()]
+    }
+
+    #[test]
+    fn a_line_that_one_search_condemns_gets_more_attention_and_not_less() {
+        assert!(attention_at_the_end(-150) > attention_at_the_end(0));
+    }
 }

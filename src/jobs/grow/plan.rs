@@ -15,7 +15,7 @@ const DECIDED: i32 = 250;
 const ALTERNATIVE_COST: f64 = 2.0;
 /// Even where thousands of games have found nothing new, the engine might.
 const MIN_NOVELTY: f64 = 0.02;
-/// A close choice is searched again with this many times the nodes, up to twice.
+/// A choice in doubt is searched again with this many times the nodes, up to twice.
 const DEEPENING: u64 = 4;
 /// How often a deeper search finds a better move, roughly.
 const DEEPENING_GAIN: f64 = 0.125;
@@ -67,7 +67,7 @@ pub(super) fn plan(draft: &Draft, region: &Region, searcher: &Searcher, nodes: u
         let promise = outlook.hope * outlook.novelty.max(MIN_NOVELTY) / ALTERNATIVE_COST;
         growth.extend(propose(Scope::Rest, nodes, amount * promise));
         let deeper = searched.saturating_mul(DEEPENING);
-        if outlook.is_close && deeper / nodes <= DEEPENING * DEEPENING {
+        if outlook.is_in_doubt() && deeper / nodes <= DEEPENING * DEEPENING {
             growth.extend(propose(Scope::All, deeper, amount * DEEPENING_GAIN * nodes as f64 / deeper as f64));
         }
     }
