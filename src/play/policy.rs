@@ -74,6 +74,11 @@ impl<M> Candidate<M> {
         self.dropped.is_none()
     }
 
+    /// Whether it is dropped for its value.
+    pub(crate) fn loses(&self) -> bool {
+        matches!(self.dropped, Some(Dropped::Loses(_) | Dropped::FallsBehind(_) | Dropped::LosesByMate))
+    }
+
     /// 1 without experience.
     pub(super) fn trust(&self) -> f64 {
         self.lesson.map_or(1.0, |lesson| lesson.trust)
@@ -157,14 +162,11 @@ impl Policy {
         barred: impl Fn(M) -> Option<Dropped>,
     ) -> Option<Candidate<M>> {
         let search = node.best_outside().filter(|search| self.judge(Some(search.score), scale.best).is_none())?;
-        let loses = |known: &Candidate<M>| {
-            matches!(known.dropped, Some(Dropped::Loses(_) | Dropped::FallsBehind(_) | Dropped::LosesByMate))
-        };
-        let is_bad = |known: &Candidate<M>| loses(known) || matches!(known.dropped, Some(Dropped::Marked(_)));
+        let is_bad = |known: &Candidate<M>| known.loses() || matches!(known.dropped, Some(Dropped::Marked(_)));
         let mv = search.best?;
         let dropped = if candidates.iter().all(is_bad) {
             barred(mv)
-        } else if candidates.iter().any(loses) && scale.best == Some(search.score) {
+        } else if candidates.iter().any(Candidate::loses) && scale.best == Some(search.score) {
             Some(Dropped::Outside)
         } else {
             return None;

@@ -4,7 +4,7 @@
 //! best moves of each colour against the likely moves of the other. A move drops out of the latter
 //! as its value falls behind. Where a choice is close, some attention also runs down the best lines
 //! of the contenders, since their ends decide it. So it does where a value has upset a position's own
-//! search: one weak search at the end of a thin line could otherwise condemn a sound move for good.
+//! search, or bans a move that people play: one weak search could otherwise condemn a sound move for good.
 
 use crate::book::{Draft, Graph};
 use crate::format::polyglot::{Packed, Record};
@@ -28,6 +28,8 @@ const DOUBT_DECAY: f64 = 0.7;
 /// many again raise the doubt by the position's whole attention, up to a limit.
 const UPSET: f64 = 25.0;
 const MAX_UPSET_DOUBT: f64 = 4.0;
+/// A banned move is doubted with this many times the attention that its games would give it.
+const BAN_DOUBT: f64 = 8.0;
 /// Any named line can be asked for, however rarely it is played. Together they get this part of a game.
 const NAMED_LINES: f64 = 0.3;
 
@@ -41,12 +43,14 @@ pub(super) struct Outlook {
     is_close: bool,
     /// The doubt that an upset raises, or 0.
     upset: f64,
+    /// Its value bans a move to it that people play.
+    decides_a_ban: bool,
 }
 
 impl Outlook {
     /// Whether a deeper search could well change the choice.
     pub(super) fn is_in_doubt(&self) -> bool {
-        self.is_close || self.upset > 0.0
+        self.is_close || self.upset > 0.0 || self.decides_a_ban
     }
 
     fn doubt(&self) -> f64 {
@@ -65,6 +69,8 @@ struct Shares {
     usual: f64,
     likely: f64,
     best: f64,
+    /// Its share of the games, if its value bans it.
+    banned: f64,
 }
 
 pub(super) struct Attention {
@@ -97,9 +103,14 @@ impl Attention {
         let white = graph.reach(graph.one_game(), |at| if is_whites(at) { shares[at].best } else { shares[at].likely });
         let black = graph.reach(graph.one_game(), |at| if is_whites(at) { shares[at].likely } else { shares[at].best });
         let played = |index: usize| usual[index] + white[index] + black[index];
-        let seed = |index: usize| named[index] + outlooks[index].doubt() * played(index);
+        let mut seeds: Vec<f64> =
+            (0..graph.len()).map(|index| named[index] + outlooks[index].doubt() * played(index)).collect();
+        for (step, share) in graph.steps().iter().zip(&shares).filter(|(_, share)| share.banned > 0.0) {
+            seeds[step.to] += BAN_DOUBT * played(step.from) * share.banned;
+            outlooks[step.to].decides_a_ban = true;
+        }
         let passed_on = |at: usize| outlooks[graph.steps()[at].from].doubt_passed_on() * shares[at].best;
-        let doubt = graph.reach((0..graph.len()).map(seed).collect(), passed_on);
+        let doubt = graph.reach(seeds, passed_on);
         let amounts = (0..graph.len()).map(|index| played(index) + doubt[index]).collect();
         Attention { amounts, outlooks }
     }
@@ -137,13 +148,14 @@ fn assess(record: &Record, moves: &[Packed], shares: &mut [Shares]) -> Outlook {
             usual: usual * stays_in_book.sqrt(),
             likely: likely * stays_in_book,
             best: by_value.as_ref().map_or(usual, |shares| shares[at]),
+            banned: by_games.as_ref().filter(|_| candidates[at].loses()).map_or(0.0, |shares| shares[at]),
         };
     }
     let contenders = candidates.iter().filter(|candidate| loss(candidate).is_some_and(|loss| loss <= CLOSE)).count();
     let own_score = record.evaluation.as_ref().map(|evaluation| evaluation.score.value());
     let gap = own_score.zip(best).map_or(0.0, |(own, best)| f64::from(own.abs_diff(best)));
     let upset = (gap / UPSET - 1.0).clamp(0.0, MAX_UPSET_DOUBT);
-    Outlook { novelty, hope, is_close: contenders > 1, upset }
+    Outlook { novelty, hope, is_close: contenders > 1, upset, decides_a_ban: false }
 }
 
 /// `None` where every amount is 0.
@@ -159,8 +171,8 @@ mod tests {
     use crate::chess::{Evaluation, KeySet, Line, Results, Score};
 
     /// The attention at the end of a side line, every search of which but the last calls it level.
-    fn attention_at_the_end(last_score: i16) -> f64 {
-        let side_line = Line::read("d4 d5 c4 e6 Nc3 Nf6").unwrap();
+    fn attention_at_the_end(side_line: &str, last_score: i16) -> f64 {
+        let side_line = Line::read(side_line).unwrap();
         let mut draft = Draft::default();
         for (line, games) in [(Line::read("e4 e5").unwrap(), 90), (side_line.clone(), 10)] {
             for (ply, &key) in line.keys().iter().enumerate() {
@@ -180,6 +192,12 @@ mod tests {
 
     #[test]
     fn a_line_that_one_search_condemns_gets_more_attention_and_not_less() {
-        assert!(attention_at_the_end(-150) > attention_at_the_end(0));
+        let line = "d4 d5 c4 e6 Nc3 Nf6";
+        assert!(attention_at_the_end(line, -150) > attention_at_the_end(line, 0));
+    }
+
+    #[test]
+    fn so_does_a_played_move_that_one_search_bans() {
+        assert!(attention_at_the_end("d4", 150) > attention_at_the_end("d4", 40));
     }
 }
