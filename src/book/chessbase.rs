@@ -18,6 +18,10 @@ impl Source for Reader {
         Ok(Record { edges: self.moves(position)?.iter().map(edge).collect(), ..Record::default() })
     }
 
+    fn expect_walk(&self) -> Result<()> {
+        self.hold()
+    }
+
     fn entries(&self) -> Option<u64> {
         Some(self.positions())
     }

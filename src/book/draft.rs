@@ -38,6 +38,7 @@ impl Draft {
             }
             return Ok(draft);
         }
+        source.expect_walk()?;
         walk(KeySet::default(), |_, here| {
             let node = source.node(here.key, &here.position)?;
             let moves = node.edges.iter().map(|edge| edge.mv).collect();

@@ -6,13 +6,16 @@ mod chessbase;
 mod draft;
 mod open;
 pub(crate) mod repertoire;
+mod routes;
 mod source;
 mod stack;
 mod values;
 mod walk;
+mod wanted;
 
 pub(crate) use draft::Draft;
 pub(crate) use open::{Opened, open};
+pub(crate) use routes::Routes;
 pub(crate) use source::{Records, Source, legal, packed, roots};
 pub(crate) use stack::{Counting, Stack, join};
 pub(crate) use values::back_up;

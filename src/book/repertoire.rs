@@ -222,9 +222,13 @@ pub(super) fn read(path: &Path, input: &mut dyn Read, report: &mut dyn Report) -
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
+    use proptest::prelude::*;
+
     use super::*;
     use crate::book::Source;
-    use crate::chess::{Line, san};
+    use crate::chess::{Line, Mark, line_of, san, seeded};
 
     fn moves(pgn: &str, after: &str) -> Vec<String> {
         let draft = read(Path::new("t.pgn"), &mut pgn.as_bytes(), &mut Vec::new()).unwrap();
@@ -242,6 +246,36 @@ mod tests {
         let pgn = "1. d4 Nf6 2. c4 g5 {wild} (2... e6! {solid}) (2... c6) 3. Bxg5 *\n1. c4 Nf6 2. d4 g5?? {drops a pawn} (2... e6 {solid}) *";
         assert_eq!(moves(pgn, "d4 Nf6 c4"), ["g5?? 0 wild drops a pawn", "e6! 10 solid", "c6 1"]);
         assert_eq!(moves(pgn, "d4 Nf6 c4 g5"), ["Bxg5 10"]);
+    }
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+        #[test]
+        fn a_game_in_parts_gives_the_standings_of_the_whole(lines in prop::collection::vec(prop::collection::vec(0u8..12, 1..6), 1..20)) {
+            let mut tree = Tree::new(Default::default());
+            for choices in lines {
+                let line = line_of(&choices.iter().map(|choice| choice % 3).collect::<Vec<_>>());
+                let mut node = Tree::<Annotation>::ROOT;
+                for (&mv, choice) in line.moves().iter().zip(choices) {
+                    let known = tree.children(node).find(|(_, known, _)| *known == mv).map(|(child, ..)| child);
+                    let annotation = Annotation { mark: (choice > 8).then_some(Mark::Mistake), comment: None };
+                    node = known.unwrap_or_else(|| tree.add(node, mv, annotation));
+                }
+            }
+            let gather = |tree: &Tree<Annotation>, found: &mut BTreeSet<_>| {
+                each_choice(tree, usize::MAX, |_| true, |choice| {
+                    found.insert((choice.key, Packed::of(choice.mv), choice.standing, choice.follows_mistake));
+                    Ok(())
+                })
+            };
+            let mut whole = BTreeSet::new();
+            gather(&tree, &mut whole)?;
+            let mut parts = BTreeSet::new();
+            pgn::each_game(Path::new("t.pgn"), &mut pgn::write_tree("", &tree).as_bytes(), |game| {
+                game.tree_in_parts(Default::default(), |part| gather(part, &mut parts)).map(drop)
+            })?;
+            prop_assert_eq!(parts, whole);
+        }
     }
 
     #[test]

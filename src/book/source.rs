@@ -27,6 +27,11 @@ pub(crate) trait Source: Debug + Send + Sync {
         None
     }
 
+    /// Tells it that a job is about to look up all its positions.
+    fn expect_walk(&self) -> Result<()> {
+        Ok(())
+    }
+
     /// The moves in the whole book, where it keeps a count of them.
     fn entries(&self) -> Option<u64> {
         None
@@ -94,6 +99,10 @@ impl Source for tbk::Reader {
         Some(Box::new(self.all()))
     }
 
+    fn expect_walk(&self) -> Result<()> {
+        self.hold()
+    }
+
     fn entries(&self) -> Option<u64> {
         Some(self.totals().moves)
     }
@@ -110,6 +119,10 @@ impl Source for polyglot::Reader {
 
     fn records(&self) -> Option<Records<'_>> {
         Some(Box::new(polyglot::Reader::records(self)))
+    }
+
+    fn expect_walk(&self) -> Result<()> {
+        self.hold()
     }
 
     fn entries(&self) -> Option<u64> {

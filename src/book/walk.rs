@@ -6,8 +6,12 @@ use std::ops::Range;
 
 use shakmaty::{Chess, Move, Position};
 
-use crate::chess::{Key, KeyMap, KeySet, Line, Score};
+use super::wanted::Wanted;
+use crate::chess::{Key, KeyMap, KeySet, Line, Score, has_move};
 use crate::error::Result;
+
+/// Positions are kept whole at every so many plies, so that any other is a few moves from one.
+const LANDMARK_PLIES: u32 = 16;
 
 /// A position, the first time that the walk comes to it. The roots have the first indices.
 #[derive(Clone, Debug)]
@@ -37,11 +41,12 @@ struct Visit {
     ending: Option<Score>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Walk {
     roots: Vec<Line>,
     visits: Vec<Visit>,
     indices: KeyMap<usize>,
+    landmarks: KeyMap<Chess>,
     steps: Vec<Step>,
 }
 
@@ -70,15 +75,16 @@ pub(crate) fn walk(wanted: KeySet, visit: impl FnMut(&Walk, &Reached) -> Result<
 /// As [`walk`], from the ends of some lines.
 pub(crate) fn walk_from(
     roots: Vec<Line>,
-    mut wanted: KeySet,
+    wanted: KeySet,
     mut visit: impl FnMut(&Walk, &Reached) -> Result<Ways>,
 ) -> Result<Graph> {
     let (mut walk, starts) = Walk::start(roots);
     let mut waiting = VecDeque::from(starts);
+    let mut wanted = Wanted::new(wanted);
     let mut banks = VecDeque::new();
     loop {
         while let Some(here) = waiting.pop_front() {
-            wanted.remove(&here.key);
+            wanted.found(here.key);
             let ways = visit(&walk, &here)?;
             for mv in ways.moves {
                 waiting.extend(walk.follow(&here, mv, false).1);
@@ -89,10 +95,8 @@ pub(crate) fn walk_from(
         }
         let Some(index) = banks.pop_front().filter(|_| !wanted.is_empty()) else { break };
         let here = walk.reached(index);
-        for mv in here.position.legal_moves() {
-            if wanted.contains(&here.key.after(&here.position, mv)) {
-                waiting.extend(walk.follow(&here, mv, true).1);
-            }
+        for mv in wanted.bridges(here.key, &here.position) {
+            waiting.extend(walk.follow(&here, mv, true).1);
         }
     }
     Ok(Graph::new(walk, wanted.len()))
@@ -101,13 +105,14 @@ pub(crate) fn walk_from(
 impl Walk {
     /// Of roots that end in one position, the first counts.
     pub(crate) fn start(roots: Vec<Line>) -> (Walk, Vec<Reached>) {
-        let mut walk = Walk { roots: Vec::new(), visits: Vec::new(), indices: KeyMap::default(), steps: Vec::new() };
+        let mut walk = Walk::default();
         let mut starts = Vec::new();
         for root in roots {
             let index = walk.len();
             if *walk.indices.entry(root.key()).or_insert(index) == index {
                 walk.visits.push(Visit { key: root.key(), ply: root.len() as u32, way: None, ending: None });
                 starts.push(Reached { index, key: root.key(), position: root.position().clone() });
+                walk.landmarks.insert(root.key(), root.position().clone());
                 walk.roots.push(root);
             }
         }
@@ -123,9 +128,13 @@ impl Walk {
         if to < self.visits.len() {
             return (to, None);
         }
-        let score = if position.is_check() { Score::Mate(0) } else { Score::Centipawns(0) };
-        let ending = position.legal_moves().is_empty().then_some(score);
-        self.visits.push(Visit { key, ply: self.visits[from.index].ply + 1, way: Some((from.index, mv)), ending });
+        let ending =
+            (!has_move(&position)).then(|| if position.is_check() { Score::Mate(0) } else { Score::Centipawns(0) });
+        let ply = self.visits[from.index].ply + 1;
+        if ply.is_multiple_of(LANDMARK_PLIES) {
+            self.landmarks.insert(key, position.clone());
+        }
+        self.visits.push(Visit { key, ply, way: Some((from.index, mv)), ending });
         (to, Some(Reached { index: to, key, position }))
     }
 
@@ -177,7 +186,17 @@ impl Walk {
     }
 
     pub(crate) fn reached(&self, index: usize) -> Reached {
-        Reached { index, key: self.key(index), position: self.line(index).position().clone() }
+        let mut moves = Vec::with_capacity(LANDMARK_PLIES as usize);
+        let mut visit = &self.visits[index];
+        while let Some((from, mv)) = visit.way.filter(|_| !visit.ply.is_multiple_of(LANDMARK_PLIES)) {
+            moves.push(mv);
+            visit = &self.visits[from];
+        }
+        let mut position = self.landmarks[&visit.key].clone();
+        for mv in moves.into_iter().rev() {
+            position.play_unchecked(mv);
+        }
+        Reached { index, key: self.key(index), position }
     }
 
     fn way_back(&self, index: usize) -> impl Iterator<Item = &Visit> {
@@ -343,7 +362,7 @@ pub(super) mod tests {
     proptest! {
         #![proptest_config(seeded(100))]
         #[test]
-        fn each_position_comes_once_by_a_shortest_way(games in prop::collection::vec(prop::collection::vec(0u8..3, 0..12), 1..30)) {
+        fn each_position_comes_once_by_a_shortest_way(games in prop::collection::vec(prop::collection::vec(0u8..3, 0..40), 1..20)) {
             let lines: Vec<Line> = games.iter().map(|choices| line_of(choices)).collect();
             let graph = graph_of(&lines, KeySet::default());
             let keys: KeySet = lines.iter().flat_map(Line::keys).copied().collect();
@@ -354,6 +373,7 @@ pub(super) mod tests {
                     let index = graph.walk.indices[key];
                     prop_assert!(graph.ply(index) <= ply);
                     prop_assert_eq!(graph.line(index).keys().to_vec(), graph.keys(index));
+                    prop_assert_eq!(Key::of(&graph.reached(index).position), *key);
                 }
             }
         }

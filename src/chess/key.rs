@@ -1,7 +1,9 @@
 //! The key under which transpositions meet.
 
 use shakmaty::zobrist::{Zobrist64, ZobristValue};
-use shakmaty::{Chess, EnPassantMode, Move, Position, Role};
+use shakmaty::{Bitboard, CastlingSide, Chess, Color, EnPassantMode, Move, Position, Rank, Role, Square, attacks};
+
+use super::after;
 
 pub(crate) type KeyMap<V> = foldhash::HashMap<Key, V>;
 pub(crate) type KeySet = foldhash::HashSet<Key>;
@@ -19,33 +21,55 @@ impl Key {
     }
 
     /// Plays a legal move in the position that has this key, and returns the new key.
-    ///
-    /// shakmaty's own update gives up around every double pawn step, which is most of an opening.
     #[inline(always)]
     pub(crate) fn play(self, position: &mut Chess, mv: Move) -> Key {
-        let (mover, rights) = (position.turn(), position.castles().castling_rights());
-        let old_en_passant = position.pseudo_legal_ep_square();
+        let updated = self.updated(position, mv);
         position.play_unchecked(mv);
-        let Move::Normal { role, from, capture, to, promotion } = mv else {
-            return Key::of(position);
-        };
-        if position.castles().castling_rights() != rights {
-            return Key::of(position);
-        }
-        let piece = |square, role: Role, side| Zobrist64::zobrist_for_piece(square, role.of(side)).0;
-        let mut key = self.0 ^ Zobrist64::zobrist_for_white_turn().0;
-        key ^= piece(from, role, mover) ^ piece(to, promotion.unwrap_or(role), mover);
-        key ^= capture.map_or(0, |taken| piece(to, taken, !mover));
-        for square in [old_en_passant, position.pseudo_legal_ep_square()].into_iter().flatten() {
-            key ^= Zobrist64::zobrist_for_en_passant_file(square.file()).0;
-        }
-        Key(key)
+        updated.unwrap_or_else(|| Key::of(position))
     }
 
     /// The key after a legal move in the position that has this key.
     pub(crate) fn after(self, position: &Chess, mv: Move) -> Key {
-        self.play(&mut position.clone(), mv)
+        self.updated(position, mv).unwrap_or_else(|| Key::of(&after(position, mv)))
     }
+
+    /// `None` for en passant and castling.
+    ///
+    /// shakmaty's own update gives up around every double pawn step, which is most of an opening.
+    #[inline(always)]
+    fn updated(self, position: &Chess, mv: Move) -> Option<Key> {
+        let Move::Normal { role, from, capture, to, promotion } = mv else { return None };
+        let mover = position.turn();
+        let rights = position.castles().castling_rights();
+        let kings_rights = if role == Role::King { rights & mover.backrank() } else { Bitboard::EMPTY };
+        let piece = |square, role: Role, side| Zobrist64::zobrist_for_piece(square, role.of(side)).0;
+        let mut key = self.0 ^ Zobrist64::zobrist_for_white_turn().0;
+        key ^= piece(from, role, mover) ^ piece(to, promotion.unwrap_or(role), mover);
+        key ^= capture.map_or(0, |taken| piece(to, taken, !mover));
+        for rook in kings_rights | (rights & Bitboard::from(from).with(to)) {
+            key ^= castling_right_key(rook, |owner| position.board().king_of(owner));
+        }
+        key ^= position.pseudo_legal_ep_square().map_or(0, en_passant_key);
+        // Without a branch for each double step, since few can be taken.
+        let passed = Square::new((u32::from(from) + u32::from(to)) / 2);
+        let is_double_step = (role == Role::Pawn) & (u32::from(from).abs_diff(u32::from(to)) == 16);
+        if is_double_step & (attacks::pawn_attacks(mover, passed) & position.their(Role::Pawn)).any() {
+            key ^= en_passant_key(passed);
+        }
+        Some(Key(key))
+    }
+}
+
+/// The part of a key that lets a rook castle.
+pub(super) fn castling_right_key(rook: Square, king_of: impl Fn(Color) -> Option<Square>) -> u64 {
+    let owner = Color::from_white(rook.rank() == Rank::First);
+    let side = CastlingSide::from_king_side(king_of(owner) < Some(rook));
+    Zobrist64::zobrist_for_castling_right(owner, side).0
+}
+
+/// The part of a key that lets a pawn be taken on the square that it has passed.
+pub(super) fn en_passant_key(passed: Square) -> u64 {
+    Zobrist64::zobrist_for_en_passant_file(passed.file()).0
 }
 
 #[cfg(test)]
@@ -81,6 +105,9 @@ mod tests {
             let line = line_of(&choices);
             for ((position, _), &key) in line.steps().zip(line.keys()) {
                 prop_assert_eq!(Key::of(&position), key);
+                for mv in position.legal_moves() {
+                    prop_assert_eq!(key.after(&position, mv), Key::of(&after(&position, mv)));
+                }
             }
         }
     }

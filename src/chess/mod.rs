@@ -6,6 +6,7 @@ mod label;
 mod line;
 mod node;
 mod notation;
+mod playback;
 mod position;
 mod quick;
 mod score;
@@ -17,8 +18,9 @@ pub(crate) use label::{Eco, Label, counted, excerpt, printable};
 pub(crate) use line::Line;
 pub(crate) use node::{Edge, Edit, Evaluation, Name, Node, Value};
 pub(crate) use notation::{MoveError, alternatives, is_annotation, numbered, read_move, san, uci, uci_in};
+pub(crate) use playback::Playback;
 pub(crate) use position::{BACK_RANKS, after, allowed, chess960_start, fen, is_chess960, read_any_fen, read_fen};
-pub(crate) use quick::QuickSan;
+pub(crate) use quick::{has_move, legal_move};
 pub(crate) use score::{Outcome, Results, Score};
 pub(crate) use tree::Tree;
 

@@ -127,7 +127,7 @@ impl<M> Edge<M> {
 
 impl<M: Copy + PartialEq> Node<M> {
     pub(crate) fn is_empty(&self) -> bool {
-        *self == Node::default()
+        self.edges.is_empty() && self.evaluation.is_none() && self.alternatives.is_empty() && self.name.is_none()
     }
 
     pub(crate) fn edge(&self, mv: M) -> Option<&Edge<M>> {
@@ -238,8 +238,10 @@ impl<M: Copy + PartialEq> Node<M> {
             let Evaluation { score, best, nodes, engine } = search;
             Evaluation { score, best: best.and_then(&convert), nodes, engine }
         };
+        let mut edges = Vec::with_capacity(self.edges.len());
+        edges.extend(self.edges.into_iter().filter_map(edge));
         Node {
-            edges: self.edges.into_iter().filter_map(edge).collect(),
+            edges,
             evaluation: self.evaluation.map(search),
             alternatives: self.alternatives.into_iter().map(search).collect(),
             name: self.name,

@@ -1,89 +1,46 @@
-//! A short cut through SAN for bulk reading, where building a move list for every ply would take
-//! half the time. It answers only the plain cases, and leaves the rest to [`super::read_move`].
+//! Short cuts for walks through a book, where building a move list for every position would take half the time.
+//! They answer only the plain cases, and leave the rest to shakmaty.
 
-use shakmaty::san::San;
-use shakmaty::{Bitboard, Chess, Color, Move, Position, Rank, Role, Square, attacks};
+use shakmaty::uci::UciMove;
+use shakmaty::{Bitboard, Chess, Move, Position, Rank, Role, Square, attacks};
 
-const SLOTS: usize = 1 << 12;
-
-/// What shakmaty made of a word that is a move by a piece or pawn, with no promotion.
-#[derive(Clone, Copy)]
-struct Parsed {
-    word: u64,
-    /// For Black and for White, where the move could start on an empty board.
-    from: [Bitboard; 2],
-    role: Role,
-    to: Square,
-    capture: bool,
+/// A move in coordinates, if it is legal.
+pub(crate) fn legal_move(position: &Chess, mv: UciMove) -> Option<Move> {
+    plain_move(position, mv).or_else(|| mv.to_move(position).ok())
 }
 
-pub(crate) struct QuickSan(Box<[Parsed; SLOTS]>);
-
-impl Default for QuickSan {
-    fn default() -> QuickSan {
-        QuickSan(Box::new(
-            [Parsed { word: 0, from: [Bitboard::EMPTY; 2], role: Role::Pawn, to: Square::A1, capture: false }; SLOTS],
-        ))
-    }
+fn plain_move(position: &Chess, mv: UciMove) -> Option<Move> {
+    let UciMove::Normal { from, to, promotion: None } = mv else { return None };
+    let board = position.board();
+    let piece = board.piece_at(from).filter(|piece| piece.color == position.turn())?;
+    let targets = if piece.role == Role::Pawn {
+        let ahead = |squares: Bitboard| squares.shift(piece.color.fold_wb(8, -8)) & !board.occupied();
+        let one_step = ahead(from.into());
+        let two_steps = ahead(one_step & piece.color.relative_rank(Rank::Third));
+        let captures = attacks::pawn_attacks(piece.color, from) & position.them();
+        (one_step | two_steps | captures) & !Bitboard::BACKRANKS
+    } else {
+        attacks::attacks(from, piece, board.occupied()) & !position.us()
+    };
+    if targets.contains(to) { normal_move(position, piece.role, from, to) } else { None }
 }
 
-impl QuickSan {
-    /// `word` is up to eight bytes of text, first byte lowest, padded with zeros.
-    #[inline(always)]
-    pub(crate) fn read(&mut self, position: &Chess, word: u64) -> Option<Move> {
-        let slot = &mut self.0[(word.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 52) as usize];
-        if slot.word != word {
-            match parse(word)? {
-                Ok(parsed) => *slot = parsed,
-                Err(other) => return other.to_move(position).ok(),
-            }
-        }
-        let Parsed { from, role, to, capture, .. } = *slot;
-        let (board, turn) = (position.board(), position.turn());
-        let mut able = from[turn as usize] & position.our(role);
-        for square in able {
-            // A knight has no squares between, and a pawn's double step has one.
-            if (attacks::between(square, to) & board.occupied()).any() {
-                able.discard(square);
-            }
-        }
-        let from = able.single_square()?;
-        let is_free = if capture { position.them().contains(to) } else { !board.occupied().contains(to) };
-        let king = if role == Role::King { to } else { board.king_of(turn)? };
-        let checkers = board.attacks_to(king, !turn, (board.occupied() ^ from) | to).without(to);
-        (is_free && checkers.is_empty()).then(|| Move::Normal {
-            role,
-            from,
-            capture: board.role_at(to),
-            to,
-            promotion: None,
-        })
-    }
+/// The move of a piece that can go there, unless it leaves the king in check.
+#[inline(always)]
+fn normal_move(position: &Chess, role: Role, from: Square, to: Square) -> Option<Move> {
+    let board = position.board();
+    let king = if role == Role::King { to } else { board.king_of(position.turn())? };
+    let checkers = board.attacks_to(king, !position.turn(), (board.occupied() ^ from) | to).without(to);
+    checkers.is_empty().then(|| Move::Normal { role, from, capture: board.role_at(to), to, promotion: None })
 }
 
-/// `Err` is SAN of another kind, such as castling.
-#[cold]
-fn parse(word: u64) -> Option<Result<Parsed, San>> {
-    // shakmaty would take the move number in `2e4` for a rank.
-    let text = &word.to_le_bytes()[..8 - word.leading_zeros() as usize / 8];
-    Some(match San::from_ascii(text).ok().filter(|_| text.first().is_some_and(u8::is_ascii_alphabetic))? {
-        San::Normal { role, file, rank, capture, to, promotion: None }
-            if role != Role::Pawn || !Bitboard::BACKRANKS.contains(to) =>
-        {
-            let written =
-                file.map_or(Bitboard::FULL, Bitboard::from_file) & rank.map_or(Bitboard::FULL, Bitboard::from_rank);
-            let from = [Color::Black, Color::White].map(|side| {
-                let behind = |squares: Bitboard| squares.shift(side.fold_wb(-8, 8));
-                written
-                    & match role {
-                        Role::Pawn if !capture => behind((behind(to.into()) & side.relative_rank(Rank::Third)) | to),
-                        _ => attacks::attacks(to, role.of(!side), Bitboard::EMPTY),
-                    }
-            });
-            Ok(Parsed { word, from, role, to, capture })
-        }
-        other => Err(other),
-    })
+/// Whether the side to move is neither mated nor stalemated. Some pawn can nearly always step forward.
+pub(crate) fn has_move(position: &Chess) -> bool {
+    let step = position.turn().fold_wb(8, -8);
+    let free_pawns = position.our(Role::Pawn) & (!position.board().occupied()).shift(-step);
+    let can_step =
+        |from: Square| from.offset(step).and_then(|to| normal_move(position, Role::Pawn, from, to)).is_some();
+    free_pawns.into_iter().any(can_step) || !position.legal_moves().is_empty()
 }
 
 #[cfg(test)]
@@ -93,21 +50,25 @@ mod tests {
     use super::*;
     use crate::chess::{line_of, seeded};
 
+    #[test]
+    fn a_free_pawn_is_no_move_in_a_mate_or_when_it_is_pinned() {
+        for fen in ["6k1/8/8/8/8/8/5PPP/r5K1 w", "7k/6b1/4b3/8/8/n7/1P6/K7 w"] {
+            assert!(!has_move(&crate::chess::read_fen(fen).unwrap()), "{fen}");
+        }
+    }
+
     proptest! {
         #![proptest_config(seeded(150))]
         #[test]
-        fn every_answer_is_shakmatys(choices in prop::collection::vec(any::<u8>(), 0..160)) {
-            let (line, mut quick, mut answers) = (line_of(&choices), QuickSan::default(), 0);
-            for start in ["", "Px", "ax", "dx", "ex", "N", "Nx", "Nb", "B", "Bx", "R", "Rx", "R1", "Q", "Qx", "K", "Kx"] {
-                for word in Square::ALL.map(|square| format!("{start}{square}")) {
-                    let packed = word.bytes().rev().fold(0, |packed, byte| packed << 8 | u64::from(byte));
-                    if let Some(mv) = quick.read(line.position(), packed) {
-                        prop_assert_eq!(word.parse::<San>().unwrap().to_move(line.position()), Ok(mv));
-                        answers += 1;
-                    }
+        fn coordinates_are_legal_just_where_shakmaty_says(choices in prop::collection::vec(any::<u8>(), 0..300)) {
+            let line = line_of(&choices);
+            let position = line.position();
+            for from in Square::ALL {
+                for mv in Square::ALL.map(|to| UciMove::Normal { from, to, promotion: None }) {
+                    prop_assert_eq!(legal_move(position, mv), mv.to_move(position).ok());
                 }
             }
-            prop_assert!(answers > 0 || line.position().is_check() || line.is_over());
+            prop_assert_eq!(has_move(position), !position.legal_moves().is_empty());
         }
     }
 }

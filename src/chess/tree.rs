@@ -60,26 +60,59 @@ impl<T> Tree<T> {
     /// The nodes are numbered afresh.
     pub(crate) fn prune(&mut self, is_unwanted: impl Fn(&T) -> bool) -> usize {
         let mut cuts = 0;
+        self.retain(|_, note| {
+            let is_cut = is_unwanted(note);
+            if is_cut {
+                cuts += 1;
+            }
+            !is_cut
+        });
+        cuts
+    }
+
+    /// Keeps only the lines to some nodes, and beside each of their moves the first one that
+    /// `counts`. The nodes get their new numbers.
+    pub(crate) fn keep_lines_to(&mut self, ends: &mut [&mut usize], counts: impl Fn(&T) -> bool) {
+        let mut is_on_line = vec![false; self.len()];
+        for end in ends.iter() {
+            let mut node = **end;
+            while !std::mem::replace(&mut is_on_line[node], true) {
+                node = self.nodes[node].parent;
+            }
+        }
+        let mut is_kept = is_on_line.clone();
+        for node in (0..self.len()).filter(|&node| is_on_line[node]) {
+            if let Some((first, ..)) = self.children(node).find(|(_, _, note)| counts(note)) {
+                is_kept[first] = true;
+            }
+        }
+        let renumbered = self.retain(|node, _| is_kept[node]);
+        for end in ends {
+            **end = renumbered[**end].unwrap_or(Self::ROOT);
+        }
+    }
+
+    /// Asks about each move whose line is kept so far. Returns each node's new number.
+    fn retain(&mut self, mut is_kept: impl FnMut(usize, &T) -> bool) -> Vec<Option<usize>> {
         // A parent comes before its children, so its new number is known when they need it.
         let mut renumbered: Vec<Option<usize>> = Vec::new();
-        for node in std::mem::take(&mut self.nodes) {
-            let parent = if renumbered.is_empty() { Some(Self::ROOT) } else { renumbered[node.parent] };
-            match parent {
-                None => renumbered.push(None),
-                Some(_) if node.step.as_ref().is_some_and(|(_, note)| is_unwanted(note)) => {
-                    cuts += 1;
-                    renumbered.push(None);
-                }
-                Some(parent) => {
-                    renumbered.push(Some(self.nodes.len()));
-                    self.nodes.push(Node { parent, ..node });
-                }
-            }
+        for (index, node) in std::mem::take(&mut self.nodes).into_iter().enumerate() {
+            let parent = match &node.step {
+                Some((_, note)) => renumbered[node.parent].filter(|_| is_kept(index, note)),
+                None => Some(Self::ROOT),
+            };
+            renumbered.push(parent.map(|_| self.nodes.len()));
+            self.nodes.extend(parent.map(|parent| Node { parent, ..node }));
         }
         for node in &mut self.nodes {
             node.children = node.children.iter().filter_map(|&child| renumbered[child]).collect();
         }
-        cuts
+        renumbered
+    }
+
+    /// The number of nodes.
+    pub(crate) fn len(&self) -> usize {
+        self.nodes.len()
     }
 
     /// The moves from a node, each with the node that it leads to.

@@ -68,7 +68,7 @@ impl Export {
         };
         // A faulty row has been reported, and its name does not belong to its legal beginning.
         let sound = variations.into_iter().filter(|row| row.fault.is_none());
-        let rows: Vec<(Line, Label)> = sound.map(|row| (row.line.clone(), row.label.clone())).collect();
+        let rows: Vec<(Line, Label)> = sound.map(|row| (Line::clone(&row.line), row.label.clone())).collect();
         if rows.is_empty() {
             return Err(Error::Data("there are no lines to export; check --library".into()));
         }

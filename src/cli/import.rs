@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::console::Progress;
 use super::{Context, console};
+use crate::chess::Line;
 use crate::chess::counted;
 use crate::error::{Error, Result};
 use crate::jobs::import::{Dropped, Imported};
@@ -30,7 +31,8 @@ impl Import {
         // A folder that does not load is new, or is reported when the lines are stored.
         if let Ok((library, _)) = library::load(context.folder.as_deref()) {
             let is_users = |row: &&library::Variation| row.own || context.folder.is_some();
-            imported.known_lines = library.variations().iter().filter(is_users).map(|row| row.line.clone()).collect();
+            imported.known_lines =
+                library.variations().iter().filter(is_users).map(|row| Line::clone(&row.line)).collect();
         }
         let bundled = Library::bundled();
         let mut progress = Progress::default();

@@ -6,16 +6,20 @@ use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Move, Role, Square};
 
 use super::output::Output;
+use super::search::narrow;
 use super::stored::Stored;
-use crate::chess::{Key, Node};
+use crate::chess::{Key, Node, legal_move};
 use crate::error::{Error, Result};
 
 /// A position's facts as files hold them, with moves that are not yet known to be legal.
 pub(crate) type Record = Node<Packed>;
 
 const ENTRY: usize = 16;
-/// Entries that one read fetches.
+/// Entries that one read fetches, in going through the book and in looking a position up.
 const BLOCK: u64 = 256;
+const WINDOW: u64 = 32;
+/// No position has as many.
+const MAX_MOVES: u64 = 256;
 const PROMOTIONS: [Option<Role>; 5] =
     [None, Some(Role::Knight), Some(Role::Bishop), Some(Role::Rook), Some(Role::Queen)];
 
@@ -24,6 +28,7 @@ const PROMOTIONS: [Option<Role>; 5] =
 pub(crate) struct Packed(pub(crate) u16);
 
 impl Packed {
+    #[inline(always)]
     pub(crate) fn of(mv: Move) -> Packed {
         let promotion = mv.promotion().map_or(0, |role| role as u16 - 1);
         Packed(promotion << 12 | mv.from().map_or(0, u16::from) << 6 | u16::from(mv.to()))
@@ -37,7 +42,7 @@ impl Packed {
 
     /// The move, if it is legal. Only the position tells castling from a rook's move e1-h1.
     pub(crate) fn legal_in(self, position: &Chess) -> Option<Move> {
-        self.coordinates()?.to_move(position).ok()
+        legal_move(position, self.coordinates()?)
     }
 }
 
@@ -138,20 +143,24 @@ impl Reader {
     }
 
     pub(crate) fn find_entries(&self, key: Key) -> Result<Vec<Entry>> {
-        let mut low = 0;
-        let mut high = self.len;
-        while high - low > BLOCK / 2 {
-            let middle = low + (high - low) / 2;
-            if self.entries(middle, 1)?.first().is_some_and(|entry| entry.key < key) {
-                low = middle
-            } else {
-                high = middle
+        let key_at = |place: u64| Ok(self.entries(place, 1)?.next().map_or(key, |entry| entry.key));
+        let start = narrow(self.len, WINDOW / 2, key, key_at)?.start;
+        let mut found = Vec::new();
+        for first in (start..self.len.min(start + WINDOW + MAX_MOVES)).step_by(WINDOW as usize) {
+            for entry in self.entries(first, WINDOW)? {
+                if entry.key > key {
+                    return Ok(found);
+                } else if entry.key == key {
+                    found.push(entry);
+                }
             }
         }
-        // The first entry lies in the first half block, and no position has 256 moves.
-        let mut entries = self.entries(low, BLOCK / 2 + 256)?;
-        entries.retain(|entry| entry.key == key);
-        Ok(entries)
+        Ok(found)
+    }
+
+    /// See [`Stored::hold`].
+    pub(crate) fn hold(&self) -> Result<()> {
+        self.stored.hold()
     }
 
     /// Every position, in the order of their keys.
@@ -185,12 +194,13 @@ impl Reader {
     }
 
     fn block(&self, first: u64) -> Result<Vec<Entry>> {
-        self.entries(first, BLOCK)
+        Ok(self.entries(first, BLOCK)?.collect())
     }
 
-    fn entries(&self, first: u64, count: u64) -> Result<Vec<Entry>> {
-        let bytes = self.stored.read(first * ENTRY as u64, count.min(self.len - first) as usize * ENTRY)?;
-        Ok(bytes.as_chunks().0.iter().map(Entry::read).collect())
+    fn entries(&self, first: u64, count: u64) -> Result<impl Iterator<Item = Entry>> {
+        let count = count.min(self.len - first) as usize;
+        let bytes = self.stored.read(first * ENTRY as u64, count * ENTRY)?;
+        Ok((0..count).map(move |place| Entry::read(&bytes.as_chunks().0[place])))
     }
 }
 
@@ -211,7 +221,11 @@ impl<'a> Writer<'a> {
         let limit = u128::from(u16::MAX);
         let largest = moves.first().map_or(0, |&(_, weight)| u128::from(weight)).max(limit);
         for &mut (mv, weight) in moves {
-            let scaled = ((u128::from(weight) * limit + largest / 2) / largest) as u16;
+            let scaled = if largest == limit {
+                weight as u16
+            } else {
+                ((u128::from(weight) * limit + largest / 2) / largest) as u16
+            };
             self.entry(Entry { key, mv, weight: scaled.max((weight > 0).into()), learn: 0 })?;
         }
         Ok(())

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use shakmaty::uci::UciMove;
 use shakmaty::{CastlingSide, Chess, Move, Position, Rank, Role, Square};
 
 use super::text;
-use crate::chess::{Label, Line, read_move, uci};
+use crate::chess::{Label, Line, legal_move, read_move, uci};
 
 /// Rows in a classic file.
 pub(crate) const CLASSIC_ROWS: usize = 200;
@@ -146,8 +147,8 @@ fn next_move(line: &Line, rest: &[u8]) -> Result<(Move, usize), String> {
     };
     let end = second + 2;
     if line.position().board().role_at(from) != Some(Role::Pawn) || !matches!(to.rank(), Rank::First | Rank::Eighth) {
-        let plain = shakmaty::uci::UciMove::Normal { from, to, promotion: None }.to_move(line.position());
-        return plain.map(|mv| (mv, end)).or_else(|_| legal(&rest[..end], end));
+        let plain = legal_move(line.position(), UciMove::Normal { from, to, promotion: None });
+        return plain.map_or_else(|| legal(&rest[..end], end), |mv| Ok((mv, end)));
     }
     let (letter, length) = match rest[end..] {
         [b'=', letter, ..] => (letter, end + 2),

@@ -4,13 +4,17 @@ use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use super::file;
 use crate::error::{Error, Result};
 
+/// A larger file is left on disk, even by [`Stored::hold`].
+const MAX_HELD: u64 = 512 << 20;
+
 #[derive(Debug)]
 enum Place {
-    Disk(File),
+    Disk { file: File, held: OnceLock<Vec<u8>> },
     Program(&'static [u8]),
 }
 
@@ -34,7 +38,7 @@ impl Stored {
         };
         let file = opened.map_err(Error::read(path))?;
         let len = file.metadata().map_err(Error::read(path))?.len();
-        Ok(Stored { path: path.to_owned(), place: Place::Disk(file), len })
+        Ok(Stored { path: path.to_owned(), place: Place::Disk { file, held: OnceLock::new() }, len })
     }
 
     pub(crate) fn embedded(name: &str, bytes: &'static [u8]) -> Stored {
@@ -49,19 +53,32 @@ impl Stored {
         self.len
     }
 
-    /// Up to `length` bytes from the start.
-    pub(crate) fn head(&self, length: usize) -> Result<Cow<'static, [u8]>> {
-        self.read(0, self.len.min(length as u64) as usize)
+    /// Reads the file into memory, for a job that would otherwise ask the system for every position.
+    pub(crate) fn hold(&self) -> Result<()> {
+        if let Place::Disk { held, .. } = &self.place
+            && held.get().is_none()
+            && self.len <= MAX_HELD
+        {
+            let bytes = self.read(0, self.len as usize)?.into_owned();
+            held.get_or_init(|| bytes);
+        }
+        Ok(())
     }
 
-    pub(crate) fn read(&self, offset: u64, length: usize) -> Result<Cow<'static, [u8]>> {
+    /// Up to `length` bytes from the start.
+    pub(crate) fn head(&self, length: usize) -> Result<Vec<u8>> {
+        self.read(0, self.len.min(length as u64) as usize).map(Cow::into_owned)
+    }
+
+    pub(crate) fn read(&self, offset: u64, length: usize) -> Result<Cow<'_, [u8]>> {
         let cut_short = || Error::data(&self.path, "it is cut short, or was changed while it was open");
         if offset.checked_add(length as u64).is_none_or(|end| end > self.len) {
             return Err(cut_short());
         }
         match &self.place {
             Place::Program(bytes) => Ok(bytes[offset as usize..][..length].into()),
-            Place::Disk(file) => {
+            Place::Disk { held, .. } if let Some(bytes) = held.get() => Ok(bytes[offset as usize..][..length].into()),
+            Place::Disk { file, .. } => {
                 let mut bytes = vec![0; length];
                 match (Cursor { file, offset }).read_exact(&mut bytes) {
                     Ok(()) => Ok(bytes.into()),
@@ -76,15 +93,15 @@ impl Stored {
     pub(crate) fn stream(&self) -> Box<dyn Read + '_> {
         match &self.place {
             Place::Program(bytes) => Box::new(*bytes),
-            Place::Disk(file) => Box::new(Cursor { file, offset: 0 }),
+            Place::Disk { file, .. } => Box::new(Cursor { file, offset: 0 }),
         }
     }
 }
 
 /// Reads at an offset of its own, so that threads can share the file.
-struct Cursor<'a> {
-    file: &'a File,
-    offset: u64,
+pub(crate) struct Cursor<'a> {
+    pub(crate) file: &'a File,
+    pub(crate) offset: u64,
 }
 
 impl Read for Cursor<'_> {

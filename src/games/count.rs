@@ -73,23 +73,28 @@ impl MainLines {
         let mut counted = Ok(());
         // Only the moves since the last capture or pawn move can come again.
         let mut recent: Vec<(Key, Packed)> = Vec::new();
-        let fault = game.main_line(start, self.max_ply, |step| {
-            let mv = Packed::of(step.mv);
-            if !self.counts_repeats {
-                if step.mv.is_zeroing() {
-                    recent.clear();
-                } else if recent.iter().rev().take(MAX_REVERSIBLE_PLIES).any(|&seen| seen == (step.before, mv)) {
-                    return;
-                } else {
-                    recent.push((step.before, mv));
+        let fault = game.main_line(
+            start,
+            self.max_ply,
+            #[inline(always)]
+            |step| {
+                let mv = Packed::of(step.mv);
+                if !self.counts_repeats {
+                    if step.mv.is_zeroing() {
+                        recent.clear();
+                    } else if recent.iter().rev().take(MAX_REVERSIBLE_PLIES).any(|&seen| seen == (step.before, mv)) {
+                        return;
+                    } else {
+                        recent.push((step.before, mv));
+                    }
                 }
-            }
-            if self.sides[step.mover]
-                && let Err(error) = tally.add(step.before, mv, outcome.seen_by(step.mover))
-            {
-                counted = Err(error);
-            }
-        });
+                if self.sides[step.mover]
+                    && let Err(error) = tally.add(step.before, mv, outcome.seen_by(step.mover))
+                {
+                    counted = Err(error);
+                }
+            },
+        );
         counted.map(|()| fault.into_iter().collect())
     }
 }

@@ -19,4 +19,4 @@ pub(crate) use filter::{GameFilter, Variant};
 pub(crate) use player::Player;
 pub(crate) use speed::TimeControl;
 pub(crate) use summary::Summary;
-pub(crate) use tally::each_position;
+pub(crate) use tally::{Tally, each_position};

@@ -19,15 +19,18 @@ const BLOCK: usize = 64;
 /// Shards that are counted side by side. Their counts can take an eighth as much memory as all sightings.
 const WAVE: usize = 16;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 #[repr(C, packed(4))]
 struct Sighting {
     key: u64,
     mv: u16,
-    outcome: u8,
+    outcome: Outcome,
 }
 
-type Counter = foldhash::HashMap<(Key, Packed), Results>;
+const UNUSED: Sighting = Sighting { key: 0, mv: 0, outcome: Outcome::Draw };
+
+/// Games by outcome, under a key and a move as one number, which is quicker to hash and compare.
+type Counter = foldhash::HashMap<u128, [u32; 3]>;
 
 pub(crate) struct Tally {
     sightings: Vec<Sighting>,
@@ -62,7 +65,7 @@ impl Tally {
         if self.next[shard].is_multiple_of(BLOCK) {
             self.add_block(shard)?;
         }
-        self.sightings[self.next[shard]] = Sighting { key: key.0, mv: mv.0, outcome: outcome as u8 };
+        self.sightings[self.next[shard]] = Sighting { key: key.0, mv: mv.0, outcome };
         self.next[shard] += 1;
         Ok(())
     }
@@ -74,7 +77,7 @@ impl Tally {
         }
         self.next[shard] = self.sightings.len();
         self.blocks[shard].push(self.sightings.len());
-        self.sightings.extend([Sighting::default(); BLOCK]);
+        self.sightings.extend([UNUSED; BLOCK]);
         Ok(())
     }
 
@@ -100,13 +103,19 @@ fn count_shard(
     for tally in tallies {
         for &start in &tally.blocks[shard] {
             for sighting in &tally.sightings[start..tally.next[shard].min(start + BLOCK)] {
-                let is = |outcome: Outcome| u32::from(sighting.outcome == outcome as u8);
-                *counter.entry((Key(sighting.key), Packed(sighting.mv))).or_default() +=
-                    Results { wins: is(Outcome::Win), draws: is(Outcome::Draw), losses: is(Outcome::Loss) };
+                let by_outcome =
+                    counter.entry(u128::from(sighting.key) << u16::BITS | u128::from(sighting.mv)).or_default();
+                let games = &mut by_outcome[sighting.outcome as usize];
+                *games = games.saturating_add(1);
             }
         }
     }
-    let mut counts: Vec<Count> = counter.drain().filter(|&((key, _), results)| keep(key, results)).collect();
+    let count = |(played, by_outcome): (u128, [u32; 3])| {
+        let [wins, draws, losses] =
+            [Outcome::Win, Outcome::Draw, Outcome::Loss].map(|outcome| by_outcome[outcome as usize]);
+        ((Key((played >> u16::BITS) as u64), Packed(played as u16)), Results { wins, draws, losses })
+    };
+    let mut counts: Vec<Count> = counter.drain().map(count).filter(|&((key, _), results)| keep(key, results)).collect();
     counts.sort_unstable_by_key(|&(mv, _)| mv);
     counts
 }

@@ -8,13 +8,13 @@ use std::sync::{Mutex, PoisonError};
 use shakmaty::ByColor;
 
 use super::writer::{BookWriter, Written, kind_for};
-use crate::book::repertoire::{Repertoire, Standing, each_choice};
+use crate::book::repertoire::{Choice, Repertoire, Standing, each_choice};
 use crate::chess::{Edge, Key, Outcome, Results};
 use crate::error::Result;
 use crate::format::kind::Kind;
 use crate::format::polyglot::{Packed, Record};
 use crate::format::tbk::Notes;
-use crate::games::{self, GameFilter, MainLines, Resources, Summary, each_position};
+use crate::games::{self, GameFilter, MainLines, Resources, Summary, Tally, each_position};
 use crate::report::Report;
 
 #[derive(Clone, Copy, Debug)]
@@ -104,32 +104,20 @@ impl Job<'_> {
     /// Standings fit the tally, and so any memory, as its three outcomes. Only weights in comments are kept apart.
     fn count_variations(&mut self, keep_mistakes: bool) -> Result<Summary> {
         let given = Mutex::new(HashMap::<(Key, Packed), u64>::new());
-        let Recipe { sides, max_ply, ref filter, .. } = *self.recipe;
-        let (tallies, summary) =
-            games::tally(self.paths, filter, self.resources, self.report, |game, start, tally| {
-                let (tree, faults) = game.tree(start);
-                each_choice(
-                    &tree,
-                    max_ply,
-                    |side| sides[side] && !keep_mistakes,
-                    |choice| {
-                        let outcome = match choice.standing {
-                            _ if !sides[choice.mover] || choice.follows_mistake => return Ok(()),
-                            Standing::Avoided => return Ok(()),
-                            Standing::Alternative => Outcome::Loss,
-                            Standing::FirstChoice => Outcome::Draw,
-                            Standing::MainLine => Outcome::Win,
-                        };
-                        if let Some(weight) = choice.given_weight() {
-                            let mut given = given.lock().unwrap_or_else(PoisonError::into_inner);
-                            let known = given.entry((choice.key, Packed::of(choice.mv))).or_default();
-                            *known = weight.max(*known);
-                        }
-                        tally.add(choice.key, Packed::of(choice.mv), outcome)
-                    },
-                )?;
-                Ok(faults)
-            })?;
+        let (tallies, summary) = self.tally_choices(self.resources, keep_mistakes, |choice, tally| {
+            let outcome = match choice.standing {
+                Standing::Avoided => return Ok(()),
+                Standing::Alternative => Outcome::Loss,
+                Standing::FirstChoice => Outcome::Draw,
+                Standing::MainLine => Outcome::Win,
+            };
+            if let Some(weight) = choice.given_weight() {
+                let mut given = given.lock().unwrap_or_else(PoisonError::into_inner);
+                let known = given.entry((choice.key, Packed::of(choice.mv))).or_default();
+                *known = weight.max(*known);
+            }
+            tally.add(choice.key, Packed::of(choice.mv), outcome)
+        })?;
         self.report.stage("writing the book", 0);
         let given = given.into_inner().unwrap_or_else(PoisonError::into_inner);
         let standing = |results: Results| match results {
@@ -157,25 +145,32 @@ impl Job<'_> {
 
     /// With marks and comments, in memory. One thread keeps the comments in the file's order.
     fn gather_variations(&mut self, keep_mistakes: bool) -> Result<Summary> {
-        let Recipe { sides, max_ply, ref filter, .. } = *self.recipe;
         let repertoire = Mutex::new(Repertoire::default());
-        let resources = Resources { threads: 1, ..self.resources };
-        let (_, summary) = games::tally(self.paths, filter, resources, self.report, |game, start, _| {
-            let (tree, faults) = game.tree(start);
-            let mut repertoire = repertoire.lock().unwrap_or_else(PoisonError::into_inner);
-            each_choice(
-                &tree,
-                max_ply,
-                |side| sides[side] && !keep_mistakes,
-                |choice| {
-                    if sides[choice.mover] && !choice.follows_mistake { repertoire.add(&choice) } else { Ok(()) }
-                },
-            )?;
-            Ok(faults)
-        })?;
+        let (_, summary) =
+            self.tally_choices(Resources { threads: 1, ..self.resources }, keep_mistakes, |choice, _| {
+                repertoire.lock().unwrap_or_else(PoisonError::into_inner).add(&choice)
+            })?;
         self.report.stage("writing the book", 0);
         self.writer.all(repertoire.into_inner().unwrap_or_else(PoisonError::into_inner).finish().into_records())?;
         Ok(summary)
+    }
+
+    /// Runs `count` on each move of the repertoire's sides that follows no mistake, perhaps more than once.
+    fn tally_choices(
+        &mut self,
+        resources: Resources,
+        keep_mistakes: bool,
+        count: impl Fn(Choice, &mut Tally) -> Result<()> + Sync,
+    ) -> Result<(Vec<Tally>, Summary)> {
+        let Recipe { sides, max_ply, ref filter, .. } = *self.recipe;
+        let avoids_mistakes = |side| sides[side] && !keep_mistakes;
+        games::tally(self.paths, filter, resources, self.report, |game, start, tally| {
+            game.tree_in_parts(start, |tree| {
+                each_choice(tree, max_ply, avoids_mistakes, |choice| {
+                    if sides[choice.mover] && !choice.follows_mistake { count(choice, tally) } else { Ok(()) }
+                })
+            })
+        })
     }
 }
 

@@ -3,7 +3,7 @@
 use shakmaty::Move;
 
 use super::limits::{check_walk, listed_positions, starts};
-use crate::book::{Graph, Ways, walk_from};
+use crate::book::{Graph, Routes, Ways, walk_from};
 use crate::chess::Line;
 use crate::error::Result;
 use crate::play::{Book, Probe, Settings};
@@ -28,6 +28,7 @@ pub(crate) struct Difference {
 #[derive(Debug)]
 pub(crate) struct Comparison {
     graph: Graph,
+    routes: Routes,
     /// Positions in which both books have a move.
     pub(crate) shared: usize,
     pub(crate) only_first: usize,
@@ -43,7 +44,7 @@ impl Comparison {
     }
 
     pub(crate) fn line(&self, difference: &Difference) -> Line {
-        self.graph.line(difference.index)
+        self.routes.line(&self.graph, difference.index)
     }
 }
 
@@ -66,16 +67,16 @@ pub(crate) fn diff(first: &Book, second: &Book) -> Result<Comparison> {
     })?;
 
     // Where a book has no move, the game goes on by the other's, or else by any that is known.
-    let reach_under = |book: usize| {
-        graph.reach(graph.one_game(), |at| {
-            let step = &graph.steps()[at];
-            let playing =
-                [book, 1 - book].into_iter().map(|book| &shares[step.from][book]).find(|moves| !moves.is_empty());
-            playing.map_or(1.0 / graph.steps_from(step.from).len() as f64, |moves| share(moves, step.mv))
-        })
+    let share_under = |book: usize, at: usize| {
+        let step = &graph.steps()[at];
+        let playing = [book, 1 - book].into_iter().map(|book| &shares[step.from][book]).find(|moves| !moves.is_empty());
+        playing.map_or(1.0 / graph.steps_from(step.from).len() as f64, |moves| share(moves, step.mv))
     };
-    let reaches = [reach_under(0), reach_under(1)];
-    let mut comparison = Comparison { graph, shared: 0, only_first: 0, only_second: 0, differences: Vec::new() };
+    let reaches = [0, 1].map(|book| graph.reach(graph.one_game(), |at| share_under(book, at)));
+    let flow_under = |book: usize, at: usize| reaches[book][graph.steps()[at].from] * share_under(book, at);
+    let routes = Routes::likeliest(&graph, |at| flow_under(0, at) + flow_under(1, at));
+    let mut comparison =
+        Comparison { graph, routes, shared: 0, only_first: 0, only_second: 0, differences: Vec::new() };
     for (index, [first, second]) in shares.into_iter().enumerate() {
         match (first.is_empty(), second.is_empty()) {
             (false, false) => comparison.shared += 1,

@@ -13,7 +13,7 @@ use crate::book::{Draft, Graph, Ways, packed, walk_from};
 use crate::chess::{Annotation, Edge, Edit, Key, Label, Line, Node, Tree};
 use crate::error::{Error, Result};
 use crate::format::kind::Kind;
-use crate::play::{Book, Candidate, Dropped, Origin, Probe, Settings, Stage, Steering};
+use crate::play::{Book, Dropped, Origin, Probe, Settings, Stage, Steering};
 
 const NOTHING: &str = "no move can be reached from the start; check --library, --book and --opening";
 
@@ -44,10 +44,12 @@ impl<'a> Export<'a> {
 
     /// Each position once, by its shortest way. A move's comment starts with its weight.
     pub(crate) fn tree(&mut self) -> Result<Tree<Annotation>> {
-        let mut known: Vec<Vec<(u64, Annotation)>> = Vec::new();
+        // The book's own moves, in the order of their steps.
+        let mut known: Vec<(u64, Annotation)> = Vec::new();
         let graph = self.walk(|_, probe| {
-            let weight = |known: &Candidate| if known.is_playable() { known.weight } else { 0 };
-            known.push(probe.candidates.iter().map(|known| (weight(known), known.edge.annotation.clone())).collect());
+            for candidate in probe.candidates {
+                known.push((if candidate.is_playable() { candidate.weight } else { 0 }, candidate.edge.annotation));
+            }
             Ok(())
         })?;
         if graph.roots() > 1 {
@@ -55,20 +57,20 @@ impl<'a> Export<'a> {
         }
         let mut tree = Tree::new(Chess::default());
         let mut nodes = vec![Tree::<Annotation>::ROOT; graph.len()];
+        let mut known = known.into_iter();
         // A position's index is above that of the one before it, so its node is there in time.
-        for (index, moves) in known.into_iter().enumerate() {
-            let mut moves = moves.into_iter();
-            for step in graph.steps_from(index) {
-                let is_first_way = graph.is_first_way(step);
-                // Bridges come after the book's own moves, and are never played.
-                let (weight, authors) = moves.next().unwrap_or_default();
-                let mut annotation =
-                    Annotation { mark: authors.mark, comment: Some(weight_comment(weight, !is_first_way)) };
-                annotation.add_comment(authors.comment.as_deref().unwrap_or(""));
-                let node = tree.add(nodes[index], step.mv, annotation);
-                if is_first_way {
-                    nodes[step.to] = node;
-                }
+        for step in graph.steps() {
+            let is_first_way = graph.is_first_way(step);
+            // A bridge is never played.
+            let (weight, authors) = if step.is_bridge { None } else { known.next() }.unwrap_or_default();
+            let mut annotation =
+                Annotation { mark: authors.mark, comment: Some(weight_comment(weight, !is_first_way)) };
+            if let Some(comment) = &authors.comment {
+                annotation.add_comment(comment);
+            }
+            let node = tree.add(nodes[step.from], step.mv, annotation);
+            if is_first_way {
+                nodes[step.to] = node;
             }
         }
         Ok(tree)

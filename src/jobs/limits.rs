@@ -21,6 +21,7 @@ pub(super) fn listed_positions(book: &Book) -> Result<KeySet> {
                 book.name
             )));
         }
+        book.source.expect_walk()?;
         keys.extend(book.source.keys()?);
     }
     Ok(keys)

@@ -64,13 +64,14 @@ impl Collection {
         let Some(graph) = &self.graph else { return Ok(record) };
         // A move that was there for a row's sake goes with the row.
         let min_games = self.min_games();
+        let rows: Vec<Edge<Packed>> = graph.edges(key).collect();
         record.edges.retain(|edge| {
-            edge.rows.is_none() || edge.games() >= min_games || graph.edges(key).any(|row| row.mv == edge.mv)
+            edge.rows.is_none() || edge.games() >= min_games || rows.iter().any(|row| row.mv == edge.mv)
         });
         for edge in &mut record.edges {
             edge.rows = None;
         }
-        for row in graph.edges(key) {
+        for row in rows {
             let edge = record.edge_mut(row.mv);
             edge.rows = row.rows;
             edge.is_own = self.is_own;

@@ -1,27 +1,37 @@
 //! Rows keyed by position, so that transpositions share moves and names.
+//!
+//! A library of imported games has millions of plies. So it is one sorted list, not a map of lists.
 
 use super::Variation;
 use crate::chess::{Edge, Key, KeyMap, Label, Name};
 use crate::format::polyglot::Packed;
 
-#[derive(Debug)]
-struct RowMove {
+/// Stands for the move where a row ends. It sorts after every real one.
+const END: Packed = Packed(u16::MAX);
+
+/// A row in a position, with the move that it plays there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Passage {
+    key: Key,
     mv: Packed,
-    rows: u32,
-    /// A row that repeats a position counts once.
-    last_row: u32,
+    row: u32,
+    ply: u16,
 }
 
+/// A row in a position that has a name.
 #[derive(Debug)]
-struct Place {
-    moves: Vec<RowMove>,
-    /// The last name on the way of the first row that comes here.
-    passed: Option<u32>,
+struct Naming {
+    row: u32,
+    ply: u16,
+    label: u32,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Graph {
-    places: KeyMap<Place>,
+    /// Sorted. A row that plays a move twice in one position is there once.
+    passages: Vec<Passage>,
+    /// By row and ply.
+    namings: Vec<Naming>,
     /// The label of the first named row that ends in each position.
     names: KeyMap<u32>,
     labels: Vec<Label>,
@@ -38,48 +48,55 @@ impl Graph {
                 graph.labels.push(variation.label.clone());
             }
         }
+        graph.passages.reserve_exact(variations.iter().map(|variation| variation.line.keys().len()).sum());
         for (row, variation) in (0..).zip(variations) {
-            let mut passed = None;
-            for (ply, key) in variation.line.keys().iter().enumerate() {
-                passed = graph.names.get(key).copied().or(passed);
-                let place = graph.places.entry(*key).or_insert(Place { moves: Vec::new(), passed });
-                if let Some(&mv) = variation.line.moves().get(ply) {
-                    place.count(Packed::of(mv), row);
+            for (ply, &key) in (0..).zip(variation.line.keys()) {
+                let mv = variation.line.moves().get(usize::from(ply)).map_or(END, |&mv| Packed::of(mv));
+                graph.passages.push(Passage { key, mv, row, ply });
+                if let Some(&label) = graph.names.get(&key) {
+                    graph.namings.push(Naming { row, ply, label });
                 }
             }
         }
+        // Keys alone compare much faster, and most positions have one row.
+        graph.passages.sort_unstable_by_key(|passage| passage.key);
+        for position in graph.passages.chunk_by_mut(|one, other| one.key == other.key) {
+            position.sort_unstable();
+        }
+        graph.passages.dedup_by_key(|passage| (passage.key, passage.mv, passage.row));
         graph
     }
 
+    /// In the order of the first rows that play them.
     pub(super) fn edges(&self, key: Key) -> impl Iterator<Item = Edge<Packed>> {
-        let moves = self.places.get(&key).into_iter().flat_map(|place| &place.moves);
-        moves.map(|known| Edge { rows: Some(known.rows), ..Edge::new(known.mv) })
+        let mut moves: Vec<&[Passage]> = self.by_move(key).filter(|rows| rows[0].mv != END).collect();
+        moves.sort_by_key(|rows| (rows[0].row, rows[0].ply));
+        moves.into_iter().map(|rows| Edge { rows: Some(rows.len() as u32), ..Edge::new(rows[0].mv) })
     }
 
+    /// Its own, or else the last on the way of the first row that comes here.
     pub(super) fn name(&self, key: Key) -> Option<Name> {
         let own = self.names.get(&key).copied();
-        let label = own.or_else(|| self.places.get(&key)?.passed)?;
+        let label = own.or_else(|| {
+            let (row, ply) = self.by_move(key).map(|rows| (rows[0].row, rows[0].ply)).min()?;
+            let before = self.namings.partition_point(|naming| (naming.row, naming.ply) < (row, ply));
+            self.namings[..before].last().filter(|naming| naming.row == row).map(|naming| naming.label)
+        })?;
         Some(Name { label: self.labels[label as usize].clone(), is_passed: own.is_none() })
     }
 
     /// The rows that go on from a position; `None` where no row comes.
     pub(super) fn row_count(&self, key: Key) -> Option<u64> {
-        Some(self.places.get(&key)?.moves.iter().map(|known| u64::from(known.rows)).sum())
+        let going_on = |rows: &[Passage]| if rows[0].mv == END { 0 } else { rows.len() as u64 };
+        self.by_move(key).map(going_on).reduce(|sum, rows| sum + rows)
     }
-}
 
-impl Place {
-    fn count(&mut self, mv: Packed, row: u32) {
-        match self.moves.iter_mut().find(|known| known.mv == mv) {
-            Some(known) if known.last_row == row => {}
-            Some(known) => {
-                known.rows += 1;
-                known.last_row = row;
-            }
-            None => {
-                self.moves.reserve_exact(1);
-                self.moves.push(RowMove { mv, rows: 1, last_row: row });
-            }
-        }
+    /// A position's passages, in one group for each move. No group is empty.
+    fn by_move(&self, key: Key) -> impl Iterator<Item = &[Passage]> {
+        let mut rest = &self.passages[self.passages.partition_point(|passage| passage.key < key)..];
+        std::iter::from_fn(move || {
+            let first = rest.first().filter(|first| first.key == key)?;
+            rest.split_off(..rest.partition_point(|passage| passage.key == key && passage.mv == first.mv))
+        })
     }
 }

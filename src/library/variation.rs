@@ -11,7 +11,8 @@ const MAX_ROWS: usize = 1_000_000;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Variation {
-    pub(crate) line: Line,
+    /// Shared, since the user's lines are listed alone and with the bundled ones.
+    pub(crate) line: Arc<Line>,
     pub(crate) label: Label,
     pub(crate) category: Category,
     /// The file's name without its extension.
@@ -92,7 +93,7 @@ pub(super) fn read_file(
                     ),
                 ));
             }
-            variations.push(Variation { line, label, category, file: file.clone(), own: false, fault });
+            variations.push(Variation { line: line.into(), label, category, file: file.clone(), own: false, fault });
         }
     }
     let has_text = || text::lines(&content).any(|(_, line)| !line.trim().is_empty() && !line.trim().starts_with('#'));

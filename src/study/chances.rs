@@ -3,7 +3,7 @@
 use shakmaty::{Move, Position};
 
 use super::Repertoire;
-use crate::book::{Graph, Reached, Step, Ways, walk_from};
+use crate::book::{Graph, Reached, Routes, Step, Ways, walk_from};
 use crate::chess::{KeySet, Line};
 use crate::error::Result;
 use crate::play::{Book, Candidate, Settings};
@@ -29,9 +29,7 @@ pub(super) struct Chances {
     /// For each step, the share of its position's games that take it.
     pub(super) shares: Vec<f64>,
     pub(super) exits: Vec<Exit>,
-    /// For each position, the step by which most games come to it.
-    ways_in: Vec<Option<usize>>,
-    roots: usize,
+    routes: Routes,
 }
 
 impl Chances {
@@ -65,26 +63,9 @@ impl Chances {
             shares.extend(moves.iter().map(share));
             Ok(Ways { moves, may_bridge: false })
         })?;
-        let roots = graph.roots();
-        let reach = graph.reach(vec![1.0; roots], |at| shares[at]);
-        let mut chances = Chances { ways_in: vec![None; graph.len()], graph, reach, shares, exits, roots };
-        chances.find_ways_in();
-        Ok(chances)
-    }
-
-    fn find_ways_in(&mut self) {
-        let mut is_done = vec![false; self.graph.len()];
-        for &index in self.graph.order() {
-            is_done[index] = true;
-            for at in self.graph.step_range(index) {
-                let to = self.graph.steps()[at].to;
-                // A step back to a finished position is a repetition.
-                if to >= self.roots && !is_done[to] && self.ways_in[to].is_none_or(|way| self.flow(way) < self.flow(at))
-                {
-                    self.ways_in[to] = Some(at);
-                }
-            }
-        }
+        let reach = graph.reach(vec![1.0; graph.roots()], |at| shares[at]);
+        let routes = Routes::likeliest(&graph, |at| reach[graph.steps()[at].from] * shares[at]);
+        Ok(Chances { graph, reach, shares, exits, routes })
     }
 
     /// The share of all games that take a step.
@@ -94,23 +75,17 @@ impl Chances {
 
     /// The likeliest steps to a position, from the last to the first.
     pub(super) fn way_back(&self, index: usize) -> impl Iterator<Item = &Step> {
-        let step_into = |index: usize| self.ways_in[index].map(|at| &self.graph.steps()[at]);
-        std::iter::successors(step_into(index), move |step| step_into(step.from))
+        self.routes.way_back(&self.graph, index)
     }
 
     /// The root that the likeliest way to a position starts from.
     pub(super) fn root_of(&self, index: usize) -> usize {
-        self.way_back(index).last().map_or(index, |first| first.from)
+        self.routes.root_of(&self.graph, index)
     }
 
     /// The likeliest moves to a position.
     pub(super) fn line(&self, index: usize) -> Line {
-        let moves: Vec<Move> = self.way_back(index).map(|step| step.mv).collect();
-        let mut line = self.graph.line(self.root_of(index));
-        for mv in moves.into_iter().rev() {
-            line.push(mv);
-        }
-        line
+        self.routes.line(&self.graph, index)
     }
 }
 

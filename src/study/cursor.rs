@@ -19,7 +19,7 @@ impl Cursor {
     /// Starts at ply 0.
     pub(crate) fn new(variation: &Variation) -> Cursor {
         Cursor {
-            line: variation.line.clone(),
+            line: Line::clone(&variation.line),
             shown: Line::default(),
             label: Some(variation.label.clone()),
             fault: variation.fault.clone(),

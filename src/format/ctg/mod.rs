@@ -100,6 +100,11 @@ impl Reader {
         Ok(Reader { positions: number_at(&header, 24), pages, page_count, slots, slot_count, first_unsplit })
     }
 
+    /// See [`Stored::hold`].
+    pub(crate) fn hold(&self) -> Result<()> {
+        self.pages.hold().and(self.slots.hold())
+    }
+
     /// By the header, which may count deleted ones too.
     pub(crate) fn positions(&self) -> u64 {
         self.positions.into()

@@ -10,6 +10,7 @@ use super::lexer::{Lexer, Token, count_lines};
 use super::numbering::Numbering;
 use super::result::result;
 use super::scanner::{End, Span};
+use super::tags::name_bit;
 use crate::chess::{Outcome, is_chess960, read_any_fen};
 use crate::format::encoding;
 
@@ -80,9 +81,13 @@ impl<'a> Game<'a> {
             .map(move |tag| (&bytes[tag.name.clone()], tag.whole.start - start..tag.whole.end - start))
     }
 
-    /// A tag's value as it was written.
+    /// A tag's value as it was written. Inlined, so that the name is compared as a constant.
+    #[inline(always)]
     pub(crate) fn raw_tag(&self, name: &str) -> Option<&'a [u8]> {
         let bytes = &self.batch.bytes;
+        if self.span.names & name_bit(name.as_bytes()) == 0 {
+            return None;
+        }
         let tag = self.batch.tags[self.span.tags.clone()].iter().find(|tag| {
             tag.name.len() == name.len() && bytes[tag.name.clone()].eq_ignore_ascii_case(name.as_bytes())
         })?;
@@ -90,6 +95,7 @@ impl<'a> Game<'a> {
     }
 
     /// A tag's value, unless it is one of PGN's ways to say "unknown".
+    #[inline]
     pub(crate) fn tag(&self, name: &str) -> Option<String> {
         let value = self.raw_tag(name).filter(|value| !matches!(*value, b"" | b"?" | b"-"))?;
         let text = encoding::decode(value);
@@ -148,26 +154,37 @@ impl<'a> Game<'a> {
 
     /// The start of a game of one variant. Its `Variant` tag tells which, or else its castling rights.
     pub(crate) fn start_in(&self, mode: CastlingMode) -> Result<Chess, Unplayable> {
-        let start = self.any_start()?;
-        let is_random = self.is_variant(&CHESS960_VARIANTS) || is_chess960(&start);
+        let variant = self.variant()?;
+        let start = self.start_of(variant)?;
+        let is_random = variant.is_chess960() || is_chess960(&start);
         if is_random == mode.is_chess960() { Ok(start) } else { Err(Unplayable::Variant) }
     }
 
     /// The start of a game of standard chess or Chess960.
     pub(crate) fn any_start(&self) -> Result<Chess, Unplayable> {
-        if !self.is_variant(&STANDARD_VARIANTS) && !self.is_variant(&CHESS960_VARIANTS) {
-            return Err(Unplayable::Variant);
-        }
+        self.start_of(self.variant()?)
+    }
+
+    fn start_of(&self, variant: CastlingMode) -> Result<Chess, Unplayable> {
         let Some(fen) = self.tag("FEN") else { return Ok(Chess::default()) };
         let start = read_any_fen(&fen).map_err(|cause| Unplayable::Fen(self.message(&cause)))?;
         // Some starts of Chess960 have the kings and rooks where standard chess has them.
-        let setup = self.is_variant(&CHESS960_VARIANTS).then(|| start.to_setup(EnPassantMode::Always));
+        let setup = variant.is_chess960().then(|| start.to_setup(EnPassantMode::Always));
         Ok(setup.and_then(|setup| setup.position(CastlingMode::Chess960).ok()).unwrap_or(start))
     }
 
-    fn is_variant(&self, names: &[&str]) -> bool {
-        let letters = || self.raw_tag("Variant").unwrap_or(b"").iter().filter(|byte| !b" -_?".contains(byte));
-        names.iter().any(|name| letters().map(u8::to_ascii_lowercase).eq(name.bytes()))
+    /// By the `Variant` tag alone.
+    fn variant(&self) -> Result<CastlingMode, Unplayable> {
+        let Some(written) = self.raw_tag("Variant") else { return Ok(CastlingMode::Standard) };
+        let letters = written.iter().filter(|byte| !b" -_?".contains(byte)).map(u8::to_ascii_lowercase);
+        let is_among = |names: &[&str]| names.iter().any(|name| letters.clone().eq(name.bytes()));
+        if is_among(&STANDARD_VARIANTS) {
+            Ok(CastlingMode::Standard)
+        } else if is_among(&CHESS960_VARIANTS) {
+            Ok(CastlingMode::Chess960)
+        } else {
+            Err(Unplayable::Variant)
+        }
     }
 
     /// Whether the result stands after the moves, as it does once a game is written to its end.

@@ -51,6 +51,16 @@ const IN_WORD: [bool; 256] = {
     table
 };
 
+/// A table, so that a line end costs no more than a space.
+const PLAIN_GAP: [bool; 256] = {
+    let mut table = [false; 256];
+    table[b' ' as usize] = true;
+    table[b'\n' as usize] = true;
+    table[b'\r' as usize] = true;
+    table[b'.' as usize] = true;
+    table
+};
+
 /// The length of the blank that `text` starts with, or 0. Marks left by joining files count.
 pub(super) fn blank(text: &[u8]) -> usize {
     match text {
@@ -82,8 +92,12 @@ pub(super) fn count_lines(text: &[u8]) -> u64 {
 }
 
 /// Whether the text after a number is an ellipsis, with or without the number's own dot.
-#[inline]
+#[inline(always)]
 fn is_ellipsis(text: &[u8]) -> bool {
+    // The usual case: one dot, and a move close behind it.
+    if let [b'.', b'A'..=b'z', ..] | [b'.', b' ', b'A'..=b'z', ..] = text {
+        return false;
+    }
     let text = text.strip_prefix(b". ").or(text.strip_prefix(b" ")).unwrap_or(text);
     matches!(text, [b'.', b'.', ..] | [0xe2, 0x80, 0xa6, ..] | [b'.', 0xe2, 0x80, 0xa6, ..] | [0x85, ..])
 }
@@ -112,7 +126,7 @@ impl<'a> Lexer<'a> {
         number
     }
 
-    #[inline]
+    #[inline(always)]
     fn move_number(&mut self) -> MoveNumber {
         let value = self.number();
         MoveNumber { value, is_blacks: is_ellipsis(&self.text[self.at..]) }
@@ -133,15 +147,19 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// Passes blanks and a move number such as `12.` or `12...`, and returns that number.
+    /// Passes blanks, comments and a move number such as `12.` or `12...`, and returns that number.
     #[inline]
     pub(super) fn plain_number(&mut self) -> Option<MoveNumber> {
         let skip = |lexer: &mut Lexer| {
-            while let Some(b' ' | b'\n' | b'\r' | b'.') = lexer.text.get(lexer.at) {
+            while lexer.text.get(lexer.at).is_some_and(|&byte| PLAIN_GAP[usize::from(byte)]) {
                 lexer.at += 1;
             }
         };
         skip(self);
+        while self.text.get(self.at) == Some(&b'{') {
+            self.at = comment::extent(self.text, self.at).end;
+            skip(self);
+        }
         let number = matches!(self.text.get(self.at), Some(b'1'..=b'9')).then(|| self.move_number())?;
         skip(self);
         Some(number)

@@ -8,6 +8,8 @@ pub(super) const MAX_TAG: usize = MIB;
 pub(super) const MAX_TAGS: usize = 1000;
 pub(super) const MAX_TOKEN: usize = 4096;
 pub(super) const MAX_NESTING: usize = 1000;
+/// Of one line in a tree. The rules end any game before ply 18,000.
+pub(super) const MAX_PLIES: usize = 100_000;
 
 /// A game that ends this near the end of the buffer may look different with more input.
 pub(super) const LOOKAHEAD: usize = 128;

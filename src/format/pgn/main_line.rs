@@ -2,13 +2,13 @@
 
 use std::cell::RefCell;
 
-use shakmaty::{Chess, Color, Move, Position};
+use shakmaty::{Chess, Color, Move};
 
 use super::Game;
 use super::game::{UNCLOSED, UNOPENED};
 use super::lexer::{Lexer, Token};
 use super::numbering::Numbering;
-use crate::chess::{Key, QuickSan, read_move};
+use crate::chess::{Key, Playback, read_move};
 
 pub(crate) struct Step {
     pub(crate) before: Key,
@@ -19,42 +19,44 @@ pub(crate) struct Step {
 
 impl Game<'_> {
     /// Plays up to `max_plies` of the main line, and returns the fault that ended it, if any.
-    pub(crate) fn main_line(
+    pub(crate) fn main_line(&self, start: Chess, max_plies: usize, visit: impl FnMut(Step)) -> Option<String> {
+        thread_local!(static PLAYBACK: RefCell<Playback> = RefCell::default());
+        PLAYBACK.with_borrow_mut(|playback| {
+            let mut lexer = self.lexer();
+            playback.restart(start);
+            match self.play(&mut lexer, playback, max_plies, visit) {
+                Ok(()) => self.unclosed_comment(),
+                Err(cause) => Some(self.fault(&lexer, playback.position(), &cause)),
+            }
+        })
+    }
+
+    fn play(
         &self,
-        mut position: Chess,
+        lexer: &mut Lexer,
+        playback: &mut Playback,
         max_plies: usize,
         mut visit: impl FnMut(Step),
-    ) -> Option<String> {
-        thread_local!(static QUICK: RefCell<QuickSan> = RefCell::default());
-        let mut lexer = self.lexer();
+    ) -> Result<(), String> {
         let mut numbering = self.numbering();
-        let mut key = Key::of(&position);
-        let played: Result<(), String> = QUICK.with_borrow_mut(|quick| {
-            for _ in 0..max_plies {
-                if let Some(number) = lexer.plain_number() {
-                    numbering.check(number, &position)?;
-                }
-                let mv = if let Some((word, length)) = lexer.short_word()
-                    && let Some(mv) = quick.read(&position, word)
-                {
-                    lexer.at += length;
-                    mv
-                } else if let Some(mv) = self.next_main_move(&mut lexer, &mut numbering, &position)? {
-                    mv
-                } else {
-                    break;
-                };
-                let before = key;
-                let mover = position.turn();
-                key = key.play(&mut position, mv);
-                visit(Step { before, mover, mv, after: key });
+        for _ in 0..max_plies {
+            if let Some(number) = lexer.plain_number() {
+                numbering.check_turn(number, playback.fullmoves(), playback.turn())?;
             }
-            Ok(())
-        });
-        match played {
-            Ok(()) => self.unclosed_comment(),
-            Err(cause) => Some(self.fault(&lexer, &position, &cause)),
+            let before = playback.key();
+            let mover = playback.turn();
+            if let Some((word, length)) = lexer.short_word()
+                && let Some(mv) = playback.play_word(word)
+            {
+                lexer.at += length;
+                visit(Step { before, mover, mv, after: playback.key() });
+                continue;
+            }
+            let Some(mv) = self.next_main_move(lexer, &mut numbering, playback)? else { break };
+            playback.play(mv);
+            visit(Step { before, mover, mv, after: playback.key() });
         }
+        Ok(())
     }
 
     /// Reads on past variations and annotations. `None` is the end of the line.
@@ -63,7 +65,7 @@ impl Game<'_> {
         &self,
         lexer: &mut Lexer,
         numbering: &mut Numbering,
-        position: &Chess,
+        playback: &mut Playback,
     ) -> Result<Option<Move>, String> {
         let mut depth = 0usize;
         loop {
@@ -78,10 +80,10 @@ impl Game<'_> {
                     return Ok(None);
                 }
                 Some(Token::Mark(_) | Token::Sign | Token::Comment(_)) => {}
-                Some(Token::Novelty) => lexer.check_novelty(position)?,
-                Some(Token::Number(number)) => numbering.check(number, position)?,
+                Some(Token::Novelty) => lexer.check_novelty(playback.position())?,
+                Some(Token::Number(number)) => numbering.check_turn(number, playback.fullmoves(), playback.turn())?,
                 Some(Token::Move(word)) => {
-                    return read_move(position, word).map(Some).map_err(|cause| cause.to_string());
+                    return read_move(playback.position(), word).map(Some).map_err(|cause| cause.to_string());
                 }
             }
         }

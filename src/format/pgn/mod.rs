@@ -14,6 +14,7 @@ mod opening;
 mod result;
 mod scan;
 mod scanner;
+mod skim;
 mod split;
 mod tags;
 #[cfg(test)]

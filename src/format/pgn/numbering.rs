@@ -1,6 +1,8 @@
 //! Move numbers betray lost moves and joined games, after which the rest may well be legal.
 
-use shakmaty::{Chess, Position};
+use std::num::NonZeroU32;
+
+use shakmaty::{Chess, Color, Position};
 
 use super::lexer::MoveNumber;
 
@@ -17,15 +19,19 @@ impl Numbering {
         Numbering { offset: if has_fen { None } else { Some(0) }, lag: 0 }
     }
 
-    #[inline]
     pub(super) fn check(&mut self, number: MoveNumber, position: &Chess) -> Result<(), String> {
+        self.check_turn(number, position.fullmoves(), position.turn())
+    }
+
+    #[inline]
+    pub(super) fn check_turn(&mut self, number: MoveNumber, fullmoves: NonZeroU32, turn: Color) -> Result<(), String> {
         let written = i64::from(number.value);
-        let counted = i64::from(position.fullmoves().get());
+        let counted = i64::from(fullmoves.get());
         let expected = counted + *self.offset.get_or_insert(written - counted);
         if written > expected || (written == 1 && expected > 1) {
             return Err(format!("is numbered {written}, so moves are missing or games are joined"));
         }
-        if number.is_blacks && position.turn().is_white() {
+        if number.is_blacks & turn.is_white() {
             return Err("is numbered as Black's, so a move is missing".into());
         }
         self.lag = expected - written;

@@ -10,8 +10,8 @@ use std::sync::mpsc::{self, TrySendError};
 use super::split::split;
 use super::{Batch, Game, Truncation};
 use crate::error::{Error, Result};
-use crate::format::file;
 use crate::format::unpack::each_text;
+use crate::format::{file, read_ahead};
 
 /// How many finished batches may wait for a slow one before them.
 const MAX_WAITING: u64 = 64;
@@ -43,6 +43,7 @@ pub(crate) fn scan<'a, W: Send, R: Send>(
         std::fs::metadata(path).map_err(Error::read(path))?;
     }
     let Some((own, others)) = workers.split_first_mut() else { return Ok(()) };
+    let has_helpers = !others.is_empty();
     let backlog = 2 * others.len();
     let (to_workers, batches) = mpsc::sync_channel::<(u64, Batch)>(backlog);
     let batches = &Mutex::new(batches);
@@ -77,20 +78,25 @@ pub(crate) fn scan<'a, W: Send, R: Send>(
                 early.extend([results.recv().map_err(|_| Error::Data("a reading thread stopped".into()))?]);
             }
         };
+        let mut read = |source: &str, text: &mut dyn Read| {
+            split(source, text, truncation, &mut games, &mut |batch| {
+                // When the others are busy, the reader does the work itself.
+                let own_result = match to_workers.try_send((sent, batch)) {
+                    Ok(()) => None,
+                    Err(TrySendError::Full((index, batch)) | TrySendError::Disconnected((index, batch))) => {
+                        Some((index, work(own, &batch)))
+                    }
+                };
+                sent += 1;
+                catch_up(own_result, sent, MAX_WAITING + backlog as u64)
+            })
+        };
         for path in paths {
-            each_text(path, &mut file::open(path)?, &consumed, &mut |source, text| {
-                split(source, text, truncation, &mut games, &mut |batch| {
-                    // When the others are busy, the reader does the work itself.
-                    let own_result = match to_workers.try_send((sent, batch)) {
-                        Ok(()) => None,
-                        Err(TrySendError::Full((index, batch)) | TrySendError::Disconnected((index, batch))) => {
-                            Some((index, work(own, &batch)))
-                        }
-                    };
-                    sent += 1;
-                    catch_up(own_result, sent, MAX_WAITING + backlog as u64)
-                })
-            })?;
+            if has_helpers {
+                read_ahead::each_text(path, &consumed, &mut read)?;
+            } else {
+                each_text(path, &mut file::open(path)?, &consumed, &mut read)?;
+            }
         }
         drop(to_workers);
         catch_up(None, sent, 0)

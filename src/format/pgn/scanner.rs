@@ -7,7 +7,8 @@ use super::comment::{self, Extent};
 use super::lexer::{blank, count_lines, line_end};
 use super::limits::{MAX_COMMENT, MAX_GAME, MAX_NESTING, MAX_TAG, MAX_TAGS, MAX_TOKEN, within};
 use super::result::{MAX_LEAD, WrittenResult, result};
-use super::tags::{Tag, is_tag};
+use super::skim::{commented_moves, quiet_length};
+use super::tags::{Tag, is_tag, name_bit};
 use crate::chess::Outcome;
 
 /// The bytes of movetext that can end a game or hide its end. Those past ASCII lie in `½` and dashes.
@@ -27,6 +28,8 @@ const NOTABLE: [bool; 256] = {
 pub(super) struct Span {
     pub(super) bytes: Range<usize>,
     pub(super) tags: Range<usize>,
+    /// Has the [`name_bit`] of each tag, which spares most searches for a tag that is not there.
+    pub(super) names: u64,
     /// From the first move to just before the result.
     pub(super) moves: Range<usize>,
     pub(super) end: End,
@@ -67,8 +70,9 @@ impl<'a> Scanner<'a> {
     pub(super) fn game(&mut self) -> Result<Span, String> {
         let start = self.at;
         let first_tag = self.tags.len();
-        let has_movetext = self.header()?;
-        let mut span = Span { tags: first_tag..self.tags.len(), moves: self.at..self.at, ..Span::default() };
+        let mut names = 0;
+        let has_movetext = self.header(&mut names)?;
+        let mut span = Span { tags: first_tag..self.tags.len(), names, moves: self.at..self.at, ..Span::default() };
         if has_movetext {
             span.end = self.movetext(&mut span)?;
         }
@@ -78,10 +82,8 @@ impl<'a> Scanner<'a> {
     }
 
     /// Reads tags and comments. Returns false where another game's tags follow with no moves between.
-    fn header(&mut self) -> Result<bool, String> {
+    fn header(&mut self, names: &mut u64) -> Result<bool, String> {
         let first = self.tags.len();
-        // A bit for each name so far spares most tags the search for a twin.
-        let mut names = 0;
         while let Some(&byte) = self.text.get(self.at) {
             match byte {
                 b'\n' => self.at += 1,
@@ -90,7 +92,7 @@ impl<'a> Scanner<'a> {
                     self.starved |= searched_to == self.text.len();
                     within(searched_to - self.at, MAX_TAG, "the size of a tag")?;
                     let name = name_bit(&self.text[tag.name.clone()]);
-                    if names & name != 0
+                    if *names & name != 0
                         && let Some(next_game) = self.next_game(first, &tag)
                     {
                         self.at = self.tags.get(next_game).unwrap_or(&tag).whole.start;
@@ -98,7 +100,7 @@ impl<'a> Scanner<'a> {
                         return Ok(false);
                     }
                     self.at = tag.whole.end;
-                    names |= name;
+                    *names |= name;
                     self.tags.push(tag);
                     within(self.tags.len() - first, MAX_TAGS, "the number of tags")?;
                 }
@@ -141,6 +143,7 @@ impl<'a> Scanner<'a> {
         // After a move 0, move 1 starts no new game.
         let counts_from_zero = first_byte == Some(&b'0');
         let mut depth = 0usize;
+        let mut skimmed_to = 0;
         loop {
             self.skip_to_notable(is_one_line)?;
             span.moves.end = self.at;
@@ -155,6 +158,11 @@ impl<'a> Scanner<'a> {
                     }
                 }
                 Some(b';') => self.skip_line()?,
+                Some(b'{') if self.at >= skimmed_to => {
+                    let skimmed = commented_moves(text, self.at);
+                    skimmed_to = skimmed.horizon;
+                    self.at = skimmed.end.unwrap_or(self.at);
+                }
                 Some(b'{') => {
                     let comment = self.comment()?;
                     self.at = comment.end;
@@ -225,38 +233,6 @@ impl<'a> Scanner<'a> {
         self.at = end;
         Ok(())
     }
-}
-
-/// One of 64 bits, chosen so that the usual tags' names differ.
-fn name_bit(name: &[u8]) -> u64 {
-    1 << (name.first().map_or(0, |&initial| usize::from(initial) + 7 * name.len()) % 64)
-}
-
-/// How far from `from`, in whole blocks, nothing can end a game: no notable bytes but castling's
-/// hyphens and plain line ends. It has no branches inside a block, so that it compiles to SIMD.
-fn quiet_length(text: &[u8], from: usize) -> usize {
-    const BLOCK: usize = 32;
-    let mut at = from;
-    while let Some(bytes) = text.get(at.wrapping_sub(1)..).and_then(<[u8]>::first_chunk::<{ BLOCK + 3 }>) {
-        let mut hits = 0;
-        for index in 0..BLOCK {
-            let before = bytes[index];
-            let byte = bytes[index + 1];
-            let next = bytes[index + 2];
-            let second = bytes[index + 3];
-            let may_be_move_one = (next == b' ') | (next == b'\t') | ((next == b'1') & (second <= b'.'));
-            let starts_line = (byte < b' ') & ((next == b'%') | may_be_move_one);
-            let is_bracket_or_star = (byte >= b'{') | (byte == b'[') | (byte.wrapping_sub(b'(') < 3);
-            let is_colon_or_semicolon = byte.wrapping_sub(b':') < 2;
-            let is_in_result = (byte == b'/') | ((byte == b'-') & (before != b'O'));
-            hits |= u8::from(starts_line | is_bracket_or_star | is_colon_or_semicolon | is_in_result);
-        }
-        if hits != 0 {
-            break;
-        }
-        at += BLOCK;
-    }
-    at - from
 }
 
 /// Whether a line starts with White's first move, and so starts a game that has no tags.

@@ -9,6 +9,16 @@ use super::limits::LOOKAHEAD;
 /// What a word processor makes of a tag's quotes, in UTF-8 and in Windows-1252.
 const CURLY_QUOTES: [&[u8]; 6] = ["“".as_bytes(), "”".as_bytes(), "„".as_bytes(), b"\x93", b"\x94", b"\x84"];
 
+const IN_NAME: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0;
+    while byte < table.len() {
+        table[byte] = (byte as u8).is_ascii_alphanumeric() || byte as u8 == b'_';
+        byte += 1;
+    }
+    table
+};
+
 pub(super) struct Tag {
     pub(super) whole: Range<usize>,
     pub(super) name: Range<usize>,
@@ -63,7 +73,13 @@ fn inside_curly_quotes(text: &[u8], value: Range<usize>) -> Range<usize> {
 }
 
 fn is_in_name(byte: &u8) -> bool {
-    byte.is_ascii_alphanumeric() || *byte == b'_'
+    IN_NAME[usize::from(*byte)]
+}
+
+/// One of 64 bits, chosen so that the usual tags' names differ. Case does not matter.
+#[inline]
+pub(super) fn name_bit(name: &[u8]) -> u64 {
+    1 << (name.first().map_or(0, |initial| usize::from(initial.to_ascii_uppercase()) + 7 * name.len()) % 64)
 }
 
 /// Whether `text` starts as `[Name "`.

@@ -308,3 +308,35 @@ proptest! {
         prop_assert_eq!((found, faults), (expected, Vec::new()));
     }
 }
+
+#[test]
+fn a_line_ends_at_the_limit_of_plies_with_a_warning() {
+    let text = "Nf3 Nf6 Ng1 Ng8 ".repeat(limits::MAX_PLIES / 4) + "e4 *";
+    let check = |game: Game| {
+        let (tree, faults) = game.tree(Default::default());
+        assert_eq!(tree.len(), 1 + limits::MAX_PLIES);
+        assert_eq!(faults, ["t.pgn:1: game 1, move 50001. is over the limit of 100000 plies; the line ends there"]);
+        Ok(())
+    };
+    each_game("t.pgn".as_ref(), &mut text.as_bytes(), check).unwrap();
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+    #[test]
+    fn nothing_in_a_long_run_of_comments_ends_a_game_or_hides_its_end(
+        choices in prop::collection::vec(any::<u8>(), 1..40),
+        comments in prop::collection::vec(0usize..60, 40),
+        result in prop::sample::select(&["1-0", "1 - 0", "0:1", "1/2-1/2", "0.5-0.5", "½-½", "*"][..]),
+    ) {
+        let rare = ["1-0", "0:1", "a {b} c", "a {1-0} 1-0", "(", "*", "[Event \"x\"]", "; 1/2", "é"];
+        let line = line_of(&choices);
+        let moves: Vec<String> = line.steps().map(|(position, mv)| san(&position, mv)).collect();
+        let mut game = "1. ".to_owned();
+        for (mv, &comment) in moves.iter().zip(&comments) {
+            game += &format!("{mv} {{ {} }} ", rare.get(comment).unwrap_or(&"[%eval -0.31] [%clk 1:01:00]"));
+        }
+        let text = format!("{game}{result} {game}{result}");
+        prop_assert_eq!(read(text).unwrap(), (vec![moves.join(" "); 2], Vec::new()));
+    }
+}

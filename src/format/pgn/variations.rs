@@ -5,14 +5,18 @@ use shakmaty::{Chess, Move};
 use super::Game;
 use super::game::{UNCLOSED, UNOPENED};
 use super::lexer::{Lexer, MoveNumber, Token};
+use super::limits::MAX_PLIES;
 use super::numbering::Numbering;
 use crate::chess::{Annotation, Mark, Tree, after, excerpt, read_move};
+use crate::error;
 use crate::format::encoding;
 
 /// A broken game says no more than this, however many variations it has.
 const MAX_FAULTS: usize = 100;
 /// Finding an earlier position replays the line, so that is done only this far into a game.
 const MAX_REPLAYED_PLIES: usize = 1000;
+/// The moves in one part of a huge game.
+const PART: usize = if cfg!(test) { 2 } else { 20_000 };
 
 /// A node of the tree, with its position.
 #[derive(Clone)]
@@ -55,34 +59,74 @@ struct TreeReader<'a> {
 impl Game<'_> {
     /// Every variation, with its marks and comments, and the faults that ended lines.
     pub(crate) fn tree(&self, start: Chess) -> (Tree<Annotation>, Vec<String>) {
+        let mut reader = TreeReader::new(*self, start);
+        while let Some(token) = reader.lexer.next() {
+            reader.take(token);
+        }
+        reader.finish()
+    }
+
+    /// As [`Game::tree`], in memory that does not grow with the game. A huge one comes in parts, each
+    /// of which repeats the lines that lead to it. Returns the faults.
+    pub(crate) fn tree_in_parts(
+        &self,
+        start: Chess,
+        mut visit: impl FnMut(&Tree<Annotation>) -> error::Result<()>,
+    ) -> error::Result<Vec<String>> {
+        let mut reader = TreeReader::new(*self, start);
+        let mut repeated = 0;
+        while let Some(token) = reader.lexer.next() {
+            let ends_variation = token == Token::Close;
+            reader.take(token);
+            if ends_variation && reader.tree.len() > PART + 2 * repeated {
+                visit(&reader.tree)?;
+                reader.drop_closed_variations();
+                repeated = reader.tree.len();
+            }
+        }
+        let (tree, faults) = reader.finish();
+        visit(&tree)?;
+        Ok(faults)
+    }
+}
+
+impl<'a> TreeReader<'a> {
+    fn new(game: Game<'a>, start: Chess) -> TreeReader<'a> {
         let root = Place { node: Tree::<Annotation>::ROOT, ply: 0, position: start.clone() };
         let mut reader = TreeReader {
-            game: *self,
-            lexer: self.lexer(),
+            game,
+            lexer: game.lexer(),
             tree: Tree::new(start),
-            branch: Branch::new(Some(root), self.numbering()),
+            branch: Branch::new(Some(root), game.numbering()),
             outer: Vec::new(),
             faults: Vec::new(),
             null_moves: 0,
         };
-        for token in self.introduction() {
+        for token in game.introduction() {
             if let Token::Comment(bytes) = token {
                 reader.comment(bytes);
             }
         }
-        while let Some(token) = reader.lexer.next() {
-            reader.take(token);
-        }
-        if !reader.outer.is_empty() {
-            reader.faults.push(self.message(UNCLOSED));
-        }
-        reader.faults.extend(self.unclosed_comment());
-        self.set_null_moves(reader.null_moves);
-        (reader.tree, reader.faults)
+        reader
     }
-}
 
-impl TreeReader<'_> {
+    fn finish(mut self) -> (Tree<Annotation>, Vec<String>) {
+        if !self.outer.is_empty() {
+            self.faults.push(self.game.message(UNCLOSED));
+        }
+        self.faults.extend(self.game.unclosed_comment());
+        self.game.set_null_moves(self.null_moves);
+        (self.tree, self.faults)
+    }
+
+    /// A position's first sound move stays, since the standing of later ones depends on it.
+    fn drop_closed_variations(&mut self) {
+        let branches = self.outer.iter_mut().chain([&mut self.branch]);
+        let places = branches.flat_map(|branch| branch.before.iter_mut().chain(&mut branch.now));
+        let mut ends: Vec<&mut usize> = places.map(|place| &mut place.node).collect();
+        self.tree.keep_lines_to(&mut ends, |annotation| !annotation.is_bad());
+    }
+
     fn take(&mut self, token: Token) {
         match token {
             Token::Open => self.open(),
@@ -145,6 +189,7 @@ impl TreeReader<'_> {
         let from = self.branch.now.clone();
         if let Some(from) = &from {
             match read_move(&from.position, word) {
+                Ok(_) if from.ply >= MAX_PLIES => self.end_line(&format!("is over the limit of {MAX_PLIES} plies")),
                 Ok(mv) => self.add(from, mv, Mark::written_in(word)),
                 Err(cause) => self.end_line(&cause.to_string()),
             }

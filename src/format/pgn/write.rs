@@ -1,9 +1,10 @@
 //! PGN for other programs: the seven tags that match runners need, and lines under 80 characters.
 
+use shakmaty::san::SanPlus;
 use shakmaty::{Chess, Move, Position};
 
 use super::opening::score_comment;
-use crate::chess::{Annotation, Label, Line, Score, Tree, after, fen, is_chess960, numbered, printable, san};
+use crate::chess::{Annotation, Label, Line, Score, Tree, after, fen, is_chess960, printable};
 
 pub(super) const MAX_WIDTH: usize = 79;
 
@@ -33,8 +34,9 @@ pub(super) fn header(event: &str, label: Option<&Label>, start: &Chess) -> Strin
     tags.join("\n") + "\n\n"
 }
 
-fn wrapped(movetext: &str) -> String {
-    let mut text = String::new();
+/// A game's header, followed by its moves in lines.
+fn wrapped(header: String, movetext: &str) -> String {
+    let mut text = header;
     let mut width = 0;
     for word in movetext.split_whitespace().chain(["*"]) {
         // At the start of a line, readers would take these for an escape or a tag, even in a comment.
@@ -60,50 +62,63 @@ pub(crate) fn write_line(line: &Line, label: Option<&Label>) -> String {
 /// As [`write_line`], with White's evaluation of its end.
 pub(crate) fn write_opening(line: &Line, label: Option<&Label>, score: Option<Score>) -> String {
     let movetext = format!("{} {}", line.movetext(), score.map(score_comment).unwrap_or_default());
-    header(label.and_then(Label::name).unwrap_or("?"), label, &line.start()) + &wrapped(&movetext)
+    wrapped(header(label.and_then(Label::name).unwrap_or("?"), label, &line.start()), &movetext)
 }
 
 /// One game with variations, marks and comments. PGN cannot escape a brace, so those in a comment
 /// become round brackets.
 pub(crate) fn write_tree(event: &str, tree: &Tree<Annotation>) -> String {
-    enum Task {
-        Text(String),
+    enum Task<'a> {
+        /// A move in a position, which opens a variation.
+        Open(Chess, Move, &'a Annotation),
         /// The moves from a node on.
         Below(usize, Chess),
+        Close,
     }
     let mut movetext = String::new();
     let mut tasks = vec![Task::Below(Tree::<Annotation>::ROOT, tree.start.clone())];
     while let Some(task) = tasks.pop() {
-        let (node, position) = match task {
-            Task::Text(text) => {
-                movetext += &text;
-                continue;
+        match task {
+            Task::Open(position, mv, annotation) => {
+                movetext += " (";
+                push_move(&mut movetext, &position, mv, annotation);
             }
-            Task::Below(node, position) => (node, position),
-        };
-        let mut children = tree.children(node);
-        let Some((main, mv, annotation)) = children.next() else { continue };
-        let needs_number = position.turn().is_white() || movetext.is_empty() || movetext.ends_with([')', '}']);
-        movetext += " ";
-        movetext += &annotated(&position, mv, annotation, needs_number);
-        tasks.push(Task::Below(main, after(&position, mv)));
-        for (side, mv, annotation) in children.rev() {
-            tasks.push(Task::Text(")".into()));
-            tasks.push(Task::Below(side, after(&position, mv)));
-            tasks.push(Task::Text(format!(" ({}", annotated(&position, mv, annotation, true))));
+            Task::Close => movetext += ")",
+            Task::Below(node, position) => {
+                let mut children = tree.children(node);
+                let Some((main, mv, annotation)) = children.next() else { continue };
+                movetext += " ";
+                push_move(&mut movetext, &position, mv, annotation);
+                tasks.push(Task::Below(main, after(&position, mv)));
+                for (side, mv, annotation) in children.rev() {
+                    tasks.push(Task::Close);
+                    tasks.push(Task::Below(side, after(&position, mv)));
+                    tasks.push(Task::Open(position.clone(), mv, annotation));
+                }
+            }
         }
     }
-    header(event, None, &tree.start) + &wrapped(&movetext)
+    wrapped(header(event, None, &tree.start), &movetext)
 }
 
-fn annotated(position: &Chess, mv: Move, annotation: &Annotation, needs_number: bool) -> String {
-    let mut text = if needs_number { numbered(position, mv) } else { san(position, mv) };
+fn push_move(movetext: &mut String, position: &Chess, mv: Move, annotation: &Annotation) {
+    let before = movetext.trim_ascii_end();
+    if position.turn().is_white() || before.is_empty() || before.ends_with(['(', ')', '}']) {
+        *movetext += &position.fullmoves().to_string();
+        *movetext += position.turn().fold_wb(". ", "... ");
+    }
+    SanPlus::from_move(position.clone(), mv).append_to_string(movetext);
     if let Some(mark) = annotation.mark {
-        text += &format!(" ${}", mark as u32);
+        *movetext += &format!(" ${}", mark as u32);
     }
-    let comment = printable(annotation.comment.as_deref().unwrap_or("")).replace('{', "(").replace('}', ")");
+    let comment = printable(annotation.comment.as_deref().unwrap_or(""));
     if !comment.trim().is_empty() {
-        text += &format!(" {{{}}}", comment.trim());
+        *movetext += " {";
+        movetext.extend(comment.trim().chars().map(|letter| match letter {
+            '{' => '(',
+            '}' => ')',
+            other => other,
+        }));
+        *movetext += "}";
     }
-    text
 }

@@ -10,10 +10,11 @@ use super::record::Decoder;
 use crate::chess::Key;
 use crate::error::{Error, Result};
 use crate::format::polyglot::Record;
+use crate::format::search::narrow;
 use crate::format::stored::Stored;
 
 /// Index entries that one read fetches.
-const WINDOW: u64 = 128;
+const WINDOW: u64 = 32;
 /// Up to this size, all checksums take a few milliseconds, and are checked on opening.
 const SMALL: u64 = 4 << 20;
 
@@ -25,8 +26,8 @@ pub(crate) struct Reader {
     engines: Vec<Arc<str>>,
 }
 
-struct Block {
-    bytes: Cow<'static, [u8]>,
+struct Block<'a> {
+    bytes: Cow<'a, [u8]>,
     keys: RangeInclusive<Key>,
 }
 
@@ -97,6 +98,11 @@ impl Reader {
         !self.engines.is_empty()
     }
 
+    /// See [`Stored::hold`].
+    pub(crate) fn hold(&self) -> Result<()> {
+        self.stored.hold()
+    }
+
     /// An empty record where the book does not have the position.
     pub(crate) fn find(&self, key: Key) -> Result<Record> {
         let number = self.block_of(key)?;
@@ -139,28 +145,22 @@ impl Reader {
 
     /// The last block whose range starts at or before the key.
     fn block_of(&self, key: Key) -> Result<u64> {
-        let starts_before = |entry: &[u8]| IndexEntry::read(entry).is_some_and(|entry| entry.first_key <= key);
-        let mut low = 0;
-        let mut high = self.header.blocks();
-        while high - low > WINDOW {
-            let middle = low + (high - low) / 2;
-            if starts_before(&self.index(middle, 1)?) {
-                low = middle;
-            } else {
-                high = middle;
-            }
-        }
-        let window = self.index(low, high - low)?;
-        let before = window.as_chunks::<INDEX_ENTRY>().0.partition_point(|entry| starts_before(entry));
-        Ok(low + before.saturating_sub(1) as u64)
+        let key_at = |number: u64| Ok(IndexEntry::read(&self.index(number, 1)?).map_or(key, |entry| entry.first_key));
+        let near = narrow(self.header.blocks(), WINDOW, key, key_at)?;
+        // The block after them may start with this very key.
+        let window = self.index(near.start, near.end + 1 - near.start)?;
+        let starts_before =
+            |entry: &[u8; INDEX_ENTRY]| IndexEntry::read(entry).is_some_and(|entry| entry.first_key <= key);
+        let before = window.as_chunks().0.partition_point(starts_before);
+        Ok(near.start + before.saturating_sub(1) as u64)
     }
 
-    fn index(&self, first: u64, count: u64) -> Result<Cow<'static, [u8]>> {
+    fn index(&self, first: u64, count: u64) -> Result<Cow<'_, [u8]>> {
         let count = count.min(self.header.blocks() - first);
         self.stored.read(self.header.index_offset + first * INDEX_ENTRY as u64, count as usize * INDEX_ENTRY)
     }
 
-    fn block(&self, number: u64) -> Result<Block> {
+    fn block(&self, number: u64) -> Result<Block<'_>> {
         let entries = self.index(number, 2)?;
         let entry = IndexEntry::read(&entries).ok_or_else(|| self.damaged_block(number))?;
         let next = IndexEntry::read(&entries[INDEX_ENTRY..]);

@@ -28,6 +28,9 @@ const MOVE_FLAGS: u64 = 1023;
 /// Node counts are round, so up to this many final zeros are stored as their number.
 const MAX_ZEROS: u64 = 7;
 const MAX_NODES: u64 = u64::MAX >> 3;
+/// About the bytes that a move takes, and the most moves that room is made for at once.
+const USUAL_MOVE: usize = 10;
+const USUAL_MOVES: usize = 40;
 /// A move from a1 to a1.
 const NO_MOVE: Packed = Packed(0);
 
@@ -166,6 +169,7 @@ impl<'a> Decoder<'a> {
         if flags & NAME != 0 {
             record.name = Some(Name { label: Label::read(self.text()?), is_passed: flags & NAME_IS_PASSED != 0 });
         }
+        record.edges.reserve_exact(self.bytes.len().div_ceil(USUAL_MOVE).min(USUAL_MOVES));
         while !self.bytes.is_empty() {
             let edge = self.edge()?;
             if record.edges.last().is_some_and(|last| last.mv >= edge.mv) {

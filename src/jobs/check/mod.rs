@@ -52,6 +52,7 @@ pub(crate) fn check(path: &Path, library: &Library) -> Result<Checked> {
     if book.source.entries() == Some(0) {
         faults.note("the book is empty");
     }
+    book.source.expect_walk()?;
     let is_in_order = match book.source.as_polyglot() {
         Some(reader) => check_order(reader, &mut faults)?,
         None => true,
@@ -65,10 +66,9 @@ pub(crate) fn check(path: &Path, library: &Library) -> Result<Checked> {
             wanted.insert(key);
         }
     }
-    let reference = Stack::of(library);
-    let mut describer = Describer::new(&reference);
+    let mut describer = Describer::default();
     let graph = check_moves(&*book.source, wanted, &mut describer, &mut faults)?;
-    let description = describer.finish(&graph);
+    let description = describer.finish(&graph, &*book.source, &Stack::of(library))?;
     // A repertoire's chapters may all start from positions of their own.
     if positions > 0 && description.reached == 0 && book.kind.is_book() {
         faults.note("no position in it can be reached from the start, so it is cut short or not for standard chess");

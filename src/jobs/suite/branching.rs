@@ -7,8 +7,8 @@ use shakmaty::Position;
 
 use super::examiner::{Candidate, DRIFT, Examiner, Finding};
 use super::shard::Shard;
-use super::{PATIENCE, is_fresh};
-use crate::chess::{KeySet, Line, Score};
+use super::{PATIENCE, Window, is_fresh};
+use crate::chess::{KeyMap, KeySet, Line, Score};
 use crate::error::Result;
 use crate::format::suite::Opening;
 use crate::play::{Book, Steering};
@@ -22,6 +22,27 @@ const ALTERNATIVES: usize = 10;
 const GOOD: i32 = 50;
 /// Where a full search checks each result, a branching one has this fraction of its nodes.
 const ROUGH_BRANCHING: u64 = 4;
+
+/// How likely a search is to put a book's position in the window, the likeliest first. The grades
+/// are coarse, so that the seed still decides the suite.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Promise {
+    WellInside,
+    Inside,
+    /// It is expected so many times the drift outside, rounded up.
+    Unchecked(i32),
+}
+
+impl Promise {
+    fn of(candidate: &Candidate, expected: Option<&Score>, window: Window) -> Promise {
+        let expected = expected.copied().unwrap_or(Score::Centipawns(0));
+        match candidate.is_vouched {
+            true if window.core().holds(Some(expected)) => Promise::WellInside,
+            true => Promise::Inside,
+            false => Promise::Unchecked((window.distance(expected) + DRIFT - 1) / DRIFT),
+        }
+    }
+}
 
 pub(super) struct Branching<'a> {
     examiner: Examiner,
@@ -45,13 +66,20 @@ impl<'a> Branching<'a> {
             suite: Vec::new(),
             spare: Vec::new(),
         };
+        // Each position's value, or else the last on the way to it.
+        let mut expected = KeyMap::<Score>::default();
         for line in levels.into_iter().flatten() {
             let score = super::value(book, &line);
+            let earlier = line.keys().iter().rev().nth(1).and_then(|key| expected.get(key)).copied();
+            expected.extend(score.or(earlier).map(|score| (line.key(), score)));
             branching.offer(Candidate { line, is_vouched: window.is_some_and(|window| window.holds(score)) }, score);
         }
-        // What the book's values put in the window costs least, so it comes first.
-        for pool in &mut branching.pools {
-            pool.make_contiguous().sort_by_key(|candidate| !candidate.is_vouched);
+        if let Some(window) = window {
+            for pool in &mut branching.pools {
+                let promise =
+                    |candidate: &Candidate| Promise::of(candidate, expected.get(&candidate.line.key()), window);
+                pool.make_contiguous().sort_by_cached_key(promise);
+            }
         }
         branching
     }

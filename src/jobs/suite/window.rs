@@ -4,6 +4,8 @@ use std::str::FromStr;
 
 use crate::chess::Score;
 
+const MAX_EDGE: i32 = 10;
+
 /// Centipawns from White's side, both ends included.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Window {
@@ -17,6 +19,12 @@ impl Window {
 
     pub(super) fn holds(self, score: Option<Score>) -> bool {
         score.is_some_and(|score| self.distance(score) == 0)
+    }
+
+    /// Without the edges, from which another search often falls outside.
+    pub(super) fn core(self) -> Window {
+        let edge = MAX_EDGE.min((self.high - self.low) / 4);
+        Window { low: self.low + edge, high: self.high - edge }
     }
 
     /// How far outside a score lies.

@@ -4,7 +4,7 @@ use shakmaty::{Chess, Move, Position};
 use vampirc_uci::{UciMessage, parse_strict};
 
 use super::Go;
-use crate::chess::{Line, excerpt, read_any_fen, read_move};
+use crate::chess::{Line, excerpt, legal_move, read_any_fen, read_move};
 use crate::format::text::{MAX_LINE, Piped};
 
 /// Longer than any legal game.
@@ -142,7 +142,7 @@ fn parse_position(text: &str) -> Result<Line, String> {
 
 pub(crate) fn parse_move(position: &Chess, word: &str) -> Result<Move, String> {
     if let Ok(plain) = word.parse::<shakmaty::uci::UciMove>()
-        && let Ok(mv) = plain.to_move(position)
+        && let Some(mv) = legal_move(position, plain)
     {
         return Ok(mv);
     }
