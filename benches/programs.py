@@ -1,14 +1,20 @@
-"""The programs that the benchmarks run."""
+"""The programs that the benchmarks run, and what a run costs."""
 
 import os
 import shutil
+import statistics
+import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 import chess.engine
 
 import chess
+
+Command = list[str | Path]
 
 ROOT = Path(__file__).resolve().parent.parent
 TABIYA = os.environ.get("TABIYA", str(ROOT / "target" / "release" / "tabiya"))
@@ -45,3 +51,37 @@ def evaluations(engine_path: str, boards: list[chess.Board], nodes: int) -> list
     with ThreadPoolExecutor() as pool:
         parts = pool.map(evaluate, [boards[start : start + size] for start in range(0, len(boards), size)])
     return [score for part in parts for score in part]
+
+
+@dataclass
+class Cost:
+    seconds: float
+    mebibytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {self.mebibytes:.0f} MiB"
+
+
+def cost(command: Command, statuses: tuple[int, ...] = (0,)) -> Cost:
+    """GNU time measures the peak, since a child of ours starts at our size."""
+    started = time.perf_counter()
+    timed = [find("time"), "-f", "%M", *command]
+    ran = subprocess.run(
+        timed, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False
+    )
+    seconds = time.perf_counter() - started
+    if ran.returncode not in statuses:
+        sys.exit(ran.stderr.decode())
+    return Cost(seconds, int(ran.stderr.split()[-1]) / 1024)
+
+
+def race(commands: dict[str, Command], rounds: int) -> dict[str, Cost]:
+    """The median time and highest peak of each. They take turns, so that a slow minute is slow for all."""
+    costs: dict[str, list[Cost]] = {name: [] for name in commands}
+    for _ in range(rounds):
+        for name, command in commands.items():
+            costs[name].append(cost(command))
+    return {
+        name: Cost(statistics.median(run.seconds for run in runs), max(run.mebibytes for run in runs))
+        for name, runs in costs.items()
+    }

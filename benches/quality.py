@@ -4,7 +4,8 @@ usage: python3 benches/quality.py STOCKFISH RECENT.pgn OLD.pgn [BOOK.tbk]
 
 RECENT.pgn, unpacked, and OLD.pgn are the games that the book was made from. The test games are
 those of every other event of the newest year. The book is made again without them, as in
-openings/README.md, and is given the bundled book's searches through a journal.
+openings/README.md, and is given the bundled book's searches through a journal. Its peer, plain.tbk, holds
+every move of the same games, and no values.
 """
 
 import functools
@@ -24,6 +25,7 @@ import chess.pgn
 
 import chess
 import tbk
+from inputs import split_games
 from programs import ROOT, TABIYA, book_move, evaluations
 
 SURPRISE_PLIES = 12
@@ -39,7 +41,7 @@ def tabiya(*arguments: str | Path) -> bytes:
 
 def hold_out(recent: Path, rest: Path) -> list[list[chess.Move]]:
     """Writes the other games to `rest`."""
-    games = re.split(r"(?m)^(?=\[Event )", recent.read_text(errors="replace"))[1:]
+    games = split_games(recent)
     years = [match[1] if (match := re.search(r'\[Date "(\d{4})', game)) else "" for game in games]
     newest = max(years)
     events = [game.split("\n")[0] if year == newest else "" for game, year in zip(games, years, strict=True)]
@@ -64,8 +66,13 @@ def remake(stockfish: str, recent: Path, old: Path, book: Path, folder: Path) ->
         tabiya("build", games, "-o", folder / name, "--min-games", "1", "--max-ply", "40")
     shutil.copytree(ROOT / "openings", folder / "rows", ignore=shutil.ignore_patterns("book.*"))
     remade = folder / "book.tbk"
-    rules = ["--mode", "sum", "--min-games", "5", "--min-position-games", "3"]
-    tabiya("merge", folder / "recent.tbk", folder / "rows", "--old", folder / "old.tbk", *rules, "-o", remade)
+    counts: list[str | Path] = [folder / "recent.tbk", "--old", folder / "old.tbk", "--mode", "sum"]
+    tabiya("merge", *counts, "-o", folder / "plain.tbk")
+    tabiya(
+        "merge", folder / "rows", *counts, "--min-games", "3", "--min-position-games", "2", "-o", folder / "main.tbk"
+    )
+    tabiya("build", recent, "-o", folder / "early.tbk", "--min-games", "1", "--max-ply", "20")
+    tabiya("merge", folder / "main.tbk", folder / "early.tbk", "-o", remade)
     write_journal(book, folder / "book.tbk.journal")
     tabiya("grow", remade, "--engine", stockfish, "--positions", "0")
     return remade
@@ -90,8 +97,11 @@ def follow(book: Path, games: list[list[chess.Move]]) -> None:
                 surprises.append(-math.log2(max(share, 2**-MAX_SURPRISE)))
             board.push(move)
         followed.append(plies)
-    print(f"{len(games)} test games: followed for {statistics.mean(followed):.1f} plies")
-    print(f"bits of surprise in each of the first {SURPRISE_PLIES} plies: {statistics.mean(surprises):.2f}", flush=True)
+    print(
+        f"{book.name}: followed for {statistics.mean(followed):.1f} plies, with {statistics.mean(surprises):.3f} "
+        f"bits of surprise in each of the first {SURPRISE_PLIES}",
+        flush=True,
+    )
 
 
 def self_play(stockfish: str, book: Path) -> None:
@@ -116,7 +126,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         games = hold_out(Path(sys.argv[2]), folder / "rest.pgn")
+        print(f"{len(games)} test games")
         follow(remake(stockfish, folder / "rest.pgn", Path(sys.argv[3]), book, folder), games)
+        follow(folder / "plain.tbk", games)
     self_play(stockfish, book)
 
 
