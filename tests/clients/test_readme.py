@@ -11,7 +11,6 @@ from harness import ROOT, TABIYA, find, random_games, write_games
 def test_console_examples_print_what_they_show():
     """In a `console` block, `$` starts a command, and the lines below it appear in its output."""
     write_games("games.pgn", random_games(50, 10))
-    Path("repertoire.pgn").write_text("1. e4 e6 2. d4 (2. d3 d5) 2... d5 *")
     path = os.pathsep.join([str(Path(TABIYA).parent), str(Path(find("stockfish")).parent), os.environ["PATH"]])
     blocks = re.findall(r"```console\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
     examples = [example.splitlines() for block in blocks for example in re.split(r"(?m)^\$ ", block)[1:]]
