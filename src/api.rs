@@ -133,6 +133,7 @@ impl Book {
 
     /// A book of any kind, which its content decides: a `.tbk`, Polyglot or CTG file, which is searched
     /// on disk, an ABK file, a repertoire in PGN, or a library folder. Names come from the bundled library.
+    /// The word `library` stands for the bundled book; write `./library` for a folder of that name.
     ///
     /// ```
     /// let folder = tempfile::tempdir()?;
@@ -159,6 +160,7 @@ impl Book {
     }
 
     /// The moves that the engine chooses from under its default options, heaviest first.
+    /// Empty also where the book's file cannot be read.
     pub fn moves(&self, position: &Position) -> Vec<BookMove> {
         let line = &position.0;
         let book_move = |candidate: &play::Candidate| {

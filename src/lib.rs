@@ -19,6 +19,7 @@ mod error;
 mod chess;
 mod logging;
 mod report;
+mod threads;
 
 mod format;
 
@@ -30,9 +31,10 @@ mod book;
 
 mod play;
 
+mod view;
+
 mod jobs;
 mod study;
-mod view;
 
 mod tui;
 mod uci;

@@ -6,7 +6,7 @@ use super::Draft;
 use crate::chess::{Edge, KeyMap, Results, counted};
 use crate::error::Result;
 use crate::format::abk::{MoveRecord, Rules, Tree};
-use crate::format::polyglot::{Packed, Record};
+use crate::format::packed::{Packed, Record};
 use crate::format::stored::Stored;
 use crate::report::Report;
 

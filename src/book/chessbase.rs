@@ -6,7 +6,7 @@ use super::Source;
 use crate::chess::{Annotation, Edge, Key, Mark};
 use crate::error::Result;
 use crate::format::ctg::{BookMove, Reader};
-use crate::format::polyglot::{Packed, Record};
+use crate::format::packed::{Packed, Record};
 
 // ChessBase's formula is unpublished. The factors for marks are DroidFish's, times 8 so as to be whole.
 const UNMARKED: u64 = 8;

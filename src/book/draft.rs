@@ -8,7 +8,7 @@ use super::{Graph, Records, Source, Ways, packed, roots, walk, walk_from};
 use crate::chess::{Key, KeyMap, KeySet};
 use crate::error::{Error, Result};
 use crate::format::journal::{Entry, Journal, Scope};
-use crate::format::polyglot::{Packed, Record};
+use crate::format::packed::{Packed, Record};
 use crate::format::tbk::{self, Notes};
 
 /// A draft is held in memory, at some 400 bytes a position.

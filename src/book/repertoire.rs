@@ -1,5 +1,6 @@
 //! A PGN file of variations as a book: every move counts, and results do not.
 
+use std::collections::HashSet;
 use std::io::Read;
 use std::path::Path;
 
@@ -8,8 +9,8 @@ use shakmaty::{Color, Move, Position};
 use super::Draft;
 use crate::chess::{Annotation, Key, KeyMap, Tree, excerpt};
 use crate::error::{Error, Result};
+use crate::format::packed::Packed;
 use crate::format::pgn;
-use crate::format::polyglot::Packed;
 use crate::games::{GameFilter, Summary};
 use crate::report::Report;
 
@@ -41,7 +42,7 @@ impl Standing {
     }
 }
 
-pub(crate) struct Choice<'a> {
+pub(crate) struct RepertoireMove<'a> {
     pub(crate) key: Key,
     pub(crate) mover: Color,
     pub(crate) mv: Move,
@@ -51,7 +52,7 @@ pub(crate) struct Choice<'a> {
     pub(crate) follows_mistake: bool,
 }
 
-impl Choice<'_> {
+impl RepertoireMove<'_> {
     /// The weight that its comment gives it, as in an exported tree.
     pub(crate) fn given_weight(&self) -> Option<u64> {
         split_comment(self.annotation.comment.as_deref()?).0
@@ -63,7 +64,7 @@ pub(crate) fn each_choice(
     tree: &Tree<Annotation>,
     max_ply: usize,
     avoids: impl Fn(Color) -> bool,
-    mut visit: impl FnMut(Choice) -> Result<()>,
+    mut visit: impl FnMut(RepertoireMove) -> Result<()>,
 ) -> Result<()> {
     struct Fork {
         node: usize,
@@ -90,7 +91,7 @@ pub(crate) fn each_choice(
                 standing = next_standing;
                 next_standing = Standing::Alternative;
             }
-            visit(Choice { key, mover, mv, standing, annotation, follows_mistake })?;
+            visit(RepertoireMove { key, mover, mv, standing, annotation, follows_mistake })?;
             let mut next = position.clone();
             waiting.push(Fork {
                 node: child,
@@ -110,11 +111,13 @@ pub(crate) fn each_choice(
 pub(crate) struct Repertoire {
     draft: Draft,
     standings: KeyMap<Vec<(Packed, Standing)>>,
+    /// Chapters that share moves often repeat their comments.
+    comments: HashSet<(Key, Packed, String)>,
     moves: usize,
 }
 
 impl Repertoire {
-    pub(crate) fn add(&mut self, choice: &Choice) -> Result<()> {
+    pub(crate) fn add(&mut self, choice: &RepertoireMove) -> Result<()> {
         let mv = Packed::of(choice.mv);
         let standings = self.standings.entry(choice.key).or_default();
         match standings.iter_mut().find(|(known, _)| *known == mv) {
@@ -137,7 +140,7 @@ impl Repertoire {
         }
         let (weight, comment) = split_comment(choice.annotation.comment.as_deref().unwrap_or(""));
         edge.weight = edge.weight.max(weight);
-        if !edge.annotation.comment.as_ref().is_some_and(|known| known.contains(comment)) {
+        if !comment.is_empty() && self.comments.insert((choice.key, mv, comment.to_owned())) {
             edge.annotation.add_comment(comment);
         }
         Ok(())

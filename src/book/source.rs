@@ -7,7 +7,8 @@ use shakmaty::{ByColor, Chess, Move};
 
 use crate::chess::{BACK_RANKS, Key, KeySet, Line, Node, chess960_start};
 use crate::error::Result;
-use crate::format::polyglot::{self, Packed, Record};
+use crate::format::packed::{Packed, Record};
+use crate::format::polyglot;
 use crate::format::{ctg, tbk};
 use crate::library::Collection;
 
@@ -32,7 +33,7 @@ pub(crate) trait Source: Debug + Send + Sync {
         Ok(())
     }
 
-    /// The moves in the whole book, where it keeps a count of them.
+    /// The moves in the whole book, where it keeps a count of them. CTG counts only its positions.
     fn entries(&self) -> Option<u64> {
         None
     }

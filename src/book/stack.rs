@@ -7,7 +7,7 @@ use shakmaty::Chess;
 use super::Source;
 use crate::chess::{Edge, Key, Node};
 use crate::error::Result;
-use crate::format::polyglot::Record;
+use crate::format::packed::Record;
 use crate::library::Library;
 
 /// Whether two books counted different games.

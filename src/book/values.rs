@@ -6,7 +6,7 @@
 
 use super::{Draft, Graph, Step};
 use crate::chess::{Evaluation, Score, Value};
-use crate::format::polyglot::{Packed, Record};
+use crate::format::packed::{Packed, Record};
 
 /// Two searches of one move often differ by this many centipawns. At twice that, one of them has
 /// seen something, and the better founded is simply believed.

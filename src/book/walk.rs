@@ -9,9 +9,13 @@ use shakmaty::{Chess, Move, Position};
 use super::wanted::Wanted;
 use crate::chess::{Key, KeyMap, KeySet, Line, Score, has_move};
 use crate::error::Result;
+use crate::threads::{cores, side_by_side};
 
 /// Positions are kept whole at every so many plies, so that any other is a few moves from one.
 const LANDMARK_PLIES: u32 = 16;
+/// Positions that are tried for bridges at a time, and the fewest that are worth starting threads for.
+const BRIDGE_BATCH: usize = 16_384;
+const MIN_SHARED: usize = 512;
 
 /// A position, the first time that the walk comes to it. The roots have the first indices.
 #[derive(Clone, Debug)]
@@ -81,7 +85,8 @@ pub(crate) fn walk_from(
     let (mut walk, starts) = Walk::start(roots);
     let mut waiting = VecDeque::from(starts);
     let mut wanted = Wanted::new(wanted);
-    let mut banks = VecDeque::new();
+    let mut bridge_starts = VecDeque::new();
+    let mut bridgeheads = VecDeque::new();
     loop {
         while let Some(here) = waiting.pop_front() {
             wanted.found(here.key);
@@ -90,16 +95,43 @@ pub(crate) fn walk_from(
                 waiting.extend(walk.follow(&here, mv, false).1);
             }
             if ways.may_bridge && !wanted.is_empty() {
-                banks.push_back(here.index);
+                bridge_starts.push_back(here.index);
             }
         }
-        let Some(index) = banks.pop_front().filter(|_| !wanted.is_empty()) else { break };
-        let here = walk.reached(index);
-        for mv in wanted.bridges(here.key, &here.position) {
-            waiting.extend(walk.follow(&here, mv, true).1);
+        if wanted.is_empty() {
+            break;
+        }
+        while bridgeheads.is_empty() && !bridge_starts.is_empty() {
+            let batch: Vec<usize> = bridge_starts.drain(..bridge_starts.len().min(BRIDGE_BATCH)).collect();
+            bridgeheads = find_bridges(&walk, &wanted, &batch);
+        }
+        let Some(Bridgehead { here, moves }) = bridgeheads.pop_front() else { break };
+        for mv in moves {
+            // An earlier bridge of the batch may have found it.
+            if wanted.contains(here.key.after(&here.position, mv)) {
+                waiting.extend(walk.follow(&here, mv, true).1);
+            }
         }
     }
     Ok(Graph::new(walk, wanted.len()))
+}
+
+/// A position with moves that lead to wanted ones.
+struct Bridgehead {
+    here: Reached,
+    moves: Vec<Move>,
+}
+
+/// Tries every legal move of some positions. That is most of the work in a large book, so the cores share it.
+fn find_bridges(walk: &Walk, wanted: &Wanted, indices: &[usize]) -> VecDeque<Bridgehead> {
+    let bridgehead = |&index: &usize| {
+        let here = walk.reached(index);
+        let moves = wanted.bridges(here.key, &here.position);
+        (!moves.is_empty()).then_some(Bridgehead { here, moves })
+    };
+    let share = if indices.len() < MIN_SHARED { MIN_SHARED } else { indices.len().div_ceil(cores()) };
+    let parts = side_by_side(indices.chunks(share), |part| part.iter().filter_map(bridgehead).collect::<Vec<_>>());
+    parts.into_iter().flatten().collect()
 }
 
 impl Walk {

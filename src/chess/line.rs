@@ -2,7 +2,9 @@
 
 use shakmaty::{Chess, Move, Position};
 
-use super::{Key, is_annotation, numbered, read_move, san, uci_in};
+use super::{Key, is_annotation, is_standard_start, numbered, read_move, san, uci_in};
+
+pub(crate) const FIFTY_MOVE_PLIES: u32 = 100;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Line {
@@ -22,10 +24,9 @@ impl Default for Line {
 
 impl Line {
     pub(crate) fn new(start: Chess) -> Line {
-        let standard = start == Chess::default() && start.fullmoves().get() == 1 && start.halfmoves() == 0;
         Line {
             keys: vec![Key::of(&start)],
-            start: (!standard).then(|| Box::new(start.clone())),
+            start: (!is_standard_start(&start)).then(|| Box::new(start.clone())),
             end: start,
             moves: Vec::new(),
         }
@@ -77,7 +78,9 @@ impl Line {
 
     pub(crate) fn prefix(&self, plies: usize) -> Line {
         let mut prefix = Line::new(self.start());
-        self.moves.iter().take(plies).for_each(|&mv| prefix.push(mv));
+        for &mv in self.moves.iter().take(plies) {
+            prefix.push(mv);
+        }
         prefix
     }
 
@@ -131,7 +134,7 @@ impl Line {
 
     /// Whether a GUI would end the game here.
     pub(crate) fn is_over(&self) -> bool {
-        self.end.halfmoves() >= 100 || self.occurrences(self.key()) >= 3 || self.end.is_game_over()
+        self.end.halfmoves() >= FIFTY_MOVE_PLIES || self.occurrences(self.key()) >= 3 || self.end.is_game_over()
     }
 
     /// As `1. e4 c5 2. Nf3`.

@@ -15,11 +15,13 @@ mod tree;
 pub(crate) use annotation::{Annotation, Mark, commands_in};
 pub(crate) use key::{Key, KeyMap, KeySet};
 pub(crate) use label::{Eco, Label, counted, excerpt, printable};
-pub(crate) use line::Line;
+pub(crate) use line::{FIFTY_MOVE_PLIES, Line};
 pub(crate) use node::{Edge, Edit, Evaluation, Name, Node, Value};
-pub(crate) use notation::{MoveError, alternatives, is_annotation, numbered, read_move, san, uci, uci_in};
+pub(crate) use notation::{MoveError, alternatives, is_annotation, numbered, read_move, san, side_name, uci, uci_in};
 pub(crate) use playback::Playback;
-pub(crate) use position::{BACK_RANKS, after, allowed, chess960_start, fen, is_chess960, read_any_fen, read_fen};
+pub(crate) use position::{
+    BACK_RANKS, after, allowed, chess960_start, fen, is_chess960, is_standard_start, read_any_fen, read_fen,
+};
 pub(crate) use quick::{has_move, legal_move};
 pub(crate) use score::{Outcome, Results, Score};
 pub(crate) use tree::Tree;

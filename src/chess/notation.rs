@@ -2,7 +2,7 @@
 
 use shakmaty::san::{San, SanPlus};
 use shakmaty::uci::UciMove;
-use shakmaty::{CastlingSide, Chess, File, Move, Position, Rank, Role, Square};
+use shakmaty::{CastlingSide, Chess, Color, File, Move, Position, Rank, Role, Square};
 
 use super::excerpt;
 
@@ -200,7 +200,7 @@ impl Pattern {
     }
 
     fn why_not(&self, position: &Chess) -> String {
-        let mover = side_name(position);
+        let mover = side_name(position.turn());
         let Some(from) = self.file.zip(self.rank).map(|(file, rank)| Square::from_coords(file, rank)) else {
             return format!("{mover} has no {} that can go to {}", role_name(self.role.unwrap_or(Role::Pawn)), self.to);
         };
@@ -222,11 +222,11 @@ fn why_no_castling(position: &Chess, side: CastlingSide) -> String {
         Some((square, role)) => format!("with a {} on {square}", role_name(role)),
         None => "out of, through or into check".to_owned(),
     };
-    format!("{} cannot castle {cause}", side_name(position))
+    format!("{} cannot castle {cause}", side_name(position.turn()))
 }
 
-fn side_name(position: &Chess) -> &'static str {
-    position.turn().fold_wb("White", "Black")
+pub(crate) fn side_name(side: Color) -> &'static str {
+    side.fold_wb("White", "Black")
 }
 
 fn role_name(role: Role) -> &'static str {

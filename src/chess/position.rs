@@ -11,6 +11,9 @@ use super::excerpt;
 /// The ways to set up a back rank in Chess960.
 pub(crate) const BACK_RANKS: u32 = 960;
 
+/// Move lists have a fixed size, which only a board crowded with queens can pass.
+const MAX_MEN: usize = 24;
+
 /// Pseudo-legal en passant, so that the text keeps the position's key.
 pub(crate) fn fen(position: &Chess) -> String {
     Fen::from_position(position, EnPassantMode::PseudoLegal).to_string()
@@ -29,7 +32,7 @@ pub(crate) fn allowed(position: Chess, mode: CastlingMode) -> Result<Chess, Stri
     Ok(position)
 }
 
-/// Reads four to six fields, with castling as in X-FEN or Shredder-FEN. It drops castling and en
+/// Reads two to six fields, with castling as in X-FEN or Shredder-FEN. It drops castling and en
 /// passant rights that the board rules out in either game.
 pub(crate) fn read_any_fen(text: &str) -> Result<Chess, String> {
     let refuse = |cause: &dyn std::fmt::Display| format!("bad FEN `{}`: {cause}", excerpt(text));
@@ -51,11 +54,18 @@ pub(crate) fn read_any_fen(text: &str) -> Result<Chess, String> {
             set_up(CastlingMode::Chess960).or_else(|_| standard.ignore_invalid_castling_rights().map_err(Box::new))
         })
         .map_err(|cause| refuse(&cause))?;
-    // Move lists have a fixed size, which only a board crowded with queens can pass.
-    if position.us().count() > 24 || position.them().count() > 24 {
-        return Err(refuse(&"a side has more than 24 men"));
+    if position.us().count() > MAX_MEN || position.them().count() > MAX_MEN {
+        return Err(refuse(&format!("a side has more than {MAX_MEN} men")));
     }
     Ok(position)
+}
+
+/// Stricter than `==`, which ignores the counters and whether the game is Chess960.
+pub(crate) fn is_standard_start(position: &Chess) -> bool {
+    *position == Chess::default()
+        && position.fullmoves().get() == 1
+        && position.halfmoves() == 0
+        && !is_chess960(position)
 }
 
 /// Whether it comes from castling rights that make sense only in Chess960.

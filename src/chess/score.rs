@@ -38,10 +38,11 @@ impl Score {
 
     /// Puts mates on the centipawn scale, far beyond any other score.
     pub(crate) fn value(self) -> i32 {
+        const MATE_VALUE: i32 = 1_000_000;
         match self {
             Score::Centipawns(cp) => cp.into(),
-            Score::Mate(moves) if moves > 0 => 1_000_000 - i32::from(moves),
-            Score::Mate(moves) => -1_000_000 - i32::from(moves),
+            Score::Mate(moves) if moves > 0 => MATE_VALUE - i32::from(moves),
+            Score::Mate(moves) => -MATE_VALUE - i32::from(moves),
         }
     }
 }

@@ -76,7 +76,8 @@ impl<T> Tree<T> {
         let mut is_on_line = vec![false; self.len()];
         for end in ends.iter() {
             let mut node = **end;
-            while !std::mem::replace(&mut is_on_line[node], true) {
+            while !is_on_line[node] {
+                is_on_line[node] = true;
                 node = self.nodes[node].parent;
             }
         }
@@ -102,7 +103,9 @@ impl<T> Tree<T> {
                 None => Some(Self::ROOT),
             };
             renumbered.push(parent.map(|_| self.nodes.len()));
-            self.nodes.extend(parent.map(|parent| Node { parent, ..node }));
+            if let Some(parent) = parent {
+                self.nodes.push(Node { parent, ..node });
+            }
         }
         for node in &mut self.nodes {
             node.children = node.children.iter().filter_map(|&child| renumbered[child]).collect();

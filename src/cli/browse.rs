@@ -29,13 +29,10 @@ impl Browse {
         }
         // The other books, or else the library, stand beside a repertoire.
         let (editor, books) = match self.books.book.split_first() {
-            Some((first, others)) if Editor::can_open(first) => {
-                (Some(Editor::open(first)?), Books { book: others.to_vec() })
-            }
-            _ => (None, self.books),
+            Some((first, others)) if Editor::can_open(first) => (Some(Editor::open(first)?), others),
+            _ => (None, &self.books.book[..]),
         };
-        let browser =
-            tui::Browser::new(context.book(&books)?, editor, context.folder.is_some(), &self.query.join(" "))?;
+        let browser = tui::Browser::new(context.book(books)?, editor, &self.query.join(" "))?;
         tui::browse(browser, context.folder.as_deref())
     }
 }

@@ -7,7 +7,7 @@ use shakmaty::{Chess, Color};
 
 use super::check_suite::Evaluator;
 use super::{Context, console};
-use crate::chess::{counted, san};
+use crate::chess::{counted, san, side_name};
 use crate::error::{Error, Result};
 use crate::format::kind::{self, Kind};
 use crate::format::stored::Stored;
@@ -42,7 +42,7 @@ pub(super) struct Check {
 
 impl Check {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        guard::check_inputs(Path::new("-"), &[&self.paths[..], &self.book, &self.suite].concat())?;
+        guard::check_stdout(&[&self.paths[..], &self.book, &self.suite].concat())?;
         let (mut suites, others): (Vec<PathBuf>, Vec<PathBuf>) =
             self.paths.into_iter().partition(|path| is_suite(path));
         suites.extend(self.suite);
@@ -117,7 +117,7 @@ fn describe(path: &Path, checked: &Checked) -> Vec<String> {
     };
     let mut lines = vec![format!("{}: {} with {positions}; {reached}", path.display(), checked.kind)];
     for side in [Color::White, Color::Black] {
-        let name = side.fold_wb("White", "Black");
+        let name = side_name(side);
         let depth = description.depths[side];
         lines.push(match depth.deepest {
             0 => format!("  {name}: no moves"),

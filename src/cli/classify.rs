@@ -1,6 +1,6 @@
 //! `tabiya classify`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
@@ -32,7 +32,7 @@ pub(super) struct Classify {
 
 impl Classify {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        guard::check_inputs(Path::new("-"), &self.files)?;
+        guard::check_stdout(&self.files)?;
         // Names must not depend on whose machine gave them, so the user's lines count only as --library.
         let library = if context.folder.is_some() { context.library()? } else { Library::bundled() };
         let summary = classify(

@@ -1,6 +1,5 @@
 //! What commands share: the library, the books, and the arguments that several of them take.
 
-use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
@@ -13,6 +12,7 @@ use crate::games::Resources;
 use crate::library::{self, Library};
 use crate::play::{Book, Steering};
 use crate::report::Report;
+use crate::threads::cores;
 
 pub(super) struct Context {
     /// From `--library`.
@@ -22,7 +22,7 @@ pub(super) struct Context {
 impl Context {
     /// Loads the library, and warns of its faults.
     pub(super) fn library(&self) -> Result<Library> {
-        guard::check_inputs(Path::new("-"), &self.inputs(&[]))?;
+        guard::check_stdout(&self.inputs(&[]))?;
         let (library, faults) = library::load(self.folder.as_deref())?;
         let mut progress = Progress::default();
         for fault in faults {
@@ -31,9 +31,9 @@ impl Context {
         Ok(library)
     }
 
-    pub(super) fn book(&self, books: &Books) -> Result<Book> {
-        guard::check_inputs(Path::new("-"), &books.book)?;
-        Book::open(self.library()?, &books.book, &mut Progress::default())
+    pub(super) fn book(&self, paths: &[PathBuf]) -> Result<Book> {
+        guard::check_stdout(paths)?;
+        Book::open(self.library()?, paths, &mut Progress::default())
     }
 
     /// Every file that a command with these books reads, for the guard on its output.
@@ -60,7 +60,7 @@ pub(super) fn steering(library: &Library, opening: Option<&str>) -> Result<Optio
     opening.map(|query| Ok(Steering::new(library, &select(library, query)?))).transpose()
 }
 
-#[derive(Args, Default)]
+#[derive(Args)]
 pub(super) struct Books {
     /// A .tbk, Polyglot, ABK or CTG book, a repertoire PGN, a library folder, or `library`; the first with a move wins
     #[arg(long, value_name = "FILE")]
@@ -88,7 +88,7 @@ pub(super) struct Threads {
 
 impl Threads {
     pub(super) fn count(&self) -> usize {
-        self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get), usize::from)
+        self.threads.map_or_else(cores, usize::from)
     }
 }
 

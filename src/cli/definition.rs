@@ -18,7 +18,7 @@ pub(super) struct Cli {
     /// Use this library folder alone, in place of the bundled lines and your own
     #[arg(long, global = true, value_name = "DIR")]
     pub(super) library: Option<PathBuf>,
-    /// Play from a .tbk, Polyglot, ABK or CTG book, a repertoire PGN, or `library`; the first with a move wins
+    /// Play from a .tbk, Polyglot, ABK or CTG book, a repertoire PGN, a library folder, or `library`; the first with a move wins
     #[arg(long, value_name = "FILE")]
     pub(super) book: Vec<PathBuf>,
     /// The UCI engine that plays once the book ends

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use clap::Args;
 use serde::Serialize;
 
-use super::context::Books;
 use super::{Context, console};
 use crate::chess::{Line, counted, fen, san, uci, uci_in};
 use crate::error::{Error, Result};
@@ -47,8 +46,8 @@ struct DifferenceView {
 
 impl Diff {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let first = context.book(&Books { book: vec![self.first.clone()] })?;
-        let second = context.book(&Books { book: vec![self.second.clone()] })?;
+        let first = context.book(std::slice::from_ref(&self.first))?;
+        let second = context.book(std::slice::from_ref(&self.second))?;
         let comparison = diff(&first, &second)?;
         console::warn_unreached(comparison.unreached());
         let limit = self.limit.unwrap_or(if self.json { usize::MAX } else { DEFAULT_LIMIT });

@@ -8,9 +8,9 @@ use clap::Args;
 
 use super::Context;
 use super::console::{self, Progress};
-use super::context::{Books, select};
+use super::context::select;
 use super::repertoire::Owner;
-use crate::chess::{Line, fen, read_move};
+use crate::chess::{Line, fen, read_move, side_name};
 use crate::error::{Error, Result};
 use crate::format::kind::Kind;
 use crate::format::{file, progress};
@@ -43,7 +43,7 @@ pub(super) struct DrillMoves {
 
 impl DrillMoves {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let book = context.book(&Books { book: self.book.clone() })?;
+        let book = context.book(&self.book)?;
         let repertoire = self.repertoire(&book.library)?;
         let path = library::home()?.join(progress::FILE_NAME);
         let history = progress::read(&path, &mut Progress::default())?;
@@ -99,7 +99,7 @@ fn ask(drill: &mut Drill, library: &Library, path: &Path) -> Result<()> {
 /// Returns false if the student left first.
 fn ask_until_right(drill: &mut Drill, path: &Path) -> Result<bool> {
     loop {
-        console::print([format!("your move as {}?", drill.color().fold_wb("White", "Black"))])?;
+        console::print([format!("your move as {}?", side_name(drill.color()))])?;
         let mv = match console::read_typed()?.as_deref() {
             None | Some("quit" | "exit" | "q") => return Ok(false),
             Some("") => continue,

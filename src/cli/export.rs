@@ -35,10 +35,12 @@ pub(super) struct Export {
 impl Export {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let kind = self.kind()?;
-        if kind != Kind::Library {
+        if kind == Kind::Library {
+            guard::check_folder(&self.output, &[&self.books.book, context.folder.as_slice()].concat())?;
+        } else {
             guard::check(&self.output, kind, &context.inputs(&self.books.book))?;
         }
-        let book = context.book(&self.books)?;
+        let book = context.book(&self.books.book)?;
         if self.books.book.is_empty() && !kind.is_book() {
             self.write_rows(&book.library, kind)
         } else {

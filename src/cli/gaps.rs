@@ -6,14 +6,13 @@ use clap::Args;
 use serde::Serialize;
 use shakmaty::{Move, Position};
 
-use super::context::Books;
 use super::repertoire::Owner;
 use super::{Context, console};
 use crate::chess::{Label, Line, counted, numbered, uci};
 use crate::error::{Error, Result};
 use crate::play::Book;
 use crate::study::Repertoire;
-use crate::study::gaps::{Mistake, Place, Request, Survey, suggest, survey};
+use crate::study::gaps::{GapReport, Mistake, Place, Request, suggest, survey};
 use crate::view::{one_in, percent};
 
 const DEFAULT_LIMIT: usize = 10;
@@ -45,7 +44,7 @@ pub(super) struct Gaps {
 }
 
 #[derive(Serialize)]
-struct SurveyView {
+struct GapReportView {
     coverage: f64,
     gaps: Vec<PlaceView>,
     ends: Vec<PlaceView>,
@@ -78,7 +77,7 @@ struct Adviser<'a> {
 impl Gaps {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let opening = Line::read(&self.moves.join(" ")).map_err(|cause| Error::Data(format!("--moves, {cause}")))?;
-        let opponents = context.book(&Books { book: self.book })?.without_own_lines(None);
+        let opponents = context.book(&self.book)?.without_own_lines(None);
         let repertoire = self.owner.open(&self.repertoire, &opponents.library)?;
         let limit = self.limit.unwrap_or(if self.json { JSON_LIMIT } else { DEFAULT_LIMIT });
         let detached = repertoire.detached.iter().filter(|start| start.key() != opening.key()).count();
@@ -99,7 +98,7 @@ impl Gaps {
 }
 
 impl Adviser<'_> {
-    fn view(&self, found: &Survey) -> SurveyView {
+    fn view(&self, found: &GapReport) -> GapReportView {
         let suggested = |place: &Place| {
             self.place_view(place, suggest(self.repertoire, &self.book, &place.line).map(|found| found.mv))
         };
@@ -108,7 +107,7 @@ impl Adviser<'_> {
             eval: mistake.score.centipawns(),
             best_eval: mistake.best.centipawns(),
         });
-        SurveyView {
+        GapReportView {
             coverage: found.coverage,
             gaps: found.gaps.iter().map(suggested).collect(),
             ends: found.ends.iter().map(suggested).collect(),
@@ -127,7 +126,7 @@ impl Adviser<'_> {
         }
     }
 
-    fn text(&self, found: &Survey, opening: &Line) -> Vec<String> {
+    fn text(&self, found: &GapReport, opening: &Line) -> Vec<String> {
         let after = if opening.len() == 0 { String::new() } else { format!(" after {}", opening.movetext()) };
         let mut lines = vec![format!("The repertoire covers {} of games{after}.", percent(found.coverage))];
         for (heading, places) in [("Moves without an answer:", &found.gaps), ("Lines that simply end:", &found.ends)] {

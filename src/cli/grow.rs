@@ -33,7 +33,7 @@ pub(super) struct Grow {
     /// Stop after this long, such as 90s, 30m or 2h
     #[arg(long, value_name = "TIME", value_parser = duration)]
     time: Option<Duration>,
-    /// Nodes for each search; close choices get more [default: as before, or 100000]
+    /// Nodes for each search; values in doubt get more [default: as before, or 100000]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1 << 40))]
     nodes: Option<u64>,
     /// Grow only this opening, as for `list`
@@ -76,7 +76,7 @@ impl Grow {
             ));
         }
         console::note(format!(
-            "{}: {} evaluated, {} for a move outside the book, {} deeper where the choice is close",
+            "{}: {} evaluated, {} for a move outside the book, {} deeper where a value is in doubt",
             counted(grown.searches, "search", "searches"),
             counted(grown.searches - grown.alternatives - grown.deepened, "position", "positions"),
             grown.alternatives,

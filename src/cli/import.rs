@@ -9,7 +9,7 @@ use super::{Context, console};
 use crate::chess::Line;
 use crate::chess::counted;
 use crate::error::{Error, Result};
-use crate::jobs::import::{Dropped, Imported};
+use crate::jobs::import::{Imported, LeftOut};
 use crate::library::{self, Library, store};
 
 /// Store the lines of PGN files, one row a branch, or of eco/name/pgn TSV files
@@ -30,7 +30,7 @@ impl Import {
         imported.keep_mistakes = self.keep_mistakes;
         // A folder that does not load is new, or is reported when the lines are stored.
         if let Ok((library, _)) = library::load(context.folder.as_deref()) {
-            let is_users = |row: &&library::Variation| row.own || context.folder.is_some();
+            let is_users = |row: &&library::Variation| library.is_users(row);
             imported.known_lines =
                 library.variations().iter().filter(is_users).map(|row| Line::clone(&row.line)).collect();
         }
@@ -54,7 +54,7 @@ impl Import {
     }
 }
 
-fn report_dropped(dropped: &Dropped) {
+fn report_dropped(dropped: &LeftOut) {
     if dropped.mistakes > 0 {
         let moves = counted(dropped.mistakes, "move marked ? or ?? is", "moves marked ? or ?? are");
         console::note(format!("{moves} left out, with what follows; --keep-mistakes stores such lines"));

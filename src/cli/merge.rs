@@ -33,7 +33,7 @@ pub(super) struct Merge {
     /// With sum: also keep every recent move of a position that has this many games
     #[arg(long, value_name = "N", requires = "min_games")]
     min_position_games: Option<u64>,
-    /// With sum: one more book, whose games are old and count a twentieth as much in play
+    /// With sum: a further .tbk, whose games are old and count a twentieth as much in play
     #[arg(long, value_name = "BOOK")]
     old: Vec<PathBuf>,
 }

@@ -5,7 +5,7 @@ use clap::Args;
 use super::{Context, console};
 use crate::chess::{Label, counted, printable};
 use crate::error::{Error, Result};
-use crate::library::{Change, OwnLines, Variation, change};
+use crate::library::{Change, OwnLines, Variation, change, name_after};
 
 /// Lines that are shown when a query takes too many.
 const MAX_SHOWN: usize = 10;
@@ -60,7 +60,7 @@ impl Rename {
         let lines = own.matching(&self.query, self.all)?;
         refuse_several(&lines, self.all)?;
         let new_label = |line: &Variation| {
-            let end = line.label.name().and_then(|name| name.strip_prefix(self.query.trim())).filter(|_| self.all);
+            let end = name_after(&line.label, &Label::read(&self.query)).filter(|_| self.all);
             Label::with_code(line.label.eco, &format!("{}{}", self.name.trim(), end.unwrap_or("")))
         };
         let changes: Vec<Change> =

@@ -47,7 +47,7 @@ pub(super) struct Probe {
 
 impl Probe {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let book = context.book(&self.books)?;
+        let book = context.book(&self.books.book)?;
         let moves = self.moves.join(" ");
         let mut line = match (&self.fen, &self.board) {
             (Some(fen), _) => Line::new(self.rules.read_fen(fen)?),
@@ -64,6 +64,7 @@ impl Probe {
         let probe = book.probe(&line, Settings { experience: Some(&experience), ..Settings::default() }).checked()?;
         let mut view = PositionView::new(&book, &line, &probe);
         if self.json {
+            view.add_lines(&book, &line);
             // In Polyglot a weight of 0 is how a move is deleted.
             if probe.book.is_some_and(|index| book.books[index].kind == Kind::Polyglot) {
                 view.moves.retain(|mv| mv.weight > 0);

@@ -21,7 +21,7 @@ pub(super) struct Owner {
 
 impl Owner {
     pub(super) fn open(&self, path: &Path, library: &Library) -> Result<Repertoire> {
-        guard::check_inputs(Path::new("-"), &[path.to_owned()])?;
+        guard::check_stdout(&[path.to_owned()])?;
         Repertoire::new(book::open(path, library, &mut Progress::default())?.source, self.color.color())
     }
 }

@@ -25,7 +25,7 @@ pub(super) struct Replay {
 
 impl Replay {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let book = context.book(&self.books)?;
+        let book = context.book(&self.books.book)?;
         let mut replayer = Replayer::default();
         console::print(replayer.run(&book, &format!("replay {}", self.query.join(" ")))?)?;
         let is_typed = io::stdin().is_terminal();

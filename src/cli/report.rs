@@ -69,7 +69,7 @@ struct ResultsView {
 
 impl ReportMatch {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        guard::check_inputs(Path::new("-"), &self.files)?;
+        guard::check_stdout(&self.files)?;
         if self.decisive.as_deref().is_some_and(file::is_standard) {
             return Err(Error::Usage("standard output has the report, so --decisive needs a file".into()));
         }

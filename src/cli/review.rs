@@ -1,7 +1,7 @@
 //! `tabiya review`
 
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use serde::Serialize;
@@ -11,7 +11,7 @@ use super::Context;
 use super::console::{self, Progress};
 use super::repertoire::Owner;
 use super::truncated::Truncated;
-use crate::chess::{Outcome, alternatives, counted, excerpt, numbered, printable, uci};
+use crate::chess::{Outcome, alternatives, counted, excerpt, numbered, printable, side_name, uci};
 use crate::error::{Error, Result};
 use crate::format::guard;
 use crate::games::{GameFilter, Player};
@@ -64,7 +64,7 @@ struct DepartureView {
 
 impl ReviewGames {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        guard::check_inputs(Path::new("-"), &self.games)?;
+        guard::check_stdout(&self.games)?;
         let library = context.library()?;
         let repertoire = self.owner.open(&self.repertoire, &library)?;
         let filter = GameFilter {
@@ -73,7 +73,7 @@ impl ReviewGames {
             ..GameFilter::default()
         };
         let review = review(&repertoire, &self.games, &filter, &mut Progress::default())?;
-        let side = repertoire.color.fold_wb("White", "Black");
+        let side = side_name(repertoire.color);
         console::note(&review.summary);
         if let Some(name) = &review.inferred_player {
             let games = counted(review.games.len(), "game", "games");

@@ -46,7 +46,7 @@ enum Format {
 
 impl Show {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let book = context.book(&self.books)?;
+        let book = context.book(&self.books.book)?;
         let found = find(&book, &self.query.join(" "))?;
         if let Some(note) = found.note {
             console::note(note);
@@ -71,9 +71,10 @@ impl Show {
             Format::Row => console::print([row::write(line, &label.unwrap_or_default())]),
             Format::Svg => {
                 let probe = book.moves(line).checked()?;
+                let unnamed = if line.len() == 0 { "Starting position".into() } else { line.movetext() };
                 let diagram = Diagram {
                     board: line.position().board(),
-                    caption: &label.map_or("Starting position".into(), |label| label.to_string()),
+                    caption: &label.map_or(unnamed, |label| label.to_string()),
                     last_move: line.moves().last().copied(),
                     arrows: probe
                         .playable()

@@ -13,7 +13,7 @@ use crate::chess::counted;
 use crate::engine::Analysts;
 use crate::error::{Error, Result};
 use crate::format::file;
-use crate::format::suite::{Form, Opening};
+use crate::format::suite::{Form, Opening, has_variations};
 use crate::jobs::suite::{Examiner, MAX_COUNT, Redraw, Request, Shard, Starts, Window, random_suite, redraw, suite};
 use crate::play::{Book, Steering};
 
@@ -78,7 +78,13 @@ impl Suite {
         self.refuse_misfits()?;
         let inputs = context.inputs(&[&self.books.book, self.from.as_slice()].concat());
         let mut file = SuiteFile::create(&self.output, self.form()?, &inputs)?;
-        let book = context.book(&self.books)?.without_own_lines(self.opening.as_deref());
+        if self.form()? == Form::Pgn && self.output.is_file() && has_variations(&self.output) {
+            return Err(Error::Usage(format!(
+                "{} holds variations, which would be overwritten by a suite; give -o another name, or delete the file first",
+                self.output.display()
+            )));
+        }
+        let book = context.book(&self.books.book)?.without_own_lines(self.opening.as_deref());
         let steering = steering(&book.library, self.opening.as_deref())?;
         let mut keep = |opening: Opening| {
             file.add(&Opening { score: opening.score.filter(|_| self.with_eval), ..opening }, &book.library)
@@ -116,6 +122,7 @@ impl Suite {
     fn refuse_misfits(&self) -> Result<()> {
         let has_moves_from_nowhere = self.plies != Some(0) && self.books.book.is_empty();
         let cause = match self.starts() {
+            _ if self.plies == Some(0) && self.from.is_some() => "--plies 0 would cut every line of --from to nothing",
             None if self.plies == Some(0) => "--plies 0 gives the starts alone, and goes with --variant",
             Some(_) if self.opening.is_some() => {
                 "--opening names openings of standard chess, and does not go with --variant"

@@ -5,7 +5,10 @@ use std::time::Duration;
 use shakmaty::{ByColor, Color};
 
 /// Thinking time where a `go` sets no limit that we can meet.
-const UNLIMITED: Duration = Duration::from_secs(1);
+const DEFAULT_TIME: Duration = Duration::from_secs(1);
+/// The moves that a clock is shared out over, where the `go` does not say, and at most.
+const USUAL_MOVES_TO_GO: u32 = 25;
+const MAX_MOVES_TO_GO: u8 = 40;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Clock {
@@ -34,12 +37,12 @@ pub(crate) struct Allowance {
 }
 
 impl Allowance {
-    pub(crate) const DEFAULT: Allowance = Allowance { soft: UNLIMITED.checked_div(2).unwrap(), hard: UNLIMITED };
+    pub(crate) const DEFAULT: Allowance = Allowance { soft: DEFAULT_TIME.checked_div(2).unwrap(), hard: DEFAULT_TIME };
 }
 
 impl Limits {
-    /// Whether `delay` is a tenth of some clock, or of the time for the move.
-    pub(crate) fn is_hurried(&self, delay: Duration) -> bool {
+    /// Whether `delay` is over a tenth of some clock, or of the time for the move.
+    pub(crate) fn cannot_spare(&self, delay: Duration) -> bool {
         self.clocks.iter().filter_map(|clock| clock.left).chain(self.move_time).any(|time| time < 10 * delay)
     }
 
@@ -62,8 +65,12 @@ impl Limits {
     pub(crate) fn allowance(&self, side: Color, overhead: Duration, spent: Duration) -> Option<Allowance> {
         let by_clock = self.clock(side).map(|left| {
             let left = left.saturating_sub(overhead + spent);
-            let moves = self.moves_to_go.filter(|&moves| moves > 0).map_or(25, |moves| u32::from(moves.min(40)) + 1);
+            let moves = self
+                .moves_to_go
+                .filter(|&moves| moves > 0)
+                .map_or(USUAL_MOVES_TO_GO, |moves| u32::from(moves.min(MAX_MOVES_TO_GO)) + 1);
             let share = left / moves + self.clocks[side].increment * 3 / 4;
+            // An iteration takes about as long as all before it, so none starts past half of the share.
             let hard = (share * 2).min(left / 3);
             Allowance { soft: share.min(hard) / 2, hard }
         });

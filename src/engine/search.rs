@@ -7,14 +7,35 @@ use shakmaty::{Chess, Move, MoveList, Position};
 
 use super::Allowance;
 use super::evaluation::{evaluate, worth};
-use crate::chess::{Key, Line, Score, after};
+use crate::chess::{FIFTY_MOVE_PLIES, Key, Line, Score, after};
 
 const MAX_DEPTH: u8 = 64;
 const MAX_PLY: usize = 100;
 const MATE: i32 = 30_000;
-const MATED: i32 = MAX_PLY as i32 - MATE;
+const LEAST_MATE: i32 = MATE - MAX_PLY as i32;
 /// Nodes between looks at the clock and the stop flag.
 const POLL: u64 = 512;
+
+/// Clearing the full table takes a millisecond or two, which a brief search cannot spare.
+const FULL_TABLE: usize = 1 << 17;
+const BRIEF_TABLE: usize = 1 << 11;
+const BRIEF_DEPTH: u8 = 4;
+const BRIEF_TIME: Duration = Duration::from_millis(30);
+
+/// A search that is asked for no more plies than these prunes nothing, and so finds every mate in them.
+const EXACT_DEPTH: u8 = 6;
+/// This near to the horizon, a position that is ahead by the margin for each ply is not searched.
+const FUTILE_DEPTH: i32 = 4;
+const FUTILITY_MARGIN: i32 = 110;
+/// Quiet moves from these places in the order are searched a ply less deep, and then two.
+const LATE_MOVE: usize = 3;
+const VERY_LATE_MOVE: usize = 8;
+/// What a capture may bring beside its material, and how unequal an exchange may be.
+const CAPTURE_MARGIN: i32 = 200;
+const EXCHANGE_MARGIN: i32 = 50;
+/// Captures are ordered before the best history.
+const MAX_HISTORY: i32 = 1 << 20;
+const CAPTURE_MERIT: i32 = 1 << 24;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Task {
@@ -40,8 +61,7 @@ pub(crate) struct Iteration {
 /// Reports at least once, and returns the last report's moves.
 pub(crate) fn search(task: &Task, stop: &AtomicBool, mut report: impl FnMut(&Iteration)) -> Vec<Move> {
     let depths = 1..=task.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
-    // Clearing the full table takes a millisecond or two.
-    let is_brief = *depths.end() < 5 || task.time.is_some_and(|time| time.hard < Duration::from_millis(30));
+    let is_brief = *depths.end() <= BRIEF_DEPTH || task.time.is_some_and(|time| time.hard < BRIEF_TIME);
     let mut searcher = Searcher {
         task,
         stop,
@@ -49,10 +69,11 @@ pub(crate) fn search(task: &Task, stop: &AtomicBool, mut report: impl FnMut(&Ite
         nodes: 0,
         halted: false,
         path: task.line.keys().to_vec(),
-        table: vec![None; if is_brief { 1 << 11 } else { 1 << 17 }],
+        table: vec![None; if is_brief { BRIEF_TABLE } else { FULL_TABLE }],
         history: vec![0; 2 * 64 * 64],
     };
-    let (mut moves, mut pv) = (task.moves.clone(), Vec::new());
+    let mut moves = task.moves.clone();
+    let mut pv = Vec::new();
     let root = task.line.position();
     moves.sort_by_cached_key(|&mv| evaluate(&after(root, mv)));
     for depth in depths {
@@ -71,20 +92,21 @@ pub(crate) fn search(task: &Task, stop: &AtomicBool, mut report: impl FnMut(&Ite
 }
 
 fn score(value: i32) -> Score {
-    if value.abs() < -MATED {
+    if value.abs() < LEAST_MATE {
         Score::Centipawns(value as i16)
     } else {
         Score::Mate((value.signum() * ((MATE - value.abs() + 1) / 2)) as i16)
     }
 }
 
-/// What an earlier visit learnt: the position's value lies within `bounds`.
+/// What an earlier visit learnt: the position's value lies from `lower` to `upper`.
 #[derive(Clone, Copy)]
 struct Memo {
     key: Key,
     best: Option<Move>,
     depth: i8,
-    bounds: (i16, i16),
+    lower: i16,
+    upper: i16,
 }
 
 struct Searcher<'a> {
@@ -158,54 +180,59 @@ impl Searcher<'_> {
         if self.count_node() {
             return 0;
         }
-        let (key, in_check, is_scout) = (self.key(), position.is_check(), beta - alpha == 1);
+        let key = self.key();
+        let in_check = position.is_check();
+        let is_scout = beta - alpha == 1;
         let memo = self.memo(key);
-        match memo
-            .filter(|memo| is_scout && i32::from(memo.depth) >= depth)
-            .map(|memo| (i32::from(memo.bounds.0), i32::from(memo.bounds.1)))
-        {
-            Some((lower, _)) if lower >= beta => return lower,
-            Some((_, upper)) if upper <= alpha => return upper,
+        match memo.filter(|memo| is_scout && i32::from(memo.depth) >= depth) {
+            Some(Memo { lower, .. }) if i32::from(lower) >= beta => return lower.into(),
+            Some(Memo { upper, .. }) if i32::from(upper) <= alpha => return upper.into(),
             _ => {}
         }
         let mut moves = position.legal_moves();
         if moves.is_empty() {
             return if in_check { ply as i32 - MATE } else { 0 };
         }
-        let may_prune = is_scout && !in_check && beta.abs() < -MATED && self.task.depth.is_none_or(|limit| limit > 6);
-        if may_prune && depth <= 4 && evaluate(position) - 110 * depth >= beta {
+        let may_prune =
+            is_scout && !in_check && beta.abs() < LEAST_MATE && self.task.depth.is_none_or(|limit| limit > EXACT_DEPTH);
+        if may_prune && depth <= FUTILE_DEPTH && evaluate(position) - FUTILITY_MARGIN * depth >= beta {
             return beta;
         }
         self.order(position, &mut moves, memo.and_then(|memo| memo.best));
-        let (floor, mut best) = (alpha, (-MATE, None));
+        let floor = alpha;
+        let mut best_value = -MATE;
+        let mut best_move = None;
         for (index, &mv) in moves.iter().enumerate() {
-            let is_late = may_prune && depth >= 2 && index >= 3 && !mv.is_capture() && !mv.is_promotion();
-            let reduction = if is_late { 1 + i32::from(index >= 8 && depth >= 4) + depth / 8 } else { 0 };
+            let is_late = may_prune && depth >= 2 && index >= LATE_MOVE && !mv.is_capture() && !mv.is_promotion();
+            let reduction = if is_late { 1 + i32::from(index >= VERY_LATE_MOVE && depth >= 4) + depth / 8 } else { 0 };
             let value = self.try_move(position, mv, (alpha, beta), depth, (index > 0).then_some(reduction), ply);
             if self.halted {
                 return 0;
             }
-            if value > best.0 {
-                best = (value, Some(mv));
+            if value > best_value {
+                best_value = value;
+                best_move = Some(mv);
                 alpha = alpha.max(value);
             }
             if alpha >= beta {
                 let merit = &mut self.history[history_slot(position, mv)];
-                *merit = (*merit + depth * depth).min(1 << 20);
+                *merit = (*merit + depth * depth).min(MAX_HISTORY);
                 break;
             }
         }
         // A mate's value depends on the ply, so only its move is worth keeping.
-        let bound =
-            |holds: bool, otherwise: i32| (if holds && best.0.abs() < -MATED { best.0 } else { otherwise }) as i16;
+        let bound = |holds: bool, otherwise: i32| {
+            (if holds && best_value.abs() < LEAST_MATE { best_value } else { otherwise }) as i16
+        };
         let slot = self.slot(key);
         self.table[slot] = Some(Memo {
             key,
-            best: best.1,
+            best: best_move,
             depth: depth as i8,
-            bounds: (bound(best.0 > floor, -MATE), bound(best.0 < beta, MATE)),
+            lower: bound(best_value > floor, -MATE),
+            upper: bound(best_value < beta, MATE),
         });
-        best.0
+        best_value
     }
 
     /// Plays out captures, so that no position is judged in the middle of an exchange.
@@ -226,7 +253,8 @@ impl Searcher<'_> {
             |mv: Move| position.king_attackers(mv.to(), !position.turn(), position.board().occupied()).any();
         let gains = |mv: Move| {
             mv.capture().map(worth).is_some_and(|gain| {
-                standing + gain + 200 > alpha && (gain + 50 >= worth(mv.role()) || !is_defended(mv))
+                standing + gain + CAPTURE_MARGIN > alpha
+                    && (gain + EXCHANGE_MARGIN >= worth(mv.role()) || !is_defended(mv))
             })
         };
         moves.retain(|&mut mv| in_check || mv.is_promotion() || gains(mv));
@@ -245,7 +273,7 @@ impl Searcher<'_> {
     fn order(&self, position: &Chess, moves: &mut MoveList, first: Option<Move>) {
         moves.sort_unstable_by_key(|&mv| match mv.capture().or(mv.promotion()) {
             _ if Some(mv) == first => i32::MIN,
-            Some(gain) => -(1 << 24) - 16 * worth(gain) + worth(mv.role()),
+            Some(gain) => -CAPTURE_MERIT - 16 * worth(gain) + worth(mv.role()),
             None => -self.history[history_slot(position, mv)],
         });
     }
@@ -255,7 +283,7 @@ impl Searcher<'_> {
         let mut earlier =
             self.path.iter().rev().take((position.halfmoves() as usize).saturating_add(1)).step_by(2).skip(1);
         earlier.any(|&key| key == self.key())
-            || (position.halfmoves() >= 100 && !position.is_checkmate())
+            || (position.halfmoves() >= FIFTY_MOVE_PLIES && !position.is_checkmate())
             || (position.board().pawns().is_empty() && position.is_insufficient_material())
     }
 

@@ -27,7 +27,7 @@ pub(crate) fn check(output: &Path, kind: Kind, inputs: &[PathBuf]) -> Result<()>
     let found = Kind::of(&stored.head(kind::HEAD)?);
     tbk::refuse_later_version(&stored)?;
     // What has the right name and no other meaning is an earlier output, perhaps a damaged one.
-    let is_earlier = named == Some(kind) && matches!(found, Kind::Text | Kind::Unknown);
+    let is_earlier = named == Some(kind) && (found == Kind::Text || (found == Kind::Unknown && kind.is_book()));
     // A Polyglot book may have any name, and that of a richer form asks for it.
     let is_upgraded = found == Kind::Polyglot && kind.is_book() && named == Some(kind);
     if found == kind || is_earlier || is_upgraded {
@@ -37,6 +37,19 @@ pub(crate) fn check(output: &Path, kind: Kind, inputs: &[PathBuf]) -> Result<()>
         "{} holds {found}, which would be overwritten by {kind}; give -o another name, or delete the file first",
         output.display()
     )))
+}
+
+/// Refuses an output folder that is one of the inputs.
+pub(crate) fn check_folder(output: &Path, inputs: &[PathBuf]) -> Result<()> {
+    if inputs.iter().any(|input| input.is_dir() && same_file::is_same_file(input, output).unwrap_or(false)) {
+        return Err(Error::Usage(format!("{} is also an input; give -o another folder", output.display())));
+    }
+    Ok(())
+}
+
+/// Refuses to go on where the shell has sent standard output to one of the inputs.
+pub(crate) fn check_stdout(inputs: &[PathBuf]) -> Result<()> {
+    check_inputs(Path::new("-"), inputs)
 }
 
 /// Refuses an output that is one of the inputs, under any name. `-` is standard input or output.

@@ -12,7 +12,7 @@ use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::polyglot::Packed;
+use super::packed::Packed;
 use super::{file, text};
 use crate::chess::{Evaluation, Key, Score, printable};
 use crate::error::{Error, Result};
@@ -56,7 +56,7 @@ pub(crate) struct Journal {
 
 impl Journal {
     /// Beside the book itself, so that a link to it shares the lock.
-    pub(crate) fn path_for(book: &Path) -> PathBuf {
+    fn path_for(book: &Path) -> PathBuf {
         fs::canonicalize(book).unwrap_or_else(|_| book.to_owned()).with_added_extension("journal")
     }
 
@@ -68,12 +68,24 @@ impl Journal {
             return Err(Error::data(book, "another job is running on this book; wait for it, or stop it"));
         }
         let mut bytes = file::read_open(&path, &file, MAX_FILE)?;
-        // A kill may have torn the last line.
-        bytes.truncate(bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1));
+        // A kill may have torn the last line, which may be the first.
+        if let Some(end) = bytes.iter().rposition(|&byte| byte == b'\n') {
+            bytes.truncate(end + 1);
+        } else if format!("{MAGIC} {VERSION}").as_bytes().starts_with(&bytes) {
+            bytes.clear();
+        }
         let unsaved = read(&text::decode(&bytes)).map_err(|cause| Error::data(&path, cause))?;
         let kept = bytes.len() as u64;
         file.set_len(kept).and_then(|()| file.seek(std::io::SeekFrom::End(0))).map_err(Error::write(&path))?;
         Ok((Journal { path, file, run: String::new(), is_blank: bytes.is_empty() }, unsaved))
+    }
+
+    /// For a job that replaces a book, where there is one: a running `grow` would write over its work.
+    pub(crate) fn lock(book: &Path) -> Result<Option<Journal>> {
+        if file::is_standard(book) || !book.is_file() {
+            return Ok(None);
+        }
+        Ok(Some(Journal::open(book)?.0))
     }
 
     /// Names the engine of the entries that follow.

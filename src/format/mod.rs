@@ -11,6 +11,7 @@ pub(crate) mod guard;
 pub(crate) mod journal;
 pub(crate) mod kind;
 pub(crate) mod output;
+pub(crate) mod packed;
 pub(crate) mod pgn;
 pub(crate) mod polyglot;
 pub(crate) mod progress;

@@ -72,9 +72,10 @@ fn is_stream(path: &Path) -> bool {
     is_standard(path) || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 
-/// A link must stay a link.
+/// A link must stay a link, even one to a file that is yet to be made.
 fn resolved(path: &Path) -> PathBuf {
-    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+    let link_target = |_| fs::read_link(path).map(|target| folder_of(path).join(target));
+    fs::canonicalize(path).or_else(link_target).unwrap_or_else(|_| path.to_owned())
 }
 
 fn folder_of(path: &Path) -> &Path {

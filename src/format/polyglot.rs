@@ -1,18 +1,14 @@
 //! Polyglot books: 16-byte entries, sorted by key, and searched where they lie on disk.
 
 use std::path::Path;
-
-use shakmaty::uci::UciMove;
-use shakmaty::{Chess, Move, Role, Square};
+use std::sync::OnceLock;
 
 use super::output::Output;
-use super::search::narrow;
+use super::packed::{Packed, Record};
+use super::search::{Directory, narrow};
 use super::stored::Stored;
-use crate::chess::{Key, Node, legal_move};
+use crate::chess::Key;
 use crate::error::{Error, Result};
-
-/// A position's facts as files hold them, with moves that are not yet known to be legal.
-pub(crate) type Record = Node<Packed>;
 
 const ENTRY: usize = 16;
 /// Entries that one read fetches, in going through the book and in looking a position up.
@@ -20,31 +16,6 @@ const BLOCK: u64 = 256;
 const WINDOW: u64 = 32;
 /// No position has as many.
 const MAX_MOVES: u64 = 256;
-const PROMOTIONS: [Option<Role>; 5] =
-    [None, Some(Role::Knight), Some(Role::Bishop), Some(Role::Rook), Some(Role::Queen)];
-
-/// A move as the format packs it. Castling is the king taking its own rook.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Packed(pub(crate) u16);
-
-impl Packed {
-    #[inline(always)]
-    pub(crate) fn of(mv: Move) -> Packed {
-        let promotion = mv.promotion().map_or(0, |role| role as u16 - 1);
-        Packed(promotion << 12 | mv.from().map_or(0, u16::from) << 6 | u16::from(mv.to()))
-    }
-
-    pub(crate) fn coordinates(self) -> Option<UciMove> {
-        let square = |bits: u16| Square::new(u32::from(bits & 63));
-        let promotion = *PROMOTIONS.get(usize::from(self.0 >> 12))?;
-        Some(UciMove::Normal { from: square(self.0 >> 6), to: square(self.0), promotion })
-    }
-
-    /// The move, if it is legal. Only the position tells castling from a rook's move e1-h1.
-    pub(crate) fn legal_in(self, position: &Chess) -> Option<Move> {
-        legal_move(position, self.coordinates()?)
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Entry {
@@ -93,13 +64,14 @@ fn record_of(entries: impl IntoIterator<Item = Entry>) -> Record {
 pub(crate) struct Reader {
     stored: Stored,
     len: u64,
+    directory: OnceLock<Directory>,
 }
 
 impl Reader {
     /// Opens a book after looking at a sample of it, so that its size does not matter.
     pub(crate) fn open(stored: Stored) -> Result<Reader> {
         let size = stored.len();
-        let reader = Reader { stored, len: size / ENTRY as u64 };
+        let reader = Reader { stored, len: size / ENTRY as u64, directory: OnceLock::new() };
         let cause = if size.is_multiple_of(ENTRY as u64) {
             reader.disorder()?.map(str::to_owned)
         } else {
@@ -144,7 +116,10 @@ impl Reader {
 
     pub(crate) fn find_entries(&self, key: Key) -> Result<Vec<Entry>> {
         let key_at = |place: u64| Ok(self.entries(place, 1)?.next().map_or(key, |entry| entry.key));
-        let start = narrow(self.len, WINDOW / 2, key, key_at)?.start;
+        let start = match self.directory.get().map(|directory| directory.places(key)) {
+            Some(places) if places.end - places.start <= WINDOW => places.start,
+            _ => narrow(self.len, WINDOW / 2, key, key_at)?.start,
+        };
         let mut found = Vec::new();
         for first in (start..self.len.min(start + WINDOW + MAX_MOVES)).step_by(WINDOW as usize) {
             for entry in self.entries(first, WINDOW)? {
@@ -158,9 +133,14 @@ impl Reader {
         Ok(found)
     }
 
-    /// See [`Stored::hold`].
+    /// As [`Stored::hold`], with a directory that spares most of each search.
     pub(crate) fn hold(&self) -> Result<()> {
-        self.stored.hold()
+        self.stored.hold()?;
+        if self.stored.is_in_memory() && self.directory.get().is_none() {
+            let directory = Directory::of(self.len, self.entries(0, self.len)?.map(|entry| entry.key));
+            self.directory.get_or_init(|| directory);
+        }
+        Ok(())
     }
 
     /// Every position, in the order of their keys.
@@ -251,6 +231,8 @@ mod tests {
     use std::collections::BTreeMap;
 
     use proptest::prelude::*;
+
+    use shakmaty::{Chess, Move};
 
     use super::*;
     use crate::chess::{Edge, Line, line_of, seeded};

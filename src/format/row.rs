@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use shakmaty::san::San;
 use shakmaty::uci::UciMove;
 use shakmaty::{CastlingSide, Chess, Move, Position, Rank, Role, Square};
 
@@ -56,7 +57,8 @@ fn is_title(row: &str) -> bool {
             && !in_word
             && !in_number
     };
-    !row.starts_with(',') && !(0..moves.len().saturating_sub(1)).any(is_square_at)
+    let is_san = row.contains(',') && San::from_ascii(moves.trim_ascii()).is_ok();
+    !row.starts_with(',') && !is_san && !(0..moves.len().saturating_sub(1)).any(is_square_at)
 }
 
 /// Neighbouring rows share most of their moves, so each row starts from the last one's beginning.

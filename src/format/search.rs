@@ -41,6 +41,37 @@ fn guess(length: u64, keys: &Range<u64>, key: Key) -> u64 {
     place as u64
 }
 
+/// Where the keys with the same first bits start, for a book that is in memory.
+#[derive(Debug)]
+pub(super) struct Directory {
+    starts: Vec<u64>,
+    bits: u32,
+}
+
+impl Directory {
+    const KEYS_A_SLOT: u64 = 8;
+
+    pub(super) fn of(count: u64, keys: impl Iterator<Item = Key>) -> Directory {
+        let bits = (count / Directory::KEYS_A_SLOT).max(2).ilog2();
+        let mut directory = Directory { starts: Vec::new(), bits };
+        for (place, key) in (0..).zip(keys) {
+            let slots = directory.starts.len().max(directory.slot(key) + 1);
+            directory.starts.resize(slots, place);
+        }
+        directory.starts.resize((1 << bits) + 1, count);
+        directory
+    }
+
+    /// The places among which a key is, if it is anywhere.
+    pub(super) fn places(&self, key: Key) -> Range<u64> {
+        self.starts[self.slot(key)]..self.starts[self.slot(key) + 1]
+    }
+
+    fn slot(&self, key: Key) -> usize {
+        (key.0 >> (u64::BITS - self.bits)) as usize
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use std::cell::Cell;
@@ -67,6 +98,7 @@ mod tests {
             let places = narrow(keys.len() as u64, 4, Key(key), key_at).unwrap();
             let first = keys.partition_point(|&other| other < key) as u64;
             prop_assert!((places.start..=places.end).contains(&first) && places.end - places.start <= 4);
+            prop_assert!(Directory::of(keys.len() as u64, keys.iter().copied().map(Key)).places(Key(key)).contains(&first));
             prop_assert!(reads.get() <= MAX_GUESSES + keys.len().ilog2());
         }
     }

@@ -65,6 +65,13 @@ impl Stored {
         Ok(())
     }
 
+    pub(crate) fn is_in_memory(&self) -> bool {
+        match &self.place {
+            Place::Disk { held, .. } => held.get().is_some(),
+            Place::Program(_) => true,
+        }
+    }
+
     /// Up to `length` bytes from the start.
     pub(crate) fn head(&self, length: usize) -> Result<Vec<u8>> {
         self.read(0, self.len.min(length as u64) as usize).map(Cow::into_owned)

@@ -1,11 +1,11 @@
 //! Opening suites as match runners read them: EPD or PGN, of any size, and perhaps packed.
 
 use std::cell::Cell;
-use std::io::{BufRead, BufReader};
+use std::io::{BufReader, Read};
 use std::path::Path;
 
 use super::pgn::{self, Game, Unplayable};
-use super::{epd, file, unpack};
+use super::{epd, file, kind, unpack};
 use crate::chess::{Label, Line, Score};
 use crate::error::{Error, Result};
 
@@ -72,13 +72,25 @@ impl Entry<'_> {
 /// `consumed` grows by the bytes taken from the file.
 pub(crate) fn each_entry(path: &Path, consumed: &Cell<u64>, mut visit: impl FnMut(Entry) -> Result<()>) -> Result<()> {
     unpack::each_text(path, &mut file::open(path)?, consumed, &mut |name, text| {
-        let mut text = BufReader::new(text);
-        let head = text.fill_buf().map_err(|cause| Error::data(path, cause))?;
-        if is_pgn(name, head) {
+        let mut head = Vec::new();
+        text.take(kind::HEAD as u64).read_to_end(&mut head).map_err(|cause| Error::data(path, cause))?;
+        let mut text = BufReader::new(head.as_slice().chain(text));
+        if is_pgn(name, &head) {
             return pgn::each_game(name.as_ref(), &mut text, |game| visit(Entry::Game(game)));
         }
         epd::each_row(name.as_ref(), text, |row| visit(Entry::Row(name, row)))
     })
+}
+
+/// Whether a file has PGN with variations, as a repertoire has and no suite.
+pub(crate) fn has_variations(path: &Path) -> bool {
+    let mut found = false;
+    // A file that cannot be read to its end is judged by the rest.
+    let _ = each_entry(path, &Cell::new(0), |entry| {
+        found |= matches!(entry, Entry::Game(game) if game.has_variations());
+        Ok(())
+    });
+    found
 }
 
 fn is_pgn(name: &str, head: &[u8]) -> bool {

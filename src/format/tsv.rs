@@ -13,6 +13,9 @@ struct Columns {
     pgn: usize,
 }
 
+/// Titles may fill the lines above the header.
+const HEADER_REACH: usize = 10;
+
 fn cells(row: &str) -> Vec<String> {
     row.split('\t').map(|cell| text::unquoted(cell.trim()).into_owned()).collect()
 }
@@ -23,18 +26,24 @@ fn header(row: &str) -> Option<Columns> {
     Some(Columns { eco: column("eco"), name: column("name")?, pgn: column("pgn")? })
 }
 
+fn is_row(row: &str) -> bool {
+    matches!(&cells(row)[..], [eco, _, _, ..] if Eco::read(eco).is_some())
+}
+
 /// Whether the text has the table's header, or a row of it, near its top.
 pub(crate) fn is_table(content: &str) -> bool {
-    let is_row = |row: &str| matches!(&cells(row)[..], [eco, _, _, ..] if Eco::read(eco).is_some());
-    text::lines(content).take(10).any(|(_, row)| header(row).is_some() || is_row(row))
+    text::lines(content).take(HEADER_REACH).any(|(_, row)| header(row).is_some() || is_row(row))
 }
 
 /// Each row's line, or why it has none, with its line number.
 pub(crate) fn read(content: &str) -> Vec<(usize, Row)> {
-    let titles = text::lines(content).take(10).position(|(_, row)| header(row).is_some()).unwrap_or(0);
+    let titles = text::lines(content).take(HEADER_REACH).position(|(_, row)| header(row).is_some()).unwrap_or(0);
     let mut columns = Columns { eco: Some(0), name: 1, pgn: 2 };
     let mut rows = Vec::new();
-    for (number, row) in text::lines(content).skip(titles) {
+    for (index, (number, row)) in text::lines(content).enumerate() {
+        if index < titles && !is_row(row) {
+            continue;
+        }
         if let Some(found) = header(row) {
             columns = found;
         } else if !row.trim().is_empty() && !row.starts_with('#') {

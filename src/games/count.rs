@@ -8,8 +8,8 @@ use super::tally::Tally;
 use super::{GameFilter, Summary};
 use crate::chess::{Key, Outcome};
 use crate::error::Result;
+use crate::format::packed::Packed;
 use crate::format::pgn::{self, Batch, Game};
-use crate::format::polyglot::Packed;
 use crate::report::{Report, total_size};
 
 /// What the program, a decompressor and each thread's buffers need beside the tallies.

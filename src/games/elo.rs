@@ -1,5 +1,10 @@
 //! The Elo difference that a match shows, as fastchess and Fishtest reckon it.
 
+/// A provisional rating ends in `?`, and one from a data frame in `.0`.
+pub(super) fn read_rating(tag: &str) -> Option<u32> {
+    tag.trim_end_matches('?').trim_end_matches(".0").parse().ok()
+}
+
 /// Standard deviations either side that hold 95% of a normal distribution.
 const CONFIDENCE: f64 = 1.959_963_984_540_054;
 

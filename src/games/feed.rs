@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use super::elo::expected_score;
+use super::elo::{expected_score, read_rating};
 use crate::chess::{Line, Outcome};
 use crate::error::{Error, Result};
 use crate::format::kind::{self, Kind};
@@ -27,6 +27,8 @@ const UNPLAYED: [&str; 5] = ["abandoned", "unterminated", "infraction", "illegal
 struct Mark {
     length: u64,
     seam: u32,
+    /// It cannot be read from its middle, so even growth outdates it.
+    is_packed: bool,
 }
 
 #[derive(Debug, Default)]
@@ -46,7 +48,9 @@ impl Feed {
     /// Whether a file is gone, or holds other games than those that were read from it.
     pub(crate) fn is_outdated(&self) -> bool {
         let has_changed = |(path, mark): (&PathBuf, &Mark)| {
+            let is_resized = || fs::metadata(path).is_ok_and(|found| found.len() != mark.length);
             File::open(path).and_then(|mut file| seam(&mut file, mark.length)).ok() != Some(mark.seam)
+                || (mark.is_packed && is_resized())
         };
         self.marks.iter().any(has_changed)
     }
@@ -70,11 +74,14 @@ impl Feed {
         let mut head = Vec::new();
         (&mut file).take(kind::HEAD as u64).read_to_end(&mut head).map_err(Error::read(path))?;
         let is_utf16 = head.starts_with(b"\xff\xfe") || head.starts_with(b"\xfe\xff");
-        let outcome = match Kind::of(&head) {
-            found if found.is_book() => Err(Error::data(path, format!("it is {found}, and not PGN"))),
-            // Such a file cannot be read from its middle, and no runner writes one.
-            found if found == Kind::Archive || is_utf16 => {
-                let outcome = if length == 0 { read_packed(path, visit) } else { Ok(()) };
+        let found = Kind::of(&head);
+        let is_packed = found == Kind::Archive || is_utf16;
+        let outcome = match found {
+            _ if found.is_book() => Err(Error::data(path, format!("it is {found}, and not PGN"))),
+            // It has grown since `is_outdated` was asked, and will be found so the next time.
+            _ if is_packed && length > 0 => return Ok(()),
+            _ if is_packed => {
+                let outcome = read_packed(path, visit);
                 length = size;
                 outcome
             }
@@ -85,7 +92,10 @@ impl Feed {
         };
         // A fault would only be met again.
         let length = if outcome.is_ok() { length } else { size };
-        self.marks.insert(path.to_owned(), Mark { length, seam: seam(&mut file, length).map_err(Error::read(path))? });
+        self.marks.insert(
+            path.to_owned(),
+            Mark { length, seam: seam(&mut file, length).map_err(Error::read(path))?, is_packed },
+        );
         outcome
     }
 }
@@ -112,7 +122,14 @@ fn seam(file: &mut File, length: u64) -> std::io::Result<u32> {
 }
 
 fn read_packed(path: &Path, visit: &mut dyn FnMut(Finished)) -> Result<()> {
-    unpack::each_text(path, &mut file::open(path)?, &Cell::new(0), &mut |name, text| read_on(name, text, &mut 0, visit))
+    unpack::each_text(path, &mut file::open(path)?, &Cell::new(0), &mut |name, text| {
+        pgn::split(name, text, Truncation::Accept, &mut 0, &mut |batch| {
+            for game in batch.games().filter(|game| !game.is_truncated()).filter_map(|game| finished(&game)) {
+                visit(game);
+            }
+            Ok(())
+        })
+    })
 }
 
 /// Adds to `length` what need not be read again: all but a last game that has no result after its moves yet.
@@ -144,9 +161,7 @@ fn read_on(name: &str, text: &mut dyn Read, length: &mut u64, visit: &mut dyn Fn
 fn finished(game: &Game) -> Option<Finished> {
     let termination = game.tag("Termination").unwrap_or_default().to_ascii_lowercase();
     let outcome = game.outcome().filter(|_| !UNPLAYED.iter().any(|word| termination.contains(word)))?;
-    let rating = |tag: &str| {
-        game.tag(tag)?.trim_end_matches('?').parse::<u16>().ok().filter(|&rating| rating > 0).map(f64::from)
-    };
+    let rating = |tag: &str| read_rating(&game.tag(tag)?).filter(|&rating| rating > 0).map(f64::from);
     let expected =
         rating("WhiteElo").zip(rating("BlackElo")).map_or(0.5, |(white, black)| expected_score(white - black));
     let (line, _) = game.opening(game.any_start().ok()?, MAX_PLIES);
@@ -163,6 +178,20 @@ mod tests {
 
     const GAMES: &str = "\u{feff}[Result \"1-0\"]\n\n1. e4 {book} e5 {+0.1/5 1-0} 1-0\n\n[Result \"*\"]\n\n1. a3 *\n\n\
         [Result \"0-1\"]\r\n\r\n1. d4\r\n\r\n[Result \"1/2-1/2\"]\n\n1. c4 c5 2. Nc3 1/2-1/2\n\n";
+
+    #[test]
+    fn an_archive_gives_its_last_game_and_is_outdated_by_growth() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("games.pgn.zst");
+        let packed = zstd::encode_all(&b"[Result \"0-1\"]\n\n1. d4\n"[..], 1).unwrap();
+        fs::write(&path, &packed).unwrap();
+        let mut feed = Feed::default();
+        let mut games = 0;
+        feed.read(std::slice::from_ref(&path), &mut Vec::new(), &mut |_| games += 1);
+        assert!(games == 1 && !feed.is_outdated());
+        fs::write(&path, packed.repeat(2)).unwrap();
+        assert!(feed.is_outdated());
+    }
 
     proptest! {
         #![proptest_config(seeded(150))]

@@ -1,8 +1,9 @@
-//! Which games count, judged by their tags alone.
+//! Which games count, judged by their tags and first clock.
 
 use std::borrow::Cow;
 
 use super::date::Day;
+use super::elo::read_rating;
 use super::speed::{Speed, clock_seconds};
 use super::{Period, Player, TimeControl};
 use crate::format::pgn::{Game, Truncation};
@@ -90,9 +91,7 @@ fn value<'a>(game: &Game<'a>, name: &str) -> Option<Cow<'a, str>> {
 fn judge_ratings(game: &Game, is_wanted: impl Fn(u32) -> bool) -> Verdict {
     for name in ["WhiteElo", "BlackElo"] {
         let text = value(game, name).ok_or(Rejection::NoTag)?;
-        // A provisional rating ends in `?`, and one from a data frame in `.0`.
-        let digits = text.trim_end_matches('?').trim_end_matches(".0");
-        passes_if(is_wanted(digits.parse().map_err(|_| Rejection::Unclear(name))?))?;
+        passes_if(is_wanted(read_rating(&text).ok_or(Rejection::Unclear(name))?))?;
     }
     Ok(())
 }

@@ -9,7 +9,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use crate::chess::{Key, Results};
-use crate::format::polyglot::Packed;
+use crate::format::packed::Packed;
 use crate::format::stored::Cursor;
 
 /// This many runs of one size are merged into one, which bounds their buffers. Each merge rewrites

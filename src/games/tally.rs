@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 use super::runs::{self, Count, Runs};
 use crate::chess::{Key, Outcome, Results};
 use crate::error::{Error, Result};
-use crate::format::polyglot::Packed;
+use crate::format::packed::Packed;
+use crate::threads::side_by_side;
 
 const SHARDS: usize = 256;
 /// Sightings in a block. Shards grow by blocks, since a few positions are seen in every game.
@@ -61,7 +62,7 @@ impl Tally {
 
     #[inline]
     pub(crate) fn add(&mut self, key: Key, mv: Packed, outcome: Outcome) -> Result<()> {
-        let shard = (key.0 >> 56) as usize;
+        let shard = (key.0 >> (u64::BITS - SHARDS.ilog2())) as usize;
         if self.next[shard].is_multiple_of(BLOCK) {
             self.add_block(shard)?;
         }
@@ -82,13 +83,17 @@ impl Tally {
     }
 
     fn spill(&mut self) -> io::Result<()> {
-        let (mut runs, mut counter) = (std::mem::take(&mut self.runs), Counter::default());
+        let mut runs = std::mem::take(&mut self.runs);
+        let mut counter = Counter::default();
         let counts =
             (0..SHARDS).flat_map(|shard| count_shard(std::slice::from_ref(self), shard, &mut counter, &|_, _| true));
         runs.add(counts, &self.folder)?;
         self.sightings.clear();
-        self.blocks.iter_mut().for_each(Vec::clear);
-        (self.next, self.runs) = ([0; SHARDS], runs);
+        for blocks in &mut self.blocks {
+            blocks.clear();
+        }
+        self.next = [0; SHARDS];
+        self.runs = runs;
         Ok(())
     }
 }
@@ -126,7 +131,8 @@ pub(crate) fn each_position(
     keep: impl Fn(Key, Results) -> bool + Sync,
     mut visit: impl FnMut(Key, &[(Packed, Results)]) -> Result<()>,
 ) -> Result<()> {
-    let (mut current, mut moves) = (Key(0), Vec::new());
+    let mut current = Key(0);
+    let mut moves = Vec::new();
     let mut take = |((key, mv), results): Count| {
         if key != current && !moves.is_empty() {
             visit(current, &moves)?;
@@ -141,38 +147,27 @@ pub(crate) fn each_position(
         let share = WAVE.div_ceil(counters.len().max(1));
         for wave in (0..SHARDS).step_by(WAVE) {
             let shards = |index: usize| wave + index * share..wave + WAVE.min((index + 1) * share);
-            let count = |index, counter: &mut Counter| {
+            let count = |(index, counter): (usize, &mut Counter)| {
                 shards(index).map(|shard| count_shard(&tallies, shard, counter, &keep)).collect::<Vec<_>>()
             };
-            side_by_side(&mut counters, count).into_iter().flatten().flatten().try_for_each(&mut take)?;
+            side_by_side(counters.iter_mut().enumerate(), count)
+                .into_iter()
+                .flatten()
+                .flatten()
+                .try_for_each(&mut take)?;
         }
     } else {
-        let spilled = side_by_side(&mut tallies, |_, tally| tally.spill());
+        let spilled = side_by_side(&mut tallies, Tally::spill);
         let failed = Error::write(&tallies[0].folder);
         spilled.into_iter().collect::<io::Result<()>>().map_err(&failed)?;
         for count in runs::merged(tallies.iter().map(|tally| &tally.runs)).map_err(&failed)? {
-            Some(count.map_err(&failed)?)
-                .filter(|&((key, _), results)| keep(key, results))
-                .map_or(Ok(()), &mut take)?;
+            let ((key, mv), results) = count.map_err(&failed)?;
+            if keep(key, results) {
+                take(((key, mv), results))?;
+            }
         }
     }
     if moves.is_empty() { Ok(()) } else { visit(current, &moves) }
-}
-
-/// Works on each item on a thread of its own, the first on this one.
-fn side_by_side<T: Send, R: Send>(items: &mut [T], work: impl Fn(usize, &mut T) -> R + Sync) -> Vec<R> {
-    let (Some((first, others)), work) = (items.split_first_mut(), &work) else { return Vec::new() };
-    std::thread::scope(|scope| {
-        let threads: Vec<_> = (1..).zip(others).map(|(index, item)| scope.spawn(move || work(index, item))).collect();
-        [work(0, first)]
-            .into_iter()
-            .chain(
-                threads
-                    .into_iter()
-                    .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
-            )
-            .collect()
-    })
 }
 
 #[cfg(test)]

@@ -12,8 +12,8 @@ use crate::chess::{Edge, Key, KeyMap, KeySet, Results, counted};
 use crate::error::{Error, Result};
 use crate::format::file;
 use crate::format::journal::{Journal, Scope};
+use crate::format::packed::{Packed, Record};
 use crate::format::pgn::Truncation;
-use crate::format::polyglot::{Packed, Record};
 use crate::format::statistics::{self, Statistics};
 use crate::games::{self, GameFilter, MainLines, Resources, Summary, each_position};
 use crate::library::{self, BOOK_FILE, Collection, Library, text_evaluation};
@@ -50,8 +50,7 @@ pub(crate) struct Annotated {
 pub(crate) fn annotate(request: &Request, resources: Resources, report: &mut dyn Report) -> Result<Annotated> {
     let path = request.folder.join(BOOK_FILE);
     // The lock comes first, so that no other job changes the book once it has been read.
-    let needs_journal = request.folder.is_dir() && (request.engine.is_some() || Journal::path_for(&path).exists());
-    let journal = needs_journal.then(|| Journal::open(&path)).transpose()?;
+    let journal = request.folder.is_dir().then(|| Journal::open(&path)).transpose()?;
     let library = load(request.folder, report)?;
     let folder = &*library.collections()[0];
     let mut searcher = request.engine.map(|engine| Searcher::start(engine, resources.threads)).transpose()?;
@@ -82,7 +81,7 @@ pub(crate) fn annotate(request: &Request, resources: Resources, report: &mut dyn
 
     if let Some((mut journal, unsaved)) = journal {
         let earlier = unsaved.nodes.or(unfinished.as_ref().map(|text| text.nodes)).or(draft.notes.nodes);
-        draft.notes.nodes = request.nodes.or(earlier).or(Some(DEFAULT_NODES));
+        draft.notes.nodes = request.nodes.or(earlier).or(searcher.is_some().then_some(DEFAULT_NODES));
         if let Some((searcher, nodes)) = searcher.as_ref().zip(draft.notes.nodes) {
             journal.start_run(searcher.engine(), nodes)?;
         }
@@ -111,7 +110,7 @@ pub(crate) fn copy_statistics(source: &Library, folder: &Path, only_ends: bool) 
     let Some(notes) = source.collections().iter().find_map(|collection| collection.notes()) else { return Ok(()) };
     let (library, _) = library::load(Some(folder))?;
     let target = &*library.collections()[0];
-    if has_unreadable_statistics(folder, target).is_some() {
+    if unreadable_statistics(folder, target).is_some() {
         return Ok(());
     }
     let source = Stack::of(source);
@@ -141,7 +140,7 @@ fn load(folder: &Path, report: &mut dyn Report) -> Result<Library> {
     for fault in faults {
         report.warn(&fault.to_string());
     }
-    if let Some(path) = has_unreadable_statistics(folder, &library.collections()[0]) {
+    if let Some(path) = unreadable_statistics(folder, &library.collections()[0]) {
         return Err(Error::data(
             &path,
             "it cannot be read, and is left as it is; restore it, or delete it to start afresh",
@@ -153,7 +152,7 @@ fn load(folder: &Path, report: &mut dyn Report) -> Result<Library> {
     Ok(library)
 }
 
-fn has_unreadable_statistics(folder: &Path, loaded: &Collection) -> Option<PathBuf> {
+fn unreadable_statistics(folder: &Path, loaded: &Collection) -> Option<PathBuf> {
     let mut files = [BOOK_FILE, statistics::FILE_NAME].into_iter().map(|name| folder.join(name));
     files.find(|path| path.exists()).filter(|_| loaded.notes().is_none())
 }

@@ -153,7 +153,7 @@ fn move_record(candidate: &Candidate, all: &[Candidate], has_real_games: bool) -
 mod tests {
     use super::*;
     use crate::chess::Line;
-    use crate::format::polyglot::Packed;
+    use crate::format::packed::Packed;
 
     /// The lines of the tree, for a book in which each line has so many games.
     fn unfolded(lines: &[(&str, u32)], max_moves: usize) -> (Vec<usize>, Option<Cut>) {

@@ -1,6 +1,6 @@
 //! A book from games, or from a repertoire.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
@@ -8,11 +8,11 @@ use std::sync::{Mutex, PoisonError};
 use shakmaty::ByColor;
 
 use super::writer::{BookWriter, Written, kind_for};
-use crate::book::repertoire::{Choice, Repertoire, Standing, each_choice};
+use crate::book::repertoire::{Repertoire, RepertoireMove, Standing, each_choice};
 use crate::chess::{Edge, Key, Outcome, Results};
 use crate::error::Result;
 use crate::format::kind::Kind;
-use crate::format::polyglot::{Packed, Record};
+use crate::format::packed::{Packed, Record};
 use crate::format::tbk::Notes;
 use crate::games::{self, GameFilter, MainLines, Resources, Summary, Tally, each_position};
 use crate::report::Report;
@@ -101,12 +101,16 @@ impl Job<'_> {
         Ok(summary)
     }
 
-    /// Standings fit the tally, and so any memory, as its three outcomes. Only weights in comments are kept apart.
+    /// Standings fit the tally, and so any memory, as its three outcomes. Only warnings and given weights are kept apart.
     fn count_variations(&mut self, keep_mistakes: bool) -> Result<Summary> {
         let given = Mutex::new(HashMap::<(Key, Packed), u64>::new());
+        let avoided = Mutex::new(HashSet::<(Key, Packed)>::new());
         let (tallies, summary) = self.tally_choices(self.resources, keep_mistakes, |choice, tally| {
             let outcome = match choice.standing {
-                Standing::Avoided => return Ok(()),
+                Standing::Avoided => {
+                    avoided.lock().unwrap_or_else(PoisonError::into_inner).insert((choice.key, Packed::of(choice.mv)));
+                    return Ok(());
+                }
                 Standing::Alternative => Outcome::Loss,
                 Standing::FirstChoice => Outcome::Draw,
                 Standing::MainLine => Outcome::Win,
@@ -120,6 +124,7 @@ impl Job<'_> {
         })?;
         self.report.stage("writing the book", 0);
         let given = given.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let avoided = avoided.into_inner().unwrap_or_else(PoisonError::into_inner);
         let standing = |results: Results| match results {
             Results { wins: 1.., .. } => Standing::MainLine,
             Results { draws: 1.., .. } => Standing::FirstChoice,
@@ -129,9 +134,11 @@ impl Job<'_> {
             tallies,
             |_, _| true,
             |key, moves| {
-                let highest = moves.iter().map(|&(_, results)| standing(results)).max().unwrap_or(Standing::MainLine);
+                // One chapter's warning holds for all of them.
+                let moves = || moves.iter().filter(|&&(mv, _)| !avoided.contains(&(key, mv)));
+                let highest = moves().map(|&(_, results)| standing(results)).max().unwrap_or(Standing::MainLine);
                 let mut record = Record::default();
-                for &(mv, results) in moves {
+                for &(mv, results) in moves() {
                     let weight = given.get(&(key, mv)).copied().unwrap_or(standing(results).weight(highest));
                     if weight > 0 {
                         record.edges.push(Edge { weight: Some(weight), ..Edge::new(mv) });
@@ -160,7 +167,7 @@ impl Job<'_> {
         &mut self,
         resources: Resources,
         keep_mistakes: bool,
-        count: impl Fn(Choice, &mut Tally) -> Result<()> + Sync,
+        count: impl Fn(RepertoireMove, &mut Tally) -> Result<()> + Sync,
     ) -> Result<(Vec<Tally>, Summary)> {
         let Recipe { sides, max_ply, ref filter, .. } = *self.recipe;
         let avoids_mistakes = |side| sides[side] && !keep_mistakes;

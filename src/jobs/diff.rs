@@ -2,7 +2,7 @@
 
 use shakmaty::Move;
 
-use super::limits::{check_walk, listed_positions, starts};
+use super::limits::{check_walk, listed_positions, roots_of};
 use crate::book::{Graph, Routes, Ways, walk_from};
 use crate::chess::Line;
 use crate::error::Result;
@@ -52,7 +52,7 @@ pub(crate) fn diff(first: &Book, second: &Book) -> Result<Comparison> {
     let mut wanted = listed_positions(first)?;
     wanted.extend(listed_positions(second)?);
     let mut shares: Vec<[Shares; 2]> = Vec::new();
-    let graph = walk_from(starts([first, second])?, wanted, |walk, here| {
+    let graph = walk_from(roots_of([first, second])?, wanted, |walk, here| {
         check_walk(walk)?;
         let probes =
             [first.probe_walk(walk, here, Settings::default())?, second.probe_walk(walk, here, Settings::default())?];

@@ -6,13 +6,14 @@ use std::path::Path;
 use shakmaty::Chess;
 
 use super::arena::ONE_START;
-use super::limits::{check_walk, listed_positions, starts};
+use super::limits::{check_walk, listed_positions, roots_of};
 use super::writer::{BookWriter, Fact, Written, kind_for};
 use crate::book::repertoire::weight_comment;
 use crate::book::{Draft, Graph, Ways, packed, walk_from};
 use crate::chess::{Annotation, Edge, Edit, Key, Label, Line, Node, Tree};
 use crate::error::{Error, Result};
 use crate::format::kind::Kind;
+use crate::format::tbk::Notes;
 use crate::play::{Book, Dropped, Origin, Probe, Settings, Stage, Steering};
 
 const NOTHING: &str = "no move can be reached from the start; check --library, --book and --opening";
@@ -38,7 +39,8 @@ impl<'a> Export<'a> {
         let mut draft = Draft::default();
         self.walk(|key, probe| draft.insert(key, packed(if keeps_facts { facts(probe) } else { weights(&probe) })))?;
         writer.all(draft.into_records())?;
-        let written = writer.finish(&Default::default(), || NOTHING.into())?;
+        let nodes = self.book.books.iter().filter_map(|book| book.source.as_tbk()?.notes().nodes).max();
+        let written = writer.finish(&Notes { nodes, ..Notes::default() }, || NOTHING.into())?;
         Ok(if keeps_facts { written } else { Written { left_out: self.facts_beyond(&[Fact::Weights]), ..written } })
     }
 
@@ -101,7 +103,7 @@ impl<'a> Export<'a> {
     /// Visits the positions in the order of their indices.
     fn walk(&mut self, mut visit: impl FnMut(Key, Probe) -> Result<()>) -> Result<Graph> {
         let settings = Settings { steering: self.steering, ..Settings::default() };
-        let graph = walk_from(starts([self.book])?, listed_positions(self.book)?, |walk, here| {
+        let graph = walk_from(roots_of([self.book])?, listed_positions(self.book)?, |walk, here| {
             check_walk(walk)?;
             let mut probe = self.book.probe_walk(walk, here, settings)?;
             for avoided in probe.candidates.extract_if(.., |candidate| candidate.dropped == Some(Dropped::Avoided)) {

@@ -27,13 +27,13 @@ pub(crate) struct Imported {
     pub(crate) lines: Vec<(Line, Label)>,
     /// Games and rows that were cut short or left out for a fault.
     pub(crate) faults: u64,
-    pub(crate) dropped: Dropped,
+    pub(crate) dropped: LeftOut,
     plies: usize,
 }
 
 /// What the games have and their lines do not.
 #[derive(Default)]
-pub(crate) struct Dropped {
+pub(crate) struct LeftOut {
     /// Marked moves that are left out, with what follows them.
     pub(crate) mistakes: usize,
     /// Lines that end early, at a null move.
@@ -114,8 +114,7 @@ impl Imported {
         }
         let way_in = |line: &Line| Some(line.prefix(line.keys().iter().position(|&passed| passed == key)?));
         let own = self.known_lines.iter().chain(self.lines.iter().map(|(line, _)| line));
-        let shortest = || library.variations().iter().filter_map(|row| way_in(&row.line)).min_by_key(Line::len);
-        own.rev().find_map(way_in).or_else(shortest)
+        own.rev().find_map(way_in).or_else(|| library.line_to(key))
     }
 
     fn count_annotations(&mut self, tree: &Tree<Annotation>) {

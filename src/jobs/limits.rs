@@ -28,7 +28,7 @@ pub(super) fn listed_positions(book: &Book) -> Result<KeySet> {
 }
 
 /// The starts that any of the books has.
-pub(super) fn starts<'a>(books: impl IntoIterator<Item = &'a Book>) -> Result<Vec<Line>> {
+pub(super) fn roots_of<'a>(books: impl IntoIterator<Item = &'a Book>) -> Result<Vec<Line>> {
     let mut starts = vec![Line::default()];
     for book in books.into_iter().flat_map(|book| &book.books) {
         starts.extend(roots(&*book.source)?);

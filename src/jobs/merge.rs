@@ -1,14 +1,14 @@
-//! Joins books position by position. Files go through as streams, so that their size does not matter.
+//! Joins books position by position. A `.tbk` or `.bin` is streamed, unless values must be backed up.
 
 use std::iter::Peekable;
 use std::path::Path;
 
 use super::writer::{BookWriter, Written};
 use crate::book::{Counting, Draft, Opened, Records, back_up, join};
-use crate::chess::{Edge, Key, KeySet, Results};
+use crate::chess::{Edge, Key, KeySet, Name, Results};
 use crate::error::{Error, Result};
 use crate::format::kind::Kind;
-use crate::format::polyglot::{Packed, Record};
+use crate::format::packed::{Packed, Record};
 use crate::format::tbk::Notes;
 use crate::play::Policy;
 use crate::report::Report;
@@ -48,9 +48,16 @@ pub(crate) fn merge(inputs: &[Input], output: &Path, rules: Rules, report: &mut 
     let tbks = || inputs.iter().filter_map(|input| input.book.source.as_tbk());
     let has_games = tbks().any(|book| book.totals().fingerprint != 0);
     let has_library = inputs.iter().any(|input| input.book.kind == Kind::Library);
+    if let Some(old) = inputs.iter().find(|input| input.is_old && !matches!(input.book.kind, Kind::Tbk | Kind::Library))
+    {
+        return Err(Error::Usage(format!(
+            "{} plays by weights, which have no age; give --old a .tbk that is built from the games",
+            old.book.name
+        )));
+    }
     if rules.min_games > 1 && !has_games && !has_library {
         return Err(Error::Usage(
-            "these books do not count games, so --min-games cannot apply; build .tbk parts".into(),
+            "these books go by weights and not by games, so --min-games cannot apply; build .tbk parts".into(),
         ));
     }
     let mut streams = Vec::new();
@@ -65,11 +72,14 @@ pub(crate) fn merge(inputs: &[Input], output: &Path, rules: Rules, report: &mut 
     let mut draft = Draft::default();
     report.stage("merging", 0);
     while let Some((key, records)) = next_position(&mut streams)? {
+        let name = name_among(&records);
         let mut record = match rules.mode {
             Mode::Sum => sum(records, rules, has_games),
-            Mode::First => first(records),
+            Mode::First => playing(records).into_iter().next().unwrap_or_default(),
             Mode::Blend => blend(playing(records)),
         };
+        record.name = name;
+        silence_own_lines(&mut record);
         if has_values { draft.insert(key, record)? } else { writer.position(key, &mut record)? }
     }
     if has_values {
@@ -78,7 +88,15 @@ pub(crate) fn merge(inputs: &[Input], output: &Path, rules: Rules, report: &mut 
         back_up(&mut draft, &graph);
         writer.all(draft.into_records())?;
     }
-    let notes = Notes { nodes: tbks().filter_map(|book| book.notes().nodes).max(), ..Notes::default() };
+    let notes = match inputs {
+        [only]
+            if rules.min_games <= 1
+                && let Some(book) = only.book.source.as_tbk() =>
+        {
+            book.notes().clone()
+        }
+        _ => Notes { nodes: tbks().filter_map(|book| book.notes().nodes).max(), ..Notes::default() },
+    };
     writer.finish(&notes, || "the books have no entries, or none with --min-games games".into())
 }
 
@@ -108,13 +126,10 @@ fn next_position(streams: &mut [Stream]) -> Result<Option<(Key, Vec<Record>)>> {
     for stream in streams {
         let is_here = |next: &Result<(Key, Record)>| next.as_ref().is_ok_and(|(key, _)| *key == lowest);
         let Some(Ok((_, mut record))) = stream.records.next_if(is_here) else { continue };
-        for edge in record.edges.iter_mut().filter(|_| stream.is_old) {
-            edge.old_games = edge.games();
-        }
-        // A file does not say whose a line is, so the user's stay out of play by their weight.
-        let has_others = record.edges.iter().any(|edge| !edge.is_own);
-        for own in record.edges.iter_mut().filter(|edge| edge.is_own && has_others) {
-            own.weight = Some(0);
+        if stream.is_old {
+            for edge in &mut record.edges {
+                edge.old_games = edge.games();
+            }
         }
         match families.iter_mut().find(|(family, _)| *family == stream.family) {
             Some((_, known)) => join(known, record, Counting::Once),
@@ -124,7 +139,28 @@ fn next_position(streams: &mut [Stream]) -> Result<Option<(Key, Vec<Record>)>> {
     Ok(Some((lowest, families.into_iter().map(|(_, record)| record).collect())))
 }
 
-fn sum(records: Vec<Record>, rules: Rules, has_games: bool) -> Record {
+/// A file does not say whose a line is, so the user's stay out of play by their weight.
+fn silence_own_lines(record: &mut Record) {
+    if record.edges.iter().any(|edge| !edge.is_own) {
+        for own in record.edges.iter_mut().filter(|edge| edge.is_own) {
+            own.weight = Some(0);
+        }
+    }
+}
+
+/// In play a weight stands in place of a move's games. So where one book gives a weight, another's games become one.
+fn weigh_games(records: &mut [Record]) {
+    let edges = records.iter().flat_map(|record| &record.edges);
+    let weighted: Vec<Packed> = edges.filter(|edge| edge.weight.is_some()).map(|edge| edge.mv).collect();
+    for edge in records.iter_mut().flat_map(|record| &mut record.edges) {
+        if edge.weight.is_none() && edge.games() > 0 && weighted.contains(&edge.mv) {
+            edge.weight = Some(edge.current_games().ceil() as u64);
+        }
+    }
+}
+
+fn sum(mut records: Vec<Record>, rules: Rules, has_games: bool) -> Record {
+    weigh_games(&mut records);
     let mut whole = Record::default();
     for record in records {
         join(&mut whole, record, Counting::Add);
@@ -144,9 +180,8 @@ fn sum(records: Vec<Record>, rules: Rules, has_games: bool) -> Record {
 }
 
 /// A name belongs to the position, whichever book has its moves.
-fn first(records: Vec<Record>) -> Record {
-    let name = records.iter().find_map(|record| record.name.clone());
-    Record { name, ..playing(records).into_iter().next().unwrap_or_default() }
+fn name_among(records: &[Record]) -> Option<Name> {
+    records.iter().filter_map(|record| record.name.as_ref()).min_by_key(|name| name.is_passed).cloned()
 }
 
 fn weights(record: &Record) -> Vec<(Packed, u64)> {

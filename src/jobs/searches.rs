@@ -10,7 +10,7 @@ use crate::chess::{Evaluation, Key};
 use crate::engine::{Analysts, Answer, Question};
 use crate::error::{Error, Result};
 use crate::format::journal::{Entry, Scope};
-use crate::format::polyglot::Packed;
+use crate::format::packed::Packed;
 
 pub(super) const DEFAULT_NODES: u64 = 100_000;
 /// Searches in a row without a score, after which the engine is taken to give none.

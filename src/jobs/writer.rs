@@ -6,11 +6,13 @@ use std::path::Path;
 
 use super::arena::{Cut, MAX_MOVES, unfold};
 use crate::book::{Draft, Records, Source};
-use crate::chess::{Key, Node};
+use crate::chess::{Edge, Key, Node};
 use crate::error::{Error, Result};
+use crate::format::journal::Journal;
 use crate::format::kind::Kind;
 use crate::format::output;
-use crate::format::polyglot::{self, Packed, Record};
+use crate::format::packed::{Packed, Record};
+use crate::format::polyglot;
 use crate::format::tbk::{self, Notes};
 use crate::play::Policy;
 
@@ -26,7 +28,7 @@ pub(crate) enum Fact {
 
 impl Fact {
     pub(super) fn all_in<M>(node: &Node<M>) -> impl Iterator<Item = Fact> {
-        let any = |has: fn(&crate::chess::Edge<M>) -> bool| node.edges.iter().any(has);
+        let any = |has: fn(&Edge<M>) -> bool| node.edges.iter().any(has);
         let found = [
             (Fact::Results, any(|edge| edge.games() > 0)),
             (Fact::Evaluations, node.evaluation.is_some() || any(|edge| edge.value.is_some())),
@@ -78,16 +80,18 @@ pub(super) struct BookWriter<'a> {
     form: Form<'a>,
     weights: Vec<(Packed, u64)>,
     left_out: BTreeSet<Fact>,
+    _lock: Option<Journal>,
 }
 
 impl<'a> BookWriter<'a> {
     pub(super) fn create(path: &'a Path) -> Result<BookWriter<'a>> {
+        let lock = if kind_for(path) == Kind::Tbk { Journal::lock(path)? } else { None };
         let form = match kind_for(path) {
             Kind::Tbk => Form::Tbk(Box::new(tbk::Writer::create(path)?)),
             Kind::Abk => Form::Abk(Box::default()),
             _ => Form::Polyglot(polyglot::Writer::create(path)?),
         };
-        Ok(BookWriter { path, form, weights: Vec::new(), left_out: BTreeSet::new() })
+        Ok(BookWriter { path, form, weights: Vec::new(), left_out: BTreeSet::new(), _lock: lock })
     }
 
     pub(super) fn position(&mut self, key: Key, record: &mut Record) -> Result<()> {
@@ -101,7 +105,8 @@ impl<'a> BookWriter<'a> {
             Form::Polyglot(writer) => writer,
         };
         self.weights.clear();
-        if Fact::all_in(record).eq([Fact::Weights]) && record.edges.iter().all(|edge| edge.edit.is_none()) {
+        let is_bare = |edge: &Edge<Packed>| edge.weight.is_some() && edge.edit.is_none();
+        if Fact::all_in(record).eq([Fact::Weights]) && record.edges.iter().all(is_bare) {
             // Bare weights go through as they are, those of 0 included.
             self.weights.extend(record.edges.iter().filter_map(|edge| Some((edge.mv, edge.weight?))));
         } else {

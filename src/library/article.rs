@@ -16,7 +16,8 @@ pub(crate) enum Paragraph {
 pub(crate) fn article(category: Category) -> Vec<Paragraph> {
     let file = ARTICLES.iter().find(|(name, _)| name.strip_suffix(".md") == Some(category.code()));
     let source = text::decode(file.map_or(&[], |(_, bytes)| bytes)).replace("**", "");
-    let (mut paragraphs, mut is_open) = (Vec::new(), false);
+    let mut paragraphs = Vec::new();
+    let mut is_open = false;
     for (_, line) in text::lines(&source) {
         match (line.split_once(' '), paragraphs.last_mut()) {
             _ if line.is_empty() => {}
@@ -52,14 +53,9 @@ impl Paragraph {
             Paragraph::Heading(text) | Paragraph::Text(text) => (text, "", ""),
             Paragraph::Item(text) => (text, "- ", "  "),
         };
-        let mut lines: Vec<String> = Vec::new();
-        for word in text.split_whitespace() {
-            match lines.last_mut() {
-                Some(line) if line.chars().count() + word.chars().count() < width => *line += &format!(" {word}"),
-                Some(_) => lines.push(format!("{indent}{word}")),
-                None => lines.push(format!("{first}{word}")),
-            }
-        }
-        lines
+        let options = textwrap::Options::new(width).initial_indent(first).subsequent_indent(indent);
+        // Castling and names such as Caro-Kann stay whole.
+        let options = options.word_splitter(textwrap::WordSplitter::NoHyphenation);
+        textwrap::wrap(text, options).into_iter().map(String::from).collect()
     }
 }

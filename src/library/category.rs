@@ -42,24 +42,35 @@ fn target(line: &Line, ply: usize) -> Option<Square> {
     line.moves().get(ply).copied().map(Move::to)
 }
 
-/// Code, title, class, and how the names of its families start.
-const CATEGORIES: [(&str, &str, Class, &[&str]); 16] = [
-    ("Lop", "Ruy Lopez", Class::Open, &["Ruy Lopez"]),
-    ("Ope", "Other open games", Class::Open, &[]),
-    ("Ale", "Alekhine", Class::HalfOpen, &["Alekhine Def"]),
-    ("Car", "Caro-Kann", Class::HalfOpen, &["Caro-Kann"]),
-    ("Fre", "French", Class::HalfOpen, &["French Def"]),
-    ("Pir", "Pirc and Modern", Class::HalfOpen, &["Pirc Def", "Modern Def"]),
-    ("Sil", "Sicilian", Class::HalfOpen, &["Sicilian Def"]),
-    ("Hop", "Other half-open games", Class::HalfOpen, &[]),
-    ("Ben", "Benoni and Benko", Class::Closed, &["Benoni", "Benko Gambit", "Blumenfeld"]),
-    ("Eng", "English", Class::Closed, &["English Opening"]),
-    ("Gru", "Grunfeld", Class::Closed, &["Grunfeld", "Neo-Grunfeld"]),
-    ("Kin", "King's Indian", Class::Closed, &["King's Indian Def"]),
-    ("Nim", "Nimzo-Indian", Class::Closed, &["Nimzo-Indian"]),
-    ("Qgd", "Queen's Gambit", Class::Closed, &["Queen's Gambit", "Slav Def", "Semi-Slav", "Tarrasch Def"]),
-    ("Qin", "Queen's Indian", Class::Closed, &["Queen's Indian"]),
-    ("Clo", "Other closed games", Class::Closed, &[]),
+struct Entry {
+    code: &'static str,
+    title: &'static str,
+    class: Class,
+    /// How the names of its families start.
+    families: &'static [&'static str],
+}
+
+const fn entry(code: &'static str, title: &'static str, class: Class, families: &'static [&'static str]) -> Entry {
+    Entry { code, title, class, families }
+}
+
+const CATEGORIES: [Entry; 16] = [
+    entry("Lop", "Ruy Lopez", Class::Open, &["Ruy Lopez"]),
+    entry("Ope", "Other open games", Class::Open, &[]),
+    entry("Ale", "Alekhine", Class::HalfOpen, &["Alekhine Def"]),
+    entry("Car", "Caro-Kann", Class::HalfOpen, &["Caro-Kann"]),
+    entry("Fre", "French", Class::HalfOpen, &["French Def"]),
+    entry("Pir", "Pirc and Modern", Class::HalfOpen, &["Pirc Def", "Modern Def"]),
+    entry("Sil", "Sicilian", Class::HalfOpen, &["Sicilian Def"]),
+    entry("Hop", "Other half-open games", Class::HalfOpen, &[]),
+    entry("Ben", "Benoni and Benko", Class::Closed, &["Benoni", "Benko Gambit", "Blumenfeld"]),
+    entry("Eng", "English", Class::Closed, &["English Opening"]),
+    entry("Gru", "Grunfeld", Class::Closed, &["Grunfeld", "Neo-Grunfeld"]),
+    entry("Kin", "King's Indian", Class::Closed, &["King's Indian Def"]),
+    entry("Nim", "Nimzo-Indian", Class::Closed, &["Nimzo-Indian"]),
+    entry("Qgd", "Queen's Gambit", Class::Closed, &["Queen's Gambit", "Slav Def", "Semi-Slav", "Tarrasch Def"]),
+    entry("Qin", "Queen's Indian", Class::Closed, &["Queen's Indian"]),
+    entry("Clo", "Other closed games", Class::Closed, &[]),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -85,8 +96,9 @@ impl Category {
     pub(crate) fn of(line: &Line, reference: &Label) -> Category {
         let class = Class::of(line);
         let family = deunicode::deunicode(reference.family());
-        let by_name =
-            class.categories().find(|category| CATEGORIES[category.0].3.iter().any(|start| family.starts_with(start)));
+        let by_name = class
+            .categories()
+            .find(|category| CATEGORIES[category.0].families.iter().any(|start| family.starts_with(start)));
         let code = match (class, target(line, 1)) {
             (Class::Open, _) if line.keys().contains(&RUY_LOPEZ) => "Lop",
             (Class::Open, _) => "Ope",
@@ -102,15 +114,15 @@ impl Category {
     }
 
     pub(crate) fn code(self) -> &'static str {
-        CATEGORIES[self.0].0
+        CATEGORIES[self.0].code
     }
 
     pub(crate) fn title(self) -> &'static str {
-        CATEGORIES[self.0].1
+        CATEGORIES[self.0].title
     }
 
     pub(crate) fn class(self) -> Class {
-        CATEGORIES[self.0].2
+        CATEGORIES[self.0].class
     }
 }
 

@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use shakmaty::Move;
 
 use super::folder::row_files;
-use super::store::lock;
-use super::{Library, Variation, fits_a_row, home, load, select};
+use super::query::has_kinds_of;
+use super::store::{lock, target};
+use super::{Library, Variation, fits_a_row, load, select};
 use crate::chess::{Label, Line, excerpt};
 use crate::error::{Error, Result};
 use crate::format::{file, output, row, text};
@@ -49,13 +50,15 @@ impl OwnLines {
         }
         // An import gives its lines one name, whatever words that has, and a branch its move after a comma.
         let starts_so = |own: &&Variation| {
-            label.name().zip(own.label.name()).is_some_and(|(start, name)| {
-                name.strip_prefix(start).is_some_and(|rest| rest.is_empty() || rest.starts_with(", "))
-            })
+            name_after(&own.label, &label).is_some_and(|rest| rest.is_empty() || rest.starts_with(", "))
         };
         let mut found: Vec<&Variation> = self.library.variations().iter().filter(starts_so).collect();
-        if found.is_empty() {
-            found.extend(select(&self.library, query).iter().flat_map(|selection| selection.matches(&self.library)));
+        if found.is_empty()
+            && let Ok(selection) = select(&self.library, query)
+        {
+            // A query forgives an attack for a defence, which is too loose for a change.
+            let is_of_its_kind = |own: &&Variation| has_kinds_of(own.label.name().unwrap_or(""), query);
+            found.extend(selection.matches(&self.library).filter(is_of_its_kind));
         }
         if !found.is_empty() {
             return Ok(found);
@@ -67,15 +70,18 @@ impl OwnLines {
     }
 }
 
+/// The rest of a name that starts with another, in any case.
+pub(crate) fn name_after<'a>(label: &'a Label, start: &Label) -> Option<&'a str> {
+    let start = start.name()?;
+    let (head, rest) = label.name()?.split_at_checked(start.len())?;
+    head.eq_ignore_ascii_case(start).then_some(rest)
+}
+
 /// What is to become of the rows with a line's moves and name.
 pub(crate) struct Change<'a> {
     pub(crate) line: &'a Variation,
     /// `None` removes them.
     pub(crate) new_label: Option<Label>,
-}
-
-fn target(folder: Option<&Path>) -> Result<PathBuf> {
-    folder.map_or_else(home, |folder| Ok(folder.to_owned()))
 }
 
 /// Returns how many rows were changed.

@@ -2,11 +2,11 @@
 
 use shakmaty::{Chess, Position};
 
-use super::graph::Graph;
+use super::row_index::RowIndex;
 use super::{Variation, bundled};
 use crate::chess::{Edge, Evaluation, Key, KeySet, Name, Results, Score, Value, after};
 use crate::error::Result;
-use crate::format::polyglot::{Packed, Record};
+use crate::format::packed::{Packed, Record};
 use crate::format::statistics;
 use crate::format::stored::Stored;
 use crate::format::tbk::{self, Notes};
@@ -25,7 +25,7 @@ pub(super) enum Statistics {
 #[derive(Debug, Default)]
 pub(crate) struct Collection {
     /// `None` for the bundled rows, whose book holds them.
-    graph: Option<Graph>,
+    index: Option<RowIndex>,
     statistics: Statistics,
     /// The user's lines, joined to the bundled ones.
     is_own: bool,
@@ -38,7 +38,7 @@ impl Collection {
     }
 
     pub(super) fn new(variations: &[Variation], statistics: Statistics, is_own: bool) -> Collection {
-        Collection { graph: Some(Graph::new(variations)), statistics, is_own }
+        Collection { index: Some(RowIndex::new(variations)), statistics, is_own }
     }
 
     /// How the statistics were made; `None` where there are none.
@@ -61,10 +61,10 @@ impl Collection {
             Statistics::Book(book) => book.find(key)?,
             Statistics::Text(text) => self.text_record(text, key, position),
         };
-        let Some(graph) = &self.graph else { return Ok(record) };
+        let Some(index) = &self.index else { return Ok(record) };
         // A move that was there for a row's sake goes with the row.
         let min_games = self.min_games();
-        let rows: Vec<Edge<Packed>> = graph.edges(key).collect();
+        let rows: Vec<Edge<Packed>> = index.edges(key).collect();
         record.edges.retain(|edge| {
             edge.rows.is_none() || edge.games() >= min_games || rows.iter().any(|row| row.mv == edge.mv)
         });
@@ -76,12 +76,12 @@ impl Collection {
             edge.rows = row.rows;
             edge.is_own = self.is_own;
         }
-        record.name = graph.name(key);
+        record.name = index.name(key);
         Ok(record)
     }
 
     pub(crate) fn has_row_from(&self, key: Key) -> bool {
-        self.graph.as_ref().is_some_and(|graph| graph.edges(key).next().is_some())
+        self.index.as_ref().is_some_and(|index| index.edges(key).next().is_some())
     }
 
     fn min_games(&self) -> u64 {
@@ -96,7 +96,7 @@ impl Collection {
     /// The text format has no values, so a move's is the evaluation of the position after it.
     fn text_record(&self, text: &statistics::Statistics, key: Key, position: &Chess) -> Record {
         let mut record = Record { evaluation: text_evaluation(text, key, position), ..Record::default() };
-        record.edges.extend(self.graph.iter().flat_map(|graph| graph.edges(key)));
+        record.edges.extend(self.index.iter().flat_map(|index| index.edges(key)));
         for &(mv, results) in text.positions.get(&key).into_iter().flat_map(|figures| &figures.played) {
             let Ok(mv) = mv.to_move(position).map(Packed::of) else { continue };
             if results.games() >= text.min_games || record.edge(mv).is_some() {
@@ -119,8 +119,8 @@ impl Collection {
     }
 
     pub(super) fn name(&self, key: Key) -> Option<Name> {
-        match (&self.graph, &self.statistics) {
-            (Some(graph), _) => graph.name(key),
+        match (&self.index, &self.statistics) {
+            (Some(index), _) => index.name(key),
             (None, Statistics::Book(book)) => book.find(key).ok()?.name,
             (None, _) => None,
         }
@@ -129,12 +129,12 @@ impl Collection {
     /// How well a position is known: not at all, or by so many rows and games.
     pub(super) fn familiarity(&self, key: Key) -> Option<u64> {
         let rows = |edge: &Edge<Packed>| u64::from(edge.rows.unwrap_or(0));
-        let from_rows = self.graph.as_ref().and_then(|graph| graph.row_count(key));
+        let from_rows = self.index.as_ref().and_then(|index| index.row_count(key));
         let from_statistics = match &self.statistics {
             Statistics::None => None,
             Statistics::Book(book) => book.find(key).ok().filter(|record| !record.is_empty()).map(|record| {
                 let games: f64 = record.edges.iter().map(Edge::current_games).sum();
-                let bundled_rows: u64 = record.edges.iter().filter(|_| self.graph.is_none()).map(rows).sum();
+                let bundled_rows: u64 = record.edges.iter().filter(|_| self.index.is_none()).map(rows).sum();
                 games.ceil() as u64 + bundled_rows
             }),
             Statistics::Text(text) => {

@@ -53,7 +53,10 @@ pub(crate) fn load(folder: Option<&Path>) -> Result<(Library, Vec<Fault>)> {
         loader.folder(folder)?;
         return Ok((Library::new(loader.variations, loader.statistics), loader.faults));
     }
-    if let Some(Err(error)) = home().ok().filter(|home| home.exists()).map(|home| loader.folder(&home)) {
+    if let Ok(home) = home()
+        && home.exists()
+        && let Err(error) = loader.folder(&home)
+    {
         loader.faults.push(error.into());
     }
     Ok((Library::joined(loader.variations, loader.statistics), loader.faults))
@@ -64,7 +67,11 @@ pub(crate) fn check(path: Option<&Path>, strict: bool) -> Result<(usize, Vec<Fau
     let mut loader = Loader { strict, ..Loader::default() };
     match path {
         Some(path) => loader.folder(path)?,
-        None => bundled::ROWS.iter().for_each(|(name, bytes)| loader.rows(Path::new(name), bytes)),
+        None => {
+            for (name, bytes) in bundled::ROWS {
+                loader.rows(Path::new(name), bytes);
+            }
+        }
     }
     if let Statistics::Book(book) = &loader.statistics {
         loader.faults.extend(book.all().find_map(Result::err).map(Fault::from));
@@ -110,7 +117,7 @@ impl Loader {
         let statistics_file = if folder.join(BOOK_FILE).exists() { BOOK_FILE } else { statistics::FILE_NAME };
         for path in files(folder)? {
             let is_misnamed = ["csv", "tsv", "rtf", "doc", "docx"].contains(&&*file::extension(&path))
-                && variation::shelf(&path).is_some();
+                && variation::category_of_file(&path).is_some();
             if row::is_row_file(&path) || path.ends_with(statistics_file) {
                 if let Err(error) = self.file(&path) {
                     self.faults.push(error.into());

@@ -92,6 +92,11 @@ impl Library {
         keys.iter().rev().find_map(|&key| self.name_at(key)).or_else(on_the_way)
     }
 
+    /// Whether the user may change a row. In a folder that was named, all are the user's.
+    pub(crate) fn is_users(&self, variation: &Variation) -> bool {
+        variation.own || !self.is_bundled
+    }
+
     /// The shortest way to a position that some row takes.
     pub(crate) fn line_to(&self, key: Key) -> Option<Line> {
         let ways = self
@@ -116,7 +121,7 @@ mod tests {
     use std::collections::BTreeMap;
 
     use super::*;
-    use crate::format::polyglot::{Packed, Record};
+    use crate::format::packed::{Packed, Record};
 
     /// After a change to the rows, run `annotate` as openings/README.md says.
     #[test]

@@ -6,16 +6,16 @@ mod category;
 mod change;
 mod collection;
 mod folder;
-mod graph;
 mod index;
 mod placement;
 mod query;
+mod row_index;
 mod store;
 mod variation;
 
 pub(crate) use article::{Paragraph, article};
 pub(crate) use category::{Category, Class};
-pub(crate) use change::{Change, OwnLines, change};
+pub(crate) use change::{Change, OwnLines, change, name_after};
 pub(crate) use collection::{BOOK_FILE, Collection, text_evaluation};
 pub(crate) use folder::{check, files_read, home, load};
 pub(crate) use index::Library;

@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use super::folder::row_files;
-use super::variation::shelf;
+use super::variation::category_of_file;
 use super::{Category, Library, home, load};
 use crate::chess::{Label, Line, counted};
 use crate::error::{Error, Result};
@@ -14,14 +14,14 @@ use crate::format::{file, output, row, text};
 
 /// What became of the lines.
 #[derive(Debug, Default)]
-pub(crate) struct Stored {
+pub(crate) struct Appended {
     added: usize,
     /// Lines that were there already, with the same moves and name.
     known: usize,
     files: Vec<PathBuf>,
 }
 
-impl fmt::Display for Stored {
+impl fmt::Display for Appended {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "stored {}", counted(self.added, "line", "lines"))?;
         match &self.files[..] {
@@ -37,10 +37,15 @@ impl fmt::Display for Stored {
     }
 }
 
+/// `folder`, or that of the user's own lines.
+pub(super) fn target(folder: Option<&Path>) -> Result<PathBuf> {
+    folder.map_or_else(home, |folder| Ok(folder.to_owned()))
+}
+
 /// Stores lines from the standard start in `folder`, or among the user's own.
-pub(crate) fn store(folder: Option<&Path>, lines: &[(Line, Label)]) -> Result<Stored> {
+pub(crate) fn store(folder: Option<&Path>, lines: &[(Line, Label)]) -> Result<Appended> {
     lines.iter().try_for_each(|(line, label)| fits_a_row(line, label).map_err(Error::Data))?;
-    let target = folder.map_or_else(home, |folder| Ok(folder.to_owned()))?;
+    let target = target(folder)?;
     let _lock = lock(&target)?;
     let (library, _) = load(folder)?;
     // A new folder knows no openings yet, so the bundled names say where a line belongs.
@@ -51,7 +56,8 @@ pub(crate) fn store(folder: Option<&Path>, lines: &[(Line, Label)]) -> Result<St
         .filter(|known| known.fault.is_none())
         .map(|known| (known.line.moves(), known.label.name()))
         .collect();
-    let (mut stored, mut rows) = (Stored::default(), BTreeMap::<Category, Vec<String>>::new());
+    let mut stored = Appended::default();
+    let mut rows = BTreeMap::<Category, Vec<String>>::new();
     for (line, label) in lines {
         if seen.insert((line.moves(), label.name())) {
             rows.entry(reference.category_for(line, label)).or_default().push(row::write(line, label));
@@ -95,7 +101,7 @@ pub(super) fn lock(folder: &Path) -> Result<File> {
 /// Fills the category's last file, then continues in new ones.
 fn append(folder: &Path, category: Category, mut rows: &[String], written: &mut Vec<PathBuf>) -> Result<()> {
     let numbered = |path: PathBuf| {
-        let (found, number) = shelf(&path)?;
+        let (found, number) = category_of_file(&path)?;
         (found == category).then_some((u64::from(number), path))
     };
     let last = row_files(folder)?.into_iter().filter_map(numbered).max();
@@ -112,7 +118,8 @@ fn append(folder: &Path, category: Category, mut rows: &[String], written: &mut 
             output::replace(&path, &bytes)?;
             written.push(path);
         }
-        (rows, number) = (later, number.max(1) + 1);
+        rows = later;
+        number = number.max(1) + 1;
         path = folder.join(format!("{}{number}", category.code()));
     }
     Ok(())
@@ -120,7 +127,8 @@ fn append(folder: &Path, category: Category, mut rows: &[String], written: &mut 
 
 /// How many rows may still go into a file. None can follow UTF-16, or the Ctrl-Z that ends a DOS file.
 fn room(bytes: &[u8]) -> usize {
-    if bytes.contains(&0) || bytes.contains(&0x1a) || bytes.starts_with(b"\xff\xfe") {
+    const CTRL_Z: u8 = 0x1a;
+    if bytes.contains(&0) || bytes.contains(&CTRL_Z) || bytes.starts_with(b"\xff\xfe") {
         return 0;
     }
     row::CLASSIC_ROWS.saturating_sub(row::read_all(&text::decode(bytes)).count())

@@ -39,13 +39,13 @@ fn stem(path: &Path) -> String {
 }
 
 /// The category and number that a file's name gives it.
-pub(super) fn shelf(path: &Path) -> Option<(Category, u32)> {
+pub(super) fn category_of_file(path: &Path) -> Option<(Category, u32)> {
     Category::from_file(&stem(path))
 }
 
 /// Categories in the menu's order, `Sil2` before `Sil10`, then other files by name.
 pub(super) fn file_order(path: &Path) -> impl Ord + use<> {
-    (shelf(path).is_none(), shelf(path), path.to_owned())
+    (category_of_file(path).is_none(), category_of_file(path), path.to_owned())
 }
 
 /// A file's lines, and its faults by row. `categorise` places the lines of a file that is named
@@ -58,7 +58,7 @@ pub(super) fn read_file(
 ) -> (Vec<Variation>, Vec<(usize, String)>) {
     let content = text::decode(bytes);
     let file = Arc::<str>::from(stem(path));
-    let shelf = shelf(path);
+    let filed_under = category_of_file(path);
     // A stray NUL spoils one row at most; many mean a binary file, or UTF-16 without its mark.
     if memchr::memchr_iter(0, content.as_bytes()).count() > 8 + content.len() / 256 {
         return (Vec::new(), vec![(1, "this is not a text file of rows; save it as UTF-8".into())]);
@@ -81,7 +81,7 @@ pub(super) fn read_file(
         }
         if line.len() > 0 {
             let class = Class::of(&line);
-            let category = shelf.map_or_else(|| categorise(&line, &label), |(category, _)| category);
+            let category = filed_under.map_or_else(|| categorise(&line, &label), |(category, _)| category);
             if strict && class != category.class() {
                 faults.push((
                     number,

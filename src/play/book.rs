@@ -9,7 +9,7 @@ use super::pick::strongest;
 use super::policy::sort;
 use super::{Candidate, Dropped, Experience, Origin, Policy, Stage, Steering};
 use crate::book::{self, Opened, Reached, Source, Stack, Walk};
-use crate::chess::{Edge, Key, Line, Node, Value};
+use crate::chess::{Edge, FIFTY_MOVE_PLIES, Key, Line, Node, Value};
 use crate::error::{Error, Result};
 use crate::format::kind::Kind;
 use crate::library::{Library, select};
@@ -132,7 +132,7 @@ impl Book {
         // Mate and stalemate leave no book move, so only the draws by rule need a look.
         while game.len() < line.len() + max_plies
             && game.occurrences(game.key()) == 1
-            && game.position().halfmoves() < 100
+            && game.position().halfmoves() < FIFTY_MOVE_PLIES
         {
             let Some(next) = strongest(self.probe(&game, settings).playable()).map(|best| best.edge.mv) else { break };
             game.push(next);

@@ -5,7 +5,7 @@ use shakmaty::{Chess, Move};
 use crate::chess::{Key, KeyMap, KeySet};
 use crate::library::{Hit, Library, Selection};
 
-type Routes = KeyMap<Vec<(Move, u64)>>;
+type MoveCounts = KeyMap<Vec<(Move, u64)>>;
 
 /// Where a game stands with the selected openings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,9 +20,9 @@ pub(crate) enum Stage {
 #[derive(Debug, Default)]
 pub(crate) struct Steering {
     /// The selected rows' moves up to an entrance, by how many rows play them.
-    approach: Routes,
+    approach: MoveCounts,
     /// The moves of the user's selected rows past an entrance, which the whole book would ignore.
-    own: Routes,
+    own: MoveCounts,
     /// Nothing but the user's rows is selected, so their moves take the book's place.
     is_own: bool,
     /// Positions from which the whole book is open.
@@ -46,7 +46,7 @@ impl Steering {
         steering.is_own = rows().all(|(_, variation)| variation.own);
         // 1.e4 is a half-open row, but opening the whole book there would allow 1...e5.
         let mut shared = KeySet::default();
-        if selection.hits.iter().any(|hit| hit.by_shelf) {
+        if selection.hits.iter().any(|hit| hit.by_category) {
             let others = library
                 .variations()
                 .iter()
@@ -56,7 +56,7 @@ impl Steering {
         }
         for (hit, variation) in rows() {
             let keys = &variation.line.keys()[hit.ply..];
-            steering.entrances.extend(keys.first().filter(|key| !hit.by_shelf || !shared.contains(key)));
+            steering.entrances.extend(keys.first().filter(|key| !hit.by_category || !shared.contains(key)));
             steering.reached.extend(keys);
         }
         for (_, variation) in rows() {
@@ -132,7 +132,7 @@ fn avoided_positions(library: &Library, selection: &Selection, hits: &[Hit]) -> 
     let keys = |hit: &Hit| &library.variations()[hit.row].line.keys()[hit.ply..];
     let mut positions: KeySet = hits.iter().flat_map(keys).copied().collect();
     // 1.e4 is a half-open row, and leads to the open games too.
-    if hits.iter().any(|hit| hit.by_shelf) {
+    if hits.iter().any(|hit| hit.by_category) {
         for key in selection.variations(library).flat_map(|variation| variation.line.keys()) {
             positions.remove(key);
         }
@@ -140,7 +140,7 @@ fn avoided_positions(library: &Library, selection: &Selection, hits: &[Hit]) -> 
     positions
 }
 
-fn count(routes: &mut Routes, key: Key, mv: Move) {
+fn count(routes: &mut MoveCounts, key: Key, mv: Move) {
     let moves = routes.entry(key).or_default();
     match moves.iter_mut().find(|(known, _)| *known == mv) {
         Some((_, rows)) => *rows += 1,

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::book::{Counting, join};
 use crate::chess::{Edge, Evaluation, Line, Mark, Node, Results, Score, Value, seeded};
-use crate::format::polyglot::Packed;
+use crate::format::packed::Packed;
 use crate::format::tbk::tests::record;
 
 fn played<M>(mv: M, games: u32, centipawns: Option<i16>) -> Edge<M> {

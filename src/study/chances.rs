@@ -27,7 +27,7 @@ pub(super) struct Chances {
     /// For each position, the share of all games that come to it.
     pub(super) reach: Vec<f64>,
     /// For each step, the share of its position's games that take it.
-    pub(super) shares: Vec<f64>,
+    shares: Vec<f64>,
     pub(super) exits: Vec<Exit>,
     routes: Routes,
 }

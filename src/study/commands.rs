@@ -85,7 +85,8 @@ fn number(word: &str, argument: &str) -> Result<usize> {
     if argument.is_empty() && word != "goto" {
         return Ok(1);
     }
-    if argument.is_empty() || !argument.trim_start_matches('+').bytes().all(|byte| byte.is_ascii_digit()) {
+    let digits = argument.strip_prefix('+').unwrap_or(argument);
+    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
         let command = excerpt(format!("{word} {argument}").trim());
         return Err(Error::Usage(format!("`{command}` needs a whole number, as in `{word} 4`")));
     }

@@ -40,7 +40,7 @@ pub(crate) struct Mistake {
 
 /// Each list has the likeliest first.
 #[derive(Debug)]
-pub(crate) struct Survey {
+pub(crate) struct GapReport {
     /// The share of games that meet no gap.
     pub(crate) coverage: f64,
     /// Each ends with a move that is missing beside others that the repertoire has.
@@ -67,7 +67,7 @@ struct Spot {
     reach: f64,
 }
 
-pub(crate) fn survey(request: &Request) -> Result<Survey> {
+pub(crate) fn survey(request: &Request) -> Result<GapReport> {
     let Request { repertoire, opponents, opening, limit } = *request;
     if !repertoire.has(opening.key()) || (opening.len() == 0 && repertoire.moves(opening.key()).next().is_none()) {
         let place = if opening.len() == 0 { "the standard start".into() } else { opening.movetext() };
@@ -111,7 +111,7 @@ pub(crate) fn survey(request: &Request) -> Result<Survey> {
         let place = Place { line: chances.line(index).with(mv), reach: chances.reach[index] };
         Mistake { place, score, best, better }
     };
-    Ok(Survey {
+    Ok(GapReport {
         coverage,
         gaps: likeliest(&chances, gaps, limit),
         ends: likeliest(&chances, ends.collect(), limit),

@@ -7,7 +7,7 @@ use shakmaty::{Chess, Color, Move, Position};
 use crate::book::{Draft, Graph, Source, Ways, walk_from};
 use crate::chess::{Key, Line};
 use crate::error::{Error, Result};
-use crate::format::polyglot::Packed;
+use crate::format::packed::Packed;
 use crate::library::Variation;
 use crate::play::{Candidate, Policy};
 

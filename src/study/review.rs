@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use shakmaty::{ByColor, Chess, Color, Move};
 
 use super::Repertoire;
-use crate::chess::{Key, Line, Outcome, excerpt};
+use crate::chess::{Key, Line, Outcome, excerpt, side_name};
 use crate::error::{Error, Result};
 use crate::format::pgn::{self, Batch, Files, Game};
 use crate::games::{GameFilter, Summary};
@@ -156,7 +156,7 @@ fn owner(games: &[Reviewed], color: Color, report: &mut dyn Report) -> Option<St
     let has = |name: &String, side: Color| games.iter().any(|game| plays(name, game, side));
     let is_in_all = |name: &&String| games.iter().all(|game| Color::ALL.iter().any(|&side| plays(name, game, side)));
     let regulars: Vec<&String> = games.first()?.players.iter().flatten().filter(is_in_all).collect();
-    let side = color.fold_wb("White", "Black");
+    let side = side_name(color);
     match regulars[..] {
         [name] if !has(name, color) => {
             report.warn(&format!(

@@ -33,7 +33,7 @@ pub(super) enum Action {
     Scroll(isize),
     /// The menu's line list (true) or its categories.
     Focus(bool),
-    Shelf(usize),
+    Section(usize),
     /// Opens a row of the library, or with `None` an empty board.
     Open(Option<usize>),
     Type(char),

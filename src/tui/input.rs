@@ -88,7 +88,7 @@ fn from_letter(letter: char, mode: Mode) -> Action {
         (_, '?') => Action::Help,
         (Mode::Menu { .. }, '/') => Action::Menu,
         (Mode::Menu { .. } | Mode::Page, _) => Action::Type(letter),
-        // On the board, commands take the letters that start no move.
+        // On the board, commands take the letters that start no move in SAN, where a queen is `Q`.
         (_, 's' | 'S') => Action::Save,
         (_, 'u') => Action::TakeBack,
         (_, 'v') => Action::Flip,
@@ -112,7 +112,7 @@ fn from_letter(letter: char, mode: Mode) -> Action {
 fn from_mouse(mouse: &MouseEvent, mode: Mode, targets: &Targets) -> Vec<Action> {
     let target = targets.at(mouse.column, mouse.row);
     let wheel = |rows: isize| match mode {
-        Mode::Menu { .. } => vec![Action::Focus(!matches!(target, Some(Action::Shelf(_)))), Action::Scroll(rows)],
+        Mode::Menu { .. } => vec![Action::Focus(!matches!(target, Some(Action::Section(_)))), Action::Scroll(rows)],
         Mode::Board { .. } => vec![Action::Step(rows)],
         Mode::Text | Mode::Page => vec![Action::Scroll(rows)],
     };

@@ -180,7 +180,7 @@ impl Openings {
         explain: bool,
         out: &mut Effects,
     ) -> Option<Vec<Move>> {
-        if self.is_bypassed(options, limits, explain, out) {
+        if self.announce_bypass(options, limits, explain, out) {
             return None;
         }
         if line.game_ply() >= options.book_depth {
@@ -216,7 +216,7 @@ impl Openings {
         Some(pv)
     }
 
-    fn is_bypassed(&mut self, options: &Options, limits: &Limits, explain: bool, out: &mut Effects) -> bool {
+    fn announce_bypass(&mut self, options: &Options, limits: &Limits, explain: bool, out: &mut Effects) -> bool {
         let option = match (options.own_book, options.analyse_mode) {
             (false, _) => Some("OwnBook is false"),
             (true, true) => Some("UCI_AnalyseMode is true"),

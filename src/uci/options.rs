@@ -174,7 +174,7 @@ impl Options {
     }
 
     pub(super) fn choice_name(&self) -> &'static str {
-        CHOICE_NAMES[self.choice as usize]
+        CHOICE_NAMES[CHOICES.iter().position(|&choice| choice == self.choice).unwrap_or(0)]
     }
 
     /// `Hash=256;Clear Hash` as names and values. A piece that is a path continues a list of paths.

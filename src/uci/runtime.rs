@@ -156,7 +156,9 @@ impl Runtime {
 
     fn flush(&self, state: &mut State) {
         // With the GUI gone there is nobody to play for.
-        state.finished |= !state.output.is_empty() && io::stdout().write_all(state.output.as_bytes()).is_err();
+        if !state.output.is_empty() && io::stdout().write_all(state.output.as_bytes()).is_err() {
+            state.finished = true;
+        }
         state.output.clear();
         if state.finished
             || state.session.deadline().is_some_and(|deadline| state.alarm.is_none_or(|alarm| deadline < alarm))

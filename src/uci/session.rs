@@ -108,7 +108,9 @@ impl Session {
                 if let Some(thinking) = &mut self.thinking {
                     thinking.stop(now, &mut self.out);
                 }
-                self.closed = matches!(command, Command::Quit).then_some(now);
+                if matches!(command, Command::Quit) {
+                    self.closed = Some(now);
+                }
             }
             Command::PonderHit => match (waiting_searches.next_back(), &mut self.thinking) {
                 (Some(go), _) => go.limits.ponder = false,
@@ -190,7 +192,7 @@ impl Session {
             Command::IsReady if self.owes_move() => return None,
             Command::IsReady if self.delegate.is_preparing() => since + READY_HOLD,
             Command::IsReady => reading? + learning::READY_WAIT,
-            Command::Go(go) if !go.limits.is_hurried(learning::GO_WAIT) => reading? + learning::GO_WAIT,
+            Command::Go(go) if !go.limits.cannot_spare(learning::GO_WAIT) => reading? + learning::GO_WAIT,
             _ => return None,
         };
         least(Some(until), self.closed.map(|closed| closed + CLOSING))
@@ -216,12 +218,16 @@ impl Session {
                 self.delegate.new_game();
             }
             Command::Position(game) => {
-                let game = game.and_then(|line| is_allowed(line, self.options.castling()));
+                let game = game.and_then(|line| check_castling(line, self.options.castling()));
                 self.game = game.inspect_err(|cause| out.say(format!("bad position: {cause}")));
             }
             Command::Go(go) => self.go(go, now),
             Command::Replay(command) => match self.replayer.run(&self.openings.book, &command) {
-                Ok(lines) => self.replayer.note.take().into_iter().chain(lines).for_each(|line| out.say(line)),
+                Ok(lines) => {
+                    for line in self.replayer.note.take().into_iter().chain(lines) {
+                        out.say(line);
+                    }
+                }
                 Err(error) => out.say(error),
             },
             Command::GenFens(arguments) => self.genfens(&arguments),
@@ -327,7 +333,7 @@ impl Session {
 }
 
 /// The option counts when the command's turn comes, so this is no part of parsing it.
-fn is_allowed(line: Line, mode: CastlingMode) -> Result<Line, String> {
+fn check_castling(line: Line, mode: CastlingMode) -> Result<Line, String> {
     if is_chess960(line.position()) {
         allowed(line.start(), mode).map_err(|cause| format!("{cause}; set {}", options::CHESS960))?;
     }

@@ -41,7 +41,7 @@ pub(crate) struct MoveView {
     pub(crate) mark: Option<&'static str>,
     pub(crate) comment: Option<String>,
     nodes: Option<u64>,
-    /// The book's best continuation, starting with this move.
+    /// The book's best continuation, starting with this move. See [`PositionView::add_lines`].
     line: Vec<String>,
     /// The games that are not old, in a position that has old ones.
     pub(crate) recent: Option<u64>,
@@ -89,6 +89,14 @@ impl PositionView {
         }
     }
 
+    /// Apart from the rest, since each move's line takes many look-ups and only JSON shows it.
+    pub(crate) fn add_lines(&mut self, book: &Book, line: &Line) {
+        for view in &mut self.moves {
+            let best_line = book.best_line(line, view.mv, MAX_LINE, Settings::default());
+            view.line = best_line.into_iter().map(|mv| uci_in(line.position(), mv).to_string()).collect();
+        }
+    }
+
     /// Under the default options. A book that cannot be read shows no moves.
     pub(crate) fn of(book: &Book, line: &Line) -> PositionView {
         PositionView::new(book, line, &book.moves(line))
@@ -100,7 +108,6 @@ impl MoveView {
         let edge = &candidate.edge;
         let results = edge.results.filter(|_| edge.games() > 0);
         let has_old_games = probe.candidates.iter().any(|other| other.edge.old_games > 0);
-        let best_line = book.best_line(line, edge.mv, MAX_LINE, Settings::default());
         MoveView {
             uci: uci_in(line.position(), edge.mv).to_string(),
             san: san(line.position(), edge.mv),
@@ -123,7 +130,7 @@ impl MoveView {
             mark: edge.annotation.mark.map(|mark| mark.symbol()),
             comment: edge.annotation.comment.clone(),
             nodes: edge.value.map(|value| value.nodes).filter(|&nodes| nodes > 0),
-            line: best_line.into_iter().map(|mv| uci_in(line.position(), mv).to_string()).collect(),
+            line: Vec::new(),
             recent: results.filter(|_| has_old_games).map(|_| edge.games().saturating_sub(edge.old_games)),
             experience: candidate.lesson.map(|Lesson { results: Results { wins, draws, losses }, trust }| {
                 ExperienceView { wins, draws, losses, trust }

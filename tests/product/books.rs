@@ -215,3 +215,30 @@ fn annotating_from_games_gives_weights_and_continuations() {
     sandbox.fails("annotate --library lines --games games.pgn", 65, "version 9");
     assert_eq!(sandbox.weights("--library lines --moves e4"), "e6:2 c5:1");
 }
+
+#[test]
+fn a_sum_loses_no_move_and_buries_none() {
+    let sandbox = Sandbox::new();
+    sandbox.write("games.pgn", "1. e4 1-0\n".repeat(90) + &"1. d4 1-0\n".repeat(70));
+    sandbox.write("repertoire.pgn", "1. e4 *");
+    sandbox.write("rows/Clo", "c2c4,English\n");
+    sandbox.ok("build games.pgn -o games.tbk");
+    sandbox.ok("merge repertoire.pgn -o repertoire.bin");
+    sandbox.ok("merge games.tbk repertoire.pgn --mode sum -o sum.tbk");
+    assert_eq!(sandbox.weights("--book sum.tbk"), "e4:100 d4:70");
+    sandbox.ok("merge rows repertoire.bin --mode sum -o sum.bin");
+    assert_eq!(sandbox.weights("--book sum.bin"), "e4:10 c4:1");
+    sandbox.fails("merge games.tbk --old repertoire.bin --mode sum -o old.tbk", 2, "no age");
+}
+
+#[test]
+fn chapters_share_their_warnings_and_keep_their_comments_in_every_form() {
+    let sandbox = Sandbox::new();
+    sandbox.write("two.pgn", "1. e4 e5 (1... c5 {unsound}) *\n\n1. e4 e5?? (1... c5 {sound}) *\n");
+    for book in ["two.bin", "two.tbk"] {
+        sandbox.ok(&format!("build two.pgn --repertoire black -o {book}"));
+        let moves = sandbox.json(&format!("probe --book {book} --moves e4"))["moves"].clone();
+        assert_eq!((&moves[0]["san"], &moves[0]["share"]), (&"c5".into(), &1.0.into()), "{book}");
+    }
+    assert_eq!(sandbox.json("probe --book two.tbk --moves e4")["moves"][0]["comment"], "unsound sound");
+}

@@ -209,3 +209,12 @@ fn the_engine_stays_out_of_what_is_taken_away_and_plays_all_else() {
     sandbox.ok("export --opening 'french; not winawer' -o french.bin");
     assert!(!sandbox.weights("--book french.bin --moves 'e4 e6 d4 d5 Nc3'").contains("Bb4"));
 }
+
+#[test]
+fn an_ellipsis_asks_for_blacks_move() {
+    let sandbox = Sandbox::new();
+    for query in ["ruy lopez 5...O-O", "ruy lopez 5… O-O", "ruy lopez 5. ... O-O"] {
+        let moves = sandbox.ok(&format!("show '{query}' --format uci"));
+        assert_eq!(moves.split_whitespace().nth(9), Some("e8g8"), "{query}");
+    }
+}

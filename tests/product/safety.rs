@@ -201,3 +201,38 @@ fn a_bypassed_book_is_announced_once() {
         engine.set(option, off);
     }
 }
+
+#[test]
+fn a_suite_replaces_no_games_or_repertoire_and_an_export_not_its_own_folder() {
+    let sandbox = Sandbox::new();
+    for text in ["[White \"Tal\"]\n\n1. e4 {\x04} e5 1-0\n", "1. e4 e6 (1... c5) *\n"] {
+        sandbox.write("mine.pgn", text);
+        sandbox.fails("suite --count 2 --plies 2 -o mine.pgn", 2, "would be overwritten");
+        assert_eq!(sandbox.text("mine.pgn"), text);
+    }
+    sandbox.write("rows/Fre", "e2e4e7e6,C00 French\n");
+    sandbox.fails("export --library rows --opening french -o rows/", 2, "also an input");
+}
+
+#[test]
+fn no_job_replaces_a_book_that_another_holds_or_a_file_in_the_way_of_its_lock() {
+    let sandbox = Sandbox::new();
+    sandbox.write("line.pgn", "1. e4 *");
+    sandbox.ok("merge line.pgn -o book.tbk");
+    let journal = std::fs::File::create(sandbox.path("book.tbk.journal")).unwrap();
+    journal.lock().unwrap();
+    sandbox.fails("merge line.pgn -o book.tbk", 65, "another job is running");
+    drop(journal);
+    sandbox.write("book.tbk.journal", "my notes");
+    sandbox.fails("merge line.pgn -o book.tbk", 65, "not a Tabiya journal");
+    assert_eq!(sandbox.text("book.tbk.journal"), "my notes");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_file_that_is_yet_to_be_made_stays_a_link() {
+    let sandbox = Sandbox::new();
+    std::os::unix::fs::symlink("real.epd", sandbox.path("link.epd")).unwrap();
+    sandbox.ok("suite --count 2 --plies 2 -o link.epd");
+    assert!(sandbox.path("link.epd").is_symlink() && sandbox.text("real.epd").lines().count() == 2);
+}

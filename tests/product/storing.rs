@@ -122,3 +122,23 @@ fn a_line_is_replaced_and_an_import_undone() {
     assert_eq!(sandbox.ok("remove 'French (Club)' --all").lines().count(), 3);
     assert!(sandbox.text("home/Fre") == before && !sandbox.path("home/Sil").exists());
 }
+
+#[test]
+fn a_change_takes_only_the_lines_that_were_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("home/Fre", "e2e4e7e6,C00 My Defence\ne2e4e7e6d2d3,C00 My Defence, 2. d3\ne2e4e7e6b2b3,My Attack\n");
+    let renamed = sandbox.ok("rename 'C00 my defence' 'Our Defence' --all");
+    assert_eq!(renamed, "C00 My Defence -> C00 Our Defence\nC00 My Defence, 2. d3 -> C00 Our Defence, 2. d3\n");
+    sandbox.fails("remove 'My Defence'", 1, "no line of your own");
+    assert_eq!(sandbox.ok("remove 'our defence' --all").lines().count(), 2);
+    assert_eq!(sandbox.text("home/Fre"), "e2e4e7e6b2b3,My Attack\n");
+}
+
+#[test]
+fn no_row_above_a_title_or_header_is_passed_over() {
+    let sandbox = Sandbox::new();
+    sandbox.write("names.tsv", "Mine\nB00\tOne\t1. e4 h5\neco\tname\tpgn\nB00\tTwo\t1. e4 a5\n");
+    assert!(sandbox.run("import names.tsv").err.contains("stored 2 lines"));
+    sandbox.write("rows/Ope", "My lines\nNxe5,Typed as SAN\ne2e4e7e5,Open Game\n");
+    assert_eq!(sandbox.run("check rows").status, 1);
+}

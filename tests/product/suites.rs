@@ -57,3 +57,16 @@ fn genfens_gives_exactly_as_many_as_asked() {
         "info string genfens 4k3/8/8/8/8/8/4P3/4K3 w - - 0 1\n".repeat(2)
     );
 }
+
+#[test]
+fn a_redrawn_game_keeps_its_start_and_its_own_evaluation() {
+    let sandbox = Sandbox::new();
+    let start = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -";
+    let late = format!("\r\n\r\n[FEN \"{start} 4 3\"]\n\n3. e4 e5 *");
+    assert!(sandbox.pipe("suite --from - --format pgn -o -", late).out.contains(&format!("[FEN \"{start} 4 3\"]")));
+    sandbox.write("random.pgn", format!("[Variant \"Chess960\"]\n[FEN \"{start} 0 1\"]\n\n1. e4 e5 *"));
+    let random = sandbox.ok("suite --variant chess960 --from random.pgn --format pgn -o -");
+    assert!(random.contains("[Variant \"Chess960\"]"), "{random}");
+    sandbox.write("valued.txt", "\u{feff}1. e4 {[%eval 0.30]} (1. g4 {[%eval -1.50]}) *");
+    assert!(sandbox.ok("suite --from valued.txt --with-eval -o -").contains("ce -30"));
+}

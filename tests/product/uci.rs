@@ -235,3 +235,10 @@ fn debug_replays_as_the_command_does_and_leaves_the_game_alone() {
     );
     assert!(plain.contains("fen rnbqkb1r/1p2pppp/p2p1n2/8/3NP3/2N5/PPP2PPP/R1BQKB1R w KQkq - 0 6"));
 }
+
+#[test]
+fn searchmoves_tells_a_bishop_from_the_b_pawn() {
+    let sandbox = Sandbox::new();
+    let asked = "position fen 4k3/8/2n5/1P6/4B3/8/8/4K3 w - - 0 1\nGO DEPTH 1 SearchMoves Bxc6\n";
+    assert!(sandbox.pipe("", asked).out.contains("bestmove e4c6"));
+}

@@ -12,7 +12,7 @@ use shakmaty::{Chess, Color, Move, Position};
 
 use self::board::Board;
 use self::word::{Word, Words};
-use super::Key;
+use super::{Key, is_standard_start};
 
 /// Bounds the memory that a very long game needs.
 const MAX_PENDING: usize = 256;
@@ -41,9 +41,7 @@ impl Default for Playback {
 
 impl Playback {
     pub(crate) fn restart(&mut self, start: Chess) {
-        // Positions are equal whatever their move numbers.
-        let is_standard = start == Chess::default() && start.fullmoves() == NonZeroU32::MIN;
-        self.board = if is_standard { self.standard_start.clone() } else { Board::of(&start) };
+        self.board = if is_standard_start(&start) { self.standard_start.clone() } else { Board::of(&start) };
         self.settled = start;
         self.pending.clear();
     }

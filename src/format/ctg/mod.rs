@@ -23,6 +23,11 @@ use crate::error::{Error, Result};
 const PAGE: u64 = 4096;
 const SLOTS_HEADER: u64 = 16;
 const BITMAP_HEADER: u64 = 12;
+/// Where numbers lie in the three headers.
+const PAGE_COUNT_AT: usize = 16;
+const POSITIONS_AT: usize = 24;
+const SLOT_COUNT_AT: usize = 4;
+const FIRST_UNSPLIT_AT: usize = 8;
 /// The glyph for the only good move.
 const ONLY_MOVE: u8 = 8;
 
@@ -78,26 +83,26 @@ impl Reader {
         let is_index = ["cto", "ctb"].contains(&&*super::file::extension(named.path()));
         let pages = if is_index { open_part(named.path(), "ctg")? } else { named };
         let header = pages.head(PAGE as usize)?;
-        let page_count = number_at(&header, 16);
+        let page_count = number_at(&header, PAGE_COUNT_AT);
         if pages.len() < PAGE * (u64::from(page_count) + 1) {
             return Err(damaged(&pages, "cut short, or is no CTG book"));
         }
         let slots = open_part(pages.path(), "cto")?;
         let slots_header = slots.head(SLOTS_HEADER as usize)?;
-        let slot_count = number_at(&slots_header, 4);
+        let slot_count = number_at(&slots_header, SLOT_COUNT_AT);
         if !slots_header.starts_with(&[0, SLOTS_HEADER as u8]) || slots.len() < SLOTS_HEADER + 4 * u64::from(slot_count)
         {
             return Err(damaged(&slots, "cut short or damaged in this file"));
         }
         let bitmap = open_part(pages.path(), "ctb")?;
         let bitmap_header = bitmap.head(BITMAP_HEADER as usize)?;
-        let first_unsplit = number_at(&bitmap_header, 8);
+        let first_unsplit = number_at(&bitmap_header, FIRST_UNSPLIT_AT);
         if !bitmap_header.starts_with(&[0, BITMAP_HEADER as u8])
             || bitmap.len() < BITMAP_HEADER + u64::from(first_unsplit / 8)
         {
             return Err(damaged(&bitmap, "cut short or damaged in this file"));
         }
-        Ok(Reader { positions: number_at(&header, 24), pages, page_count, slots, slot_count, first_unsplit })
+        Ok(Reader { positions: number_at(&header, POSITIONS_AT), pages, page_count, slots, slot_count, first_unsplit })
     }
 
     /// See [`Stored::hold`].

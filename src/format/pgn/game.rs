@@ -249,7 +249,7 @@ impl<'a> Game<'a> {
         while let Some(token) = lexer.next() {
             match token {
                 Token::Move(word) if word.eq_ignore_ascii_case(written) => start = Some(lexer.at - word.len()),
-                Token::Comment(_) | Token::Sign => {}
+                Token::Comment(_) | Token::Sign | Token::Aside => {}
                 _ => start = None,
             }
         }

@@ -20,6 +20,8 @@ pub(super) enum Token<'a> {
     /// An `N` on its own. See [`Lexer::check_novelty`].
     Novelty,
     Comment(&'a [u8]),
+    /// Text that is no part of the game: a `%` line, or a result that ends a variation.
+    Aside,
     Open,
     Close,
 }
@@ -190,7 +192,7 @@ impl<'a> Lexer<'a> {
     /// After a lone `N`: it marks a novelty, unless it could be the knight of a move with a stray blank.
     #[cold]
     pub(super) fn check_novelty(&self, position: &Chess) -> Result<(), String> {
-        let Some(Token::Move(next)) = self.clone().next() else { return Ok(()) };
+        let Some(Token::Move(next)) = self.clone().find(|token| *token != Token::Aside) else { return Ok(()) };
         match read_move(position, &[b"N", next].concat()) {
             Ok(_) | Err(MoveError::Ambiguous(..)) => {
                 let next = excerpt(&String::from_utf8_lossy(next));
@@ -212,7 +214,7 @@ impl<'a> Iterator for Lexer<'a> {
             // The scanner ends the text before the game's result, so this one ends a variation.
             if let Some(result) = result(rest) {
                 self.at += result.length;
-                continue;
+                return Some(Token::Aside);
             }
             match *rest.first()? {
                 b' ' | b'\n' | b'.' => self.at += 1,
@@ -230,7 +232,8 @@ impl<'a> Iterator for Lexer<'a> {
                     return Some(Token::Comment(&rest[1..end]));
                 }
                 b'%' if self.at == 0 || matches!(self.text[self.at - 1], b'\n' | b'\r') => {
-                    self.at = line_end(self.text, self.at)
+                    self.at = line_end(self.text, self.at);
+                    return Some(Token::Aside);
                 }
                 bracket @ (b'(' | b')') => {
                     self.at += 1;

@@ -79,7 +79,7 @@ impl Game<'_> {
                     self.set_null_moves(1);
                     return Ok(None);
                 }
-                Some(Token::Mark(_) | Token::Sign | Token::Comment(_)) => {}
+                Some(Token::Mark(_) | Token::Sign | Token::Comment(_) | Token::Aside) => {}
                 Some(Token::Novelty) => lexer.check_novelty(playback.position())?,
                 Some(Token::Number(number)) => numbering.check_turn(number, playback.fullmoves(), playback.turn())?,
                 Some(Token::Move(word)) => {

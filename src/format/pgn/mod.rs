@@ -1,4 +1,4 @@
-//! The one PGN reader, and the writer.
+//! The PGN reader and writer, and in `document` the editor's own.
 //!
 //! `split` cuts a text into games where `scanner` finds their ends, and `scan` spreads them over
 //! threads. `lexer` cuts movetext into tokens, which `main_line` and `variations` turn into legal moves.

@@ -3,7 +3,7 @@
 use shakmaty::Chess;
 
 use super::Game;
-use super::lexer::Token;
+use super::lexer::{Lexer, Token};
 use crate::chess::{Line, Score};
 
 const EVAL: &str = "[%eval ";
@@ -20,7 +20,7 @@ impl Game<'_> {
     pub(crate) fn book_plies(&self) -> usize {
         let mut plies = 0;
         let mut marked = 0;
-        for token in self.lexer() {
+        for token in outside_variations(self.lexer()) {
             match token {
                 Token::Move(_) if plies > marked => break,
                 Token::Move(_) => plies += 1,
@@ -38,7 +38,7 @@ impl Game<'_> {
     /// White's evaluation of the last position, from an `[%eval]` after the last move.
     pub(crate) fn recorded_score(&self) -> Option<Score> {
         let mut last = None;
-        for token in self.introduction().chain(self.lexer()) {
+        for token in self.introduction().chain(outside_variations(self.lexer())) {
             match token {
                 Token::Move(_) => last = None,
                 Token::Comment(text) => last = read_score(&String::from_utf8_lossy(text)).or(last),
@@ -47,6 +47,18 @@ impl Game<'_> {
         }
         last
     }
+}
+
+fn outside_variations(lexer: Lexer<'_>) -> impl Iterator<Item = Token<'_>> {
+    let mut depth = 0usize;
+    lexer.filter(move |token| {
+        match token {
+            Token::Open => depth += 1,
+            Token::Close => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        depth == 0
+    })
 }
 
 pub(super) fn score_comment(score: Score) -> String {

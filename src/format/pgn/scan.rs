@@ -16,28 +16,22 @@ use crate::format::{file, read_ahead};
 /// How many finished batches may wait for a slow one before them.
 const MAX_WAITING: u64 = 64;
 
-/// The input of a scan. Bare paths refuse a truncated archive.
+/// The input of a scan.
 #[derive(Clone, Copy)]
 pub(crate) struct Files<'a> {
     pub(crate) paths: &'a [PathBuf],
     pub(crate) truncation: Truncation,
 }
 
-impl<'a, T: AsRef<[PathBuf]> + ?Sized> From<&'a T> for Files<'a> {
-    fn from(paths: &'a T) -> Files<'a> {
-        Files { paths: paths.as_ref(), truncation: Truncation::Refuse }
-    }
-}
-
 /// Runs `work` on every batch, on one thread for each worker, this one included. `deliver` also
 /// gets the bytes taken from the files so far.
-pub(crate) fn scan<'a, W: Send, R: Send>(
-    files: impl Into<Files<'a>>,
+pub(crate) fn scan<W: Send, R: Send>(
+    files: Files,
     workers: &mut [W],
     work: impl Fn(&mut W, &Batch) -> Result<R> + Sync,
     mut deliver: impl FnMut(R, u64) -> Result<()>,
 ) -> Result<()> {
-    let Files { paths, truncation } = files.into();
+    let Files { paths, truncation } = files;
     // A misspelt last file should not wait for the first to be read.
     for path in paths.iter().filter(|path| !file::is_standard(path)) {
         std::fs::metadata(path).map_err(Error::read(path))?;
@@ -54,8 +48,11 @@ pub(crate) fn scan<'a, W: Send, R: Send>(
             let to_reader = to_reader.clone();
             let next = move || batches.lock().ok()?.recv().ok();
             scope.spawn(move || {
-                std::iter::from_fn(next)
-                    .try_for_each(|(index, batch)| to_reader.send((index, work(worker, &batch))).ok())
+                while let Some((index, batch)) = next() {
+                    if to_reader.send((index, work(worker, &batch))).is_err() {
+                        break;
+                    }
+                }
             });
         }
         drop(to_reader);

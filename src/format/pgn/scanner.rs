@@ -77,7 +77,10 @@ impl<'a> Scanner<'a> {
             span.end = self.movetext(&mut span)?;
         }
         span.bytes = start..self.at;
-        within(span.bytes.len(), MAX_GAME, "the size of a game").inspect_err(|_| self.at = span.moves.start)?;
+        if let Err(cause) = within(span.bytes.len(), MAX_GAME, "the size of a game") {
+            self.at = span.moves.start;
+            return Err(cause);
+        }
         Ok(span)
     }
 

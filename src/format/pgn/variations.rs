@@ -139,7 +139,7 @@ impl<'a> TreeReader<'a> {
             Token::Null => self.null_move(),
             Token::Novelty => self.novelty(),
             Token::Mark(mark) => self.mark(mark),
-            Token::Sign => {}
+            Token::Sign | Token::Aside => {}
             Token::Comment(bytes) => self.comment(bytes),
         }
     }

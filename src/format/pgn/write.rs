@@ -1,10 +1,12 @@
 //! PGN for other programs: the seven tags that match runners need, and lines under 80 characters.
 
+use std::borrow::Cow;
+
 use shakmaty::san::SanPlus;
 use shakmaty::{Chess, Move, Position};
 
 use super::opening::score_comment;
-use crate::chess::{Annotation, Label, Line, Score, Tree, after, fen, is_chess960, printable};
+use crate::chess::{Annotation, Label, Line, Score, Tree, after, fen, is_chess960, is_standard_start, printable};
 
 pub(super) const MAX_WIDTH: usize = 79;
 
@@ -28,7 +30,7 @@ pub(super) fn header(event: &str, label: Option<&Label>, start: &Chess) -> Strin
     if is_chess960(start) {
         tags.push(tag("Variant", "Chess960"));
     }
-    if *start != Chess::default() {
+    if !is_standard_start(start) {
         tags.extend([tag("SetUp", "1"), tag("FEN", &fen(start))]);
     }
     tags.join("\n") + "\n\n"
@@ -65,8 +67,7 @@ pub(crate) fn write_opening(line: &Line, label: Option<&Label>, score: Option<Sc
     wrapped(header(label.and_then(Label::name).unwrap_or("?"), label, &line.start()), &movetext)
 }
 
-/// One game with variations, marks and comments. PGN cannot escape a brace, so those in a comment
-/// become round brackets.
+/// One game with variations, marks and comments.
 pub(crate) fn write_tree(event: &str, tree: &Tree<Annotation>) -> String {
     enum Task<'a> {
         /// A move in a position, which opens a variation.
@@ -111,14 +112,14 @@ fn push_move(movetext: &mut String, position: &Chess, mv: Move, annotation: &Ann
     if let Some(mark) = annotation.mark {
         *movetext += &format!(" ${}", mark as u32);
     }
-    let comment = printable(annotation.comment.as_deref().unwrap_or(""));
+    let comment = as_comment(annotation.comment.as_deref().unwrap_or(""));
     if !comment.trim().is_empty() {
-        *movetext += " {";
-        movetext.extend(comment.trim().chars().map(|letter| match letter {
-            '{' => '(',
-            '}' => ')',
-            other => other,
-        }));
-        *movetext += "}";
+        movetext.extend([" {", comment.trim(), "}"]);
     }
+}
+
+/// PGN cannot escape a brace, so those become round brackets.
+pub(super) fn as_comment(text: &str) -> Cow<'_, str> {
+    let text = printable(text);
+    if text.contains(['{', '}']) { text.replace('{', "(").replace('}', ")").into() } else { text }
 }

@@ -15,6 +15,6 @@ pub(crate) use read::{Reader, refuse_later_version};
 pub(crate) use write::Writer;
 
 #[cfg(fuzzing)]
-pub(crate) fn read_record(bytes: &[u8]) -> Option<super::polyglot::Record> {
+pub(crate) fn read_record(bytes: &[u8]) -> Option<super::packed::Record> {
     record::Decoder { bytes, engines: &["".into()] }.record()
 }

@@ -9,7 +9,7 @@ use super::layout::{HEADER, Header, INDEX_ENTRY, IndexEntry, MAX_BLOCK, Notes, T
 use super::record::Decoder;
 use crate::chess::Key;
 use crate::error::{Error, Result};
-use crate::format::polyglot::Record;
+use crate::format::packed::Record;
 use crate::format::search::narrow;
 use crate::format::stored::Stored;
 

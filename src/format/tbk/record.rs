@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::chess::{Annotation, Edge, Edit, Evaluation, Key, Label, Mark, Name, Results, Score, Value, printable};
-use crate::format::polyglot::{Packed, Record};
+use crate::format::packed::{Packed, Record};
 
 // What a record holds, before its moves.
 const EVALUATION: u64 = 1;

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::chess::{Annotation, Edge, Edit, Evaluation, Key, Label, Mark, Name, Results, Score, Value, seeded};
 use crate::error::Result;
-use crate::format::polyglot::{Packed, Record};
+use crate::format::packed::{Packed, Record};
 use crate::format::stored::Stored;
 
 fn value() -> impl Strategy<Value = Value> {

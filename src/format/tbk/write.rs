@@ -3,12 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::layout::{HEADER, Header, INDEX_ENTRY, IndexEntry, MAX_BLOCK, Notes, Totals, checksum};
+use super::layout::{HEADER, Header, INDEX_ENTRY, IndexEntry, MAX_BLOCK, MAX_NOTES, Notes, Totals, checksum};
 use super::record::Encoder;
 use crate::chess::{Edge, Key};
 use crate::error::{Error, Result};
 use crate::format::output::Output;
-use crate::format::polyglot::{Packed, Record};
+use crate::format::packed::{Packed, Record};
 
 /// A block ends with the record that takes it past this. A look-up reads and checks one block.
 const BLOCK: usize = 768;
@@ -80,6 +80,10 @@ impl<'a> Writer<'a> {
     pub(crate) fn finish(mut self, notes: &Notes) -> Result<()> {
         self.end_block(Key(u64::MAX))?;
         let notes = notes.write(&self.engines);
+        if notes.len() as u64 > MAX_NOTES {
+            let cause = format!("its notes are over the limit of {MAX_NOTES} bytes; join the input files");
+            return Err(Error::data(self.path, cause));
+        }
         let notes_offset = self.block_offset + self.blocks * INDEX_ENTRY as u64;
         let header = Header {
             totals: self.totals,

@@ -25,7 +25,7 @@ pub(crate) struct CheckedSuite {
     /// Entries whose position an earlier one has, by whatever moves.
     pub(crate) duplicates: usize,
     pub(crate) chess960: u64,
-    /// The first of them.
+    /// The first [`MAX_FAULTS`] illegal or finished entries.
     pub(crate) faults: Vec<String>,
     /// Distinct positions in which there is a game to play, in random order.
     pub(crate) sample: Vec<Line>,

@@ -58,7 +58,7 @@ pub(super) fn edit(book: &Stored, request: &Request, report: &mut dyn Report) ->
 /// Sets whatever the book draws by: its games, or else the priority.
 fn set(tree: &mut Tree, ways: &[Way], change: &Change, weight: u64, request: &Request) {
     let rules = tree.header.rules;
-    for (number, way) in (0..).zip(ways) {
+    for (ordinal, way) in (0..).zip(ways) {
         let known = way.moves.iter().find(|(_, known)| known.mv == change.mv);
         // A new move gets just the games that let it pass the book's minimums.
         let new =
@@ -66,7 +66,8 @@ fn set(tree: &mut Tree, ways: &[Way], change: &Change, weight: u64, request: &Re
         let mut record = known.map_or(MoveRecord { mv: change.mv, priority: 0, results: new }, |&(_, known)| known);
         if weight > 0 && rules.go_by_games_alone() {
             let parts = if tree.header.repeats_counts { 1 } else { ways.len() as u64 };
-            record.results = record.results.scaled_to(weight.saturating_add(number % parts) / parts);
+            // The parts add up to exactly the weight.
+            record.results = record.results.scaled_to(weight.saturating_add(ordinal % parts) / parts);
             record.priority = if record.priority == 0 { DEFAULT_PRIORITY } else { record.priority };
         } else {
             record.priority = weight.min(MAX_PRIORITY.into()) as u8;

@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 use super::Request;
 use crate::chess::Key;
 use crate::error::{Error, Result};
-use crate::format::polyglot::{Entry, Packed, Reader, Writer};
+use crate::format::packed::Packed;
+use crate::format::polyglot::{Entry, Reader, Writer};
 use crate::format::stored::Stored;
 
 pub(super) fn edit(book: Stored, request: &Request) -> Result<()> {

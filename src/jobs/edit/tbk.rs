@@ -3,18 +3,14 @@
 use super::Request;
 use crate::chess::{Edit, Key};
 use crate::error::Result;
-use crate::format::file;
 use crate::format::journal::Journal;
-use crate::format::polyglot::{Packed, Record};
+use crate::format::packed::{Packed, Record};
 use crate::format::stored::Stored;
 use crate::format::tbk::{Reader, Writer};
 use crate::play::Policy;
 
 pub(super) fn edit(book: Stored, request: &Request) -> Result<()> {
-    // A running `grow` would write over the edit.
-    let _lock = (!file::is_standard(request.output) && request.output.is_file())
-        .then(|| Journal::open(request.output))
-        .transpose()?;
+    let _lock = Journal::lock(request.output)?;
     let reader = Reader::open(book)?;
     let key = Key::of(request.position);
     let mut edited = Some(changed(reader.find(key)?, request)?);

@@ -7,7 +7,7 @@
 //! search, or bans a move that people play: one weak search could otherwise condemn a sound move for good.
 
 use crate::book::{Draft, Graph};
-use crate::format::polyglot::{Packed, Record};
+use crate::format::packed::{Packed, Record};
 use crate::play::{Candidate, Policy};
 
 /// Our own moves get half the attention for each of these centipawns behind the best.
@@ -30,8 +30,8 @@ const UPSET: f64 = 25.0;
 const MAX_UPSET_DOUBT: f64 = 4.0;
 /// A banned move is doubted with this many times the attention that its games would give it.
 const BAN_DOUBT: f64 = 8.0;
-/// Any named line can be asked for, however rarely it is played. Together they get this part of a game.
-const NAMED_LINES: f64 = 0.3;
+/// Any named line can be asked for, however rarely it is played. Together they count as one more kind of game.
+const NAMED_LINES: f64 = 1.0;
 
 /// What one position's facts say about its moves.
 #[derive(Clone, Copy, Debug, Default)]

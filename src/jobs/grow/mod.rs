@@ -15,7 +15,7 @@ use crate::chess::{KeyMap, KeySet};
 use crate::error::{Error, Result};
 use crate::format::journal::{Journal, Scope};
 use crate::format::kind::{self, Kind};
-use crate::format::polyglot::{Packed, Record};
+use crate::format::packed::{Packed, Record};
 use crate::format::stored::Stored;
 use crate::format::tbk;
 use crate::play::{Stage, Steering};
@@ -47,7 +47,7 @@ pub(crate) struct Grown {
     pub(crate) searches: u64,
     /// Of those, the searches for a move outside the book.
     pub(crate) alternatives: u64,
-    /// Of those, the deeper searches of a close choice.
+    /// Of those, the deeper searches of a value in doubt.
     pub(crate) deepened: u64,
     /// Searches that an interrupted run had left.
     pub(crate) resumed: usize,
@@ -68,7 +68,8 @@ pub(crate) fn grow(request: &Request, report: &mut dyn Report) -> Result<Grown> 
     let mut draft = Draft::copy(&open(request.book)?)?;
     let old_moves = draft.entries().unwrap_or(0);
     let old_choices = choices(&mut draft);
-    let nodes = request.nodes.or(unsaved.nodes).or(draft.notes.nodes).unwrap_or(DEFAULT_NODES);
+    let nodes =
+        request.nodes.or(unsaved.nodes).or(draft.notes.nodes).filter(|&nodes| nodes > 0).unwrap_or(DEFAULT_NODES);
     draft.notes.nodes = Some(nodes);
     journal.start_run(searcher.engine(), nodes)?;
     let mut grown = Grown { resumed: unsaved.entries.len(), ..Grown::default() };

@@ -4,8 +4,9 @@
 use super::Region;
 use super::attention::Attention;
 use crate::book::Draft;
+use crate::chess::Key;
 use crate::format::journal::Scope;
-use crate::format::polyglot::Packed;
+use crate::format::packed::Packed;
 use crate::jobs::searches::{Searcher, Task};
 
 /// No line is extended past this ply, or once one side is this many centipawns ahead.
@@ -67,8 +68,17 @@ pub(super) fn plan(draft: &Draft, region: &Region, searcher: &Searcher, nodes: u
         let promise = outlook.hope * outlook.novelty.max(MIN_NOVELTY) / ALTERNATIVE_COST;
         growth.extend(propose(Scope::Rest, nodes, amount * promise));
         let deeper = searched.saturating_mul(DEEPENING);
+        let cheapness = nodes as f64 / deeper as f64;
+        let mut priority = 0.0;
         if outlook.is_in_doubt() && deeper / nodes <= DEEPENING * DEEPENING {
-            growth.extend(propose(Scope::All, deeper, amount * DEEPENING_GAIN * nodes as f64 / deeper as f64));
+            priority = amount * DEEPENING_GAIN * cheapness;
+        }
+        // Its value is shown beside its name, and so should not rest on one short search.
+        if is_named(draft, key) && deeper / nodes <= DEEPENING {
+            priority = priority.max(NAMED_INTEREST * cheapness);
+        }
+        if priority > 0.0 {
+            growth.extend(propose(Scope::All, deeper, priority));
         }
     }
 
@@ -80,12 +90,15 @@ pub(super) fn plan(draft: &Draft, region: &Region, searcher: &Searcher, nodes: u
     Plan { tasks, unevaluated: count }
 }
 
+fn is_named(draft: &Draft, key: Key) -> bool {
+    draft.record(key).is_some_and(|record| record.name.is_some())
+}
+
 /// The least attention that each position gets for its first search.
 fn interest(draft: &Draft, region: &Region, attention: &Attention) -> Vec<f64> {
     let graph = &region.graph;
-    let is_named = |index: usize| draft.record(graph.key(index)).is_some_and(|record| record.name.is_some());
     let mut interest: Vec<f64> =
-        (0..graph.len()).map(|index| if is_named(index) { NAMED_INTEREST } else { 0.0 }).collect();
+        (0..graph.len()).map(|index| if is_named(draft, graph.key(index)) { NAMED_INTEREST } else { 0.0 }).collect();
     for step in graph.steps() {
         interest[step.to] = interest[step.to].max(MOVE_INTEREST * attention.amounts[step.from]);
     }

@@ -3,14 +3,14 @@
 use shakmaty::Position;
 
 use crate::book::{Reached, Walk};
-use crate::chess::Line;
+use crate::chess::{FIFTY_MOVE_PLIES, Line};
 use crate::error::Result;
 use crate::play::{Book, Dice, Settings, Stage};
 
 /// A level of a huge book is sampled down to this many positions, or to a few times those wanted.
 const MIN_WIDTH: usize = 50_000;
 
-struct Stem {
+struct Beginning {
     reached: Reached,
     /// How likely weighted play is to come here.
     chance: f64,
@@ -24,34 +24,36 @@ pub(super) struct Frontier<'a> {
     dice: Dice,
     width: usize,
     /// Shuffled, with common positions tending to come first.
-    level: Vec<Stem>,
+    level: Vec<Beginning>,
 }
 
 impl<'a> Frontier<'a> {
     /// Starts at ply 0.
     pub(super) fn new(book: &'a Book, settings: Settings<'a>, seed: u64, wanted: usize) -> Frontier<'a> {
         let (walk, starts) = Walk::start(vec![Line::default()]);
-        let level = starts.into_iter().map(|reached| Stem { reached, chance: 1.0 }).collect();
+        let level = starts.into_iter().map(|reached| Beginning { reached, chance: 1.0 }).collect();
         Frontier { book, settings, walk, dice: Dice::seeded(seed), width: MIN_WIDTH.max(2 * wanted), level }
     }
 
     pub(super) fn deepen(&mut self) -> Result<()> {
         let first_index = self.walk.len();
-        let mut next: Vec<Stem> = Vec::new();
+        let mut next: Vec<Beginning> = Vec::new();
         for stem in &self.level {
             let probe = self.book.probe_walk(&self.walk, &stem.reached, self.settings)?;
             for candidate in probe.playable() {
                 let (index, reached) = self.walk.follow(&stem.reached, candidate.edge.mv, false);
-                next.extend(reached.map(|reached| Stem { reached, chance: 0.0 }));
+                next.extend(reached.map(|reached| Beginning { reached, chance: 0.0 }));
                 // A position of an earlier level has had its turn.
                 if let Some(place) = index.checked_sub(first_index) {
                     next[place].chance += stem.chance * probe.share(candidate);
                 }
             }
         }
-        next.retain(|stem| !stem.reached.position.is_game_over() && stem.reached.position.halfmoves() < 100);
+        next.retain(|stem| {
+            !stem.reached.position.is_game_over() && stem.reached.position.halfmoves() < FIFTY_MOVE_PLIES
+        });
         // A weighted shuffle. The root keeps the main lines from crowding out all the others.
-        let mut drawn: Vec<(f64, Stem)> =
+        let mut drawn: Vec<(f64, Beginning)> =
             next.into_iter().map(|stem| (-self.dice.fraction().ln() / stem.chance.sqrt(), stem)).collect();
         drawn.sort_by(|one, other| one.0.total_cmp(&other.0));
         self.level = drawn.into_iter().take(self.width).map(|(_, stem)| stem).collect();

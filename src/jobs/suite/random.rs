@@ -23,7 +23,7 @@ pub(crate) enum Starts {
 }
 
 /// An opening in the making. Its own dice keep it independent of the others, and so of the shard.
-struct Sprout {
+struct OpenLine {
     lane: usize,
     line: Line,
     dice: Dice,
@@ -51,9 +51,13 @@ pub(crate) fn random_suite(
         let open = draws.by_ref().filter(|(_, place)| quotas[place % quotas.len()] > 0);
         let sprout = |(round, place): (usize, usize)| {
             let line = start(starts, order[place]);
-            Sprout { lane: place % quotas.len(), dice: Dice::seeded(request.seed ^ line.key().0 ^ round as u64), line }
+            OpenLine {
+                lane: place % quotas.len(),
+                dice: Dice::seeded(request.seed ^ line.key().0 ^ round as u64),
+                line,
+            }
         };
-        let mut sprouts: Vec<Sprout> = open.take(BATCH.min(wanted - suite.len())).map(sprout).collect();
+        let mut sprouts: Vec<OpenLine> = open.take(BATCH.min(wanted - suite.len())).map(sprout).collect();
         if sprouts.is_empty() {
             break;
         }
@@ -84,7 +88,7 @@ pub(crate) fn random_suite(
 }
 
 /// Plays one move in each: the book's, or else one of the engine's good ones.
-fn extend(sprouts: &mut [Sprout], book: Option<&Book>, examiner: Option<&mut Examiner>) -> Result<()> {
+fn extend(sprouts: &mut [OpenLine], book: Option<&Book>, examiner: Option<&mut Examiner>) -> Result<()> {
     let mut unbooked = Vec::new();
     for sprout in sprouts {
         let probe = book.map(|book| book.moves(&sprout.line).checked()).transpose()?;

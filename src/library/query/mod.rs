@@ -9,6 +9,7 @@ mod naming;
 mod sequel;
 mod words;
 
+pub(super) use self::words::has_kinds_of;
 use std::collections::{BTreeSet, HashSet};
 
 pub(super) use words::Names;
@@ -26,12 +27,12 @@ pub(crate) struct Hit {
     /// The ply at which the selected opening is on the board.
     pub(crate) ply: usize,
     /// Selected by its class or category, which a short row may not yet have settled.
-    pub(crate) by_shelf: bool,
+    pub(crate) by_category: bool,
 }
 
 impl Hit {
     fn whole_row(library: &Library, row: usize) -> Hit {
-        Hit { row, ply: library.variations()[row].line.len(), by_shelf: false }
+        Hit { row, ply: library.variations()[row].line.len(), by_category: false }
     }
 }
 

@@ -1,5 +1,6 @@
 //! A name with moves that go with it, as in `najdorf 6.Bg5` or `c3 sicilian`.
 
+use shakmaty::Position;
 use shakmaty::san::San;
 
 use super::{Selection, codes, naming};
@@ -13,6 +14,8 @@ const COST_OF_A_PLY: f64 = 2.0;
 
 struct TypedMove {
     number: Option<usize>,
+    /// An ellipsis follows its number.
+    is_blacks: bool,
     san: String,
 }
 
@@ -45,14 +48,21 @@ fn read(term: &str) -> (String, Vec<TypedMove>) {
     let mut name = Vec::new();
     let mut moves = Vec::new();
     let mut number = None;
-    for word in term.split_inclusive(['.', '…', ',', ' ']).filter(|word| word.contains(char::is_alphanumeric)) {
+    let mut is_blacks = false;
+    for word in term.split_inclusive(['.', '…', ',', ' ']) {
+        if !word.contains(char::is_alphanumeric) {
+            is_blacks |= word.ends_with(['.', '…']);
+            continue;
+        }
         let bare = word.trim_end_matches(['.', '…', ',', ' ', '+', '#', '!', '?']);
         if word.ends_with(['.', '…'])
             && let Ok(read) = bare.parse()
         {
             number = Some(read);
+            is_blacks = word.ends_with('…');
         } else if is_move(bare) {
-            moves.push(TypedMove { number: number.take(), san: loose(bare) });
+            moves.push(TypedMove { number: number.take(), is_blacks, san: loose(bare) });
+            is_blacks = false;
         } else {
             name.push(bare);
         }
@@ -90,7 +100,10 @@ fn arrival(line: &Line, starts: &KeySet, typed: &TypedMove) -> Option<Arrival> {
             Some(number) => ply / 2 + 1 == number,
             None => (start..start + MAX_PLIES_AHEAD).contains(&ply),
         };
-        if is_in_time && loose(&san(&position, mv).to_string()) == typed.san {
+        if is_in_time
+            && (position.turn().is_black() || !typed.is_blacks)
+            && loose(&san(&position, mv).to_string()) == typed.san
+        {
             let end = start.max(ply + 1);
             return Some(Arrival { position: line.keys()[end], plies_waited: end - start });
         }

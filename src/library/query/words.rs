@@ -43,6 +43,12 @@ pub(super) fn mentions(name: &str, phrase: &str) -> bool {
     !phrase.is_empty() && fold(name).windows(phrase.len()).any(|words| words == phrase)
 }
 
+/// Whether a name has every word of a query that tells namesakes apart.
+pub(in crate::library) fn has_kinds_of(name: &str, query: &str) -> bool {
+    let words = fold(name);
+    fold(query).iter().filter(|word| is_kind(word)).all(|kind| words.contains(kind))
+}
+
 pub(super) fn is_filler(word: &str) -> bool {
     FILLERS.contains(&word)
 }

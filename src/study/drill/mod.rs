@@ -10,7 +10,7 @@ use shakmaty::{Color, Move, Position};
 use self::schedule::Schedule;
 use super::Repertoire;
 use super::chances::Chances;
-use crate::chess::{Annotation, Line, alternatives, counted, numbered, uci};
+use crate::chess::{Annotation, Line, alternatives, counted, numbered, side_name, uci};
 use crate::error::{Error, Result};
 use crate::format::progress::Answer;
 use crate::play::Book;
@@ -132,7 +132,7 @@ impl Drill {
             Ok(())
         })?;
         if cards.is_empty() {
-            let side = repertoire.color.fold_wb("White", "Black");
+            let side = side_name(repertoire.color);
             return Err(Error::Unmet(format!("there is no move for {side} to drill; check the colour")));
         }
         let mut schedule = Schedule::default();

@@ -47,6 +47,10 @@ impl Browser {
             (_, Action::Escape) => {}
             // Asked twice, it is meant.
             (Dialog::Ask(Question::Discard(Action::Quit)), Action::Quit) => return Some(Request::Quit),
+            (Dialog::Text(purpose, field), Action::Quit) if !field.is_empty() => {
+                self.message = "Enter accepts this text, and Esc drops it.".into();
+                self.dialog = Some(Dialog::Text(purpose, field));
+            }
             (_, Action::Quit) => return self.attempt(action),
             (Dialog::Ask(question), _) => return self.answer(question, action),
             (Dialog::Text(purpose, field), Action::Enter) => return self.accept(purpose, field),

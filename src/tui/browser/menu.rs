@@ -7,34 +7,34 @@ use crate::library::{Category, Class, Library, Variation, search};
 use crate::tui::field::Field;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::tui) enum Shelf {
+pub(in crate::tui) enum Section {
     Class(Class),
     Category(Category),
     Own,
 }
 
-impl Shelf {
-    pub(in crate::tui) fn all() -> Vec<Shelf> {
+impl Section {
+    pub(in crate::tui) fn all() -> Vec<Section> {
         let with_categories =
-            |class: Class| [Shelf::Class(class)].into_iter().chain(class.categories().map(Shelf::Category));
-        Class::ALL.into_iter().flat_map(with_categories).chain([Shelf::Own]).collect()
+            |class: Class| [Section::Class(class)].into_iter().chain(class.categories().map(Section::Category));
+        Class::ALL.into_iter().flat_map(with_categories).chain([Section::Own]).collect()
     }
 
-    pub(in crate::tui) fn holds(self, variation: &Variation) -> bool {
+    pub(in crate::tui) fn holds(self, library: &Library, variation: &Variation) -> bool {
         match self {
-            Shelf::Class(class) => variation.category.class() == class,
-            Shelf::Category(category) => variation.category == category,
-            Shelf::Own => variation.own,
+            Section::Class(class) => variation.category.class() == class,
+            Section::Category(category) => variation.category == category,
+            Section::Own => library.is_users(variation),
         }
     }
 }
 
 #[derive(Debug, Default)]
 pub(in crate::tui) struct Menu {
-    /// An index into [`Shelf::all`].
-    pub(in crate::tui) shelf: usize,
+    /// An index into [`Section::all`].
+    pub(in crate::tui) section: usize,
     pub(in crate::tui) search: Field,
-    /// The rows on the shelf, or those that the search finds.
+    /// The rows in the section, or those that the search finds.
     pub(in crate::tui) rows: Vec<usize>,
     pub(in crate::tui) row: usize,
     pub(in crate::tui) on_lines: bool,
@@ -48,9 +48,9 @@ impl Menu {
             self.on_lines = true;
             return;
         }
-        let shelf = Shelf::all()[self.shelf];
+        let section = Section::all()[self.section];
         let variations = library.variations();
-        self.rows = (0..variations.len()).filter(|&row| shelf.holds(&variations[row])).collect();
+        self.rows = (0..variations.len()).filter(|&row| section.holds(library, &variations[row])).collect();
         // The user's lines first, then families by size, so that the Sicilian's list starts with the Sicilian.
         let mut sizes = HashMap::<&str, usize>::new();
         for &row in &self.rows {
@@ -62,8 +62,8 @@ impl Menu {
         });
     }
 
-    pub(in crate::tui) fn choose_shelf(&mut self, shelf: usize, library: &Library) {
-        self.shelf = shelf.min(Shelf::all().len() - 1);
+    pub(in crate::tui) fn choose_section(&mut self, section: usize, library: &Library) {
+        self.section = section.min(Section::all().len() - 1);
         self.on_lines = false;
         self.search = Field::default();
         self.refresh(library);
@@ -73,7 +73,7 @@ impl Menu {
         if self.on_lines {
             self.row = self.row.saturating_add_signed(rows).min(self.rows.len().saturating_sub(1));
         } else {
-            self.choose_shelf(self.shelf.saturating_add_signed(rows), library);
+            self.choose_section(self.section.saturating_add_signed(rows), library);
         }
     }
 
@@ -83,8 +83,8 @@ impl Menu {
 
     /// The category whose article fits what is highlighted.
     pub(in crate::tui) fn category(&self, library: &Library) -> Option<Category> {
-        match Shelf::all()[self.shelf] {
-            Shelf::Category(category) if self.search.is_empty() => Some(category),
+        match Section::all()[self.section] {
+            Section::Category(category) if self.search.is_empty() => Some(category),
             _ => self.chosen().map(|row| library.variations()[row].category),
         }
     }

@@ -11,7 +11,7 @@ use shakmaty::{Color, Move};
 
 pub(super) use self::dialog::{Dialog, Purpose, Question};
 use self::menu::Menu;
-pub(super) use self::menu::Shelf;
+pub(super) use self::menu::Section;
 use super::action::Action;
 use super::field::Field;
 use super::hand::{Gesture, Hand};
@@ -37,8 +37,6 @@ pub(crate) struct Browser {
     pub(super) book: Book,
     /// The repertoire that moves on the board go into.
     pub(super) editor: Option<Editor>,
-    /// The library is a folder of the user's, so all its rows are theirs.
-    has_folder: bool,
     pub(super) menu: Menu,
     pub(super) in_menu: bool,
     pub(super) cursor: Cursor,
@@ -58,12 +56,11 @@ pub(crate) struct Browser {
 
 impl Browser {
     /// Opens the line that a query names. Without one it opens the menu, or for a file the board.
-    pub(crate) fn new(book: Book, editor: Option<Editor>, has_folder: bool, query: &str) -> Result<Browser> {
+    pub(crate) fn new(book: Book, editor: Option<Editor>, query: &str) -> Result<Browser> {
         let mut browser = Browser {
             in_menu: editor.is_none() && !has_files(&book),
             book,
             editor,
-            has_folder,
             menu: Menu::default(),
             cursor: Cursor::default(),
             category: None,
@@ -181,7 +178,7 @@ impl Browser {
         match action {
             Action::Scroll(rows) => menu.scroll(rows, library),
             Action::Focus(on_lines) => menu.on_lines = on_lines,
-            Action::Shelf(shelf) => menu.choose_shelf(shelf, library),
+            Action::Section(section) => menu.choose_section(section, library),
             Action::Type(_) | Action::Erase | Action::Clear => {
                 menu.search.act(action);
                 menu.refresh(library);
@@ -190,7 +187,7 @@ impl Browser {
             Action::Enter if !menu.on_lines => menu.on_lines = true,
             Action::Enter => return menu.chosen().and_then(|row| self.attempt(Action::Open(Some(row)))),
             Action::Escape if menu.search.is_empty() => self.in_menu = false,
-            Action::Escape | Action::Menu => menu.choose_shelf(menu.shelf, library),
+            Action::Escape | Action::Menu => menu.choose_section(menu.section, library),
             _ => {}
         }
         None
@@ -221,7 +218,7 @@ impl Browser {
             Action::Escape if !self.typed.is_empty() || self.hand.held.is_some() => self.typed = Field::default(),
             Action::Escape => self.in_menu = true,
             Action::Menu => {
-                self.menu.choose_shelf(self.menu.shelf, &self.book.library);
+                self.menu.choose_section(self.menu.section, &self.book.library);
                 self.in_menu = true;
             }
             _ if self.editor.is_some() => self.edit(action),

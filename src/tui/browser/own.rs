@@ -13,7 +13,7 @@ impl Browser {
     }
 
     pub(in crate::tui) fn is_own(&self, variation: &Variation) -> bool {
-        variation.own || self.has_folder
+        self.book.library.is_users(variation)
     }
 
     /// The user's row that is on the board.

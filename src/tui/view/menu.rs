@@ -7,7 +7,7 @@ use ratatui::style::Style;
 use super::{shortened, title};
 use crate::chess::{counted, printable};
 use crate::tui::action::Action;
-use crate::tui::browser::{Browser, Shelf};
+use crate::tui::browser::{Browser, Section};
 use crate::tui::screen::{BOLD, FAINT, MARKED, PLAIN, Screen, line_of, page_start};
 
 const SHELVES_WIDTH: u16 = 29;
@@ -30,8 +30,8 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, browser: &Browser) {
 
     let mut lines = body.inner(Margin::new(1, 0));
     if menu.search.is_empty() || area.width >= WIDE {
-        let [shelves, rest] = Layout::horizontal([Length(SHELVES_WIDTH), Fill(1)]).spacing(2).areas(lines);
-        draw_shelves(screen, shelves, browser);
+        let [sections, rest] = Layout::horizontal([Length(SHELVES_WIDTH), Fill(1)]).spacing(2).areas(lines);
+        draw_sections(screen, sections, browser);
         lines = rest;
     }
     draw_lines(screen, lines, browser);
@@ -57,19 +57,22 @@ fn highlight(is_chosen: bool, has_keys: bool) -> Style {
     }
 }
 
-fn draw_shelves(screen: &mut Screen, area: Rect, browser: &Browser) {
+fn draw_sections(screen: &mut Screen, area: Rect, browser: &Browser) {
     let menu = &browser.menu;
     let variations = browser.book.library.variations();
-    let first = page_start(menu.shelf, area.height);
-    for (index, shelf) in Shelf::all().into_iter().enumerate().skip(first) {
-        let (name, style) = match shelf {
-            Shelf::Class(class) => (class.title().to_owned(), BOLD),
-            Shelf::Category(category) => (format!("  {}", category.title()), PLAIN),
-            Shelf::Own => ("Your lines".into(), BOLD),
+    let first = page_start(menu.section, area.height);
+    for (index, section) in Section::all().into_iter().enumerate().skip(first) {
+        let (name, style) = match section {
+            Section::Class(class) => (class.title().to_owned(), BOLD),
+            Section::Category(category) => (format!("  {}", category.title()), PLAIN),
+            Section::Own => ("Your lines".into(), BOLD),
         };
-        let text = format!("{name:24}{:5}", variations.iter().filter(|variation| shelf.holds(variation)).count());
-        let style = style.patch(highlight(index == menu.shelf && menu.search.is_empty(), !menu.on_lines));
-        screen.link(line_of(area, index - first), &text, style, Action::Shelf(index));
+        let text = format!(
+            "{name:24}{:5}",
+            variations.iter().filter(|variation| section.holds(&browser.book.library, variation)).count()
+        );
+        let style = style.patch(highlight(index == menu.section && menu.search.is_empty(), !menu.on_lines));
+        screen.link(line_of(area, index - first), &text, style, Action::Section(index));
     }
 }
 

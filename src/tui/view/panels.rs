@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 use shakmaty::Position;
 
 use super::first_fitting;
-use crate::chess::{Line, Results, numbered, san};
+use crate::chess::{Line, Results, numbered, san, side_name};
 use crate::library::{Category, Paragraph, article};
 use crate::study::{Editor, Outline};
 use crate::tui::action::Action;
@@ -43,7 +43,7 @@ fn move_rows(line: &Line, width: u16) -> Vec<Vec<Word>> {
     rows
 }
 
-/// With the heading, and at most a quarter of the room.
+/// Two rows or more, up to a fifth of the room, and one for the heading.
 pub(super) fn moves_height(line: &Line, room: Rect) -> u16 {
     move_rows(line, room.width).len().clamp(2, usize::from(room.height / 5).max(2)) as u16 + 1
 }
@@ -96,8 +96,7 @@ pub(super) fn continuations(screen: &mut Screen, area: Rect, browser: &Browser) 
     let line = browser.cursor.shown();
     let own = browser.editor.as_ref().map(|editor| editor.moves(line.key()));
     let legend = if own.is_some() { ", ● yours" } else { "" };
-    let area =
-        screen.heading(area, &format!("Book moves for {}{legend}", line.position().turn().fold_wb("White", "Black")));
+    let area = screen.heading(area, &format!("Book moves for {}{legend}", side_name(line.position().turn())));
     let moves = browser.listed_moves();
     if moves.is_empty() {
         screen.text(

@@ -4,7 +4,7 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Rect};
 
 use super::{board_and_panel, dialogs, panels, shortened, title};
-use crate::chess::printable;
+use crate::chess::{printable, side_name};
 use crate::library::Library;
 use crate::tui::action::Action;
 use crate::tui::quiz::Quiz;
@@ -28,7 +28,7 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, quiz: &Quiz, library: &Libra
     if quiz.drill.is_over() {
         screen.text(prompt, " That is all for now. Enter leaves.", BOLD);
     } else if !quiz.is_answered {
-        let side = quiz.drill.color().fold_wb("White", "Black");
+        let side = side_name(quiz.drill.color());
         screen.text(prompt, &quiz.typed.row(&format!(" Your move as {side}: "), prompt.width), BOLD);
     }
     screen.keys(

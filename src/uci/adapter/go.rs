@@ -71,9 +71,9 @@ impl Go {
     pub(super) fn parse(arguments: &str) -> Go {
         let mut go = Go::default();
         let mut in_moves = false;
-        let arguments = arguments.to_ascii_lowercase();
         let mut words = arguments.split_whitespace().peekable();
-        while let Some(word) = words.next() {
+        while let Some(written) = words.next() {
+            let word = &*written.to_ascii_lowercase();
             if let Some(&keyword) = KEYWORDS.iter().find(|keyword| keyword.name == word) {
                 if let Some(number) = words.peek().and_then(|next| whole_number(next)) {
                     go.given.retain(|earlier| earlier.keyword.name != word);
@@ -88,7 +88,7 @@ impl Go {
                 "infinite" => go.limits.infinite = true,
                 "searchmoves" => in_moves = true,
                 "perft" => go.perft = words.peek().and_then(|depth| whole_number(depth)?.parse().ok()),
-                _ if in_moves => go.search_moves.push(word.to_owned()),
+                _ if in_moves => go.search_moves.push(written.to_owned()),
                 _ => {}
             }
         }

@@ -13,7 +13,8 @@ use std::ops::Range;
 use encoding_rs::Encoding;
 use shakmaty::{Chess, Move};
 
-use crate::chess::{Annotation, Key, Line, Mark, commands_in, fen, printable, san};
+use super::write::as_comment;
+use crate::chess::{Annotation, Key, Line, Mark, commands_in, fen, san};
 use crate::format::encoding;
 
 /// A node's place in its document, which no edit changes.
@@ -127,7 +128,9 @@ impl Node {
             }
             self.word = san(position, mv).into_bytes();
         }
-        self.remarks.retain(|remark| !matches!(remark, Remark::Mark(..)));
+        for remarks in [&mut self.lead, &mut self.remarks] {
+            remarks.retain(|remark| !matches!(remark, Remark::Mark(..)));
+        }
         if let Some(mark) = mark {
             self.remarks.insert(0, Remark::Mark(mark, format!("${}", mark as u32).into_bytes()));
         }
@@ -210,7 +213,7 @@ impl Document {
 
     /// Text as it can stand in one of this file's comments.
     pub(crate) fn encode_comment(&self, text: &str) -> Result<Vec<u8>, String> {
-        let text = printable(text).replace('{', "(").replace('}', ")");
+        let text = as_comment(text);
         match self.encoding.encode(text.trim()) {
             (words, _, false) => Ok(words.into_owned()),
             _ => Err(format!("The file is in {}, which lacks some of those letters.", self.encoding.name())),

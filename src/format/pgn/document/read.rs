@@ -113,6 +113,11 @@ impl Document {
                 }
                 Token::Move(_) | Token::Null => self.play(&mut branch, written),
                 Token::Comment(_) => self.remark(&mut branch, Remark::Comment(written.to_vec())),
+                // As a comment it is kept, and cannot end the game once its variation is promoted.
+                Token::Aside => {
+                    let words: Vec<u8> = written.iter().copied().filter(|byte| !b"{}".contains(byte)).collect();
+                    self.remark(&mut branch, Remark::Comment([b"{", &words[..], b"}"].concat()));
+                }
                 Token::Mark(mark) => self.remark(&mut branch, Remark::Mark(mark, written.to_vec())),
                 Token::Sign | Token::Novelty => self.remark(&mut branch, Remark::Sign(written.to_vec())),
             }

@@ -34,6 +34,11 @@ fn nothing_that_an_author_wrote_is_lost() {
 }
 
 #[test]
+fn a_result_in_a_variation_and_an_escaped_line_are_kept_as_comments() {
+    assert_eq!(rewritten("1. e4 (1. f3 0-1)\n%mine\ne5 *"), "1. e4 {%mine} (1. f3 {0-1}) 1... e5 *");
+}
+
+#[test]
 fn what_cannot_be_written_back_is_a_fault() {
     for text in ["1. e4 e5 2. Ke3 *", "1. e4 e5 2. Nf3 Nc6 (2. Nc3) *", "1. e4 {open", "[FEN \"x\"] *"] {
         assert_eq!(read(text.as_bytes()).faults.len(), 1, "{text}");

@@ -4,7 +4,7 @@
 
 use super::Variation;
 use crate::chess::{Edge, Key, KeyMap, Label, Name};
-use crate::format::polyglot::Packed;
+use crate::format::packed::Packed;
 
 /// Stands for the move where a row ends. It sorts after every real one.
 const END: Packed = Packed(u16::MAX);
@@ -27,7 +27,7 @@ struct Naming {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Graph {
+pub(super) struct RowIndex {
     /// Sorted. A row that plays a move twice in one position is there once.
     passages: Vec<Passage>,
     /// By row and ply.
@@ -37,34 +37,34 @@ pub(super) struct Graph {
     labels: Vec<Label>,
 }
 
-impl Graph {
-    pub(super) fn new(variations: &[Variation]) -> Graph {
-        let mut graph = Graph::default();
+impl RowIndex {
+    pub(super) fn new(variations: &[Variation]) -> RowIndex {
+        let mut index = RowIndex::default();
         for variation in variations {
             // A faulty row's name does not belong to its legal beginning.
             let is_named = variation.fault.is_none() && variation.label != Label::default();
-            if is_named && !graph.names.contains_key(&variation.line.key()) {
-                graph.names.insert(variation.line.key(), graph.labels.len() as u32);
-                graph.labels.push(variation.label.clone());
+            if is_named && !index.names.contains_key(&variation.line.key()) {
+                index.names.insert(variation.line.key(), index.labels.len() as u32);
+                index.labels.push(variation.label.clone());
             }
         }
-        graph.passages.reserve_exact(variations.iter().map(|variation| variation.line.keys().len()).sum());
+        index.passages.reserve_exact(variations.iter().map(|variation| variation.line.keys().len()).sum());
         for (row, variation) in (0..).zip(variations) {
             for (ply, &key) in (0..).zip(variation.line.keys()) {
                 let mv = variation.line.moves().get(usize::from(ply)).map_or(END, |&mv| Packed::of(mv));
-                graph.passages.push(Passage { key, mv, row, ply });
-                if let Some(&label) = graph.names.get(&key) {
-                    graph.namings.push(Naming { row, ply, label });
+                index.passages.push(Passage { key, mv, row, ply });
+                if let Some(&label) = index.names.get(&key) {
+                    index.namings.push(Naming { row, ply, label });
                 }
             }
         }
         // Keys alone compare much faster, and most positions have one row.
-        graph.passages.sort_unstable_by_key(|passage| passage.key);
-        for position in graph.passages.chunk_by_mut(|one, other| one.key == other.key) {
+        index.passages.sort_unstable_by_key(|passage| passage.key);
+        for position in index.passages.chunk_by_mut(|one, other| one.key == other.key) {
             position.sort_unstable();
         }
-        graph.passages.dedup_by_key(|passage| (passage.key, passage.mv, passage.row));
-        graph
+        index.passages.dedup_by_key(|passage| (passage.key, passage.mv, passage.row));
+        index
     }
 
     /// In the order of the first rows that play them.
