@@ -11,6 +11,9 @@ use crate::format::{ctg, polyglot, tbk};
 use crate::library::{self, Library};
 use crate::report::Report;
 
+/// A book up to this size is read at once, so that its moves never wait for the disk.
+const SMALL_BOOK: u64 = 4 << 20;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Opened {
     pub(crate) name: String,
@@ -45,6 +48,9 @@ pub(crate) fn open(path: &Path, library: &Library, report: &mut dyn Report) -> R
     }
     let stored = Stored::open(path)?;
     let kind = Kind::of_book(&stored)?;
+    if stored.len() <= SMALL_BOOK {
+        stored.hold()?;
+    }
     let refuse = |advice: &str| Err(Error::data(path, format!("not a book that Tabiya reads: it is {kind}; {advice}")));
     let source: Arc<dyn Source> = match kind {
         Kind::Tbk => Arc::new(tbk::Reader::open(stored)?),

@@ -169,8 +169,19 @@ fn a_changed_book_is_loaded_again_at_a_new_game_and_a_failed_one_is_retried() {
     sandbox.ok("merge other.pgn -o other.tbk");
     assert!(first_move_with(sandbox.read("other.tbk")).contains("pv h2h3 h7h6 h3h4"));
     assert_eq!(engine.ask("ucinewgame\nisready", "readyok"), "readyok\n");
-    fs::write(sandbox.path("later.bin"), "").unwrap();
-    assert!(engine.answer("").contains("book passed over"));
+}
+
+#[test]
+fn a_book_that_is_emptied_in_a_game_plays_on_if_small_and_is_passed_over_if_large() {
+    let sandbox = with_files();
+    // Entries with key 0 are Polyglot's header.
+    for (padding, expected) in [(0, "depth 0 score cp"), (5 << 20, "book passed over")] {
+        fs::write(sandbox.path("emptied.bin"), [vec![0; padding], sandbox.read("b.bin")].concat()).unwrap();
+        let mut engine = sandbox.engine("--book emptied.bin");
+        assert!(engine.answer("").contains("depth 0 score cp"));
+        fs::write(sandbox.path("emptied.bin"), "").unwrap();
+        assert!(engine.answer("").contains(expected));
+    }
 }
 
 #[test]
