@@ -98,8 +98,12 @@ impl Export {
         } else {
             let names = self.books.book.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy());
             let event = names.collect::<Vec<_>>().join(", ");
-            output::replace(&self.output, pgn::write_tree(&event, &job.tree()?).as_bytes())?;
+            let text = pgn::write_tree(&event, &job.tree()?);
+            output::replace(&self.output, text.as_bytes())?;
             console::note(format!("1 tree written to {}", self.output.display()));
+            if text.len() > pgn::MAX_GAME {
+                console::warn("the tree is too large for Tabiya to read back; export it in parts, with --opening");
+            }
             console::note_left_out("a PGN tree", &job.facts_beyond(&[Fact::Weights, Fact::Marks, Fact::Comments]));
         }
         if self.opening.is_none() {

@@ -158,6 +158,15 @@ fn weightless_and_illegal_entries_are_never_played_and_foreign_files_are_named()
 }
 
 #[test]
+fn export_warns_of_a_tree_that_cannot_be_read_back() {
+    let sandbox = Sandbox::new();
+    let chapter = |mv: &str| format!("1. {mv} {{{}}} *\n\n", "word ".repeat(1_400_000));
+    sandbox.write("long.pgn", ["a3", "b3", "c3", "d3", "e3"].map(chapter).concat());
+    assert!(sandbox.run("export --book long.pgn -o tree.pgn").err.contains("too large for Tabiya to read back"));
+    assert_eq!(sandbox.run("probe --book tree.pgn").status, 65);
+}
+
+#[test]
 fn exports_hold_what_the_library_does() {
     let sandbox = Sandbox::new();
     sandbox.ok("export --opening french -o french/");

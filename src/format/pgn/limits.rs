@@ -2,7 +2,7 @@
 
 const MIB: usize = 1 << 20;
 
-pub(super) const MAX_GAME: usize = 32 * MIB;
+pub(crate) const MAX_GAME: usize = 32 * MIB;
 pub(super) const MAX_COMMENT: usize = 8 * MIB;
 pub(super) const MAX_TAG: usize = MIB;
 pub(super) const MAX_TAGS: usize = 1000;

@@ -25,6 +25,7 @@ mod write;
 
 pub(crate) use document::{Chapter, Document, Node, NodeId};
 pub(crate) use game::{Game, Unplayable};
+pub(crate) use limits::MAX_GAME;
 pub(crate) use scan::{Files, each_game, scan};
 pub(crate) use split::{Batch, Truncation, split};
 pub(crate) use write::{tag, write_line, write_opening, write_tree};
