@@ -8,7 +8,7 @@ use clap::{Args, value_parser};
 use super::console::{self, Progress};
 use super::context::Threads;
 use crate::chess::{Line, Score, counted};
-use crate::engine::Analysts;
+use crate::engine::{Analysts, Question};
 use crate::error::Result;
 use crate::format::suite::Form;
 use crate::jobs::check::suite::{CheckedSuite, check};
@@ -66,7 +66,9 @@ impl Evaluator {
         let mut values = Vec::new();
         progress.stage("evaluating", sample.len() as u64);
         for lines in sample.chunks(BATCH) {
-            values.extend(analysts.evaluate(lines.iter().map(Line::position), self.nodes)?.into_iter().flatten());
+            let questions: Vec<Question> =
+                lines.iter().map(|line| Question::new(line.position(), self.nodes)).collect();
+            values.extend(analysts.evaluate(&questions)?.into_iter().flatten());
             progress.progress(values.len() as u64);
         }
         values.sort_by_key(|score| score.value());

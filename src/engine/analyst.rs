@@ -1,15 +1,16 @@
 //! Evaluations from a UCI engine at a fixed node count, one engine a core.
 
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, RangeInclusive};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use shakmaty::fen::Epd;
 use shakmaty::uci::UciMove;
-use shakmaty::{Chess, EnPassantMode, Move, Position};
+use shakmaty::{Chess, Color, EnPassantMode, Move, Position};
 
+use super::output::Scored;
 use super::{Child, Folder, Output};
 use crate::chess::{Score, fen, is_chess960, printable, uci_in};
 use crate::error::{Error, Result};
@@ -32,6 +33,29 @@ pub(crate) struct Question {
     pub(crate) lines: usize,
     /// Moves to leave out of the search.
     pub(crate) except: Vec<Move>,
+    pub(crate) bounds: Option<Bounds>,
+}
+
+impl Question {
+    /// What a position is worth.
+    pub(crate) fn new(position: &Chess, nodes: u64) -> Question {
+        Question { position: position.clone(), nodes, lines: 1, except: Vec::new(), bounds: None }
+    }
+}
+
+/// The first score outside these stops a search, and is its answer.
+#[derive(Clone, Debug)]
+pub(crate) struct Bounds {
+    /// Centipawns from White's side.
+    pub(crate) scores: RangeInclusive<i32>,
+    /// Earlier scores are too rough to count.
+    pub(crate) from_nodes: u64,
+}
+
+impl Bounds {
+    fn exclude(&self, scored: &Scored, mover: Color) -> bool {
+        scored.nodes >= self.from_nodes && !self.scores.contains(&scored.score.seen_by(mover).value())
+    }
 }
 
 /// One of the engine's moves with its exact score, from the mover's side.
@@ -100,17 +124,11 @@ impl Analysts {
     }
 
     /// Each position's score from White's side, where the engine gives one.
-    pub(crate) fn evaluate<'a>(
-        &mut self,
-        positions: impl Iterator<Item = &'a Chess>,
-        nodes: u64,
-    ) -> Result<Vec<Option<Score>>> {
-        let ask = |position: &Chess| Question { position: position.clone(), nodes, lines: 1, except: Vec::new() };
-        let questions: Vec<Question> = positions.map(ask).collect();
+    pub(crate) fn evaluate(&mut self, questions: &[Question]) -> Result<Vec<Option<Score>>> {
         let score = |(question, verdicts): (&Question, Vec<Verdict>)| {
             Some(verdicts.first()?.score.seen_by(question.position.turn()))
         };
-        Ok(questions.iter().zip(self.verdicts(&questions)?).map(score).collect())
+        Ok(questions.iter().zip(self.verdicts(questions)?).map(score).collect())
     }
 
     /// Hands the questions out in order, and delivers the answers by index as they finish. After a
@@ -272,7 +290,7 @@ impl Analyst {
         }
         self.child.send(request);
 
-        let mut verdicts = self.verdicts(position, deadline)?;
+        let mut verdicts = self.verdicts(question, deadline)?;
         if verdicts.is_empty() {
             return Ok(Answer::NoScore);
         }
@@ -281,19 +299,26 @@ impl Analyst {
     }
 
     /// Reads a search to its end, and keeps the last exact score of each rank.
-    fn verdicts(&self, position: &Chess, deadline: Instant) -> Result<Vec<Verdict>> {
+    fn verdicts(&mut self, question: &Question, deadline: Instant) -> Result<Vec<Verdict>> {
         struct Ranked {
             score: Score,
             mv: Option<Move>,
         }
 
+        let position = &question.position;
         let asked = format!("position fen {}", fen(position));
         let legal = |word: &str| word.parse::<UciMove>().ok()?.to_move(position).ok();
         let mut ranks = BTreeMap::new();
+        let mut is_stopped = false;
         let best = loop {
             match Output::read(&self.line(deadline, &asked)?) {
-                Output::Progress(Some(scored)) if !scored.is_bound => {
+                Output::Progress(Some(scored)) if !scored.is_bound && !is_stopped => {
                     ranks.insert(scored.rank, Ranked { score: scored.score, mv: scored.first_move.and_then(legal) });
+                    is_stopped =
+                        question.bounds.as_ref().is_some_and(|bounds| bounds.exclude(&scored, position.turn()));
+                    if is_stopped {
+                        self.child.send("stop");
+                    }
                 }
                 Output::BestMove { best, .. } => break legal(best),
                 _ => {}

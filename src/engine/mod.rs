@@ -8,7 +8,7 @@ mod limits;
 mod output;
 mod search;
 
-pub(crate) use analyst::{Analysts, Answer, Question, Verdict};
+pub(crate) use analyst::{Analysts, Answer, Bounds, Question, Verdict};
 pub(crate) use child::{Child, Folder, kill_children};
 pub(crate) use limits::{Allowance, Clock, Limits};
 pub(crate) use output::{DeclaredOption, Output};

@@ -49,6 +49,8 @@ pub(crate) struct Scored<'a> {
     /// `multipv`, from 1.
     pub(crate) rank: usize,
     pub(crate) first_move: Option<&'a str>,
+    /// Searched so far; 0 where the line does not say.
+    pub(crate) nodes: u64,
 }
 
 impl Output<'_> {
@@ -81,18 +83,20 @@ fn read_info(mut words: SplitWhitespace<'_>) -> Output<'_> {
     let mut is_bound = false;
     let mut rank = 1;
     let mut first_move = None;
+    let mut nodes = 0;
     while let Some(word) = words.next() {
         match word {
             "cp" => score = read_score(words.next()).map(Score::Centipawns),
             "mate" => score = read_score(words.next()).map(Score::Mate),
             "lowerbound" | "upperbound" => is_bound = true,
             "multipv" => rank = words.next().and_then(|word| word.parse().ok()).unwrap_or(rank),
+            "nodes" => nodes = words.next().and_then(|word| word.parse().ok()).unwrap_or(nodes),
             "pv" => first_move = words.next(),
             "string" => break,
             _ => {}
         }
     }
-    Output::Progress(score.map(|score| Scored { score, is_bound, rank, first_move }))
+    Output::Progress(score.map(|score| Scored { score, is_bound, rank, first_move, nodes }))
 }
 
 fn read_score(word: Option<&str>) -> Option<i16> {
@@ -116,7 +120,7 @@ mod tests {
     use super::*;
 
     fn scored(score: Score, is_bound: bool, rank: usize, first_move: Option<&str>) -> Output<'_> {
-        Output::Progress(Some(Scored { score, is_bound, rank, first_move }))
+        Output::Progress(Some(Scored { score, is_bound, rank, first_move, nodes: 0 }))
     }
 
     fn option(name: &str, is_button: bool) -> Output<'_> {

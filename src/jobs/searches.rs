@@ -111,7 +111,7 @@ fn question(draft: &Draft, graph: &Graph, task: &Task) -> Question {
         except.extend(node.edges.iter().filter(|edge| edge.value.is_some()).map(|edge| edge.mv));
         except.extend(node.searches().filter_map(|search| search.best));
     }
-    Question { position: here.position, nodes: task.nodes, lines: 1, except }
+    Question { except, ..Question::new(&here.position, task.nodes) }
 }
 
 fn no_scores(engine: &Path) -> Error {

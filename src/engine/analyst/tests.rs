@@ -28,7 +28,7 @@ fn first_move(san: &str) -> Move {
 }
 
 fn question(except: Vec<Move>) -> Question {
-    Question { position: Chess::default(), nodes: 10, lines: 1, except }
+    Question { except, ..Question::new(&Chess::default(), 10) }
 }
 
 fn ask(on_go: &str, except: Vec<Move>) -> Result<Answer> {
@@ -50,6 +50,16 @@ fn excepted_moves_are_not_searched_and_never_answered() {
     assert_eq!(ask(obeys, all).unwrap().verdicts(), [Verdict { mv: first_move("c4"), score: Score::Centipawns(7) }]);
     assert_eq!(ask(PLAYS_E4, vec![first_move("e4")]).unwrap(), Answer::OnlyExcepted);
     assert_eq!(ask("echo info score cp 9 upperbound; echo bestmove e2e4", Vec::new()).unwrap(), Answer::NoScore);
+}
+
+#[test]
+fn a_search_is_stopped_at_its_first_deep_score_outside_the_bounds() {
+    let says = |cp: i32, nodes: u32| format!("echo info nodes {nodes} score cp {cp} pv e2e4");
+    let until_stopped = "read next; [ $next = stop ] || exit";
+    let script = [&says(90, 1), &says(20, 5), &says(70, 6), until_stopped, &says(30, 7), "echo bestmove e2e4"];
+    let folder = tempfile::tempdir().unwrap();
+    let bounded = Question { bounds: Some(Bounds { scores: 0..=50, from_nodes: 5 }), ..question(Vec::new()) };
+    assert_eq!(engine(folder.path(), &script.join("; ")).evaluate(&[bounded]).unwrap(), [Some(Score::Centipawns(70))]);
 }
 
 #[test]

@@ -1,13 +1,14 @@
-//! Tells which candidates lie in a window, with as few full searches as it can.
+//! Tells which candidates lie in a window, and stops each search as soon as it strays from there.
 
 use super::Window;
-use crate::chess::Line;
-use crate::engine::{Analysts, Question, Verdict};
+use crate::chess::{Line, Score};
+use crate::engine::{Analysts, Bounds, Question, Verdict};
 use crate::error::Result;
 use crate::format::suite::Opening;
 
-/// A screening search has this fraction of the nodes.
-pub(super) const SCREENING: u64 = 12;
+/// Screening starts at this fraction of a search's nodes, and lets its score stray so far from the window.
+const SCREENING: u64 = 32;
+const SLACK: i32 = 15;
 /// With fewer nodes for each move that it scores, a search tells nothing.
 const MIN_NODES: u64 = 2000;
 /// How far two evaluations of one position may differ.
@@ -16,14 +17,14 @@ pub(super) const DRIFT: i32 = 30;
 #[derive(Debug)]
 pub(super) struct Candidate {
     pub(super) line: Line,
-    /// A search as good as the screening has put it in the window already.
+    /// It is expected in the window, and so is not screened.
     pub(super) is_vouched: bool,
 }
 
 #[derive(Debug)]
 pub(super) enum Finding {
     Fits(Opening),
-    /// The screening put it just outside. It is worth a full search if nothing better turns up.
+    /// The screening stopped it just outside. It is worth a full search if nothing better turns up.
     Near(Line),
     Outside,
 }
@@ -44,40 +45,32 @@ impl Examiner {
 
     /// One finding for each candidate. Only a full search lets one in.
     pub(super) fn examine(&mut self, candidates: Vec<Candidate>) -> Result<Vec<Finding>> {
-        let distances = self.screen(&candidates)?;
-        let promising = candidates.iter().zip(&distances).filter(|(_, distance)| **distance == 0);
-        let mut scores = Vec::new().into_iter();
+        let mut scores = vec![None; candidates.len()];
         if self.window.is_some() || self.wants_scores {
-            let positions = promising.map(|(candidate, _)| candidate.line.position());
-            scores = self.analysts.evaluate(positions, self.nodes)?.into_iter();
+            let questions: Vec<Question> = candidates.iter().map(|candidate| self.question(candidate)).collect();
+            scores = self.analysts.evaluate(&questions)?;
         }
-        let finding = |(Candidate { line, .. }, distance): (Candidate, i32)| match distance {
-            0 => {
-                let score = scores.next().flatten();
-                let fits = self.window.is_none_or(|window| window.holds(score));
-                if fits { Finding::Fits(Opening { line, score }) } else { Finding::Outside }
-            }
-            ..=DRIFT => Finding::Near(line),
-            _ => Finding::Outside,
-        };
-        Ok(candidates.into_iter().zip(distances).map(finding).collect())
+        Ok(candidates.into_iter().zip(scores).map(|(candidate, score)| self.finding(candidate, score)).collect())
     }
 
-    /// How far outside the window a short search puts each.
-    fn screen(&mut self, candidates: &[Candidate]) -> Result<Vec<i32>> {
-        let Some(window) = self.window else { return Ok(vec![0; candidates.len()]) };
-        let unknown = candidates.iter().filter(|candidate| !candidate.is_vouched);
-        let nodes = self.short_search(SCREENING, 1);
-        let mut scores = self.analysts.evaluate(unknown.map(|candidate| candidate.line.position()), nodes)?.into_iter();
-        let distance = |candidate: &Candidate| {
-            if candidate.is_vouched { 0 } else { scores.next().flatten().map_or(0, |score| window.distance(score)) }
+    fn question(&self, candidate: &Candidate) -> Question {
+        let screen =
+            |window: Window| Bounds { scores: window.widened(SLACK), from_nodes: self.short_search(SCREENING, 1) };
+        let bounds = self.window.filter(|_| !candidate.is_vouched).map(screen);
+        Question { bounds, ..Question::new(candidate.line.position(), self.nodes) }
+    }
+
+    fn finding(&self, Candidate { line, is_vouched }: Candidate, score: Option<Score>) -> Finding {
+        let Some(window) = self.window.filter(|window| !window.holds(score)) else {
+            return Finding::Fits(Opening { line, score });
         };
-        Ok(candidates.iter().map(distance).collect())
+        let is_near = score.is_some_and(|score| (SLACK + 1..=SLACK + DRIFT).contains(&window.distance(score)));
+        if is_near && !is_vouched { Finding::Near(line) } else { Finding::Outside }
     }
 
     /// The engine's best few moves at the end of each line.
     pub(super) fn alternatives(&mut self, lines: &[Line], count: usize, nodes: u64) -> Result<Vec<Vec<Verdict>>> {
-        let ask = |line: &Line| Question { position: line.position().clone(), nodes, lines: count, except: Vec::new() };
+        let ask = |line: &Line| Question { lines: count, ..Question::new(line.position(), nodes) };
         self.analysts.verdicts(&lines.iter().map(ask).collect::<Vec<_>>())
     }
 }

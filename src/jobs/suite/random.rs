@@ -2,7 +2,7 @@
 
 use shakmaty::ByColor;
 
-use super::examiner::{Candidate, Examiner, Finding, SCREENING};
+use super::examiner::{Candidate, Examiner, Finding};
 use super::{PATIENCE, Request, is_fresh};
 use crate::chess::{BACK_RANKS, KeySet, Line, chess960_start};
 use crate::error::Result;
@@ -11,6 +11,8 @@ use crate::play::{Book, Choice, Dice};
 use crate::report::Report;
 
 const BATCH: usize = 32;
+/// The search that a move is drawn from has this fraction of the nodes.
+const ROUGH_CHOICE: u64 = 12;
 const ALTERNATIVES: usize = 4;
 /// A move is good within this many centipawns of the best.
 const GOOD: i32 = 30;
@@ -99,7 +101,7 @@ fn extend(sprouts: &mut [OpenLine], book: Option<&Book>, examiner: Option<&mut E
     }
     let Some(examiner) = examiner else { return Ok(()) };
     let lines: Vec<Line> = unbooked.iter().map(|sprout| sprout.line.clone()).collect();
-    let found = examiner.alternatives(&lines, ALTERNATIVES, examiner.short_search(SCREENING, ALTERNATIVES))?;
+    let found = examiner.alternatives(&lines, ALTERNATIVES, examiner.short_search(ROUGH_CHOICE, ALTERNATIVES))?;
     for (sprout, mut verdicts) in unbooked.into_iter().zip(found) {
         let best = verdicts.iter().map(|verdict| verdict.score.value()).max().unwrap_or(0);
         verdicts.retain(|verdict| best - verdict.score.value() <= GOOD);

@@ -1,5 +1,6 @@
 //! The evaluations that a suite accepts.
 
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use crate::chess::Score;
@@ -25,6 +26,10 @@ impl Window {
     pub(super) fn core(self) -> Window {
         let edge = MAX_EDGE.min((self.high - self.low) / 4);
         Window { low: self.low + edge, high: self.high - edge }
+    }
+
+    pub(super) fn widened(self, margin: i32) -> RangeInclusive<i32> {
+        self.low - margin..=self.high + margin
     }
 
     /// How far outside a score lies.
