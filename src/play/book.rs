@@ -7,6 +7,7 @@ use shakmaty::{Chess, Move, Position};
 
 use super::pick::strongest;
 use super::policy::sort;
+use super::transposing::Transposing;
 use super::{Candidate, Dropped, Experience, Origin, Policy, Stage, Steering};
 use crate::book::{self, Opened, Reached, Source, Stack, Walk};
 use crate::chess::{Edge, FIFTY_MOVE_PLIES, Key, Line, Node, Value};
@@ -185,11 +186,8 @@ impl Book {
         let node = self.known(place);
         let mut moves = route.to_vec();
         if stage == Stage::Lost {
-            for known in settings.policy.rank(&node, |mv| barred(place, settings, mv)) {
-                if known.is_playable() && steering.is_on_the_way(place.key.after(place.position, known.edge.mv)) {
-                    moves.push((known.edge.mv, known.weight));
-                }
-            }
+            let known = settings.policy.rank(&node, |mv| barred(place, settings, mv));
+            moves.extend(Transposing { book: &self.reference, steering }.ways(place.key, place.position, &known));
             if !moves.is_empty() {
                 probe.stage = Stage::Approaching;
             }

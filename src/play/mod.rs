@@ -8,6 +8,7 @@ mod policy;
 mod steering;
 #[cfg(test)]
 mod tests;
+mod transposing;
 
 pub(crate) use book::{Book, Probe, Settings};
 pub(crate) use experience::{Experience, Lesson};

@@ -1,9 +1,12 @@
 //! Steering a game towards the openings that a query selects.
 
-use shakmaty::{Chess, Move};
+use shakmaty::{Bitboard, Board, ByColor, ByRole, Chess, Color, Move, Piece, Position, Role};
 
 use crate::chess::{Key, KeyMap, KeySet};
 use crate::library::{Hit, Library, Selection};
+
+/// Later moves of a row do not help a game to transpose into it.
+const TRANSPOSING_PLIES: usize = 20;
 
 type MoveCounts = KeyMap<Vec<(Move, u64)>>;
 
@@ -29,6 +32,8 @@ pub(crate) struct Steering {
     entrances: KeySet,
     /// Positions of selected rows at or past the opening.
     reached: KeySet,
+    /// The squares on which each kind of piece stands early in the selected rows.
+    trodden: ByColor<ByRole<Bitboard>>,
     /// The query only leaves openings out, so the whole book is open from the start.
     is_open: bool,
     /// The positions of each opening that is left out.
@@ -58,6 +63,12 @@ impl Steering {
             let keys = &variation.line.keys()[hit.ply..];
             steering.entrances.extend(keys.first().filter(|key| !hit.by_category || !shared.contains(key)));
             steering.reached.extend(keys);
+            for (position, _) in variation.line.steps().take(TRANSPOSING_PLIES) {
+                steering.tread(position.board());
+            }
+            if variation.line.len() <= TRANSPOSING_PLIES {
+                steering.tread(variation.line.position().board());
+            }
         }
         for (_, variation) in rows() {
             let mut inside = false;
@@ -74,6 +85,17 @@ impl Steering {
             }
         }
         steering
+    }
+
+    fn tread(&mut self, board: &Board) {
+        for piece in pieces() {
+            self.trodden[piece.color][piece.role] |= board.by_piece(piece);
+        }
+    }
+
+    /// Whether every piece stands where some selected row has one, as it must for the game to transpose.
+    pub(super) fn has_trodden(&self, board: &Board) -> bool {
+        pieces().all(|piece| board.by_piece(piece).is_subset(self.trodden[piece.color][piece.role]))
     }
 
     /// `keys` are the game's positions, with the present one last.
@@ -126,6 +148,10 @@ impl Steering {
     pub(super) fn is_on_the_way(&self, key: Key) -> bool {
         self.approach.contains_key(&key) || self.reached.contains(&key)
     }
+}
+
+fn pieces() -> impl Iterator<Item = Piece> {
+    Color::ALL.into_iter().flat_map(|side| Role::ALL.map(|role| role.of(side)))
 }
 
 fn avoided_positions(library: &Library, selection: &Selection, hits: &[Hit]) -> KeySet {

@@ -164,6 +164,27 @@ fn no_book_plays_into_a_threefold_repetition() {
 }
 
 #[test]
+fn an_opening_is_steered_for_by_the_move_orders_of_masters_and_by_no_far_fetched_ones() {
+    let sandbox = Sandbox::new();
+    let mut engine = sandbox.engine("");
+    for (opening, moves, replies) in [
+        ("KID", "c2c4", ["g8f6", "g7g6"]),
+        ("KID", "g1f3 g8f6 g2g3", ["g7g6", "d7d6"]),
+        ("London", "d2d4 e7e6", ["g1f3", "c1f4"]),
+        ("Najdorf", "e2e4 c7c5 b1c3", ["d7d6", "a7a6"]),
+    ] {
+        engine.set("Opening", opening);
+        let answer = engine.answer(moves);
+        let is_steered = replies.iter().any(|reply| answer.contains(&format!("bestmove {reply}")));
+        assert!(is_steered && !answer.contains("unreachable"), "{opening}: {answer}");
+    }
+    for opening in ["Sicilian", "Ruy Lopez"] {
+        engine.set("Opening", opening);
+        assert!(engine.answer("d2d4").contains("unreachable"), "{opening}");
+    }
+}
+
+#[test]
 fn an_opening_is_reached_by_its_usual_order_and_then_opens_the_book() {
     let sandbox = Sandbox::new();
     let mut engine = sandbox.engine("");
