@@ -80,6 +80,7 @@ enum Sides {
 impl Build {
     pub(super) fn run(self) -> Result<()> {
         guard::check(&self.output, kind_for(&self.output), &self.files)?;
+        guard::check_ungrown(&self.output)?;
         let player_color = match self.color {
             Sides::White => Some(Color::White),
             Sides::Black => Some(Color::Black),

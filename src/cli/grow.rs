@@ -88,7 +88,7 @@ impl Grow {
             counted(grown.changed_choices, "position", "positions"),
         ));
         console::note(format!(
-            "{} has {}, and {} still to evaluate",
+            "{} has {}; with the ends of its lines, {} are still to evaluate",
             self.book.display(),
             counted(grown.positions, "position", "positions"),
             grown.unevaluated,

@@ -16,7 +16,7 @@ pub(crate) fn check(output: &Path, kind: Kind, inputs: &[PathBuf]) -> Result<()>
     let named = Kind::by_extension(output);
     if let Some(named) = named.filter(|&named| kind.is_book() && named != kind) {
         return Err(Error::Usage(format!(
-            "{} is named as {named}, and would be overwritten by {kind}; give -o the right extension",
+            "{} is named as {named}, but what is written is {kind}; give -o the right extension",
             output.display()
         )));
     }
@@ -37,6 +37,19 @@ pub(crate) fn check(output: &Path, kind: Kind, inputs: &[PathBuf]) -> Result<()>
         "{} holds {found}, which would be overwritten by {kind}; give -o another name, or delete the file first",
         output.display()
     )))
+}
+
+/// Refuses to replace hours of an engine's work by a book that has none.
+pub(crate) fn check_ungrown(output: &Path) -> Result<()> {
+    let book = output.is_file().then(|| Stored::open(output).and_then(tbk::Reader::open_unchecked));
+    if book.and_then(Result::ok).is_some_and(|book| book.notes().nodes.is_some()) {
+        return Err(Error::Usage(format!(
+            "{} has been grown, and its evaluations would be lost; give -o another name and `tabiya merge` the two, \
+             or delete the file first",
+            output.display()
+        )));
+    }
+    Ok(())
 }
 
 /// Refuses an output folder that is one of the inputs.

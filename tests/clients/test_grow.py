@@ -66,9 +66,22 @@ def test_a_tbk_holds_the_results_that_python_chess_counts():
     assert book.find(chess.polyglot.zobrist_hash(chess.Board()))["moves"]
 
 
+def test_a_grown_book_is_not_built_over_and_takes_new_games_by_merge():
+    build()
+    grow("--positions", 20)
+    before = moves("")["e4"]
+    Path("new.pgn").write_text("1. e4 e5 1-0\n")
+    assert "has been grown" in tabiya("build", "new.pgn", "--min-games", 1, "-o", "book.tbk", status=2).stderr
+    tabiya("build", "new.pgn", "--min-games", 1, "-o", "new.tbk")
+    tabiya("merge", "book.tbk", "new.tbk", "--mode", "sum", "-o", "book.tbk")
+    after = moves("")["e4"]
+    assert before["eval"] is not None
+    assert (after["games"], after["eval"]) == (before["games"] + 1, before["eval"])
+
+
 def test_it_evaluates_punishes_extends_and_backs_up():
     build()
-    assert "and 0 still to evaluate" in grow("--positions", 150)
+    assert " 0 are still to evaluate" in grow("--positions", 150)
     damiano = moves("e4 e5 Nf3")["f6"]
     assert not damiano["playable"]
     assert damiano["line"][:2] in (["f7f6", "f3e5"], ["f7f6", "f1c4"], ["f7f6", "d2d4"])
