@@ -28,9 +28,10 @@ def ask(engine: "subprocess.Popen[bytes]", request: bytes, answer: bytes) -> flo
     return time.perf_counter() - started
 
 
-def main(folder: Path) -> None:
+def compare(folder: Path, *selection: str) -> None:
     book = folder / "book.bin"
-    subprocess.run([TABIYA, "export", "-o", book], check=True, capture_output=True)
+    subprocess.run([TABIYA, "export", *selection, "-o", book], check=True, capture_output=True)
+    print(f"a .bin of {book.stat().st_size / 2**20:.1f} MiB")
     settings = folder / "polyglot.ini"
     settings.write_text(f"[PolyGlot]\nEngineCommand={find('stockfish')}\nBook=true\nBookFile={book}\n[Engine]\n")
     commands: dict[str, Command] = {
@@ -50,9 +51,11 @@ def main(folder: Path) -> None:
     for name, engine in engines.items():
         engine.communicate(b"quit\n")
         median = statistics.median(trips[name])
-        print(f"{name}: {1e6 * median:.0f} µs, {median / statistics.median(trips['polyglot']):.2f} of polyglot's")
+        print(f"  {name}: {1e6 * median:.0f} µs, {median / statistics.median(trips['polyglot']):.2f} of polyglot's")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+        # One is small enough to be held in memory, and the other is searched on disk.
+        compare(Path(scratch), "--opening", "Sicilian")
+        compare(Path(scratch))
