@@ -75,7 +75,7 @@ pub(super) fn note_written(summary: Option<&dyn Display>, written: &Written, pat
 
 pub(super) fn note_guesses(guesses: u64) {
     if guesses > 0 {
-        note("positions without moves that the book lacks were named after the one most like them, which can be wrong");
+        note("some openings' names are guesses: their positions came without moves, and the book lacks them");
     }
 }
 

@@ -49,6 +49,7 @@ struct GapReportView {
     gaps: Vec<PlaceView>,
     ends: Vec<PlaceView>,
     mistakes: Vec<MistakeView>,
+    unchecked: usize,
 }
 
 #[derive(Serialize)]
@@ -112,6 +113,7 @@ impl Adviser<'_> {
             gaps: found.gaps.iter().map(suggested).collect(),
             ends: found.ends.iter().map(suggested).collect(),
             mistakes: mistakes.collect(),
+            unchecked: found.unchecked,
         }
     }
 
@@ -144,6 +146,13 @@ impl Adviser<'_> {
             let before = place.line.prefix(place.line.len() - 1);
             let better = better.map_or("the best".into(), |mv| numbered(before.position(), mv));
             lines.extend(self.describe(place, Some(format!("{score}, where {better} is {best}"))));
+        }
+        if found.unchecked > 0 {
+            let moves = counted(found.unchecked, "move", "moves");
+            lines.extend([
+                String::new(),
+                format!("Not checked for mistakes, as the book has no value: {moves} of yours."),
+            ]);
         }
         lines
     }

@@ -3,6 +3,7 @@
 //! vampirc-uci cannot do this job: it panics on `seldepth 256`, reads nothing after `wdl`, and
 //! rejects `bestmove (none)` and most string options.
 
+use std::ops::RangeInclusive;
 use std::str::SplitWhitespace;
 
 use crate::chess::Score;
@@ -38,6 +39,8 @@ pub(crate) enum Output<'a> {
 pub(crate) struct DeclaredOption {
     pub(crate) name: String,
     pub(crate) is_button: bool,
+    /// Of a number.
+    pub(crate) range: Option<RangeInclusive<i64>>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -112,7 +115,10 @@ fn read_option(words: SplitWhitespace<'_>) -> Option<DeclaredOption> {
     if length == 0 {
         return None;
     }
-    Some(DeclaredOption { name: words[..length].join(" "), is_button: words[length + 1] == "button" })
+    let (name, rest) = words.split_at(length);
+    let number = |label: &str| rest.windows(2).find(|pair| pair[0] == label)?[1].parse().ok();
+    let range = number("min").zip(number("max")).filter(|_| rest[1] == "spin").map(|(min, max)| min..=max);
+    Some(DeclaredOption { name: name.join(" "), is_button: rest[1] == "button", range })
 }
 
 #[cfg(test)]
@@ -124,7 +130,7 @@ mod tests {
     }
 
     fn option(name: &str, is_button: bool) -> Output<'_> {
-        Output::Option(DeclaredOption { name: name.into(), is_button })
+        Output::Option(DeclaredOption { name: name.into(), is_button, range: None })
     }
 
     #[test]

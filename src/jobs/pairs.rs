@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use shakmaty::{ByColor, Color};
 
 use super::naming::{Families, Namer};
-use crate::chess::{Key, KeySet, Line, Outcome, Results, excerpt};
+use crate::chess::{Key, KeySet, Line, Outcome, Results, counted, excerpt};
 use crate::error::{Error, Result};
 use crate::format::pgn::{self, Batch, Files, Game};
 use crate::games::{GameFilter, Summary};
@@ -60,7 +60,11 @@ pub(crate) fn read_match(
     let player = named.cloned().ok_or_else(|| {
         Error::Unmet(format!("nobody has that name; the first game is \"{}\"'s", excerpt(&first.players.white)))
     })?;
-    games.retain(|game| game.players.iter().any(|name| *name == player));
+    let others = games.extract_if(.., |game| game.players.iter().all(|name| *name != player)).count();
+    if others > 0 {
+        let left_out = counted(others, "game of other players is", "games of other players are");
+        report.warn(&format!("{left_out} left out; --player names whose match it is"));
+    }
     if games.iter().any(|game| game.players.white == game.players.black) {
         let cause =
             format!("both sides of a game are called \"{}\"; give the engines names of their own", excerpt(&player));

@@ -48,6 +48,8 @@ pub(crate) struct GapReport {
     /// Where a line stops, whoever is to move.
     pub(crate) ends: Vec<Place>,
     pub(crate) mistakes: Vec<Mistake>,
+    /// The owner's moves that no book has a value for.
+    pub(crate) unchecked: usize,
 }
 
 pub(crate) struct Request<'a> {
@@ -76,13 +78,16 @@ pub(crate) fn survey(request: &Request) -> Result<GapReport> {
         )));
     }
     let mut verdicts = Vec::new();
+    let mut unchecked = 0;
     let mut positions = Vec::new();
     let chances = Chances::new(repertoire, opponents, vec![opening.clone()], |here| {
         positions.push(here.position.clone());
-        if here.position.turn() == repertoire.color {
-            verdicts.extend(
-                repertoire.moves(here.key).filter_map(|mv| Some((here.index, mv, judge(opponents, here, mv)?))),
-            );
+        for mv in repertoire.moves(here.key).filter(|_| here.position.turn() == repertoire.color) {
+            match judge(opponents, here, mv) {
+                Some(verdict) if verdict.is_mistake() => verdicts.push((here.index, mv, verdict)),
+                Some(_) => {}
+                None => unchecked += 1,
+            }
         }
         Ok(())
     })?;
@@ -116,6 +121,7 @@ pub(crate) fn survey(request: &Request) -> Result<GapReport> {
         gaps: likeliest(&chances, gaps, limit),
         ends: likeliest(&chances, ends.collect(), limit),
         mistakes: verdicts.into_iter().take(limit).map(mistake).collect(),
+        unchecked,
     })
 }
 
@@ -142,6 +148,13 @@ struct Verdict {
     better: Option<Move>,
 }
 
+impl Verdict {
+    fn is_mistake(&self) -> bool {
+        MISTAKE.judge(Some(self.score), Some(self.best)).is_some()
+    }
+}
+
+/// `None` where the move has no value.
 fn judge(book: &Book, here: &Reached, mv: Move) -> Option<Verdict> {
     let node = book.valued_nodes(here.key, &here.position).find(|node| node.best_score().is_some())?;
     let best = node.best_score()?;
@@ -153,7 +166,7 @@ fn judge(book: &Book, here: &Reached, mv: Move) -> Option<Verdict> {
     let score = node.value(mv).map(|value| value.score).or_else(by_transposition)?;
     let mut known = node.edges.iter().map(|edge| edge.mv).chain(node.searches().filter_map(|search| search.best));
     let better = known.find(|&other| node.value(other).is_some_and(|value| value.score == best));
-    MISTAKE.judge(Some(score), Some(best)).map(|_| Verdict { score, best, better })
+    Some(Verdict { score, best, better })
 }
 
 /// The book's favourite, unless another of its moves brings the game back to what is known already.

@@ -81,12 +81,23 @@ impl Settings {
         for setting in self.wanted.iter_mut().filter(|setting| !setting.is_sent) {
             setting.is_sent = true;
             match find(&self.declared, &setting.name) {
-                Some(DeclaredOption { name, is_button: true }) => {
+                Some(DeclaredOption { name, is_button: true, .. }) => {
                     lines.push(format!("setoption name {name}"));
                     pressed.push(name.clone());
                 }
-                Some(DeclaredOption { name, is_button: false }) => {
-                    lines.push(format!("setoption name {name} value {}", setting.value.as_deref().unwrap_or("")));
+                Some(DeclaredOption { name, is_button: false, range }) => {
+                    let value = setting.value.as_deref().unwrap_or("");
+                    // Stockfish ignores such a value without a word.
+                    if let Some(range) = range
+                        && !value.parse().is_ok_and(|number| range.contains(&number))
+                    {
+                        let (min, max) = (range.start(), range.end());
+                        out.say(format!(
+                            "{name} is from {min} to {max}, so the engine may ignore `{}`",
+                            excerpt(value)
+                        ));
+                    }
+                    lines.push(format!("setoption name {name} value {value}"));
                 }
                 None if options::is_shared(&setting.name) => {}
                 None => {

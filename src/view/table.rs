@@ -12,7 +12,9 @@ pub(crate) fn reason(dropped: Dropped) -> String {
         Dropped::Marked(mark) => format!("marked {}", mark.symbol()),
         Dropped::NoWeight => "weight 0".into(),
         Dropped::Loses(loss) => format!("loses {loss} cp, over BookMaxLoss"),
-        Dropped::FallsBehind(loss) => format!("loses {loss} cp, over half of BookMaxLoss, and ends a pawn down"),
+        Dropped::FallsBehind(loss) => {
+            format!("loses {loss} cp, over half of BookMaxLoss, and its value is -1.00 or worse")
+        }
         Dropped::LosesByMate => "loses by a mate, over BookMaxLoss".into(),
         Dropped::KeepsLosing => "keeps losing in Experience".into(),
         Dropped::Avoided => "enters an opening that is left out with `not`".into(),

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import chess
-from harness import PATIENCE, Gui, heard, lives, scripted, wait_for
+from harness import PATIENCE, Gui, find, heard, lives, scripted, wait_for
 
 OUT_OF_BOOK = "position startpos moves a2a3 a7a5 h2h3 h7h5"
 
@@ -37,6 +37,14 @@ def test_options_are_listed_once_and_forwarded():
         "Clear Hash",
         "Ponder value true",
     ]
+
+
+def test_a_value_outside_the_delegates_range_is_reported():
+    with Gui("--engine", find("stockfish")) as gui:
+        gui.ask("uci", "uciok")
+        assert gui.ask("setoption name UCI_Elo value 1600\nisready", "readyok") == ["readyok"]
+        said = gui.ask("setoption name UCI_Elo value 800\nisready\nisready", "readyok") + gui.ask("", "readyok")
+    assert any("UCI_Elo is from 13" in line for line in said)
 
 
 def test_it_gets_canonical_moves_and_the_guis_limits_and_its_info_is_relayed():

@@ -97,3 +97,12 @@ fn games_are_paired_by_opening_in_whatever_order_they_end() {
     sandbox.write("same.pgn", games[0].replace("old", "new"));
     sandbox.fails("report same.pgn", 65, "names of their own");
 }
+
+#[test]
+fn a_report_says_that_it_leaves_out_another_match() {
+    let sandbox = Sandbox::new();
+    let game = |white: &str, black: &str| format!("[White \"{white}\"]\n[Black \"{black}\"]\n\n1. e4 e5 1-0\n\n");
+    sandbox.write("two.pgn", game("A", "B") + &game("B", "A") + &game("C", "D"));
+    let ran = sandbox.run("report two.pgn");
+    assert!(ran.out.contains("A against B: 2 games") && ran.err.contains("1 game of other players"), "{ran:?}");
+}

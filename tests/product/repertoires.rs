@@ -62,6 +62,16 @@ fn own_moves_that_lose_are_listed_unless_they_are_marked() {
     assert!(mistakes[0]["moves"][3] == "f7f6" && ["b8c6", "g8f6"].iter().any(|mv| mistakes[0]["suggestion"] == *mv));
 }
 
+#[test]
+fn own_moves_without_a_value_are_said_to_be_unchecked() {
+    let sandbox = Sandbox::new();
+    sandbox.write("known.pgn", "1. e4 c6 2. d4 d5 *");
+    sandbox.write("odd.pgn", "1. e4 c6 2. d4 d5 3. Kd2 Kd7 4. Ke3 Kd6 *");
+    assert!(!sandbox.ok("gaps known.pgn --color black").contains("Not checked"));
+    assert!(sandbox.ok("gaps odd.pgn --color black").contains("no value: 2 moves of yours"));
+    assert_eq!(sandbox.json("gaps odd.pgn --color black")["unchecked"], 2);
+}
+
 fn game(white: &str, black: &str, moves: &str) -> String {
     format!(
         "[Event \"Rated Blitz game\"]\n[White \"{white}\"]\n[Black \"{black}\"]\n[Result \"0-1\"]\n\n{moves} 0-1\n\n"

@@ -25,7 +25,8 @@ pub(super) fn no_match(library: &Library, term: &str) -> Error {
             names => format!("did you mean: {names}"),
         },
     };
-    Error::Unmet(format!("no match for `{}`; {advice}", excerpt(term)))
+    let separator = if term.contains(',') { " (several openings take a `;` between them)" } else { "" };
+    Error::Unmet(format!("no match for `{}`{separator}; {advice}", excerpt(term)))
 }
 
 /// The rows with a word that starts with each of the typed ones, the best known first.
