@@ -127,6 +127,7 @@ impl Openings {
             if self.aims[side].query != query {
                 let other = &self.aims[!side];
                 self.aims[side] = if other.query == query { other.clone() } else { self.aim(query, out) };
+                self.said.lost = false;
             }
         }
         self.prepare_learning(options);
