@@ -93,7 +93,7 @@ def test_it_evaluates_punishes_extends_and_backs_up():
     with Gui("--book", "book.tbk") as gui:
         info = gui.ask("setoption name BookPolicy value strongest\nposition startpos moves e2e4\ngo", "bestmove")[-2]
     strongest = max(moves("e4").values(), key=lambda move: (move["eval"], move["weight"]))
-    assert info == f"info depth 0 score cp {strongest['eval']} pv {' '.join(strongest['line'][:8])}"
+    assert info == f"info depth 0 score cp {strongest['eval']} pv {' '.join(strongest['line'][:6])}"
 
 
 def test_shallow_never_replaces_deep_and_no_score_erases_one():
@@ -129,7 +129,8 @@ def test_an_interrupted_run_loses_nothing(how):
 
 def test_a_crashing_engine_is_restarted():
     build()
-    assert "and 0 still" in tabiya("grow", "book.tbk", "--engine", scripted("crash", 2), "--threads", 1).stderr
+    ran = tabiya("grow", "book.tbk", "--engine", scripted("crash", 2), "--threads", 1)
+    assert " 0 are still to evaluate" in ran.stderr
 
 
 def test_books_grown_apart_join_without_counting_their_games_twice():
