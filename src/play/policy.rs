@@ -192,7 +192,7 @@ impl Scale {
         let played = || node.edges.iter().filter(|edge| edge.games() > 0 && !edge.is_own);
         let count = played().count();
         let usual_games = (count > 0).then(|| played().map(Edge::current_games).sum::<f64>() / count as f64);
-        let has_fractions = node.edges.iter().any(|edge| !edge.is_own && (edge.value.is_some() || edge.old_games > 0));
+        let has_fractions = best.is_some() || node.edges.iter().any(|edge| !edge.is_own && edge.old_games > 0);
         let unit_is_given = node.edges.iter().any(|edge| edge.edit.is_some());
         Scale { best, usual_games, unit: if has_fractions && !unit_is_given { FINE_UNIT } else { 1.0 } }
     }
@@ -218,6 +218,8 @@ impl Scale {
                 self.unit
                     * (popularity * (-loss / GAMES_HALVING).exp2() + ENGINE_GAMES * (-loss / ENGINE_HALVING).exp2())
             }
+            // The engine's games went to another move. One game cannot vouch for this one, and many can.
+            None if self.best.is_some() => self.unit * popularity * popularity / (popularity + ENGINE_GAMES),
             None => self.unit * popularity,
         };
         let is_known = edge.is_human() || edge.value.is_some();
