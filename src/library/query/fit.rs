@@ -113,7 +113,7 @@ impl Wording {
     }
 
     fn form(&self, parts: &[Part]) -> Form {
-        let mut words = parts.iter().filter(|part| self.is_about(part)).flatten();
+        let mut words = parts.iter().filter(|part| self.is_about(part)).flat_map(|part| part.iter());
         let is_derived = words.any(|word| is_qualifier(word) && !self.required.contains(word));
         if is_derived { Form::Derived } else { Form::Itself }
     }

@@ -1,6 +1,7 @@
 //! Names as queries see them: folded words in parts, and the role of each word.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use crate::library::Library;
 
@@ -88,26 +89,30 @@ fn fold_word(word: &str) -> String {
     if word.len() >= SHORTEST_PLURAL { word.trim_end_matches('s').to_owned() } else { word }
 }
 
-/// The words between two colons or commas of a name.
-pub(super) type Part = Vec<String>;
+/// The words between two colons or commas of a name. Hundreds of rows can share one.
+pub(super) type Part = Arc<[String]>;
+
+/// The parts that each piece of text makes.
+type KnownParts<'a> = HashMap<&'a str, Vec<Part>>;
 
 /// A row's name from its family down, such as `sicilian defense`, `najdorf variation`, `english attack`.
 #[derive(Debug)]
 pub(super) struct Name {
-    pub(super) parts: Vec<Part>,
+    pub(super) parts: Box<[Part]>,
 }
 
 impl Name {
-    fn read(text: &str) -> Name {
+    fn read<'a>(text: &'a str, known: &mut KnownParts<'a>) -> Name {
         let mut parts = Vec::new();
         for piece in text.split([':', ',']) {
-            parts.extend(fold(piece).chunk_by(|_, next| !is_answer(next)).map(<[String]>::to_vec));
+            let read = || fold(piece).chunk_by(|_, next| !is_answer(next)).map(Part::from).collect();
+            parts.extend_from_slice(known.entry(piece).or_insert_with(read));
         }
-        Name { parts }
+        Name { parts: parts.into() }
     }
 
     pub(super) fn words(&self) -> impl Iterator<Item = &String> {
-        self.parts.iter().flatten()
+        self.parts.iter().flat_map(|part| part.iter())
     }
 
     pub(super) fn is(&self, words: &[String]) -> bool {
@@ -122,7 +127,7 @@ impl Name {
     pub(super) fn depth_of(&self, words: &[String]) -> Option<usize> {
         let mut rest = words;
         for (index, part) in self.parts.iter().enumerate() {
-            rest = rest.strip_prefix(part.as_slice())?;
+            rest = rest.strip_prefix(&part[..])?;
             if rest.is_empty() {
                 return Some(index + 1);
             }
@@ -150,9 +155,13 @@ pub(crate) struct Names {
 impl Names {
     pub(super) fn of(library: &Library) -> &Names {
         library.folded_names.get_or_init(|| {
-            let by_row: Vec<Name> =
-                library.variations().iter().map(|variation| Name::read(variation.label.name().unwrap_or(""))).collect();
-            let vocabulary = by_row.iter().flat_map(Name::words).cloned().collect();
+            let mut known = KnownParts::new();
+            let names = library.variations().iter().map(|variation| variation.label.name().unwrap_or(""));
+            let by_row: Vec<Name> = names.map(|name| Name::read(name, &mut known)).collect();
+            let mut vocabulary = HashSet::new();
+            for part in known.into_values().flatten() {
+                vocabulary.extend(part.iter().cloned());
+            }
             Names { by_row, vocabulary }
         })
     }
