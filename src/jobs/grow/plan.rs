@@ -20,8 +20,9 @@ const MIN_NOVELTY: f64 = 0.02;
 const DEEPENING: u64 = 4;
 /// How often a deeper search finds a better move, roughly.
 const DEEPENING_GAIN: f64 = 0.125;
-/// People look at every named position, and at every move of a likely one, however rarely those are played.
+/// People look at every named position, and at every move of a named or likely one, however rarely those are played.
 const NAMED_INTEREST: f64 = 0.001;
+const NAMED_MOVE_INTEREST: f64 = 0.0001;
 const MOVE_INTEREST: f64 = 0.005;
 /// A round adds at most this part to what is evaluated, so that its findings steer the next.
 const GROWTH: usize = 20;
@@ -100,7 +101,8 @@ fn interest(draft: &Draft, region: &Region, attention: &Attention) -> Vec<f64> {
     let mut interest: Vec<f64> =
         (0..graph.len()).map(|index| if is_named(draft, graph.key(index)) { NAMED_INTEREST } else { 0.0 }).collect();
     for step in graph.steps() {
-        interest[step.to] = interest[step.to].max(MOVE_INTEREST * attention.amounts[step.from]);
+        let least = if is_named(draft, graph.key(step.from)) { NAMED_MOVE_INTEREST } else { 0.0 };
+        interest[step.to] = interest[step.to].max(least).max(MOVE_INTEREST * attention.amounts[step.from]);
     }
     interest
 }
