@@ -30,7 +30,8 @@ impl Engine {
     }
 
     fn time(&mut self, request: &str, until: &str) -> Duration {
-        let (started, mut line) = (Instant::now(), String::new());
+        let started = Instant::now();
+        let mut line = String::new();
         self.child.stdin.as_ref().unwrap().write_all(request.as_bytes()).unwrap();
         while !line.starts_with(until) {
             line.clear();
@@ -76,15 +77,17 @@ fn report(what: &str, ours: f64, theirs: f64) {
 }
 
 fn main() {
-    let (scratch, stockfish, polyglot) = (tempfile::tempdir().unwrap(), find("stockfish"), find("polyglot"));
+    let scratch = tempfile::tempdir().unwrap();
+    let stockfish = find("stockfish");
+    let polyglot = find("polyglot");
     let folder = scratch.path();
     assert!(Command::new(TABIYA).args(["export", "-o", "book.bin"]).current_dir(folder).status().unwrap().success());
     let peer = [&polyglot, "-noini", "-ec", &stockfish, "-pg", "Book=true", "-pg", "BookFile=book.bin"];
     let front_ends: [&[&str]; 2] = [&[TABIYA], &peer];
     println!("| Measure | Tabiya | polyglot | Ratio |\n|---|---|---|---|");
 
-    let (mut engines, request) =
-        (front_ends.map(|command| Engine::start(command, folder)), format!("{IN_BOOK}{CLOCKS}"));
+    let mut engines = front_ends.map(|command| Engine::start(command, folder));
+    let request = format!("{IN_BOOK}{CLOCKS}");
     let [ours, theirs] = medians(50, 200, |which| engines[which].time(&request, "bestmove"));
     report("A book move, ten plies in", ours, theirs);
 

@@ -27,7 +27,8 @@ pub fn rows(bytes: &[u8]) {
 
 /// The parts cover the input, and the quick main line is legal and starts the tree's.
 pub fn pgn(mut bytes: &[u8]) {
-    let (length, mut covered) = (bytes.len(), 0);
+    let length = bytes.len();
+    let mut covered = 0;
     let outcome = pgn::split("fuzz", &mut bytes, pgn::Truncation::Refuse, &mut 0, &mut |batch| {
         covered += batch.parts().map(|part| part.bytes().len()).sum::<usize>();
         for (game, start) in batch.games().filter_map(|game| Some((game, game.start().ok()?))) {

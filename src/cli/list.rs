@@ -21,7 +21,8 @@ pub(super) struct List {
 
 impl List {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let (library, query) = (context.library()?, self.query.join(" "));
+        let library = context.library()?;
+        let query = self.query.join(" ");
         if !self.json {
             return console::print(listing(&library, &query)?);
         }

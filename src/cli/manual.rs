@@ -35,7 +35,8 @@ fn render(mut command: clap::Command, page: &mut Vec<u8>) -> io::Result<()> {
     writeln!(page, ".SH COMMANDS")?;
     for subcommand in command.get_subcommands().flat_map(|parent| [parent].into_iter().chain(parent.get_subcommands()))
     {
-        let (man, mut text) = (Man::new(subcommand.clone()), Vec::new());
+        let man = Man::new(subcommand.clone());
+        let mut text = Vec::new();
         for section in [
             Man::render_synopsis_section,
             Man::render_description_section,

@@ -92,8 +92,9 @@ mod tests {
 
     #[test]
     fn a_long_game_never_eats_into_the_overhead() {
-        let (overhead, increment, mut left) =
-            (Duration::from_millis(30), Duration::from_millis(2), Duration::from_millis(200));
+        let overhead = Duration::from_millis(30);
+        let increment = Duration::from_millis(2);
+        let mut left = Duration::from_millis(200);
         for _ in 0..500 {
             let limits =
                 Limits { clocks: ByColor::new_with(|_| Clock { left: Some(left), increment }), ..Limits::default() };

@@ -282,14 +282,16 @@ mod tests {
         fn a_row_reads_the_same_after_any_other(endings in prop::collection::vec("(g7h8|b|8c6|b8c6|=N|q| |0-0|-0|x){0,4}", 2..9)) {
             let mut reader = Reader::default();
             for row in endings.iter().map(|ending| format!("h2h4g7g5h4g5a7a6g5g6a6a5g6g7a5a4{ending},x")) {
-                let (after, alone) = (reader.read(&row), read(&row));
+                let after = reader.read(&row);
+                let alone = read(&row);
                 prop_assert_eq!((after.line.keys(), after.line.position(), after.fault), (alone.line.keys(), alone.line.position(), alone.fault));
             }
         }
 
         #[test]
         fn rows_round_trip(choices in prop::collection::vec(any::<u8>(), 1..300), name in "(B90 )?[\"a, \n-]{0,4}.{0,9}[\" ,]?") {
-            let (line, label) = (line_of(&choices), Label::read(&name));
+            let line = line_of(&choices);
+            let label = Label::read(&name);
             let rows: Vec<_> = read_all(&write(&line, &label)).collect();
             prop_assert_eq!(rows.len(), 1);
             prop_assert_eq!(&rows[0].1.fault, &None);

@@ -127,10 +127,12 @@ impl Diagram<'_> {
             (x + SQUARE / 2.0, y + SQUARE / 2.0)
         };
         let ((x, y), (to_x, to_y)) = (centre(from), centre(to));
-        let (length, angle) = ((to_x - x).hypot(to_y - y), (to_y - y).atan2(to_x - x).to_degrees());
+        let length = (to_x - x).hypot(to_y - y);
+        let angle = (to_y - y).atan2(to_x - x).to_degrees();
         // Rare moves stay visible as hairlines.
         let width = (share * FULL_ARROW).max(2.0);
-        let (head, neck) = (width * 0.6 + 7.0, length - width * 0.7 - 14.0);
+        let head = width * 0.6 + 7.0;
+        let neck = length - width * 0.7 - 14.0;
         write!(
             svg,
             r##"<g class="arrow" transform="translate({x} {y}) rotate({angle:.1})" opacity=".8" fill="#17703c"><title>{} {:.0}%</title>"##,

@@ -189,10 +189,8 @@ mod tests {
             let mut tallies: Vec<Tally> = memories.iter().map(|&memory| Tally::new(memory, folder.path())).collect();
             let mut expected = BTreeMap::<(Key, Packed), [u32; 3]>::new();
             for index in 0..1_200_000 {
-                let (key, mv) = (
-                    Key(below(1 << (index % 17)).wrapping_mul(0x9e37_79b9_7f4a_7c15)),
-                    Packed(below(3) as u16 * 0x2fff),
-                );
+                let key = Key(below(1 << (index % 17)).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+                let mv = Packed(below(3) as u16 * 0x2fff);
                 let outcome = [Outcome::Loss, Outcome::Draw, Outcome::Win][below(3) as usize];
                 expected.entry((key, mv)).or_default()[outcome as usize] += 1;
                 tallies[index % memories.len()].add(key, mv, outcome).unwrap();

@@ -91,7 +91,8 @@ impl Settings {
                     if let Some(range) = range
                         && !value.parse().is_ok_and(|number| range.contains(&number))
                     {
-                        let (min, max) = (range.start(), range.end());
+                        let min = range.start();
+                        let max = range.end();
                         out.say(format!(
                             "{name} is from {min} to {max}, so the engine may ignore `{}`",
                             excerpt(value)

@@ -250,7 +250,9 @@ proptest! {
     #![proptest_config(seeded(1500))]
     #[test]
     fn each_go_gets_one_legal_move(has_delegate: bool, turns in prop::collection::vec((gui_line(), delegate_line(), 0u64..4000), 0..30)) {
-        let (mut rig, mut game, mut asked) = (Rig::new(has_delegate.then_some("fish")), Line::read(""), Vec::new());
+        let mut rig = Rig::new(has_delegate.then_some("fish"));
+        let mut game = Line::read("");
+        let mut asked = Vec::new();
         for (line, reply, millis) in turns {
             game = line.strip_prefix("position startpos moves").map_or(game, Line::read);
             asked.extend(line.starts_with("go").then(|| game.clone()));

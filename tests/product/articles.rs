@@ -8,7 +8,8 @@ use crate::sandbox::Sandbox;
 
 /// The position at the end of each sequence. A numbered move outside a sequence from move 1 fails.
 fn sequences(text: &str) -> Vec<Chess> {
-    let (mut ends, mut is_open) = (Vec::<Chess>::new(), false);
+    let mut ends = Vec::<Chess>::new();
+    let mut is_open = false;
     for word in text.split_whitespace() {
         let bare = word.trim_start_matches('(').trim_end_matches([',', '.', ':', ';', ')']);
         let numbered = bare.split_once('.').and_then(|(number, mv)| Some((number.parse::<u32>().ok()?, mv)));

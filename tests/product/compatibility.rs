@@ -9,7 +9,8 @@ const TESTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests");
 /// Every recorded line must still be there. `UPDATE_SNAPSHOTS=1` records new ones, and removes none.
 #[track_caller]
 fn assert_snapshot(name: &str, lines: impl IntoIterator<Item = String>) {
-    let (path, now) = (format!("{TESTS}/snapshots/{name}.txt"), BTreeSet::from_iter(lines));
+    let path = format!("{TESTS}/snapshots/{name}.txt");
+    let now = BTreeSet::from_iter(lines);
     let recorded: BTreeSet<String> =
         std::fs::read_to_string(&path).unwrap_or_default().lines().map(str::to_owned).collect();
     assert_eq!(Vec::from_iter(recorded.difference(&now)), [""; 0], "these were promised");
@@ -120,7 +121,8 @@ fn json_keeps_its_keys() {
 
 #[test]
 fn a_library_of_format_1_opens_whole() {
-    let (sandbox, library) = (Sandbox::new(), format!("--library '{TESTS}/fixtures/v1'"));
+    let sandbox = Sandbox::new();
+    let library = format!("--library '{TESTS}/fixtures/v1'");
     assert!(sandbox.ok(&format!("check {library}")).ends_with("5 lines, 0 faults\n"));
     assert_eq!(sandbox.names(&library), ["Both castle, quietly", "Fool's Mate", "Ловушка", "-", "\"Quoted\""]);
     assert!(sandbox.ok(&format!("show Ловушка --format uci {library}")).ends_with("f2g1n\n"));

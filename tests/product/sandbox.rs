@@ -62,7 +62,8 @@ impl Sandbox {
     }
 
     pub fn pipe(&self, arguments: &str, input: impl AsRef<[u8]>) -> Ran {
-        let (mut child, input) = (self.command(arguments).spawn().unwrap(), input.as_ref().to_vec());
+        let mut child = self.command(arguments).spawn().unwrap();
+        let input = input.as_ref().to_vec();
         let mut stdin = child.stdin.take().unwrap();
         std::thread::spawn(move || stdin.write_all(&input));
         let output = child.wait_with_output().unwrap();

@@ -28,7 +28,8 @@ impl Terminal {
         command.env("COLORTERM", "truecolor");
         command.env("TABIYA_HOME", sandbox.path("home"));
         command.env("NO_COLOR", no_color);
-        let (child, mut reader) = (pty.slave.spawn_command(command).unwrap(), pty.master.try_clone_reader().unwrap());
+        let child = pty.slave.spawn_command(command).unwrap();
+        let mut reader = pty.master.try_clone_reader().unwrap();
         let ((sender, output), mut buffer) = (mpsc::channel(), [0; 4096]);
         std::thread::spawn(move || {
             while let Ok(count @ 1..) = reader.read(&mut buffer)
@@ -90,7 +91,8 @@ impl Terminal {
 
     #[track_caller]
     pub fn click_move(&mut self, mv: &str, expected: &str) {
-        let (from, to) = (self.square(&mv[..2]), self.square(&mv[2..]));
+        let from = self.square(&mv[..2]);
+        let to = self.square(&mv[2..]);
         self.drag(from, from, "");
         self.drag(to, to, expected);
     }

@@ -237,8 +237,8 @@ fn books_are_layered_steered_filtered_and_explained() {
 
 #[test]
 fn debug_replays_as_the_command_does_and_leaves_the_game_alone() {
-    let (sandbox, commands) =
-        (Sandbox::new(), ["next 3", "prev", "last", "next", "goto 4", "book", "first", "prev", "list B99", "help"]);
+    let sandbox = Sandbox::new();
+    let commands = ["next 3", "prev", "last", "next", "goto 4", "book", "first", "prev", "list B99", "help"];
     let plain = sandbox.pipe("replay najdorf", commands.join("\n")).out;
     let debug = sandbox
         .pipe(

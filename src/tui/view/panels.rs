@@ -153,7 +153,8 @@ fn figures(mv: &MoveView, bar_width: usize, width: u16) -> String {
 fn bar(results: Option<Results>, width: usize) -> String {
     let Some(results) = results.filter(|results| results.games() > 0) else { return String::new() };
     let cells = |games: u64| (games as f64 * width as f64 / results.games() as f64).round() as usize;
-    let (wins, not_lost) = (cells(results.wins.into()), cells(u64::from(results.wins) + u64::from(results.draws)));
+    let wins = cells(results.wins.into());
+    let not_lost = cells(u64::from(results.wins) + u64::from(results.draws));
     "█".repeat(wins) + &"▒".repeat(not_lost - wins) + &"░".repeat(width - not_lost)
 }
 
