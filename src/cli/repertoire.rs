@@ -7,7 +7,7 @@ use clap::Args;
 use super::console::Progress;
 use super::context::Side;
 use crate::book;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::format::guard;
 use crate::library::Library;
 use crate::study::Repertoire;
@@ -22,6 +22,11 @@ pub(super) struct Owner {
 impl Owner {
     pub(super) fn open(&self, path: &Path, library: &Library) -> Result<Repertoire> {
         guard::check_stdout(&[path.to_owned()])?;
-        Repertoire::new(book::open(path, library, &mut Progress::default())?.source, self.color.color())
+        let source = book::open(path, library, &mut Progress::default())?.source;
+        let repertoire = Repertoire::new(source, self.color.color())?;
+        if repertoire.is_empty() {
+            return Err(Error::Unmet(format!("{}: the repertoire has no moves to play", path.display())));
+        }
+        Ok(repertoire)
     }
 }

@@ -102,6 +102,7 @@ impl Suite {
         let wanted = self.count.map_or(1, |count| self.shard.quotas(count as usize).iter().sum());
         let advice = match (&self.from, &self.engine) {
             _ if found >= wanted => return Ok(()),
+            (Some(_), _) if self.opening.is_none() && self.eval.is_none() => "the suite of --from holds no more",
             (Some(_), _) => "widen --opening or --eval",
             (None, Some(_)) => "change --plies, or widen --opening or --eval",
             (None, None) => "add --engine to branch, or change --plies",

@@ -46,6 +46,10 @@ impl Repertoire {
         Repertoire::new(Arc::new(draft), color)
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.graph.steps().is_empty()
+    }
+
     /// Whether some line comes to this position, by whatever move order.
     pub(super) fn has(&self, key: Key) -> bool {
         self.graph.index(key).is_some()

@@ -54,6 +54,17 @@ fn gaps_are_counted_by_the_opponents_games() {
 }
 
 #[test]
+fn an_empty_file_is_named_as_the_cause() {
+    let sandbox = Sandbox::new();
+    sandbox.write("empty.pgn", "");
+    sandbox.write("games.pgn", "1. e4 e6 1-0");
+    for command in ["gaps empty.pgn", "drill empty.pgn", "review empty.pgn games.pgn"] {
+        sandbox.fails(&format!("{command} --color black"), 1, "empty.pgn: the repertoire has no moves");
+    }
+    sandbox.fails("suite --from empty.pgn -o out.epd", 1, "the suite of --from holds no more");
+}
+
+#[test]
 fn own_moves_that_lose_are_listed_unless_they_are_marked() {
     let sandbox = Sandbox::new();
     sandbox.write("mine.pgn", "1. e4 e5 (1... g5?) 2. Nf3 f6 (2... Nc6) *");
