@@ -82,7 +82,6 @@ fn sound_gambits_are_played_and_unsound_moves_are_not() {
 fn mistakes_are_punished_and_scores_are_the_movers() {
     let sandbox = Sandbox::new();
     let mut engine = sandbox.engine("");
-    engine.set("BookPolicy", "strongest");
     let mate = engine.answer("f2f3 e7e5 g2g4");
     assert!(mate.contains("depth 0 score mate 1") && best_move(&mate) == "d8h4");
     let score =
