@@ -55,7 +55,7 @@ JOBS = [
     Job("review", "review repertoire.pgn games.pgn --color black"),
     Job("drill", "drill repertoire.pgn --color black"),
     Job("report", "report match.pgn"),
-    Job("library: list", "list sicilian --library rows"),
+    Job("library: list", "list B90 --library rows"),
     Job("library: start", "probe --library rows"),
     Job("library: add", "add Mine --moves e4 --library rows"),
     Job("library: rename", "rename Mine Ours --library rows"),
