@@ -35,8 +35,9 @@ def search(fault, board):
         hang()
     while fault in ("flood", "junk", "endless"):
         sys.stdout.write({"flood": "info nodes 1\n", "junk": "?!\n", "endless": "x"}[fault] * 1000)
-    if fault == "slow":
-        time.sleep(0.02)
+    # However busy the machine, the run cannot end before the test has interrupted it.
+    while fault == "stalling" and Path("heard.log").read_text().count("go nodes") > 20 and not Path("go on").exists():
+        time.sleep(0.01)
     if fault == "scoreless":
         return move
     say(f"info depth 9 seldepth 256 score cp +30 wdl 1 2 997  pv {move}")

@@ -23,10 +23,11 @@ def evaluations(folder):
 def test_annotate_resumes_ignores_bounds_and_evaluates_only_what_is_new():
     tabiya("export", "--opening", "alekhine", "-o", "lines/")
     Path("lines/book.tbk").unlink()
-    command = ["annotate", "--library", "lines", "--engine", scripted("slow", 99), "--threads", "1"]
+    command = ["annotate", "--library", "lines", "--engine", scripted("stalling", 99), "--threads", "1"]
     with subprocess.Popen([TABIYA, *command, "--nodes", "5"]) as interrupted:
-        wait_for(lambda: searches() > 30)
+        wait_for(lambda: searches() > 20)
         interrupted.kill()
+    Path("go on").touch()
     tabiya(*command)
     positions = len(evaluations("lines"))
     assert 100 < positions <= searches() <= positions + 2

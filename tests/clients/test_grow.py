@@ -112,7 +112,7 @@ def test_shallow_never_replaces_deep_and_no_score_erases_one():
 def test_an_interrupted_run_loses_nothing(how):
     write_games("games.pgn", random_games(10, 10))
     tabiya("build", "games.pgn", "-o", "book.tbk", "--min-games", 1)
-    command = ["grow", "book.tbk", "--engine", scripted("slow", 99), "--threads", "1"]
+    command = ["grow", "book.tbk", "--engine", scripted("stalling", 99), "--threads", "1"]
 
     def searches():
         return sum(line == "go nodes 777" for line in heard())
@@ -121,6 +121,7 @@ def test_an_interrupted_run_loses_nothing(how):
         wait_for(lambda: searches() > 20)
         assert "another job" in tabiya("edit", "book.tbk", "--set", "e4=1", status=65).stderr
         interrupted.send_signal(how)
+    Path("go on").touch()
     assert "taken over" in tabiya(*command).stderr
     assert len(evaluations()) <= searches() <= len(evaluations()) + 1
     assert {search["nodes"] for search in evaluations().values()} == {777}
