@@ -1,11 +1,13 @@
 //! Polyglot books: 16-byte entries, sorted by key, and searched where they lie on disk.
 
+use std::borrow::Cow;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::OnceLock;
 
 use super::output::Output;
 use super::packed::{Packed, Record};
-use super::search::{Directory, narrow};
+use super::search::{Directory, Sorted};
 use super::stored::Stored;
 use crate::chess::Key;
 use crate::error::{Error, Result};
@@ -115,10 +117,9 @@ impl Reader {
     }
 
     pub(crate) fn find_entries(&self, key: Key) -> Result<Vec<Entry>> {
-        let key_at = |place: u64| Ok(self.entries(place, 1)?.next().map_or(key, |entry| entry.key));
         let start = match self.directory.get().map(|directory| directory.places(key)) {
             Some(places) if places.end - places.start <= WINDOW => places.start,
-            _ => narrow(self.len, WINDOW / 2, key, key_at)?.start,
+            _ => self.partition_point(key, |other| other < key)?,
         };
         let mut found = Vec::new();
         for first in (start..self.len.min(start + WINDOW + MAX_MOVES)).step_by(WINDOW as usize) {
@@ -178,9 +179,22 @@ impl Reader {
     }
 
     fn entries(&self, first: u64, count: u64) -> Result<impl Iterator<Item = Entry>> {
-        let count = count.min(self.len - first) as usize;
-        let bytes = self.stored.read(first * ENTRY as u64, count * ENTRY)?;
-        Ok((0..count).map(move |place| Entry::read(&bytes.as_chunks().0[place])))
+        let bytes = self.read(first..self.len.min(first + count))?;
+        Ok((0..bytes.len() / ENTRY).map(move |place| Entry::read(&bytes.as_chunks().0[place])))
+    }
+}
+
+impl Sorted<ENTRY> for Reader {
+    fn count(&self) -> u64 {
+        self.len
+    }
+
+    fn key_of(entry: &[u8; ENTRY]) -> Key {
+        Entry::read(entry).key
+    }
+
+    fn read(&self, places: Range<u64>) -> Result<Cow<'_, [u8]>> {
+        self.stored.read(places.start * ENTRY as u64, (places.end - places.start) as usize * ENTRY)
     }
 }
 

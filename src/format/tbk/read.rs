@@ -1,7 +1,7 @@
 //! Looks positions up in a book where it lies, in memory that does not depend on its size.
 
 use std::borrow::Cow;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -10,11 +10,9 @@ use super::record::Decoder;
 use crate::chess::Key;
 use crate::error::{Error, Result};
 use crate::format::packed::Record;
-use crate::format::search::narrow;
+use crate::format::search::Sorted;
 use crate::format::stored::Stored;
 
-/// Index entries that one read fetches.
-const WINDOW: u64 = 32;
 /// Up to this size, all checksums take a few milliseconds, and are checked on opening.
 const SMALL: u64 = 4 << 20;
 
@@ -145,23 +143,11 @@ impl Reader {
 
     /// The last block whose range starts at or before the key.
     fn block_of(&self, key: Key) -> Result<u64> {
-        let key_at = |number: u64| Ok(IndexEntry::read(&self.index(number, 1)?).map_or(key, |entry| entry.first_key));
-        let near = narrow(self.header.blocks(), WINDOW, key, key_at)?;
-        // The block after them may start with this very key.
-        let window = self.index(near.start, near.end + 1 - near.start)?;
-        let starts_before =
-            |entry: &[u8; INDEX_ENTRY]| IndexEntry::read(entry).is_some_and(|entry| entry.first_key <= key);
-        let before = window.as_chunks().0.partition_point(starts_before);
-        Ok(near.start + before.saturating_sub(1) as u64)
-    }
-
-    fn index(&self, first: u64, count: u64) -> Result<Cow<'_, [u8]>> {
-        let count = count.min(self.header.blocks() - first);
-        self.stored.read(self.header.index_offset + first * INDEX_ENTRY as u64, count as usize * INDEX_ENTRY)
+        Ok(self.partition_point(key, |first_key| first_key <= key)?.saturating_sub(1))
     }
 
     fn block(&self, number: u64) -> Result<Block<'_>> {
-        let entries = self.index(number, 2)?;
+        let entries = self.read(number..self.count().min(number + 2))?;
         let entry = IndexEntry::read(&entries).ok_or_else(|| self.damaged_block(number))?;
         let next = IndexEntry::read(&entries[INDEX_ENTRY..]);
         let end = next.map_or(self.header.index_offset, |next| next.offset);
@@ -178,5 +164,21 @@ impl Reader {
 
     fn damaged_block(&self, number: u64) -> Error {
         damaged(self.path(), &format!("block {} of {}", number + 1, self.header.blocks()))
+    }
+}
+
+/// The index of the blocks.
+impl Sorted<INDEX_ENTRY> for Reader {
+    fn count(&self) -> u64 {
+        self.header.blocks()
+    }
+
+    fn key_of(entry: &[u8; INDEX_ENTRY]) -> Key {
+        IndexEntry::read(entry).map_or(Key(0), |entry| entry.first_key)
+    }
+
+    fn read(&self, places: Range<u64>) -> Result<Cow<'_, [u8]>> {
+        let offset = self.header.index_offset + places.start * INDEX_ENTRY as u64;
+        self.stored.read(offset, (places.end - places.start) as usize * INDEX_ENTRY)
     }
 }
