@@ -17,6 +17,8 @@ use crate::threads::side_by_side;
 const SHARDS: usize = 256;
 /// Sightings in a block. Shards grow by blocks, since a few positions are seen in every game.
 const BLOCK: usize = 64;
+/// Blocks that are copied together before they are counted. Copies wait for memory all at once, and counts one by one.
+const GATHERED: usize = 32;
 /// Shards that are counted side by side. Their counts can take an eighth as much memory as all sightings.
 const WAVE: usize = 16;
 
@@ -105,9 +107,14 @@ fn count_shard(
     counter: &mut Counter,
     keep: &impl Fn(Key, Results) -> bool,
 ) -> Vec<Count> {
+    let mut gathered = Vec::with_capacity(GATHERED * BLOCK);
     for tally in tallies {
-        for &start in &tally.blocks[shard] {
-            for sighting in &tally.sightings[start..tally.next[shard].min(start + BLOCK)] {
+        for starts in tally.blocks[shard].chunks(GATHERED) {
+            gathered.clear();
+            for &start in starts {
+                gathered.extend_from_slice(&tally.sightings[start..tally.next[shard].min(start + BLOCK)]);
+            }
+            for sighting in &gathered {
                 let by_outcome =
                     counter.entry(u128::from(sighting.key) << u16::BITS | u128::from(sighting.mv)).or_default();
                 let games = &mut by_outcome[sighting.outcome as usize];
