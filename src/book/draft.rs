@@ -5,7 +5,7 @@ use std::path::Path;
 use shakmaty::Chess;
 
 use super::{Graph, Records, Source, Ways, packed, roots, walk, walk_from};
-use crate::chess::{Key, KeyMap, KeySet};
+use crate::chess::{Key, KeyMap};
 use crate::error::{Error, Result};
 use crate::format::journal::{Entry, Journal, Scope};
 use crate::format::packed::{Packed, Record};
@@ -39,7 +39,7 @@ impl Draft {
             return Ok(draft);
         }
         source.expect_walk()?;
-        walk(KeySet::default(), |_, here| {
+        walk(Vec::new(), |_, here| {
             let node = source.node(here.key, &here.position)?;
             let moves = node.edges.iter().map(|edge| edge.mv).collect();
             draft.insert(here.key, packed(node))?;
@@ -49,7 +49,7 @@ impl Draft {
     }
 
     /// Follows every move of the book. Where a position has none, other moves may lead on to `wanted` ones.
-    pub(crate) fn walk(&self, wanted: KeySet) -> Result<Graph> {
+    pub(crate) fn walk(&self, wanted: Vec<Key>) -> Result<Graph> {
         walk_from(roots(self)?, wanted, |_, here| {
             let edges = self.record(here.key).into_iter().flat_map(|record| &record.edges);
             let mut moves: Vec<_> = edges.filter_map(|edge| edge.mv.legal_in(&here.position)).collect();
@@ -148,7 +148,7 @@ impl Source for Draft {
         &self.starts
     }
 
-    fn keys(&self) -> Result<KeySet> {
+    fn keys(&self) -> Result<Vec<Key>> {
         Ok(self.records.keys().copied().collect())
     }
 

@@ -51,12 +51,11 @@ impl Routes {
 mod tests {
     use super::*;
     use crate::book::walk::tests::graph_of;
-    use crate::chess::KeySet;
 
     #[test]
     fn the_usual_move_order_wins_over_the_one_that_was_walked_first() {
         let lines = ["Nc3 c5 e4 d6", "e4 c5 Nc3 d6"].map(|text| Line::read(text).unwrap());
-        let graph = graph_of(&lines, KeySet::default());
+        let graph = graph_of(&lines, Vec::new());
         let is_usual = |at: usize| lines[1].keys().contains(&graph.key(graph.steps()[at].from));
         let routes = Routes::likeliest(&graph, |at| if is_usual(at) { 0.9 } else { 0.1 });
         let end = graph.index(lines[0].key()).unwrap();

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use shakmaty::{ByColor, Chess, Move};
 
-use crate::chess::{BACK_RANKS, Key, KeySet, Line, Node, chess960_start};
+use crate::chess::{BACK_RANKS, Key, Line, Node, chess960_start};
 use crate::error::Result;
 use crate::format::packed::{Packed, Record};
 use crate::format::polyglot;
@@ -57,7 +57,7 @@ pub(crate) trait Source: Debug + Send + Sync {
     }
 
     /// The positions that [`Source::records`] lists.
-    fn keys(&self) -> Result<KeySet> {
+    fn keys(&self) -> Result<Vec<Key>> {
         self.records().into_iter().flatten().map(|found| found.map(|(key, _)| key)).collect()
     }
 }

@@ -134,7 +134,7 @@ mod tests {
 
     use super::*;
     use crate::book::walk::tests::graph_of;
-    use crate::chess::{KeySet, Line, line_of, read_move, seeded};
+    use crate::chess::{Line, line_of, read_move, seeded};
 
     /// A book of some lines, with searches as (position, the mover's score, the engine's move).
     fn backed_up(lines: &[&str], searches: &[(&str, i16, &str)]) -> Draft {
@@ -146,7 +146,7 @@ mod tests {
             let search = Evaluation { score: Score::Centipawns(score), best, nodes: 100, engine: "".into() };
             draft.record_mut(line.key()).evaluate(search);
         }
-        back_up(&mut draft, &graph_of(&lines, KeySet::default()));
+        back_up(&mut draft, &graph_of(&lines, Vec::new()));
         draft
     }
 
@@ -217,7 +217,7 @@ mod tests {
         #[test]
         fn clear_differences_back_up_as_negamax(games in prop::collection::vec(prop::collection::vec(0u8..3, 1..6), 1..20), salt: u64) {
             let lines: Vec<Line> = games.iter().map(|choices| line_of(choices)).collect();
-            let graph = graph_of(&lines, KeySet::default());
+            let graph = graph_of(&lines, Vec::new());
             let mut draft = draft_of(&lines);
             for index in 0..graph.len() {
                 let here = graph.reached(index);

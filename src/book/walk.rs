@@ -3,19 +3,22 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use shakmaty::{Chess, Move, Position};
 
 use super::wanted::Wanted;
-use crate::chess::{Key, KeyMap, KeySet, Line, Score, has_move};
+use crate::chess::{Key, KeyMap, Line, Score, has_move};
 use crate::error::Result;
 use crate::threads::{cores, side_by_side};
 
 /// Positions are kept whole at every so many plies, so that any other is a few moves from one.
 const LANDMARK_PLIES: u32 = 16;
 /// Positions that are tried for bridges at a time, and the fewest that are worth starting threads for.
-const BRIDGE_BATCH: usize = 16_384;
+const BRIDGE_BATCH: usize = 65_536;
 const MIN_SHARED: usize = 512;
+/// While fewer positions than this wait to be tried, they are kept whole.
+const MAX_KEPT: usize = 1 << 18;
 
 /// A position, the first time that the walk comes to it. The roots have the first indices.
 #[derive(Clone, Debug)]
@@ -72,48 +75,66 @@ impl FromIterator<Move> for Ways {
 ///
 /// A one-colour book leaves out the opponent's moves. So while positions of `wanted` are still
 /// missing, every legal move is tried as a bridge to them.
-pub(crate) fn walk(wanted: KeySet, visit: impl FnMut(&Walk, &Reached) -> Result<Ways>) -> Result<Graph> {
+pub(crate) fn walk(wanted: Vec<Key>, visit: impl FnMut(&Walk, &Reached) -> Result<Ways>) -> Result<Graph> {
     walk_from(vec![Line::default()], wanted, visit)
 }
 
 /// As [`walk`], from the ends of some lines.
 pub(crate) fn walk_from(
     roots: Vec<Line>,
-    wanted: KeySet,
+    mut wanted: Vec<Key>,
     mut visit: impl FnMut(&Walk, &Reached) -> Result<Ways>,
 ) -> Result<Graph> {
     let (mut walk, starts) = Walk::start(roots);
-    let mut waiting = VecDeque::from(starts);
-    let mut wanted = Wanted::new(wanted);
-    let mut bridge_starts = VecDeque::new();
-    let mut bridgeheads = VecDeque::new();
-    loop {
-        while let Some(here) = waiting.pop_front() {
-            wanted.found(here.key);
-            let ways = visit(&walk, &here)?;
-            for mv in ways.moves {
-                waiting.extend(walk.follow(&here, mv, false).1);
-            }
-            if ways.may_bridge && !wanted.is_empty() {
-                bridge_starts.push_back(here.index);
-            }
+    let mut untried = VecDeque::new();
+    spread(&mut walk, starts, &mut visit, |here, may_bridge| {
+        if may_bridge && !wanted.is_empty() {
+            untried.push_back(Untried::At(here.index));
         }
-        if wanted.is_empty() {
-            break;
-        }
-        while bridgeheads.is_empty() && !bridge_starts.is_empty() {
-            let batch: Vec<usize> = bridge_starts.drain(..bridge_starts.len().min(BRIDGE_BATCH)).collect();
-            bridgeheads = find_bridges(&walk, &wanted, &batch);
-        }
-        let Some(Bridgehead { here, moves }) = bridgeheads.pop_front() else { break };
-        for mv in moves {
+    })?;
+    wanted.retain(|&key| walk.index(key).is_none());
+    let mut wanted = Wanted::new(wanted.into_iter().collect());
+    while !wanted.is_empty() && !untried.is_empty() {
+        let batch: Vec<Untried> = untried.drain(..untried.len().min(BRIDGE_BATCH)).collect();
+        for Bridgehead { here, mut moves } in find_bridges(&walk, &wanted, &batch) {
             // An earlier bridge of the batch may have found it.
-            if wanted.contains(here.key.after(&here.position, mv)) {
-                waiting.extend(walk.follow(&here, mv, true).1);
-            }
+            moves.retain(|&mv| wanted.contains(here.key.after(&here.position, mv)));
+            let found = moves.into_iter().filter_map(|mv| walk.follow(&here, mv, true).1).collect();
+            spread(&mut walk, found, &mut visit, |here, may_bridge| {
+                wanted.found(here.key);
+                if may_bridge {
+                    let has_room = untried.len() < MAX_KEPT;
+                    untried.push_back(if has_room { Untried::Kept(here.into()) } else { Untried::At(here.index) });
+                }
+            })?;
         }
     }
     Ok(Graph::new(walk, wanted.len()))
+}
+
+/// Follows the ways from new positions to their ends. `done` gets each position, and whether bridges may start from it.
+fn spread(
+    walk: &mut Walk,
+    starts: Vec<Reached>,
+    visit: &mut impl FnMut(&Walk, &Reached) -> Result<Ways>,
+    mut done: impl FnMut(Reached, bool),
+) -> Result<()> {
+    let mut waiting = VecDeque::from(starts);
+    while let Some(here) = waiting.pop_front() {
+        let ways = visit(walk, &here)?;
+        for mv in ways.moves {
+            waiting.extend(walk.follow(&here, mv, false).1);
+        }
+        done(here, ways.may_bridge);
+    }
+    Ok(())
+}
+
+/// A position that bridges may start from.
+enum Untried {
+    /// To be played again from its landmark.
+    At(usize),
+    Kept(Box<Reached>),
 }
 
 /// A position with moves that lead to wanted ones.
@@ -122,15 +143,18 @@ struct Bridgehead {
     moves: Vec<Move>,
 }
 
-/// Tries every legal move of some positions. That is most of the work in a large book, so the cores share it.
-fn find_bridges(walk: &Walk, wanted: &Wanted, indices: &[usize]) -> VecDeque<Bridgehead> {
-    let bridgehead = |&index: &usize| {
-        let here = walk.reached(index);
+/// Tries every legal move of some positions. That is much of the work in a large book, so the cores share it.
+fn find_bridges(walk: &Walk, wanted: &Wanted, batch: &[Untried]) -> Vec<Bridgehead> {
+    let bridgehead = |untried: &Untried| {
+        let here = match untried {
+            Untried::At(index) => walk.reached(*index),
+            Untried::Kept(here) => Reached::clone(here),
+        };
         let moves = wanted.bridges(here.key, &here.position);
         (!moves.is_empty()).then_some(Bridgehead { here, moves })
     };
-    let share = if indices.len() < MIN_SHARED { MIN_SHARED } else { indices.len().div_ceil(cores()) };
-    let parts = side_by_side(indices.chunks(share), |part| part.iter().filter_map(bridgehead).collect::<Vec<_>>());
+    let share = if batch.len() < MIN_SHARED { MIN_SHARED } else { batch.len().div_ceil(cores()) };
+    let parts = side_by_side(batch.chunks(share), |part| part.iter().filter_map(bridgehead).collect::<Vec<_>>());
     parts.into_iter().flatten().collect()
 }
 
@@ -243,7 +267,7 @@ pub(crate) struct Graph {
     /// Where each position's steps start, and where the last one's end.
     starts: Vec<usize>,
     /// Every position, each after those that lead to it, but for repetitions.
-    order: Vec<usize>,
+    order: OnceLock<Vec<usize>>,
     /// The wanted positions that no line reaches.
     pub(crate) unreached: usize,
 }
@@ -264,9 +288,7 @@ impl Graph {
             starts.resize(step.from + 1, at);
         }
         starts.resize(walk.len() + 1, walk.steps.len());
-        let mut graph = Graph { walk, starts, order: Vec::new(), unreached };
-        graph.order = graph.sorted();
-        graph
+        Graph { walk, starts, order: OnceLock::new(), unreached }
     }
 
     /// Kahn's sort. Where a cycle holds it up, the position nearest to the start goes first, so the
@@ -312,7 +334,7 @@ impl Graph {
     }
 
     pub(crate) fn order(&self) -> &[usize] {
-        &self.order
+        self.order.get_or_init(|| self.sorted())
     }
 
     /// One game, shared out over the roots that have moves.
@@ -327,7 +349,7 @@ impl Graph {
     pub(crate) fn reach(&self, mut chances: Vec<f64>, share: impl Fn(usize) -> f64) -> Vec<f64> {
         chances.resize(self.len(), 0.0);
         let mut is_done = vec![false; self.len()];
-        for &index in &self.order {
+        for &index in self.order() {
             is_done[index] = true;
             for at in self.step_range(index) {
                 let to = self.walk.steps[at].to;
@@ -345,10 +367,10 @@ pub(super) mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::chess::{line_of, seeded};
+    use crate::chess::{KeySet, line_of, seeded};
 
     /// The walk of a book that has just these lines.
-    pub(crate) fn graph_of(lines: &[Line], wanted: KeySet) -> Graph {
+    pub(crate) fn graph_of(lines: &[Line], wanted: Vec<Key>) -> Graph {
         let mut moves = KeyMap::<Vec<Move>>::default();
         for line in lines {
             for (key, mv) in line.keys().iter().zip(line.moves()) {
@@ -372,14 +394,14 @@ pub(super) mod tests {
 
     #[test]
     fn transpositions_add_up_whatever_their_length() {
-        let graph = graph_of(&lines(&["e4 e5 Nf3 Nc6", "e3 e6 e4 e5", "Nf3 e5 e4", "d4"]), KeySet::default());
+        let graph = graph_of(&lines(&["e4 e5 Nf3 Nc6", "e3 e6 e4 e5", "Nf3 e5 e4", "d4"]), Vec::new());
         assert_eq!(chance_of(&graph, "e4 e5"), 0.5);
         assert_eq!(chance_of(&graph, "e4 e5 Nf3 Nc6"), 0.75);
     }
 
     #[test]
     fn a_repetition_counts_once() {
-        let graph = graph_of(&lines(&["Nf3 Nf6 Ng1 Ng8 e4 e5"]), KeySet::default());
+        let graph = graph_of(&lines(&["Nf3 Nf6 Ng1 Ng8 e4 e5"]), Vec::new());
         assert_eq!((chance_of(&graph, ""), chance_of(&graph, "e4 e5")), (1.0, 0.5));
     }
 
@@ -396,7 +418,7 @@ pub(super) mod tests {
         #[test]
         fn each_position_comes_once_by_a_shortest_way(games in prop::collection::vec(prop::collection::vec(0u8..3, 0..40), 1..20)) {
             let lines: Vec<Line> = games.iter().map(|choices| line_of(choices)).collect();
-            let graph = graph_of(&lines, KeySet::default());
+            let graph = graph_of(&lines, Vec::new());
             let keys: KeySet = lines.iter().flat_map(Line::keys).copied().collect();
             prop_assert_eq!(graph.len(), keys.len());
             prop_assert_eq!(graph.order().iter().map(|&index| graph.key(index)).collect::<KeySet>(), keys);

@@ -1,8 +1,8 @@
 //! The positions that a walk has yet to find.
 
-use shakmaty::{Chess, Move, Position};
+use shakmaty::{Chess, Move};
 
-use crate::chess::{Key, KeySet};
+use crate::chess::{Key, KeySet, legal_move};
 
 /// With 64 bits for four keys, about one stranger in seventy gets through the Bloom filter.
 const KEYS_A_WORD: usize = 4;
@@ -12,6 +12,8 @@ pub(super) struct Wanted {
     /// A Bloom filter of the keys. Nearly every move leads to a stranger, and to ask `keys` about it
     /// would wait for memory each time.
     bloom: Vec<u64>,
+    /// How many keys it was made of.
+    filtered: usize,
 }
 
 impl Wanted {
@@ -21,7 +23,7 @@ impl Wanted {
             let word = word_of(key, bloom.len());
             bloom[word] |= bits_of(key);
         }
-        Wanted { keys, bloom }
+        Wanted { filtered: keys.len(), keys, bloom }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -38,16 +40,25 @@ impl Wanted {
 
     pub(super) fn found(&mut self, key: Key) {
         self.keys.remove(&key);
+        // Smaller tables come to fit the cache.
+        if self.keys.len() < self.filtered / 2 {
+            self.keys.shrink_to_fit();
+            *self = Wanted::new(std::mem::take(&mut self.keys));
+        }
     }
 
     /// The legal moves that lead to a wanted position.
     pub(super) fn bridges(&self, key: Key, position: &Chess) -> Vec<Move> {
-        let moves = position.legal_moves();
-        let keys: Vec<Key> = moves.iter().map(|&mv| key.after(position, mv)).collect();
+        let successors = key.successors(position);
         // In a loop of their own, the reads overlap.
-        let words: Vec<u64> = keys.iter().map(|&key| self.bloom[word_of(key, self.bloom.len())]).collect();
-        let is_wanted = |&at: &usize| bits_of(keys[at]) & !words[at] == 0 && self.contains(keys[at]);
-        (0..moves.len()).filter(is_wanted).map(|at| moves[at]).collect()
+        let words: Vec<u64> = successors.iter().map(|next| self.bloom[word_of(next.key, self.bloom.len())]).collect();
+        let mut bridges = Vec::new();
+        for (next, word) in successors.iter().zip(words) {
+            if bits_of(next.key) & !word == 0 && self.contains(next.key) {
+                bridges.extend(legal_move(position, next.mv));
+            }
+        }
+        bridges
     }
 }
 

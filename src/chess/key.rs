@@ -1,9 +1,14 @@
 //! The key under which transpositions meet.
 
+use shakmaty::uci::UciMove;
 use shakmaty::zobrist::{Zobrist64, ZobristValue};
 use shakmaty::{Bitboard, CastlingSide, Chess, Color, EnPassantMode, Move, Position, Rank, Role, Square, attacks};
 
 use super::after;
+use super::quick::{has_only_plain_moves, plain_targets};
+
+/// Room for the moves of nearly any position in a book.
+const USUAL_MOVES: usize = 60;
 
 pub(crate) type KeyMap<V> = foldhash::HashMap<Key, V>;
 pub(crate) type KeySet = foldhash::HashSet<Key>;
@@ -11,6 +16,12 @@ pub(crate) type KeySet = foldhash::HashSet<Key>;
 /// A position's Polyglot key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Key(pub(crate) u64);
+
+/// A move that may yet be illegal, and the key after it.
+pub(crate) struct Successor {
+    pub(crate) mv: UciMove,
+    pub(crate) key: Key,
+}
 
 impl Key {
     pub(crate) const START: Key = Key(0x463b_9618_1691_fc9c);
@@ -33,6 +44,47 @@ impl Key {
         self.updated(position, mv).unwrap_or_else(|| Key::of(&after(position, mv)))
     }
 
+    /// What follows each legal move, and some that leave the king in check. It is several times quicker than a move list.
+    pub(crate) fn successors(self, position: &Chess) -> Vec<Successor> {
+        let successor = |mv: Move| Successor { mv: UciMove::from_chess960(mv), key: self.after(position, mv) };
+        if !has_only_plain_moves(position) {
+            return position.legal_moves().iter().copied().map(successor).collect();
+        }
+        let mover = position.turn();
+        let their_pawns = position.their(Role::Pawn);
+        // Beside them, a double step might be taken en passant.
+        let beside_pawns = (their_pawns.shift(1) | their_pawns.shift(-1)) & mover.relative_rank(Rank::Fourth);
+        let mut successors = Vec::with_capacity(USUAL_MOVES);
+        for role in Role::ALL {
+            for from in position.our(role) {
+                let targets = plain_targets(position, role.of(mover), from);
+                let quiet = targets & !position.them() & !beside_pawns;
+                let lifted = self.lifted(position, role, from);
+                for to in quiet {
+                    let key = Key(lifted ^ piece_key(to, role, mover));
+                    successors.push(Successor { mv: UciMove::Normal { from, to, promotion: None }, key });
+                }
+                for to in targets ^ quiet {
+                    let capture = position.board().role_at(to);
+                    successors.push(successor(Move::Normal { role, from, capture, to, promotion: None }));
+                }
+            }
+        }
+        successors
+    }
+
+    /// All that a move changes wherever it goes.
+    #[inline(always)]
+    fn lifted(self, position: &Chess, role: Role, from: Square) -> u64 {
+        let mover = position.turn();
+        let stirred = if role == Role::King { mover.backrank().into() } else { Bitboard::from(from) };
+        let mut key = self.0 ^ Zobrist64::zobrist_for_white_turn().0 ^ piece_key(from, role, mover);
+        for rook in position.castles().castling_rights() & stirred {
+            key ^= castling_right_key(rook, |owner| position.board().king_of(owner));
+        }
+        key ^ position.pseudo_legal_ep_square().map_or(0, en_passant_key)
+    }
+
     /// `None` for en passant and castling.
     ///
     /// shakmaty's own update gives up around every double pawn step, which is most of an opening.
@@ -40,16 +92,11 @@ impl Key {
     fn updated(self, position: &Chess, mv: Move) -> Option<Key> {
         let Move::Normal { role, from, capture, to, promotion } = mv else { return None };
         let mover = position.turn();
-        let rights = position.castles().castling_rights();
-        let kings_rights = if role == Role::King { rights & mover.backrank() } else { Bitboard::EMPTY };
-        let piece = |square, role: Role, side| Zobrist64::zobrist_for_piece(square, role.of(side)).0;
-        let mut key = self.0 ^ Zobrist64::zobrist_for_white_turn().0;
-        key ^= piece(from, role, mover) ^ piece(to, promotion.unwrap_or(role), mover);
-        key ^= capture.map_or(0, |taken| piece(to, taken, !mover));
-        for rook in kings_rights | (rights & Bitboard::from(from).with(to)) {
-            key ^= castling_right_key(rook, |owner| position.board().king_of(owner));
+        let mut key = self.lifted(position, role, from) ^ piece_key(to, promotion.unwrap_or(role), mover);
+        key ^= capture.map_or(0, |taken| piece_key(to, taken, !mover));
+        if position.castles().castling_rights().contains(to) {
+            key ^= castling_right_key(to, |owner| position.board().king_of(owner));
         }
-        key ^= position.pseudo_legal_ep_square().map_or(0, en_passant_key);
         // Without a branch for each double step, since few can be taken.
         let passed = Square::new((u32::from(from) + u32::from(to)) / 2);
         let is_double_step = (role == Role::Pawn) & (u32::from(from).abs_diff(u32::from(to)) == 16);
@@ -58,6 +105,11 @@ impl Key {
         }
         Some(Key(key))
     }
+}
+
+#[inline(always)]
+fn piece_key(square: Square, role: Role, owner: Color) -> u64 {
+    Zobrist64::zobrist_for_piece(square, role.of(owner)).0
 }
 
 /// The part of a key that lets a rook castle.
@@ -75,9 +127,10 @@ pub(super) fn en_passant_key(passed: Square) -> u64 {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use shakmaty::ByColor;
 
     use super::*;
-    use crate::chess::{Line, line_of, seeded};
+    use crate::chess::{BACK_RANKS, Line, chess960_start, seeded};
 
     #[test]
     fn keys_are_those_of_the_polyglot_specification() {
@@ -101,13 +154,22 @@ mod tests {
     proptest! {
         #![proptest_config(seeded(200))]
         #[test]
-        fn updated_keys_equal_fresh_ones(choices in prop::collection::vec(any::<u8>(), 0..200)) {
-            let line = line_of(&choices);
-            for ((position, _), &key) in line.steps().zip(line.keys()) {
-                prop_assert_eq!(Key::of(&position), key);
-                for mv in position.legal_moves() {
-                    prop_assert_eq!(key.after(&position, mv), Key::of(&after(&position, mv)));
+        fn updated_keys_equal_fresh_ones(back_ranks in prop::option::of((0..BACK_RANKS, 0..BACK_RANKS)), choices in prop::collection::vec(any::<u8>(), 0..200)) {
+            let mut position = back_ranks.map_or_else(Chess::default, |(white, black)| chess960_start(ByColor { white, black }));
+            let mut key = Key::of(&position);
+            for choice in choices {
+                let moves = position.legal_moves();
+                let legal = |next: Successor| Some((next.key, next.mv.to_move(&position).ok()?));
+                let successors: Vec<(Key, Move)> = key.successors(&position).into_iter().filter_map(legal).collect();
+                prop_assert_eq!(successors.len(), moves.len());
+                for &mv in &moves {
+                    let fresh = Key::of(&after(&position, mv));
+                    prop_assert_eq!(key.after(&position, mv), fresh);
+                    prop_assert!(successors.contains(&(fresh, mv)), "{mv}");
                 }
+                let Some(&mv) = moves.get(usize::from(choice) % moves.len().max(1)) else { break };
+                key = key.play(&mut position, mv);
+                prop_assert_eq!(Key::of(&position), key);
             }
         }
     }

@@ -1,10 +1,10 @@
 //! One move, as people and programs write it.
 
-use shakmaty::san::{San, SanPlus};
+use shakmaty::san::{San, SanPlus, Suffix};
 use shakmaty::uci::UciMove;
 use shakmaty::{CastlingSide, Chess, Color, File, Move, Position, Rank, Role, Square};
 
-use super::excerpt;
+use super::{after, excerpt, has_move};
 
 /// Marks that may follow a move or stand between moves, and change nothing about it. The last stands
 /// for a sign in another encoding.
@@ -33,7 +33,14 @@ pub(crate) fn uci_in(position: &Chess, mv: Move) -> UciMove {
 }
 
 pub(crate) fn san(position: &Chess, mv: Move) -> String {
-    SanPlus::from_move(position.clone(), mv).to_string()
+    san_plus(position, mv).to_string()
+}
+
+/// shakmaty's own lists the replies to every move, to see whether it mates.
+pub(crate) fn san_plus(position: &Chess, mv: Move) -> SanPlus {
+    let next = after(position, mv);
+    let suffix = next.is_check().then(|| if has_move(&next) { Suffix::Check } else { Suffix::Checkmate });
+    SanPlus { san: San::from_move(position, mv), suffix }
 }
 
 /// As `2. Nf3` or `2... d6`.
@@ -235,8 +242,10 @@ fn role_name(role: Role) -> &'static str {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
-    use crate::chess::{Line, read_fen};
+    use crate::chess::{Line, line_of, read_fen, seeded};
 
     fn read(moves: &str, word: &str) -> Result<String, MoveError> {
         read_move(Line::read(moves).unwrap().position(), word.as_bytes()).map(|mv| uci(mv).to_string())
@@ -281,5 +290,23 @@ mod tests {
         }
         assert!(matches!(read("e8"), Err(MoveError::Ambiguous(..))));
         assert_eq!(read("e1h1").as_deref(), Ok("e1h1"));
+    }
+
+    #[test]
+    fn a_mate_has_its_own_sign() {
+        let line = Line::read("f3 e5 g4 Qh4").unwrap();
+        assert_eq!(line.movetext(), "1. f3 e5 2. g4 Qh4#");
+    }
+
+    proptest! {
+        #![proptest_config(seeded(60))]
+        #[test]
+        fn moves_are_written_as_shakmaty_writes_them(choices in prop::collection::vec(any::<u8>(), 0..300)) {
+            for (position, _) in line_of(&choices).steps() {
+                for mv in position.legal_moves() {
+                    prop_assert_eq!(san_plus(&position, mv), SanPlus::from_move(position.clone(), mv));
+                }
+            }
+        }
     }
 }

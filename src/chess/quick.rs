@@ -2,7 +2,7 @@
 //! They answer only the plain cases, and leave the rest to shakmaty.
 
 use shakmaty::uci::UciMove;
-use shakmaty::{Bitboard, Chess, Move, Position, Rank, Role, Square, attacks};
+use shakmaty::{Bitboard, CastlingSide, Chess, Move, Piece, Position, Rank, Role, Square, attacks};
 
 /// A move in coordinates, if it is legal.
 pub(crate) fn legal_move(position: &Chess, mv: UciMove) -> Option<Move> {
@@ -11,18 +11,33 @@ pub(crate) fn legal_move(position: &Chess, mv: UciMove) -> Option<Move> {
 
 fn plain_move(position: &Chess, mv: UciMove) -> Option<Move> {
     let UciMove::Normal { from, to, promotion: None } = mv else { return None };
-    let board = position.board();
-    let piece = board.piece_at(from).filter(|piece| piece.color == position.turn())?;
-    let targets = if piece.role == Role::Pawn {
-        let ahead = |squares: Bitboard| squares.shift(piece.color.fold_wb(8, -8)) & !board.occupied();
+    let piece = position.board().piece_at(from).filter(|piece| piece.color == position.turn())?;
+    if plain_targets(position, piece, from).contains(to) { normal_move(position, piece.role, from, to) } else { None }
+}
+
+/// Where a piece of the mover's can go without castling, promoting or taking en passant, whatever becomes of its king.
+#[inline(always)]
+pub(super) fn plain_targets(position: &Chess, piece: Piece, from: Square) -> Bitboard {
+    let occupied = position.board().occupied();
+    if piece.role == Role::Pawn {
+        let ahead = |squares: Bitboard| squares.shift(piece.color.fold_wb(8, -8)) & !occupied;
         let one_step = ahead(from.into());
         let two_steps = ahead(one_step & piece.color.relative_rank(Rank::Third));
         let captures = attacks::pawn_attacks(piece.color, from) & position.them();
         (one_step | two_steps | captures) & !Bitboard::BACKRANKS
     } else {
-        attacks::attacks(from, piece, board.occupied()) & !position.us()
-    };
-    if targets.contains(to) { normal_move(position, piece.role, from, to) } else { None }
+        attacks::attacks(from, piece, occupied) & !position.us()
+    }
+}
+
+/// Whether [`plain_targets`] surely has every legal move.
+pub(super) fn has_only_plain_moves(position: &Chess) -> bool {
+    let mover = position.turn();
+    let castles = position.castles();
+    let may_castle =
+        |side| castles.has(mover, side) && (castles.path(mover, side) & position.board().occupied()).is_empty();
+    let may_promote = (position.our(Role::Pawn) & mover.relative_rank(Rank::Seventh)).any();
+    !may_promote && !CastlingSide::ALL.into_iter().any(may_castle) && position.pseudo_legal_ep_square().is_none()
 }
 
 /// The move of a piece that can go there, unless it leaves the king in check.

@@ -98,7 +98,7 @@ impl Export {
         } else {
             let names = self.books.book.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy());
             let event = names.collect::<Vec<_>>().join(", ");
-            let text = pgn::write_tree(&event, &job.tree()?);
+            let text = job.tree()?.pgn(&event);
             output::replace(&self.output, text.as_bytes())?;
             console::note(format!("1 tree written to {}", self.output.display()));
             if text.len() > pgn::MAX_GAME {

@@ -8,7 +8,7 @@ use shakmaty::{ByColor, Chess};
 
 use super::searches::{DEFAULT_NODES, Searcher, Task};
 use crate::book::{Counting, Draft, Graph, Source, Stack, back_up, join, walk};
-use crate::chess::{Edge, Key, KeyMap, KeySet, Results, counted};
+use crate::chess::{Edge, Key, KeyMap, Results, counted};
 use crate::error::{Error, Result};
 use crate::format::file;
 use crate::format::journal::{Journal, Scope};
@@ -210,7 +210,7 @@ fn recount(record: &mut Record, counts: &[(Packed, Results)], min_games: u64) {
 
 /// Follows rows and continuations from the start, and puts each position's record in the draft.
 fn fill(draft: &mut Draft, only_ends: bool, mut record_of: impl FnMut(Key, &Chess) -> Result<Record>) -> Result<Graph> {
-    walk(KeySet::default(), |_, here| {
+    walk(Vec::new(), |_, here| {
         let mut record = record_of(here.key, &here.position)?;
         if only_ends && record.edges.iter().any(|edge| edge.rows.is_some()) {
             record.edges.retain(|edge| edge.rows.is_some());

@@ -7,7 +7,7 @@ use std::path::Path;
 use shakmaty::Move;
 
 use crate::book::{Draft, Graph, Ways, legal, roots, walk};
-use crate::chess::{KeySet, Results};
+use crate::chess::{Key, Results};
 use crate::error::{Error, Result};
 use crate::format::abk::{DEFAULT_PRIORITY, MoveRecord, Tree};
 use crate::play::{Candidate, Policy};
@@ -76,7 +76,7 @@ struct Way {
     before: Option<usize>,
 }
 
-pub(super) fn unfold(draft: &Draft, wanted: KeySet, path: &Path, max_moves: usize) -> Result<Unfolded> {
+pub(super) fn unfold(draft: &Draft, wanted: Vec<Key>, path: &Path, max_moves: usize) -> Result<Unfolded> {
     if roots(draft)?.len() > 1 {
         return Err(Error::data(path, ONE_START));
     }
@@ -165,7 +165,7 @@ mod tests {
                     Results { draws, ..Results::default() };
             }
         }
-        let Unfolded { tree, cut, .. } = unfold(&draft, KeySet::default(), Path::new(""), max_moves).unwrap();
+        let Unfolded { tree, cut, .. } = unfold(&draft, Vec::new(), Path::new(""), max_moves).unwrap();
         let mut lengths = Vec::new();
         tree.each_chain(|chain| {
             lengths.extend(chain.moves.is_empty().then_some(chain.ply));

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use shakmaty::{Bitboard, Board, ByColor, Chess, Color, Position, Role};
 
 use crate::book::{Graph, Source, Stack, Ways, walk};
-use crate::chess::{Key, KeySet, Line, is_chess960};
+use crate::chess::{Key, Line, is_chess960};
 use crate::error::Result;
 use crate::library::Library;
 
@@ -41,7 +41,7 @@ impl Atlas {
         let source = Stack::of(library);
         let mut structures: Vec<Structure> = Vec::new();
         let mut places = HashMap::<Pawns, usize>::default();
-        let graph = walk(KeySet::default(), |walk, here| {
+        let graph = walk(Vec::new(), |walk, here| {
             let board = here.position.board();
             let place = *places.entry(pawns(board)).or_insert(structures.len());
             if place == structures.len() {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::book::{Walk, roots};
-use crate::chess::{KeySet, Line};
+use crate::chess::{Key, Line};
 use crate::error::{Error, Result};
 use crate::play::Book;
 
@@ -12,8 +12,8 @@ const MAX_SUITE: u64 = 100_000_000;
 const ADVICE: &str = "`tabiya probe` looks into a book of any size, and `tabiya merge` converts a .tbk or .bin";
 
 /// Every position that the books can list, which a walk then tries to reach.
-pub(super) fn listed_positions(book: &Book) -> Result<KeySet> {
-    let mut keys = KeySet::default();
+pub(super) fn listed_positions(book: &Book) -> Result<Vec<Key>> {
+    let mut keys = Vec::new();
     for book in &book.books {
         if book.source.entries().is_some_and(|entries| entries > MAX_ENTRIES) {
             return Err(Error::Data(format!(

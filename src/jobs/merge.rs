@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::writer::{BookWriter, Written};
 use crate::book::{Counting, Draft, Opened, Records, back_up, join};
-use crate::chess::{Edge, Key, KeySet, Name, Results};
+use crate::chess::{Edge, Key, Name, Results};
 use crate::error::{Error, Result};
 use crate::format::kind::Kind;
 use crate::format::packed::{Packed, Record};
@@ -84,7 +84,7 @@ pub(crate) fn merge(inputs: &[Input], output: &Path, rules: Rules, report: &mut 
     }
     if has_values {
         report.stage("backing up values", 0);
-        let graph = draft.walk(KeySet::default())?;
+        let graph = draft.walk(Vec::new())?;
         back_up(&mut draft, &graph);
         writer.all(draft.into_records())?;
     }

@@ -4,7 +4,7 @@ use shakmaty::{Move, Position};
 
 use super::Repertoire;
 use crate::book::{Graph, Reached, Routes, Step, Ways, walk_from};
-use crate::chess::{KeySet, Line};
+use crate::chess::Line;
 use crate::error::Result;
 use crate::play::{Book, Candidate, Settings};
 
@@ -42,7 +42,7 @@ impl Chances {
     ) -> Result<Chances> {
         let mut shares = Vec::new();
         let mut exits = Vec::new();
-        let graph = walk_from(roots, KeySet::default(), |walk, here| {
+        let graph = walk_from(roots, Vec::new(), |walk, here| {
             visit(here)?;
             let popular = if here.position.turn() == repertoire.color {
                 by_popularity(repertoire.candidates(here.key, &here.position)?.iter().filter(|own| own.is_playable()))

@@ -28,4 +28,6 @@ pub(crate) use game::{Game, Unplayable};
 pub(crate) use limits::MAX_GAME;
 pub(crate) use scan::{Files, each_game, scan};
 pub(crate) use split::{Batch, Truncation, split};
-pub(crate) use write::{tag, write_line, write_opening, write_tree};
+#[cfg(test)]
+pub(crate) use write::write_tree;
+pub(crate) use write::{Branch, tag, write_line, write_opening, write_variations};

@@ -2,11 +2,10 @@
 
 use std::borrow::Cow;
 
-use shakmaty::san::SanPlus;
 use shakmaty::{Chess, Move, Position};
 
 use super::opening::score_comment;
-use crate::chess::{Annotation, Label, Line, Score, Tree, after, fen, is_chess960, is_standard_start, printable};
+use crate::chess::{Annotation, Label, Line, Score, after, fen, is_chess960, is_standard_start, printable, san_plus};
 
 pub(super) const MAX_WIDTH: usize = 79;
 
@@ -67,39 +66,57 @@ pub(crate) fn write_opening(line: &Line, label: Option<&Label>, score: Option<Sc
     wrapped(header(label.and_then(Label::name).unwrap_or("?"), label, &line.start()), &movetext)
 }
 
-/// One game with variations, marks and comments.
-pub(crate) fn write_tree(event: &str, tree: &Tree<Annotation>) -> String {
-    enum Task<'a> {
+/// A move in a tree, and the node that it leads to.
+pub(crate) struct Branch<N> {
+    pub(crate) mv: Move,
+    pub(crate) annotation: Annotation,
+    pub(crate) to: N,
+}
+
+/// One game with variations, marks and comments. `branches` gives a node's main line first.
+pub(crate) fn write_variations<N, B: DoubleEndedIterator<Item = Branch<N>>>(
+    event: &str,
+    start: &Chess,
+    root: N,
+    branches: impl Fn(N) -> B,
+) -> String {
+    enum Task<N> {
         /// A move in a position, which opens a variation.
-        Open(Chess, Move, &'a Annotation),
+        Open(Chess, Move, Annotation),
         /// The moves from a node on.
-        Below(usize, Chess),
+        Below(N, Chess),
         Close,
     }
     let mut movetext = String::new();
-    let mut tasks = vec![Task::Below(Tree::<Annotation>::ROOT, tree.start.clone())];
+    let mut tasks = vec![Task::Below(root, start.clone())];
     while let Some(task) = tasks.pop() {
         match task {
             Task::Open(position, mv, annotation) => {
                 movetext += " (";
-                push_move(&mut movetext, &position, mv, annotation);
+                push_move(&mut movetext, &position, mv, &annotation);
             }
             Task::Close => movetext += ")",
             Task::Below(node, position) => {
-                let mut children = tree.children(node);
-                let Some((main, mv, annotation)) = children.next() else { continue };
+                let mut branches = branches(node);
+                let Some(main) = branches.next() else { continue };
                 movetext += " ";
-                push_move(&mut movetext, &position, mv, annotation);
-                tasks.push(Task::Below(main, after(&position, mv)));
-                for (side, mv, annotation) in children.rev() {
+                push_move(&mut movetext, &position, main.mv, &main.annotation);
+                tasks.push(Task::Below(main.to, after(&position, main.mv)));
+                for side in branches.rev() {
                     tasks.push(Task::Close);
-                    tasks.push(Task::Below(side, after(&position, mv)));
-                    tasks.push(Task::Open(position.clone(), mv, annotation));
+                    tasks.push(Task::Below(side.to, after(&position, side.mv)));
+                    tasks.push(Task::Open(position.clone(), side.mv, side.annotation));
                 }
             }
         }
     }
-    wrapped(header(event, None, &tree.start), &movetext)
+    wrapped(header(event, None, start), &movetext)
+}
+
+#[cfg(test)]
+pub(crate) fn write_tree(event: &str, tree: &crate::chess::Tree<Annotation>) -> String {
+    let branch = |(to, mv, annotation): (usize, Move, &Annotation)| Branch { mv, annotation: annotation.clone(), to };
+    write_variations(event, &tree.start, 0, |node| tree.children(node).map(branch))
 }
 
 fn push_move(movetext: &mut String, position: &Chess, mv: Move, annotation: &Annotation) {
@@ -108,7 +125,7 @@ fn push_move(movetext: &mut String, position: &Chess, mv: Move, annotation: &Ann
         *movetext += &position.fullmoves().to_string();
         *movetext += position.turn().fold_wb(". ", "... ");
     }
-    SanPlus::from_move(position.clone(), mv).append_to_string(movetext);
+    san_plus(position, mv).append_to_string(movetext);
     if let Some(mark) = annotation.mark {
         *movetext += &format!(" ${}", mark as u32);
     }

@@ -8,7 +8,7 @@ use std::path::Path;
 use self::description::Describer;
 pub(crate) use self::description::Description;
 use crate::book::{self, Graph, Source, Stack, Ways, legal, roots, walk_from};
-use crate::chess::{Key, KeySet, fen};
+use crate::chess::{Key, fen};
 use crate::error::Result;
 use crate::format::kind::Kind;
 use crate::format::polyglot;
@@ -57,13 +57,13 @@ pub(crate) fn check(path: &Path, library: &Library) -> Result<Checked> {
         Some(reader) => check_order(reader, &mut faults)?,
         None => true,
     };
-    let mut wanted = KeySet::default();
+    let mut wanted = Vec::new();
     let mut positions = book.source.as_ctg().map_or(Ok(0), |reader| reader.verify())?;
     for found in book.source.records().into_iter().flatten().take_while(|_| is_in_order) {
         let (key, _) = found?;
         positions += 1;
         if wanted.len() < MAX_WALK {
-            wanted.insert(key);
+            wanted.push(key);
         }
     }
     let mut describer = Describer::default();
@@ -107,7 +107,7 @@ fn check_order(reader: &polyglot::Reader, faults: &mut Faults) -> Result<bool> {
     Ok(is_in_order)
 }
 
-fn check_moves(source: &dyn Source, wanted: KeySet, describer: &mut Describer, faults: &mut Faults) -> Result<Graph> {
+fn check_moves(source: &dyn Source, wanted: Vec<Key>, describer: &mut Describer, faults: &mut Faults) -> Result<Graph> {
     walk_from(roots(source)?, wanted, |walk, here| {
         let record = source.record(here.key, &here.position)?;
         let mut ways = Ways { moves: Vec::new(), may_bridge: record.edges.is_empty() && walk.len() < MAX_WALK };

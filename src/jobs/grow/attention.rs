@@ -168,7 +168,7 @@ fn normalised(candidates: &[Candidate<Packed>], amount: impl Fn(&Candidate<Packe
 mod tests {
     use super::*;
     use crate::book::back_up;
-    use crate::chess::{Evaluation, KeySet, Line, Results, Score};
+    use crate::chess::{Evaluation, Line, Results, Score};
 
     /// The attention at the end of a side line, every search of which but the last calls it level.
     fn attention_at_the_end(side_line: &str, last_score: i16) -> f64 {
@@ -185,7 +185,7 @@ mod tests {
                 }
             }
         }
-        let graph = draft.walk(KeySet::default()).unwrap();
+        let graph = draft.walk(Vec::new()).unwrap();
         back_up(&mut draft, &graph);
         Attention::of(&draft, &graph).amounts[graph.index(side_line.key()).unwrap()]
     }

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use self::plan::{Plan, plan};
 use super::searches::{DEFAULT_NODES, Searcher};
 use crate::book::{Draft, Graph, Source, Ways, back_up, walk};
-use crate::chess::{KeyMap, KeySet};
+use crate::chess::KeyMap;
 use crate::error::{Error, Result};
 use crate::format::journal::{Journal, Scope};
 use crate::format::kind::{self, Kind};
@@ -87,7 +87,7 @@ pub(crate) fn grow(request: &Request, report: &mut dyn Report) -> Result<Grown> 
     let mut failure = None;
     loop {
         adopt_good_moves(&mut draft);
-        let whole = draft.walk(KeySet::default())?;
+        let whole = draft.walk(Vec::new())?;
         back_up(&mut draft, &whole);
         let region = region(&draft, whole, request.steering)?;
         let Plan { mut tasks, unevaluated } = plan(&draft, &region, &searcher, nodes, round);
@@ -185,7 +185,7 @@ struct Region {
 fn region(draft: &Draft, whole: Graph, steering: Option<&Steering>) -> Result<Region> {
     let Some(steering) = steering else { return Ok(Region { is_inside: vec![true; whole.len()], graph: whole }) };
     let mut is_inside = Vec::new();
-    let graph = walk(KeySet::default(), |walk, here| {
+    let graph = walk(Vec::new(), |walk, here| {
         let keys = walk.keys(here.index);
         let (stage, route) = steering.route(&keys);
         is_inside.push(stage == Stage::Inside);

@@ -1,16 +1,16 @@
 //! What play can reach of a book, in another form: a book file, one tree of variations, or rows.
 
+mod tree;
+
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use shakmaty::Chess;
-
+use self::tree::{Note, WeightedTree};
 use super::arena::ONE_START;
 use super::limits::{check_walk, listed_positions, roots_of};
 use super::writer::{BookWriter, Fact, Written, kind_for};
-use crate::book::repertoire::weight_comment;
 use crate::book::{Draft, Graph, Ways, packed, walk_from};
-use crate::chess::{Annotation, Edge, Edit, Key, Label, Line, Node, Tree};
+use crate::chess::{Edge, Edit, Key, Label, Line, Node};
 use crate::error::{Error, Result};
 use crate::format::kind::Kind;
 use crate::format::tbk::Notes;
@@ -44,50 +44,21 @@ impl<'a> Export<'a> {
         Ok(if keeps_facts { written } else { Written { left_out: self.facts_beyond(&[Fact::Weights]), ..written } })
     }
 
-    /// Each position once, by its shortest way. A move's comment starts with its weight.
-    pub(crate) fn tree(&mut self) -> Result<Tree<Annotation>> {
-        // The book's own moves, in the order of their steps.
-        let mut known: Vec<(u64, Annotation)> = Vec::new();
+    pub(crate) fn tree(&mut self) -> Result<WeightedTree> {
+        let mut notes = Vec::new();
         let graph = self.walk(|_, probe| {
-            for candidate in probe.candidates {
-                known.push((if candidate.is_playable() { candidate.weight } else { 0 }, candidate.edge.annotation));
-            }
+            notes.extend(probe.candidates.into_iter().map(Note::of));
             Ok(())
         })?;
         if graph.roots() > 1 {
             return Err(Error::Data(ONE_START.into()));
         }
-        let mut tree = Tree::new(Chess::default());
-        let mut nodes = vec![Tree::<Annotation>::ROOT; graph.len()];
-        let mut known = known.into_iter();
-        // A position's index is above that of the one before it, so its node is there in time.
-        for step in graph.steps() {
-            let is_first_way = graph.is_first_way(step);
-            // A bridge is never played.
-            let (weight, authors) = if step.is_bridge { None } else { known.next() }.unwrap_or_default();
-            let mut annotation =
-                Annotation { mark: authors.mark, comment: Some(weight_comment(weight, !is_first_way)) };
-            if let Some(comment) = &authors.comment {
-                annotation.add_comment(comment);
-            }
-            let node = tree.add(nodes[step.from], step.mv, annotation);
-            if is_first_way {
-                nodes[step.to] = node;
-            }
-        }
-        Ok(tree)
+        Ok(WeightedTree::new(&graph, notes))
     }
 
     /// One row for each branch, named by the library. A row cannot warn, so marked mistakes end their lines.
     pub(crate) fn rows(&mut self) -> Result<Vec<(Line, Label)>> {
-        let full = self.tree()?;
-        let mut tree = Tree::new(Chess::default());
-        let mut waiting = vec![(Tree::<Annotation>::ROOT, Tree::<()>::ROOT)];
-        while let Some((node, copy)) = waiting.pop() {
-            for (child, mv, _) in full.children(node).filter(|(_, _, annotation)| !annotation.is_bad()) {
-                waiting.push((child, tree.add(copy, mv, ())));
-            }
-        }
+        let tree = self.tree()?.without_mistakes();
         let named = |(line, _): (Line, _)| {
             let label = self.book.library.name_of(line.keys()).unwrap_or_default();
             (line, label)
