@@ -2,6 +2,7 @@
 
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use ratatui::DefaultTerminal;
 use ratatui::crossterm::event::{
@@ -48,6 +49,8 @@ impl Terminal {
         execute!(io::stdout(), EnableMouseCapture)?;
         // Windows' old console has no such mode.
         let _ = execute!(io::stdout(), EnableBracketedPaste);
+        // crossterm listens only from its first poll, and would miss a resize during the first frame.
+        event::poll(Duration::ZERO)?;
         Ok(Terminal { terminal, colors: colors(), targets: Targets::default(), _taken })
     }
 
