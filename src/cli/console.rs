@@ -62,6 +62,9 @@ pub(super) fn note_written(summary: Option<&dyn Display>, written: &Written, pat
     let summary = summary.map(|summary| format!("{summary}; ")).unwrap_or_default();
     note(format!("{summary}{} written to {}", counted(written.entries, "entry", "entries"), path.display()));
     note_left_out(kind_for(path), &written.left_out);
+    if written.has_scaled_games {
+        note("Arena draws moves by their games, so the counts are scaled to the weights; a .tbk keeps the real ones");
+    }
     warn_unreached(written.unreached);
     if let Some(cut) = &written.cut {
         note(format!(

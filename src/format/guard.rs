@@ -16,7 +16,8 @@ pub(crate) fn check(output: &Path, kind: Kind, inputs: &[PathBuf]) -> Result<()>
     let named = Kind::by_extension(output);
     if let Some(named) = named.filter(|&named| kind.is_book() && named != kind) {
         return Err(Error::Usage(format!(
-            "{} is named as {named}, but what is written is {kind}; give -o the right extension",
+            "{} is named as {named}, but this command would write {kind} there; give -o the right extension. \
+             A book is written as .tbk, .bin or .abk, and `tabiya export` also writes PGN",
             output.display()
         )));
     }

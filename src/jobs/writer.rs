@@ -57,6 +57,8 @@ pub(crate) struct Written {
     pub(crate) entries: u64,
     /// What the input had and the output cannot hold.
     pub(crate) left_out: BTreeSet<Fact>,
+    /// A tree's counts of games stand for the book's weights, somewhere.
+    pub(crate) has_scaled_games: bool,
     /// Positions that a tree cannot hold, since no line from the start reaches them.
     pub(crate) unreached: usize,
     pub(crate) cut: Option<Cut>,
@@ -145,9 +147,7 @@ impl<'a> BookWriter<'a> {
                 let unfolded = unfold(&draft, draft.keys()?, self.path, MAX_MOVES)?;
                 written.entries = count(unfolded.tree.len() as u64)?;
                 output::replace(self.path, unfolded.tree.bytes())?;
-                if unfolded.has_scaled_games {
-                    written.left_out.insert(Fact::Results);
-                }
+                written.has_scaled_games = unfolded.has_scaled_games;
                 written.unreached = unfolded.unreached;
                 written.cut = unfolded.cut;
             }

@@ -122,6 +122,16 @@ fn every_form_gives_back_the_same_shares() {
 }
 
 #[test]
+fn an_abk_book_says_when_its_games_are_not_the_real_ones() {
+    let sandbox = Sandbox::new();
+    sandbox.write("games.pgn", "1. d4 d5 1-0\n1. c4 e5 0-1\n");
+    let built = sandbox.run("build games.pgn -o games.abk --min-games 1");
+    assert!(built.status == 0 && !built.err.contains("scaled"), "{built:?}");
+    let exported = sandbox.run("export --opening 'advance french' -o french.abk").err;
+    assert!(exported.contains("scaled to the weights") && exported.contains("book's evaluations;"), "{exported}");
+}
+
+#[test]
 fn edit_changes_one_position_in_each_form() {
     let sandbox = Sandbox::new();
     sandbox.write("b.abk", abk(b"\x03ABK", BY_GAMES, &transposing()));
