@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::chess::{self, Label, Line};
 use crate::library::{self, Library};
 use crate::study::Cursor;
-use crate::{error, play};
+use crate::{book, error, play};
 
 /// Why a book, a position or a query could not be used. Its text names the file or move and the cause.
 ///
@@ -127,7 +127,7 @@ impl Book {
 
     /// A library folder. Faulty rows do not stop it from loading; see [`Book::faults`].
     pub fn open_library(folder: impl AsRef<Path>) -> Result<Book, Error> {
-        let (library, faults) = library::load(Some(folder.as_ref())).map_err(Error)?;
+        let (library, faults) = book::load_library(Some(folder.as_ref())).map_err(Error)?;
         Ok(Book { book: play::Book::of(library), faults: faults.iter().map(ToString::to_string).collect() })
     }
 
@@ -184,7 +184,7 @@ impl Book {
     /// Opens the line that best fits a query, such as `najdorf`, `B90` or `1. e4 c5`, at ply 0.
     pub fn replay(&self, query: &str) -> Result<Replay, Error> {
         let library = &self.book.library;
-        Ok(Replay(Cursor::new(library::select(library, query).map_err(Error)?.best(library))))
+        Ok(Replay(Cursor::new(&library::select(library, query).map_err(Error)?.best(library))))
     }
 }
 

@@ -54,7 +54,7 @@ pub fn document(bytes: &[u8]) {
     assert!(document.write(|_| false) == bytes);
     let moves = |document: &pgn::Document| -> Vec<_> {
         let nodes = document.chapters().iter().flat_map(|chapter| document.below(chapter.root));
-        nodes.filter_map(|id| Some((document.node(id).mv?, document.node(id).annotation()))).collect()
+        nodes.filter_map(|id| Some((document.node(id).mv?, document.annotation(id)))).collect()
     };
     let has_moves = |chapter: usize| !document.node(document.chapters()[chapter].root).children.is_empty();
     if let Some(again) = read(&document.write(has_moves)) {
@@ -64,8 +64,11 @@ pub fn document(bytes: &[u8]) {
 
 /// Any position that the adapter accepts can be searched.
 pub fn uci(bytes: &[u8]) {
+    use crate::uci::{Command, parse, parse_position};
     let line = String::from_utf8_lossy(bytes).into_owned();
-    if let crate::uci::Command::Position(Ok(line)) = crate::uci::parse(&text::Piped::Whole(line)) {
+    if let Command::Position(Ok(words)) = parse(&text::Piped::Whole(line))
+        && let Ok(line) = parse_position(&words, shakmaty::CastlingMode::Chess960)
+    {
         let task = crate::engine::Task {
             moves: line.position().legal_moves().to_vec(),
             line,
@@ -117,11 +120,11 @@ fn examine(path: &std::path::Path) {
 /// Checksums would turn away nearly every input, so here the bytes are one record of a sound `.tbk`.
 pub fn record(bytes: &[u8]) {
     let Some(mut record) = crate::format::tbk::read_record(bytes) else { return };
-    let file = tempfile::NamedTempFile::new().expect("a scratch file");
-    let mut writer = crate::format::tbk::Writer::create(file.path()).expect("room for it");
+    let output = crate::format::output::Output::scratch("book".as_ref()).expect("a scratch file");
+    let mut writer = crate::format::tbk::Writer::new(output).expect("room for it");
     writer.position(crate::chess::Key::START, &mut record).expect("room for it");
-    writer.finish(&Default::default()).expect("room for it");
-    book(&std::fs::read(file.path()).expect("our own output"));
+    let stored = writer.finish(&Default::default()).and_then(|output| output.into_stored()).expect("room for it");
+    book(&stored.head(usize::MAX).expect("our own output"));
 }
 
 /// The bytes are the rules and the records of an ABK book.

@@ -1,13 +1,10 @@
 //! The log: standard error as `RUST_LOG` filters it, or everything to a file.
 
 use std::fs::File;
-use std::path::Path;
 use std::sync::{OnceLock, PoisonError, RwLock};
 
 use env_logger::{Builder, Env, Logger, Target};
 use log::{LevelFilter, Log, Metadata, Record};
-
-use crate::error::{Error, Result};
 
 /// `log` takes a logger once, but `LogFile` may change at any time.
 struct Switch(RwLock<Logger>);
@@ -32,14 +29,9 @@ pub(crate) fn start() {
     let _ = log::set_logger(SWITCH.get_or_init(|| Switch(RwLock::new(logger))));
 }
 
-/// Appends to a file from now on; with `None`, or if the file cannot be opened, to standard error.
-pub(crate) fn redirect(path: Option<&Path>) -> Result<()> {
-    switch_to(to_standard_error());
-    if let Some(path) = path {
-        let file = File::options().create(true).append(true).open(path).map_err(Error::write(path))?;
-        switch_to(to_file(file));
-    }
-    Ok(())
+/// Writes to a file from now on; with `None`, to standard error.
+pub(crate) fn redirect(file: Option<File>) {
+    switch_to(file.map_or_else(to_standard_error, to_file));
 }
 
 fn switch_to(logger: Logger) {

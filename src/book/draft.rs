@@ -1,13 +1,13 @@
 //! The one editable book, which jobs fill and formats write.
 
-use std::path::Path;
-
 use shakmaty::Chess;
 
 use super::{Graph, Records, Source, Ways, packed, roots, walk, walk_from};
 use crate::chess::{Key, KeyMap};
 use crate::error::{Error, Result};
-use crate::format::journal::{Entry, Journal, Scope};
+use crate::format::destination::Destination;
+use crate::format::journal::{self, Entry, Journal, Scope};
+use crate::format::output::Output;
 use crate::format::packed::{Packed, Record};
 use crate::format::tbk::{self, Notes};
 
@@ -88,11 +88,35 @@ impl Draft {
         Ok(())
     }
 
-    /// Takes over the searches that an interrupted job left, and from now on journals new ones.
-    pub(crate) fn resume(&mut self, journal: Journal, unsaved: Vec<Entry>) {
-        for entry in unsaved {
-            self.apply(entry);
+    /// Takes over the searches that an interrupted job left, and counts them. One whose move is illegal, or whose
+    /// position the book does not reach, is spoiled.
+    pub(crate) fn take_over(&mut self, unsaved: Vec<Entry>) -> Result<usize> {
+        if unsaved.is_empty() {
+            return Ok(0);
         }
+        let mut by_key = KeyMap::<Vec<Entry>>::default();
+        for entry in unsaved {
+            by_key.entry(entry.key).or_default().push(entry);
+        }
+        let wanted = self.records.keys().chain(by_key.keys()).copied().collect();
+        let mut taken = 0;
+        walk_from(roots(self)?, wanted, |_, here| {
+            for entry in by_key.remove(&here.key).unwrap_or_default() {
+                if entry.search.best.is_none_or(|mv| mv.legal_in(&here.position).is_some()) {
+                    self.apply(entry);
+                    taken += 1;
+                }
+            }
+            // The job may have gone on along the engine's moves.
+            let node = self.node(here.key, &here.position)?;
+            let moves = node.edges.iter().map(|edge| edge.mv).chain(node.searches().filter_map(|search| search.best));
+            Ok(Ways { moves: moves.collect(), may_bridge: node.edges.is_empty() })
+        })?;
+        Ok(taken)
+    }
+
+    /// From now on, each search goes into the journal too.
+    pub(crate) fn keep_journal(&mut self, journal: Journal) {
         self.journal = Some(journal);
     }
 
@@ -114,15 +138,23 @@ impl Draft {
     }
 
     /// Writes a `.tbk`, after which the journal is empty.
-    pub(crate) fn save(&mut self, path: &Path) -> Result<()> {
-        let mut writer = tbk::Writer::create(path)?;
+    pub(crate) fn save(&mut self, destination: &Destination) -> Result<()> {
+        self.write(destination.output()?)?.commit()?;
+        match &mut self.journal {
+            Some(journal) => journal.clear()?,
+            None => journal::remove(destination.path()),
+        }
+        Ok(())
+    }
+
+    pub(super) fn write(&mut self, output: Output) -> Result<Output> {
+        let mut writer = tbk::Writer::new(output)?;
         let mut records: Vec<(&Key, &mut Record)> = self.records.iter_mut().collect();
         records.sort_unstable_by_key(|(key, _)| **key);
         for (&key, record) in records {
             writer.position(key, record)?;
         }
-        writer.finish(&self.notes)?;
-        self.journal.as_mut().map_or(Ok(()), Journal::clear)
+        writer.finish(&self.notes)
     }
 
     /// The records in the order of their keys.

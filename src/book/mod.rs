@@ -6,6 +6,7 @@ mod chessbase;
 mod draft;
 mod open;
 pub(crate) mod repertoire;
+mod resume;
 mod routes;
 mod source;
 mod stack;
@@ -14,7 +15,8 @@ mod walk;
 mod wanted;
 
 pub(crate) use draft::Draft;
-pub(crate) use open::{Opened, open};
+pub(crate) use open::{Opened, open, open_repertoire};
+pub(crate) use resume::{load_library, open_tbk};
 pub(crate) use routes::Routes;
 pub(crate) use source::{Records, Source, legal, packed, roots};
 pub(crate) use stack::{Counting, Stack, join};

@@ -1,14 +1,16 @@
 //! Opens a book of any kind, which its content decides.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Source, Stack, arena, repertoire};
+use shakmaty::Color;
+
+use super::{Counting, Draft, Source, Stack, arena, join, load_library, open_tbk, repertoire};
 use crate::error::{Error, Result};
 use crate::format::kind::Kind;
 use crate::format::stored::Stored;
-use crate::format::{ctg, polyglot, tbk};
-use crate::library::{self, Library};
+use crate::format::{ctg, polyglot};
+use crate::library::Library;
 use crate::report::Report;
 
 /// A book up to this size is read at once, so that its moves never wait for the disk.
@@ -25,6 +27,10 @@ impl Opened {
     /// The word that stands for the library in a list of books.
     pub(crate) const LIBRARY: &str = "library";
 
+    pub(crate) fn is_library(path: &Path) -> bool {
+        path.as_os_str().eq_ignore_ascii_case(Opened::LIBRARY)
+    }
+
     pub(crate) fn of(library: &Library) -> Opened {
         Opened { name: Opened::LIBRARY.into(), kind: Kind::Library, source: Arc::new(Stack::of(library)) }
     }
@@ -32,34 +38,85 @@ impl Opened {
 
 /// A file, a library folder, or the word for `library`. Faults that leave the rest usable are warnings.
 pub(crate) fn open(path: &Path, library: &Library, report: &mut dyn Report) -> Result<Opened> {
-    if path.as_os_str().eq_ignore_ascii_case(Opened::LIBRARY) {
+    if Opened::is_library(path) {
         return Ok(Opened::of(library));
     }
-    let name = path.display().to_string();
     if path.is_dir() {
-        let (folder, faults) = library::load(Some(path))?;
+        let (folder, faults) = load_library(Some(path))?;
         if folder.variations().is_empty() {
             return Err(Error::data(path, "this is a folder without library rows; name a book, or a library folder"));
         }
         for fault in faults {
             report.warn(&fault.to_string());
         }
-        return Ok(Opened { name, ..Opened::of(&folder) });
+        return Ok(Opened { name: path.display().to_string(), ..Opened::of(&folder) });
     }
-    let stored = Stored::open(path)?;
+    open_file(Stored::open(path)?, report)
+}
+
+/// One colour's repertoire, from one or more books.
+pub(crate) fn open_repertoire(
+    paths: &[PathBuf],
+    owner: Color,
+    library: &Library,
+    report: &mut dyn Report,
+) -> Result<Arc<dyn Source>> {
+    let mut studies = Vec::new();
+    let mut sources = Vec::new();
+    for path in paths {
+        if Opened::is_library(path) || path.is_dir() {
+            sources.push(open(path, library, report)?.source);
+            continue;
+        }
+        let stored = Stored::open(path)?;
+        match Kind::of_book(&stored)? {
+            Kind::Games | Kind::Lines | Kind::Archive(_) => studies.push(stored),
+            _ => sources.push(open_file(stored, report)?.source),
+        }
+    }
+    if let ([only], []) = (&sources[..], &studies[..]) {
+        return Ok(only.clone());
+    }
+    let mut whole =
+        if studies.is_empty() { Draft::default() } else { repertoire::read(&studies, Some(owner), report)? };
+    for source in sources {
+        for found in Draft::copy(&*source)?.into_records() {
+            let (key, record) = found?;
+            join(whole.record_mut(key), record, Counting::Add);
+        }
+    }
+    Ok(Arc::new(whole))
+}
+
+fn open_file(stored: Stored, report: &mut dyn Report) -> Result<Opened> {
+    let path = &stored.path().to_owned();
     let kind = Kind::of_book(&stored)?;
     if stored.len() <= SMALL_BOOK {
         stored.hold()?;
     }
     let refuse = |advice: &str| Err(Error::data(path, format!("not a book that Tabiya reads: it is {kind}; {advice}")));
     let source: Arc<dyn Source> = match kind {
-        Kind::Tbk => Arc::new(tbk::Reader::open(stored)?),
-        Kind::Polyglot | Kind::Unknown => Arc::new(polyglot::Reader::open(stored)?),
-        Kind::Games | Kind::Lines | Kind::Archive => Arc::new(repertoire::read(path, &mut stored.stream(), report)?),
+        Kind::Tbk => Arc::new(open_tbk(stored)?),
+        Kind::Polyglot | Kind::Unknown => {
+            let reader = polyglot::Reader::open(stored)?;
+            // What is left still plays. A job that reads all of the book refuses it.
+            if let Some(cut) = reader.cut() {
+                report.warn(&cut.to_string());
+            }
+            Arc::new(reader)
+        }
+        Kind::Games | Kind::Lines | Kind::Archive(_) => Arc::new(repertoire::read(&[stored], None, report)?),
         Kind::Abk => Arc::new(arena::read(&stored, report)?),
         Kind::Ctg => Arc::new(ctg::Reader::open(stored)?),
+        Kind::Foreign(_) => {
+            return Err(Error::data(
+                path,
+                format!("it is {kind}, which Tabiya does not read; export it as PGN or Polyglot"),
+            ));
+        }
+        Kind::Ledger => return refuse("name a book"),
         Kind::Epd => return refuse("positions without moves make no book"),
         Kind::Library | Kind::Text => return refuse("for library rows use `--library` or the Library option"),
     };
-    Ok(Opened { name, kind, source })
+    Ok(Opened { name: path.display().to_string(), kind, source })
 }

@@ -1,17 +1,15 @@
 //! A PGN file of variations as a book: every move counts, and results do not.
 
+use shakmaty::{ByColor, Color, Move, Position};
 use std::collections::HashSet;
-use std::io::Read;
-use std::path::Path;
-
-use shakmaty::{Color, Move, Position};
 
 use super::Draft;
 use crate::chess::{Annotation, Key, KeyMap, Tree, excerpt};
 use crate::error::{Error, Result};
 use crate::format::packed::Packed;
 use crate::format::pgn;
-use crate::games::{GameFilter, Summary};
+use crate::format::stored::Stored;
+use crate::games::{Chapters, GameFilter, Summary, read_filtered};
 use crate::report::Report;
 
 const MAIN_LINE_WEIGHT: u64 = 10;
@@ -23,7 +21,7 @@ const TRANSPOSES: &str = ", transposes";
 /// How much its author recommends a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Standing {
-    /// Marked as bad.
+    /// Marked as bad, or a lesson's wrong answer.
     Avoided,
     Alternative,
     /// The first move listed, inside a variation.
@@ -59,11 +57,26 @@ impl RepertoireMove<'_> {
     }
 }
 
-/// Visits a game's moves down to `max_ply`. `avoids` says whose bad moves are not to be played.
+/// How a chapter's moves are taken.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Reading {
+    pub(crate) max_ply: usize,
+    /// Whose bad moves are not to be played.
+    pub(crate) avoids_mistakes: ByColor<bool>,
+    /// In a lesson, the side whose variations are wrong answers.
+    pub(crate) student: Option<Color>,
+}
+
+impl Reading {
+    fn whole(student: Option<Color>) -> Reading {
+        Reading { max_ply: usize::MAX, avoids_mistakes: ByColor { white: true, black: true }, student }
+    }
+}
+
+/// Visits a chapter's moves.
 pub(crate) fn each_choice(
     tree: &Tree<Annotation>,
-    max_ply: usize,
-    avoids: impl Fn(Color) -> bool,
+    reading: Reading,
     mut visit: impl FnMut(RepertoireMove) -> Result<()>,
 ) -> Result<()> {
     struct Fork {
@@ -85,13 +98,18 @@ pub(crate) fn each_choice(
     while let Some(Fork { node, key, position, ply, is_main_line, follows_mistake }) = waiting.pop() {
         let mover = position.turn();
         let mut next_standing = if is_main_line { Standing::MainLine } else { Standing::FirstChoice };
-        for (child, mv, annotation) in tree.children(node).filter(|_| ply < max_ply) {
+        for (child, mv, annotation) in tree.children(node).filter(|_| ply < reading.max_ply) {
+            let is_wrong_answer = reading.student == Some(mover) && next_standing == Standing::Alternative;
             let mut standing = Standing::Avoided;
-            if !annotation.is_bad() || !avoids(mover) {
+            if !(annotation.is_bad() || is_wrong_answer) || !reading.avoids_mistakes[mover] {
                 standing = next_standing;
                 next_standing = Standing::Alternative;
             }
             visit(RepertoireMove { key, mover, mv, standing, annotation, follows_mistake })?;
+            // What follows only shows why it is wrong.
+            if is_wrong_answer && standing == Standing::Avoided {
+                continue;
+            }
             let mut next = position.clone();
             waiting.push(Fork {
                 node: child,
@@ -117,6 +135,12 @@ pub(crate) struct Repertoire {
 }
 
 impl Repertoire {
+    fn add_chapter(&mut self, tree: &Tree<Annotation>, student: Option<Color>) -> Result<()> {
+        if Key::of(&tree.start) != Key::START {
+            self.draft.starts.push(tree.start.clone());
+        }
+        each_choice(tree, Reading::whole(student), |choice| self.add(&choice))
+    }
     pub(crate) fn add(&mut self, choice: &RepertoireMove) -> Result<()> {
         let mv = Packed::of(choice.mv);
         let standings = self.standings.entry(choice.key).or_default();
@@ -195,30 +219,35 @@ fn mistyped_weight(annotation: &Annotation) -> Option<String> {
     Some(format!("`{WEIGHT_WORD} {}` is taken for a comment; a weight is a whole number from 0", excerpt(word)))
 }
 
-/// Both sides' moves, with their marks and comments.
-pub(super) fn read(path: &Path, input: &mut dyn Read, report: &mut dyn Report) -> Result<Draft> {
-    let mut repertoire = Repertoire::default();
-    let mut summary = Summary::default();
-    pgn::each_game(path, input, |game| {
-        let mut chapter = Summary::default();
-        if let Some(start) = chapter.admit(&game, &GameFilter::default()) {
-            let (tree, faults) = game.tree(start);
-            chapter.note_faults(faults);
-            chapter.faults.extend(tree.notes().filter_map(mistyped_weight).map(|cause| game.message(&cause)));
-            if Key::of(&tree.start) != Key::START {
-                repertoire.draft.starts.push(tree.start.clone());
-            }
-            each_choice(&tree, usize::MAX, |_| true, |choice| repertoire.add(&choice))
-                .map_err(|error| Error::data(path, error))?;
+/// Both sides' moves in some files, with their marks and comments. With an `owner`, only that colour's chapters.
+pub(super) fn read(files: &[Stored], owner: Option<Color>, report: &mut dyn Report) -> Result<Draft> {
+    let filter = GameFilter { chapters: Chapters::Repertoire(owner), ..GameFilter::default() };
+    let (repertoire, summary) = read_filtered(&[], &filter, report, |filter, report| {
+        let mut repertoire = Repertoire::default();
+        let mut summary = Summary::default();
+        for file in files {
+            pgn::each_game(file.path(), &mut file.stream(), |game| {
+                let mut chapter = Summary::default();
+                if let Some(start) = chapter.admit(&game, filter) {
+                    let (tree, faults) = game.tree(start);
+                    chapter.note_faults(faults);
+                    chapter.faults.extend(tree.notes().filter_map(mistyped_weight).map(|cause| game.message(&cause)));
+                    repertoire
+                        .add_chapter(&tree, game.student(owner))
+                        .map_err(|error| Error::data(file.path(), error))?;
+                }
+                summary.absorb(chapter, report);
+                Ok(())
+            })?;
         }
-        summary.absorb(chapter, report);
-        Ok(())
+        Ok((repertoire, summary))
     })?;
+    let names = Vec::from_iter(files.iter().map(|file| file.path().display().to_string())).join(", ");
     if repertoire.moves == 0 {
-        return Err(Error::data(path, format!("as PGN it holds no moves ({summary}); unpack a packed book first")));
+        return Err(Error::Data(format!("{names}: as PGN it holds no moves ({summary}); unpack a packed book first")));
     }
-    if summary.used() < summary.games {
-        report.warn(&format!("{}: {summary}", path.display()));
+    if summary.has_unusable_games() {
+        report.warn(&format!("{names}: {summary}"));
     }
     Ok(repertoire.finish())
 }
@@ -233,8 +262,12 @@ mod tests {
     use crate::book::Source;
     use crate::chess::{Line, Mark, line_of, san, seeded};
 
+    fn stored(pgn: &str) -> [Stored; 1] {
+        [Stored::embedded("t.pgn", pgn.as_bytes().to_vec().leak())]
+    }
+
     fn moves(pgn: &str, after: &str) -> Vec<String> {
-        let draft = read(Path::new("t.pgn"), &mut pgn.as_bytes(), &mut Vec::new()).unwrap();
+        let draft = read(&stored(pgn), None, &mut Vec::new()).unwrap();
         let line = Line::read(after).unwrap();
         let describe = |edge: &crate::chess::Edge| {
             let mark = edge.annotation.mark.map_or("", |mark| mark.symbol());
@@ -266,7 +299,7 @@ mod tests {
                 }
             }
             let gather = |tree: &Tree<Annotation>, found: &mut BTreeSet<_>| {
-                each_choice(tree, usize::MAX, |_| true, |choice| {
+                each_choice(tree, Reading::whole(None), |choice| {
                     found.insert((choice.key, Packed::of(choice.mv), choice.standing, choice.follows_mistake));
                     Ok(())
                 })
@@ -274,7 +307,7 @@ mod tests {
             let mut whole = BTreeSet::new();
             gather(&tree, &mut whole)?;
             let mut parts = BTreeSet::new();
-            pgn::each_game(Path::new("t.pgn"), &mut pgn::write_tree("", &tree).as_bytes(), |game| {
+            pgn::each_game(std::path::Path::new("t.pgn"), &mut pgn::write_tree("", &tree).as_bytes(), |game| {
                 game.tree_in_parts(Default::default(), |part| gather(part, &mut parts)).map(drop)
             })?;
             prop_assert_eq!(parts, whole);
@@ -289,7 +322,7 @@ mod tests {
         let typed = "1. e4 {Weight: 20} (1. d4 {weight 1.5}) (1. c4 {weight -3}) *";
         assert_eq!(moves(typed, ""), ["e4 20", "d4 1 weight 1.5", "c4 1 weight -3"]);
         let mut warnings = Vec::new();
-        read(Path::new("t.pgn"), &mut typed.as_bytes(), &mut warnings).unwrap();
+        read(&stored(typed), None, &mut warnings).unwrap();
         assert_eq!(warnings.len(), 2);
     }
 }

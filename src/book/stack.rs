@@ -40,22 +40,14 @@ impl Source for Stack {
 }
 
 /// Adds what `other` knows: games and weights add up, the deeper search stays, and so do a warning and an edit.
-pub(crate) fn join<M: Copy + PartialEq>(node: &mut Node<M>, other: Node<M>, counting: Counting) {
+pub(crate) fn join<M: Copy + PartialEq>(node: &mut Node<M>, mut other: Node<M>, counting: Counting) {
     if node.is_empty() {
         *node = other;
         return;
     }
+    node.take_searches(&mut other);
     for edge in other.edges {
         join_edge(node, edge, counting);
-    }
-    // Of two equal searches the one that is taken last stays, which must be the first book's.
-    let evaluation = std::mem::replace(&mut node.evaluation, other.evaluation);
-    let alternatives = std::mem::replace(&mut node.alternatives, other.alternatives);
-    if let Some(evaluation) = evaluation {
-        node.evaluate(evaluation);
-    }
-    for alternative in alternatives {
-        node.add_alternative(alternative);
     }
     if node.name.as_ref().is_none_or(|name| name.is_passed && other.name.as_ref().is_some_and(|other| !other.is_passed))
     {
@@ -68,11 +60,12 @@ pub(super) fn join_edge<M: Copy + PartialEq>(node: &mut Node<M>, other: Edge<M>,
         node.edges.push(other);
         return;
     };
-    // The user's rows say nothing about a move that the book has already.
-    if edge.is_own || !other.is_own {
+    // The user's rows say nothing about a move that people play already.
+    let is_own = other.is_own && (edge.is_own || !edge.is_human());
+    if is_own || !other.is_own {
         edge.rows = edge.rows.max(other.rows);
     }
-    edge.is_own &= other.is_own;
+    edge.is_own = is_own;
     if let Some(results) = other.results.filter(|_| counting == Counting::Add || edge.results.is_none()) {
         *edge.results.get_or_insert_default() += results;
         edge.unfinished = edge.unfinished.saturating_add(other.unfinished);

@@ -19,8 +19,35 @@ pub(crate) struct Evaluation<M = Move> {
     /// From the mover's side.
     pub(crate) score: Score,
     pub(crate) best: Option<M>,
+    /// As many as the engine searched.
     pub(crate) nodes: u64,
-    pub(crate) engine: Arc<str>,
+    pub(crate) engine: Engine,
+}
+
+/// Who made a search.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Engine {
+    pub(crate) name: Arc<str>,
+    /// The nodes that it was asked for, where it stopped short of them.
+    pub(crate) asked: Option<u64>,
+}
+
+impl Engine {
+    /// Whether their nodes mean the same, as those of two versions roughly do. One node of Lc0 is worth a thousand
+    /// of Stockfish.
+    pub(crate) fn is_comparable(&self, other: &Engine) -> bool {
+        self.family().eq_ignore_ascii_case(other.family())
+    }
+
+    fn family(&self) -> &str {
+        self.name.split(' ').next().unwrap_or_default()
+    }
+}
+
+impl From<&str> for Engine {
+    fn from(name: &str) -> Engine {
+        Engine { name: name.into(), asked: None }
+    }
 }
 
 /// The book's best knowledge of a move: evaluations backed up from the positions below it.
@@ -35,7 +62,7 @@ pub(crate) struct Value {
 /// What was done to a move by hand, which no value and no job undoes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Edit {
-    /// Its weight is exactly the one given.
+    /// Its weight is exactly the one given. `merge` also fixes weights so, where values must not change them.
     Weighted,
     /// It is kept only so that it does not come back.
     Removed,
@@ -87,6 +114,26 @@ impl<M> Default for Node<M> {
 impl<M> Evaluation<M> {
     pub(crate) fn value(&self) -> Value {
         Value { score: self.score, nodes: self.nodes }
+    }
+
+    /// To ask the same engine for no more nodes than these would add nothing.
+    pub(crate) fn budget(&self) -> u64 {
+        self.engine.asked.unwrap_or(self.nodes)
+    }
+
+    /// Whether the engine stopped at under half its nodes, as one does that ignores them. A mate is a reason to stop.
+    pub(crate) fn fell_short(&self) -> bool {
+        self.nodes < self.budget() / 2 && self.score.mate().is_none()
+    }
+
+    fn is_deeper_than(&self, other: &Evaluation<M>) -> bool {
+        let has_more_nodes = (self.nodes, self.budget()) > (other.nodes, other.budget());
+        (has_more_nodes && self.engine.is_comparable(&other.engine)) || self.discredits(other)
+    }
+
+    /// Whatever two engines' nodes mean, a whole search by one is better than a broken-off one by the other.
+    fn discredits(&self, other: &Evaluation<M>) -> bool {
+        other.fell_short() && !self.fell_short() && !self.engine.is_comparable(&other.engine)
     }
 }
 
@@ -181,8 +228,7 @@ impl<M: Copy + PartialEq> Node<M> {
         }
         let mut rest = self.clone();
         rest.edges.retain(|edge| !is_removed(edge.mv));
-        rest.evaluation.take_if(|search| search.best.is_some_and(is_removed));
-        rest.alternatives.retain(|search| !search.best.is_some_and(is_removed));
+        rest.forget_searches(|search| search.best.is_some_and(is_removed));
         Cow::Owned(rest)
     }
 
@@ -191,27 +237,54 @@ impl<M: Copy + PartialEq> Node<M> {
         self.edges.iter().any(|edge| edge.edit == Some(Edit::Weighted))
     }
 
-    /// Takes a search of all the moves, unless a deeper one is known. The other's move stays known.
+    /// Whether it has this search, or one that has taken its place.
+    pub(crate) fn holds(&self, search: &Evaluation<M>) -> bool {
+        self.searches().any(|own| {
+            let is_as_deep = own.engine.is_comparable(&search.engine) && own.nodes >= search.nodes;
+            own.discredits(search) || (is_as_deep && (own.best == search.best || search.best.is_none()))
+        })
+    }
+
+    /// Takes another node's searches, as far as they add to its own.
+    pub(crate) fn take_searches(&mut self, other: &mut Node<M>) {
+        if let Some(evaluation) = other.evaluation.take() {
+            self.evaluate(evaluation);
+        }
+        for alternative in std::mem::take(&mut other.alternatives) {
+            self.add_alternative(alternative);
+        }
+    }
+
+    /// Drops the unwanted searches, and tells whether there were any.
+    pub(crate) fn forget_searches(&mut self, is_unwanted: impl Fn(&Evaluation<M>) -> bool) -> bool {
+        let has_some = self.searches().any(&is_unwanted);
+        self.evaluation.take_if(|search| is_unwanted(search));
+        self.alternatives.retain(|search| !is_unwanted(search));
+        has_some
+    }
+
+    /// Takes a search of all the moves, if it is the first or is known to be deeper. The other's move stays known.
     pub(crate) fn evaluate(&mut self, search: Evaluation<M>) {
         let displaced = match &self.evaluation {
-            Some(known) if known.nodes > search.nodes => Some(search),
+            Some(known) if !search.is_deeper_than(known) => Some(search),
             _ => self.evaluation.replace(search),
         };
-        let best = self.evaluation.as_ref().and_then(|evaluation| evaluation.best);
-        self.alternatives.retain(|alternative| alternative.best != best);
+        if let Some(kept) = &self.evaluation {
+            self.alternatives.retain(|alternative| alternative.best != kept.best && !kept.discredits(alternative));
+        }
         if let Some(displaced) = displaced {
             self.add_alternative(displaced);
         }
     }
 
-    /// Takes a search of some of the moves, unless a deeper one chose the same move.
+    /// Takes a search of some of the moves, unless one that may be as deep chose the same move.
     pub(crate) fn add_alternative(&mut self, search: Evaluation<M>) {
-        let is_best = self.evaluation.as_ref().is_some_and(|evaluation| evaluation.best == search.best);
-        if is_best || search.best.is_none() {
+        let adds_nothing = |known: &Evaluation<M>| known.best == search.best || known.discredits(&search);
+        if self.evaluation.as_ref().is_some_and(adds_nothing) || search.best.is_none() {
             return;
         }
         match self.alternatives.iter_mut().find(|known| known.best == search.best) {
-            Some(known) if known.nodes > search.nodes => {}
+            Some(known) if !search.is_deeper_than(known) => {}
             Some(known) => *known = search,
             None => self.alternatives.push(search),
         }

@@ -54,11 +54,18 @@ pub(crate) fn alternatives(position: &Chess, moves: &[Move]) -> String {
     moves.iter().enumerate().map(name).collect::<Vec<_>>().join(" or ")
 }
 
-/// Whether a word only comments on a move, as `+-` or `e.p.` does. `--` is a null move.
+/// Whether a word passes the turn, as `--` does. People type more dashes, and word processors join them.
+pub(crate) fn is_null_move(word: &str) -> bool {
+    let word = word.trim_end_matches(['!', '?']);
+    let is_dashes = word.chars().all(|c| "-–—−".contains(c)) && (word.chars().count() > 1 || word == "—");
+    is_dashes || ["Z0", "0000", "@@@@", "null", "pass", "<>"].contains(&word)
+}
+
+/// Whether a word only comments on a move, as `+-` or `e.p.` does.
 pub(crate) fn is_annotation(word: &str) -> bool {
     // Several unreadable letters could be a move in another script.
     let is_legible = word.matches(char::REPLACEMENT_CHARACTER).count() <= 1;
-    LETTER_MARKS.contains(&word) || (word != "--" && is_legible && word.chars().all(|c| MARKS.contains(c)))
+    LETTER_MARKS.contains(&word) || (!is_null_move(word) && is_legible && word.chars().all(|c| MARKS.contains(c)))
 }
 
 /// Reads SAN, long algebraic, coordinates or figurines. A form that fits several legal moves is
@@ -91,7 +98,7 @@ fn read_loose_move(position: &Chess, word: &str) -> Result<Move, MoveError> {
         return Err(MoveError::Unreadable(excerpt(word)));
     }
     let letters = bare_letters(unmarked);
-    let side = match letters.to_ascii_lowercase().replace('0', "o").trim_end_matches('n') {
+    let side = match letters.trim_end_matches('N').to_ascii_lowercase().replace('0', "o").as_str() {
         "oo" => Some(CastlingSide::KingSide),
         "ooo" => Some(CastlingSide::QueenSide),
         _ => None,
@@ -147,6 +154,8 @@ struct Pattern {
     to: Square,
     /// A promotion, or else the `N` that marks a novelty.
     suffix: Option<Role>,
+    /// The suffix is a capital `N`.
+    may_be_novelty: bool,
 }
 
 impl Pattern {
@@ -160,6 +169,7 @@ impl Pattern {
         let Some((head, Ok(to))) = body.split_last_chunk::<2>().map(|(head, to)| (head, Square::from_ascii(to))) else {
             return Vec::new();
         };
+        let may_be_novelty = letters.ends_with('N');
         let origin = |text: &[u8]| match *text {
             [] => Some((None, None)),
             [file @ b'a'..=b'h'] => Some((File::from_char(file.into()), None)),
@@ -168,18 +178,23 @@ impl Pattern {
         };
         let piece = head.split_first().and_then(|(&letter, rest)| {
             let (role, (file, rank)) = (Role::from_char(letter.into())?, origin(rest)?);
-            Some(Pattern { role: Some(role), file, rank, to, suffix })
+            Some(Pattern { role: Some(role), file, rank, to, suffix, may_be_novelty })
         });
         // Among lower-case squares a capital is a piece, perhaps in another language.
         let capital = letters.starts_with(char::is_uppercase) && letters.contains(char::is_lowercase);
         let plain =
             origin(head).filter(|_| !capital || (head.len() == 2 && piece.is_none())).and_then(|origin| match origin {
                 (Some(file), Some(rank)) => {
-                    Some(Pattern { role: None, file: Some(file), rank: Some(rank), to, suffix })
+                    Some(Pattern { role: None, file: Some(file), rank: Some(rank), to, suffix, may_be_novelty })
                 }
-                (file, None) => {
-                    Some(Pattern { role: Some(Role::Pawn), file: file.or(Some(to.file())), rank: None, to, suffix })
-                }
+                (file, None) => Some(Pattern {
+                    role: Some(Role::Pawn),
+                    file: file.or(Some(to.file())),
+                    rank: None,
+                    to,
+                    suffix,
+                    may_be_novelty,
+                }),
                 (None, Some(_)) => None,
             });
         let has_coordinates = plain.as_ref().is_some_and(|pattern| pattern.role.is_none());
@@ -190,7 +205,7 @@ impl Pattern {
         let Some(from) = mv.from() else { return false };
         let suffix_fits = match (mv.promotion(), self.suffix) {
             (Some(role), Some(written)) => role == written,
-            (None, Some(written)) => written == Role::Knight,
+            (None, Some(_)) => self.may_be_novelty,
             (_, None) => true,
         };
         // Castling is a king's move only when both squares are given.
@@ -214,6 +229,9 @@ impl Pattern {
         match position.board().piece_at(from) {
             None => format!("there is no piece on {from}"),
             Some(piece) if piece.color != position.turn() => format!("it is {mover}'s move"),
+            Some(piece) if self.suffix.is_some() && !self.may_be_novelty => {
+                format!("the {} on {from} cannot promote on {}", role_name(piece.role), self.to)
+            }
             Some(piece) => {
                 let check = if position.is_check() { " while in check" } else { "" };
                 format!("the {} on {from} cannot go to {}{check}", role_name(piece.role), self.to)

@@ -19,9 +19,9 @@ pub(crate) fn fen(position: &Chess) -> String {
     Fen::from_position(position, EnPassantMode::PseudoLegal).to_string()
 }
 
-/// As [`read_any_fen`], for standard chess.
+/// As [`read_fen_in`], for standard chess alone.
 pub(crate) fn read_fen(text: &str) -> Result<Chess, String> {
-    read_any_fen(text).and_then(|position| allowed(position, CastlingMode::Standard))
+    read_fen_in(text, CastlingMode::Standard).and_then(|position| allowed(position, CastlingMode::Standard))
 }
 
 /// Refuses a position that needs Chess960 where that is not on.
@@ -33,8 +33,11 @@ pub(crate) fn allowed(position: Chess, mode: CastlingMode) -> Result<Chess, Stri
 }
 
 /// Reads two to six fields, with castling as in X-FEN or Shredder-FEN. It drops castling and en
-/// passant rights that the board rules out in either game.
-pub(crate) fn read_any_fen(text: &str) -> Result<Chess, String> {
+/// passant rights that the board rules out.
+///
+/// Rights that fit only Chess960 are often just stale: a king or a rook has moved, and the FEN still says `KQkq`.
+/// So where standard chess is `expected`, a position is of Chess960 only if more than its rights shows that.
+pub(crate) fn read_fen_in(text: &str, expected: CastlingMode) -> Result<Chess, String> {
     let refuse = |cause: &dyn std::fmt::Display| format!("bad FEN `{}`: {cause}", excerpt(text));
     let fields: Vec<&str> = text.split_whitespace().collect();
     if fields.len() < 2 {
@@ -49,15 +52,26 @@ pub(crate) fn read_any_fen(text: &str) -> Result<Chess, String> {
             .or_else(PositionError::ignore_impossible_check)
             .map_err(Box::new)
     };
+    let names_files = fields.get(2).is_some_and(|rights| rights.contains(|c| !"KQkq-".contains(c)));
     let position = set_up(CastlingMode::Standard)
-        .or_else(|standard| {
-            set_up(CastlingMode::Chess960).or_else(|_| standard.ignore_invalid_castling_rights().map_err(Box::new))
+        .or_else(|standard| match set_up(CastlingMode::Chess960) {
+            Ok(position) if expected.is_chess960() || names_files || is_shuffled(position.board()) => Ok(position),
+            _ => standard.ignore_invalid_castling_rights().map_err(Box::new),
         })
         .map_err(|cause| refuse(&cause))?;
     if position.us().count() > MAX_MEN || position.them().count() > MAX_MEN {
         return Err(refuse(&format!("a side has more than {MAX_MEN} men")));
     }
     Ok(position)
+}
+
+/// Whether most pieces on the back ranks are off their usual squares, or any are though no pawn has moved.
+fn is_shuffled(board: &Board) -> bool {
+    let usual = Board::new();
+    let at_home = (board.white() & usual.white() | board.black() & usual.black()) & !board.pawns();
+    let misplaced = at_home.into_iter().filter(|&square| board.piece_at(square) != usual.piece_at(square)).count();
+    let is_start = board.pawns() == usual.pawns() && board.occupied() == usual.occupied();
+    is_start || 2 * misplaced > at_home.count()
 }
 
 /// Stricter than `==`, which ignores the counters and whether the game is Chess960.
@@ -126,7 +140,7 @@ mod tests {
     fn castling_rights_are_kept_refused_or_dropped() {
         for rights in ["KQkq", "HFhf"] {
             let text = format!("bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w {rights} - 0 1");
-            assert_eq!(read_any_fen(&text).unwrap(), chess960_start(ByColor::default()));
+            assert_eq!(read_fen_in(&text, CastlingMode::Standard).unwrap(), chess960_start(ByColor::default()));
             assert!(read_fen(&text).unwrap_err().contains("Chess960"));
         }
         assert_eq!(fen(&read_fen("r3k2r/8/8/8/8/8/8/R4RK1 b KQkq e3").unwrap()), "r3k2r/8/8/8/8/8/8/R4RK1 b kq - 0 1");

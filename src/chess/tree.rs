@@ -1,6 +1,6 @@
 //! Lines that share their beginnings, as a game with variations does.
 
-use shakmaty::{Chess, Move};
+use shakmaty::{Chess, Color, Move, Position};
 
 use super::Line;
 
@@ -66,6 +66,22 @@ impl<T> Tree<T> {
                 cuts += 1;
             }
             !is_cut
+        });
+        cuts
+    }
+
+    /// As [`Tree::prune`], for every move of one side but the first in each position.
+    pub(crate) fn prune_variations_of(&mut self, side: Color) -> usize {
+        let mut turns = vec![self.start.turn(); self.len()];
+        let mut is_unwanted = vec![false; self.len()];
+        for (index, node) in self.nodes.iter().enumerate().skip(1) {
+            turns[index] = !turns[node.parent];
+            is_unwanted[index] = turns[node.parent] == side && self.nodes[node.parent].children[0] != index;
+        }
+        let mut cuts = 0;
+        self.retain(|node, _| {
+            cuts += usize::from(is_unwanted[node]);
+            !is_unwanted[node]
         });
         cuts
     }

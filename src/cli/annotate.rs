@@ -6,11 +6,13 @@ use clap::Args;
 
 use super::console::Progress;
 use super::context::Machine;
+use super::engine::EngineOptions;
 use super::truncated::Truncated;
 use super::{Context, console};
 use crate::chess::counted;
 use crate::error::Result;
 use crate::jobs::annotate::{Request, annotate};
+use crate::jobs::searches::SearchOptions;
 use crate::library::{self, BOOK_FILE};
 
 /// Give a library folder game counts, continuations and evaluations
@@ -36,6 +38,11 @@ pub(super) struct Annotate {
     /// Evaluate with this UCI engine
     #[arg(long, value_name = "PATH")]
     engine: Option<PathBuf>,
+    #[command(flatten)]
+    engine_options: EngineOptions,
+    /// Drop the evaluations of any other engine or version, and make them again
+    #[arg(long, requires = "engine")]
+    replace_evaluations: bool,
     /// Nodes for each position [default: as before, or 100000]
     #[arg(long, value_name = "N", requires = "engine", value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
@@ -48,6 +55,7 @@ pub(super) struct Annotate {
 impl Annotate {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let folder = context.folder.clone().map_or_else(library::home, Ok)?;
+        let resources = self.machine.resources(&folder);
         let request = Request {
             folder: &folder,
             games: &self.games,
@@ -55,10 +63,14 @@ impl Annotate {
             max_ply: self.max_ply,
             truncation: self.truncated.handling(),
             only_ends: self.only_ends,
-            engine: self.engine.as_deref(),
-            nodes: self.nodes,
+            search: self.engine.as_deref().map(|engine| SearchOptions {
+                engine: self.engine_options.spec(engine),
+                threads: resources.threads,
+                nodes: self.nodes,
+                replaces_others: self.replace_evaluations,
+            }),
         };
-        let done = annotate(&request, self.machine.resources(&folder), &mut Progress::default())?;
+        let done = annotate(&request, resources, &mut Progress::default())?;
         if let Some(summary) = &done.games {
             console::note(summary);
         }

@@ -10,7 +10,8 @@ use super::context::Machine;
 use super::truncated::Truncated;
 use super::variant::Rules;
 use crate::error::Result;
-use crate::format::{guard, output};
+use crate::format::destination::Destination;
+use crate::format::output;
 use crate::games::{GameFilter, Period, Player, TimeControl, Variant};
 use crate::jobs::build::{Material, Recipe, build};
 use crate::jobs::writer::kind_for;
@@ -50,9 +51,9 @@ pub(super) struct Build {
     /// Use only games in which both players have this rating or less
     #[arg(long, value_name = "ELO")]
     max_elo: Option<u32>,
-    /// Use only this player's games, with both sides' moves
+    /// Use only this player's games, with both sides' moves; repeat it for the player's other names
     #[arg(long, value_name = "NAME")]
-    player: Option<String>,
+    player: Vec<String>,
     /// Use only games from this year, month or day on
     #[arg(long, value_name = "DATE")]
     since: Option<Period>,
@@ -79,14 +80,13 @@ enum Sides {
 
 impl Build {
     pub(super) fn run(self) -> Result<()> {
-        guard::check(&self.output, kind_for(&self.output), &self.files)?;
-        guard::check_ungrown(&self.output)?;
+        let destination = Destination::claim(&self.output, kind_for(&self.output), &self.files)?;
         let player_color = match self.color {
             Sides::White => Some(Color::White),
             Sides::Black => Some(Color::Black),
             Sides::Both => None,
         };
-        let player = self.player.map(|name| Player::new(&name, player_color));
+        let player = Player::new(&self.player, player_color);
         let sides = self.repertoire.unwrap_or(if player.is_some() { Sides::Both } else { self.color });
         let (material, max_ply) = match self.repertoire {
             Some(_) => (Material::Repertoire { keep_mistakes: self.keep_mistakes }, usize::MAX),
@@ -103,14 +103,14 @@ impl Build {
                 since: self.since,
                 until: self.until,
                 time_controls: self.time_control,
-                needs_result: false,
                 variant: if self.rules.mode().is_standard() { Variant::Standard } else { Variant::Chess960 },
                 truncation: self.truncated.handling(),
+                ..GameFilter::default()
             },
         };
         let folder = output::scratch_folder(&self.output);
         let resources = self.machine.resources(&folder);
-        let (summary, written) = build(&self.files, &self.output, &recipe, resources, &mut Progress::default())?;
+        let (summary, written) = build(&self.files, &destination, &recipe, resources, &mut Progress::default())?;
         console::note_written(Some(&summary), &written, &self.output);
         Ok(())
     }

@@ -7,11 +7,12 @@ use shakmaty::{Chess, Color};
 
 use super::check_suite::Evaluator;
 use super::{Context, console};
+use crate::book::Opened;
 use crate::chess::{counted, san, side_name};
 use crate::error::{Error, Result};
 use crate::format::kind::{self, Kind};
 use crate::format::stored::Stored;
-use crate::format::{guard, suite};
+use crate::format::{destination, suite};
 use crate::jobs::check::{Checked, check};
 use crate::library;
 use crate::view::{one_in, percent};
@@ -42,9 +43,11 @@ pub(super) struct Check {
 
 impl Check {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        guard::check_stdout(&[&self.paths[..], &self.book, &self.suite].concat())?;
+        destination::check_stdout(&[&self.paths[..], &self.book, &self.suite].concat())?;
+        let wants_library = self.paths.iter().any(|path| Opened::is_library(path))
+            || (self.paths.is_empty() && self.book.is_empty() && self.suite.is_empty());
         let (mut suites, others): (Vec<PathBuf>, Vec<PathBuf>) =
-            self.paths.into_iter().partition(|path| is_suite(path));
+            self.paths.into_iter().filter(|path| !Opened::is_library(path)).partition(|path| is_suite(path));
         suites.extend(self.suite);
         if suites.is_empty() && self.evaluator.engine.is_some() {
             return Err(Error::Usage(
@@ -55,7 +58,7 @@ impl Check {
             others.into_iter().partition(|path| is_book(path));
         books.extend(self.book);
         let mut outcomes = Vec::new();
-        if books.is_empty() && libraries.is_empty() && suites.is_empty() {
+        if wants_library {
             libraries.extend(context.folder.clone().or_else(|| library::home().ok().filter(|home| home.exists())));
             if context.folder.is_none() {
                 outcomes.push(check_rows(None, self.strict));
@@ -89,9 +92,9 @@ fn is_suite(path: &Path) -> bool {
 
 /// By its name, or by a start that no file of rows can have.
 fn is_book(path: &Path) -> bool {
-    let content = || Stored::open(path).and_then(|stored| stored.head(kind::HEAD)).ok().filter(|head| !head.is_empty());
-    let is_named = Kind::by_extension(path).is_some();
-    !path.is_dir() && (is_named || (path.is_file() && content().is_some_and(|head| Kind::of(&head).is_book())))
+    let head = path.is_file().then(|| Stored::open(path)?.head(kind::HEAD)).and_then(Result::ok).unwrap_or_default();
+    let may_be_rows = head.is_empty() || matches!(Kind::of(&head), Kind::Library | Kind::Text | Kind::Unknown);
+    !path.is_dir() && (Kind::by_extension(path).is_some() || !may_be_rows)
 }
 
 fn check_rows(path: Option<&Path>, strict: bool) -> Result<usize> {

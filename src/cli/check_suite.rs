@@ -7,6 +7,7 @@ use clap::{Args, value_parser};
 
 use super::console::{self, Progress};
 use super::context::Threads;
+use super::engine::EngineOptions;
 use crate::chess::{Line, Score, counted};
 use crate::engine::{Analysts, Question};
 use crate::error::Result;
@@ -29,6 +30,8 @@ pub(super) struct Evaluator {
     /// For a suite: draw a histogram of this UCI engine's evaluations
     #[arg(long, value_name = "PATH")]
     pub(super) engine: Option<PathBuf>,
+    #[command(flatten)]
+    engine_options: EngineOptions,
     /// Nodes for each of its searches
     #[arg(long, value_name = "N", default_value_t = 100_000, requires = "engine", value_parser = value_parser!(u64).range(1..))]
     nodes: u64,
@@ -42,8 +45,11 @@ pub(super) struct Evaluator {
 impl Evaluator {
     /// Returns the number of faults.
     pub(super) fn check_suite(&self, path: &Path, library: &Library) -> Result<usize> {
-        let analysts =
-            self.engine.as_deref().map(|engine| Analysts::start(engine, self.threads.count())).transpose()?;
+        let analysts = self
+            .engine
+            .as_deref()
+            .map(|engine| Analysts::start(&self.engine_options.spec(engine), self.threads.count()))
+            .transpose()?;
         let mut checked = check(path, library, self.sample as usize, &mut Progress::default())?;
         console::note_guesses(checked.guesses);
         console::print(describe(path, &checked))?;

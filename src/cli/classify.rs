@@ -9,7 +9,7 @@ use super::context::Threads;
 use super::truncated::Truncated;
 use super::{Context, console};
 use crate::error::Result;
-use crate::format::guard;
+use crate::format::destination;
 use crate::format::pgn::Files;
 use crate::jobs::classify::classify;
 use crate::library::Library;
@@ -32,7 +32,7 @@ pub(super) struct Classify {
 
 impl Classify {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        guard::check_stdout(&self.files)?;
+        destination::check_stdout(&self.files)?;
         // Names must not depend on whose machine gave them, so the user's lines count only as --library.
         let library = if context.folder.is_some() { context.library()? } else { Library::bundled() };
         let summary = classify(

@@ -6,8 +6,9 @@ use clap::{Args, ValueEnum};
 use shakmaty::Color;
 
 use super::console::{self, Progress};
+use crate::book;
 use crate::error::Result;
-use crate::format::guard;
+use crate::format::destination;
 use crate::games::Resources;
 use crate::library::{self, Library};
 use crate::play::{Book, Steering};
@@ -22,8 +23,8 @@ pub(super) struct Context {
 impl Context {
     /// Loads the library, and warns of its faults.
     pub(super) fn library(&self) -> Result<Library> {
-        guard::check_stdout(&self.inputs(&[]))?;
-        let (library, faults) = library::load(self.folder.as_deref())?;
+        destination::check_stdout(&self.inputs(&[]))?;
+        let (library, faults) = book::load_library(self.folder.as_deref())?;
         let mut progress = Progress::default();
         for fault in faults {
             progress.warn(&fault.to_string());
@@ -32,7 +33,7 @@ impl Context {
     }
 
     pub(super) fn book(&self, paths: &[PathBuf]) -> Result<Book> {
-        guard::check_stdout(paths)?;
+        destination::check_stdout(paths)?;
         Book::open(self.library()?, paths, &mut Progress::default())
     }
 

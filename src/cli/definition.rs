@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 
+use super::engine::EngineOptions;
 use super::{
     about, add, annotate, board, browse, build, check, classify, diff, drill, edit, export, gaps, grow, import, list,
     merge, own, probe, replay, report, review, show, suite,
@@ -24,6 +25,8 @@ pub(super) struct Cli {
     /// The UCI engine that plays once the book ends
     #[arg(long, value_name = "PATH")]
     pub(super) engine: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) engine_options: EngineOptions,
     #[command(subcommand)]
     pub(super) command: Option<Command>,
 }

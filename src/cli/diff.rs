@@ -7,8 +7,9 @@ use clap::Args;
 use serde::Serialize;
 
 use super::{Context, console};
-use crate::chess::{Line, counted, fen, san, uci, uci_in};
+use crate::chess::{Line, counted, fen, san, uci_in};
 use crate::error::{Error, Result};
+use crate::format::packed::Packed;
 use crate::jobs::diff::{Comparison, Difference, Shares, diff, share};
 use crate::library::Library;
 use crate::view::{one_in, percent};
@@ -37,11 +38,14 @@ pub(super) struct Diff {
 
 #[derive(Serialize)]
 struct DifferenceView {
-    fen: String,
+    fen: Option<String>,
     moves: Vec<String>,
     reach: f64,
     first: BTreeMap<String, f64>,
     second: BTreeMap<String, f64>,
+    /// In place of the FEN, where no line leads to the position.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    key: Option<String>,
 }
 
 impl Diff {
@@ -49,7 +53,6 @@ impl Diff {
         let first = context.book(std::slice::from_ref(&self.first))?;
         let second = context.book(std::slice::from_ref(&self.second))?;
         let comparison = diff(&first, &second)?;
-        console::warn_unreached(comparison.unreached());
         let limit = self.limit.unwrap_or(if self.json { usize::MAX } else { DEFAULT_LIMIT });
         let shown = largest(&comparison.differences, limit);
         if self.json {
@@ -58,7 +61,7 @@ impl Diff {
         } else {
             console::print(self.summary(&comparison))?;
             for difference in shown {
-                console::print(describe(&comparison.line(difference), difference, &first.library))?;
+                console::print(describe(comparison.line(difference).as_ref(), difference, &first.library))?;
             }
         }
         match comparison.differences.len() {
@@ -91,35 +94,50 @@ fn largest(differences: &[Difference], limit: usize) -> Vec<&Difference> {
 
 fn view(comparison: &Comparison, difference: &Difference) -> DifferenceView {
     let line = comparison.line(difference);
-    let by_name =
-        |shares: &Shares| shares.iter().map(|&(mv, share)| (uci_in(line.position(), mv).to_string(), share)).collect();
+    let by_name = |shares: &Shares| shares.iter().map(|&(mv, share)| (coordinates(line.as_ref(), mv), share)).collect();
     DifferenceView {
-        fen: fen(line.position()),
-        moves: line.uci_moves(),
+        fen: line.as_ref().map(|line| fen(line.position())),
+        moves: line.as_ref().map(Line::uci_moves).unwrap_or_default(),
         reach: difference.reach,
         first: by_name(&difference.first),
         second: by_name(&difference.second),
+        key: line.is_none().then(|| format!("{:016x}", difference.key.0)),
     }
 }
 
-fn describe(line: &Line, difference: &Difference, library: &Library) -> Vec<String> {
+fn coordinates(line: Option<&Line>, mv: Packed) -> String {
+    let legal = line.and_then(|line| Some(uci_in(line.position(), mv.legal_in(line.position())?)));
+    legal.map_or_else(|| mv.to_string(), |mv| mv.to_string())
+}
+
+fn move_name(line: Option<&Line>, mv: Packed) -> String {
+    let legal = line.and_then(|line| Some(san(line.position(), mv.legal_in(line.position())?)));
+    legal.unwrap_or_else(|| mv.to_string())
+}
+
+fn heading(line: Option<&Line>, difference: &Difference, library: &Library) -> String {
+    let Some(line) = line else {
+        return format!("the position with key {:016x}  (no line of either book leads to it)", difference.key.0);
+    };
     let mut moves = if line.len() == 0 { "the start".into() } else { line.movetext() };
     if !line.has_standard_start() {
         moves = format!("{}: {moves}", fen(&line.start()));
     }
     let name = library.name_of(line.keys()).map(|label| format!("  {label}")).unwrap_or_default();
-    let mut lines = vec![String::new(), format!("{moves}  ({}){name}", one_in(difference.reach))];
+    format!("{moves}  ({}){name}", one_in(difference.reach))
+}
+
+fn describe(line: Option<&Line>, difference: &Difference, library: &Library) -> Vec<String> {
+    let mut lines = vec![String::new(), heading(line, difference, library)];
     let mut changed: Vec<_> = difference.first.iter().chain(&difference.second).map(|&(mv, _)| mv).collect();
     let gap = |mv| (share(&difference.first, mv) - share(&difference.second, mv)).abs();
-    changed.sort_by(|&one, &other| {
-        gap(other).total_cmp(&gap(one)).then(uci(one).to_string().cmp(&uci(other).to_string()))
-    });
+    changed.sort_by(|&one, &other| gap(other).total_cmp(&gap(one)).then(one.to_string().cmp(&other.to_string())));
     changed.dedup();
     for mv in changed.into_iter().take(MAX_MOVES) {
         let part = |shares: &Shares| if share(shares, mv) > 0.0 { percent(share(shares, mv)) } else { "-".into() };
         lines.push(format!(
             "  {:7} {:>6} -> {}",
-            san(line.position(), mv),
+            move_name(line, mv),
             part(&difference.first),
             part(&difference.second)
         ));

@@ -1,7 +1,7 @@
 //! `tabiya drill`
 
 use std::io::{self, IsTerminal};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use clap::Args;
@@ -25,14 +25,14 @@ use crate::tui;
 #[derive(Args)]
 #[command(after_help = "Examples:\n  tabiya drill french.pgn --color black\n  tabiya drill najdorf --color black")]
 pub(super) struct DrillMoves {
-    /// A PGN file of variations or any other book, or a query as for `list`
+    /// PGN files of variations or any other books, or a query as for `list`
     #[arg(required = true, value_name = "REPERTOIRE|QUERY")]
     subject: Vec<String>,
     #[command(flatten)]
     owner: Owner,
     /// Likely moves come first, by this book [default: masters]
     #[arg(long, value_name = "FILE")]
-    book: Vec<std::path::PathBuf>,
+    book: Vec<PathBuf>,
     /// Positions to learn beside those that are due
     #[arg(long, value_name = "N", default_value_t = 20)]
     new: usize,
@@ -46,7 +46,7 @@ impl DrillMoves {
         let book = context.book(&self.book)?;
         let repertoire = self.repertoire(&book.library)?;
         let path = library::home()?.join(progress::FILE_NAME);
-        let history = progress::read(&path, &mut Progress::default())?;
+        let history = progress::read(&path, SystemTime::now(), &mut Progress::default())?;
         let plan = Plan { new: self.new, includes_known: self.all };
         let mut drill = Drill::new(repertoire, &book.without_own_lines(None), &history, plan, SystemTime::now())?;
         if drill.is_over() {
@@ -61,19 +61,24 @@ impl DrillMoves {
 
     fn repertoire(&self, library: &Library) -> Result<Repertoire> {
         let subject = self.subject.join(" ");
-        let path = Path::new(&subject);
-        if file::is_standard(path) {
+        let paths: Vec<PathBuf> = self.subject.iter().map(PathBuf::from).collect();
+        if paths.iter().any(|path| file::is_standard(path)) {
             return Err(Error::Usage("standard input is for your moves, so the repertoire must be a file".into()));
         }
-        // A folder that happens to have an opening's name is meant only with a slash.
-        if path.is_file()
-            || Kind::by_extension(path).is_some()
-            || (path.is_dir() && subject.contains(std::path::is_separator))
-        {
-            return self.owner.open(path, library);
+        // A name with blanks may come without quotes.
+        if Path::new(&subject).is_file() {
+            return self.owner.open(&[subject.into()], library);
+        }
+        if paths.iter().all(|path| names_book(path)) || paths.iter().any(|path| Kind::by_extension(path).is_some()) {
+            return self.owner.open(&paths, library);
         }
         Repertoire::of_lines(select(library, &subject)?.variations(library), self.owner.color.color())
     }
+}
+
+/// A folder that happens to have an opening's name is meant only with a slash.
+fn names_book(path: &Path) -> bool {
+    path.is_file() || (path.is_dir() && path.to_string_lossy().contains(std::path::is_separator))
 }
 
 fn ask(drill: &mut Drill, library: &Library, path: &Path) -> Result<()> {

@@ -9,8 +9,9 @@ use super::console::{self, Progress};
 use super::variant::Rules;
 use crate::chess::{Line, counted, excerpt, read_move, san};
 use crate::error::{Error, Result};
-use crate::format::guard;
+use crate::format::destination::Destination;
 use crate::format::kind::Kind;
+use crate::format::packed::Packed;
 use crate::format::stored::Stored;
 use crate::jobs::edit::{Change, Request, edit};
 
@@ -43,22 +44,34 @@ pub(super) struct Edit {
     output: Option<PathBuf>,
 }
 
+/// A move as `check` names it, where it is illegal.
+fn illegal_move(position: &Chess, word: &str) -> Option<Packed> {
+    Packed::read(word.trim()).filter(|_| read_move(position, word.trim().as_bytes()).is_err())
+}
+
 impl Edit {
     pub(super) fn run(self) -> Result<()> {
         let start = self.fen.as_deref().map(|fen| self.rules.read_fen(fen)).transpose()?;
         let mut line = Line::new(start.unwrap_or_default());
         line.play_text(self.moves.as_deref().unwrap_or(""))
             .map_err(|cause| Error::Data(format!("--moves, {cause}")))?;
-        let changes = self.changes(line.position())?;
-
+        let position = line.position();
+        let changes = self.changes(position)?;
+        let illegal: Vec<Packed> = self.remove.iter().filter_map(|word| illegal_move(position, word)).collect();
+        let output = self.output.as_ref().unwrap_or(&self.book);
+        // A missing book is the fault to name, and not a folder in which no lock can be made.
+        let is_in_place = *output == self.book && self.book.is_file();
+        let in_place = is_in_place.then(|| Destination::in_place(output)).transpose()?;
         let book = Stored::open(&self.book)?;
         let kind = Kind::of_book(&book)?;
-        let output = self.output.as_ref().unwrap_or(&self.book);
-        if kind.is_book() && (*output != self.book || crate::format::file::is_standard(output)) {
-            guard::check(output, kind, std::slice::from_ref(&self.book))?;
-        }
-        edit(book, kind, &Request { position: line.position(), changes: &changes, output }, &mut Progress::default())?;
-        console::note(format!("{} changed in {}", counted(changes.len(), "move", "moves"), output.display()));
+        let destination = match in_place {
+            Some(destination) => destination,
+            None => Destination::claim(output, kind, std::slice::from_ref(&self.book))?,
+        };
+        let request = Request { position, changes: &changes, illegal: &illegal, output: &destination };
+        edit(book, kind, &request, &mut Progress::default())?;
+        let moves = counted(changes.len() + illegal.len(), "move", "moves");
+        console::note(format!("{moves} changed in {}", output.display()));
         Ok(())
     }
 
@@ -79,7 +92,7 @@ impl Edit {
             })?;
             changes.push(Change { mv: read("--set", word)?, weight: Some(weight) });
         }
-        for word in &self.remove {
+        for word in self.remove.iter().filter(|word| illegal_move(position, word).is_none()) {
             changes.push(Change { mv: read("--remove", word)?, weight: None });
         }
         for (index, change) in changes.iter().enumerate() {

@@ -4,15 +4,17 @@ use std::path::{self, PathBuf};
 
 use clap::Args;
 
+use super::console::Progress;
 use super::context::{Books, select, steering};
 use super::{Context, console};
 use crate::chess::{Label, Line, counted};
 use crate::error::{Error, Result};
+use crate::format::destination::{self, Destination};
 use crate::format::kind::Kind;
-use crate::format::{file, guard, output, pgn};
+use crate::format::{file, pgn};
 use crate::jobs::annotate::copy_statistics;
 use crate::jobs::export::Export as Job;
-use crate::jobs::writer::{Fact, Written};
+use crate::jobs::writer::Fact;
 use crate::library::{Library, store};
 use crate::play::Book;
 
@@ -36,15 +38,20 @@ impl Export {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let kind = self.kind()?;
         if kind == Kind::Library {
-            guard::check_folder(&self.output, &[&self.books.book, context.folder.as_slice()].concat())?;
-        } else {
-            guard::check(&self.output, kind, &context.inputs(&self.books.book))?;
+            destination::check_folder(&self.output, &[&self.books.book, context.folder.as_slice()].concat())?;
+            return self.write_folder(&context.book(&self.books.book)?);
         }
+        let destination = Destination::claim(&self.output, kind, &context.inputs(&self.books.book))?;
         let book = context.book(&self.books.book)?;
-        if self.books.book.is_empty() && !kind.is_book() {
-            self.write_rows(&book.library, kind)
+        if kind.is_book() {
+            let steering = steering(&book.library, self.opening.as_deref())?;
+            let written = Job::new(&book, steering.as_ref()).write_book(&destination, &mut Progress::default())?;
+            console::note_written(None, &written, &self.output);
+            Ok(())
+        } else if self.books.book.is_empty() {
+            self.write_games(&book.library, &destination)
         } else {
-            self.write_positions(&book, kind)
+            self.write_tree(&book, &destination)
         }
     }
 
@@ -63,7 +70,7 @@ impl Export {
     }
 
     /// The library's named lines, as they are.
-    fn write_rows(&self, library: &Library, kind: Kind) -> Result<()> {
+    fn rows(&self, library: &Library) -> Result<Vec<(Line, Label)>> {
         let variations: Vec<_> = match &self.opening {
             Some(query) => select(library, query)?.variations(library).collect(),
             None => library.variations().iter().collect(),
@@ -74,41 +81,47 @@ impl Export {
         if rows.is_empty() {
             return Err(Error::Data("there are no lines to export; check --library".into()));
         }
-        if kind == Kind::Library {
-            console::note(store(Some(&self.output), &rows)?);
-            return copy_statistics(library, &self.output, self.opening.is_some());
-        }
+        Ok(rows)
+    }
+
+    fn write_games(&self, library: &Library, destination: &Destination) -> Result<()> {
+        let rows = self.rows(library)?;
         let games: String = rows.iter().map(|(line, label)| pgn::write_line(line, Some(label))).collect();
-        output::replace(&self.output, games.as_bytes())?;
+        destination.replace(games.as_bytes())?;
         console::note(format!("{} written to {}", counted(rows.len(), "game", "games"), self.output.display()));
         Ok(())
     }
 
-    /// Every position that play can reach.
-    fn write_positions(&self, book: &Book, kind: Kind) -> Result<()> {
+    fn write_folder(&self, book: &Book) -> Result<()> {
+        if self.books.book.is_empty() {
+            console::note(store(Some(&self.output), &self.rows(&book.library)?)?);
+            return copy_statistics(&book.library, &self.output, self.opening.is_some());
+        }
         let steering = steering(&book.library, self.opening.as_deref())?;
         let mut job = Job::new(book, steering.as_ref());
-        if kind.is_book() {
-            // The job's own walk has said what no line reaches.
-            let written = Written { unreached: 0, ..job.write_book(&self.output)? };
-            console::note_written(None, &written, &self.output);
-        } else if kind == Kind::Library {
-            console::note(store(Some(&self.output), &job.rows()?)?);
-            console::note_left_out("a library row", &job.facts_beyond(&[]));
-        } else {
-            let names = self.books.book.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy());
-            let event = names.collect::<Vec<_>>().join(", ");
-            let text = job.tree()?.pgn(&event);
-            output::replace(&self.output, text.as_bytes())?;
-            console::note(format!("1 tree written to {}", self.output.display()));
-            if text.len() > pgn::MAX_GAME {
-                console::warn("the tree is too large for Tabiya to read back; export it in parts, with --opening");
-            }
-            console::note_left_out("a PGN tree", &job.facts_beyond(&[Fact::Weights, Fact::Marks, Fact::Comments]));
+        console::note(store(Some(&self.output), &job.rows()?)?);
+        self.note_left_out(&job, "a library row", &[]);
+        Ok(())
+    }
+
+    fn write_tree(&self, book: &Book, destination: &Destination) -> Result<()> {
+        let steering = steering(&book.library, self.opening.as_deref())?;
+        let mut job = Job::new(book, steering.as_ref());
+        let names = self.books.book.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy());
+        let text = job.tree()?.pgn(&names.collect::<Vec<_>>().join(", "));
+        destination.replace(text.as_bytes())?;
+        console::note(format!("1 tree written to {}", self.output.display()));
+        if text.len() > pgn::MAX_GAME {
+            console::warn("the tree is too large for Tabiya to read back; export it in parts, with --opening");
         }
+        self.note_left_out(&job, "a PGN tree", &[Fact::Weights, Fact::Marks, Fact::Comments]);
+        Ok(())
+    }
+
+    fn note_left_out(&self, job: &Job, form: &str, held: &[Fact]) {
+        console::note_left_out(form, &job.facts_beyond(held));
         if self.opening.is_none() {
             console::warn_unreached(job.unreached);
         }
-        Ok(())
     }
 }

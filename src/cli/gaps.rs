@@ -79,7 +79,7 @@ impl Gaps {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let opening = Line::read(&self.moves.join(" ")).map_err(|cause| Error::Data(format!("--moves, {cause}")))?;
         let opponents = context.book(&self.book)?.without_own_lines(None);
-        let repertoire = self.owner.open(&self.repertoire, &opponents.library)?;
+        let repertoire = self.owner.open(std::slice::from_ref(&self.repertoire), &opponents.library)?;
         let limit = self.limit.unwrap_or(if self.json { JSON_LIMIT } else { DEFAULT_LIMIT });
         let detached = repertoire.detached.iter().filter(|start| start.key() != opening.key()).count();
         if detached > 0 {

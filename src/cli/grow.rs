@@ -8,10 +8,12 @@ use clap::{Args, value_parser};
 use super::Context;
 use super::console::{self, Progress};
 use super::context::{Threads, steering};
+use super::engine::EngineOptions;
 use crate::chess::counted;
 use crate::error::{Error, Result};
 use crate::format::file;
 use crate::jobs::grow::{Grown, Request, grow};
+use crate::jobs::searches::SearchOptions;
 
 /// Evaluate and extend a .tbk book in place, where it matters most
 ///
@@ -27,6 +29,11 @@ pub(super) struct Grow {
     /// The UCI engine that evaluates
     #[arg(long, value_name = "PATH")]
     engine: PathBuf,
+    #[command(flatten)]
+    engine_options: EngineOptions,
+    /// Drop the evaluations of any other engine or version, and make them again
+    #[arg(long)]
+    replace_evaluations: bool,
     /// Stop after searching this many positions
     #[arg(long, value_name = "N")]
     positions: Option<u64>,
@@ -56,9 +63,12 @@ impl Grow {
         let steering = steering(&context.library()?, self.opening.as_deref())?;
         let request = Request {
             book: &self.book,
-            engine: &self.engine,
-            threads: self.threads.count(),
-            nodes: self.nodes,
+            search: SearchOptions {
+                engine: self.engine_options.spec(&self.engine),
+                threads: self.threads.count(),
+                nodes: self.nodes,
+                replaces_others: self.replace_evaluations,
+            },
             searches: self.positions,
             time: self.time,
             steering: steering.as_ref(),

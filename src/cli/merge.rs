@@ -8,7 +8,8 @@ use super::Context;
 use super::console::{self, Progress};
 use crate::book;
 use crate::error::{Error, Result};
-use crate::format::{file, guard};
+use crate::format::destination::Destination;
+use crate::format::file;
 use crate::jobs::merge::{self, Input, Rules, merge};
 use crate::jobs::writer::kind_for;
 
@@ -44,7 +45,7 @@ enum Mode {
     First,
     /// Each move gets the mean of its shares
     Blend,
-    /// Results add up, and the deeper evaluation stays
+    /// Results and weights add up
     Sum,
 }
 
@@ -62,7 +63,7 @@ impl Merge {
         // Merging into one of the books updates it: it is read whole before it is replaced, by its own kind.
         let is_update = !file::is_standard(&self.output) && self.books.contains(&self.output);
         let inputs = if is_update { Vec::new() } else { context.inputs(&paths) };
-        guard::check(&self.output, kind_for(&self.output), &inputs)?;
+        let destination = Destination::claim(&self.output, kind_for(&self.output), &inputs)?;
 
         let library = context.library()?;
         let mut progress = Progress::default();
@@ -71,7 +72,7 @@ impl Merge {
             inputs.push(Input { book: book::open(path, &library, &mut progress)?, is_old: index >= self.books.len() });
         }
         let rules = Rules { mode, min_games: self.min_games.unwrap_or(0), min_position_games: self.min_position_games };
-        let written = merge(&inputs, &self.output, rules, &mut progress)?;
+        let written = merge(&inputs, &destination, rules, &mut progress)?;
         drop(progress);
         console::note_written(None, &written, &self.output);
         Ok(())

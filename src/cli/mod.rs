@@ -15,6 +15,7 @@ mod definition;
 mod diff;
 mod drill;
 mod edit;
+mod engine;
 mod export;
 mod gaps;
 mod grow;
@@ -95,7 +96,15 @@ fn parse(arguments: Vec<OsString>) -> Result<(Cli, Vec<String>), clap::Error> {
 fn run(cli: Cli, script: Vec<String>) -> Result<()> {
     let Some(command) = cli.command else {
         signals::handle();
-        uci::run(uci::Launch { library: cli.library, books: cli.book, engine: cli.engine }, script);
+        uci::run(
+            uci::Launch {
+                library: cli.library,
+                books: cli.book,
+                engine: cli.engine,
+                engine_options: cli.engine_options.engine_option,
+            },
+            script,
+        );
         return Ok(());
     };
     if !cli.book.is_empty() || cli.engine.is_some() {

@@ -1,6 +1,6 @@
 //! The arguments that name a repertoire.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use clap::Args;
 
@@ -8,7 +8,7 @@ use super::console::Progress;
 use super::context::Side;
 use crate::book;
 use crate::error::{Error, Result};
-use crate::format::guard;
+use crate::format::destination;
 use crate::library::Library;
 use crate::study::Repertoire;
 
@@ -20,12 +20,13 @@ pub(super) struct Owner {
 }
 
 impl Owner {
-    pub(super) fn open(&self, path: &Path, library: &Library) -> Result<Repertoire> {
-        guard::check_stdout(&[path.to_owned()])?;
-        let source = book::open(path, library, &mut Progress::default())?.source;
+    pub(super) fn open(&self, paths: &[PathBuf], library: &Library) -> Result<Repertoire> {
+        destination::check_stdout(paths)?;
+        let source = book::open_repertoire(paths, self.color.color(), library, &mut Progress::default())?;
         let repertoire = Repertoire::new(source, self.color.color())?;
         if repertoire.is_empty() {
-            return Err(Error::Unmet(format!("{}: the repertoire has no moves to play", path.display())));
+            let names = Vec::from_iter(paths.iter().map(|path| path.display().to_string())).join(", ");
+            return Err(Error::Unmet(format!("{names}: the repertoire has no moves to play")));
         }
         Ok(repertoire)
     }

@@ -11,21 +11,22 @@ use super::suite_file::SuiteFile;
 use super::truncated::Truncated;
 use crate::chess::{Results, counted};
 use crate::error::{Error, Result};
+use crate::format::pgn::Forfeit;
 use crate::format::suite::{Form, Opening};
-use crate::format::{file, guard};
+use crate::format::{destination, file};
 use crate::games::{Elo, GameFilter, Variant};
 use crate::jobs::naming::Family;
-use crate::jobs::pairs::{Match, read_match};
+use crate::jobs::report::{Match, read_match};
 use crate::view::percent;
 
 /// Report a match by opening: pairs, Elo, and where an engine loses
 #[derive(Args)]
-#[command(after_help = "Example:\n  tabiya report match.pgn --decisive sharp.epd")]
+#[command(after_help = "Example:\n  tabiya report match.pgn")]
 pub(super) struct ReportMatch {
     /// The PGN of fastchess, Cute Chess or another runner
     #[arg(required = true, value_name = "MATCH.pgn")]
     files: Vec<PathBuf>,
-    /// Whose results to give [default: the first game's White]
+    /// Whose results to give [default: whoever has the most games]
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
     /// Write the openings whose pair was not tied, as an EPD or PGN suite
@@ -45,7 +46,12 @@ struct MatchView<'a> {
     results: ResultsView,
     draw_rate: f64,
     pairs: [u64; 5],
+    drawn_pairs: u64,
     unpaired: u64,
+    white_score: f64,
+    time_forfeits: u64,
+    abandoned: u64,
+    infractions: u64,
     elo: Option<f64>,
     margin: Option<f64>,
     openings: Vec<FamilyView<'a>>,
@@ -69,7 +75,7 @@ struct ResultsView {
 
 impl ReportMatch {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        guard::check_stdout(&self.files)?;
+        destination::check_stdout(&self.files)?;
         if self.decisive.as_deref().is_some_and(file::is_standard) {
             return Err(Error::Usage("standard output has the report, so --decisive needs a file".into()));
         }
@@ -99,14 +105,23 @@ impl ReportMatch {
     }
 }
 
-/// By pairs where there are some, since the two games of an opening are not independent.
-fn elo(found: &Match) -> Option<Elo> {
-    let Results { wins, draws, losses } = found.results;
-    if found.pairs == [0; 5] { Elo::of(&[losses, draws, wins].map(u64::from)) } else { Elo::of(&found.pairs) }
+fn score(results: Results) -> f64 {
+    results.half_points() as f64 / (2 * results.games()) as f64
 }
 
-fn unpaired(found: &Match) -> u64 {
-    found.results.games() - 2 * found.pairs.iter().sum::<u64>()
+fn forfeits(found: &Match, forfeit: Forfeit) -> u64 {
+    found.forfeits.get(&forfeit).map_or(0, |results| results.games())
+}
+
+fn describe_forfeits(player: &str, forfeit: Forfeit, results: Results) -> Option<String> {
+    let manner = match forfeit {
+        Forfeit::Time => "on time",
+        Forfeit::Abandoned => "by a crash or a lost connection (abandoned)",
+        Forfeit::Infraction => "by an illegal move",
+    };
+    let lost = results.wins + results.losses;
+    let games = counted(u64::from(lost), "game was", "games were");
+    (lost > 0).then(|| format!("{games} lost {manner}, {} of them by {player}", results.losses))
 }
 
 fn draw_rate(results: Results) -> f64 {
@@ -126,9 +141,14 @@ fn view(found: &Match) -> MatchView<'_> {
         results: results(found.results),
         draw_rate: draw_rate(found.results),
         pairs: found.pairs,
-        unpaired: unpaired(found),
-        elo: elo(found).map(|elo| elo.difference),
-        margin: elo(found).and_then(|elo| elo.margin),
+        drawn_pairs: found.drawn_pairs,
+        unpaired: found.unpaired.games(),
+        white_score: score(found.white_results),
+        time_forfeits: forfeits(found, Forfeit::Time),
+        abandoned: forfeits(found, Forfeit::Abandoned),
+        infractions: forfeits(found, Forfeit::Infraction),
+        elo: found.elo().map(|elo| elo.difference),
+        margin: found.elo().and_then(|elo| elo.margin),
         openings: families.collect(),
     }
 }
@@ -140,18 +160,26 @@ fn text(found: &Match) -> Vec<String> {
     let mut lines = vec![format!(
         "{} against {}: {games}, +{wins} ={draws} -{losses}, {drawn} drawn",
         found.player,
-        found.opponents.join(", ")
+        Vec::from_iter(found.opponents.iter().map(String::as_str)).join(", ")
     )];
     let pairs: u64 = found.pairs.iter().sum();
     if pairs > 0 {
         let untied = percent((pairs - found.pairs[2]) as f64 / pairs as f64);
         lines.push(format!("Pairs [LL, LD, DD or WL, WD, WW]: {:?}, {untied} not tied", found.pairs));
     }
-    if unpaired(found) > 0 {
-        lines.push(format!("{} no partner with the same opening", counted(unpaired(found), "game has", "games have")));
+    let mut balance = format!("White scored {}", percent(score(found.white_results)));
+    if found.pairs[2] > 0 {
+        balance +=
+            &format!("; of the tied pairs, {} DD and {} WL", found.drawn_pairs, found.pairs[2] - found.drawn_pairs);
     }
-    let basis = if pairs > 0 { "pairs" } else { "games" };
-    lines.push(match elo(found) {
+    lines.push(balance);
+    if found.unpaired.games() > 0 {
+        let games = counted(found.unpaired.games(), "game has", "games have");
+        lines.push(format!("{games} no partner with the same opening"));
+    }
+    lines.extend(found.forfeits.iter().filter_map(|(&how, &results)| describe_forfeits(&found.player, how, results)));
+    let basis = if found.is_paired() { "pairs" } else { "games" };
+    lines.push(match found.elo() {
         Some(Elo { difference, margin: Some(margin) }) => {
             format!("Elo {difference:+.2} ± {margin:.2} (95%, by {basis})")
         }
@@ -171,7 +199,7 @@ fn text(found: &Match) -> Vec<String> {
 
 fn row(family: &Family) -> String {
     let Results { wins, draws, losses } = family.results;
-    let score = 50.0 * family.results.half_points() as f64 / family.count as f64;
+    let score = 100.0 * score(family.results);
     format!(
         "{:6} {wins:5} {draws:5} {losses:5} {score:5.0}%  {}",
         family.count,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde::Serialize;
-use shakmaty::{Chess, Move};
+use shakmaty::{Chess, Color, Move};
 
 use super::Context;
 use super::console::{self, Progress};
@@ -13,7 +13,7 @@ use super::repertoire::Owner;
 use super::truncated::Truncated;
 use crate::chess::{Outcome, alternatives, counted, excerpt, numbered, printable, side_name, uci};
 use crate::error::{Error, Result};
-use crate::format::guard;
+use crate::format::destination;
 use crate::games::{GameFilter, Player};
 use crate::library::Library;
 use crate::study::Repertoire;
@@ -32,9 +32,9 @@ pub(super) struct ReviewGames {
     games: Vec<PathBuf>,
     #[command(flatten)]
     owner: Owner,
-    /// Take only the games in which this player has the colour [default: whoever plays in all of them]
+    /// Take only the games in which this player has the colour; repeat it for your other names [default: whoever plays in all of them]
     #[arg(long, value_name = "NAME")]
-    player: Option<String>,
+    player: Vec<String>,
     #[command(flatten)]
     truncated: Truncated,
     /// Print one JSON object a game
@@ -64,11 +64,11 @@ struct DepartureView {
 
 impl ReviewGames {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        guard::check_stdout(&self.games)?;
+        destination::check_stdout(&self.games)?;
         let library = context.library()?;
-        let repertoire = self.owner.open(&self.repertoire, &library)?;
+        let repertoire = self.owner.open(std::slice::from_ref(&self.repertoire), &library)?;
         let filter = GameFilter {
-            player: self.player.as_deref().map(|name| Player::new(name, Some(repertoire.color))),
+            player: Player::new(&self.player, Some(repertoire.color)),
             truncation: self.truncated.handling(),
             ..GameFilter::default()
         };
@@ -108,7 +108,7 @@ fn json(repertoire: &Repertoire, game: &Reviewed) -> Result<String> {
         by: match departure.by {
             Leaver::Us => Some("us"),
             Leaver::Them => Some("them"),
-            Leaver::Nobody => None,
+            Leaver::Side(_) | Leaver::Nobody => None,
         },
         played: Some(uci(departure.played).to_string()),
         expected: repertoire.moves(departure.key).map(|mv| uci(mv).to_string()).collect(),
@@ -149,6 +149,8 @@ fn event(repertoire: &Repertoire, position: &Chess, departure: &Departure) -> St
         Leaver::Nobody if departure.ply == 0 => "it starts outside the repertoire".into(),
         Leaver::Us => format!("you left with {played}, in place of {}", expected()),
         Leaver::Them => format!("they left with {played}, in place of {}", expected()),
+        Leaver::Side(side) if expected().is_empty() => format!("{} left with {played}", side_name(side)),
+        Leaver::Side(side) => format!("{} left with {played}, in place of {}", side_name(side), expected()),
         Leaver::Nobody => format!("the repertoire ended before {played}"),
     }
 }
@@ -156,13 +158,18 @@ fn event(repertoire: &Repertoire, position: &Chess, departure: &Departure) -> St
 fn summary(repertoire: &Repertoire, review: &Review, library: &Library) -> Vec<String> {
     let count =
         |by| review.games.iter().filter(|game| game.departures.first().is_some_and(|first| first.by == by)).count();
-    let left = [count(Leaver::Us), count(Leaver::Them)];
     let games = counted(review.games.len(), "game", "games");
-    let followed = review.games.len() - left[0] - left[1];
-    let mut lines = vec![
-        String::new(),
-        format!("{games}: you left first in {}, they did in {}, and neither in {followed}.", left[0], left[1]),
-    ];
+    let white = count(Leaver::Side(Color::White));
+    let black = count(Leaver::Side(Color::Black));
+    let you = count(Leaver::Us);
+    let they = count(Leaver::Them);
+    let neither = review.games.len() - white - black - you - they;
+    let totals = if white + black > 0 {
+        format!("{games}: White left first in {white}, Black did in {black}, and neither in {neither}.")
+    } else {
+        format!("{games}: you left first in {you}, they did in {they}, and neither in {neither}.")
+    };
+    let mut lines = vec![String::new(), totals];
 
     let forgotten = review.forgotten(SUMMARY_LINES);
     if !forgotten.is_empty() {

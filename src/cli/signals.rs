@@ -37,7 +37,7 @@ fn ignored() -> nix::sys::signal::SigSet {
 
 fn exit_cleanly() {
     let _no_new_child = engine::kill_children();
-    let _no_new_file = format::output::settled();
+    let _no_new_file = format::output::abandon();
     tui::restore_terminal();
     std::process::exit(INTERRUPTED);
 }

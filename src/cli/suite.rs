@@ -6,6 +6,7 @@ use clap::{Args, ValueEnum, value_parser};
 
 use super::console::Progress;
 use super::context::{Books, Threads, steering};
+use super::engine::EngineOptions;
 use super::suite_file::SuiteFile;
 use super::variant::{Rules, Variant};
 use super::{Context, console};
@@ -13,7 +14,7 @@ use crate::chess::counted;
 use crate::engine::Analysts;
 use crate::error::{Error, Result};
 use crate::format::file;
-use crate::format::suite::{Form, Opening, has_variations};
+use crate::format::suite::{Form, Opening};
 use crate::jobs::suite::{Examiner, MAX_COUNT, Redraw, Request, Shard, Starts, Window, random_suite, redraw, suite};
 use crate::play::{Book, Steering};
 
@@ -45,6 +46,8 @@ pub(super) struct Suite {
     /// Check evaluations with this UCI engine, and branch with its moves where the book is thin
     #[arg(long, value_name = "PATH")]
     engine: Option<PathBuf>,
+    #[command(flatten)]
+    engine_options: EngineOptions,
     /// Keep positions within these centipawns, from White's side
     #[arg(long, value_name = "LO..HI", allow_hyphen_values = true)]
     eval: Option<Window>,
@@ -78,12 +81,6 @@ impl Suite {
         self.refuse_misfits()?;
         let inputs = context.inputs(&[&self.books.book, self.from.as_slice()].concat());
         let mut file = SuiteFile::create(&self.output, self.form()?, &inputs)?;
-        if self.form()? == Form::Pgn && self.output.is_file() && has_variations(&self.output) {
-            return Err(Error::Usage(format!(
-                "{} holds variations, which would be overwritten by a suite; give -o another name, or delete the file first",
-                self.output.display()
-            )));
-        }
         let book = context.book(&self.books.book)?.without_own_lines(self.opening.as_deref());
         let steering = steering(&book.library, self.opening.as_deref())?;
         let mut keep = |opening: Opening| {
@@ -147,7 +144,7 @@ impl Suite {
 
     fn examiner(&self, window: Option<Window>) -> Result<Option<Examiner>> {
         let Some(engine) = &self.engine else { return Ok(None) };
-        let analysts = Analysts::start(engine, self.threads.count())?;
+        let analysts = Analysts::start(&self.engine_options.spec(engine), self.threads.count())?;
         Ok(Some(Examiner { analysts, nodes: self.nodes, window, wants_scores: self.with_eval }))
     }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::console;
 use crate::chess::counted;
 use crate::error::Result;
-use crate::format::guard;
+use crate::format::destination::Destination;
 use crate::format::kind::Kind;
 use crate::format::output::Output;
 use crate::format::suite::{Form, Opening};
@@ -14,14 +14,15 @@ use crate::library::Library;
 pub(super) struct SuiteFile<'a> {
     path: &'a Path,
     form: Form,
-    output: Output<'a>,
+    output: Output,
+    _destination: Destination,
     count: usize,
 }
 
 impl<'a> SuiteFile<'a> {
     pub(super) fn create(path: &'a Path, form: Form, inputs: &[PathBuf]) -> Result<SuiteFile<'a>> {
-        guard::check(path, if form == Form::Epd { Kind::Epd } else { Kind::Lines }, inputs)?;
-        Ok(SuiteFile { path, form, output: Output::new(path)?, count: 0 })
+        let destination = Destination::claim(path, if form == Form::Epd { Kind::Epd } else { Kind::Lines }, inputs)?;
+        Ok(SuiteFile { path, form, output: destination.output()?, _destination: destination, count: 0 })
     }
 
     pub(super) fn add(&mut self, opening: &Opening, library: &Library) -> Result<()> {

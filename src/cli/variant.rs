@@ -3,7 +3,7 @@
 use clap::{Args, ValueEnum};
 use shakmaty::{CastlingMode, Chess};
 
-use crate::chess::{allowed, read_any_fen};
+use crate::chess::{allowed, read_fen_in};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -28,7 +28,7 @@ impl Rules {
     }
 
     pub(super) fn read_fen(&self, text: &str) -> Result<Chess> {
-        let position = read_any_fen(text).map_err(Error::Data)?;
+        let position = read_fen_in(text, self.mode()).map_err(Error::Data)?;
         allowed(position, self.mode()).map_err(|cause| Error::Data(format!("{cause}; add --variant chess960")))
     }
 }

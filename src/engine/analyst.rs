@@ -1,7 +1,7 @@
-//! Evaluations from a UCI engine at a fixed node count, one engine a core.
+//! Evaluations from one UCI engine at a fixed node count, also from one that is slow, crashes or ignores the count.
 
 use std::collections::BTreeMap;
-use std::ops::{ControlFlow, RangeInclusive};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
@@ -12,18 +12,41 @@ use shakmaty::{Chess, Color, EnPassantMode, Move, Position};
 
 use super::output::Scored;
 use super::{Child, Folder, Output};
-use crate::chess::{Score, fen, is_chess960, printable, uci_in};
+use crate::chess::{Score, after, excerpt, fen, is_chess960, printable, uci_in};
 use crate::error::{Error, Result};
 
 const START: Duration = Duration::from_secs(10);
-const SEARCH: Duration = Duration::from_secs(60);
-/// An engine slower than this many nodes a second counts as hung.
-const SLOWEST: u64 = 1000;
+/// For `readyok`, for a first score, and for `bestmove` after `stop`. Lc0 loads its network in one of them.
+const ANSWER: Duration = Duration::from_secs(60);
+/// A search is told to stop once it has reported no new nodes for this long, plus a multiple of the time that it took
+/// to report the last ones, since each iteration takes longer than the one before.
+const STALL: Duration = Duration::from_secs(5);
+const ITERATION_GROWTH: u32 = 10;
+/// Some engines report nothing between their first score and their last. They are given the time for this speed.
+const SILENT_NODES_A_SECOND: u64 = 50_000;
 /// Keeps a deadline within what an `Instant` can hold.
 const MAX_SECONDS: u64 = 1 << 30;
+/// An engine looks at its count of nodes only now and then, and so may pass it by this part.
+const OVERSHOOT: u64 = 4;
 /// For one question. An engine that fails this often will not answer it.
-const RESTARTS: u32 = 3;
+pub(super) const RESTARTS: u32 = 3;
 const QUEUED_LINES: usize = 1024;
+const CHESS960: &str = "UCI_Chess960";
+const ADVICE: &str = "check that it is a working UCI engine, and run the command again";
+
+/// An engine's program, and what the user sets in it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct EngineSpec {
+    pub(crate) path: PathBuf,
+    pub(crate) options: Vec<EngineOption>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct EngineOption {
+    pub(crate) name: String,
+    /// `None` for a button.
+    pub(crate) value: Option<String>,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Question {
@@ -53,8 +76,8 @@ pub(crate) struct Bounds {
 }
 
 impl Bounds {
-    fn exclude(&self, scored: &Scored, mover: Color) -> bool {
-        scored.nodes >= self.from_nodes && !self.scores.contains(&scored.score.seen_by(mover).value())
+    fn exclude(&self, score: Score, nodes: u64, mover: Color) -> bool {
+        nodes >= self.from_nodes && !self.scores.contains(&score.seen_by(mover).value())
     }
 }
 
@@ -63,6 +86,8 @@ impl Bounds {
 pub(crate) struct Verdict {
     pub(crate) mv: Move,
     pub(crate) score: Score,
+    /// Of the whole search, as far as the engine tells.
+    pub(crate) nodes: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -75,6 +100,8 @@ pub(crate) enum Answer {
     OnlyExcepted,
     /// The search gave no exact score for a legal move.
     NoScore,
+    /// The engine always crashes or hangs on this position, though it works on others. The text says how.
+    Failed(String),
 }
 
 impl Answer {
@@ -82,181 +109,133 @@ impl Answer {
     pub(crate) fn verdicts(&self) -> &[Verdict] {
         match self {
             Answer::Verdicts(verdicts) => verdicts,
-            Answer::NoMove | Answer::OnlyExcepted | Answer::NoScore => &[],
+            Answer::NoMove | Answer::OnlyExcepted | Answer::NoScore | Answer::Failed(_) => &[],
         }
     }
 }
 
-pub(crate) struct Analysts {
-    engines: Vec<Analyst>,
-}
-
-/// A search that has ended, and so an engine that is free.
-struct Finished {
-    engine: usize,
-    question: usize,
-    answer: Result<Answer>,
-}
-
-impl Analysts {
-    /// Starts at least one engine.
-    pub(crate) fn start(path: &Path, count: usize) -> Result<Analysts> {
-        let engines = (0..count.max(1)).map(|_| Analyst::start(path)).collect::<Result<_>>()?;
-        Ok(Analysts { engines })
-    }
-
-    pub(crate) fn name(&self) -> &str {
-        self.engines.first().map_or("", |engine| &engine.name)
-    }
-
-    pub(crate) fn len(&self) -> usize {
-        self.engines.len()
-    }
-
-    /// Each question's verdicts, in the questions' order.
-    pub(crate) fn verdicts(&mut self, questions: &[Question]) -> Result<Vec<Vec<Verdict>>> {
-        let mut found = vec![Vec::new(); questions.len()];
-        self.analyse(questions, |index, answer| {
-            found[index] = answer.verdicts().to_vec();
-            Ok(ControlFlow::Continue(()))
-        })?;
-        Ok(found)
-    }
-
-    /// Each position's score from White's side, where the engine gives one.
-    pub(crate) fn evaluate(&mut self, questions: &[Question]) -> Result<Vec<Option<Score>>> {
-        let score = |(question, verdicts): (&Question, Vec<Verdict>)| {
-            Some(verdicts.first()?.score.seen_by(question.position.turn()))
-        };
-        Ok(questions.iter().zip(self.verdicts(questions)?).map(score).collect())
-    }
-
-    /// Hands the questions out in order, and delivers the answers by index as they finish. After a
-    /// `Break` or an engine's last failure no search starts, but those that are running are still
-    /// delivered. After an error from `deliver`, nothing is.
-    pub(crate) fn analyse(
-        &mut self,
-        questions: &[Question],
-        mut deliver: impl FnMut(usize, Answer) -> Result<ControlFlow<()>>,
-    ) -> Result<()> {
-        let mut unasked = 0..questions.len();
-        let mut running = self.len().min(questions.len());
-        std::thread::scope(|scope| {
-            let (finished, results) = mpsc::channel();
-            let mut inboxes = Vec::new();
-            for (engine, analyst) in self.engines.iter_mut().enumerate() {
-                let Some(first) = unasked.next() else { break };
-                let (inbox, later) = mpsc::channel();
-                inboxes.push(inbox);
-                let finished = finished.clone();
-                scope.spawn(move || {
-                    for question in std::iter::once(first).chain(later) {
-                        let answer = analyst.answer(&questions[question]);
-                        let _ = finished.send(Finished { engine, question, answer });
-                    }
-                });
-            }
-
-            let mut is_stopping = false;
-            let mut failure = None;
-            while running > 0
-                && let Ok(Finished { engine, question, answer }) = results.recv()
-            {
-                match answer {
-                    Ok(answer) => is_stopping |= deliver(question, answer)?.is_break(),
-                    Err(error) => {
-                        is_stopping = true;
-                        failure.get_or_insert(error);
-                    }
-                }
-                match unasked.next() {
-                    Some(next) if !is_stopping => _ = inboxes[engine].send(next),
-                    _ => running -= 1,
-                }
-            }
-            failure.map_or(Ok(()), Err)
-        })
-    }
-}
-
-struct Analyst {
-    path: PathBuf,
-    name: String,
+pub(super) struct Analyst {
+    spec: EngineSpec,
+    pub(super) name: String,
     child: Child,
     output: mpsc::Receiver<Result<String, String>>,
-    /// The engine's MultiPV, if it has that option.
+    /// The names of its options.
+    declared: Vec<String>,
+    /// What MultiPV and UCI_Chess960 were last set to.
     lines: Option<usize>,
-    /// Its UCI_Chess960, if it has that option.
     is_chess960: Option<bool>,
 }
 
+/// What an engine has said of its search so far.
+struct Progress {
+    started: Instant,
+    nodes: u64,
+    /// When it is told to stop, or after that, counts as hung.
+    deadline: Instant,
+    is_stopped: bool,
+    /// The last exact score of each rank.
+    ranks: BTreeMap<usize, Ranked>,
+}
+
+struct Ranked {
+    score: Score,
+    mv: Option<Move>,
+}
+
 impl Analyst {
-    fn start(path: &Path) -> Result<Analyst> {
+    pub(super) fn start(spec: &EngineSpec) -> Result<Analyst> {
         let (sender, output) = mpsc::sync_channel(QUEUED_LINES);
-        let child = Child::start(path, Folder::Its, move |line, _| _ = sender.send(line))
-            .map_err(|source| Error::Start { path: path.to_owned(), source })?;
+        let child = Child::start(&spec.path, Folder::Its, move |line, _| _ = sender.send(line))
+            .map_err(|source| Error::Start { path: spec.path.clone(), source })?;
         let mut analyst = Analyst {
-            path: path.to_owned(),
+            spec: spec.clone(),
             name: "unnamed engine".into(),
             child,
             output,
+            declared: Vec::new(),
             lines: None,
             is_chess960: None,
         };
         analyst.child.send("uci");
         let deadline = Instant::now() + START;
         loop {
-            match Output::read(&analyst.line(deadline, "uci")?) {
+            match Output::read(
+                &analyst.line(deadline, "uci").map_err(|error| Error::Data(format!("{error}; {ADVICE}")))?,
+            ) {
                 Output::Name(name) => analyst.name = printable(name).into_owned(),
-                Output::Option(option) => analyst.set_up(&option.name),
-                Output::UciOk => return Ok(analyst),
+                Output::Option(option) => analyst.declared.push(option.name),
+                Output::UciOk => return analyst.set_up().map(|()| analyst),
                 _ => {}
             }
         }
     }
 
     /// A book gives no scores, and several threads give different ones each time.
-    fn set_up(&mut self, option: &str) {
-        match option.to_ascii_lowercase().as_str() {
-            "ownbook" => self.child.send("setoption name OwnBook value false"),
-            "threads" => self.child.send("setoption name Threads value 1"),
-            "multipv" => self.lines = Some(1),
-            "uci_chess960" => self.is_chess960 = Some(false),
-            _ => {}
+    fn set_up(&self) -> Result<()> {
+        self.set("OwnBook", Some("false"));
+        self.set("Threads", Some("1"));
+        for EngineOption { name, value } in &self.spec.options {
+            if !self.set(name, value.as_deref().map(in_our_folder).as_deref()) {
+                let known = printable(&self.declared.join(", ")).into_owned();
+                let engine = self.spec.path.display();
+                return Err(Error::Usage(format!("{engine} has no option `{}`; it has: {known}", excerpt(name))));
+            }
         }
+        Ok(())
+    }
+
+    /// Returns whether the engine has the option.
+    fn set(&self, name: &str, value: Option<&str>) -> bool {
+        let Some(name) = self.declared.iter().find(|declared| declared.eq_ignore_ascii_case(name)) else {
+            return false;
+        };
+        let value = value.map(|value| format!(" value {}", printable(value))).unwrap_or_default();
+        self.child.send(format!("setoption name {name}{value}"));
+        true
     }
 
     fn line(&self, deadline: Instant, after: &str) -> Result<String> {
-        // A line that is waiting would be received even after the deadline, so a flood would never end.
-        let left = deadline.checked_duration_since(Instant::now());
-        let cause = match left.and_then(|left| self.output.recv_timeout(left).ok()) {
-            Some(Ok(line)) => return Ok(line),
-            Some(Err(cause)) => cause,
-            None => "crashed or hangs: it did not answer in time".into(),
-        };
-        let advice = "check that it is a working UCI engine, and run the command again";
-        Err(Error::data(&self.path, format!("the engine {cause} after `{after}`; {advice}")))
+        let late = || self.failure("crashed or hangs: it did not answer in time", after);
+        self.line_before(deadline, after)?.ok_or_else(late)
     }
 
-    /// One crash should not end a job of hours.
-    fn answer(&mut self, question: &Question) -> Result<Answer> {
-        if is_chess960(&question.position) && self.is_chess960.is_none() {
-            return Err(Error::data(&self.path, "the engine has no option UCI_Chess960; use one that plays Chess960"));
+    fn line_before(&self, deadline: Instant, after: &str) -> Result<Option<String>> {
+        // A line that is waiting would be received even after the deadline, so a flood would never end.
+        let left = deadline.checked_duration_since(Instant::now());
+        let received = left.and_then(|left| self.output.recv_timeout(left).ok());
+        received.transpose().map_err(|cause| self.failure(&cause, after))
+    }
+
+    fn failure(&self, cause: &str, after: &str) -> Error {
+        Error::data(&self.spec.path, format!("the engine {cause} after `{after}`"))
+    }
+
+    /// Neither one crash nor one position that the engine cannot search should end a job of hours.
+    pub(super) fn answer(&mut self, question: &Question) -> Result<Answer> {
+        if is_chess960(&question.position) && !self.declared.iter().any(|name| name.eq_ignore_ascii_case(CHESS960)) {
+            let cause = "the engine has no option UCI_Chess960; use one that plays Chess960";
+            return Err(Error::data(&self.spec.path, cause));
         }
         let mut outcome = self.search(question);
         for _ in 0..RESTARTS {
             let Err(error) = &outcome else { break };
             log::info!("restarting after: {error}");
-            match Analyst::start(&self.path) {
-                Ok(fresh) => {
-                    *self = fresh;
-                    outcome = self.search(question);
-                }
-                // The first failure says more, since it names the position.
-                Err(error) => log::info!("{error}"),
+            // The first failure says more than that of a start, since it names the position.
+            if self.restart() {
+                outcome = self.search(question);
             }
         }
-        outcome
+        match outcome {
+            Err(error) if self.restart() && self.search(&control_for(question)).is_ok() => {
+                Ok(Answer::Failed(error.to_string()))
+            }
+            Err(error) => Err(Error::Data(format!("{error}; {ADVICE}"))),
+            answer => answer,
+        }
+    }
+
+    fn restart(&mut self) -> bool {
+        Analyst::start(&self.spec).map(|fresh| *self = fresh).inspect_err(|error| log::info!("{error}")).is_ok()
     }
 
     /// Starts afresh each time, so that a result depends on the question alone.
@@ -268,15 +247,14 @@ impl Analyst {
             return Ok(Answer::NoMove);
         }
         let lines = question.lines.max(1);
-        if self.lines.is_some_and(|set| set != lines) {
-            self.child.send(format!("setoption name MultiPV value {lines}"));
-            self.lines = Some(lines);
+        // Also the first time, whatever the engine's own settings say.
+        if self.lines.replace(lines) != Some(lines) {
+            self.set("MultiPV", Some(&lines.to_string()));
         }
-        if self.is_chess960.is_some_and(|set| set != is_chess960(position)) {
-            self.child.send(format!("setoption name UCI_Chess960 value {}", is_chess960(position)));
-            self.is_chess960 = Some(is_chess960(position));
+        if self.is_chess960.replace(is_chess960(position)) != Some(is_chess960(position)) {
+            self.set(CHESS960, Some(&is_chess960(position).to_string()));
         }
-        let deadline = Instant::now() + SEARCH + Duration::from_secs((question.nodes / SLOWEST).min(MAX_SECONDS));
+        let deadline = Instant::now() + ANSWER;
         self.child.send("ucinewgame\nisready");
         while Output::read(&self.line(deadline, "isready")?) != Output::ReadyOk {}
 
@@ -290,7 +268,7 @@ impl Analyst {
         }
         self.child.send(request);
 
-        let mut verdicts = self.verdicts(question, deadline)?;
+        let mut verdicts = self.verdicts(question)?;
         if verdicts.is_empty() {
             return Ok(Answer::NoScore);
         }
@@ -298,43 +276,96 @@ impl Analyst {
         Ok(if verdicts.is_empty() { Answer::OnlyExcepted } else { Answer::Verdicts(verdicts) })
     }
 
-    /// Reads a search to its end, and keeps the last exact score of each rank.
-    fn verdicts(&mut self, question: &Question, deadline: Instant) -> Result<Vec<Verdict>> {
-        struct Ranked {
-            score: Score,
-            mv: Option<Move>,
-        }
-
-        let position = &question.position;
-        let asked = format!("position fen {}", fen(position));
-        let legal = |word: &str| word.parse::<UciMove>().ok()?.to_move(position).ok();
-        let mut ranks = BTreeMap::new();
-        let mut is_stopped = false;
-        let best = loop {
-            match Output::read(&self.line(deadline, &asked)?) {
-                Output::Progress(Some(scored)) if !scored.is_bound && !is_stopped => {
-                    ranks.insert(scored.rank, Ranked { score: scored.score, mv: scored.first_move.and_then(legal) });
-                    is_stopped =
-                        question.bounds.as_ref().is_some_and(|bounds| bounds.exclude(&scored, position.turn()));
-                    if is_stopped {
-                        self.child.send("stop");
-                    }
+    /// Reads a search to its end, and ends one that does not do so itself.
+    fn verdicts(&mut self, question: &Question) -> Result<Vec<Verdict>> {
+        let asked = format!("position fen {}", fen(&question.position));
+        let mut progress = Progress::new(question);
+        loop {
+            let line = if progress.is_stopped {
+                Some(self.line(progress.deadline, &asked)?)
+            } else {
+                self.line_before(progress.deadline, &asked)?
+            };
+            let goes_on = match line.as_deref().map(Output::read) {
+                Some(Output::BestMove { best, .. }) => return Ok(progress.verdicts(question, best)),
+                Some(Output::Progress { nodes, scored }) => {
+                    progress.is_stopped || progress.note(question, nodes, scored)
                 }
-                Output::BestMove { best, .. } => break legal(best),
-                _ => {}
-            }
-        };
-        let mut verdicts: Vec<Verdict> = Vec::new();
-        for ranked in ranks.into_values() {
-            if let Some(mv) = ranked.mv.or(best)
-                && verdicts.iter().all(|known| known.mv != mv)
-            {
-                verdicts.push(Verdict { mv, score: ranked.score });
+                Some(_) => true,
+                None => false,
+            };
+            if !goes_on {
+                self.child.send("stop");
+                progress.is_stopped = true;
+                progress.deadline = Instant::now() + ANSWER;
             }
         }
-        Ok(verdicts)
     }
 }
 
-#[cfg(all(test, unix))]
-mod tests;
+impl Progress {
+    fn new(question: &Question) -> Progress {
+        let started = Instant::now();
+        let deadline = started + ANSWER + silent_time(question);
+        Progress { started, nodes: 0, deadline, is_stopped: false, ranks: BTreeMap::new() }
+    }
+
+    /// Takes an `info` line, and returns whether the search should go on.
+    fn note(&mut self, question: &Question, nodes: u64, scored: Option<Scored>) -> bool {
+        let exact = scored.filter(|scored| !scored.is_bound);
+        let has_advanced = nodes > self.nodes || (exact.is_some() && self.ranks.is_empty());
+        self.nodes = self.nodes.max(nodes);
+        if let Some(Scored { score, rank, first_move, .. }) = exact {
+            let mv = first_move.and_then(|word| legal(&question.position, word));
+            self.ranks.insert(rank, Ranked { score, mv });
+            if question.bounds.as_ref().is_some_and(|bounds| bounds.exclude(score, nodes, question.position.turn())) {
+                return false;
+            }
+        }
+        if has_advanced && !self.ranks.is_empty() {
+            self.deadline = Instant::now() + STALL + silent_time(question) + self.started.elapsed() * ITERATION_GROWTH;
+        }
+        self.ranks.is_empty() || self.nodes <= most_nodes(question)
+    }
+
+    fn verdicts(self, question: &Question, best: &str) -> Vec<Verdict> {
+        // A round number takes less room in a book. It is also all that we know of an engine that reports none.
+        let is_as_asked = self.nodes == 0 || (question.nodes..=most_nodes(question)).contains(&self.nodes);
+        let nodes = if is_as_asked { question.nodes } else { self.nodes };
+        let mut verdicts: Vec<Verdict> = Vec::new();
+        for ranked in self.ranks.into_values() {
+            if let Some(mv) = ranked.mv.or_else(|| legal(&question.position, best))
+                && verdicts.iter().all(|known| known.mv != mv)
+            {
+                verdicts.push(Verdict { mv, score: ranked.score, nodes });
+            }
+        }
+        verdicts
+    }
+}
+
+fn most_nodes(question: &Question) -> u64 {
+    question.nodes.saturating_add(question.nodes / OVERSHOOT)
+}
+
+fn silent_time(question: &Question) -> Duration {
+    Duration::from_secs((question.nodes / SILENT_NODES_A_SECOND).min(MAX_SECONDS))
+}
+
+fn legal(position: &Chess, word: &str) -> Option<Move> {
+    word.parse::<UciMove>().ok()?.to_move(position).ok()
+}
+
+/// The same question about another position, which any working engine answers.
+fn control_for(question: &Question) -> Question {
+    let start = Chess::default();
+    let other = if question.position == start { after(&start, start.legal_moves()[0]) } else { start };
+    Question::new(&other, question.nodes)
+}
+
+/// The engine runs in its own folder, and a relative path in an option starts in ours.
+fn in_our_folder(value: &str) -> String {
+    let is_path = value.contains(['.', '/', '\\']) && Path::new(value).exists();
+    let whole = is_path.then(|| std::path::absolute(value).ok()).flatten();
+    whole.map_or_else(|| value.to_owned(), |path| path.display().to_string())
+}

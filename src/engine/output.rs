@@ -22,8 +22,12 @@ pub(crate) enum Output<'a> {
     ReadyOk,
     /// `info string`, which may come at any time.
     Remark,
-    /// Any other `info`, with its score if it has one.
-    Progress(Option<Scored<'a>>),
+    /// Any other `info`.
+    Progress {
+        /// Searched so far; 0 where the line does not say.
+        nodes: u64,
+        scored: Option<Scored<'a>>,
+    },
     /// `best` is empty where the engine named no move.
     BestMove {
         best: &'a str,
@@ -52,8 +56,6 @@ pub(crate) struct Scored<'a> {
     /// `multipv`, from 1.
     pub(crate) rank: usize,
     pub(crate) first_move: Option<&'a str>,
-    /// Searched so far; 0 where the line does not say.
-    pub(crate) nodes: u64,
 }
 
 impl Output<'_> {
@@ -99,7 +101,7 @@ fn read_info(mut words: SplitWhitespace<'_>) -> Output<'_> {
             _ => {}
         }
     }
-    Output::Progress(score.map(|score| Scored { score, is_bound, rank, first_move, nodes }))
+    Output::Progress { nodes, scored: score.map(|score| Scored { score, is_bound, rank, first_move }) }
 }
 
 fn read_score(word: Option<&str>) -> Option<i16> {
@@ -126,7 +128,7 @@ mod tests {
     use super::*;
 
     fn scored(score: Score, is_bound: bool, rank: usize, first_move: Option<&str>) -> Output<'_> {
-        Output::Progress(Some(Scored { score, is_bound, rank, first_move, nodes: 0 }))
+        Output::Progress { nodes: 0, scored: Some(Scored { score, is_bound, rank, first_move }) }
     }
 
     fn option(name: &str, is_button: bool) -> Output<'_> {
@@ -142,7 +144,7 @@ mod tests {
             ),
             ("info pv e2e4 score mate -130", scored(Score::Mate(-130), false, 1, Some("e2e4"))),
             ("info score cp 99999 lowerbound", scored(Score::Centipawns(30_000), true, 1, None)),
-            ("info nodes 5 string score cp 3", Output::Progress(None)),
+            ("info nodes 5 string score cp 3", Output::Progress { nodes: 5, scored: None }),
             ("info string score cp 3", Output::Remark),
             ("bestmove e2e4 ponder (none)", Output::BestMove { best: "e2e4", ponder: Some("(none)") }),
             ("bestmove", Output::BestMove { best: "", ponder: None }),

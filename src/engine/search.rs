@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use shakmaty::{Chess, Move, MoveList, Position};
+use shakmaty::{Chess, Move, MoveList, Position, Square};
 
 use super::Allowance;
 use super::evaluation::{evaluate, worth};
@@ -33,6 +33,11 @@ const VERY_LATE_MOVE: usize = 8;
 /// What a capture may bring beside its material, and how unequal an exchange may be.
 const CAPTURE_MARGIN: i32 = 200;
 const EXCHANGE_MARGIN: i32 = 50;
+/// Past so many plies of captures, only the exchange on one square is played out. A board full of queens would
+/// otherwise take minutes.
+const FREE_CAPTURE_PLIES: u8 = 4;
+/// Enough to put a score to a move that came without one.
+const QUICK_NODES: u64 = 2000;
 /// Captures are ordered before the best history.
 const MAX_HISTORY: i32 = 1 << 20;
 const CAPTURE_MERIT: i32 = 1 << 24;
@@ -68,6 +73,7 @@ pub(crate) fn search(task: &Task, stop: &AtomicBool, mut report: impl FnMut(&Ite
         started: Instant::now(),
         nodes: 0,
         halted: false,
+        iteration: 0,
         path: task.line.keys().to_vec(),
         table: vec![None; if is_brief { BRIEF_TABLE } else { FULL_TABLE }],
         history: vec![0; 2 * 64 * 64],
@@ -91,6 +97,14 @@ pub(crate) fn search(task: &Task, stop: &AtomicBool, mut report: impl FnMut(&Ite
     pv
 }
 
+/// A move's score by the captures that follow it, in a small fraction of a millisecond.
+pub(crate) fn quick_search(line: &Line, mv: Move) -> Option<Iteration> {
+    let task = Task { line: line.clone(), moves: vec![mv], depth: Some(1), nodes: Some(QUICK_NODES), time: None };
+    let mut last = None;
+    search(&task, &AtomicBool::new(false), |iteration| last = Some(iteration.clone()));
+    last
+}
+
 fn score(value: i32) -> Score {
     if value.abs() < LEAST_MATE {
         Score::Centipawns(value as i16)
@@ -109,12 +123,33 @@ struct Memo {
     upper: i16,
 }
 
+/// Which captures are still played out.
+#[derive(Clone, Copy)]
+enum Captures {
+    Any {
+        plies: u8,
+    },
+    /// Only that by the least piece which can take there.
+    On(Square),
+}
+
+impl Captures {
+    fn after(self, mv: Move) -> Captures {
+        match self {
+            Captures::Any { plies: plies @ 2.. } => Captures::Any { plies: plies - 1 },
+            _ => Captures::On(mv.to()),
+        }
+    }
+}
+
 struct Searcher<'a> {
     task: &'a Task,
     stop: &'a AtomicBool,
     started: Instant,
     nodes: u64,
     halted: bool,
+    /// The depth of the present iteration.
+    iteration: i32,
     /// The game and the line being searched, for repetitions.
     path: Vec<Key>,
     table: Vec<Option<Memo>>,
@@ -124,6 +159,7 @@ struct Searcher<'a> {
 impl Searcher<'_> {
     /// Puts the best move first. `None` when halted before the first move had a value.
     fn root(&mut self, moves: &mut [Move], depth: i32) -> Option<i32> {
+        self.iteration = depth;
         let mut best = None;
         for index in 0..moves.len() {
             let alpha = best.unwrap_or(-MATE);
@@ -159,7 +195,9 @@ impl Searcher<'_> {
         let mut next = position.clone();
         self.path.push(self.key().play(&mut next, mv));
         let is_check = next.is_check();
-        let depth = depth - i32::from(!is_check);
+        // Checks that answer checks could go on for ever.
+        let is_extended = is_check && (ply as i32) < 2 * self.iteration;
+        let depth = depth - i32::from(!is_extended);
         let reduction = reduction.map(|plies| if is_check { 0 } else { plies });
         let mut value =
             reduction.map_or(MATE, |plies| -self.alpha_beta(&next, (-alpha - 1, -alpha), depth - plies, ply + 1));
@@ -175,7 +213,7 @@ impl Searcher<'_> {
             return 0;
         }
         if depth <= 0 || ply >= MAX_PLY {
-            return self.quiesce(position, (alpha, beta), ply);
+            return self.quiesce(position, (alpha, beta), ply, Captures::Any { plies: FREE_CAPTURE_PLIES });
         }
         if self.count_node() {
             return 0;
@@ -236,18 +274,19 @@ impl Searcher<'_> {
     }
 
     /// Plays out captures, so that no position is judged in the middle of an exchange.
-    fn quiesce(&mut self, position: &Chess, (mut alpha, beta): (i32, i32), ply: usize) -> i32 {
+    fn quiesce(&mut self, position: &Chess, (mut alpha, beta): (i32, i32), ply: usize, captures: Captures) -> i32 {
         if self.count_node() || ply >= MAX_PLY {
             return evaluate(position);
         }
         let in_check = position.is_check();
-        let standing = if in_check { ply as i32 - MATE } else { evaluate(position) };
+        let must_evade = in_check && matches!(captures, Captures::Any { .. });
+        let standing = if must_evade { ply as i32 - MATE } else { evaluate(position) };
         if standing >= beta {
             return standing;
         }
         let mut moves = position.legal_moves();
-        if moves.is_empty() && !in_check {
-            return 0;
+        if moves.is_empty() {
+            return if in_check { ply as i32 - MATE } else { 0 };
         }
         let is_defended =
             |mv: Move| position.king_attackers(mv.to(), !position.turn(), position.board().occupied()).any();
@@ -257,12 +296,16 @@ impl Searcher<'_> {
                     && (gain + EXCHANGE_MARGIN >= worth(mv.role()) || !is_defended(mv))
             })
         };
-        moves.retain(|&mut mv| in_check || mv.is_promotion() || gains(mv));
+        moves.retain(|&mut mv| must_evade || mv.is_promotion() || gains(mv));
         self.order(position, &mut moves, None);
+        if let Captures::On(square) = captures {
+            moves.retain(|mv| mv.to() == square);
+            moves.truncate(1);
+        }
         let mut best = standing;
         for mv in moves {
             alpha = alpha.max(best);
-            best = best.max(-self.quiesce(&after(position, mv), (-beta, -alpha), ply + 1));
+            best = best.max(-self.quiesce(&after(position, mv), (-beta, -alpha), ply + 1, captures.after(mv)));
             if best >= beta || self.halted {
                 break;
             }

@@ -5,10 +5,10 @@ use std::io::BufRead;
 use std::path::Path;
 
 use memchr::memchr2;
-use shakmaty::{Chess, EnPassantMode, Position, fen::Epd};
+use shakmaty::{CastlingMode, Chess, EnPassantMode, Position, fen::Epd};
 
 use super::text::MAX_LINE;
-use crate::chess::{Score, read_any_fen};
+use crate::chess::{Score, read_fen_in};
 use crate::error::{Error, Result};
 
 /// The board, the turn, castling and en passant.
@@ -49,7 +49,7 @@ pub(crate) struct Row<'a> {
 
 impl Row<'_> {
     /// Reads four fields, with or without opcodes, or a whole FEN. The score is from White's side.
-    pub(crate) fn read(&self) -> Result<(Chess, Option<Score>), String> {
+    pub(crate) fn read(&self, expected: CastlingMode) -> Result<(Chess, Option<Score>), String> {
         let mut text = Cow::Borrowed(self.text);
         if !text.is_ascii() {
             // Word processors change hyphens and quotes.
@@ -67,7 +67,7 @@ impl Row<'_> {
         };
         let halfmoves = counter("hmvc", 0).unwrap_or(0);
         let fullmoves = counter("fmvn", 1).unwrap_or(1);
-        let position = read_any_fen(&format!("{} {halfmoves} {fullmoves}", fields.join(" ")))?;
+        let position = read_fen_in(&format!("{} {halfmoves} {fullmoves}", fields.join(" ")), expected)?;
         let score = operand("ce").and_then(|word| word.parse().ok()).map(|ce| read_score(ce).seen_by(position.turn()));
         Ok((position, score))
     }
@@ -129,7 +129,10 @@ mod tests {
     fn read(content: &str) -> Result<Vec<String>, String> {
         let mut fens = Vec::new();
         let outcome = each_row(Path::new("t"), BufReader::with_capacity(1, content.as_bytes()), |row| {
-            fens.push(fen(&row.read().map_err(|cause| Error::Data(format!("line {}: {cause}", row.number)))?.0));
+            fens.push(fen(&row
+                .read(CastlingMode::Standard)
+                .map_err(|cause| Error::Data(format!("line {}: {cause}", row.number)))?
+                .0));
             Ok(())
         });
         outcome.map(|()| fens).map_err(|error| error.to_string())
@@ -154,7 +157,7 @@ mod tests {
         {
             let text = write(&position, Some(score));
             assert!(text.ends_with(opcode), "{text}");
-            assert_eq!(Row { number: 1, text: &text }.read().unwrap().1, Some(score));
+            assert_eq!(Row { number: 1, text: &text }.read(CastlingMode::Standard).unwrap().1, Some(score));
         }
     }
 

@@ -1,24 +1,25 @@
 //! The searches of a job that has not yet saved its book: a text file that is only appended to.
 //!
 //! ```text
-//! tabiya-journal 1
-//! run 100000 Stockfish 17.1
-//! all 463b96181691fc9c 031c cp 28 100000
-//! rest 463b96181691fc9c 02db cp 21 100000
+//! tabiya-journal 2
+//! run 100000 Stockfish 17.1 087d9003
+//! all 463b96181691fc9c 031c cp 28 100000 100000 8433e030
 //! ```
 
-use std::fs::{self, File};
-use std::io::{Seek, Write};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
+use super::output::{Transient, resolved};
 use super::packed::Packed;
 use super::{file, text};
-use crate::chess::{Evaluation, Key, Score, printable};
+use crate::chess::{Engine, Evaluation, Key, Score, printable};
 use crate::error::{Error, Result};
 
 const MAGIC: &str = "tabiya-journal";
-const VERSION: &str = "1";
+const VERSION: &str = "2";
+/// It has no checksums, nor the nodes that each search was asked for.
+const FIRST_VERSION: &str = "1";
 const MAX_FILE: u64 = 1 << 30;
 
 /// Which moves a search looked at.
@@ -42,115 +43,140 @@ pub(crate) struct Unsaved {
     pub(crate) entries: Vec<Entry>,
     /// The last run's nodes for each search.
     pub(crate) nodes: Option<u64>,
+    /// Lines that could not be read. Each costs one search, which is made again.
+    pub(crate) spoiled: usize,
 }
 
-/// While it is open, it is also the lock that keeps other jobs off the book.
+/// It is locked while it is open, which tells other jobs that the book is not worth waiting for.
 #[derive(Debug)]
 pub(crate) struct Journal {
-    path: PathBuf,
-    file: File,
-    /// The line that names this run's engine and nodes.
-    run: String,
-    is_blank: bool,
+    file: Transient,
+    /// The lines that go before this run's first entry.
+    heading: String,
+    has_heading: bool,
+}
+
+/// Beside the book itself, so that a link to the book shares it.
+fn path_for(book: &Path) -> PathBuf {
+    resolved(book).with_added_extension("journal")
+}
+
+pub(crate) fn is_in_use(book: &Path) -> bool {
+    File::open(path_for(book)).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
+/// What a stopped job has left beside a book. A running one has yet to save its searches itself.
+pub(crate) fn unsaved(book: &Path) -> Result<Unsaved> {
+    let path = path_for(book);
+    if !path.is_file() || is_in_use(book) {
+        return Ok(Unsaved::default());
+    }
+    read(&file::read(&path, MAX_FILE)?).map_err(|cause| Error::data(&path, cause))
+}
+
+/// For a job that has put all the searches into the book.
+pub(crate) fn remove(book: &Path) {
+    let _ = fs::remove_file(path_for(book));
 }
 
 impl Journal {
-    /// Beside the book itself, so that a link to it shares the lock.
-    fn path_for(book: &Path) -> PathBuf {
-        fs::canonicalize(book).unwrap_or_else(|_| book.to_owned()).with_added_extension("journal")
-    }
-
-    pub(crate) fn open(book: &Path) -> Result<(Journal, Unsaved)> {
-        let path = Journal::path_for(book);
-        let opened = File::options().read(true).write(true).create(true).truncate(false).open(&path);
+    /// For the holder of the book's lock, with the engine and the nodes of its searches.
+    pub(crate) fn open(book: &Path, engine: &str, nodes: u64) -> Result<Journal> {
+        let path = path_for(book);
+        let opened = Transient::open(&path, open_locked).and_then(|file| file.ok_or(io::ErrorKind::WouldBlock.into()));
         let mut file = opened.map_err(Error::write(&path))?;
-        if let Err(fs::TryLockError::WouldBlock) = file.try_lock() {
-            return Err(Error::data(book, "another job is running on this book; wait for it, or stop it"));
-        }
-        let mut bytes = file::read_open(&path, &file, MAX_FILE)?;
-        // A kill may have torn the last line, which may be the first.
-        if let Some(end) = bytes.iter().rposition(|&byte| byte == b'\n') {
-            bytes.truncate(end + 1);
-        } else if format!("{MAGIC} {VERSION}").as_bytes().starts_with(&bytes) {
-            bytes.clear();
-        }
-        let unsaved = read(&text::decode(&bytes)).map_err(|cause| Error::data(&path, cause))?;
-        let kept = bytes.len() as u64;
-        file.set_len(kept).and_then(|()| file.seek(std::io::SeekFrom::End(0))).map_err(Error::write(&path))?;
-        Ok((Journal { path, file, run: String::new(), is_blank: bytes.is_empty() }, unsaved))
-    }
-
-    /// For a job that replaces a book, where there is one: a running `grow` would write over its work.
-    pub(crate) fn lock(book: &Path) -> Result<Option<Journal>> {
-        if file::is_standard(book) || !book.is_file() {
-            return Ok(None);
-        }
-        Ok(Some(Journal::open(book)?.0))
-    }
-
-    /// Names the engine of the entries that follow.
-    pub(crate) fn start_run(&mut self, engine: &str, nodes: u64) -> Result<()> {
-        self.run = format!("run {nodes} {}\n", printable(engine));
-        if self.is_blank { Ok(()) } else { self.write(&self.run.clone()) }
+        let whole_lines = without_torn_line(&file::read_open(&path, &file.file, MAX_FILE)?).len();
+        file.file.set_len(whole_lines as u64).map_err(Error::write(&path))?;
+        file.file.seek(io::SeekFrom::End(0)).map_err(Error::write(&path))?;
+        let run = with_checksum(&format!("run {nodes} {}", printable(engine)));
+        Ok(Journal { file, heading: format!("{MAGIC} {VERSION}\n{run}"), has_heading: false })
     }
 
     pub(crate) fn append(&mut self, entry: &Entry) -> Result<()> {
-        if self.is_blank {
-            self.write(&format!("{MAGIC} {VERSION}\n{}", self.run))?;
-            self.is_blank = false;
-        }
-        let scope = if entry.scope == Scope::All { "all" } else { "rest" };
-        let score = match entry.search.score {
+        let Entry { key, scope, search } = entry;
+        let scope = if *scope == Scope::All { "all" } else { "rest" };
+        let score = match search.score {
             Score::Centipawns(cp) => format!("cp {cp}"),
             Score::Mate(moves) => format!("mate {moves}"),
         };
-        let best = entry.search.best.map_or(0, |mv| mv.0);
-        self.write(&format!("{scope} {:016x} {best:04x} {score} {}\n", entry.key.0, entry.search.nodes))
+        let best = search.best.map_or(0, |mv| mv.0);
+        let line = format!("{scope} {:016x} {best:04x} {score} {} {}", key.0, search.nodes, search.budget());
+        let heading = if self.has_heading { "" } else { &self.heading };
+        let text = format!("{heading}{}", with_checksum(&line));
+        self.has_heading = true;
+        self.file.file.write_all(text.as_bytes()).map_err(Error::write(&self.file.path))
     }
 
     /// Forgets the entries, once the book holds them.
     pub(crate) fn clear(&mut self) -> Result<()> {
-        self.file.set_len(0).and_then(|()| self.file.rewind()).map_err(Error::write(&self.path))?;
-        self.is_blank = true;
-        Ok(())
-    }
-
-    fn write(&mut self, text: &str) -> Result<()> {
-        self.file.write_all(text.as_bytes()).map_err(Error::write(&self.path))
+        self.has_heading = false;
+        self.file.file.set_len(0).and_then(|()| self.file.file.rewind()).map_err(Error::write(&self.file.path))
     }
 }
 
-impl Drop for Journal {
-    fn drop(&mut self) {
-        if self.is_blank {
-            let _ = fs::remove_file(&self.path);
-        }
+fn open_locked(path: &Path) -> io::Result<Option<File>> {
+    let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+    // Others hold it only for the moment in which they ask whether it is in use.
+    let _ = file.lock();
+    Ok(Some(file))
+}
+
+fn with_checksum(line: &str) -> String {
+    format!("{line} {:08x}\n", crc32fast::hash(line.as_bytes()))
+}
+
+fn without_checksum(line: &str) -> Option<&str> {
+    let (content, checksum) = line.rsplit_once(' ')?;
+    (u32::from_str_radix(checksum, 16) == Ok(crc32fast::hash(content.as_bytes()))).then_some(content)
+}
+
+/// A kill may have torn the last line, which may be the first.
+fn without_torn_line(bytes: &[u8]) -> &[u8] {
+    match bytes.iter().rposition(|&byte| byte == b'\n') {
+        Some(end) => &bytes[..=end],
+        None if MAGIC.as_bytes().starts_with(bytes) || bytes.starts_with(MAGIC.as_bytes()) => &[],
+        None => bytes,
     }
 }
 
-fn read(content: &str) -> Result<Unsaved, String> {
-    let mut lines = text::lines(content).map(|(_, line)| line).filter(|line| !line.is_empty());
+#[derive(Debug, thiserror::Error)]
+enum Unreadable {
+    #[error("it is the journal of a later Tabiya; upgrade, or delete it")]
+    Later,
+    #[error("it is not a Tabiya journal, and is in the way of one; move it")]
+    Foreign,
+}
+
+fn read(bytes: &[u8]) -> Result<Unsaved, Unreadable> {
+    let content = String::from_utf8_lossy(without_torn_line(bytes));
     let mut unsaved = Unsaved::default();
-    match lines.next().map(|line| line.split_once(' ')) {
-        None | Some(Some((MAGIC, VERSION))) => {}
-        Some(Some((MAGIC, _))) => return Err("it is the journal of a later Tabiya; upgrade, or delete it".into()),
-        Some(_) => return Err("it is not a Tabiya journal, and is in the way of one; move it".into()),
-    }
-    let mut engine: Arc<str> = "".into();
-    // A line that a power cut spoiled costs one search, which is made again.
-    for line in lines {
+    let mut has_checksums = None;
+    let mut engine = None;
+    for (_, line) in text::lines(&content).filter(|(_, line)| !line.is_empty()) {
+        if let Some((MAGIC, version)) = line.split_once(' ') {
+            if version != VERSION && version != FIRST_VERSION {
+                return Err(Unreadable::Later);
+            }
+            has_checksums = Some(version == VERSION);
+            engine = None;
+            continue;
+        }
+        let line = if has_checksums.ok_or(Unreadable::Foreign)? { without_checksum(line).unwrap_or("") } else { line };
         if let Some((nodes, name)) = line.strip_prefix("run ").and_then(|run| run.split_once(' ')) {
             unsaved.nodes = nodes.parse().ok();
-            engine = printable(name).into();
-        } else if let Some(entry) = read_entry(line, &engine) {
+            engine = Some(Engine::from(&*printable(name)));
+        } else if let Some(entry) = engine.as_ref().and_then(|engine| read_entry(line, engine)) {
             unsaved.entries.push(entry);
+        } else {
+            unsaved.spoiled += 1;
         }
     }
     Ok(unsaved)
 }
 
-fn read_entry(line: &str, engine: &Arc<str>) -> Option<Entry> {
-    let [scope, key, best, unit, amount, nodes] = line.split(' ').collect::<Vec<_>>()[..] else { return None };
+fn read_entry(line: &str, engine: &Engine) -> Option<Entry> {
+    let words: Vec<&str> = line.split(' ').collect();
+    let [scope, key, best, unit, amount, nodes, ref asked @ ..] = words[..] else { return None };
     let scope = match scope {
         "all" => Scope::All,
         "rest" => Scope::Rest,
@@ -162,7 +188,9 @@ fn read_entry(line: &str, engine: &Arc<str>) -> Option<Entry> {
         _ => return None,
     };
     let best = Some(Packed(u16::from_str_radix(best, 16).ok()?)).filter(|mv| mv.0 != 0);
-    let search = Evaluation { score, best, nodes: nodes.parse().ok()?, engine: engine.clone() };
+    let nodes = nodes.parse().ok()?;
+    let asked = asked.first().and_then(|asked| asked.parse().ok()).filter(|&asked| asked > nodes);
+    let search = Evaluation { score, best, nodes, engine: Engine { asked, ..engine.clone() } };
     Some(Entry { key: Key(u64::from_str_radix(key, 16).ok()?), scope, search })
 }
 
@@ -173,26 +201,43 @@ mod tests {
     use super::*;
     use crate::chess::seeded;
 
+    fn entries() -> impl Strategy<Value = Vec<Entry>> {
+        let entry = any::<(u32, i16, bool)>().prop_map(|(key, amount, is_mate)| {
+            let score = if is_mate { Score::Mate(amount) } else { Score::Centipawns(amount) };
+            let engine = Engine { name: "Fish 1".into(), asked: is_mate.then_some(u64::MAX) };
+            let search = Evaluation { score, best: Some(Packed(key as u16 | 1)), nodes: key.into(), engine };
+            Entry { key: Key(key.into()), scope: if amount < 0 { Scope::All } else { Scope::Rest }, search }
+        });
+        prop::collection::vec(entry, 1..9)
+    }
+
+    fn written(entries: &[Entry]) -> Vec<u8> {
+        let folder = tempfile::tempdir().unwrap();
+        let book = folder.path().join("book.tbk");
+        let mut journal = Journal::open(&book, "Fish 1", 500).unwrap();
+        for entry in entries {
+            journal.append(entry).unwrap();
+        }
+        drop(journal);
+        fs::read(path_for(&book)).unwrap()
+    }
+
     proptest! {
-        #![proptest_config(seeded(40))]
+        #![proptest_config(seeded(100))]
         #[test]
-        fn a_cut_loses_only_the_line_that_it_tears(searches in prop::collection::vec(any::<(u64, i16, bool)>(), 1..9), cut in 1u64..30) {
-            let folder = tempfile::tempdir()?;
-            let book = folder.path().join("book.tbk");
-            let (mut journal, _) = Journal::open(&book)?;
-            journal.start_run("Fish 1", 500)?;
-            let mut entries = Vec::new();
-            for (key, amount, is_mate) in searches {
-                let score = if is_mate { Score::Mate(amount) } else { Score::Centipawns(amount) };
-                let search = Evaluation { score, best: Some(Packed(key as u16 | 1)), nodes: key, engine: "Fish 1".into() };
-                entries.push(Entry { key: Key(key), scope: if amount < 0 { Scope::All } else { Scope::Rest }, search });
-                journal.append(entries.last().unwrap())?;
-            }
-            journal.file.set_len(journal.file.metadata()?.len() - cut)?;
-            drop(journal);
-            let (_, unsaved) = Journal::open(&book)?;
+        fn a_cut_loses_only_the_line_that_it_tears(entries in entries(), cut in 1usize..30) {
+            let bytes = written(&entries);
+            let unsaved = read(&bytes[..bytes.len() - cut])?;
             prop_assert_eq!(unsaved.nodes, Some(500));
             prop_assert_eq!(&unsaved.entries[..], &entries[..entries.len() - 1]);
+        }
+
+        #[test]
+        fn a_flipped_bit_never_makes_another_search(entries in entries(), place: prop::sample::Index, bit in 0..8u8) {
+            let mut bytes = written(&entries);
+            *place.get_mut(&mut bytes) ^= 1u8 << bit;
+            let found = read(&bytes).unwrap_or_default().entries;
+            prop_assert!(found.iter().all(|entry| entries.contains(entry)));
         }
     }
 }

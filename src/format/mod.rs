@@ -3,13 +3,13 @@
 pub(crate) mod abk;
 pub(crate) mod board;
 pub(crate) mod ctg;
+pub(crate) mod destination;
 pub(crate) mod diagram;
-pub(crate) mod encoding;
 pub(crate) mod epd;
 pub(crate) mod file;
-pub(crate) mod guard;
 pub(crate) mod journal;
 pub(crate) mod kind;
+mod lock;
 pub(crate) mod output;
 pub(crate) mod packed;
 pub(crate) mod pgn;

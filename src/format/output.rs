@@ -8,6 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use tempfile::NamedTempFile;
 
 use super::file::is_standard;
+use super::stored::Stored;
 use crate::error::{Error, Result};
 
 /// A new file has a name like this for the moment before it takes the old one's.
@@ -15,11 +16,52 @@ const STAGED_PREFIX: &str = ".tabiya-";
 const STAGED_SUFFIX: &str = ".part";
 const BUFFER: usize = 64 << 10;
 
-static REPLACING: Mutex<()> = Mutex::new(());
+/// The paths of the open [`Transient`]s. It is also held while a file is being replaced.
+static TRANSIENTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-/// Waits until no file is half replaced, and keeps it so. A signal handler holds this as it exits.
-pub(crate) fn settled() -> MutexGuard<'static, ()> {
-    REPLACING.lock().unwrap_or_else(PoisonError::into_inner)
+fn transients() -> MutexGuard<'static, Vec<PathBuf>> {
+    TRANSIENTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Waits until no file is half replaced, and removes the empty [`Transient`]s. A signal handler holds the result as it
+/// exits, so that no new file appears.
+pub(crate) fn abandon() -> impl Sized {
+    let paths = transients();
+    for path in paths.iter() {
+        remove_if_empty(path);
+    }
+    paths
+}
+
+/// A lock or a journal: a file that goes when its job ends, also by a signal, unless it holds something.
+#[derive(Debug)]
+pub(super) struct Transient {
+    pub(super) path: PathBuf,
+    pub(super) file: File,
+}
+
+impl Transient {
+    /// `None` where `open` finds that the file is another job's.
+    pub(super) fn open(path: &Path, open: fn(&Path) -> io::Result<Option<File>>) -> io::Result<Option<Transient>> {
+        let mut paths = transients();
+        let Some(file) = open(path)? else { return Ok(None) };
+        paths.push(path.to_owned());
+        Ok(Some(Transient { path: path.to_owned(), file }))
+    }
+}
+
+impl Drop for Transient {
+    fn drop(&mut self) {
+        let mut paths = transients();
+        remove_if_empty(&self.path);
+        paths.retain(|path| *path != self.path);
+    }
+}
+
+fn remove_if_empty(path: &Path) {
+    if fs::metadata(path).is_ok_and(|found| found.len() == 0) {
+        let _ = fs::remove_file(path);
+    }
 }
 
 /// Where scratch files for `output` go: beside it, since the system's folder may live in memory.
@@ -27,58 +69,75 @@ pub(crate) fn scratch_folder(output: &Path) -> PathBuf {
     if is_stream(output) { std::env::temp_dir() } else { folder_of(&resolved(output)).to_owned() }
 }
 
-/// Puts `content` at `path` in one step.
-pub(crate) fn replace(path: &Path, content: &[u8]) -> Result<()> {
-    let mut output = Output::new(path)?;
-    output.write(content)?;
-    output.commit()
-}
-
 /// Output of any size, gathered in a nameless file that the system removes whatever becomes of us.
-pub(crate) struct Output<'a> {
-    path: &'a Path,
+pub(crate) struct Output {
+    path: PathBuf,
+    folder: PathBuf,
     spool: BufWriter<File>,
 }
 
-impl<'a> Output<'a> {
-    pub(crate) fn new(path: &'a Path) -> Result<Output<'a>> {
-        let spool = tempfile::tempfile_in(scratch_folder(path)).map_err(Error::write(path))?;
-        Ok(Output { path, spool: BufWriter::with_capacity(BUFFER, spool) })
+impl Output {
+    pub(super) fn new(path: &Path) -> Result<Output> {
+        Output::in_folder(path, scratch_folder(path))
+    }
+
+    /// Bytes that are only to be read back. `path` names them in messages.
+    pub(crate) fn scratch(path: &Path) -> Result<Output> {
+        Output::in_folder(path, std::env::temp_dir())
+    }
+
+    /// A second part, to be appended later.
+    pub(super) fn sibling(&self) -> Result<Output> {
+        Output::in_folder(&self.path, self.folder.clone())
+    }
+
+    fn in_folder(path: &Path, folder: PathBuf) -> Result<Output> {
+        let spool = tempfile::tempfile_in(&folder).map_err(Error::write(path))?;
+        Ok(Output { path: path.to_owned(), folder, spool: BufWriter::with_capacity(BUFFER, spool) })
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) fn into_stored(self) -> Result<Stored> {
+        let file = self.spool.into_inner().map_err(|failure| Error::write(&self.path)(failure.into_error()))?;
+        Stored::of_file(&self.path, file)
     }
 
     pub(crate) fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        self.spool.write_all(bytes).map_err(Error::write(self.path))
+        self.spool.write_all(bytes).map_err(Error::write(&self.path))
     }
 
     /// Writes all of a scratch file.
     pub(crate) fn append(&mut self, mut other: Output) -> Result<()> {
         let copied = other.spool.rewind().and_then(|()| io::copy(other.spool.get_mut(), &mut self.spool));
-        copied.map(drop).map_err(Error::write(self.path))
+        copied.map(drop).map_err(Error::write(&self.path))
     }
 
     /// Writes over the first bytes, for a header that is known last.
     pub(crate) fn write_start(&mut self, bytes: &[u8]) -> Result<()> {
-        self.spool.rewind().map_err(Error::write(self.path))?;
+        self.spool.rewind().map_err(Error::write(&self.path))?;
         self.write(bytes)
     }
 
     pub(crate) fn commit(mut self) -> Result<()> {
-        self.spool.rewind().and_then(|()| deliver(self.spool.get_ref(), self.path)).map_err(Error::write(self.path))
+        self.spool.rewind().and_then(|()| deliver(self.spool.get_ref(), &self.path)).map_err(Error::write(&self.path))
     }
 }
 
 /// Standard output, a device or a pipe, which must be written and not replaced.
-fn is_stream(path: &Path) -> bool {
+pub(super) fn is_stream(path: &Path) -> bool {
     is_standard(path) || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 
 /// A link must stay a link, even one to a file that is yet to be made.
-fn resolved(path: &Path) -> PathBuf {
+pub(super) fn resolved(path: &Path) -> PathBuf {
     let link_target = |_| fs::read_link(path).map(|target| folder_of(path).join(target));
     fs::canonicalize(path).or_else(link_target).unwrap_or_else(|_| path.to_owned())
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
@@ -99,7 +158,7 @@ fn deliver(mut spool: &File, path: &Path) -> io::Result<()> {
     remove_leftovers(folder);
     spool.sync_all()?;
 
-    let _guard = settled();
+    let _no_signal = transients();
     let staged = tempfile::Builder::new()
         .prefix(STAGED_PREFIX)
         .suffix(STAGED_SUFFIX)

@@ -1,5 +1,7 @@
 //! Moves as every kind of book stores them: in 16 bits, without their positions.
 
+use std::fmt;
+
 use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Move, Role, Square};
 
@@ -15,7 +17,26 @@ const PROMOTIONS: [Option<Role>; 5] =
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Packed(pub(crate) u16);
 
+/// As coordinates, where the bits are some.
+impl fmt::Display for Packed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.coordinates() {
+            Some(mv) => mv.fmt(f),
+            None => write!(f, "{:#06x}", self.0),
+        }
+    }
+}
+
 impl Packed {
+    /// Reads what [`Packed`] prints, legal or not.
+    pub(crate) fn read(text: &str) -> Option<Packed> {
+        if let Some(bits) = text.strip_prefix("0x") {
+            return u16::from_str_radix(bits, 16).ok().map(Packed);
+        }
+        let UciMove::Normal { from, to, promotion } = text.parse().ok()? else { return None };
+        let promotion = PROMOTIONS.iter().position(|&known| known == promotion)? as u16;
+        Some(Packed(promotion << 12 | u16::from(from) << 6 | u16::from(to)))
+    }
     #[inline(always)]
     pub(crate) fn of(mv: Move) -> Packed {
         let promotion = mv.promotion().map_or(0, |role| role as u16 - 1);

@@ -18,6 +18,8 @@ const BLOCK: u64 = 256;
 const WINDOW: u64 = 32;
 /// No position has as many.
 const MAX_MOVES: u64 = 256;
+/// Keys are spread evenly. A whole book's highest is as low as a cut one's less often than this.
+const CHANCE_OF_FALSE_ALARM: f64 = 1e-9;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Entry {
@@ -62,27 +64,49 @@ fn record_of(entries: impl IntoIterator<Item = Entry>) -> Record {
     record
 }
 
+fn disorder(sample: &[Entry]) -> Option<&'static str> {
+    let impossible = sample.iter().filter(|entry| !entry.is_header() && entry.mv.coordinates().is_none()).count();
+    if !sample.is_sorted_by_key(|entry| entry.key) {
+        Some("its keys are not in order")
+    } else if sample.iter().any(|entry| entry.key.0 > 0) || sample.is_empty() {
+        (impossible * 2 > sample.len()).then_some("its entries hold no moves")
+    } else {
+        Some("all its keys are zero")
+    }
+}
+
+fn cut_at(sample: &[Entry], entries: u64) -> Option<f64> {
+    let covered = sample.last()?.key.0 as f64 / u64::MAX as f64;
+    let first = &sample[..sample.len().min(BLOCK as usize)];
+    let first_positions = first.chunk_by(|one, other| one.key == other.key).count();
+    let positions = entries as f64 * first_positions as f64 / first.len() as f64;
+    (covered.powf(positions) < CHANCE_OF_FALSE_ALARM).then_some(covered)
+}
+
 #[derive(Debug)]
 pub(crate) struct Reader {
     stored: Stored,
     len: u64,
     directory: OnceLock<Directory>,
+    /// The part of the range of keys that a cut book covers.
+    cut_at: Option<f64>,
 }
 
 impl Reader {
     /// Opens a book after looking at a sample of it, so that its size does not matter.
     pub(crate) fn open(stored: Stored) -> Result<Reader> {
         let size = stored.len();
-        let reader = Reader { stored, len: size / ENTRY as u64, directory: OnceLock::new() };
+        let reader = Reader { stored, len: size / ENTRY as u64, directory: OnceLock::new(), cut_at: None };
+        let sample = reader.sample()?;
         let cause = if size.is_multiple_of(ENTRY as u64) {
-            reader.disorder()?.map(str::to_owned)
+            disorder(&sample).map(str::to_owned)
         } else {
             Some(format!(
                 "its {size} bytes are not a whole number of 16-byte entries, so it is cut short or in another format"
             ))
         };
         match cause {
-            None => Ok(reader),
+            None => Ok(Reader { cut_at: cut_at(&sample, reader.len), ..reader }),
             Some(cause) => Err(Error::data(
                 reader.path(),
                 format!("not a Polyglot book: {cause}; get a fresh copy, or make one with `tabiya build`"),
@@ -90,18 +114,24 @@ impl Reader {
         }
     }
 
-    fn disorder(&self) -> Result<Option<&'static str>> {
+    /// The first entries, some from all over the book, and the last ones.
+    fn sample(&self) -> Result<Vec<Entry>> {
         let mut sample = self.block(0)?;
-        let stride = (self.len / 64).max(1);
-        for index in (BLOCK..self.len).step_by(stride as usize) {
+        let last_block = self.len.saturating_sub(BLOCK).max(BLOCK);
+        for index in (BLOCK..last_block).step_by((self.len / 64).max(1) as usize) {
             sample.extend(self.entries(index, 1)?);
         }
-        let impossible = sample.iter().filter(|entry| !entry.is_header() && entry.mv.coordinates().is_none()).count();
-        Ok(if !sample.is_sorted_by_key(|entry| entry.key) {
-            Some("its keys are not in order")
-        } else {
-            (impossible * 2 > sample.len()).then_some("its entries hold no moves")
-        })
+        if last_block < self.len {
+            sample.extend(self.block(last_block)?);
+        }
+        Ok(sample)
+    }
+
+    /// Polyglot has no length or checksum, so its keys are all that can show a cut.
+    pub(crate) fn cut(&self) -> Option<Error> {
+        let percent = (1000.0 * self.cut_at?).floor() / 10.0;
+        let cause = format!("it is cut short: its keys stop at {percent}% of their range; get a fresh copy");
+        Some(Error::data(self.path(), cause))
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -146,23 +176,29 @@ impl Reader {
 
     /// Every position, in the order of their keys.
     pub(crate) fn records(&self) -> impl Iterator<Item = Result<(Key, Record)>> {
-        let mut entries = self.all().filter(|entry| !entry.as_ref().is_ok_and(Entry::is_header)).peekable();
+        let mut entries = self.checked().filter(|entry| !entry.as_ref().is_ok_and(Entry::is_header)).peekable();
         std::iter::from_fn(move || {
             let mut group = match entries.next()? {
                 Ok(first) => vec![first],
                 Err(error) => return Some(Err(error)),
             };
             let key = group[0].key;
-            while let Some(Ok(entry)) = entries.next_if(|next| next.as_ref().is_ok_and(|next| next.key <= key)) {
-                if entry.key < key {
-                    return Some(Err(Error::data(
-                        self.path(),
-                        "its keys are not in order; `tabiya check` shows where",
-                    )));
-                }
+            while let Some(Ok(entry)) = entries.next_if(|next| next.as_ref().is_ok_and(|next| next.key == key)) {
                 group.push(entry);
             }
             Some(Ok((key, record_of(group))))
+        })
+    }
+
+    /// As [`Reader::all`], with an error for a cut book, and at an entry that is out of order.
+    pub(crate) fn checked(&self) -> impl Iterator<Item = Result<Entry>> {
+        let mut previous = Key(0);
+        self.cut().map(Err).into_iter().chain(self.all()).map(move |entry| {
+            let entry = entry?;
+            if entry.key < std::mem::replace(&mut previous, entry.key) {
+                return Err(Error::data(self.path(), "its keys are not in order; `tabiya check` shows where"));
+            }
+            Ok(entry)
         })
     }
 
@@ -199,14 +235,14 @@ impl Sorted<ENTRY> for Reader {
 }
 
 /// Writes positions, which must come in the order of their keys.
-pub(crate) struct Writer<'a> {
-    output: Output<'a>,
+pub(crate) struct Writer {
+    output: Output,
     entries: u64,
 }
 
-impl<'a> Writer<'a> {
-    pub(crate) fn create(path: &'a Path) -> Result<Writer<'a>> {
-        Ok(Writer { output: Output::new(path)?, entries: 0 })
+impl Writer {
+    pub(crate) fn new(output: Output) -> Writer {
+        Writer { output, entries: 0 }
     }
 
     /// Weights that would overflow are scaled together, and none that counted becomes 0.
@@ -266,7 +302,7 @@ mod tests {
             let book: BTreeMap<Key, (Chess, Move)> = lines.iter().flat_map(Line::steps).map(|step| (Key::of(&step.0), step)).collect();
             let folder = tempfile::tempdir()?;
             let path = folder.path().join("book.bin");
-            let mut writer = Writer::create(&path)?;
+            let mut writer = Writer::new(Output::new(&path)?);
             for (&key, &(_, mv)) in &book {
                 writer.position(key, &mut [(Packed::of(mv), 7)])?;
             }

@@ -8,7 +8,7 @@
 use std::fs::{self, File};
 use std::io::{ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::Path;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use shakmaty::uci::UciMove;
 
@@ -24,6 +24,9 @@ const VERSION: &str = "1";
 /// Five million answers.
 const MAX_FILE: u64 = 256 << 20;
 
+/// Another machine's clock may be ahead of ours by as much as a wrong time zone makes.
+const CLOCK_SKEW: Duration = Duration::from_secs(24 * 60 * 60);
+
 /// The first try at a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Answer {
@@ -34,8 +37,8 @@ pub(crate) struct Answer {
     pub(crate) is_right: bool,
 }
 
-/// In the order of their times. A missing file has none.
-pub(crate) fn read(path: &Path, report: &mut dyn Report) -> Result<Vec<Answer>> {
+/// In the order of their times, none of which is after `now`. A missing file has none.
+pub(crate) fn read(path: &Path, now: SystemTime, report: &mut dyn Report) -> Result<Vec<Answer>> {
     let content = match file::read_text(path, MAX_FILE) {
         Err(Error::Read { source, .. }) if source.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
         content => content?,
@@ -52,10 +55,25 @@ pub(crate) fn read(path: &Path, report: &mut dyn Report) -> Result<Vec<Answer>> 
                 return Err(Error::data(path, "it is not Tabiya's progress, and is in the way; move it"));
             }
             ref words => match read_answer(words) {
+                // It would count as the latest answer, whatever came after it.
+                Some(answer) if answer.time > now + CLOCK_SKEW => {
+                    report.warn(&format!(
+                        "{}:{number}: the answer is dated in the future, and is left out",
+                        path.display()
+                    ));
+                }
                 Some(answer) => answers.push(answer),
                 None => report.warn(&format!("{}:{number}: `{}` is no answer", path.display(), excerpt(line))),
             },
         }
+    }
+    // An answer that is a little ahead of our clock came no later than the next one in the file.
+    let mut next = now;
+    for answer in answers.iter_mut().rev() {
+        if answer.time > now {
+            answer.time = next;
+        }
+        next = answer.time;
     }
     answers.sort_by_key(|answer| answer.time);
     Ok(answers)
@@ -121,7 +139,7 @@ mod tests {
                 }
             }
             let mut warnings = Vec::new();
-            prop_assert_eq!(&read(&path, &mut warnings)?[..], &answers[1..]);
+            prop_assert_eq!(&read(&path, SystemTime::now(), &mut warnings)?[..], &answers[1..]);
             prop_assert_eq!(warnings.len(), 1);
         }
     }

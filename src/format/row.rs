@@ -14,6 +14,9 @@ pub(crate) const CLASSIC_ROWS: usize = 200;
 pub(crate) const MAX_PLIES: usize = 2000;
 pub(crate) const MAX_NAME: usize = 2000;
 
+/// Tabiya writes commas. Spreadsheets also save with the others.
+const SEPARATORS: [char; 3] = [',', ';', '\t'];
+
 pub(crate) struct Row {
     /// The legal beginning.
     pub(crate) line: Line,
@@ -38,17 +41,52 @@ pub(crate) fn is_overlong(name: &str) -> bool {
 
 /// The rows of a file with their line numbers, leaving out comments, empty rows and a title.
 pub(crate) fn read_all(content: &str) -> impl Iterator<Item = (usize, Row)> {
-    let is_blank = |row: &str| row.trim_start().starts_with('#') || row.chars().all(|c| c.is_whitespace() || c == ',');
     let mut reader = Reader::default();
     text::lines(content)
-        .filter(move |(_, row)| !is_blank(row))
+        .filter(|(_, row)| !is_blank(row))
         .skip_while(|(_, row)| is_title(row))
         .map(move |(number, row)| (number, reader.read(row)))
 }
 
+fn is_blank(row: &str) -> bool {
+    row.trim_start().starts_with('#') || row.chars().all(|c| c.is_whitespace() || SEPARATORS.contains(&c))
+}
+
+/// A row, cut where its moves end.
+pub(crate) struct Cells<'a> {
+    pub(crate) moves: &'a str,
+    /// `None` in a row without a separator.
+    name: Option<&'a str>,
+}
+
+impl<'a> Cells<'a> {
+    pub(crate) fn of(row: &'a str) -> Cells<'a> {
+        let is_end = |&(at, separator): &(usize, &str)| separator != "\t" || is_tab_before_name(row, at);
+        let Some((at, separator)) = row.match_indices(SEPARATORS).find(is_end) else {
+            return Cells { moves: row, name: None };
+        };
+        // Spreadsheets pad short rows with empty cells.
+        let name = row[at + 1..].trim_end_matches(|c: char| c.is_whitespace() || separator.contains(c));
+        Cells { moves: &row[..at], name: Some(name.trim_start()) }
+    }
+}
+
+/// A tab may also indent a row, or stand between two moves or before the comma.
+fn is_tab_before_name(row: &str, at: usize) -> bool {
+    let is_square = |file: &u8, rank: &u8| Square::from_ascii(&[file.to_ascii_lowercase(), *rank]).is_ok();
+    let goes_on = match &row.as_bytes()[at + 1..] {
+        [] | [b' ' | b'\t' | b',' | b';', ..] => true,
+        [b'0' | b'O' | b'o', b'-', b'0' | b'O' | b'o', ..] | [b'0', b'0', b'0', ..] => true,
+        [a, b, b'-' | b'x', c, d, ..] | [a, b, c, d, ..] => is_square(a, b) && is_square(c, d),
+        _ => false,
+    };
+    !goes_on && !row[..at].trim_end().is_empty()
+}
+
 /// A first row with a mistyped move still holds a square, and so is reported.
 fn is_title(row: &str) -> bool {
-    let moves = row.split(',').next().unwrap_or(row).as_bytes();
+    let cells = Cells::of(row);
+    let moves = cells.moves.as_bytes();
     let is_square_at = |at: usize| {
         let in_word = at > 1 && moves[at - 2..at].iter().all(u8::is_ascii_alphabetic);
         let in_number = moves.get(at + 2).is_some_and(u8::is_ascii_digit);
@@ -57,8 +95,8 @@ fn is_title(row: &str) -> bool {
             && !in_word
             && !in_number
     };
-    let is_san = row.contains(',') && San::from_ascii(moves.trim_ascii()).is_ok();
-    !row.starts_with(',') && !is_san && !(0..moves.len().saturating_sub(1)).any(is_square_at)
+    let is_san = cells.name.is_some() && San::from_ascii(moves.trim_ascii()).is_ok();
+    !moves.is_empty() && !is_san && !(0..moves.len().saturating_sub(1)).any(is_square_at)
 }
 
 /// Neighbouring rows share most of their moves, so each row starts from the last one's beginning.
@@ -72,20 +110,18 @@ struct Reader {
 
 impl Reader {
     fn read(&mut self, row: &str) -> Row {
-        let comma = memchr::memchr(b',', row.as_bytes());
-        let (moves, name) = comma.map_or((row, ""), |at| (&row[..at], &row[at + 1..]));
-        // Spreadsheets pad short rows with commas.
-        let name = text::unquoted(name.trim_end_matches(|c: char| c == ',' || c.is_whitespace()).trim_start());
+        let cells = Cells::of(row);
+        let name = text::unquoted(cells.name.unwrap_or_default());
         let played = self
-            .play(text::unquoted(moves.trim()).as_bytes())
+            .play(text::unquoted(cells.moves.trim()).as_bytes())
             .map_err(|cause| format!("ply {}: {cause}", self.line.len() + 1));
         let label = Label::read(&name);
         let too_long = label.name().is_some_and(is_overlong);
         let no_comma = "the row has no comma between its moves and its name";
         let fault = match played {
-            Err(fault) if comma.is_none() => Some(format!("{fault}; and {no_comma}")),
+            Err(fault) if cells.name.is_none() => Some(format!("{fault}; and {no_comma}")),
             Err(fault) => Some(fault),
-            Ok(()) if comma.is_none() => Some(no_comma.into()),
+            Ok(()) if cells.name.is_none() => Some(no_comma.into()),
             Ok(()) if self.line.len() == 0 => Some("the row has no moves before its comma".into()),
             Ok(()) if name.is_empty() => Some("the row has no name; write `-` for an unnamed line".into()),
             Ok(()) => too_long.then(|| format!("the name is over the limit of {MAX_NAME} characters")),
@@ -215,7 +251,7 @@ pub(crate) fn departures(bytes: &[u8]) -> Vec<(usize, String)> {
             note("the classic format is printable ASCII");
         } else if row.line.moves().iter().any(|mv| mv.is_promotion()) {
             note("the classic format has no promotion");
-        } else if row.fault.is_none() && text.split(',').next() != classic.split(',').next() {
+        } else if row.fault.is_none() && text.split_inclusive(',').next() != classic.split_inclusive(',').next() {
             note(&format!("the classic format writes this row as `{classic}`"));
         }
     }

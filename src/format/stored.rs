@@ -36,7 +36,10 @@ impl Stored {
             // Opening a pipe would wait for a writer.
             return Err(Error::data(path, "this is not a file; name a book, such as a .tbk or .bin file"));
         };
-        let file = opened.map_err(Error::read(path))?;
+        Stored::of_file(path, opened.map_err(Error::read(path))?)
+    }
+
+    pub(super) fn of_file(path: &Path, file: File) -> Result<Stored> {
         let len = file.metadata().map_err(Error::read(path))?.len();
         Ok(Stored { path: path.to_owned(), place: Place::Disk { file, held: OnceLock::new() }, len })
     }

@@ -4,8 +4,11 @@ use std::cell::Cell;
 use std::io::{BufReader, Read};
 use std::path::Path;
 
+use shakmaty::CastlingMode;
+
+use super::kind::{self, Kind};
 use super::pgn::{self, Game, Unplayable};
-use super::{epd, file, kind, unpack};
+use super::{epd, file, unpack};
 use crate::chess::{Label, Line, Score};
 use crate::error::{Error, Result};
 
@@ -39,15 +42,15 @@ pub(crate) enum Entry<'a> {
 }
 
 impl Entry<'_> {
-    /// Standard chess or Chess960. An error names the file and the line.
-    pub(crate) fn read(&self) -> Result<Opening, String> {
+    /// Standard chess or Chess960, where the `expected` one settles a doubt. An error names the file and the line.
+    pub(crate) fn read(&self, expected: CastlingMode) -> Result<Opening, String> {
         match self {
             Entry::Row(_, row) => {
-                let (position, score) = row.read().map_err(|cause| self.message(&cause))?;
+                let (position, score) = row.read(expected).map_err(|cause| self.message(&cause))?;
                 Ok(Opening { line: Line::new(position), score })
             }
             Entry::Game(game) => {
-                let start = game.any_start().map_err(|cause| match cause {
+                let start = game.start_in(expected).or_else(|_| game.any_start()).map_err(|cause| match cause {
                     Unplayable::Fen(fault) => fault,
                     Unplayable::Variant => game.message("is of a variant that Tabiya does not play"),
                 })?;
@@ -82,22 +85,12 @@ pub(crate) fn each_entry(path: &Path, consumed: &Cell<u64>, mut visit: impl FnMu
     })
 }
 
-/// Whether a file has PGN with variations, as a repertoire has and no suite.
-pub(crate) fn has_variations(path: &Path) -> bool {
-    let mut found = false;
-    // A file that cannot be read to its end is judged by the rest.
-    let _ = each_entry(path, &Cell::new(0), |entry| {
-        found |= matches!(entry, Entry::Game(game) if game.has_variations());
-        Ok(())
-    });
-    found
-}
-
 fn is_pgn(name: &str, head: &[u8]) -> bool {
-    let head = head.trim_ascii_start();
-    let file_name = Path::new(name).file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-    let last_kind = file_name.rsplit('.').find(|part| ["pgn", "epd"].contains(part));
-    last_kind == Some("pgn") || head.starts_with(b"[") || head.starts_with(b"1.")
+    match Kind::of(head) {
+        Kind::Games | Kind::Lines => true,
+        Kind::Epd => false,
+        _ => Kind::inside_archive(Path::new(name)) == Some(Kind::Lines),
+    }
 }
 
 /// Whether a file starts as a suite does: with positions, or with several games that have no variations.
@@ -110,7 +103,7 @@ pub(crate) fn is_suite(path: &Path) -> bool {
     let _ = each_entry(path, &Cell::new(0), |entry| {
         entries += 1;
         match &entry {
-            Entry::Row(..) => verdict = entry.read().is_ok().then_some(true),
+            Entry::Row(..) => verdict = entry.read(CastlingMode::Standard).is_ok().then_some(true),
             Entry::Game(game) if game.has_variations() => verdict = Some(false),
             Entry::Game(_) => games += 1,
         }

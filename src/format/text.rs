@@ -4,17 +4,21 @@ use std::borrow::Cow;
 use std::io::{self, BufRead, Read};
 use std::ops::Range;
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
+
 /// The longest line that we take from a GUI, an engine or a keyboard.
 pub(crate) const MAX_LINE: usize = 1 << 20;
 
-/// UTF-8, or UTF-16 by its byte order mark. Other bytes become U+FFFD.
+/// A whole file, or a line from a pipe, as text. A byte order mark overrules the guess.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
+    encoding_of(bytes).decode(bytes).0
 }
 
-/// Whether [`decode`] met bytes that it could not read.
-pub(crate) fn is_spoiled(text: &str) -> bool {
-    !text.is_ascii() && text.contains(char::REPLACEMENT_CHARACTER)
+pub(crate) fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Allow)
 }
 
 /// Lines with their numbers from 1, however they end, and without the marks that joined files
@@ -60,6 +64,6 @@ pub(crate) fn next_line(input: &mut impl BufRead) -> io::Result<Option<Piped>> {
         return Ok(None);
     }
     let cut = bytes.len() == MAX_LINE && !bytes.ends_with(b"\n");
-    let line = String::from_utf8_lossy(&bytes).trim_end_matches(['\r', '\n']).to_owned();
+    let line = decode(&bytes).trim_end_matches(['\r', '\n']).to_owned();
     Ok(Some(if cut { Piped::Cut(line) } else { Piped::Whole(line) }))
 }

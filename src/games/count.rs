@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use shakmaty::{ByColor, Chess};
 
 use super::tally::Tally;
-use super::{GameFilter, Summary};
+use super::{GameFilter, Summary, read_filtered};
 use crate::chess::{Key, Outcome};
 use crate::error::Result;
 use crate::format::packed::Packed;
@@ -27,6 +27,16 @@ pub(crate) struct Resources<'a> {
 
 /// Runs `count` on each game that passes the filter. It returns the game's faults.
 pub(crate) fn tally(
+    paths: &[PathBuf],
+    filter: &GameFilter,
+    resources: Resources,
+    report: &mut dyn Report,
+    count: impl Fn(&Game, Chess, &mut Tally) -> Result<Vec<String>> + Sync,
+) -> Result<(Vec<Tally>, Summary)> {
+    read_filtered(paths, filter, report, |filter, report| tally_once(paths, filter, resources, report, &count))
+}
+
+fn tally_once(
     paths: &[PathBuf],
     filter: &GameFilter,
     resources: Resources,

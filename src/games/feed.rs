@@ -19,9 +19,6 @@ const MAX_PLIES: usize = 100;
 /// The bytes at the end of what was read, by which a file shows that it has only grown.
 const SEAM: u64 = 4096;
 
-/// Terminations that say nothing of the opening.
-const UNPLAYED: [&str; 5] = ["abandoned", "unterminated", "infraction", "illegal move", "stalled"];
-
 /// How far a file has been read.
 #[derive(Clone, Copy, Debug, Default)]
 struct Mark {
@@ -75,9 +72,11 @@ impl Feed {
         (&mut file).take(kind::HEAD as u64).read_to_end(&mut head).map_err(Error::read(path))?;
         let is_utf16 = head.starts_with(b"\xff\xfe") || head.starts_with(b"\xfe\xff");
         let found = Kind::of(&head);
-        let is_packed = found == Kind::Archive || is_utf16;
+        let is_packed = found.is_archive() || is_utf16;
         let outcome = match found {
-            _ if found.is_book() => Err(Error::data(path, format!("it is {found}, and not PGN"))),
+            _ if found.is_book() || matches!(found, Kind::Foreign(_)) => {
+                Err(Error::data(path, format!("it is {found}, and not PGN")))
+            }
             // It has grown since `is_outdated` was asked, and will be found so the next time.
             _ if is_packed && length > 0 => return Ok(()),
             _ if is_packed => {
@@ -105,11 +104,9 @@ fn files(path: &Path) -> Vec<PathBuf> {
     if path.is_file() {
         return vec![path.to_owned()];
     }
-    let is_pgn =
-        |path: &PathBuf| [&**path, &path.with_extension("")].into_iter().any(|name| file::extension(name) == "pgn");
-    let is_backup = |path: &PathBuf| file::extension(path) != "pgn" && Kind::by_extension(path) != Some(Kind::Archive);
+    let is_pgn = |path: &PathBuf| Kind::inside_archive(path) == Some(Kind::Lines);
     let entries = fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut files: Vec<PathBuf> = entries.filter(|path| is_pgn(path) && !is_backup(path) && path.is_file()).collect();
+    let mut files: Vec<PathBuf> = entries.filter(|path| is_pgn(path) && path.is_file()).collect();
     files.sort();
     files
 }
@@ -159,8 +156,8 @@ fn read_on(name: &str, text: &mut dyn Read, length: &mut u64, visit: &mut dyn Fn
 
 /// The moves before a fault still tell of the opening.
 fn finished(game: &Game) -> Option<Finished> {
-    let termination = game.tag("Termination").unwrap_or_default().to_ascii_lowercase();
-    let outcome = game.outcome().filter(|_| !UNPLAYED.iter().any(|word| termination.contains(word)))?;
+    // A loss on time or by a crash says nothing of the opening.
+    let outcome = game.outcome().filter(|_| game.forfeit().is_none())?;
     let rating = |tag: &str| read_rating(&game.tag(tag)?).filter(|&rating| rating > 0).map(f64::from);
     let expected =
         rating("WhiteElo").zip(rating("BlackElo")).map_or(0.5, |(white, black)| expected_score(white - black));

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use shakmaty::Color;
+
 use super::date::Day;
 use super::elo::read_rating;
 use super::speed::{Speed, clock_seconds};
@@ -18,6 +20,7 @@ pub(crate) struct GameFilter {
     pub(crate) until: Option<Period>,
     pub(crate) time_controls: Vec<TimeControl>,
     pub(crate) needs_result: bool,
+    pub(crate) chapters: Chapters,
     pub(crate) variant: Variant,
     pub(crate) truncation: Truncation,
 }
@@ -28,6 +31,15 @@ pub(crate) enum Variant {
     Standard,
     Chess960,
     Either,
+}
+
+/// Which chapters of a study count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Chapters {
+    #[default]
+    All,
+    /// Not model games or exercises, nor, where a colour is given, the chapters of the other.
+    Repertoire(Option<Color>),
 }
 
 /// One of a filter's conditions.
@@ -53,12 +65,9 @@ pub(super) enum Rejection {
 type Verdict = Result<(), Rejection>;
 
 impl GameFilter {
-    /// The first criterion that leaves the game out.
+    /// The first criterion after the player that leaves the game out.
     pub(super) fn judge(&self, game: &Game) -> Result<(), (Criterion, Rejection)> {
         let by = |criterion| move |rejection| (criterion, rejection);
-        if let Some(player) = &self.player {
-            passes_if(player.side_in(game).is_some()).map_err(by(Criterion::Player))?;
-        }
         if let Some(least) = self.min_elo {
             judge_ratings(game, |elo| elo >= least).map_err(by(Criterion::MinElo))?;
         }

@@ -1,32 +1,76 @@
 //! Players' names, as people type them and as databases write them.
 
+use std::collections::BTreeSet;
+
 use shakmaty::Color;
 
 use crate::format::pgn::Game;
 
-/// Whose games to take.
+/// Words before a name that are no part of it.
+const TITLES: [&str; 9] = ["gm", "im", "fm", "cm", "nm", "wgm", "wim", "wfm", "wcm"];
+
+/// Whose games to take: one person, under one or more names.
 #[derive(Clone, Debug)]
 pub(crate) struct Player {
-    name: Name,
+    aliases: Vec<Alias>,
     /// Without one, the player's games in either colour.
-    color: Option<Color>,
+    pub(super) color: Option<Color>,
+}
+
+#[derive(Clone, Debug)]
+struct Alias {
+    name: Name,
+    /// The games have this very name, so a longer one is somebody else's.
+    is_whole: bool,
+}
+
+/// A name in the games that fits one of the player's.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Namesake {
+    pub(super) alias: usize,
+    pub(super) written: String,
 }
 
 impl Player {
-    pub(crate) fn new(name: &str, color: Option<Color>) -> Player {
-        Player { name: Name::read(name), color }
+    /// `None` without a name.
+    pub(crate) fn new(names: &[String], color: Option<Color>) -> Option<Player> {
+        let aliases = names.iter().map(|name| Alias { name: Name::read(name), is_whole: false }).collect();
+        (!names.is_empty()).then_some(Player { aliases, color })
     }
 
-    /// The side that the player has in a game; White if the name fits both.
-    pub(crate) fn side_in(&self, game: &Game) -> Option<Color> {
-        [Color::White, Color::Black]
-            .into_iter()
-            .filter(|&side| self.color.is_none_or(|color| color == side))
-            .find(|&side| name_of(game, side).is_some_and(|written| self.name.fits(&Name::read(&written))))
+    pub(super) fn namesake(&self, game: &Game, side: Color) -> Option<Namesake> {
+        let written = name_of(game, side)?;
+        let name = Name::read(&written);
+        let alias = self.aliases.iter().position(|alias| alias.fits(&name))?;
+        Some(Namesake { alias, written })
+    }
+
+    /// Where the games have one of the names exactly, the longer names that it has also fitted are other players'.
+    /// Rules them out from now on, and returns them.
+    pub(super) fn rule_out<'a>(&mut self, found: &'a BTreeSet<Namesake>) -> Vec<&'a str> {
+        for namesake in found {
+            let alias = &mut self.aliases[namesake.alias];
+            alias.is_whole |= alias.name.is_same(&Name::read(&namesake.written));
+        }
+        let names = found.iter().map(|namesake| namesake.written.as_str());
+        names.filter(|written| !self.aliases.iter().any(|alias| alias.fits(&Name::read(written)))).collect()
     }
 }
 
-pub(super) fn name_of(game: &Game, side: Color) -> Option<String> {
+impl Alias {
+    fn fits(&self, written: &Name) -> bool {
+        self.name.fits(written) && !(self.is_whole && written.words.len() > self.name.words.len())
+    }
+}
+
+/// Whether two names in games may be spellings of one.
+pub(crate) fn is_one_player(one: &str, other: &str) -> bool {
+    let one = Name::read(one);
+    let other = Name::read(other);
+    one.plain == other.plain || (one.words.len() == other.words.len() && one.fits(&other) && other.fits(&one))
+}
+
+fn name_of(game: &Game, side: Color) -> Option<String> {
     game.tag(side.fold_wb("White", "Black"))
 }
 
@@ -74,7 +118,16 @@ impl Name {
             let is_short = letters.len() <= longest_short && letters.bytes().all(|byte| byte.is_ascii_alphabetic());
             words.push(Word { letters: letters.into(), is_surname: false, is_short });
         }
+        if words.len() > 1 && TITLES.contains(&words[0].letters.as_str()) {
+            words.remove(0);
+        }
         Name { plain, words }
+    }
+
+    /// Whether it has the same words, in any order.
+    fn is_same(&self, other: &Name) -> bool {
+        let is_shared = |word: &Word| other.words.iter().any(|theirs| theirs.letters == word.letters);
+        self.words.len() == other.words.len() && self.words.iter().all(is_shared)
     }
 
     /// Whether someone who types this name may mean the `written` one.
@@ -108,8 +161,21 @@ impl Name {
     }
 }
 
-fn words_of(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+/// A version such as `17.1` is one word.
+fn words_of(text: &str) -> Vec<&str> {
+    let is_digit_at = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
+    let is_in_version = |at: usize, gap: &str| gap == "." && is_digit_at(at.wrapping_sub(1)) && is_digit_at(at + 1);
+    let mut words = Vec::new();
+    let mut start = 0;
+    for (at, gap) in text.match_indices(|c: char| !c.is_ascii_alphanumeric() && c != '_') {
+        if !is_in_version(at, gap) {
+            words.push(&text[start..at]);
+            start = at + gap.len();
+        }
+    }
+    words.push(&text[start..]);
+    words.retain(|word| !word.is_empty());
+    words
 }
 
 #[cfg(test)]
@@ -152,6 +218,8 @@ mod tests {
             ("Carlsen, Magnus", "Magnus, C"),
             ("Carlsen,M", "Caruana,M"),
             ("Stockfish 1", "Stockfish 15"),
+            ("Stockfish 17", "Stockfish 17.1"),
+            ("Stockfish 17.1", "Stockfish 17"),
             ("", "Carlsen, Magnus"),
         ] {
             assert!(!fits(typed, written), "{typed} / {written}");

@@ -1,14 +1,15 @@
 //! Accounts for every game that is read.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use shakmaty::{CastlingMode, Chess};
+use shakmaty::{CastlingMode, Chess, Color};
 
 use super::filter::{Criterion, Rejection};
-use super::{GameFilter, Variant, player};
-use crate::chess::{counted, excerpt};
+use super::player::{self, Namesake};
+use super::{Chapters, GameFilter, Player, Variant};
+use crate::chess::{counted, excerpt, side_name};
 use crate::format::pgn::{Game, Unplayable};
 use crate::report::Report;
 
@@ -24,6 +25,8 @@ enum Reason {
     UnclearTag(Criterion),
     NoResult,
     Truncated,
+    Illustration,
+    OtherColor,
 }
 
 /// The games left out for one reason.
@@ -40,7 +43,9 @@ pub(crate) struct Summary {
     pub(crate) games: u64,
     skipped: BTreeMap<Reason, Skipped>,
     /// The games of each name that fitted the filter's player.
-    players: BTreeMap<String, u64>,
+    players: BTreeMap<Namesake, u64>,
+    /// Those names, also from the games that were left out.
+    namesakes: BTreeSet<Namesake>,
     /// Games whose `Result` tag contradicts the result after their moves.
     contradictory: u64,
     /// Lines that end at a null move.
@@ -59,6 +64,15 @@ impl Summary {
             self.skip(Reason::Truncated);
             return None;
         }
+        let namesake = filter.player.as_ref().map(|player| self.find_player(game, player));
+        if namesake.as_ref().is_some_and(Option::is_none) {
+            self.skip(Reason::Fails(Criterion::Player));
+            return None;
+        }
+        if let Some(reason) = foreign_chapter(game, filter.chapters) {
+            self.skip(reason);
+            return None;
+        }
         if let Err((criterion, rejection)) = filter.judge(game) {
             self.reject(game, criterion, rejection);
             return None;
@@ -74,7 +88,9 @@ impl Summary {
         };
         match start {
             Ok(start) => {
-                self.note_player(game, filter);
+                if let Some(namesake) = namesake.flatten() {
+                    *self.players.entry(namesake).or_default() += 1;
+                }
                 if game.has_two_outcomes() {
                     self.contradictory += 1;
                 }
@@ -108,11 +124,44 @@ impl Summary {
         }
     }
 
-    fn note_player(&mut self, game: &Game, filter: &GameFilter) {
-        let side = filter.player.as_ref().and_then(|player| player.side_in(game));
-        if let Some(name) = side.and_then(|side| player::name_of(game, side)) {
-            *self.players.entry(name).or_default() += 1;
+    /// The name under which the player has the wanted colour; White's if it fits both.
+    fn find_player(&mut self, game: &Game, player: &Player) -> Option<Namesake> {
+        let mut found = None;
+        for side in [Color::Black, Color::White] {
+            let Some(namesake) = player.namesake(game, side) else { continue };
+            self.namesakes.insert(namesake.clone());
+            if player.color.is_none_or(|color| color == side) {
+                found = Some(namesake);
+            }
         }
+        found
+    }
+
+    /// A better filter, where these games show that the first took too many or none. It says why.
+    pub(crate) fn corrected(&self, filter: &GameFilter, report: &mut dyn Report) -> Option<GameFilter> {
+        let mut corrected = filter.clone();
+        let others = corrected.player.as_mut().map(|player| player.rule_out(&self.namesakes)).unwrap_or_default();
+        if let Some(other) = others.first() {
+            report.warn(&format!(
+                "the games have that very name, so longer ones such as \"{}\" are taken for other players",
+                excerpt(other)
+            ));
+            return Some(corrected);
+        }
+        // lichess shows a new chapter from White's side, and not everybody turns it.
+        if let Chapters::Repertoire(Some(color)) = filter.chapters
+            && self.used() == 0
+            && self.skipped.contains_key(&Reason::OtherColor)
+        {
+            report.warn(&format!("no chapter is seen from {}'s side, so all are taken", side_name(color)));
+            return Some(GameFilter { chapters: Chapters::Repertoire(None), ..corrected });
+        }
+        None
+    }
+
+    /// Whether games were left out for another reason than that they are no part of the repertoire.
+    pub(crate) fn has_unusable_games(&self) -> bool {
+        self.skipped.keys().any(|reason| !matches!(reason, Reason::Illustration | Reason::OtherColor))
     }
 
     pub(crate) fn note_faults(&mut self, faults: impl IntoIterator<Item = String>) {
@@ -142,6 +191,7 @@ impl Summary {
         for (name, games) in batch.players {
             *self.players.entry(name).or_default() += games;
         }
+        self.namesakes.extend(batch.namesakes);
         for fault in &batch.faults {
             report.warn(fault);
         }
@@ -163,21 +213,31 @@ impl Summary {
     }
 
     fn write_players(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut names: Vec<&str> = self.players.keys().map(String::as_str).collect();
-        if !player::are_several(&names) {
+        let mut names: Vec<&Namesake> = self.players.keys().collect();
+        let are_several =
+            |group: &[&Namesake]| player::are_several(&Vec::from_iter(group.iter().map(|name| name.written.as_str())));
+        if !names.chunk_by(|one, other| one.alias == other.alias).any(are_several) {
             return Ok(());
         }
         names.sort_by_key(|&name| Reverse(self.players[name]));
         write!(f, "; {} fits several players:", Criterion::Player)?;
         for (index, &name) in names.iter().take(MAX_PLAYERS_NAMED).enumerate() {
             let separator = if index == 0 { "" } else { "," };
-            write!(f, "{separator} \"{}\" ({})", excerpt(name), self.players[name])?;
+            write!(f, "{separator} \"{}\" ({})", excerpt(&name.written), self.players[name])?;
         }
         if names.len() > MAX_PLAYERS_NAMED {
             write!(f, " and {} more", names.len() - MAX_PLAYERS_NAMED)?;
         }
         Ok(())
     }
+}
+
+fn foreign_chapter(game: &Game, chapters: Chapters) -> Option<Reason> {
+    let Chapters::Repertoire(color) = chapters else { return None };
+    if game.is_illustration() {
+        return Some(Reason::Illustration);
+    }
+    game.orientation().filter(|&side| color == Some(!side)).map(|_| Reason::OtherColor)
 }
 
 impl fmt::Display for Summary {
@@ -214,6 +274,8 @@ impl fmt::Display for Reason {
             Reason::UnclearTag(criterion) => write!(f, "for a tag that {criterion} cannot read"),
             Reason::Truncated => write!(f, "where an archive breaks off"),
             Reason::NoResult => write!(f, "without a result"),
+            Reason::Illustration => write!(f, "as model games or exercises"),
+            Reason::OtherColor => write!(f, "as chapters for the other colour"),
         }
     }
 }

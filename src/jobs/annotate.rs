@@ -6,12 +6,16 @@ use std::path::{Path, PathBuf};
 
 use shakmaty::{ByColor, Chess};
 
-use super::searches::{DEFAULT_NODES, Searcher, Task};
-use crate::book::{Counting, Draft, Graph, Source, Stack, back_up, join, walk};
+use super::searches::{SearchOptions, Searcher, Task, resume};
+use super::writer::BookWriter;
+use crate::book::{Counting, Draft, Graph, Source, Stack, back_up, join, load_library, walk};
 use crate::chess::{Edge, Key, KeyMap, Results, counted};
+use crate::engine::Analysts;
 use crate::error::{Error, Result};
+use crate::format::destination::Destination;
 use crate::format::file;
-use crate::format::journal::{Journal, Scope};
+use crate::format::journal::Scope;
+use crate::format::kind::Kind;
 use crate::format::packed::{Packed, Record};
 use crate::format::pgn::Truncation;
 use crate::format::statistics::{self, Statistics};
@@ -35,8 +39,7 @@ pub(crate) struct Request<'a> {
     /// Add continuations only where the rows have no move.
     pub(crate) only_ends: bool,
     /// `None` keeps the evaluations that are there.
-    pub(crate) engine: Option<&'a Path>,
-    pub(crate) nodes: Option<u64>,
+    pub(crate) search: Option<SearchOptions>,
 }
 
 #[derive(Debug, Default)]
@@ -50,10 +53,14 @@ pub(crate) struct Annotated {
 pub(crate) fn annotate(request: &Request, resources: Resources, report: &mut dyn Report) -> Result<Annotated> {
     let path = request.folder.join(BOOK_FILE);
     // The lock comes first, so that no other job changes the book once it has been read.
-    let journal = request.folder.is_dir().then(|| Journal::open(&path)).transpose()?;
+    fs::read_dir(request.folder).map_err(Error::read(request.folder))?;
+    let destination = Destination::in_place(&path)?;
     let library = load(request.folder, report)?;
     let folder = &*library.collections()[0];
-    let mut searcher = request.engine.map(|engine| Searcher::start(engine, resources.threads)).transpose()?;
+    // A wrong path should fail before the games are counted.
+    if let Some(search) = request.search.as_ref().filter(|_| !request.games.is_empty()) {
+        Analysts::start(&search.engine, 1)?;
+    }
 
     let mut done = Annotated::default();
     let mut draft = Draft::new(folder.notes().unwrap_or_default());
@@ -79,20 +86,22 @@ pub(crate) fn annotate(request: &Request, resources: Resources, report: &mut dyn
         Ok(record)
     })?;
 
-    if let Some((mut journal, unsaved)) = journal {
-        let earlier = unsaved.nodes.or(unfinished.as_ref().map(|text| text.nodes)).or(draft.notes.nodes);
-        draft.notes.nodes = request.nodes.or(earlier).or(searcher.is_some().then_some(DEFAULT_NODES));
-        if let Some((searcher, nodes)) = searcher.as_ref().zip(draft.notes.nodes) {
-            journal.start_run(searcher.engine(), nodes)?;
+    draft.notes.nodes = unfinished.as_ref().map(|text| text.nodes).or(draft.notes.nodes);
+    if let Some(search) = &request.search {
+        let mut searcher = Searcher::start(search, &mut draft, &destination, report)?;
+        // A journal can be read only with its book, and an interruption should not cost the counts either.
+        if counts.is_some() || !path.exists() {
+            back_up(&mut draft, &graph);
+            draft.save(&destination)?;
         }
-        draft.resume(journal, unsaved.entries);
-    }
-    if let Some(searcher) = &mut searcher {
-        done.evaluated = evaluate(&mut draft, &graph, searcher, report)?;
+        done.evaluated = evaluate(&mut draft, &graph, &mut searcher, report)?;
+        searcher.report_shortfalls(report);
+    } else {
+        resume(&mut draft, &destination, report)?;
     }
     report.stage("writing the statistics", 0);
     back_up(&mut draft, &graph);
-    draft.save(&path)?;
+    draft.save(&destination)?;
     if unfinished.is_some() {
         let _ = fs::remove_file(request.folder.join(TEXT_JOURNAL));
     }
@@ -108,7 +117,8 @@ pub(crate) fn annotate(request: &Request, resources: Resources, report: &mut dyn
 /// Gives an exported folder what `source` knows of its rows, unless it has figures of its own.
 pub(crate) fn copy_statistics(source: &Library, folder: &Path, only_ends: bool) -> Result<()> {
     let Some(notes) = source.collections().iter().find_map(|collection| collection.notes()) else { return Ok(()) };
-    let (library, _) = library::load(Some(folder))?;
+    let destination = Destination::claim(&folder.join(BOOK_FILE), Kind::Tbk, &[]);
+    let (library, _) = load_library(Some(folder))?;
     let target = &*library.collections()[0];
     if unreadable_statistics(folder, target).is_some() {
         return Ok(());
@@ -132,7 +142,17 @@ pub(crate) fn copy_statistics(source: &Library, folder: &Path, only_ends: bool) 
         join(&mut joined, record, Counting::Once);
         Ok(joined)
     })?;
-    if has_own_figures { Ok(()) } else { draft.save(&folder.join(BOOK_FILE)) }
+    if has_own_figures {
+        return Ok(());
+    }
+    let destination = destination?;
+    let notes = draft.notes.clone();
+    let mut writer = BookWriter::create(&destination, Kind::Tbk)?;
+    match writer.all(draft.into_records()).and_then(|()| writer.finish(&notes, String::new)) {
+        // The folder's searches and edits are figures of its own too.
+        Ok(_) | Err(Error::Usage(_)) => Ok(()),
+        Err(error) => Err(error),
+    }
 }
 
 fn load(folder: &Path, report: &mut dyn Report) -> Result<Library> {
@@ -222,12 +242,12 @@ fn fill(draft: &mut Draft, only_ends: bool, mut record_of: impl FnMut(Key, &Ches
     })
 }
 
-/// Searches what this engine has not searched as deeply, nearest first. Returns how many that were.
+/// Searches what has not been searched as deeply, nearest first. Returns how many that were.
 fn evaluate(draft: &mut Draft, graph: &Graph, searcher: &mut Searcher, report: &mut dyn Report) -> Result<u64> {
-    let nodes = draft.notes.nodes.unwrap_or(DEFAULT_NODES);
+    let nodes = searcher.nodes;
     let is_done = |index: usize| {
         let known = draft.record(graph.key(index)).and_then(|record| record.evaluation.as_ref());
-        known.is_some_and(|known| known.nodes > nodes || (known.nodes == nodes && *known.engine == *searcher.engine()))
+        known.is_some_and(|known| searcher.is_done(known))
     };
     let wanted = (0..graph.len()).filter(|&index| graph.ending(index).is_none() && !is_done(index));
     let tasks: Vec<Task> = wanted.map(|index| Task { index, scope: Scope::All, nodes }).collect();

@@ -1,20 +1,21 @@
 //! A book from games, or from a repertoire.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use shakmaty::ByColor;
 
 use super::writer::{BookWriter, Written, kind_for};
-use crate::book::repertoire::{Repertoire, RepertoireMove, Standing, each_choice};
+use crate::book::repertoire::{Reading, Repertoire, RepertoireMove, Standing, each_choice};
 use crate::chess::{Edge, Key, Outcome, Results};
 use crate::error::Result;
+use crate::format::destination::Destination;
 use crate::format::kind::Kind;
 use crate::format::packed::{Packed, Record};
 use crate::format::tbk::Notes;
-use crate::games::{self, GameFilter, MainLines, Resources, Summary, Tally, each_position};
+use crate::games::{self, Chapters, GameFilter, MainLines, Resources, Summary, Tally, each_position};
 use crate::report::Report;
 
 #[derive(Clone, Copy, Debug)]
@@ -45,15 +46,17 @@ struct Job<'a> {
 /// Returns what became of the games, and what was written.
 pub(crate) fn build(
     paths: &[PathBuf],
-    output: &Path,
+    output: &Destination,
     recipe: &Recipe,
     resources: Resources,
     report: &mut dyn Report,
 ) -> Result<(Summary, Written)> {
     // Before the long part, so that a folder that cannot be written fails at once.
-    let writer = BookWriter::create(output)?;
+    let kind = kind_for(output.path());
+    let mut writer = BookWriter::create(output, kind)?;
+    writer.expect_nothing_precious()?;
     let mut job = Job { paths, recipe, resources, report, writer, most_games: 0 };
-    let is_polyglot = kind_for(output) == Kind::Polyglot;
+    let is_polyglot = kind == Kind::Polyglot;
     let summary = match recipe.material {
         Material::Games { min_games } => job.count_games(min_games, is_polyglot)?,
         Material::Repertoire { keep_mistakes } if is_polyglot => job.count_variations(keep_mistakes)?,
@@ -108,7 +111,12 @@ impl Job<'_> {
         let (tallies, summary) = self.tally_choices(self.resources, keep_mistakes, |choice, tally| {
             let outcome = match choice.standing {
                 Standing::Avoided => {
-                    avoided.lock().unwrap_or_else(PoisonError::into_inner).insert((choice.key, Packed::of(choice.mv)));
+                    if choice.annotation.is_bad() {
+                        avoided
+                            .lock()
+                            .unwrap_or_else(PoisonError::into_inner)
+                            .insert((choice.key, Packed::of(choice.mv)));
+                    }
                     return Ok(());
                 }
                 Standing::Alternative => Outcome::Loss,
@@ -170,10 +178,13 @@ impl Job<'_> {
         count: impl Fn(RepertoireMove, &mut Tally) -> Result<()> + Sync,
     ) -> Result<(Vec<Tally>, Summary)> {
         let Recipe { sides, max_ply, ref filter, .. } = *self.recipe;
-        let avoids_mistakes = |side| sides[side] && !keep_mistakes;
+        let avoids_mistakes = ByColor::new_with(|side| sides[side] && !keep_mistakes);
+        let owner = if sides.white == sides.black { None } else { sides.find(|&is_taken| is_taken) };
+        let filter = &GameFilter { chapters: Chapters::Repertoire(owner), ..filter.clone() };
         games::tally(self.paths, filter, resources, self.report, |game, start, tally| {
+            let reading = Reading { max_ply, avoids_mistakes, student: game.student(owner) };
             game.tree_in_parts(start, |tree| {
-                each_choice(tree, max_ply, avoids_mistakes, |choice| {
+                each_choice(tree, reading, |choice| {
                     if sides[choice.mover] && !choice.follows_mistake { count(choice, tally) } else { Ok(()) }
                 })
             })

@@ -8,8 +8,8 @@ use shakmaty::Chess;
 use crate::chess::{Annotation, Eco, Key, Label, Line, Tree, numbered};
 use crate::error::{Error, Result};
 use crate::format::pgn::{self, Game};
-use crate::format::{encoding, file, tsv};
-use crate::games::{GameFilter, Summary};
+use crate::format::{file, text, tsv};
+use crate::games::{Chapters, GameFilter, Summary};
 use crate::library::{Library, fits_a_row};
 use crate::report::Report;
 
@@ -51,13 +51,14 @@ impl Imported {
         let mut input = file::open(path)?;
         input.by_ref().take(HEAD).read_to_end(&mut head).map_err(Error::read(path))?;
         let mut input = head.as_slice().chain(input);
-        if file::extension(path) == "tsv" || tsv::is_table(&encoding::decode(&head)) {
-            return self.table(path, &encoding::decode(&file::read_open(path, input, file::MAX_TEXT)?), report);
+        if file::extension(path) == "tsv" || tsv::is_table(&text::decode(&head)) {
+            return self.table(path, &text::decode(&file::read_open(path, input, file::MAX_TEXT)?), report);
         }
+        let filter = GameFilter { chapters: Chapters::Repertoire(None), ..GameFilter::default() };
         let mut summary = Summary::default();
         pgn::each_game(path, &mut input, |game| {
             let mut found = Summary::default();
-            if let Some(start) = found.admit(&game, &GameFilter::default()) {
+            if let Some(start) = found.admit(&game, &filter) {
                 found.note_faults(self.game(path, &game, start, library)?);
                 found.note_null_moves(&game);
             }
@@ -77,6 +78,9 @@ impl Imported {
         let (mut tree, mut faults) = game.tree(start);
         if !self.keep_mistakes {
             self.dropped.mistakes += tree.prune(Annotation::is_bad);
+            if let Some(student) = game.student(None) {
+                self.dropped.mistakes += tree.prune_variations_of(student);
+            }
         }
         if tree.notes().next().is_none() {
             return Ok(faults);

@@ -1,16 +1,17 @@
 //! Joins books position by position. A `.tbk` or `.bin` is streamed, unless values must be backed up.
 
+use std::collections::BTreeMap;
 use std::iter::Peekable;
-use std::path::Path;
 
-use super::writer::{BookWriter, Written};
+use super::writer::{BookWriter, Written, kind_for};
 use crate::book::{Counting, Draft, Opened, Records, back_up, join};
-use crate::chess::{Edge, Key, Name, Results};
+use crate::chess::{Edge, Edit, Key, Name, Node, Results};
 use crate::error::{Error, Result};
+use crate::format::destination::Destination;
 use crate::format::kind::Kind;
 use crate::format::packed::{Packed, Record};
 use crate::format::tbk::Notes;
-use crate::play::Policy;
+use crate::play::{Dropped, Policy};
 use crate::report::Report;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,15 +37,24 @@ pub(crate) struct Rules {
     pub(crate) min_position_games: Option<u64>,
 }
 
+impl Rules {
+    /// As an engine plays from a list of books.
+    pub(crate) const FIRST: Rules = Rules { mode: Mode::First, min_games: 0, min_position_games: None };
+}
+
 struct Stream<'a> {
     records: Peekable<Records<'a>>,
     is_old: bool,
+    /// See [`Notes::is_fixed_by_merge`].
+    is_fixed_by_merge: bool,
+    /// A position with weights that were set by hand has come from it.
+    has_hand_weights: bool,
     /// The first of the inputs that were grown from the same games as this one.
     family: usize,
 }
 
-pub(crate) fn merge(inputs: &[Input], output: &Path, rules: Rules, report: &mut dyn Report) -> Result<Written> {
-    let mut writer = BookWriter::create(output)?;
+pub(crate) fn merge(inputs: &[Input], output: &Destination, rules: Rules, report: &mut dyn Report) -> Result<Written> {
+    let mut writer = BookWriter::create(output, kind_for(output.path()))?;
     let tbks = || inputs.iter().filter_map(|input| input.book.source.as_tbk());
     let has_games = tbks().any(|book| book.totals().fingerprint != 0);
     let has_library = inputs.iter().any(|input| input.book.kind == Kind::Library);
@@ -65,21 +75,31 @@ pub(crate) fn merge(inputs: &[Input], output: &Path, rules: Rules, report: &mut 
         let source = &*input.book.source;
         let records = source.records().map_or_else(|| Draft::copy(source).map(Draft::into_records), Ok)?;
         let family = (0..index).find(|&earlier| is_copy(inputs, earlier, index)).unwrap_or(index);
-        streams.push(Stream { records: records.peekable(), is_old: input.is_old, family });
+        let is_fixed_by_merge = source.as_tbk().is_some_and(|book| book.notes().is_fixed_by_merge);
+        streams.push(Stream {
+            records: records.peekable(),
+            is_old: input.is_old,
+            is_fixed_by_merge,
+            has_hand_weights: false,
+            family,
+        });
     }
     // Values must be backed up anew through the joined book, which takes all of it in memory.
-    let has_values = rules.mode != Mode::Blend && (has_library || tbks().any(|book| book.has_evaluations()));
+    let is_conversion = inputs.len() == 1 && rules.mode == Mode::First;
+    let has_values = !is_conversion && (has_library || tbks().any(|book| book.has_evaluations()));
+    let mut has_fixed_weights = false;
     let mut draft = Draft::default();
     report.stage("merging", 0);
     while let Some((key, records)) = next_position(&mut streams)? {
         let name = name_among(&records);
         let mut record = match rules.mode {
             Mode::Sum => sum(records, rules, has_games),
-            Mode::First => playing(records).into_iter().next().unwrap_or_default(),
-            Mode::Blend => blend(playing(records)),
+            Mode::First => first(records, has_values),
+            Mode::Blend => blend(records, has_values),
         };
         record.name = name;
-        silence_own_lines(&mut record);
+        weigh_own_lines(&mut record);
+        has_fixed_weights |= record.is_weighted_by_hand();
         if has_values { draft.insert(key, record)? } else { writer.position(key, &mut record)? }
     }
     if has_values {
@@ -88,7 +108,7 @@ pub(crate) fn merge(inputs: &[Input], output: &Path, rules: Rules, report: &mut 
         back_up(&mut draft, &graph);
         writer.all(draft.into_records())?;
     }
-    let notes = match inputs {
+    let mut notes = match inputs {
         [only]
             if rules.min_games <= 1
                 && let Some(book) = only.book.source.as_tbk() =>
@@ -97,6 +117,7 @@ pub(crate) fn merge(inputs: &[Input], output: &Path, rules: Rules, report: &mut 
         }
         _ => Notes { nodes: tbks().filter_map(|book| book.notes().nodes).max(), ..Notes::default() },
     };
+    notes.is_fixed_by_merge = has_fixed_weights && !streams.iter().any(|stream| stream.has_hand_weights);
     writer.finish(&notes, || "the books have no entries, or none with --min-games games".into())
 }
 
@@ -126,6 +147,7 @@ fn next_position(streams: &mut [Stream]) -> Result<Option<(Key, Vec<Record>)>> {
     for stream in streams {
         let is_here = |next: &Result<(Key, Record)>| next.as_ref().is_ok_and(|(key, _)| *key == lowest);
         let Some(Ok((_, mut record))) = stream.records.next_if(is_here) else { continue };
+        stream.has_hand_weights |= record.is_weighted_by_hand() && !stream.is_fixed_by_merge;
         if stream.is_old {
             for edge in &mut record.edges {
                 edge.old_games = edge.games();
@@ -139,11 +161,15 @@ fn next_position(streams: &mut [Stream]) -> Result<Option<(Key, Vec<Record>)>> {
     Ok(Some((lowest, families.into_iter().map(|(_, record)| record).collect())))
 }
 
-/// A file does not say whose a line is, so the user's stay out of play by their weight.
-fn silence_own_lines(record: &mut Record) {
-    if record.edges.iter().any(|edge| !edge.is_own) {
-        for own in record.edges.iter_mut().filter(|edge| edge.is_own) {
-            own.weight = Some(0);
+/// A file does not say whose a line is, so weights have to say where the user's are played.
+pub(super) fn weigh_own_lines<M: Copy + PartialEq>(node: &mut Node<M>) {
+    if node.edges.iter().all(|edge| edge.is_own) || !node.edges.iter().any(|edge| edge.is_own) {
+        return;
+    }
+    for candidate in Policy::default().rank(node, |_| None) {
+        let Some(edge) = node.edges.iter_mut().find(|edge| edge.mv == candidate.edge.mv) else { continue };
+        if matches!(candidate.dropped, Some(Dropped::OwnLine | Dropped::Outside)) {
+            edge.weight = Some(0);
         }
     }
 }
@@ -193,32 +219,52 @@ fn total(weights: &[(Packed, u64)]) -> u64 {
     weights.iter().map(|(_, weight)| weight).sum()
 }
 
-/// A book that never plays from a position does not have it, unless no book does.
-fn playing(mut records: Vec<Record>) -> Vec<Record> {
-    let plays = |record: &Record| total(&weights(record)) > 0;
-    if records.len() > 1 && records.iter().any(plays) {
-        records.retain(plays);
-    }
-    records
+/// A book that never plays from a position does not have it.
+fn plays(record: &Record) -> bool {
+    total(&weights(record)) > 0
 }
 
-/// Each move's mean share, out of the largest weight that Polyglot has. Shares heed values already, so those go.
-fn blend(records: Vec<Record>) -> Record {
-    let mut blended = Record::default();
-    let mut shares = std::collections::BTreeMap::<Packed, f64>::new();
-    for record in &records {
-        let weights = weights(record);
-        let whole = if records.len() > 1 { total(&weights).max(1) as f64 / f64::from(u16::MAX) } else { 1.0 };
-        for (mv, weight) in weights {
-            *shares.entry(mv).or_default() += weight as f64 / whole / records.len() as f64;
-            let annotation = &mut blended.edge_mut(mv).annotation;
-            if let Some(edge) = record.edge(mv).filter(|_| *annotation == Default::default()) {
-                *annotation = edge.annotation.clone();
-            }
+/// The first book's moves, with every book's searches.
+fn first(mut records: Vec<Record>, has_values: bool) -> Record {
+    let place = if records.len() > 1 { records.iter().position(plays).unwrap_or(0) } else { 0 };
+    let mut winner = records.remove(place);
+    // The values of other books must not overrule what an author chose.
+    if has_values && winner.best_score().is_none() {
+        for edge in winner.edges.iter_mut().filter(|edge| edge.weight.is_some()) {
+            edge.edit.get_or_insert(Edit::Weighted);
         }
     }
-    for (mv, share) in shares {
-        blended.edge_mut(mv).weight = Some((share.round() as u64).max((share > 0.0).into()));
+    for other in &mut records {
+        winner.take_searches(other);
+    }
+    winner
+}
+
+/// Every book's facts, with each move's mean share as its weight, out of the largest that Polyglot has.
+fn blend(records: Vec<Record>, has_values: bool) -> Record {
+    let playing: Vec<Vec<(Packed, u64)>> = records.iter().map(weights).filter(|weights| total(weights) > 0).collect();
+    let mut shares = BTreeMap::<Packed, f64>::new();
+    for weights in &playing {
+        let whole = if playing.len() > 1 { total(weights) as f64 / f64::from(u16::MAX) } else { 1.0 };
+        for &(mv, weight) in weights {
+            *shares.entry(mv).or_default() += weight as f64 / whole / playing.len() as f64;
+        }
+    }
+    let mut blended = Record::default();
+    for record in records {
+        join(&mut blended, record, Counting::Add);
+    }
+    for &mv in shares.keys() {
+        blended.edge_mut(mv);
+    }
+    for edge in &mut blended.edges {
+        let share = shares.get(&edge.mv).copied().unwrap_or(0.0);
+        edge.weight = Some((share.round() as u64).max((share > 0.0).into()));
+        edge.is_own = false;
+        // The shares heed values already.
+        if has_values {
+            edge.edit.get_or_insert(Edit::Weighted);
+        }
     }
     blended
 }

@@ -1,180 +1,130 @@
-//! A match from a runner's PGN: its games paired by opening, and its results by family.
+//! Which games of a match are pairs: the same opening, with the colours reversed.
 
-use std::collections::{HashMap, VecDeque};
-use std::path::PathBuf;
+use std::collections::{HashMap, HashSet, VecDeque};
 
-use shakmaty::{ByColor, Color};
+use shakmaty::ByColor;
 
-use super::naming::{Families, Namer};
-use crate::chess::{Key, KeySet, Line, Outcome, Results, counted, excerpt};
-use crate::error::{Error, Result};
-use crate::format::pgn::{self, Batch, Files, Game};
-use crate::games::{GameFilter, Summary};
-use crate::library::Library;
-use crate::report::{Report, total_size};
+use crate::chess::{Key, Line, Outcome};
+use crate::format::pgn::Forfeit;
 
-/// Games are held in memory until they are paired, at about a kilobyte each.
-const MAX_GAMES: usize = 2_000_000;
-/// Where no suite gave the opening, this much of a game names it.
-const NAMING_PLIES: usize = 30;
+/// Games that share only their first move may well do so by chance.
+const MIN_SHARED_PLIES: usize = 2;
 
-struct Played {
-    players: ByColor<String>,
-    round: Option<String>,
+pub(super) struct Played {
+    pub(super) players: ByColor<String>,
+    /// The file or the member of an archive, each of which counts its own rounds.
+    pub(super) source: String,
+    pub(super) round: Option<String>,
     /// White's.
-    outcome: Outcome,
+    pub(super) outcome: Outcome,
+    pub(super) forfeit: Option<Forfeit>,
     /// The suite's opening. Without one, the game's first moves.
-    line: Line,
-    has_opening: bool,
+    pub(super) line: Line,
+    pub(super) has_opening: bool,
 }
 
-#[derive(Debug)]
-pub(crate) struct Match {
-    /// Whose results these are.
-    pub(crate) player: String,
-    pub(crate) opponents: Vec<String>,
-    pub(crate) results: Results,
-    /// By the player's points in both games, from none to two.
-    pub(crate) pairs: [u64; 5],
-    pub(crate) families: Families,
-    /// Openings that were named by their likeness to another.
-    pub(crate) guesses: u64,
-    /// The distinct openings of the pairs that were not tied.
-    pub(crate) decisive: Vec<Line>,
-    pub(crate) summary: Summary,
+impl Played {
+    pub(super) fn shared_plies(&self, other: &Played) -> usize {
+        self.line.moves().iter().zip(other.line.moves()).take_while(|(one, other)| one == other).count()
+    }
+
+    fn meeting(&self) -> Meeting<'_> {
+        let ByColor { white, black } = &self.players;
+        Meeting { source: &self.source, round: self.round.as_deref(), players: [white.min(black), white.max(black)] }
+    }
+
+    /// Tells the two games of a pair apart.
+    fn seating(&self) -> bool {
+        self.players.white < self.players.black
+    }
 }
 
-/// For the named player, or else the first game's White.
-pub(crate) fn read_match(
-    paths: &[PathBuf],
-    player: Option<&str>,
-    filter: &GameFilter,
-    library: &Library,
-    report: &mut dyn Report,
-) -> Result<Match> {
-    let (mut games, summary) = read_games(paths, filter, report)?;
-    let Some(first) = games.first() else { return Err(Error::Unmet(format!("there is no finished game: {summary}"))) };
-    let find =
-        |player: &str| games.iter().flat_map(|game| game.players.iter()).find(|name| name.eq_ignore_ascii_case(player));
-    let named = player.map_or(Some(&first.players.white), find);
-    let player = named.cloned().ok_or_else(|| {
-        Error::Unmet(format!("nobody has that name; the first game is \"{}\"'s", excerpt(&first.players.white)))
-    })?;
-    let others = games.extract_if(.., |game| game.players.iter().all(|name| *name != player)).count();
-    if others > 0 {
-        let left_out = counted(others, "game of other players is", "games of other players are");
-        report.warn(&format!("{left_out} left out; --player names whose match it is"));
-    }
-    if games.iter().any(|game| game.players.white == game.players.black) {
-        let cause =
-            format!("both sides of a game are called \"{}\"; give the engines names of their own", excerpt(&player));
-        return Err(Error::Data(cause));
-    }
-
-    let side = |game: &Played| Color::from_white(game.players.white == player);
-    let outcome = |game: &Played| game.outcome.seen_by(side(game));
-    let mut results = Results::default();
-    let mut opponents = Vec::new();
-    let mut families = Families::default();
-    let mut namer = Namer::new(library);
-    for game in &games {
-        results += Results::of(outcome(game));
-        families.add(namer.label(&game.line)?.as_ref(), Some(outcome(game)));
-        opponents.push(&game.players[!side(game)]);
-    }
-    opponents.sort();
-    opponents.dedup();
-
-    let mut pairs = [0; 5];
-    let mut decisive = Vec::new();
-    let mut seen = KeySet::default();
-    for [one, other] in pair(&games) {
-        let half_points = outcome(one) as usize + outcome(other) as usize;
-        pairs[half_points] += 1;
-        // Where a runner does not mark a suite's moves, they are among those that both games share.
-        let shared = one.line.moves().iter().zip(other.line.moves()).take_while(|(one, other)| one == other).count();
-        let opening = one.line.prefix(shared);
-        if half_points != 2 && opening.key() != Key::START && seen.insert(opening.key()) {
-            decisive.push(opening);
-        }
-    }
-    let opponents = opponents.into_iter().cloned().collect();
-    Ok(Match { player, opponents, results, pairs, families, guesses: namer.guesses, decisive, summary })
+/// Two players in one round.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Meeting<'a> {
+    source: &'a str,
+    round: Option<&'a str>,
+    players: [&'a String; 2],
 }
 
-fn read_games(paths: &[PathBuf], filter: &GameFilter, report: &mut dyn Report) -> Result<(Vec<Played>, Summary)> {
-    let work = |_: &mut (), batch: &Batch| {
-        let mut summary = Summary::default();
-        let games: Vec<Played> = batch.games().filter_map(|game| read_game(&game, filter, &mut summary)).collect();
-        Ok((games, summary))
-    };
-    let mut games = Vec::new();
-    let mut summary = Summary::default();
-    report.stage("reading games", total_size(paths));
-    pgn::scan(Files { paths, truncation: filter.truncation }, &mut [()], work, |(more, batch), consumed| {
-        games.extend(more);
-        summary.absorb(batch, report);
-        report.progress(consumed);
-        if games.len() > MAX_GAMES {
-            Err(Error::Data(format!("the match is over the limit of {MAX_GAMES} games")))
-        } else {
-            Ok(())
-        }
-    })?;
-    Ok((games, summary))
-}
-
-fn read_game(game: &Game, filter: &GameFilter, summary: &mut Summary) -> Option<Played> {
-    let start = summary.admit(game, filter)?;
-    let book_plies = game.book_plies();
-    let has_opening = book_plies > 0 || Key::of(&start) != Key::START;
-    let (line, fault) = game.opening(start, if has_opening { book_plies } else { NAMING_PLIES });
-    summary.note_faults(fault);
-    let name = |side: Color| game.tag(side.fold_wb("White", "Black")).unwrap_or("?".into());
-    Some(Played {
-        players: ByColor::new_with(name),
-        round: game.tag("Round"),
-        outcome: game.outcome()?,
-        line,
-        has_opening,
-    })
-}
-
-/// Two games with the same opening and the colours changed. Games that run at once end in any order, and
-/// an opening can come twice, so those of one round are paired first.
-fn pair(games: &[Played]) -> Vec<[&Played; 2]> {
-    #[derive(PartialEq, Eq, Hash)]
-    struct Seat<'a> {
-        opening: Option<Key>,
-        round: Option<&'a str>,
-        white: &'a str,
-        black: &'a str,
+/// Removes each game that a resumed match has played again, and counts them.
+pub(super) fn drop_replayed(games: &mut Vec<Played>) -> usize {
+    // Some runners put all games in round 1, where an opening may well come twice.
+    let mut openings = HashMap::<Meeting, HashSet<Key>>::new();
+    for game in games.iter() {
+        openings.entry(game.meeting()).or_default().insert(game.line.key());
     }
-    let mut pairs = Vec::new();
-    let mut is_paired = vec![false; games.len()];
-    for heeds_round in [true, false] {
-        let mut waiting = HashMap::<Seat, VecDeque<usize>>::new();
-        for (index, game) in games.iter().enumerate() {
-            if is_paired[index] {
-                continue;
-            }
-            let seat = |white, black| Seat {
-                opening: game.has_opening.then(|| game.line.key()),
-                round: game.round.as_deref().filter(|_| heeds_round),
-                white,
-                black,
-            };
-            let ByColor { white, black } = &game.players;
-            match waiting.get_mut(&seat(black, white)).and_then(VecDeque::pop_front) {
-                Some(earlier) => {
-                    pairs.push([earlier, index]);
-                    is_paired[earlier] = true;
-                    is_paired[index] = true;
-                }
-                None => waiting.entry(seat(white, black)).or_default().push_back(index),
-            }
-        }
+    let mut later = HashSet::new();
+    let mut is_replayed: Vec<bool> = Vec::new();
+    for game in games.iter().rev() {
+        let has_own_round = game.has_opening && game.round.is_some() && openings[&game.meeting()].len() == 1;
+        is_replayed.push(has_own_round && !later.insert((game.meeting(), game.seating())));
+    }
+    games.extract_if(.., |_| is_replayed.pop().unwrap_or(false)).count()
+}
+
+/// The places of each pair's games, in order.
+pub(super) fn pair(games: &[Played]) -> Vec<[usize; 2]> {
+    let (marked, unmarked): (Vec<usize>, Vec<usize>) = (0..games.len()).partition(|&index| games[index].has_opening);
+    let mut pairs = pair_by_opening(games, marked);
+    let alike = pair_by_moves(games, &unmarked);
+    // A runner that repeats its openings does so for nearly all games. A few alike games are chance.
+    if 4 * alike.len() >= unmarked.len() {
+        pairs.extend(alike);
+    }
+    for pair in &mut pairs {
+        pair.sort_unstable();
     }
     pairs.sort_unstable();
-    pairs.into_iter().map(|pair| pair.map(|index| &games[index])).collect()
+    pairs
+}
+
+/// Games that run at once end in any order, and an opening can come twice, so those of one round are paired first.
+fn pair_by_opening(games: &[Played], mut unpaired: Vec<usize>) -> Vec<[usize; 2]> {
+    let mut pairs = pair_within(games, &mut unpaired, |game| Some((game.meeting(), game.line.key())));
+    pairs.extend(pair_within(games, &mut unpaired, |game| Some((game.meeting().players, game.line.key()))));
+    pairs
+}
+
+/// Where no move is marked, the games of a round that share the most moves are a pair.
+fn pair_by_moves(games: &[Played], unmarked: &[usize]) -> Vec<[usize; 2]> {
+    let mut unpaired = unmarked.to_vec();
+    let mut pairs = Vec::new();
+    let longest = unmarked.iter().map(|&index| games[index].line.len()).max().unwrap_or(0);
+    for plies in (MIN_SHARED_PLIES..=longest).rev() {
+        pairs.extend(pair_within(games, &mut unpaired, |game| Some((game.meeting(), game.line.moves().get(..plies)?))));
+    }
+    // Some runners give each game a round of its own.
+    let mut rest = &unpaired[..];
+    while let [first, second, ..] = *rest {
+        let [one, other] = [&games[first], &games[second]];
+        let is_pair = second == first + 1
+            && one.meeting().players == other.meeting().players
+            && one.seating() != other.seating()
+            && one.shared_plies(other) >= MIN_SHARED_PLIES;
+        pairs.extend(is_pair.then_some([first, second]));
+        rest = &rest[if is_pair { 2 } else { 1 }..];
+    }
+    pairs
+}
+
+/// Pairs the games of each group in the order in which they come, and takes them out of `unpaired`.
+fn pair_within<'a, G: Eq + std::hash::Hash>(
+    games: &'a [Played],
+    unpaired: &mut Vec<usize>,
+    group_of: impl Fn(&'a Played) -> Option<G>,
+) -> Vec<[usize; 2]> {
+    let mut pairs = Vec::new();
+    let mut waiting = HashMap::<G, VecDeque<usize>>::new();
+    for &index in unpaired.iter() {
+        let Some(group) = group_of(&games[index]) else { continue };
+        let queue = waiting.entry(group).or_default();
+        match queue.pop_front_if(|earlier| games[*earlier].seating() != games[index].seating()) {
+            Some(earlier) => pairs.push([earlier, index]),
+            None => queue.push_back(index),
+        }
+    }
+    let paired: HashSet<usize> = pairs.iter().flatten().copied().collect();
+    unpaired.retain(|index| !paired.contains(index));
+    pairs
 }

@@ -3,16 +3,17 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use crate::book::{Draft, Graph, legal};
-use crate::chess::{Evaluation, Key};
-use crate::engine::{Analysts, Answer, Question};
+use crate::chess::{Engine, Evaluation, Key, counted};
+use crate::engine::{Analysts, Answer, EngineSpec, Question};
 use crate::error::{Error, Result};
-use crate::format::journal::{Entry, Scope};
+use crate::format::destination::Destination;
+use crate::format::journal::{self, Entry, Journal, Scope};
 use crate::format::packed::Packed;
+use crate::report::Report;
 
-pub(super) const DEFAULT_NODES: u64 = 100_000;
+const DEFAULT_NODES: u64 = 100_000;
 /// Searches in a row without a score, after which the engine is taken to give none.
 const MAX_MISSES: u32 = 8;
 /// Each question holds a position, so a long list of tasks is asked in parts.
@@ -26,33 +27,112 @@ pub(super) struct Task {
     pub(super) nodes: u64,
 }
 
+/// How a job's searches are made.
+#[derive(Clone, Debug)]
+pub(crate) struct SearchOptions {
+    pub(crate) engine: EngineSpec,
+    pub(crate) threads: usize,
+    /// `None` is as many as in the book's last run.
+    pub(crate) nodes: Option<u64>,
+    /// Whether other engines' searches are dropped, and so made again.
+    pub(crate) replaces_others: bool,
+}
+
+/// Gives a draft the searches that an interrupted run left beside its book, and counts them.
+pub(super) fn resume(draft: &mut Draft, book: &Destination, report: &mut dyn Report) -> Result<usize> {
+    let unsaved = journal::unsaved(book.path())?;
+    draft.notes.nodes = unsaved.nodes.or(draft.notes.nodes);
+    let lines = unsaved.entries.len() + unsaved.spoiled;
+    let taken = draft.take_over(unsaved.entries)?;
+    if taken < lines {
+        let spoiled = counted(lines - taken, "line of the journal is", "lines of the journal are");
+        report.warn(&format!("{}: {spoiled} damaged, and left out", book.path().display()));
+    }
+    Ok(taken)
+}
+
 pub(super) struct Searcher {
     path: PathBuf,
     analysts: Analysts,
-    engine: Arc<str>,
-    /// Searches that gave nothing, and would give nothing again.
+    engine: Engine,
+    /// For each search.
+    pub(super) nodes: u64,
+    /// Searches that an interrupted run had left.
+    pub(super) resumed: usize,
+    /// Searches that added nothing, and would add nothing again.
     fruitless: HashSet<(Key, Scope)>,
-    pub(super) ignores_searchmoves: bool,
-    has_scored: bool,
+    ignores_searchmoves: bool,
+    scored: u64,
+    /// Of those, the searches that fell short.
+    short: u64,
     misses: u32,
+    /// How the engine failed on each position that it cannot search.
+    failures: Vec<String>,
 }
 
 impl Searcher {
-    pub(super) fn start(path: &Path, threads: usize) -> Result<Searcher> {
-        let analysts = Analysts::start(path, threads)?;
+    /// Starts the engines, resumes an interrupted run, and has the draft keep a journal of new searches.
+    pub(super) fn start(
+        options: &SearchOptions,
+        draft: &mut Draft,
+        book: &Destination,
+        report: &mut dyn Report,
+    ) -> Result<Searcher> {
+        let analysts = Analysts::start(&options.engine, options.threads)?;
+        let engine = Engine::from(analysts.name());
+        if options.replaces_others {
+            forget_others(draft, &engine);
+        }
+        let resumed = resume(draft, book, report)?;
+        let nodes = options.nodes.or(draft.notes.nodes).filter(|&nodes| nodes > 0).unwrap_or(DEFAULT_NODES);
+        draft.notes.nodes = Some(nodes);
+        draft.keep_journal(Journal::open(book.path(), &engine.name, nodes)?);
+        if let Some(other) = other_engine(draft, &engine) {
+            report.warn(&format!(
+                "the book was evaluated by {}, and this is {}. Two engines' nodes do not compare, so its whole searches \
+                 stay, and only other positions are searched; --replace-evaluations makes them all again",
+                other.name, engine.name
+            ));
+        }
         Ok(Searcher {
-            path: path.to_owned(),
-            engine: analysts.name().into(),
+            path: options.engine.path.clone(),
             analysts,
+            engine,
+            nodes,
+            resumed,
             fruitless: HashSet::new(),
             ignores_searchmoves: false,
-            has_scored: false,
+            scored: 0,
+            short: 0,
             misses: 0,
+            failures: Vec::new(),
         })
     }
 
-    pub(super) fn engine(&self) -> &str {
-        &self.engine
+    /// Whether our searches can be weighed against this one, and so add to it.
+    pub(super) fn can_improve(&self, known: &Evaluation<Packed>) -> bool {
+        known.engine.is_comparable(&self.engine)
+    }
+
+    /// Whether a search of the usual size would add nothing to this one.
+    pub(super) fn is_done(&self, known: &Evaluation<Packed>) -> bool {
+        if self.can_improve(known) { known.budget() >= self.nodes } else { !known.fell_short() }
+    }
+
+    /// Says how the engine fell short of what it was asked.
+    pub(super) fn report_shortfalls(&self, report: &mut dyn Report) {
+        for failure in &self.failures {
+            report.warn(&format!("{failure}; that position is left without an evaluation"));
+        }
+        if self.ignores_searchmoves {
+            report.warn("the engine ignores `searchmoves`, so it added no second-best moves");
+        }
+        if 2 * self.short > self.scored {
+            report.warn(&format!(
+                "the engine stopped far short of its nodes in {} of {} searches, and the book records what it did search",
+                self.short, self.scored
+            ));
+        }
     }
 
     pub(super) fn threads(&self) -> usize {
@@ -83,23 +163,50 @@ impl Searcher {
                 let Some(verdict) = answer.verdicts().first() else {
                     self.fruitless.insert((key, scope));
                     self.ignores_searchmoves |= answer == Answer::OnlyExcepted;
-                    if answer == Answer::NoScore {
-                        self.misses += 1;
+                    match answer {
+                        Answer::NoScore => self.misses += 1,
+                        Answer::Failed(cause) => self.failures.push(cause),
+                        _ => {}
                     }
                     return if self.misses < MAX_MISSES { Ok(flow) } else { Err(no_scores(&self.path)) };
                 };
-                self.has_scored = true;
+                self.scored += 1;
                 self.misses = 0;
                 let best = Some(Packed::of(verdict.mv));
-                let search = Evaluation { score: verdict.score, best, nodes, engine: self.engine.clone() };
-                draft.note(Entry { key, scope, search })?;
+                let engine = Engine { asked: (verdict.nodes < nodes).then_some(nodes), ..self.engine.clone() };
+                let search = Evaluation { score: verdict.score, best, nodes: verdict.nodes, engine };
+                self.short += u64::from(search.fell_short());
+                draft.note(Entry { key, scope, search: search.clone() })?;
+                let is_kept = draft.record(key).is_some_and(|record| record.searches().any(|kept| *kept == search));
+                let is_evaluation = draft.record(key).is_some_and(|record| record.evaluation == Some(search));
+                if !is_kept || (scope == Scope::All && !is_evaluation) {
+                    self.fruitless.insert((key, scope));
+                }
                 if after(&tasks[index]).is_break() {
                     flow = ControlFlow::Break(());
                 }
                 Ok(flow)
             })?;
         }
-        if self.misses > 0 && !self.has_scored { Err(no_scores(&self.path)) } else { Ok(()) }
+        if self.misses > 0 && self.scored == 0 { Err(no_scores(&self.path)) } else { Ok(()) }
+    }
+}
+
+fn other_engine(draft: &mut Draft, engine: &Engine) -> Option<Engine> {
+    let evaluations = draft.records_mut().filter_map(|(_, record)| record.evaluation.as_ref());
+    evaluations.map(|search| &search.engine).find(|other| !other.is_comparable(engine)).cloned()
+}
+
+/// Values rest on the searches below them, so all go, and are backed up anew.
+fn forget_others(draft: &mut Draft, engine: &Engine) {
+    let mut has_forgotten = false;
+    for (_, record) in draft.records_mut() {
+        has_forgotten |= record.forget_searches(|search| search.engine.name != engine.name);
+    }
+    for (_, record) in draft.records_mut().filter(|_| has_forgotten) {
+        for edge in &mut record.edges {
+            edge.value = None;
+        }
     }
 }
 

@@ -5,12 +5,13 @@ use std::fmt;
 use std::path::Path;
 
 use super::arena::{Cut, MAX_MOVES, unfold};
+use super::precious::Precious;
 use crate::book::{Draft, Records, Source};
 use crate::chess::{Edge, Key, Node};
 use crate::error::{Error, Result};
-use crate::format::journal::Journal;
+use crate::format::destination::Destination;
+use crate::format::journal;
 use crate::format::kind::Kind;
-use crate::format::output;
 use crate::format::packed::{Packed, Record};
 use crate::format::polyglot;
 use crate::format::tbk::{self, Notes};
@@ -69,34 +70,42 @@ pub(crate) fn kind_for(path: &Path) -> Kind {
     Kind::by_extension(path).filter(|kind| matches!(kind, Kind::Tbk | Kind::Abk)).unwrap_or(Kind::Polyglot)
 }
 
-enum Form<'a> {
-    Tbk(Box<tbk::Writer<'a>>),
-    Polyglot(polyglot::Writer<'a>),
+enum Form {
+    Tbk(Box<tbk::Writer>),
+    Polyglot(polyglot::Writer),
     /// A tree can be made only of the whole book.
     Abk(Box<Draft>),
 }
 
 /// Takes positions in the order of their keys.
 pub(super) struct BookWriter<'a> {
-    path: &'a Path,
-    form: Form<'a>,
+    destination: &'a Destination,
+    form: Form,
     weights: Vec<(Packed, u64)>,
     left_out: BTreeSet<Fact>,
-    _lock: Option<Journal>,
+    precious: Option<Precious<'a>>,
 }
 
 impl<'a> BookWriter<'a> {
-    pub(super) fn create(path: &'a Path) -> Result<BookWriter<'a>> {
-        let lock = if kind_for(path) == Kind::Tbk { Journal::lock(path)? } else { None };
-        let form = match kind_for(path) {
-            Kind::Tbk => Form::Tbk(Box::new(tbk::Writer::create(path)?)),
+    pub(super) fn create(destination: &'a Destination, kind: Kind) -> Result<BookWriter<'a>> {
+        let form = match kind {
+            Kind::Tbk => Form::Tbk(Box::new(tbk::Writer::new(destination.output()?)?)),
             Kind::Abk => Form::Abk(Box::default()),
-            _ => Form::Polyglot(polyglot::Writer::create(path)?),
+            _ => Form::Polyglot(polyglot::Writer::new(destination.output()?)),
         };
-        Ok(BookWriter { path, form, weights: Vec::new(), left_out: BTreeSet::new(), _lock: lock })
+        let precious = if kind == Kind::Tbk { Precious::at(destination)? } else { None };
+        Ok(BookWriter { destination, form, weights: Vec::new(), left_out: BTreeSet::new(), precious })
+    }
+
+    /// For a job that brings no searches or edits, so that it is refused before its long part.
+    pub(super) fn expect_nothing_precious(&mut self) -> Result<()> {
+        self.precious.take().map_or(Ok(()), Precious::finish)
     }
 
     pub(super) fn position(&mut self, key: Key, record: &mut Record) -> Result<()> {
+        if let Some(precious) = &mut self.precious {
+            precious.check(key, record)?;
+        }
         let writer = match &mut self.form {
             Form::Tbk(writer) => return writer.position(key, record),
             Form::Abk(draft) => {
@@ -128,7 +137,8 @@ impl<'a> BookWriter<'a> {
     }
 
     /// Puts the book in place. An empty one fails, with `advice`.
-    pub(super) fn finish(self, notes: &Notes, advice: impl FnOnce() -> String) -> Result<Written> {
+    pub(super) fn finish(mut self, notes: &Notes, advice: impl FnOnce() -> String) -> Result<Written> {
+        self.expect_nothing_precious()?;
         let mut written = Written { left_out: self.left_out, ..Written::default() };
         let count = |entries: u64| match entries {
             0 => Err(Error::Data(format!("the book would be empty, so nothing was written: {}", advice()))),
@@ -137,16 +147,17 @@ impl<'a> BookWriter<'a> {
         match self.form {
             Form::Tbk(writer) => {
                 written.entries = count(writer.totals().moves)?;
-                writer.finish(notes)?;
+                writer.finish(notes)?.commit()?;
+                journal::remove(self.destination.path());
             }
             Form::Polyglot(writer) => {
                 written.entries = count(writer.entries())?;
                 writer.finish()?;
             }
             Form::Abk(draft) => {
-                let unfolded = unfold(&draft, draft.keys()?, self.path, MAX_MOVES)?;
+                let unfolded = unfold(&draft, draft.keys()?, self.destination.path(), MAX_MOVES)?;
                 written.entries = count(unfolded.tree.len() as u64)?;
-                output::replace(self.path, unfolded.tree.bytes())?;
+                self.destination.replace(unfolded.tree.bytes())?;
                 written.has_scaled_games = unfolded.has_scaled_games;
                 written.unreached = unfolded.unreached;
                 written.cut = unfolded.cut;

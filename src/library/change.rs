@@ -1,4 +1,4 @@
-//! Removing and renaming the user's rows. Every other byte of their files stays as it is.
+//! Removing and renaming the user's rows. The other lines of their files stay as they are.
 
 use std::collections::HashMap;
 use std::fs;
@@ -12,7 +12,8 @@ use super::store::{lock, target};
 use super::{Library, Variation, fits_a_row, load, select};
 use crate::chess::{Label, Line, excerpt};
 use crate::error::{Error, Result};
-use crate::format::{file, output, row, text};
+use crate::format::destination::Destination;
+use crate::format::{file, row, text};
 
 /// The rows of `--library`, or the user's own without the bundled ones.
 pub(crate) struct OwnLines {
@@ -113,26 +114,24 @@ fn change_file(path: &Path, fates: &Fates) -> Result<usize> {
     if by_number.is_empty() {
         return Ok(0);
     }
-    // A file with a byte order mark comes out as plain UTF-8.
-    let bytes = if encoding_rs::Encoding::for_bom(&stored).is_some() { content.as_bytes() } else { &stored };
-    let places = Vec::from_iter(text::line_places(bytes));
-    let mut new = Vec::new();
+    let places = Vec::from_iter(text::line_places(content.as_bytes()));
+    let mut new = String::new();
     for (index, place) in places.iter().enumerate() {
-        let line = &bytes[place.clone()];
-        let ending = &bytes[place.end..places.get(index + 1).map_or(bytes.len(), |next| next.start)];
+        let line = &content[place.clone()];
+        let ending = &content[place.end..places.get(index + 1).map_or(content.len(), |next| next.start)];
         match by_number.get(&(index + 1)) {
-            None => new.extend([line, ending].concat()),
+            None => new.extend([line, ending]),
             Some(None) => {}
-            Some(Some(label)) => {
-                let moves = line.split(|&byte| byte == b',').next().unwrap_or(line);
-                new.extend([moves, b",", row::write_name(label).as_bytes(), ending].concat());
-            }
+            Some(Some(label)) => new.extend([row::Cells::of(line).moves, ",", &row::write_name(label), ending]),
         }
     }
     if new.is_empty() && !path.is_symlink() {
         fs::remove_file(path).map_err(Error::write(path))?;
     } else {
-        output::replace(path, &new)?;
+        // A file with a byte order mark, or in a code page that lacks a new name's letters, comes out as plain UTF-8.
+        let (encoded, _, lacks_letters) = text::encoding_of(&stored).encode(&new);
+        let keeps_encoding = !lacks_letters && encoding_rs::Encoding::for_bom(&stored).is_none();
+        Destination::in_place(path)?.replace(if keeps_encoding { &encoded } else { new.as_bytes() })?;
     }
     Ok(by_number.len())
 }

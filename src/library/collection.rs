@@ -4,7 +4,7 @@ use shakmaty::{Chess, Position};
 
 use super::row_index::RowIndex;
 use super::{Variation, bundled};
-use crate::chess::{Edge, Evaluation, Key, KeySet, Name, Results, Score, Value, after};
+use crate::chess::{Edge, Engine, Evaluation, Key, KeySet, Name, Results, Score, Value, after};
 use crate::error::Result;
 use crate::format::packed::{Packed, Record};
 use crate::format::statistics;
@@ -50,6 +50,7 @@ impl Collection {
                 sources: text.sources.clone(),
                 min_games: Some(text.min_games),
                 nodes: (text.nodes > 0).then_some(text.nodes),
+                ..Notes::default()
             }),
         }
     }
@@ -161,6 +162,6 @@ pub(crate) fn text_evaluation(text: &statistics::Statistics, key: Key, position:
         score: figures.score?.seen_by(position.turn()),
         best: figures.best.and_then(|mv| mv.to_move(position).ok()).map(Packed::of),
         nodes: text.nodes,
-        engine: text.engine.clone(),
+        engine: Engine { name: text.engine.clone(), asked: None },
     })
 }

@@ -10,6 +10,7 @@ use super::variation::{self, Variation};
 use super::{Library, bundled};
 use crate::chess::printable;
 use crate::error::{Error, Result};
+use crate::format::kind::Kind;
 use crate::format::stored::Stored;
 use crate::format::{file, row, statistics, tbk};
 
@@ -48,7 +49,12 @@ pub(crate) fn home() -> Result<PathBuf> {
 
 /// One folder alone, or else the bundled lines and the user's own.
 pub(crate) fn load(folder: Option<&Path>) -> Result<(Library, Vec<Fault>)> {
-    let mut loader = Loader::default();
+    load_with(folder, tbk::Reader::open)
+}
+
+/// As [`load`], with the caller's way to open the statistics.
+pub(crate) fn load_with(folder: Option<&Path>, open_book: OpenBook) -> Result<(Library, Vec<Fault>)> {
+    let mut loader = Loader::new(open_book);
     if let Some(folder) = folder {
         loader.folder(folder)?;
         return Ok((Library::new(loader.variations, loader.statistics), loader.faults));
@@ -64,7 +70,7 @@ pub(crate) fn load(folder: Option<&Path>) -> Result<(Library, Vec<Fault>)> {
 
 /// Counts the rows of a file or folder, or of the bundled library, and lists their faults.
 pub(crate) fn check(path: Option<&Path>, strict: bool) -> Result<(usize, Vec<Fault>)> {
-    let mut loader = Loader { strict, ..Loader::default() };
+    let mut loader = Loader { strict, ..Loader::new(tbk::Reader::open) };
     match path {
         Some(path) => loader.folder(path)?,
         None => {
@@ -100,8 +106,10 @@ pub(super) fn row_files(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files(folder)?.into_iter().filter(|path| row::is_row_file(path)).collect())
 }
 
-#[derive(Default)]
+type OpenBook = fn(Stored) -> Result<tbk::Reader>;
+
 struct Loader {
+    open_book: OpenBook,
     variations: Vec<Variation>,
     statistics: Statistics,
     faults: Vec<Fault>,
@@ -109,6 +117,9 @@ struct Loader {
 }
 
 impl Loader {
+    fn new(open_book: OpenBook) -> Loader {
+        Loader { open_book, variations: Vec::new(), statistics: Statistics::None, faults: Vec::new(), strict: false }
+    }
     /// A single file may stand in for a folder.
     fn folder(&mut self, folder: &Path) -> Result<()> {
         if !folder.is_dir() {
@@ -137,9 +148,13 @@ impl Loader {
             let content = file::read_text(path, statistics::MAX_FILE)?;
             self.statistics = Statistics::Text(statistics::Statistics::read(&content).map_err(advice)?);
         } else if path.ends_with(BOOK_FILE) {
-            self.statistics = Statistics::Book(tbk::Reader::open(Stored::open(path)?)?);
+            self.statistics = Statistics::Book((self.open_book)(Stored::open(path)?)?);
         } else {
-            self.rows(path, &file::read(path, file::MAX_TEXT)?);
+            let bytes = file::read(path, file::MAX_TEXT)?;
+            if let Some(kind) = Kind::by_signature(&bytes) {
+                return Err(Error::data(path, format!("it is {kind}, and not a text file of rows")));
+            }
+            self.rows(path, &bytes);
         }
         Ok(())
     }

@@ -17,7 +17,7 @@ pub(crate) use article::{Paragraph, article};
 pub(crate) use category::{Category, Class};
 pub(crate) use change::{Change, OwnLines, change, name_after};
 pub(crate) use collection::{BOOK_FILE, Collection, text_evaluation};
-pub(crate) use folder::{check, files_read, home, load};
+pub(crate) use folder::{Fault, check, files_read, home, load, load_with};
 pub(crate) use index::Library;
 pub(crate) use placement::position_of;
 pub(crate) use query::{Hit, Selection, search, select};

@@ -10,7 +10,8 @@ use super::variation::category_of_file;
 use super::{Category, Library, home, load};
 use crate::chess::{Label, Line, counted};
 use crate::error::{Error, Result};
-use crate::format::{file, output, row, text};
+use crate::format::destination::Destination;
+use crate::format::{file, row, text};
 
 /// What became of the lines.
 #[derive(Debug, Default)]
@@ -108,14 +109,14 @@ fn append(folder: &Path, category: Category, mut rows: &[String], written: &mut 
     let (mut number, mut path) = last.unwrap_or((1, folder.join(category.code())));
     while !rows.is_empty() {
         let mut bytes = if path.exists() { file::read(&path, file::MAX_TEXT)? } else { Vec::new() };
-        let (now, later) = rows.split_at(room(&bytes).min(rows.len()));
+        let (now, later) = rows.split_at(room(&bytes, rows).min(rows.len()));
         if !now.is_empty() {
             let end = if bytes.windows(2).any(|pair| pair == b"\r\n") { "\r\n" } else { "\n" };
             if !bytes.is_empty() && !bytes.ends_with(b"\n") && !bytes.ends_with(b"\r") {
                 bytes.extend(end.as_bytes());
             }
             bytes.extend(now.iter().flat_map(|row| row.bytes().chain(end.bytes())));
-            output::replace(&path, &bytes)?;
+            Destination::in_place(&path)?.replace(&bytes)?;
             written.push(path);
         }
         rows = later;
@@ -125,10 +126,12 @@ fn append(folder: &Path, category: Category, mut rows: &[String], written: &mut 
     Ok(())
 }
 
-/// How many rows may still go into a file. None can follow UTF-16, or the Ctrl-Z that ends a DOS file.
-fn room(bytes: &[u8]) -> usize {
+/// How many rows may still go into a file. None can follow UTF-16 or the Ctrl-Z that ends a DOS file, and a
+/// file has one encoding.
+fn room(bytes: &[u8], rows: &[String]) -> usize {
     const CTRL_Z: u8 = 0x1a;
-    if bytes.contains(&0) || bytes.contains(&CTRL_Z) || bytes.starts_with(b"\xff\xfe") {
+    let would_mix = std::str::from_utf8(bytes).is_err() && !rows.iter().all(|row| row.is_ascii());
+    if bytes.contains(&0) || bytes.contains(&CTRL_Z) || bytes.starts_with(b"\xff\xfe") || would_mix {
         return 0;
     }
     row::CLASSIC_ROWS.saturating_sub(row::read_all(&text::decode(bytes)).count())

@@ -76,8 +76,8 @@ pub(super) fn read_file(
             );
         }
         faults.extend(fault.clone().map(|fault| (number, fault)));
-        if label.name().is_some_and(text::is_spoiled) {
-            faults.push((number, "the name has bytes that are not UTF-8; save the file as UTF-8".into()));
+        if label.name().is_some_and(|name| name.contains(char::REPLACEMENT_CHARACTER)) {
+            faults.push((number, "the name has bytes that are not in the file's encoding; type it again".into()));
         }
         if line.len() > 0 {
             let class = Class::of(&line);

@@ -120,6 +120,21 @@ impl Book {
         self.valued_nodes(line.key(), line.position()).find_map(|node| node.value(mv))
     }
 
+    /// Gives the library's values to the moves of a book that has none in this position.
+    pub(crate) fn lend_values(&self, line: &Line, probe: &mut Probe, policy: Policy) {
+        if probe.playable().iter().any(|candidate| candidate.edge.value.is_some()) {
+            return;
+        }
+        let Some(node) = self.valued_nodes(line.key(), line.position()).find(|node| node.best_score().is_some()) else {
+            return;
+        };
+        for candidate in &mut probe.candidates {
+            // A move that is known to lose must not rank above one of which nothing is known.
+            let is_sound = |value: &Value| policy.judge(Some(value.score), node.best_score()).is_none();
+            candidate.edge.value = node.value(candidate.edge.mv).filter(is_sound);
+        }
+    }
+
     /// The position in each book that can hold values, and last in the library.
     pub(crate) fn valued_nodes(&self, key: Key, position: &Chess) -> impl Iterator<Item = Node> {
         let books = self.books.iter().filter(|book| book.kind != Kind::Polyglot).map(|book| &*book.source);

@@ -1,7 +1,8 @@
 //! What finished games say of book moves: those that keep losing are avoided.
 //!
-//! A move is taken to be of one of four kinds, and its games tell by Bayes' rule which. So one loss
-//! changes little, five in a row drop it, and a long even record outweighs any bad run.
+//! Two rules work together. A move is taken to be of one of four kinds, and its games tell by Bayes' rule which; that
+//! sets its weight, so one loss changes little, and a long even record outweighs any bad run. And a whole line that
+//! has been lost twice is given up at its last choice, since an opponent who has found a win will repeat it.
 
 use shakmaty::{ByColor, Color, Move, Position};
 
@@ -27,8 +28,8 @@ const KINDS: [Kind; 4] = [
     Kind { prior: 0.15, outcomes: [0.15, 0.30, 0.55], worth: 2.0 },
 ];
 
-/// A move is dropped when it is trusted this many times less than another.
-const DISTRUST: f64 = 8.0;
+/// A line is given up once it has been lost so often.
+const MAX_LOSSES: u32 = 2;
 /// An alternative makes a choice a real one if it has this share, and is trusted this much.
 const REAL_SHARE: f64 = 0.05;
 const REAL_TRUST: f64 = 0.5;
@@ -52,9 +53,17 @@ struct Tried {
     results: Results,
     /// The losses, draws and wins that are its own doing.
     blame: [f64; 3],
+    /// The lost games in which it was the side's last book move.
+    final_losses: u32,
+    /// It ends a line that has been given up, or leads to a position in which every real choice does.
+    is_given_up: bool,
 }
 
 impl Tried {
+    /// Against other replies it may have done well, and then it stays.
+    fn keeps_losing(&self) -> bool {
+        self.is_given_up && 2 * u64::from(self.results.losses) > self.results.games()
+    }
     fn trust(&self) -> f64 {
         let likelihood =
             |kind: &Kind| kind.outcomes.iter().zip(self.blame).map(|(chance, games)| games * chance.ln()).sum::<f64>();
@@ -78,6 +87,8 @@ struct BookMove {
     key: Key,
     mv: Move,
     freedom: Freedom,
+    /// The position's other moves that have a real share.
+    alternatives: Vec<Move>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -104,8 +115,16 @@ impl Experience {
             }
             if probe.playable().iter().any(|candidate| candidate.edge.mv == mv) {
                 let others = probe.playable().iter().filter(|other| other.edge.mv != mv);
-                let freedom = others.map(|other| self.freedom(line.key(), other.edge.mv, probe.share(other))).max();
-                book_moves[mover].push(BookMove { key: line.key(), mv, freedom: freedom.unwrap_or(Freedom::Forced) });
+                let freedom =
+                    others.clone().map(|other| self.freedom(line.key(), other.edge.mv, probe.share(other))).max();
+                let alternatives =
+                    others.filter(|other| probe.share(other) >= REAL_SHARE).map(|other| other.edge.mv).collect();
+                book_moves[mover].push(BookMove {
+                    key: line.key(),
+                    mv,
+                    freedom: freedom.unwrap_or(Freedom::Forced),
+                    alternatives,
+                });
             }
             line.push(mv);
         }
@@ -117,6 +136,9 @@ impl Experience {
         };
         for side in Color::ALL {
             self.blame(&book_moves[side], game.outcome.seen_by(side), (2.0 * surprise).min(1.0));
+            if game.outcome.seen_by(side) == Outcome::Loss {
+                self.lose_line(&book_moves[side]);
+            }
         }
         self.games += 1;
     }
@@ -128,14 +150,10 @@ impl Experience {
 
     fn blame(&mut self, moves: &[BookMove], outcome: Outcome, weight: f64) {
         let last_choice = (0..moves.len()).max_by_key(|&index| moves[index].freedom);
-        for (index, &BookMove { key, mv, freedom }) in moves.iter().enumerate() {
-            let known = self.positions.entry(key).or_default();
-            let at = known.iter().position(|tried| tried.mv == mv).unwrap_or(known.len());
-            if at == known.len() {
-                known.push(Tried { mv, results: Results::default(), blame: [0.0; 3] });
-            }
-            known[at].results += Results::of(outcome);
-            known[at].blame[outcome as usize] += match freedom {
+        for (index, &BookMove { key, mv, freedom, .. }) in moves.iter().enumerate() {
+            let tried = self.tried_mut(key, mv);
+            tried.results += Results::of(outcome);
+            tried.blame[outcome as usize] += match freedom {
                 Freedom::Forced => 0.0,
                 _ if Some(index) == last_choice => weight,
                 Freedom::Real | Freedom::Slight => weight * EARLIER_BLAME,
@@ -143,11 +161,40 @@ impl Experience {
         }
     }
 
+    /// Gives a line up from its end back to the last position that still has another real choice.
+    fn lose_line(&mut self, moves: &[BookMove]) {
+        let Some(last) = moves.last() else { return };
+        let tried = self.tried_mut(last.key, last.mv);
+        tried.final_losses += 1;
+        if tried.final_losses < MAX_LOSSES {
+            return;
+        }
+        for BookMove { key, mv, alternatives, .. } in moves.iter().rev() {
+            self.tried_mut(*key, *mv).is_given_up = true;
+            if !alternatives.iter().chain([mv]).all(|&other| self.keeps_losing(*key, other)) {
+                break;
+            }
+        }
+    }
+
+    fn keeps_losing(&self, key: Key, mv: Move) -> bool {
+        self.tried(key, mv).is_some_and(Tried::keeps_losing)
+    }
+
+    fn tried_mut(&mut self, key: Key, mv: Move) -> &mut Tried {
+        let known = self.positions.entry(key).or_default();
+        let at = known.iter().position(|tried| tried.mv == mv).unwrap_or(known.len());
+        if at == known.len() {
+            known.push(Tried { mv, results: Results::default(), blame: [0.0; 3], final_losses: 0, is_given_up: false });
+        }
+        &mut known[at]
+    }
+
     fn tried(&self, key: Key, mv: Move) -> Option<&Tried> {
         self.positions.get(&key)?.iter().find(|tried| tried.mv == mv)
     }
 
-    /// Weighs a position's playable candidates anew. The most trusted one always stays.
+    /// Weighs a position's playable candidates anew. At least one stays.
     pub(super) fn apply(&self, key: Key, candidates: &mut [Candidate]) {
         if !self.positions.contains_key(&key) {
             return;
@@ -159,12 +206,13 @@ impl Experience {
         let playable = || candidates.iter().filter(|candidate| candidate.is_playable());
         let best = playable().map(Candidate::trust).fold(0.0, f64::max);
         let heaviest = playable().map(|candidate| candidate.weight).max().unwrap_or(0);
+        let has_way_out = playable().any(|candidate| !self.keeps_losing(key, candidate.edge.mv));
         let unit = if heaviest < FINE_WEIGHT { FINE_WEIGHT } else { 1 };
         for candidate in candidates.iter_mut().filter(|candidate| candidate.is_playable()) {
             // Where all have lost, what counts is which have lost least.
             let factor = candidate.trust() / best.min(1.0);
             candidate.weight = (((candidate.weight * unit) as f64 * factor).round() as u64).max(1);
-            if candidate.trust() < best.min(1.0) / DISTRUST {
+            if has_way_out && self.keeps_losing(key, candidate.edge.mv) {
                 candidate.dropped = Some(Dropped::KeepsLosing);
             }
         }
@@ -179,7 +227,14 @@ mod tests {
 
     fn trust(losses: u32, draws: u32, wins: u32) -> f64 {
         let mv = Line::read("e4").unwrap().moves()[0];
-        Tried { mv, results: Results::default(), blame: [losses, draws, wins].map(f64::from) }.trust()
+        Tried {
+            mv,
+            results: Results::default(),
+            blame: [losses, draws, wins].map(f64::from),
+            final_losses: 0,
+            is_given_up: false,
+        }
+        .trust()
     }
 
     #[test]
@@ -187,7 +242,7 @@ mod tests {
         assert!((trust(0, 0, 0) - 1.0).abs() < 1e-9);
         // By hand: (0.055 × 0.4 + 0.21 + 0.0225 × 2) / 0.3325 / 1.04.
         assert!((trust(1, 0, 0) - 0.801).abs() < 0.001);
-        assert!(trust(4, 0, 0) > 1.0 / DISTRUST && trust(5, 0, 0) < 1.0 / DISTRUST && trust(12, 0, 0) < 0.01);
+        assert!(trust(4, 0, 0) > 0.125 && trust(5, 0, 0) < 0.125 && trust(12, 0, 0) < 0.01);
         assert!(trust(305, 400, 300) > 0.9 && trust(0, 0, 12) > 1.5 && trust(9000, 0, 0) > 0.0);
     }
 }

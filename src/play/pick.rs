@@ -69,8 +69,11 @@ pub(super) fn strongest(playable: &[Candidate]) -> Option<&Candidate> {
     playable.iter().rev().max_by_key(|candidate| strength(candidate))
 }
 
-/// A move's value in centipawns, with what experience says of it.
+/// A move's value in centipawns, with what experience says of it. A weight that was set by hand overrules it.
 fn strength(candidate: &Candidate) -> Option<i32> {
+    if candidate.edge.edit.is_some() {
+        return None;
+    }
     Some(candidate.edge.score()?.value() + (TRUST_DOUBLING * candidate.trust().log2()).round() as i32)
 }
 

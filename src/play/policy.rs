@@ -114,7 +114,6 @@ impl Policy {
         let best = node.best_score();
         let scale = Scale::of(node, best);
         let mut candidates: Vec<Candidate<M>> = node.edges.iter().map(|edge| scale.weigh(edge)).collect();
-        let total: u64 = candidates.iter().filter(|known| !known.edge.is_own).map(|known| known.weight).sum();
         for candidate in &mut candidates {
             let edge = &candidate.edge;
             candidate.dropped = match barred(edge.mv) {
@@ -123,22 +122,29 @@ impl Policy {
                 None if edge.is_own => None,
                 None if edge.annotation.is_bad() => edge.annotation.mark.map(Dropped::Marked),
                 None if candidate.weight == 0 => Some(Dropped::NoWeight),
-                None => self.judge(edge.score().filter(|_| edge.edit.is_none()), best).or_else(|| {
-                    (u128::from(candidate.weight) * 100 < u128::from(self.min_share) * u128::from(total))
-                        .then_some(Dropped::Rare)
-                }),
+                None => self.judge(edge.score().filter(|_| edge.edit.is_none()), best),
             };
         }
-        if candidates.iter().any(|known| known.is_playable() && !known.edge.is_own) {
-            for own in candidates.iter_mut().filter(|known| known.edge.is_own) {
-                own.dropped = Some(Dropped::OwnLine);
-            }
-        }
+        self.drop_rare(&mut candidates);
+        place_own_lines(&mut candidates);
         if let Some(outside) = self.outside(node, &candidates, &scale, barred) {
             candidates.push(outside);
         }
         sort(&mut candidates);
         candidates
+    }
+
+    /// The heaviest move stays, whatever its share.
+    fn drop_rare<M>(&self, candidates: &mut [Candidate<M>]) {
+        let in_book = || candidates.iter().filter(|known| !known.edge.is_own);
+        let total: u64 = in_book().map(|known| known.weight).sum();
+        let heaviest = in_book().filter(|known| known.is_playable()).map(|known| known.weight).max().unwrap_or(0);
+        for candidate in candidates.iter_mut().filter(|known| known.is_playable() && !known.edge.is_own) {
+            let is_rare = u128::from(candidate.weight) * 100 < u128::from(self.min_share) * u128::from(total);
+            if is_rare && candidate.weight < heaviest {
+                candidate.dropped = Some(Dropped::Rare);
+            }
+        }
     }
 
     /// Why a move with this value is not played, if it is not.
@@ -172,6 +178,21 @@ impl Policy {
             return None;
         };
         Some(Candidate { dropped, ..scale.weigh(&Edge { value: Some(search.value()), ..Edge::new(mv) }) })
+    }
+}
+
+/// The user's lines come after the moves that people play, and before those that only an engine has chosen.
+fn place_own_lines<M>(candidates: &mut [Candidate<M>]) {
+    let has = |is_it: fn(Origin) -> bool| candidates.iter().any(|known| known.is_playable() && is_it(known.origin));
+    let (yielding, reason) = if has(|origin| !matches!(origin, Origin::Own | Origin::Engine)) {
+        (Origin::Own, Dropped::OwnLine)
+    } else if has(|origin| origin == Origin::Own) {
+        (Origin::Engine, Dropped::Outside)
+    } else {
+        return;
+    };
+    for candidate in candidates.iter_mut().filter(|known| known.origin == yielding && known.is_playable()) {
+        candidate.dropped = Some(reason);
     }
 }
 

@@ -91,7 +91,9 @@ fn strongest_goes_by_value_within_its_tolerance_and_else_by_weight() {
 proptest! {
     #![proptest_config(seeded(1000))]
     #[test]
-    fn saving_a_line_never_makes_a_dropped_move_playable(book in record(), mv in 1u16..12, min_share in 0u64..40) {
+    fn saving_a_line_never_makes_a_dropped_move_playable(mut book in record(), mv in 1u16..12, min_share in 0u64..40) {
+        // The user's line does come before a move that only an engine chose.
+        book.edges.retain(Edge::is_human);
         let policy = Policy { min_share, ..Policy::default() };
         let mut joined = book.clone();
         join(&mut joined, node([Edge { rows: Some(3), is_own: true, ..Edge::new(Packed(mv)) }]), Counting::Add);

@@ -34,7 +34,7 @@ pub(crate) fn find(book: &Book, query: &str) -> Result<Found> {
     }
     let selection = select(&book.library, query)?;
     let variation = selection.best(&book.library);
-    Ok(Found { cursor: Cursor::new(variation), category: Some(variation.category), note: selection.note() })
+    Ok(Found { cursor: Cursor::new(&variation), category: Some(variation.category), note: selection.note() })
 }
 
 fn main_line(book: &Book) -> Result<Line> {

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use shakmaty::{ByColor, Chess, Color, Move};
 
 use super::Repertoire;
-use crate::chess::{Key, Line, Outcome, excerpt, side_name};
+use crate::chess::{Key, Line, Outcome};
 use crate::error::{Error, Result};
 use crate::format::pgn::{self, Batch, Files, Game};
-use crate::games::{GameFilter, Summary};
+use crate::games::{GameFilter, Summary, is_one_player, read_filtered};
 use crate::report::{Report, total_size};
 
 /// Games are held in memory until it is known whose they are.
@@ -20,6 +20,8 @@ const MAX_GAMES: usize = 2_000_000;
 pub(crate) enum Leaver {
     Us,
     Them,
+    /// This side, in a game in which the player's side is not known.
+    Side(Color),
     /// The repertoire had no more moves.
     Nobody,
 }
@@ -49,6 +51,9 @@ pub(crate) struct Reviewed {
 }
 
 impl Reviewed {
+    fn is_played_by(&self, name: &str, side: Color) -> bool {
+        self.players[side].as_ref().is_some_and(|own| own == name || is_one_player(own, name))
+    }
     /// The game up to the position in which it left.
     pub(crate) fn line_to(&self, departure: &Departure) -> Line {
         let mut line = Line::new(self.start.as_deref().cloned().unwrap_or_default());
@@ -63,7 +68,7 @@ impl Reviewed {
 pub(crate) struct Review {
     pub(crate) games: Vec<Reviewed>,
     pub(crate) summary: Summary,
-    /// Where no player was named and the games are one player's, in both colours.
+    /// Where no player was named, and the games are one player's who does not always have the colour.
     pub(crate) inferred_player: Option<String>,
 }
 
@@ -83,6 +88,38 @@ pub(crate) fn review(
     filter: &GameFilter,
     report: &mut dyn Report,
 ) -> Result<Review> {
+    let (games, summary) =
+        read_filtered(paths, filter, report, |filter, report| read_games(repertoire, paths, filter, report))?;
+    let mut review = Review { games, summary, inferred_player: None };
+    if filter.player.is_some() {
+        return Ok(review);
+    }
+    match whose_games(&review.games, repertoire.color) {
+        Owner::HasTheColor => {}
+        Owner::Named(name) => {
+            review.games.retain(|game| game.is_played_by(&name, repertoire.color));
+            review.inferred_player = Some(name);
+        }
+        Owner::Unknown => {
+            report.warn("the games do not show which side is yours; name yourself with --player, once for each name");
+            for departure in review.games.iter_mut().flat_map(|game| &mut game.departures) {
+                departure.by = match departure.by {
+                    Leaver::Us => Leaver::Side(repertoire.color),
+                    Leaver::Them => Leaver::Side(!repertoire.color),
+                    other => other,
+                };
+            }
+        }
+    }
+    Ok(review)
+}
+
+fn read_games(
+    repertoire: &Repertoire,
+    paths: &[PathBuf],
+    filter: &GameFilter,
+    report: &mut dyn Report,
+) -> Result<(Vec<Reviewed>, Summary)> {
     // A game may take a longer way to a position than the repertoire does.
     let max_plies = 2 * (0..repertoire.graph.len()).map(|index| repertoire.graph.ply(index) + 1).max().unwrap_or(1);
     let work = |_: &mut (), batch: &Batch| {
@@ -95,24 +132,19 @@ pub(crate) fn review(
         }
         Ok((games, summary))
     };
-    let mut review = Review { games: Vec::new(), summary: Summary::default(), inferred_player: None };
+    let mut games = Vec::new();
+    let mut summary = Summary::default();
     report.stage("reading games", total_size(paths));
-    pgn::scan(Files { paths, truncation: filter.truncation }, &mut [()], work, |(games, summary), consumed| {
-        review.games.extend(games);
-        review.summary.absorb(summary, report);
+    pgn::scan(Files { paths, truncation: filter.truncation }, &mut [()], work, |(more, batch), consumed| {
+        games.extend(more);
+        summary.absorb(batch, report);
         report.progress(consumed);
-        if review.games.len() > MAX_GAMES {
+        if games.len() > MAX_GAMES {
             return Err(Error::Data(format!("there are over {MAX_GAMES} games to review; name the player")));
         }
         Ok(())
     })?;
-    if filter.player.is_none() {
-        review.inferred_player = owner(&review.games, repertoire.color, report);
-    }
-    if review.inferred_player.is_some() {
-        review.games.retain(|game| game.players[repertoire.color] == review.inferred_player);
-    }
-    Ok(review)
+    Ok((games, summary))
 }
 
 fn follow(repertoire: &Repertoire, game: &Game, start: Chess, max_plies: usize, summary: &mut Summary) -> Reviewed {
@@ -150,29 +182,29 @@ fn follow(repertoire: &Repertoire, game: &Game, start: Chess, max_plies: usize, 
     }
 }
 
-/// The one player who is in every game, where that leaves some games out.
-fn owner(games: &[Reviewed], color: Color, report: &mut dyn Report) -> Option<String> {
-    let plays = |name: &String, game: &Reviewed, side: Color| game.players[side].as_ref() == Some(name);
-    let has = |name: &String, side: Color| games.iter().any(|game| plays(name, game, side));
-    let is_in_all = |name: &&String| games.iter().all(|game| Color::ALL.iter().any(|&side| plays(name, game, side)));
-    let regulars: Vec<&String> = games.first()?.players.iter().flatten().filter(is_in_all).collect();
-    let side = side_name(color);
-    match regulars[..] {
-        [name] if !has(name, color) => {
-            report.warn(&format!(
-                "\"{}\" is in every game, and never has {side}; these are the opponents' moves",
-                excerpt(name)
-            ));
-        }
-        [name] if has(name, !color) => return Some(name.clone()),
-        [name, _] if has(name, color) && has(name, !color) => {
-            report.warn(&format!(
-                "two players have both colours here, and whoever has {side} is taken for you; name the player"
-            ));
-        }
-        _ => {}
+/// Whose games they are, where no player was named.
+enum Owner {
+    /// Nothing speaks against the player having the repertoire's colour in all of them.
+    HasTheColor,
+    Named(String),
+    Unknown,
+}
+
+/// The owner is the one player who is in every game that has names.
+fn whose_games(games: &[Reviewed], color: Color) -> Owner {
+    let named: Vec<&Reviewed> = games.iter().filter(|game| game.players.iter().any(Option::is_some)).collect();
+    let Some(first) = named.first() else { return Owner::HasTheColor };
+    let is_in_all =
+        |name: &&String| named.iter().all(|game| Color::ALL.into_iter().any(|side| game.is_played_by(name, side)));
+    let keeps_side = |side: Color| match &first.players[side] {
+        Some(name) => named.iter().all(|game| game.is_played_by(name, side)),
+        None => named.iter().all(|game| game.players[side].is_none()),
+    };
+    match first.players.iter().flatten().filter(is_in_all).collect::<Vec<_>>()[..] {
+        _ if keeps_side(color) => Owner::HasTheColor,
+        [name] => Owner::Named(name.clone()),
+        _ => Owner::Unknown,
     }
-    None
 }
 
 impl Review {

@@ -11,7 +11,7 @@ use shakmaty::{CastlingMode, Move};
 use vampirc_uci::{Serializable, UciInfoAttribute, UciMessage, UciMove, UciOptionConfig, UciPiece, UciSquare};
 
 pub(super) use self::command::parse_move;
-pub(crate) use self::command::{Command, parse};
+pub(crate) use self::command::{Command, parse, parse_position};
 pub(super) use self::go::Go;
 use crate::chess::{Score, printable};
 use crate::engine::Iteration;

@@ -16,7 +16,10 @@ const LOADING: Duration = Duration::from_secs(60);
 /// For the `bestmove` that comes after we have moved without it.
 const DRAINING: Duration = Duration::from_secs(10);
 const RESTARTS: u32 = 5;
-const MAX_LINES_A_SECOND: u32 = 20_000;
+/// With a mate in sight, a sound engine prints a line for each of up to 256 depths and 218 moves in no time.
+/// A flood is several times as many.
+const FLOOD_LINES: u32 = 200_000;
+const FLOOD_PERIOD: Duration = Duration::from_secs(10);
 
 const LATE: &str = "did not answer in time";
 
@@ -45,7 +48,7 @@ pub(super) enum Heard {
     Move { best: String, ponder: Option<String> },
 }
 
-/// The lines of the current second.
+/// The lines of the current [`FLOOD_PERIOD`].
 #[derive(Clone, Copy, Debug)]
 struct Flow {
     since: Instant,
@@ -159,11 +162,9 @@ impl Delegate {
         self.owes_new_game = true;
         // No clock runs between games, so that is the time to let it catch up.
         self.is_overdue = false;
-        // An engine that has shown that it can play gets its restarts back.
-        if self.has_played {
-            self.has_played = false;
-            self.failures = 0;
-        }
+        // An engine that has shown that it can play gets its restarts back, and any other one more start.
+        self.failures = if self.has_played { 0 } else { self.failures.min(RESTARTS) };
+        self.has_played = false;
     }
 
     /// A GUI need not send `ucinewgame`. The engine then loads while the book plays.
@@ -178,7 +179,7 @@ impl Delegate {
 
     pub(super) fn search(&mut self, request: String, out: &mut Effects) {
         self.state = State::Searching;
-        // Many short searches in a second are no flood.
+        // Many short searches are no flood.
         self.flow = None;
         out.push(Effect::TellDelegate(request));
     }
@@ -244,11 +245,11 @@ impl Delegate {
                 self.state = State::Ready;
                 return Heard::Move { best: best.to_owned(), ponder: ponder.map(str::to_owned) };
             }
-            (Output::Progress(Some(_)), State::Searching) => {
+            (Output::Progress { scored: Some(_), .. }, State::Searching) => {
                 relay(line, out);
                 return Heard::Score;
             }
-            (Output::Progress(None), State::Searching) | (Output::Remark, _) => relay(line, out),
+            (Output::Progress { .. }, State::Searching) | (Output::Remark, _) => relay(line, out),
             (Output::Junk, _) => {
                 if !self.has_reported_junk {
                     self.has_reported_junk = true;
@@ -266,10 +267,10 @@ impl Delegate {
     }
 
     fn is_flooding(&mut self, now: Instant) -> bool {
-        let current = self.flow.filter(|flow| now < flow.since + Duration::from_secs(1));
+        let current = self.flow.filter(|flow| now < flow.since + FLOOD_PERIOD);
         let flow = self.flow.insert(current.unwrap_or(Flow { since: now, lines: 0 }));
         flow.lines += 1;
-        flow.lines > MAX_LINES_A_SECOND
+        flow.lines > FLOOD_LINES
     }
 
     pub(super) fn deadline(&self) -> Option<Instant> {

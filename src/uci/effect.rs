@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use shakmaty::Move;
 
 use super::adapter;
+use super::loading::{Shelf, Wanted};
 use crate::engine::{Iteration, Task};
 use crate::format::text::Piped;
 use crate::jobs::learn::Learner;
@@ -17,6 +18,8 @@ pub(super) enum Event {
     Delegate(u64, Result<String, String>),
     Searched(u64, Iteration),
     SearchDone(u64, Vec<Move>),
+    /// What the options name has been loaded, with these things to say of it.
+    Loaded(Box<Shelf>, Vec<String>),
     /// The learner has caught up, and met these faults.
     Learnt(u64, Box<Learner>, Vec<String>),
     /// The session's deadline may have passed.
@@ -31,6 +34,7 @@ pub(super) enum Effect {
     StartDelegate(u64, PathBuf),
     TellDelegate(String),
     KillDelegate,
+    Load(Box<Shelf>, Box<Wanted>),
     Learn(u64, Box<Learner>),
     /// `None` is standard error.
     LogTo(Option<PathBuf>),

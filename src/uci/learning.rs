@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::effect::{Effect, Effects};
-use super::loading::report_faults;
+use super::loading::first_faults;
 use crate::chess::counted;
 use crate::jobs::learn::Learner;
 use crate::play::Experience;
@@ -49,7 +49,9 @@ impl Learning {
         if id != self.id {
             return;
         }
-        report_faults(faults, out);
+        for fault in first_faults(faults) {
+            out.say(fault);
+        }
         let games = learner.experience.games;
         if self.experience.as_ref().is_none_or(|known| known.games != games) {
             let missing: String =

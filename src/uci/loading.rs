@@ -1,19 +1,111 @@
-//! Loads the library and the books that the options name, and loads them again when their files change.
+//! Loads the library, the books and the openings that the options name, and again when their files change. That may
+//! take seconds, so it has a thread of its own.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use super::effect::Effects;
+use shakmaty::{ByColor, Color};
+
 use crate::book::{self, Opened};
-use crate::chess::counted;
+use crate::chess::{counted, excerpt};
 use crate::error::{Error, Result};
 use crate::format::file;
-use crate::library::{self, Library};
+use crate::library::{self, Library, select};
+use crate::play::{Book, Steering};
 
 /// The GUI's log is no place for a thousand faulty rows.
 const MAX_FAULTS: usize = 20;
+
+/// What the options name.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Wanted {
+    pub(super) library: Option<PathBuf>,
+    pub(super) books: Vec<PathBuf>,
+    pub(super) queries: ByColor<String>,
+}
+
+/// One colour's `Opening`.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Aim {
+    pub(super) query: String,
+    pub(super) steering: Option<Arc<Steering>>,
+}
+
+/// What has been loaded.
+#[derive(Debug, Default)]
+pub(super) struct Shelf {
+    pub(super) book: Book,
+    pub(super) aims: ByColor<Aim>,
+    library: Option<Loaded<Option<PathBuf>>>,
+    books: Option<Loaded<Vec<PathBuf>>>,
+}
+
+impl Shelf {
+    pub(super) fn holds(&self, wanted: &Wanted) -> bool {
+        self.library.as_ref().is_some_and(|loaded| loaded.option == wanted.library)
+            && self.has_books(wanted)
+            && self.has_queries(wanted)
+    }
+
+    fn has_books(&self, wanted: &Wanted) -> bool {
+        self.books.as_ref().is_some_and(|loaded| loaded.option == wanted.books)
+    }
+
+    fn has_queries(&self, wanted: &Wanted) -> bool {
+        Color::ALL.into_iter().all(|side| self.aims[side].query == wanted.queries[side])
+    }
+
+    /// Marks the files that have changed, or did not load, for the next [`Shelf::load`].
+    pub(super) fn check_files(&mut self) {
+        self.library.take_if(|loaded| loaded.is_outdated());
+        self.books.take_if(|loaded| loaded.is_outdated());
+    }
+
+    /// Loads what is missing, and returns what the GUI should hear of it.
+    pub(super) fn load(&mut self, wanted: &Wanted) -> Vec<String> {
+        let mut notes = Vec::new();
+        // A query may name a line that was saved while we were running.
+        let has_new_query = !self.has_queries(wanted);
+        self.library.take_if(|loaded| loaded.option != wanted.library || (has_new_query && loaded.is_outdated()));
+        if self.library.is_none() {
+            let (library, loaded) = load_library(wanted.library.clone(), &mut notes);
+            self.book = self.book.with_library(library);
+            self.library = Some(loaded);
+            self.aims = ByColor::default();
+        }
+        if !self.has_books(wanted) {
+            let (books, loaded) = load_books(wanted.books.clone(), &self.book.library, &mut notes);
+            self.book.books = books;
+            self.books = Some(loaded);
+        }
+        for side in Color::ALL {
+            let query = &wanted.queries[side];
+            if self.aims[side].query != *query {
+                let other = &self.aims[!side];
+                self.aims[side] = if other.query == *query { other.clone() } else { self.aim(query, &mut notes) };
+            }
+        }
+        notes
+    }
+
+    fn aim(&self, query: &str, notes: &mut Vec<String>) -> Aim {
+        let library = &self.book.library;
+        let mut aim = Aim { query: query.to_owned(), steering: None };
+        match (!query.is_empty()).then(|| select(library, query)) {
+            None => {}
+            Some(Err(error)) => notes.push(format!("Opening ignored: {error}")),
+            Some(Ok(selection)) => {
+                let lines = counted(selection.hits.len(), "line", "lines");
+                notes.push(format!("Opening `{}` selects {lines}", excerpt(query)));
+                notes.extend(selection.note());
+                aim.steering = Some(Arc::new(Steering::new(library, &selection)));
+            }
+        }
+        aim
+    }
+}
 
 /// Enough of a file's state to tell that it has been written.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,8 +117,8 @@ struct Stamp {
 
 /// What something was loaded from, so that an unchanged option reloads nothing.
 #[derive(Debug)]
-pub(super) struct Loaded<T> {
-    pub(super) option: T,
+struct Loaded<T> {
+    option: T,
     paths: Vec<PathBuf>,
     stamps: Vec<Stamp>,
     has_failed: bool,
@@ -38,7 +130,7 @@ impl<T> Loaded<T> {
         Loaded { option, stamps: stamps(&paths), paths, has_failed: false }
     }
 
-    pub(super) fn is_outdated(&self) -> bool {
+    fn is_outdated(&self) -> bool {
         self.has_failed || stamps(&self.paths) != self.stamps
     }
 }
@@ -66,33 +158,33 @@ fn ordinary(path: &Path) -> Result<&Path> {
 }
 
 /// A library that does not load is an empty one.
-pub(super) fn load_library(folder: Option<PathBuf>, out: &mut Effects) -> (Library, Loaded<Option<PathBuf>>) {
+fn load_library(folder: Option<PathBuf>, notes: &mut Vec<String>) -> (Library, Loaded<Option<PathBuf>>) {
     let watched = folder.clone().or_else(|| library::home().ok());
     let loaded = Loaded::new(folder.clone(), Vec::from_iter(watched));
-    match folder.as_deref().map(ordinary).transpose().and_then(library::load) {
+    match folder.as_deref().map(ordinary).transpose().and_then(book::load_library) {
         Ok((library, faults)) => {
             if let Some(folder) = folder {
-                out.say(format!(
+                notes.push(format!(
                     "library {}: {}",
                     folder.display(),
                     counted(library.variations().len(), "line", "lines")
                 ));
             }
-            report_faults(&faults, out);
+            notes.extend(first_faults(&faults));
             (library, loaded)
         }
         Err(error) => {
-            out.say(format!("no library: {error}"));
+            notes.push(format!("no library: {error}"));
             (Library::default(), Loaded { has_failed: true, ..loaded })
         }
     }
 }
 
 /// A book that does not load is left out.
-pub(super) fn load_books(
+fn load_books(
     paths: Vec<PathBuf>,
     library: &Arc<Library>,
-    out: &mut Effects,
+    notes: &mut Vec<String>,
 ) -> (Vec<Opened>, Loaded<Vec<PathBuf>>) {
     let mut loaded = Loaded::new(paths.clone(), paths.clone());
     let mut books = if paths.is_empty() { vec![Opened::of(library)] } else { Vec::new() };
@@ -101,13 +193,13 @@ pub(super) fn load_books(
         match ordinary(path).and_then(|path| book::open(path, library, &mut faults)) {
             Ok(book) => {
                 if let Some(entries) = book.source.entries() {
-                    out.say(format!("book {}: {}", book.name, counted(entries, "entry", "entries")));
+                    notes.push(format!("book {}: {}", book.name, counted(entries, "entry", "entries")));
                 }
-                report_faults(&faults, out);
+                notes.extend(first_faults(&faults));
                 books.push(book);
             }
             Err(error) => {
-                out.say(format!("book not loaded: {error}"));
+                notes.push(format!("book not loaded: {error}"));
                 loaded.has_failed = true;
             }
         }
@@ -115,11 +207,10 @@ pub(super) fn load_books(
     (books, loaded)
 }
 
-pub(super) fn report_faults(faults: &[impl std::fmt::Display], out: &mut Effects) {
-    for fault in faults.iter().take(MAX_FAULTS) {
-        out.say(fault);
-    }
+pub(super) fn first_faults(faults: &[impl std::fmt::Display]) -> Vec<String> {
+    let mut lines = Vec::from_iter(faults.iter().take(MAX_FAULTS).map(ToString::to_string));
     if faults.len() > MAX_FAULTS {
-        out.say(format!("{} more faults; `tabiya check` lists them", faults.len() - MAX_FAULTS));
+        lines.push(format!("{} more faults; `tabiya check` lists them", faults.len() - MAX_FAULTS));
     }
+    lines
 }

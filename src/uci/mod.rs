@@ -17,6 +17,6 @@ mod thinking;
 mod watchdog;
 
 #[cfg(fuzzing)]
-pub(crate) use adapter::{Command, parse};
+pub(crate) use adapter::{Command, parse, parse_position};
 pub(crate) use options::Launch;
 pub(crate) use runtime::run;

@@ -1,22 +1,22 @@
 //! The book side of a session: keeps what the options name, and chooses and explains book moves.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::time::Instant;
 
-use shakmaty::{ByColor, CastlingMode, Chess, Color, Move, Position};
+use shakmaty::{ByColor, CastlingMode, Chess, Move, Position};
 
 use super::adapter;
-use super::effect::Effects;
+use super::effect::{Effect, Effects};
 use super::learning::Learning;
-use super::loading::{Loaded, load_books, load_library};
+use super::loading::Shelf;
 use super::options::Options;
-use crate::chess::{Line, Score, counted, excerpt, san};
-use crate::engine::Limits;
+use crate::chess::{Line, excerpt, san};
+use crate::engine::{Limits, quick_search};
 use crate::error::Result;
 use crate::jobs::learn::{Learner, Manner};
 use crate::jobs::suite::genfens;
 use crate::library::select;
-use crate::play::{Book, Dice, Policy, Probe, Settings, Stage, Steering};
+use crate::play::{Book, Choice, Dice, Policy, Probe, Settings, Stage, Steering};
 use crate::view::{PositionView, reason, table};
 
 /// Plies of the book's line in a move's `info`. Each costs a look-up on the clock.
@@ -24,18 +24,10 @@ const PV_PLIES: usize = 6;
 /// Dropped moves that are named on leaving the book.
 const MAX_REASONS: usize = 3;
 
-/// One colour's `Opening`.
-#[derive(Clone, Debug, Default)]
-struct Aim {
-    query: String,
-    steering: Option<Arc<Steering>>,
-}
-
-/// The options that decide what a game is blamed on.
+/// The options that decide what a game is blamed on, beside the books and the openings.
 #[derive(Debug, Default, PartialEq, Eq)]
 struct Terms {
     paths: Vec<PathBuf>,
-    queries: ByColor<String>,
     policy: Policy,
     depth: u64,
 }
@@ -50,12 +42,10 @@ struct Said {
 
 #[derive(Debug)]
 pub(super) struct Openings {
-    pub(super) book: Book,
-    library: Option<Loaded<Option<PathBuf>>>,
-    books: Option<Loaded<Vec<PathBuf>>>,
-    aims: ByColor<Aim>,
+    /// Empty while it is being loaded.
+    shelf: Shelf,
+    pub(super) loading_since: Option<Instant>,
     pub(super) learning: Learning,
-    /// What the experience was gathered under, beside the books.
     learnt_under: Terms,
     dice: Dice,
     seed: u64,
@@ -69,10 +59,8 @@ pub(super) struct Openings {
 impl Openings {
     pub(super) fn new() -> Openings {
         Openings {
-            book: Book::default(),
-            library: None,
-            books: None,
-            aims: ByColor::default(),
+            shelf: Shelf::default(),
+            loading_since: None,
             learning: Learning::default(),
             learnt_under: Terms::default(),
             dice: Dice::seeded(Dice::fresh_seed()),
@@ -94,79 +82,55 @@ impl Openings {
     pub(super) fn new_game(&mut self) {
         self.said = Said::default();
         self.learning.new_game();
-        self.library.take_if(|loaded| loaded.is_outdated());
-        self.books.take_if(|loaded| loaded.is_outdated());
-        self.stale |= self.library.is_none() || self.books.is_none();
+        self.shelf.check_files();
+        self.stale = true;
     }
 
-    /// Loads late, at `isready` or `go`, so that the order of the options does not matter.
-    pub(super) fn prepare(&mut self, options: &Options, out: &mut Effects) {
-        if !self.stale {
+    pub(super) fn book(&self) -> &Book {
+        &self.shelf.book
+    }
+
+    /// Starts to load late, at `isready` or `go`, so that the order of the options does not matter.
+    pub(super) fn prepare(&mut self, options: &Options, now: Instant, out: &mut Effects) {
+        if !self.stale || self.loading_since.is_some() {
             return;
         }
-        self.stale = false;
-        // A query may name a line that was saved while we were running.
-        let has_new_query = Color::ALL.into_iter().any(|side| self.aims[side].query != options.opening(side));
-        let is_current =
-            |loaded: &Loaded<_>| loaded.option == options.library() && !(has_new_query && loaded.is_outdated());
-        if !self.library.as_ref().is_some_and(is_current) {
-            let (library, loaded) = load_library(options.library(), out);
-            self.book = self.book.with_library(library);
-            self.library = Some(loaded);
-            self.aims = ByColor::default();
+        let wanted = options.wanted();
+        if self.shelf.holds(&wanted) {
+            self.stale = false;
+            self.prepare_learning(options);
+        } else {
+            self.loading_since = Some(now);
+            self.learning.restart(None);
             self.learnt_under = Terms::default();
+            out.push(Effect::Load(Box::new(std::mem::take(&mut self.shelf)), Box::new(wanted)));
         }
-        if self.books.as_ref().is_none_or(|loaded| loaded.option != options.books()) {
-            let (books, loaded) = load_books(options.books(), &self.book.library, out);
-            self.book.books = books;
-            self.books = Some(loaded);
-            self.learnt_under = Terms::default();
+    }
+
+    pub(super) fn finish_loading(&mut self, shelf: Shelf, notes: Vec<String>, out: &mut Effects) {
+        self.shelf = shelf;
+        self.loading_since = None;
+        self.said.lost = false;
+        for note in notes {
+            out.say(note);
         }
-        for side in Color::ALL {
-            let query = options.opening(side);
-            if self.aims[side].query != query {
-                let other = &self.aims[!side];
-                self.aims[side] = if other.query == query { other.clone() } else { self.aim(query, out) };
-                self.said.lost = false;
-            }
-        }
-        self.prepare_learning(options);
     }
 
     fn prepare_learning(&mut self, options: &Options) {
-        let queries = ByColor::new_with(|side| options.opening(side).to_owned());
-        let terms = Terms { paths: options.experience(), queries, policy: options.policy, depth: options.book_depth };
+        let terms = Terms { paths: options.experience(), policy: options.policy, depth: options.book_depth };
         if terms != self.learnt_under {
-            let steering = ByColor::new_with(|side| self.aims[side].steering.clone());
-            let manner = Manner { book: self.book.clone(), policy: terms.policy, steering, depth: Some(terms.depth) };
+            let steering = ByColor::new_with(|side| self.shelf.aims[side].steering.clone());
+            let manner = Manner { book: self.book().clone(), policy: terms.policy, steering, depth: Some(terms.depth) };
             self.learning.restart((!terms.paths.is_empty()).then(|| Learner::new(terms.paths.clone(), manner)));
             self.learnt_under = terms;
         }
     }
 
-    fn aim(&self, query: &str, out: &mut Effects) -> Aim {
-        let library = &self.book.library;
-        let mut aim = Aim { query: query.to_owned(), steering: None };
-        match (!query.is_empty()).then(|| select(library, query)) {
-            None => {}
-            Some(Err(error)) => out.say(format!("Opening ignored: {error}")),
-            Some(Ok(selection)) => {
-                let lines = counted(selection.hits.len(), "line", "lines");
-                out.say(format!("Opening `{}` selects {lines}", excerpt(query)));
-                if let Some(note) = selection.note() {
-                    out.say(note);
-                }
-                aim.steering = Some(Arc::new(Steering::new(library, &selection)));
-            }
-        }
-        aim
-    }
-
     /// Openings for a match, which follow White's `Opening`.
     pub(super) fn genfens(&self, arguments: &str, mode: CastlingMode) -> Result<Vec<Chess>> {
-        let aim = &self.aims.white;
+        let aim = &self.shelf.aims.white;
         let query = aim.steering.as_ref().map(|_| aim.query.as_str());
-        let book = self.book.without_own_lines(query);
+        let book = self.book().without_own_lines(query);
         let selection = query.map(|query| select(&book.library, query)).transpose()?;
         genfens(&book, selection.map(|selection| Steering::new(&book.library, &selection)).as_ref(), arguments, mode)
     }
@@ -184,15 +148,22 @@ impl Openings {
         if self.announce_bypass(options, limits, explain, out) {
             return None;
         }
+        if self.loading_since.is_some() {
+            self.leave("the book is still loading, and the clock cannot wait for it", out);
+            return None;
+        }
         if line.game_ply() >= options.book_depth {
             self.leave(&format!("BookDepth {} is reached", options.book_depth), out);
             return None;
         }
-        let steering = self.aims[line.position().turn()].steering.clone();
+        let steering = self.shelf.aims[line.position().turn()].steering.clone();
         let experience = self.learning.experience.clone();
         let settings =
             Settings { policy: options.policy, only, steering: steering.as_deref(), experience: experience.as_deref() };
-        let probe = self.book.probe(line, settings);
+        let mut probe = self.book().probe(line, settings);
+        if options.choice == Choice::Strongest {
+            self.book().lend_values(line, &mut probe, options.policy);
+        }
         self.warn(&probe, options.opening(line.position().turn()), out);
         let chosen =
             options.choice.pick(probe.playable(), options.tolerance, &mut self.dice).map(|chosen| &chosen.edge);
@@ -209,11 +180,13 @@ impl Openings {
             self.said.lost = false;
         }
 
-        let pv = self.book.best_line(line, chosen.mv, PV_PLIES, settings);
-        let label = self.book.library.name_of(line.with(chosen.mv).keys());
+        let pv = self.book().best_line(line, chosen.mv, PV_PLIES, settings);
+        let label = self.book().library.name_of(line.with(chosen.mv).keys());
         out.say(label.map_or("book move".into(), |label| format!("book: {label}")));
-        let value = chosen.value.or_else(|| self.book.value(line, chosen.mv));
-        out.send(adapter::book_info(value.map_or(Score::Centipawns(0), |value| value.score), &pv, options.castling()));
+        let value = chosen.value.or_else(|| self.book().value(line, chosen.mv));
+        if let Some(score) = value.map(|value| value.score).or_else(|| Some(quick_search(line, chosen.mv)?.score)) {
+            out.send(adapter::book_info(score, &pv, options.castling()));
+        }
         Some(pv)
     }
 
@@ -253,10 +226,10 @@ impl Openings {
     fn explain(&self, options: &Options, line: &Line, probe: &Probe, chosen: Option<Move>, out: &mut Effects) {
         match probe.book {
             _ if probe.candidates.is_empty() => {}
-            Some(book) => out.say(format!("candidates from {}:", self.book.books[book].name)),
+            Some(book) => out.say(format!("candidates from {}:", self.book().books[book].name)),
             None => out.say("candidates from the lines that Opening selects; other book moves are left out:"),
         }
-        for row in table(&PositionView::new(&self.book, line, probe)) {
+        for row in table(&PositionView::new(self.book(), line, probe)) {
             out.say(row);
         }
         if let Some(mv) = chosen {

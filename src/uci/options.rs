@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use shakmaty::{CastlingMode, Color};
+use shakmaty::{ByColor, CastlingMode, Color};
 
 use super::adapter::{self, Kind};
+use super::loading::Wanted;
 use crate::chess::excerpt;
+use crate::engine::EngineOption;
 use crate::play::{Choice, Policy};
 
 /// What the command line gave. An empty option falls back to it, since GUIs send every default.
@@ -15,6 +17,7 @@ pub(crate) struct Launch {
     pub(crate) library: Option<PathBuf>,
     pub(crate) books: Vec<PathBuf>,
     pub(crate) engine: Option<PathBuf>,
+    pub(crate) engine_options: Vec<EngineOption>,
 }
 
 #[derive(Debug, Default)]
@@ -142,11 +145,16 @@ impl Options {
         Ok(())
     }
 
-    pub(super) fn library(&self) -> Option<PathBuf> {
+    pub(super) fn wanted(&self) -> Wanted {
+        let queries = ByColor::new_with(|side| self.opening(side).to_owned());
+        Wanted { library: self.library(), books: self.books(), queries }
+    }
+
+    fn library(&self) -> Option<PathBuf> {
         path(&self.library).or(self.launch.library.as_deref()).map(Path::to_owned)
     }
 
-    pub(super) fn books(&self) -> Vec<PathBuf> {
+    fn books(&self) -> Vec<PathBuf> {
         let books = paths(&self.book_files);
         if books.is_empty() { self.launch.books.clone() } else { books }
     }

@@ -12,10 +12,12 @@ use std::time::Instant;
 
 use super::adapter;
 use super::effect::{Effect, Event};
+use super::loading::{Shelf, Wanted};
 use super::options::Launch;
 use super::session::Session;
 use crate::engine::{Child, Folder, Task, search};
 use crate::error::cannot_start;
+use crate::format::destination;
 use crate::format::text::{self, Piped};
 use crate::jobs::learn::Learner;
 use crate::logging;
@@ -137,10 +139,13 @@ impl Runtime {
                         delegate.abandon();
                     }
                 }
+                Effect::Load(shelf, wanted) => self.start_loading(shelf, *wanted),
                 Effect::Learn(id, learner) => self.start_learning(id, learner),
                 Effect::LogTo(path) => {
-                    if let Err(error) = logging::redirect(path.as_deref()) {
-                        send(adapter::info_string(&format!("LogFile: {error}")));
+                    logging::redirect(None);
+                    match path.as_deref().map(destination::open_log).transpose() {
+                        Ok(file) => logging::redirect(file),
+                        Err(error) => send(adapter::info_string(&format!("LogFile: {error}"))),
                     }
                 }
                 Effect::Exit => state.finished = true,
@@ -177,6 +182,14 @@ impl Runtime {
                 runtime.flush(&mut state);
             }
         })
+    }
+
+    fn start_loading(self: &Arc<Self>, mut shelf: Box<Shelf>, wanted: Wanted) {
+        let runtime = self.clone();
+        thread::spawn(move || {
+            let notes = shelf.load(&wanted);
+            runtime.handle(Event::Loaded(shelf, notes));
+        });
     }
 
     fn start_learning(self: &Arc<Self>, id: u64, mut learner: Box<Learner>) {

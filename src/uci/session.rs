@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use shakmaty::{CastlingMode, Move, Position};
+use shakmaty::{Move, Position};
 
 use super::adapter::{self, Command, Go};
 use super::delegate::Delegate;
@@ -12,8 +12,8 @@ use super::learning;
 use super::openings::Openings;
 use super::options::{self, Launch, Options};
 use super::thinking::{Request, Thinking};
-use super::watchdog::least;
-use crate::chess::{Line, Score, allowed, excerpt, fen, is_chess960};
+use super::watchdog::{least, loading_limit};
+use crate::chess::{Line, Score, excerpt, fen};
 use crate::study::Replayer;
 
 /// Commands that may wait behind a search. Past this it is stopped, and input is read no further.
@@ -24,6 +24,8 @@ const UCI_HOLD: Duration = Duration::from_secs(8);
 const READY_HOLD: Duration = Duration::from_secs(50);
 /// How long either may delay our exit.
 const CLOSING: Duration = Duration::from_secs(2);
+/// How long a `go` that has been stopped waits for the books: time for a usual one, and too little to notice.
+const STOPPED_HOLD: Duration = Duration::from_millis(200);
 const MAX_PERFT: u32 = 5;
 
 pub(super) struct Session {
@@ -37,8 +39,10 @@ pub(super) struct Session {
     searches: u64,
     /// Piped input runs ahead of us, and has to keep its order.
     waiting: VecDeque<Command>,
-    /// Since when the first of them has been waiting for the delegate.
+    /// Since when the first of them has been waiting for the delegate or for files.
     held_since: Option<Instant>,
+    /// When the first waiting `go` came, unless a search was running then.
+    clock_started: Option<Instant>,
     /// When `quit` or the end of input came.
     closed: Option<Instant>,
     explain: bool,
@@ -47,16 +51,21 @@ pub(super) struct Session {
 
 impl Session {
     pub(super) fn new(launch: Launch) -> Session {
+        let mut delegate = Delegate::default();
+        for option in &launch.engine_options {
+            delegate.set(&option.name, option.value.as_deref());
+        }
         Session {
             options: Options::new(launch),
             openings: Openings::new(),
-            delegate: Delegate::default(),
+            delegate,
             replayer: Replayer::default(),
             game: Ok(Line::default()),
             thinking: None,
             searches: 0,
             waiting: VecDeque::new(),
             held_since: None,
+            clock_started: None,
             closed: None,
             explain: false,
             out: Effects::default(),
@@ -77,6 +86,7 @@ impl Session {
                 self.out.send(adapter::search_info(&iteration, thinking.castling()))
             }
             (Event::SearchDone(id, pv), Some(thinking)) if id == thinking.id() => thinking.search_done(pv),
+            (Event::Loaded(shelf, notes), _) => self.openings.finish_loading(*shelf, notes, &mut self.out),
             (Event::Learnt(id, learner, faults), _) => {
                 self.openings.learning.finish(id, learner, &faults, &mut self.out)
             }
@@ -89,7 +99,8 @@ impl Session {
     /// When a [`Event::Tick`] is next needed.
     pub(super) fn deadline(&self) -> Option<Instant> {
         let thinking = self.thinking.as_ref().and_then(Thinking::deadline);
-        least(self.delegate.deadline(), least(thinking, self.held_until()))
+        let held = if self.awaits_books() { self.books_held_until() } else { self.held_until() };
+        least(self.delegate.deadline(), least(thinking, held))
     }
 
     pub(super) fn is_full(&self) -> bool {
@@ -118,6 +129,10 @@ impl Session {
                 (None, None) => {}
             },
             Command::IsReady if self.thinking.is_some() => self.run(command, now),
+            Command::Go(_) if self.thinking.is_none() => {
+                self.clock_started.get_or_insert(now);
+                self.waiting.push_back(command);
+            }
             command => self.waiting.push_back(command),
         }
     }
@@ -165,11 +180,14 @@ impl Session {
         if matches!(self.waiting.front()?, Command::Go(_)) && self.thinking.is_some() {
             return None;
         }
-        if matches!(self.waiting.front()?, Command::IsReady | Command::Go(_)) {
-            self.openings.prepare(&self.options, &mut self.out);
+        if needs_books(self.waiting.front()?) {
+            self.openings.prepare(&self.options, now, &mut self.out);
             self.openings.learning.advance(now, &mut self.out);
         }
         let since = *self.held_since.get_or_insert(now);
+        if self.awaits_books() && self.books_held_until().is_none_or(|until| now < until) {
+            return None;
+        }
         if let Some(until) = self.held_until() {
             if now < until {
                 return None;
@@ -181,6 +199,26 @@ impl Session {
         }
         self.held_since = None;
         self.waiting.pop_front()
+    }
+
+    fn awaits_books(&self) -> bool {
+        self.openings.loading_since.is_some()
+            && self.held_since.is_some()
+            && self.waiting.front().is_some_and(needs_books)
+    }
+
+    /// Commands wait for the books as long as the first `go` among them can. `None` is no limit.
+    fn books_held_until(&self) -> Option<Instant> {
+        let since = self.openings.loading_since?;
+        let go = self.waiting.iter().find_map(|command| if let Command::Go(go) = command { Some(go) } else { None });
+        match (go, self.closed) {
+            // A script's `quit` comes right after its `go`.
+            (Some(go), Some(closed)) if go.stopped => Some(closed + CLOSING),
+            (Some(go), _) if go.stopped || go.limits.infinite => Some(since + STOPPED_HOLD),
+            (Some(go), _) => Some(since + loading_limit(&go.limits)?),
+            (None, _) if !matches!(self.waiting.front()?, Command::IsReady) => None,
+            (None, closed) => least(Some(since + READY_HOLD), closed.map(|closed| closed + CLOSING)),
+        }
     }
 
     /// `uciok` waits for the delegate's options, and `readyok` for it to load and for the games of `Experience`.
@@ -205,9 +243,6 @@ impl Session {
 
     fn run(&mut self, command: Command, now: Instant) {
         let out = &mut self.out;
-        if matches!(command, Command::IsReady | Command::Go(_) | Command::Replay(_) | Command::GenFens(_)) {
-            self.openings.prepare(&self.options, out);
-        }
         match command {
             Command::Uci => self.introduce(),
             Command::IsReady => out.send(adapter::ready_ok()),
@@ -218,11 +253,11 @@ impl Session {
                 self.delegate.new_game();
             }
             Command::Position(game) => {
-                let game = game.and_then(|line| check_castling(line, self.options.castling()));
+                let game = game.and_then(|words| adapter::parse_position(&words, self.options.castling()));
                 self.game = game.inspect_err(|cause| out.say(format!("bad position: {cause}")));
             }
             Command::Go(go) => self.go(go, now),
-            Command::Replay(command) => match self.replayer.run(&self.openings.book, &command) {
+            Command::Replay(command) => match self.replayer.run(self.openings.book(), &command) {
                 Ok(lines) => {
                     for line in self.replayer.note.take().into_iter().chain(lines) {
                         out.say(line);
@@ -328,14 +363,11 @@ impl Session {
         }
         self.searches += 1;
         let request = Request { line, go, only, overhead: self.options.overhead, castling: self.options.castling() };
-        self.thinking = Some(Thinking::new(self.searches, request, answer, &self.delegate, now));
+        let started = self.clock_started.take().unwrap_or(now);
+        self.thinking = Some(Thinking::new(self.searches, request, answer, &self.delegate, started, now));
     }
 }
 
-/// The option counts when the command's turn comes, so this is no part of parsing it.
-fn check_castling(line: Line, mode: CastlingMode) -> Result<Line, String> {
-    if is_chess960(line.position()) {
-        allowed(line.start(), mode).map_err(|cause| format!("{cause}; set {}", options::CHESS960))?;
-    }
-    Ok(line)
+fn needs_books(command: &Command) -> bool {
+    matches!(command, Command::IsReady | Command::Go(_) | Command::Replay(_) | Command::GenFens(_))
 }

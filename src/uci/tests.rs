@@ -31,7 +31,8 @@ impl Rig {
     fn new(engine: Option<&str>) -> Rig {
         let library = tempfile::tempdir().unwrap();
         std::fs::write(library.path().join("Ope"), "e2e4e7e5g1f3,C40 Knight\n").unwrap();
-        let launch = Launch { library: Some(library.path().into()), books: Vec::new(), engine: engine.map(Into::into) };
+        let launch =
+            Launch { library: Some(library.path().into()), engine: engine.map(Into::into), ..Launch::default() };
         let mut rig = Rig {
             session: Session::new(launch),
             now: Instant::now(),
@@ -69,6 +70,10 @@ impl Rig {
                 )),
                 Effect::StartDelegate(id, _) => self.delegate = id,
                 Effect::TellDelegate(lines) => self.told.extend(lines.lines().map(str::to_owned)),
+                Effect::Load(mut shelf, wanted) => {
+                    let notes = shelf.load(&wanted);
+                    sequels.push(Event::Loaded(shelf, notes));
+                }
                 Effect::Exit => self.exited = true,
                 Effect::StopSearch | Effect::KillDelegate | Effect::Learn(..) | Effect::LogTo(_) => {}
             }

@@ -1,6 +1,5 @@
 //! One `go`, from its arrival to its one `bestmove`, whoever supplies that.
 
-use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use shakmaty::{CastlingMode, Move, Position};
@@ -11,12 +10,10 @@ use super::effect::{Effect, Effects};
 use super::options::CHESS960;
 use super::watchdog::{PING, Trust, Watchdog, least};
 use crate::chess::{Line, excerpt};
-use crate::engine::{Allowance, Task, search};
+use crate::engine::{Allowance, Task, quick_search};
 
 /// How long a search may go on once the input has ended.
 const LAST_WORDS: Duration = Duration::from_secs(1);
-/// Enough to put a score to a move that came without one.
-const SCORING_NODES: u64 = 2000;
 
 /// What a `go` asks.
 #[derive(Debug)]
@@ -81,6 +78,7 @@ impl Thinking {
         request: Request,
         answer: Option<Vec<Move>>,
         delegate: &Delegate,
+        started: Instant,
         now: Instant,
     ) -> Thinking {
         let thinker = match answer {
@@ -88,7 +86,7 @@ impl Thinking {
             None => Thinker::Waiting { watchdog: request.watchdog(delegate), failed_starts: delegate.failed_starts() },
         };
         let stopped = request.go.stopped.then_some(now);
-        Thinking { id, request, started: now, stopped, last_call: None, thinker }
+        Thinking { id, request, started, stopped, last_call: None, thinker }
     }
 
     pub(super) fn id(&self) -> u64 {
@@ -168,8 +166,9 @@ impl Thinking {
                     return delegate.fail(&format!("answered the illegal move `{}`", excerpt(&best)), now, out);
                 };
                 delegate.played_legally();
-                if !*has_scored {
-                    send_score(line, mv, *castling, out);
+                // Runners warn about a move that comes without a score.
+                if !*has_scored && let Some(iteration) = quick_search(line, mv) {
+                    out.send(adapter::search_info(&iteration, *castling));
                 }
                 let mut pv = vec![mv];
                 pv.extend(ponder.and_then(|word| adapter::parse_move(line.with(mv).position(), &word).ok()));
@@ -328,10 +327,4 @@ impl Thinking {
             Pulse::Pinged(pinged) => Some(pinged + PING),
         }
     }
-}
-
-/// Runners warn about a move that comes without a score.
-fn send_score(line: &Line, mv: Move, castling: CastlingMode, out: &mut Effects) {
-    let task = Task { line: line.clone(), moves: vec![mv], depth: Some(1), nodes: Some(SCORING_NODES), time: None };
-    search(&task, &AtomicBool::new(false), |iteration| out.send(adapter::search_info(iteration, castling)));
 }

@@ -56,7 +56,7 @@ pub(super) struct Watchdog {
 
 impl Watchdog {
     pub(super) fn new(limits: &Limits, side: Color, overhead: Duration, trust: Trust) -> Watchdog {
-        let clock = limits.clock(side).map(|clock| if clock < SHORTEST_CLOCK { AT_ONCE } else { clock });
+        let clock = limits.clock(side).map(believable);
         Watchdog { trust, clock, overhead, move_time: limits.move_time, is_bare: limits.is_bare() }
     }
 
@@ -113,6 +113,16 @@ impl Watchdog {
             Trust::Doubted => self.share(percent).map(|share| share * DOUBTED_SEARCH_PERCENT / 100),
         }
     }
+}
+
+fn believable(clock: Duration) -> Duration {
+    if clock < SHORTEST_CLOCK { AT_ONCE } else { clock }
+}
+
+/// How long a `go` waits for books that are still loading: a quarter of its time, whichever side is to move.
+pub(super) fn loading_limit(limits: &Limits) -> Option<Duration> {
+    let clocks = limits.clocks.iter().filter_map(|clock| clock.left).map(believable);
+    clocks.chain(limits.move_time).min().map(|time| time / 4)
 }
 
 /// The earlier of two limits, where `None` is no limit.

@@ -14,6 +14,7 @@ option name Pawn Value type spin default 100 min 1 max 200
 option name Book Type type combo default minimal var minimal var varied
 option name OwnBook type check default true
 option name SyzygyPath type string default <empty>
+option name MultiPV type spin default 3 min 1 max 9
 option name Ponder type check default false
 option name UCI_Chess960 type check default false"""
 
@@ -29,7 +30,7 @@ def hang():
 
 def search(fault, board):
     move = min(board.legal_moves, key=chess.Move.uci)
-    if fault == "crash":
+    if fault == "crash" or (fault == "allergic" and board.piece_at(chess.D4)):
         os._exit(3)
     if fault == "hang":
         hang()
@@ -39,6 +40,13 @@ def search(fault, board):
     while fault == "stalling" and Path("heard.log").read_text().count("go nodes") > 20 and not Path("go on").exists():
         time.sleep(0.01)
     if fault == "scoreless":
+        return move
+    if fault == "shallow":
+        say(f"info depth 1 score cp 300 nodes 6 pv {move}")
+        return move
+    if fault == "unstoppable":
+        say(f"info depth 1 score cp 30 nodes 6 pv {move}\ninfo nodes 9000000")
+        assert sys.stdin.readline() == "stop\n"
         return move
     say(f"info depth 9 seldepth 256 score cp +30 wdl 1 2 997  pv {move}")
     say("info depth 10 score cp 900 lowerbound")

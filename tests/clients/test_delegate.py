@@ -143,3 +143,18 @@ def test_no_child_outlives_us(ending):
             gui.process.send_signal(signal.SIGTERM)
         gui.process.wait(PATIENCE)
     assert not [pid for pid in lives() if Path(f"/proc/{pid}").exists()]
+
+
+def test_stockfish_with_a_mate_in_sight_is_no_flood():
+    with Gui("--engine", find("stockfish"), "--engine-option", "MultiPV=100") as gui:
+        for _ in range(7):
+            lines = gui.ask("position fen k7/8/1K5Q/2Q5/5Q2/8/1R4R1/8 w - - 0 1\ngo depth 245", "bestmove")
+            assert len(lines) > 20_000
+            assert not any("built-in" in line for line in lines)
+
+
+def test_each_game_gives_an_engine_that_has_failed_too_often_another_start():
+    with Gui("--engine", scripted("crash", 6)) as gui:
+        search = "position startpos moves h2h4 a7a5 h4h5 a5a4\ngo depth 1"
+        assert any("too often" in line for _ in range(6) for line in gui.ask(search, "bestmove"))
+        assert "seldepth 256" in "".join(gui.ask(f"ucinewgame\n{search}", "bestmove"))

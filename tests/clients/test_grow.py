@@ -177,3 +177,57 @@ def test_memory_to_probe_does_not_grow_with_the_book():
         assert engine.play(chess.Board(), chess.engine.Limit(depth=1), info=chess.engine.INFO_ALL).info["depth"] == 0
         with open(f"/proc/{engine.transport.get_pid()}/io") as counters:
             assert int(counters.readline().split()[1]) < 1 << 20
+
+
+def test_an_engine_that_ignores_nodes_spoils_no_other_engines_work():
+    build()
+    grow("--positions", 5)
+    before = evaluations()
+    ran = tabiya("grow", "book.tbk", "--engine", find("ethereal-chess"), "--nodes", 900_000)
+    assert "evaluated by Stockfish" in ran.stderr
+    assert "far short" in ran.stderr
+    shallow = [search for search in evaluations().values() if search["engine"].startswith("Ethereal")]
+    assert shallow
+    assert all(search["nodes"] < 10_000 for search in shallow)
+    assert before.items() <= evaluations().items()
+    assert tabiya("grow", "book.tbk", "--engine", find("ethereal-chess")).stderr.count("\n0 searches") == 1
+    grow("--nodes", 2000)
+    assert all(search["engine"].startswith("Stockfish") for search in evaluations().values())
+
+
+def test_another_engines_whole_searches_are_replaced_only_on_request():
+    build()
+    grow()
+    before = evaluations()
+    tabiya("grow", "book.tbk", "--engine", scripted(), "--nodes", 10**9)
+    assert before.items() <= evaluations().items()
+    tabiya("grow", "book.tbk", "--engine", scripted(), "--replace-evaluations")
+    assert {search["engine"] for search in evaluations().values()} == {"Scripted"}
+
+
+def test_a_position_that_always_crashes_the_engine_stops_no_run():
+    games = "1. e4 e5 1-0\n\n1. d4 1-0\n"
+    tabiya("build", "-", "--min-games", 1, "-o", "book.tbk", input=games)
+    for _ in range(2):
+        ran = tabiya("grow", "book.tbk", "--engine", scripted("allergic", 1000), "--threads", 1)
+        assert "that position is left without an evaluation" in ran.stderr
+        assert moves("")["e4"]["eval"] is not None
+    assert "working UCI engine" in tabiya("grow", "book.tbk", "--engine", scripted("crash", 1000), status=65).stderr
+
+
+def test_an_engine_that_does_not_stop_is_stopped():
+    build()
+    tabiya("grow", "book.tbk", "--engine", scripted("unstoppable", 1000), "--positions", 3)
+    assert [search["nodes"] for search in evaluations().values()] == [9_000_000] * 3
+
+
+def test_engine_options_reach_the_engine_and_multipv_is_ours():
+    build()
+    Path("net.pb").touch()
+    options = ["--engine-option", "hash=8", "--engine-option", "SyzygyPath=net.pb", "--engine-option", "MultiPV=5"]
+    tabiya("grow", "book.tbk", "--engine", scripted(), "--positions", 1, "--threads", 1, *options)
+    told = [line.removeprefix("setoption name ") for line in heard()]
+    assert {"Hash value 8", f"SyzygyPath value {Path('net.pb').absolute()}"} <= set(told)
+    assert [line for line in told if line.startswith("MultiPV")][-1] == "MultiPV value 1"
+    ran = tabiya("grow", "book.tbk", "--engine", scripted(), "--engine-option", "Weights=x", status=2)
+    assert "no option `Weights`" in ran.stderr

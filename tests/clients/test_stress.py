@@ -47,9 +47,9 @@ def test_a_kill_leaves_the_old_file_or_the_new(how):
                 time.sleep(rng.uniform(0, 1.2 * duration))
                 process.send_signal(how)
             assert target.read_bytes() in (old, new)
-            # A .tbk's journal stays for the next run. Only SIGKILL, in the instant between naming a file and
-            # renaming it, can leave a hidden copy. The next write removes both.
-            left = (set(files()) ^ names) - {Path("lines/book.tbk.journal")}
+            # Only SIGKILL can leave a hidden file: a lock, or a copy that was about to be renamed. The next write
+            # removes both.
+            left = set(files()) ^ names
             assert all(how == signal.SIGKILL and path.name.startswith(".") for path in left)
         target.write_bytes(old)
         tabiya(*command)

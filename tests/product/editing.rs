@@ -113,6 +113,7 @@ fn every_form_gives_back_the_same_shares() {
             sandbox.ok(&format!("export --book {source} -o {copy}"));
             sandbox.ok(&format!("diff {source} {copy}"));
         }
+        std::fs::remove_file(sandbox.path("copy.tbk")).unwrap();
         sandbox.ok("build copy.pgn --repertoire both -o built.bin");
         sandbox.ok(&format!("diff {source} built.bin"));
     }

@@ -1,6 +1,6 @@
 //! Books that learn from finished games.
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, best_move};
 
 /// White chooses at move 1 and at move 2, and move 3 is forced.
 const BOOK: &str =
@@ -38,9 +38,48 @@ fn blame_moves_up_once_every_alternative_has_lost() {
 
 #[test]
 fn losses_that_say_nothing_of_the_opening_change_little() {
-    for tags in ["[WhiteElo \"1100\"]\n[BlackElo \"2400\"]\n", "[Termination \"abandoned\"]\n"] {
-        assert!(share(&with_games(&format!("{tags}{LOSS}").repeat(12)), "e4 e5", "f4") > 0.89);
+    assert!(share(&with_games(&format!("[WhiteElo \"1100\"]\n[BlackElo \"2400\"]\n{LOSS}")), "e4 e5", "f4") > 0.89);
+    for ending in ["abandoned", "time forfeit", "Time forfeit", "rival won on time"] {
+        assert_eq!(share(&with_games(&format!("[Termination \"{ending}\"]\n{LOSS}").repeat(12)), "e4 e5", "f4"), 0.9);
     }
+    let without_tag = LOSS.replace("Qh4+", "Qh4+ {White loses on time}");
+    assert_eq!(share(&with_games(&without_tag.repeat(12)), "e4 e5", "f4"), 0.9);
+}
+
+#[test]
+fn no_line_is_lost_more_than_twice_to_an_opponent_who_never_varies() {
+    for policy in ["weighted", "best", "uniform", "strongest"] {
+        for rating in [2000, 2400] {
+            let sandbox = Sandbox::new();
+            let mut rival = sandbox.engine("");
+            rival.set("BookPolicy", "best");
+            let mut engine = sandbox.engine("");
+            engine.set("BookPolicy", policy);
+            engine.set("Experience", "lost.pgn");
+            let mut games: Vec<String> = Vec::new();
+            for _ in 0..16 {
+                engine.ask("ucinewgame\nisready", "readyok");
+                let mut moves = String::new();
+                for player in [0, 1].into_iter().cycle() {
+                    let answer = if player == 0 { rival.answer(&moves) } else { engine.answer(&moves) };
+                    if !answer.contains("info string book") {
+                        break;
+                    }
+                    moves += &format!(" {}", best_move(&answer));
+                }
+                games.push(format!("[WhiteElo \"{rating}\"]\n[BlackElo \"2000\"]\n\n{moves} 1-0\n\n"));
+                sandbox.write("lost.pgn", games.concat());
+            }
+            let most = games.iter().map(|game| games.iter().filter(|other| *other == game).count()).max();
+            assert!(most <= Some(2), "{policy}, {rating}: {most:?}");
+        }
+    }
+}
+
+#[test]
+fn a_move_that_has_done_well_against_other_replies_stays() {
+    let games = "1. d4 d5 1-0\n\n".repeat(5) + &"1. d4 h5 0-1\n\n".repeat(2);
+    assert!(share(&with_games(&games), "", "d4") > 0.5);
 }
 
 #[test]

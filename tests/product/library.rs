@@ -39,8 +39,7 @@ fn a_faulty_row_is_reported_and_the_rest_load() {
         b"e2e4e7e5,Caf\xe9\ne2e4e7e5g1f3b8c6f1c4f8c50-0 0-0 d2d3,a sample line\ne2e4e7e5f2f4,last\n",
     );
     sandbox.fails("check lines", 1, "Ope:2: ply 8: `O-O` is illegal");
-    sandbox.fails("check lines", 1, "Ope:1: the name has bytes that are not UTF-8");
-    assert_eq!(sandbox.names("--library lines").len(), 3);
+    assert_eq!(sandbox.names("--library lines"), ["Café", "a sample line", "last"]);
     assert!(sandbox.pipe("replay sample --library lines", "last").out.contains("ply 7/7: 4. O-O"));
     assert_eq!(sandbox.weights("--library lines --moves 'e4 e5 Nf3 Nc6 Bc4 Bc5 O-O'"), "");
     sandbox.fails("list --library nowhere", 66, "nowhere");

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::inputs::{bzip2, tar};
 use crate::sandbox::Sandbox;
 
 const FRENCH: &str = "rnbqkbnr/ppp2ppp/4p3/3p4/3PP3/8/PPP2PPP/RNBQKBNR w KQkq -";
@@ -105,4 +106,77 @@ fn a_report_says_that_it_leaves_out_another_match() {
     sandbox.write("two.pgn", game("A", "B") + &game("B", "A") + &game("C", "D"));
     let ran = sandbox.run("report two.pgn");
     assert!(ran.out.contains("A against B: 2 games") && ran.err.contains("1 game of other players"), "{ran:?}");
+}
+
+fn report(games: &[String]) -> serde_json::Value {
+    let sandbox = Sandbox::new();
+    sandbox.write("match.pgn", games.concat());
+    sandbox.json("report match.pgn")
+}
+
+#[test]
+fn games_without_marks_are_a_pair_only_if_they_start_alike() {
+    let alike = ["e4 e6 d4 d5 e5", "e4 e6 d3 d5 Nd2", "e4 e6 d3 d5 Qe2", "e4 e6 d4 d5 Nc3"];
+    let games = |moves: [&str; 4]| {
+        let results = [("new", "1-0"), ("new", "0-1"), ("old", "1-0"), ("old", "0-1")];
+        Vec::from_iter(moves.iter().zip(results).map(|(moves, (white, result))| game(1, white, moves, result)))
+    };
+    assert_eq!(report(&games(alike))["pairs"], json!([1, 0, 0, 0, 1]));
+    assert_eq!(report(&games(["e4 e6", "c4 e5", "e4 c5", "d4 f5"]))["unpaired"], 4);
+    let marked = [
+        "e4 e6 {End of opening} d4",
+        "e4 e6 d4 {End of opening} d5",
+        "e4 e6 d4 {End of opening} c5",
+        "e4 e6 {End of opening} d4 d5",
+    ];
+    assert_eq!(report(&games(marked))["pairs"], json!([1, 0, 0, 0, 1]));
+}
+
+#[test]
+fn one_chance_pair_does_not_stand_for_a_match() {
+    let mut games =
+        Vec::from_iter(["a3", "b3", "c3", "d3"].map(|mv| game(1, "new", &format!("1. {mv} {{book}}"), "1-0")));
+    games.extend([game(2, "old", "1. a3 {book}", "1-0"), game(3, "old", "1. h3 {book}", "1/2-1/2")]);
+    let found = report(&games);
+    // 4.5 of 6 points.
+    assert!((found["elo"].as_f64().unwrap() - 400.0 * 3f64.log10()).abs() < 1e-6 && found["margin"] != 0.0, "{found}");
+}
+
+#[test]
+fn a_game_that_a_resumed_match_plays_again_counts_once_in_its_own_file() {
+    let opening = "1. c4 {book} c5 {book}";
+    let games = [game(1, "new", opening, "0-1"), game(1, "new", opening, "1-0"), game(1, "old", opening, "1/2-1/2")];
+    let found = report(&games);
+    assert_eq!(json!([found["games"], found["pairs"]]), json!([2, [0, 0, 0, 1, 0]]));
+    let member = bzip2(games[1..].concat().as_bytes());
+    let sandbox = Sandbox::new();
+    sandbox.write("test.pgn.tar", tar(&[("1.pgn.bz2", &member), ("2.pgn.bz2", &member)]));
+    assert_eq!(sandbox.json("report test.pgn.tar")["pairs"], json!([0, 0, 0, 2, 0]));
+}
+
+#[test]
+fn a_gauntlet_is_its_heros() {
+    let games = [game(1, "old", "1. e4", "0-1"), game(1, "new", "1. e4", "1-0").replace("old", "third")];
+    assert_eq!(json!([report(&games)["player"], report(&games)["wins"]]), json!(["new", 2]));
+}
+
+#[test]
+fn a_report_shows_forfeits_and_what_judges_a_suite() {
+    let sandbox = Sandbox::new();
+    let games = [
+        game(1, "new", "[Termination \"time forfeit\"]\n1. e4 {book}", "1-0"),
+        game(1, "old", "[Termination \"abandoned\"]\n1. e4 {book}", "1-0"),
+        game(2, "new", "1. d4 {book}", "1/2-1/2"),
+        game(2, "old", "1. d4 {book}", "1/2-1/2"),
+    ];
+    sandbox.write("match.pgn", games.concat());
+    let out = sandbox.ok("report match.pgn");
+    for part in [
+        "White scored 75%; of the tied pairs, 1 DD and 1 WL",
+        "1 game was lost on time, 0 of them by new",
+        "(abandoned), 1 of them by new",
+        "too few pairs for a margin",
+    ] {
+        assert!(out.contains(part), "{part}: {out}");
+    }
 }

@@ -6,8 +6,6 @@ use crate::sandbox::Sandbox;
 
 const EVERYDAY_NAMES: &str = include_str!("../fixtures/names.tsv");
 const OPENINGS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/openings");
-/// A row may run on a little past the position that players know by its name.
-const MAX_EXTRA_PLIES: usize = 4;
 
 /// The pieces and the side to move, which transpositions share.
 fn placement(position: &Position) -> String {
@@ -19,7 +17,7 @@ fn fault(book: &Book, name: &str, moves: &str) -> Option<String> {
     let expected = placement(&Position::from_moves(moves).unwrap());
     let Ok(mut replay) = book.replay(name) else { return Some(format!("{name}: no match")) };
     while placement(&replay.position()) != expected && replay.forward() {}
-    let is_right = placement(&replay.position()) == expected && replay.moves().len() - replay.ply() <= MAX_EXTRA_PLIES;
+    let is_right = placement(&replay.position()) == expected && !replay.forward();
     (!is_right).then(|| format!("{name}: {:?} {}", replay.opening().name, replay.moves().join(" ")))
 }
 

@@ -130,11 +130,11 @@ fn review_finds_who_left_and_where() {
 #[test]
 fn review_says_when_it_cannot_tell_whose_games_they_are() {
     let sandbox = with_french();
-    for (players, warning) in
-        [([["me", "a"], ["me", "b"]], "never has Black"), ([["a", "b"], ["b", "a"]], "both colours")]
+    for (players, status, message) in
+        [([["me", "a"], ["me", "b"]], 1, "Black in 0 games"), ([["a", "b"], ["b", "a"]], 0, "Black left with")]
     {
         sandbox.write("games.pgn", players.map(|[white, black]| game(white, black, "1. e4 c5")).concat());
-        sandbox.fails("review french.pgn games.pgn --color black", 0, warning);
+        sandbox.fails("review french.pgn games.pgn --color black", status, message);
     }
 }
 

@@ -35,8 +35,7 @@ fn an_output_never_replaces_an_input_or_a_file_of_another_kind() {
         for output in output.split(' ') {
             let before = sandbox.read(output);
             let ran = sandbox.run(&format!("{command} -o {output}"));
-            let is_refused = ran.err.contains("would be overwritten") || ran.err.contains("the right extension");
-            assert!(ran.status == 2 && is_refused, "{command} -o {output}: {ran:?}");
+            assert!(ran.status == 2 && ran.err.contains("would be overwritten"), "{command} -o {output}: {ran:?}");
             assert!(sandbox.read(output) == before, "{command} -o {output}");
         }
     }

@@ -104,7 +104,7 @@ mod tests {
     use shakmaty::{ByColor, Square};
 
     use super::*;
-    use crate::chess::{chess960_start, read_any_fen, seeded};
+    use crate::chess::{chess960_start, read_fen_in, seeded};
 
     const WORD_STARTS: [&str; 17] =
         ["", "Px", "ax", "dx", "ex", "N", "Nx", "Nb", "B", "Bx", "R", "Rx", "R1", "Q", "Qx", "K", "Kx"];
@@ -122,7 +122,8 @@ mod tests {
 
     fn starts() -> impl Strategy<Value = Chess> {
         let chess960 = (0..960u32, 0..960u32).prop_map(|(white, black)| chess960_start(ByColor { white, black }));
-        let listed = prop::sample::select(&STARTS[..]).prop_map(|fen| read_any_fen(fen).unwrap());
+        let listed = prop::sample::select(&STARTS[..])
+            .prop_map(|fen| read_fen_in(fen, shakmaty::CastlingMode::Chess960).unwrap());
         prop_oneof![1 => Just(Chess::default()), 1 => chess960, 4 => listed]
     }
 

@@ -1,5 +1,6 @@
 //! One game: its tags, where its moves are, and messages that say where a fault is.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use memchr::{memchr, memmem};
@@ -11,8 +12,7 @@ use super::numbering::Numbering;
 use super::result::result;
 use super::scanner::{End, Span};
 use super::tags::name_bit;
-use crate::chess::{Outcome, is_chess960, read_any_fen};
-use crate::format::encoding;
+use crate::chess::{Outcome, is_chess960, read_fen_in};
 
 pub(super) const UNCLOSED: &str = "a variation opens with `(` and is never closed";
 pub(super) const UNOPENED: &str = "a `)` closes no variation";
@@ -67,6 +67,16 @@ impl<'a> Game<'a> {
         self.span.line == 1 && self.span.bytes.start == 0
     }
 
+    /// The file, or the member of an archive, that it stands in.
+    pub(crate) fn source(&self) -> &'a str {
+        &self.batch.source
+    }
+
+    /// A tag's value or a comment, in the encoding of its file.
+    pub(super) fn decode<'b>(&self, bytes: &'b [u8]) -> Cow<'b, str> {
+        self.batch.encoding.decode_without_bom_handling(bytes).0
+    }
+
     /// The game as it was written.
     pub(crate) fn bytes(&self) -> &'a [u8] {
         &self.batch.bytes[self.span.bytes.clone()]
@@ -98,7 +108,7 @@ impl<'a> Game<'a> {
     #[inline]
     pub(crate) fn tag(&self, name: &str) -> Option<String> {
         let value = self.raw_tag(name).filter(|value| !matches!(*value, b"" | b"?" | b"-"))?;
-        let text = encoding::decode(value);
+        let text = self.decode(value);
         let parts: Vec<String> = text.split(r"\\").map(|part| part.replace(r#"\""#, "\"")).collect();
         Some(parts.join(r"\"))
     }
@@ -155,19 +165,20 @@ impl<'a> Game<'a> {
     /// The start of a game of one variant. Its `Variant` tag tells which, or else its castling rights.
     pub(crate) fn start_in(&self, mode: CastlingMode) -> Result<Chess, Unplayable> {
         let variant = self.variant()?;
-        let start = self.start_of(variant)?;
+        let start = self.start_of(variant, mode)?;
         let is_random = variant.is_chess960() || is_chess960(&start);
         if is_random == mode.is_chess960() { Ok(start) } else { Err(Unplayable::Variant) }
     }
 
     /// The start of a game of standard chess or Chess960.
     pub(crate) fn any_start(&self) -> Result<Chess, Unplayable> {
-        self.start_of(self.variant()?)
+        self.start_of(self.variant()?, CastlingMode::Standard)
     }
 
-    fn start_of(&self, variant: CastlingMode) -> Result<Chess, Unplayable> {
+    fn start_of(&self, variant: CastlingMode, expected: CastlingMode) -> Result<Chess, Unplayable> {
         let Some(fen) = self.tag("FEN") else { return Ok(Chess::default()) };
-        let start = read_any_fen(&fen).map_err(|cause| Unplayable::Fen(self.message(&cause)))?;
+        let mode = if variant.is_chess960() { variant } else { expected };
+        let start = read_fen_in(&fen, mode).map_err(|cause| Unplayable::Fen(self.message(&cause)))?;
         // Some starts of Chess960 have the kings and rooks where standard chess has them.
         let setup = variant.is_chess960().then(|| start.to_setup(EnPassantMode::Always));
         Ok(setup.and_then(|setup| setup.position(CastlingMode::Chess960).ok()).unwrap_or(start))

@@ -6,7 +6,7 @@ use shakmaty::Chess;
 
 use super::comment;
 use super::result::result;
-use crate::chess::{Mark, MoveError, excerpt, is_annotation, read_move};
+use crate::chess::{Mark, MoveError, excerpt, is_annotation, is_null_move, read_move};
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Token<'a> {
@@ -179,9 +179,9 @@ impl<'a> Lexer<'a> {
 
     fn worded(&mut self) -> Token<'a> {
         match self.word() {
-            b"--" | b"Z0" | b"0000" | b"@@@@" | b"null" => Token::Null,
             b"N" => Token::Novelty,
             word @ [b'a'..=b'h' | b'A'..=b'Z', b'a'..=b'h' | b'1'..=b'8' | b'x', ..] => Token::Move(word),
+            word if is_null_move(&String::from_utf8_lossy(word)) => Token::Null,
             word if is_annotation(&String::from_utf8_lossy(word)) => {
                 Mark::written_in(word).map_or(Token::Sign, Token::Mark)
             }

@@ -16,19 +16,36 @@ impl Game<'_> {
         (line, fault)
     }
 
-    /// The first moves, which a match runner has marked `{book}` since it took them from a suite.
+    /// The first moves, which a match runner took from a suite. Most mark each `{book}`, and Banksia the last.
     pub(crate) fn book_plies(&self) -> usize {
         let mut plies = 0;
         let mut marked = 0;
         for token in outside_variations(self.lexer()) {
             match token {
-                Token::Move(_) if plies > marked => break,
+                Token::Move(_) if plies > marked && marked > 0 => break,
                 Token::Move(_) => plies += 1,
-                Token::Comment(text) if text.trim_ascii_start().starts_with(b"book") => marked = plies,
+                Token::Comment(text) if has_words(text, "end of opening") => return plies,
+                Token::Comment(text) if text.trim_ascii_start().starts_with(b"book") && plies == marked + 1 => {
+                    marked = plies;
+                }
                 _ => {}
             }
         }
         marked
+    }
+
+    /// Whether it has variations or comments that Tabiya did not write.
+    pub(crate) fn is_annotated(&self) -> bool {
+        for token in self.introduction().chain(self.lexer()) {
+            match token {
+                Token::Comment(text) if text.starts_with(EVAL.as_bytes()) => {}
+                // An exported tree has a weight after its first move.
+                Token::Comment(text) => return !text.starts_with(b"weight "),
+                Token::Open => return true,
+                _ => {}
+            }
+        }
+        false
     }
 
     pub(crate) fn has_variations(&self) -> bool {
@@ -47,6 +64,10 @@ impl Game<'_> {
         }
         last
     }
+}
+
+fn has_words(comment: &[u8], words: &str) -> bool {
+    comment.windows(words.len()).any(|part| part.eq_ignore_ascii_case(words.as_bytes()))
 }
 
 fn outside_variations(lexer: Lexer<'_>) -> impl Iterator<Item = Token<'_>> {

@@ -3,17 +3,22 @@
 
 use std::io::{ErrorKind, Read};
 
+use encoding_rs::{Encoding, UTF_8};
+
 use super::lexer::count_lines;
 use super::limits::{LOOKAHEAD, MAX_GAME};
 use super::scanner::{End, Scanner, Span};
 use super::tags::Tag;
 use crate::error::{Error, Result};
+use crate::format::text;
 
 const BATCH: usize = 256 << 10;
 
 /// Whole games from one text. Their spans cover every byte.
 pub(crate) struct Batch {
     pub(super) source: String,
+    /// Of the whole text.
+    pub(super) encoding: &'static Encoding,
     pub(super) bytes: Vec<u8>,
     pub(super) spans: Vec<Span>,
     pub(super) tags: Vec<Tag>,
@@ -40,6 +45,7 @@ pub(crate) fn split(
 ) -> Result<()> {
     let mut bytes = Vec::new();
     let mut line = 1;
+    let mut encoding = None;
     loop {
         let supply = fill(&mut bytes, source, input, truncation)?;
         let mut scanner = Scanner::new(&bytes);
@@ -69,7 +75,12 @@ pub(crate) fn split(
         let tags = scanner.tags;
         if done > 0 {
             let rest = bytes.split_off(done);
-            deliver(Batch { source: source.to_owned(), bytes: std::mem::replace(&mut bytes, rest), spans, tags })?;
+            let bytes = std::mem::replace(&mut bytes, rest);
+            // A text of any size is a stream, so its first stretch that is not ASCII speaks for it.
+            if encoding.is_none() && !bytes.is_ascii() {
+                encoding = Some(text::encoding_of(&bytes));
+            }
+            deliver(Batch { source: source.to_owned(), encoding: encoding.unwrap_or(UTF_8), bytes, spans, tags })?;
         }
         if supply != Supply::More {
             return Ok(());

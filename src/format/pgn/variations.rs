@@ -9,7 +9,6 @@ use super::limits::MAX_PLIES;
 use super::numbering::Numbering;
 use crate::chess::{Annotation, Mark, Tree, after, excerpt, read_move};
 use crate::error;
-use crate::format::encoding;
 
 /// A broken game says no more than this, however many variations it has.
 const MAX_FAULTS: usize = 100;
@@ -265,7 +264,7 @@ impl<'a> TreeReader<'a> {
     }
 
     fn comment(&mut self, bytes: &[u8]) {
-        let text = encoding::decode(bytes);
+        let text = self.game.decode(bytes);
         match self.last_annotation() {
             Some(annotation) => annotation.add_comment(&text),
             None => self.branch.introduction.add_comment(&text),

@@ -1,8 +1,6 @@
 //! The parts of the file round the records: the header, the index and the notes.
 
-use std::sync::Arc;
-
-use crate::chess::{Key, printable};
+use crate::chess::{Engine, Key, printable};
 
 /// As in PNG, the first byte is not ASCII, and the line ends show a transfer in text mode.
 pub(crate) const MAGIC: [u8; 8] = *b"\x89TBK\r\n\x1a\n";
@@ -117,30 +115,38 @@ pub(crate) struct Notes {
     pub(crate) min_games: Option<u64>,
     /// The nodes for each search in the last run that evaluated it.
     pub(crate) nodes: Option<u64>,
+    /// Its fixed weights are all the work of `merge`, and none was set by hand.
+    pub(crate) is_fixed_by_merge: bool,
 }
 
 impl Notes {
     /// Also returns the engines, which records refer to by number.
-    pub(super) fn read(text: &str) -> (Notes, Vec<Arc<str>>) {
+    pub(super) fn read(text: &str) -> (Notes, Vec<Engine>) {
         let mut notes = Notes::default();
-        let mut engines = Vec::new();
+        let mut engines: Vec<Engine> = Vec::new();
         for (name, value) in text.lines().filter_map(|line| line.split_once(' ')) {
             match name {
                 "source" => notes.sources.push(printable(value).into_owned()),
                 "min-games" => notes.min_games = value.parse().ok(),
                 "nodes" => notes.nodes = value.parse().ok(),
-                "engine" => engines.push(printable(value).into()),
+                "fixed-by" => notes.is_fixed_by_merge = value == "merge",
+                "engine" => engines.push(Engine::from(&*printable(value))),
+                "asked" if let Some(engine) = engines.last_mut() => engine.asked = value.parse().ok(),
                 _ => {}
             }
         }
         (notes, engines)
     }
 
-    pub(super) fn write(&self, engines: &[Arc<str>]) -> String {
-        let sources = self.sources.iter().map(|source| format!("source {}\n", printable(source)));
-        let min_games = self.min_games.map(|games| format!("min-games {games}\n"));
-        let nodes = self.nodes.map(|nodes| format!("nodes {nodes}\n"));
-        let engines = engines.iter().map(|engine| format!("engine {}\n", printable(engine)));
-        sources.chain(min_games).chain(nodes).chain(engines).collect()
+    pub(super) fn write(&self, engines: &[Engine]) -> String {
+        let mut lines = Vec::from_iter(self.sources.iter().map(|source| format!("source {}\n", printable(source))));
+        lines.extend(self.min_games.map(|games| format!("min-games {games}\n")));
+        lines.extend(self.nodes.map(|nodes| format!("nodes {nodes}\n")));
+        lines.extend(self.is_fixed_by_merge.then(|| "fixed-by merge\n".into()));
+        for engine in engines {
+            lines.push(format!("engine {}\n", printable(&engine.name)));
+            lines.extend(engine.asked.map(|nodes| format!("asked {nodes}\n")));
+        }
+        lines.concat()
     }
 }

@@ -3,11 +3,10 @@
 use std::borrow::Cow;
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
-use std::sync::Arc;
 
 use super::layout::{HEADER, Header, INDEX_ENTRY, IndexEntry, MAX_BLOCK, Notes, Totals, VERSION, checksum};
 use super::record::Decoder;
-use crate::chess::Key;
+use crate::chess::{Engine, Key};
 use crate::error::{Error, Result};
 use crate::format::packed::Record;
 use crate::format::search::Sorted;
@@ -21,7 +20,7 @@ pub(crate) struct Reader {
     stored: Stored,
     header: Header,
     notes: Notes,
-    engines: Vec<Arc<str>>,
+    engines: Vec<Engine>,
 }
 
 struct Block<'a> {
@@ -126,6 +125,11 @@ impl Reader {
             Ok(records) => records.into_iter().map(Ok).collect(),
             Err(error) => vec![Err(error)],
         })
+    }
+
+    /// As [`Reader::all`], without the blocks that are damaged.
+    pub(crate) fn into_sound_records(self) -> impl Iterator<Item = (Key, Record)> {
+        (0..self.header.blocks()).flat_map(move |number| self.records(number).unwrap_or_default())
     }
 
     fn records(&self, number: u64) -> Result<Vec<(Key, Record)>> {

@@ -1,8 +1,8 @@
 //! One position's facts as bytes.
 
-use std::sync::Arc;
-
-use crate::chess::{Annotation, Edge, Edit, Evaluation, Key, Label, Mark, Name, Results, Score, Value, printable};
+use crate::chess::{
+    Annotation, Edge, Edit, Engine, Evaluation, Key, Label, Mark, Name, Results, Score, Value, printable,
+};
 use crate::format::packed::{Packed, Record};
 
 // What a record holds, before its moves.
@@ -37,7 +37,7 @@ const NO_MOVE: Packed = Packed(0);
 pub(super) struct Encoder<'a> {
     pub(super) bytes: &'a mut Vec<u8>,
     /// Grows as new names are met.
-    pub(super) engines: &'a mut Vec<Arc<str>>,
+    pub(super) engines: &'a mut Vec<Engine>,
 }
 
 fn flag(is_set: bool, flag: u64) -> u64 {
@@ -145,7 +145,7 @@ impl Encoder<'_> {
 /// Each method answers `None` where the bytes are not what the format allows.
 pub(super) struct Decoder<'a> {
     pub(super) bytes: &'a [u8],
-    pub(super) engines: &'a [Arc<str>],
+    pub(super) engines: &'a [Engine],
 }
 
 impl<'a> Decoder<'a> {

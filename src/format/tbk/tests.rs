@@ -4,8 +4,9 @@ use std::path::Path;
 use proptest::prelude::*;
 
 use super::*;
-use crate::chess::{Annotation, Edge, Edit, Evaluation, Key, Label, Mark, Name, Results, Score, Value, seeded};
+use crate::chess::{Annotation, Edge, Edit, Engine, Evaluation, Key, Label, Mark, Name, Results, Score, Value, seeded};
 use crate::error::Result;
+use crate::format::output::Output;
 use crate::format::packed::{Packed, Record};
 use crate::format::stored::Stored;
 
@@ -15,12 +16,14 @@ fn value() -> impl Strategy<Value = Value> {
 }
 
 fn search() -> impl Strategy<Value = Evaluation<Packed>> {
-    (value(), prop::option::of(1u16..9), "Fish [12]|").prop_map(|(value, best, engine)| Evaluation {
-        score: value.score,
-        best: best.map(Packed),
-        nodes: value.nodes,
-        engine: engine.into(),
-    })
+    (value(), prop::option::of(1u16..9), "Fish [12]", prop::option::of(1u64..3)).prop_map(
+        |(value, best, engine, asked)| Evaluation {
+            score: value.score,
+            best: best.map(Packed),
+            nodes: value.nodes,
+            engine: Engine { name: engine.into(), asked },
+        },
+    )
 }
 
 fn edge() -> impl Strategy<Value = Edge<Packed>> {
@@ -63,11 +66,11 @@ fn book(most: usize) -> impl Strategy<Value = BTreeMap<Key, Record>> {
 }
 
 fn write(path: &Path, book: &BTreeMap<Key, Record>, notes: &Notes) -> Result<()> {
-    let mut writer = Writer::create(path)?;
+    let mut writer = Writer::new(Output::new(path)?)?;
     for (&key, record) in book {
         writer.position(key, &mut record.clone())?;
     }
-    writer.finish(notes)
+    writer.finish(notes)?.commit()
 }
 
 proptest! {
@@ -77,7 +80,7 @@ proptest! {
     fn what_is_written_is_found(book in book(1500)) {
         let folder = tempfile::tempdir()?;
         let path = folder.path().join("book.tbk");
-        let notes = Notes { sources: vec!["a b.pgn".into()], min_games: Some(3), nodes: Some(7) };
+        let notes = Notes { sources: vec!["a b.pgn".into()], min_games: Some(3), nodes: Some(7), is_fixed_by_merge: true };
         write(&path, &book, &notes)?;
         let reader = Reader::open(Stored::open(&path)?)?;
         prop_assert_eq!(reader.notes(), &notes);

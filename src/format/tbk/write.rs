@@ -1,11 +1,8 @@
 //! Writes a book as a stream, so that its size does not matter.
 
-use std::path::Path;
-use std::sync::Arc;
-
 use super::layout::{HEADER, Header, INDEX_ENTRY, IndexEntry, MAX_BLOCK, MAX_NOTES, Notes, Totals, checksum};
 use super::record::Encoder;
-use crate::chess::{Edge, Key};
+use crate::chess::{Edge, Engine, Key};
 use crate::error::{Error, Result};
 use crate::format::output::Output;
 use crate::format::packed::{Packed, Record};
@@ -13,28 +10,25 @@ use crate::format::packed::{Packed, Record};
 /// A block ends with the record that takes it past this. A look-up reads and checks one block.
 const BLOCK: usize = 768;
 
-pub(crate) struct Writer<'a> {
-    path: &'a Path,
-    output: Output<'a>,
+pub(crate) struct Writer {
+    output: Output,
     /// Gathered apart, and appended at the end.
-    index: Output<'a>,
+    index: Output,
     blocks: u64,
     block: Vec<u8>,
     block_key: Key,
     block_offset: u64,
     body: Vec<u8>,
-    engines: Vec<Arc<str>>,
+    engines: Vec<Engine>,
     totals: Totals,
 }
 
-impl<'a> Writer<'a> {
-    pub(crate) fn create(path: &'a Path) -> Result<Writer<'a>> {
-        let mut output = Output::new(path)?;
+impl Writer {
+    pub(crate) fn new(mut output: Output) -> Result<Writer> {
         output.write(&[0; HEADER])?;
         Ok(Writer {
-            path,
+            index: output.sibling()?,
             output,
-            index: Output::new(path)?,
             blocks: 0,
             block: Vec::new(),
             block_key: Key(0),
@@ -62,7 +56,7 @@ impl<'a> Writer<'a> {
         self.block.extend(&self.body);
         if self.block.len() as u64 > MAX_BLOCK {
             let cause = format!("a position's comments are over the limit of {} MiB; shorten them", MAX_BLOCK >> 20);
-            return Err(Error::data(self.path, cause));
+            return Err(Error::data(self.output.path(), cause));
         }
         self.totals.positions += 1;
         self.totals.moves += record.edges.len() as u64;
@@ -76,13 +70,13 @@ impl<'a> Writer<'a> {
         self.totals
     }
 
-    /// Puts the book in place.
-    pub(crate) fn finish(mut self, notes: &Notes) -> Result<()> {
+    /// The whole book, which is yet to be put in place.
+    pub(crate) fn finish(mut self, notes: &Notes) -> Result<Output> {
         self.end_block(Key(u64::MAX))?;
         let notes = notes.write(&self.engines);
         if notes.len() as u64 > MAX_NOTES {
             let cause = format!("its notes are over the limit of {MAX_NOTES} bytes; join the input files");
-            return Err(Error::data(self.path, cause));
+            return Err(Error::data(self.output.path(), cause));
         }
         let notes_offset = self.block_offset + self.blocks * INDEX_ENTRY as u64;
         let header = Header {
@@ -95,7 +89,7 @@ impl<'a> Writer<'a> {
         self.output.append(self.index)?;
         self.output.write(notes.as_bytes())?;
         self.output.write_start(&header.bytes())?;
-        self.output.commit()
+        Ok(self.output)
     }
 
     fn end_block(&mut self, last_key: Key) -> Result<()> {

@@ -17,8 +17,6 @@ use crate::library::Library;
 const MAX_FAULTS: usize = 100;
 /// Enough for any book made from games, and a bound on memory for the others.
 const MAX_WALK: usize = 2_000_000;
-/// Keys are spread evenly. A whole book's highest is as low as a cut one's less often than this.
-const CHANCE_OF_FALSE_ALARM: f64 = 1e-9;
 
 #[derive(Debug)]
 pub(crate) struct Checked {
@@ -53,13 +51,13 @@ pub(crate) fn check(path: &Path, library: &Library) -> Result<Checked> {
         faults.note("the book is empty");
     }
     book.source.expect_walk()?;
-    let is_in_order = match book.source.as_polyglot() {
-        Some(reader) => check_order(reader, &mut faults)?,
+    let is_whole = match book.source.as_polyglot() {
+        Some(reader) => check_order(reader, &mut faults)? && reader.cut().is_none(),
         None => true,
     };
     let mut wanted = Vec::new();
     let mut positions = book.source.as_ctg().map_or(Ok(0), |reader| reader.verify())?;
-    for found in book.source.records().into_iter().flatten().take_while(|_| is_in_order) {
+    for found in book.source.records().into_iter().flatten().take_while(|_| is_whole) {
         let (key, _) = found?;
         positions += 1;
         if wanted.len() < MAX_WALK {
@@ -73,7 +71,7 @@ pub(crate) fn check(path: &Path, library: &Library) -> Result<Checked> {
     if positions > 0 && description.reached == 0 && book.kind.is_book() {
         faults.note("no position in it can be reached from the start, so it is cut short or not for standard chess");
     }
-    let positions = if book.source.entries().is_some() { positions } else { description.reached as u64 };
+    let positions = if book.source.entries().is_some() && is_whole { positions } else { description.reached as u64 };
     Ok(Checked {
         kind: book.kind,
         positions,
@@ -84,25 +82,16 @@ pub(crate) fn check(path: &Path, library: &Library) -> Result<Checked> {
     })
 }
 
-/// Polyglot has no length or checksum, so its keys are all that can show a cut.
 fn check_order(reader: &polyglot::Reader, faults: &mut Faults) -> Result<bool> {
     let mut previous = Key(0);
-    let mut positions = 0.0;
     let mut is_in_order = true;
     for (number, entry) in (1u64..).zip(reader.all()) {
         let key = entry?.key;
         if key < previous {
             faults.note(format!("entry {number} is out of order, so look-ups can miss it"));
             is_in_order = false;
-        } else if key > previous {
-            positions += 1.0;
         }
         previous = key;
-    }
-    let covered = previous.0 as f64 / u64::MAX as f64;
-    if is_in_order && covered.powf(positions) < CHANCE_OF_FALSE_ALARM {
-        let kept = (1000.0 * covered).floor() / 10.0;
-        faults.note(format!("it is cut short: its keys stop at {kept}% of their range; get a fresh copy"));
     }
     Ok(is_in_order)
 }
@@ -115,8 +104,7 @@ fn check_moves(source: &dyn Source, wanted: Vec<Key>, describer: &mut Describer,
             match edge.mv.legal_in(&here.position) {
                 Some(mv) if walk.len() < MAX_WALK => ways.moves.push(mv),
                 None if edge.weight != Some(0) => {
-                    let written = edge.mv.coordinates().map_or(format!("{:#06x}", edge.mv.0), |mv| mv.to_string());
-                    faults.note(format!("{written} is illegal in {}, and is never played", fen(&here.position)));
+                    faults.note(format!("{} is illegal in {}, and is never played", edge.mv, fen(&here.position)));
                 }
                 _ => {}
             }

@@ -3,6 +3,8 @@
 use std::cell::Cell;
 use std::path::Path;
 
+use shakmaty::CastlingMode;
+
 use crate::chess::{Line, is_chess960};
 use crate::error::Result;
 use crate::format::suite::{Form, each_entry};
@@ -61,7 +63,7 @@ pub(crate) fn check(
         checked.entries += 1;
         check_suite(path, checked.entries)?;
         report.progress(consumed.get());
-        let line = match entry.read() {
+        let line = match entry.read(CastlingMode::from_chess960(checked.chess960 > 0)) {
             Ok(opening) => opening.line,
             Err(fault) => {
                 checked.illegal += 1;

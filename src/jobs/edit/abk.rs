@@ -4,7 +4,6 @@ use super::{Change, Request};
 use crate::chess::{Key, Results};
 use crate::error::{Error, Result};
 use crate::format::abk::{DEFAULT_PRIORITY, MAX_PRIORITY, MoveRecord, Tree};
-use crate::format::output;
 use crate::format::stored::Stored;
 use crate::report::Report;
 
@@ -52,7 +51,7 @@ pub(super) fn edit(book: &Stored, request: &Request, report: &mut dyn Report) ->
             ));
         }
     }
-    output::replace(request.output, tree.bytes())
+    request.output.replace(tree.bytes())
 }
 
 /// Sets whatever the book draws by: its games, or else the priority.

@@ -13,14 +13,9 @@ pub(super) fn edit(book: Stored, request: &Request) -> Result<()> {
     let reader = Reader::open(book)?;
     let key = Key::of(request.position);
     let mut edited = Some(changed(reader.find_entries(key)?, key, request)?);
-    let mut writer = Writer::create(request.output)?;
-    let mut previous = Key(0);
-    for entry in reader.all() {
+    let mut writer = Writer::new(request.output.output()?);
+    for entry in reader.checked() {
         let entry = entry?;
-        if entry.key < previous {
-            return Err(Error::data(reader.path(), "its keys are not in order; `tabiya check` shows where"));
-        }
-        previous = entry.key;
         for edited in edited.take_if(|_| entry.key >= key).into_iter().flatten() {
             writer.entry(edited)?;
         }
@@ -35,6 +30,11 @@ pub(super) fn edit(book: Stored, request: &Request) -> Result<()> {
 }
 
 fn changed(mut entries: Vec<Entry>, key: Key, request: &Request) -> Result<Vec<Entry>> {
+    for &mv in request.illegal {
+        if entries.extract_if(.., |entry| entry.mv == mv).count() == 0 {
+            return Err(request.no_such_entry(mv));
+        }
+    }
     for change in request.changes {
         let is_it = |entry: &Entry| entry.mv.legal_in(request.position) == Some(change.mv);
         let known = entries.iter().copied().find(is_it);

@@ -1,20 +1,21 @@
 //! Copies a `.tbk` record by record, and marks the edit so that `grow` leaves it alone.
 
 use super::Request;
+use crate::book::open_tbk;
 use crate::chess::{Edit, Key};
 use crate::error::Result;
-use crate::format::journal::Journal;
+use crate::format::kind::Kind;
 use crate::format::packed::{Packed, Record};
 use crate::format::stored::Stored;
-use crate::format::tbk::{Reader, Writer};
+use crate::format::tbk::Notes;
+use crate::jobs::writer::BookWriter;
 use crate::play::Policy;
 
 pub(super) fn edit(book: Stored, request: &Request) -> Result<()> {
-    let _lock = Journal::lock(request.output)?;
-    let reader = Reader::open(book)?;
+    let reader = open_tbk(book)?;
     let key = Key::of(request.position);
     let mut edited = Some(changed(reader.find(key)?, request)?);
-    let mut writer = Writer::create(request.output)?;
+    let mut writer = BookWriter::create(request.output, Kind::Tbk)?;
     for found in reader.all() {
         let (other, mut record) = found?;
         if let Some(mut edited) = edited.take_if(|_| other >= key) {
@@ -27,10 +28,19 @@ pub(super) fn edit(book: Stored, request: &Request) -> Result<()> {
     if let Some(mut edited) = edited {
         writer.position(key, &mut edited)?;
     }
-    writer.finish(reader.notes())
+    let sets_weights = request.changes.iter().any(|change| change.weight.is_some());
+    let notes =
+        Notes { is_fixed_by_merge: reader.notes().is_fixed_by_merge && !sets_weights, ..reader.notes().clone() };
+    writer.finish(&notes, || "that was its only move".into()).map(drop)
 }
 
 fn changed(mut record: Record, request: &Request) -> Result<Record> {
+    for &mv in request.illegal {
+        let had_edge = record.edges.extract_if(.., |edge| edge.mv == mv).count() > 0;
+        if !record.forget_searches(|search| search.best == Some(mv)) && !had_edge {
+            return Err(request.no_such_entry(mv));
+        }
+    }
     let listed = Policy::default().rank(&record, |_| None);
     // A weight means something only beside the others, so those are held at what they are.
     if request.changes.iter().any(|change| change.weight.is_some()) {

@@ -3,18 +3,19 @@
 mod tree;
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use self::tree::{Note, WeightedTree};
 use super::arena::ONE_START;
 use super::limits::{check_walk, listed_positions, roots_of};
+use super::merge::{Input, Rules, merge, weigh_own_lines};
 use super::writer::{BookWriter, Fact, Written, kind_for};
 use crate::book::{Draft, Graph, Ways, packed, walk_from};
 use crate::chess::{Edge, Edit, Key, Label, Line, Node};
 use crate::error::{Error, Result};
-use crate::format::kind::Kind;
+use crate::format::destination::Destination;
 use crate::format::tbk::Notes;
-use crate::play::{Book, Dropped, Origin, Probe, Settings, Stage, Steering};
+use crate::play::{Book, Candidate, Dropped, Origin, Probe, Settings, Stage, Steering};
+use crate::report::Report;
 
 const NOTHING: &str = "no move can be reached from the start; check --library, --book and --opening";
 
@@ -32,16 +33,20 @@ impl<'a> Export<'a> {
         Export { book, steering, unreached: 0, facts: BTreeSet::new() }
     }
 
-    /// Polyglot gets the moves that the engine would play, with their weights; other forms get what they can hold.
-    pub(crate) fn write_book(&mut self, output: &Path) -> Result<Written> {
-        let mut writer = BookWriter::create(output)?;
-        let keeps_facts = kind_for(output) != Kind::Polyglot;
+    /// A whole book is converted as `merge` converts it, with the positions that no line reaches.
+    pub(crate) fn write_book(&mut self, output: &Destination, report: &mut dyn Report) -> Result<Written> {
+        if self.steering.is_none() {
+            let inputs = Vec::from_iter(self.book.books.iter().map(|book| Input { book: book.clone(), is_old: false }));
+            return merge(&inputs, output, Rules::FIRST, report);
+        }
+        let mut writer = BookWriter::create(output, kind_for(output.path()))?;
         let mut draft = Draft::default();
-        self.walk(|key, probe| draft.insert(key, packed(if keeps_facts { facts(probe) } else { weights(&probe) })))?;
+        self.walk(|key, probe| draft.insert(key, packed(facts(probe))))?;
         writer.all(draft.into_records())?;
         let nodes = self.book.books.iter().filter_map(|book| book.source.as_tbk()?.notes().nodes).max();
-        let written = writer.finish(&Notes { nodes, ..Notes::default() }, || NOTHING.into())?;
-        Ok(if keeps_facts { written } else { Written { left_out: self.facts_beyond(&[Fact::Weights]), ..written } })
+        let is_fixed_by_merge =
+            self.book.books.iter().all(|book| book.source.as_tbk().is_some_and(|book| book.notes().is_fixed_by_merge));
+        writer.finish(&Notes { nodes, is_fixed_by_merge, ..Notes::default() }, || NOTHING.into())
     }
 
     pub(crate) fn tree(&mut self) -> Result<WeightedTree> {
@@ -103,11 +108,9 @@ fn facts(probe: Probe) -> Node {
         return weights(&probe);
     }
     let mut node = probe.node;
-    for candidate in probe.candidates {
-        // A file does not say whose a line is.
-        if candidate.dropped == Some(Dropped::OwnLine) {
-            node.edge_mut(candidate.edge.mv).weight = Some(0);
-        } else if candidate.edge.is_own || (candidate.origin == Origin::Row && node.edge(candidate.edge.mv).is_none()) {
+    weigh_own_lines(&mut node);
+    for candidate in probe.candidates.into_iter().filter(Candidate::is_playable) {
+        if candidate.edge.is_own || (candidate.origin == Origin::Row && node.edge(candidate.edge.mv).is_none()) {
             node.edge_mut(candidate.edge.mv).weight = Some(candidate.weight);
         }
     }

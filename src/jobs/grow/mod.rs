@@ -9,11 +9,12 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use self::plan::{Plan, plan};
-use super::searches::{DEFAULT_NODES, Searcher};
+use super::searches::{SearchOptions, Searcher};
 use crate::book::{Draft, Graph, Source, Ways, back_up, walk};
 use crate::chess::KeyMap;
 use crate::error::{Error, Result};
-use crate::format::journal::{Journal, Scope};
+use crate::format::destination::Destination;
+use crate::format::journal::Scope;
 use crate::format::kind::{self, Kind};
 use crate::format::packed::{Packed, Record};
 use crate::format::stored::Stored;
@@ -32,9 +33,7 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(30);
 #[derive(Debug)]
 pub(crate) struct Request<'a> {
     pub(crate) book: &'a Path,
-    pub(crate) engine: &'a Path,
-    pub(crate) threads: usize,
-    pub(crate) nodes: Option<u64>,
+    pub(crate) search: SearchOptions,
     /// With neither budget, it ends once the book's own positions are evaluated.
     pub(crate) searches: Option<u64>,
     pub(crate) time: Option<Duration>,
@@ -60,20 +59,16 @@ pub(crate) struct Grown {
 
 pub(crate) fn grow(request: &Request, report: &mut dyn Report) -> Result<Grown> {
     let started = Instant::now();
-    // Before a journal is made beside it.
+    // Before a lock is made beside it.
     open(request.book)?;
-    let (mut journal, unsaved) = Journal::open(request.book)?;
-    let mut searcher = Searcher::start(request.engine, request.threads)?;
+    let destination = Destination::in_place(request.book)?;
     report.stage("reading the book", 0);
     let mut draft = Draft::copy(&open(request.book)?)?;
     let old_moves = draft.entries().unwrap_or(0);
     let old_choices = choices(&mut draft);
-    let nodes =
-        request.nodes.or(unsaved.nodes).or(draft.notes.nodes).filter(|&nodes| nodes > 0).unwrap_or(DEFAULT_NODES);
-    draft.notes.nodes = Some(nodes);
-    journal.start_run(searcher.engine(), nodes)?;
-    let mut grown = Grown { resumed: unsaved.entries.len(), ..Grown::default() };
-    draft.resume(journal, unsaved.entries);
+    let mut searcher = Searcher::start(&request.search, &mut draft, &destination, report)?;
+    let mut grown = Grown { resumed: searcher.resumed, ..Grown::default() };
+    let nodes = searcher.nodes;
     connect(&mut draft)?;
 
     // A bar can follow one budget, and time is the steadier.
@@ -90,14 +85,14 @@ pub(crate) fn grow(request: &Request, report: &mut dyn Report) -> Result<Grown> 
         let whole = draft.walk(Vec::new())?;
         back_up(&mut draft, &whole);
         let region = region(&draft, whole, request.steering)?;
-        let Plan { mut tasks, unevaluated } = plan(&draft, &region, &searcher, nodes, round);
+        let Plan { mut tasks, unevaluated } = plan(&draft, &region, &searcher, round);
         grown.unevaluated = unevaluated;
         let has_budget = request.searches.is_some() || request.time.is_some();
         if failure.is_some() || tasks.is_empty() || is_spent(&grown) || (!has_budget && unevaluated == 0) {
             break;
         }
         if saved.elapsed() >= SAVE_INTERVAL {
-            draft.save(request.book)?;
+            draft.save(&destination)?;
             saved = Instant::now();
             log::info!("saved after {} searches: {} positions, {unevaluated} unevaluated", grown.searches, draft.len());
         }
@@ -120,11 +115,9 @@ pub(crate) fn grow(request: &Request, report: &mut dyn Report) -> Result<Grown> 
     if failure.is_none() || grown.searches > 0 {
         report.stage("writing the book", 0);
         adopt_good_moves(&mut draft);
-        draft.save(request.book)?;
+        draft.save(&destination)?;
     }
-    if searcher.ignores_searchmoves {
-        report.warn("the engine ignores `searchmoves`, so it added no second-best moves");
-    }
+    searcher.report_shortfalls(report);
     let new_choices = choices(&mut draft);
     grown.changed_choices = old_choices.iter().filter(|&(key, mv)| new_choices.get(key) != Some(mv)).count();
     grown.new_moves = draft.entries().unwrap_or(0) - old_moves;

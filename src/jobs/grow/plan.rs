@@ -38,7 +38,8 @@ struct Proposal {
     priority: f64,
 }
 
-pub(super) fn plan(draft: &Draft, region: &Region, searcher: &Searcher, nodes: u64, size: usize) -> Plan {
+pub(super) fn plan(draft: &Draft, region: &Region, searcher: &Searcher, size: usize) -> Plan {
+    let nodes = searcher.nodes;
     let graph = &region.graph;
     let attention = Attention::of(draft, graph);
     let ways_in = ways_in(draft, region);
@@ -53,7 +54,7 @@ pub(super) fn plan(draft: &Draft, region: &Region, searcher: &Searcher, nodes: u
             searcher.can_answer(key, scope).then_some(Proposal { task: Task { index, scope, nodes }, priority })
         };
         let evaluation = draft.record(key).and_then(|record| record.evaluation.as_ref());
-        let Some(searched) = evaluation.map(|evaluation| evaluation.nodes).filter(|&searched| searched >= nodes) else {
+        let Some(evaluation) = evaluation.filter(|known| searcher.is_done(known)) else {
             match ways_in[index] {
                 WayIn::Book => unevaluated.extend(propose(Scope::All, nodes, amount.max(interest[index]))),
                 WayIn::Extension => growth.extend(propose(Scope::All, nodes, amount)),
@@ -62,13 +63,13 @@ pub(super) fn plan(draft: &Draft, region: &Region, searcher: &Searcher, nodes: u
             continue;
         };
         evaluated += 1;
-        if !may_extend(draft, region, index) {
+        if !searcher.can_improve(evaluation) || !may_extend(draft, region, index) {
             continue;
         }
         let outlook = attention.outlooks[index];
         let promise = outlook.hope * outlook.novelty.max(MIN_NOVELTY) / ALTERNATIVE_COST;
         growth.extend(propose(Scope::Rest, nodes, amount * promise));
-        let deeper = searched.saturating_mul(DEEPENING);
+        let deeper = evaluation.budget().saturating_mul(DEEPENING);
         let cheapness = nodes as f64 / deeper as f64;
         let mut priority = 0.0;
         if outlook.is_in_doubt() && deeper / nodes <= DEEPENING * DEEPENING {

@@ -64,7 +64,7 @@ fn from_suite(path: &Path, count: usize, seed: u64, mode: CastlingMode) -> Resul
     each_entry(path, &Cell::new(0), |entry| {
         let ticket = dice.below(u64::MAX);
         if sample.wants(ticket) {
-            let position = entry.read().map_err(Error::Data)?.line.position().clone();
+            let position = entry.read(mode).map_err(Error::Data)?.line.position().clone();
             sample.keep(ticket, allowed(position, mode).map_err(|cause| Error::Data(entry.message(&cause)))?);
         }
         Ok(())

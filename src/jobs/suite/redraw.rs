@@ -143,7 +143,7 @@ impl Job<'_> {
 
     /// A fault of this entry alone is [`Error::Unmet`].
     fn read(&self, entry: &Entry) -> Result<Opening> {
-        let mut opening = entry.read().map_err(Error::Unmet)?;
+        let mut opening = entry.read(self.request.castling).map_err(Error::Unmet)?;
         if is_chess960(opening.line.position()) {
             let advice = |cause| Error::Data(entry.message(&format!("{cause}; add --variant chess960")));
             allowed(opening.line.start(), self.request.castling).map_err(advice)?;

@@ -41,7 +41,8 @@ impl Hit {
 pub(crate) struct Selection {
     /// The rows that are meant, in the library's order. Never empty.
     pub(crate) hits: Vec<Hit>,
-    best: usize,
+    /// The row that stands for the query, and how much of it does.
+    best: Hit,
     /// Every row that matches, best first.
     matches: Vec<usize>,
     notes: Vec<String>,
@@ -63,8 +64,14 @@ impl Selection {
     }
 
     /// The one line that stands for the query.
-    pub(crate) fn best<'a>(&self, library: &'a Library) -> &'a Variation {
-        &library.variations()[self.best]
+    pub(crate) fn best(&self, library: &Library) -> Variation {
+        let row = library.variations()[self.best.row].clone();
+        if self.best.ply == row.line.len() {
+            return row;
+        }
+        // No row ends at this opening, and this one goes on to another.
+        let line = row.line.prefix(self.best.ply);
+        Variation { label: library.name_of(line.keys()).unwrap_or_default(), line: line.into(), fault: None, ..row }
     }
 
     /// Where a name has several common meanings: which one was taken, and the others.
@@ -79,7 +86,8 @@ impl Selection {
             (variation.line.len() - hit.ply, variation.line.len(), variation.label.name().map(str::len))
         })?;
         let matches = hits.iter().map(|hit| hit.row).collect();
-        Some(Selection { best: best.row, matches, hits, notes: Vec::new(), excluded: Vec::new(), is_open: false })
+        let best = Hit::whole_row(library, best.row);
+        Some(Selection { best, matches, hits, notes: Vec::new(), excluded: Vec::new(), is_open: false })
     }
 
     /// Takes away every row that matches `unwanted`, in any meaning. `None` if that leaves none.
@@ -97,7 +105,7 @@ impl Selection {
         self.hits.retain(|hit| !rows.contains(&hit.row));
         self.matches.retain(|row| !rows.contains(row));
         let rest = Selection::of(library, self.hits.clone())?;
-        if rows.contains(&self.best) {
+        if rows.contains(&self.best.row) {
             self.best = rest.best;
         }
         Some(self)
@@ -198,7 +206,7 @@ fn select_coded(library: &Library, term: &str, hits: Vec<Hit>) -> Option<Selecti
 /// The rows for a query that is still being typed, best first: a word may be just begun.
 pub(crate) fn search(library: &Library, typed: &str) -> Vec<usize> {
     let (mut rows, first) = match select(library, typed) {
-        Ok(selection) => (selection.matches, Some(selection.best)),
+        Ok(selection) => (selection.matches, Some(selection.best.row)),
         Err(_) => (advice::completions(library, typed), None),
     };
     rows.sort_by_key(|&row| Some(row) != first);

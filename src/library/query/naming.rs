@@ -55,7 +55,7 @@ pub(super) fn select(library: &Library, term: &str, allows: &dyn Fn(&Variation) 
     let all = choice.taken.iter().chain(&choice.others).chain(&listed);
     let mut selection = Selection {
         hits: lookup.meant(&choice.taken, &listed),
-        best: choice.taken.first()?.head.row,
+        best: choice.taken.first()?.head,
         matches: all.flat_map(|meaning| &meaning.hits).map(|hit| hit.row).collect(),
         notes: Vec::from_iter(lookup.note(&choice)),
         excluded: Vec::new(),
@@ -70,7 +70,7 @@ pub(super) fn exactly(library: &Library, term: &str) -> Option<Selection> {
     let lookup = Lookup { scope: Scope::new(library, &|_| true), term, words: fold(term) };
     let (_, head) = lookup.exact_row()?;
     let hits = lookup.scope.rows().filter(|&hit| lookup.exactness(hit).is_some()).collect();
-    Some(Selection { best: head.row, ..Selection::of(library, hits)? })
+    Some(Selection { best: head, ..Selection::of(library, hits)? })
 }
 
 impl Lookup<'_> {

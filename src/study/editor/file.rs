@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use super::Editor;
 use crate::error::{Error, Result};
+use crate::format::destination::Destination;
+use crate::format::file;
 use crate::format::kind::Kind;
 use crate::format::pgn::Document;
 use crate::format::stored::Stored;
-use crate::format::{file, output};
 
 /// The largest published repertoires have a tenth of this.
 const MAX_FILE: u64 = 64 << 20;
@@ -48,17 +49,18 @@ impl Editor {
         if let Some(fault) = self.fault() {
             return Err(Error::Data(format!("the file could not be read whole: {fault}")));
         }
+        let destination = Destination::in_place(&self.path)?;
         if file::read(&self.path, MAX_FILE)? != self.stored {
             return Err(Error::data(&self.path, "another program has changed the file since it was opened"));
         }
         let backup = self.path.with_added_extension("bak");
         if !self.has_backup {
-            output::replace(&backup, &self.stored)?;
+            Destination::in_place(&backup)?.replace(&self.stored)?;
             // A private file's backup is private too, where the system allows.
             let _ = fs::metadata(&self.path).and_then(|found| fs::set_permissions(&backup, found.permissions()));
             self.has_backup = true;
         }
-        self.write(self.path.clone())?;
+        self.write(&destination)?;
         Ok(backup)
     }
 
@@ -67,17 +69,17 @@ impl Editor {
         if file::is_standard(path) || path.symlink_metadata().is_ok() {
             return Err(Error::data(path, "that name is taken; give a new one"));
         }
-        self.write(path.to_owned())?;
+        self.write(&Destination::claim(path, Kind::Lines, &[])?)?;
         self.has_backup = false;
         // The file with the fault is safe now.
         self.document.faults.clear();
         Ok(())
     }
 
-    fn write(&mut self, path: PathBuf) -> Result<()> {
+    fn write(&mut self, destination: &Destination) -> Result<()> {
         let bytes = self.bytes();
-        output::replace(&path, &bytes)?;
-        self.path = path;
+        destination.replace(&bytes)?;
+        self.path = destination.path().to_owned();
         self.stored = bytes;
         self.saved = self.history.last().map(|edit| edit.serial);
         Ok(())

@@ -103,7 +103,7 @@ impl Editor {
     /// What all chapters say of a move.
     pub(crate) fn annotation(&self, key: Key, mv: Move) -> Annotation {
         let mut whole = Annotation::default();
-        for annotation in self.nodes(key, mv).map(|id| self.document.node(id).annotation()) {
+        for annotation in self.nodes(key, mv).map(|id| self.document.annotation(id)) {
             if let Some(mark) = annotation.mark {
                 whole.add_mark(mark);
             }
@@ -280,12 +280,12 @@ impl Editor {
     /// Of the places that have a line's last move, the one whose comment is to be edited.
     fn commented_node(&self, line: &Line) -> Result<NodeId, String> {
         let here = self.place_of(line);
-        let fitness = |&id: &NodeId| (self.document.node(id).annotation().prose().is_some(), Some(id) == here);
+        let fitness = |&id: &NodeId| (self.document.annotation(id).prose().is_some(), Some(id) == here);
         self.last_nodes(line)?.into_iter().rev().max_by_key(fitness).ok_or_else(String::new)
     }
 
     pub(crate) fn comment(&self, line: &Line) -> Result<String, String> {
-        Ok(self.document.node(self.commented_node(line)?).annotation().prose().unwrap_or_default())
+        Ok(self.document.annotation(self.commented_node(line)?).prose().unwrap_or_default())
     }
 
     pub(crate) fn set_comment(&mut self, line: &Line, text: &str) -> Result<(), String> {

@@ -1,10 +1,10 @@
 //! A line from the GUI as a command.
 
-use shakmaty::{Chess, Move, Position};
+use shakmaty::{CastlingMode, Chess, Move, Position};
 use vampirc_uci::{UciMessage, parse_strict};
 
 use super::Go;
-use crate::chess::{Line, excerpt, legal_move, read_any_fen, read_move};
+use crate::chess::{Line, allowed, excerpt, legal_move, read_fen_in, read_move};
 use crate::format::text::{MAX_LINE, Piped};
 
 /// Longer than any legal game.
@@ -22,7 +22,9 @@ pub(crate) enum Command {
     /// The text after `name`.
     SetOption(String),
     NewGame,
-    Position(Result<Line, String>),
+    /// The words after `position`, or why they are refused. [`parse_position`] reads them when their turn comes,
+    /// since an option before them may switch Chess960 on.
+    Position(Result<String, String>),
     Go(Go),
     Stop,
     PonderHit,
@@ -71,7 +73,7 @@ fn parse_text(text: &str) -> Command {
 /// Named here are our extensions, and the commands whose arguments the crate garbles.
 fn parse_command(word: &str, arguments: &str) -> Option<Command> {
     match word.to_ascii_lowercase().as_str() {
-        "position" => Some(Command::Position(parse_position(arguments))),
+        "position" => Some(Command::Position(Ok(arguments.to_owned()))),
         "go" => Some(Command::Go(Go::parse(arguments))),
         "setoption" => Some(parse_setting(arguments)),
         "debug" => Some(parse_debug(arguments)),
@@ -116,12 +118,15 @@ fn parse_setting(arguments: &str) -> Command {
 }
 
 /// shakmaty has to read the FEN and the moves to validate them, so the crate could only read them twice.
-fn parse_position(text: &str) -> Result<Line, String> {
+pub(crate) fn parse_position(text: &str, mode: CastlingMode) -> Result<Line, String> {
     let mut words = text.split_whitespace();
     let setup: Vec<&str> = words.by_ref().take_while(|word| !word.eq_ignore_ascii_case("moves")).collect();
     let mut line = match &setup[..] {
         [word] if word.eq_ignore_ascii_case("startpos") => Line::default(),
-        [word, fields @ ..] if word.eq_ignore_ascii_case("fen") => Line::new(read_any_fen(&fields.join(" "))?),
+        [word, fields @ ..] if word.eq_ignore_ascii_case("fen") => {
+            let start = read_fen_in(&fields.join(" "), mode)?;
+            Line::new(allowed(start, mode).map_err(|cause| format!("{cause}; set UCI_Chess960"))?)
+        }
         _ => return Err(format!("`position {}` should have `startpos` or `fen FEN`, then `moves`", excerpt(text))),
     };
     for (ply, word) in (1..).zip(words) {

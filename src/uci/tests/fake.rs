@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 
 use rand_pcg::Pcg64Mcg;
 use rand_pcg::rand_core::Rng;
-use shakmaty::Position;
+use shakmaty::{CastlingMode, Position};
 
 use crate::chess::{Line, uci};
 use crate::engine::Limits;
 use crate::format::text::Piped;
-use crate::uci::adapter::{Command, parse};
+use crate::uci::adapter::{Command, parse, parse_position};
 
 const PIPE: Duration = Duration::from_millis(1);
 /// What a slow engine adds to every search, and to every `stop`.
@@ -121,7 +121,7 @@ impl Fake {
                 self.warm_up(COLD_NETWORK);
             }
             Command::IsReady => self.reply(Ok("readyok".into())),
-            Command::Position(game) => self.game = game.unwrap(),
+            Command::Position(game) => self.game = parse_position(&game.unwrap(), CastlingMode::Standard).unwrap(),
             Command::Go(go) => self.go(&go.limits, dice),
             Command::Stop => self.end_search(self.lag()),
             Command::PonderHit => self.end_search(self.search.as_ref().map_or(Duration::ZERO, |search| search.takes)),

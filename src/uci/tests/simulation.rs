@@ -84,6 +84,7 @@ impl World {
 
     fn event(&mut self, event: Event) {
         let mut has_died = false;
+        let mut loaded = None;
         for effect in self.session.handle(event, self.now) {
             match effect {
                 Effect::Send(line) if line == "readyok" => self.unanswered_pings -= 1,
@@ -110,8 +111,15 @@ impl World {
                     self.built_in = Some(BuiltIn { id, mv: task.moves[0], ends });
                 }
                 Effect::StopSearch => self.built_in.as_mut().unwrap().ends = Some(self.now),
+                Effect::Load(mut shelf, wanted) => {
+                    let notes = shelf.load(&wanted);
+                    loaded = Some(Event::Loaded(shelf, notes));
+                }
                 Effect::Learn(..) | Effect::LogTo(_) | Effect::Exit => {}
             }
+        }
+        if let Some(event) = loaded {
+            self.event(event);
         }
     }
 

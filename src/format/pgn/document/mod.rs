@@ -15,7 +15,6 @@ use shakmaty::{Chess, Move};
 
 use super::write::as_comment;
 use crate::chess::{Annotation, Key, Line, Mark, commands_in, fen, san};
-use crate::format::encoding;
 
 /// A node's place in its document, which no edit changes.
 pub(crate) type NodeId = usize;
@@ -93,18 +92,6 @@ impl Remark {
 }
 
 impl Node {
-    pub(crate) fn annotation(&self) -> Annotation {
-        let mut annotation = Annotation { mark: Mark::written_in(&self.word), comment: None };
-        for remark in self.lead.iter().chain(&self.remarks) {
-            if let Remark::Mark(mark, _) = remark {
-                annotation.add_mark(*mark);
-            } else if let Some(text) = remark.text() {
-                annotation.add_comment(&encoding::decode(text));
-            }
-        }
-        annotation
-    }
-
     /// Replaces the words of the comments with [encoded](Document::encode_comment) ones. Commands such as `[%cal Ge2e4]` stay.
     pub(crate) fn set_comment(&mut self, words: &[u8]) {
         let old = self.lead.iter().chain(&self.remarks).filter_map(Remark::text);
@@ -144,6 +131,19 @@ impl Document {
 
     pub(crate) fn node(&self, id: NodeId) -> &Node {
         &self.nodes[id]
+    }
+
+    pub(crate) fn annotation(&self, id: NodeId) -> Annotation {
+        let node = &self.nodes[id];
+        let mut annotation = Annotation { mark: Mark::written_in(&node.word), comment: None };
+        for remark in node.lead.iter().chain(&node.remarks) {
+            if let Remark::Mark(mark, _) = remark {
+                annotation.add_mark(*mark);
+            } else if let Some(text) = remark.text() {
+                annotation.add_comment(&self.encoding.decode_without_bom_handling(text).0);
+            }
+        }
+        annotation
     }
 
     pub(crate) fn node_mut(&mut self, id: NodeId) -> &mut Node {

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::format::pgn::lexer::Token;
 use crate::format::pgn::split::split;
 use crate::format::pgn::{Game, Truncation, Unplayable};
-use crate::format::{encoding, unpack};
+use crate::format::unpack;
 
 const MISPLACED: &str = "has a variation that is not right after the move which it replaces; put it there";
 
@@ -36,8 +36,7 @@ impl Document {
         let mut document = Document {
             chapters: Vec::new(),
             nodes: Vec::new(),
-            // UTF-16 is read as UTF-8, and so written.
-            encoding: if bom.is_some() { encoding_rs::UTF_8 } else { encoding::of(bytes) },
+            encoding: encoding_rs::UTF_8,
             has_bom: bom.is_some(),
             line_end: if bytes.contains(&b'\r') && bytes.contains(&b'\n') { "\r\n" } else { "\n" },
             faults: Vec::new(),
@@ -45,6 +44,8 @@ impl Document {
         let mut games = 0;
         unpack::each_text(path, &mut &*bytes, &Cell::new(0), &mut |source, text| {
             split(source, text, Truncation::Refuse, &mut games, &mut |batch| {
+                // UTF-16 is read as UTF-8, and so written.
+                document.encoding = batch.encoding;
                 for game in batch.parts() {
                     document.read_chapter(&game);
                 }
@@ -67,7 +68,7 @@ impl Document {
         let mut introduction = Annotation::default();
         for token in game.introduction() {
             if let Token::Comment(text) = token {
-                introduction.add_comment(&encoding::decode(text));
+                introduction.add_comment(&game.decode(text));
             }
         }
         let moves = game.moves_place();

@@ -3,8 +3,15 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
+use std::path::Path;
+
+use shakmaty::{Chess, Move};
+
 use super::*;
 use crate::chess::read_move;
+use crate::engine::Bounds;
+use crate::engine::analyst::RESTARTS;
+use crate::error::Error;
 
 const PLAYS_E4: &str = "echo info score cp 25 pv e2e4; echo bestmove e2e4";
 
@@ -16,7 +23,7 @@ fn engine(folder: &Path, on_go: &str) -> Analysts {
     fs::set_permissions(&path, fs::Permissions::from_mode(0o755)).unwrap();
     // A process that another test is starting may hold the new file open for a moment.
     loop {
-        match Analysts::start(&path, 1) {
+        match Analysts::start(&EngineSpec { path: path.clone(), options: Vec::new() }, 1) {
             Err(Error::Start { source, .. }) if source.kind() == std::io::ErrorKind::ExecutableFileBusy => {}
             started => return started.unwrap(),
         }
@@ -47,7 +54,10 @@ fn excepted_moves_are_not_searched_and_never_answered() {
     let mut all = Chess::default().legal_moves().to_vec();
     assert_eq!(ask(obeys, all.clone()).unwrap(), Answer::NoMove);
     all.retain(|&mv| mv != first_move("c4"));
-    assert_eq!(ask(obeys, all).unwrap().verdicts(), [Verdict { mv: first_move("c4"), score: Score::Centipawns(7) }]);
+    assert_eq!(
+        ask(obeys, all).unwrap().verdicts(),
+        [Verdict { mv: first_move("c4"), score: Score::Centipawns(7), nodes: 10 }]
+    );
     assert_eq!(ask(PLAYS_E4, vec![first_move("e4")]).unwrap(), Answer::OnlyExcepted);
     assert_eq!(ask("echo info score cp 9 upperbound; echo bestmove e2e4", Vec::new()).unwrap(), Answer::NoScore);
 }
@@ -66,8 +76,20 @@ fn a_search_is_stopped_at_its_first_deep_score_outside_the_bounds() {
 fn a_crashed_engine_is_asked_again_a_few_times() {
     let crashes = |times: u32| format!("echo >> $0.notes; [ $(wc -l < $0.notes) -le {times} ] && exit; {PLAYS_E4}");
     assert_eq!(ask(&crashes(RESTARTS), Vec::new()).unwrap().verdicts()[0].mv, first_move("e4"));
-    let error = ask(&crashes(RESTARTS + 1), Vec::new()).unwrap_err();
+    let failed = ask(&crashes(RESTARTS + 1), Vec::new()).unwrap();
+    assert!(matches!(&failed, Answer::Failed(text) if text.contains("crashed")), "{failed:?}");
+    let error = ask("exit", Vec::new()).unwrap_err();
     assert!(matches!(&error, Error::Data(text) if text.contains("crashed")), "{error}");
+}
+
+#[test]
+fn the_nodes_are_those_searched_and_an_endless_search_is_stopped() {
+    let nodes = |on_go: &str| ask(on_go, Vec::new()).unwrap().verdicts()[0].nodes;
+    assert_eq!(nodes(&format!("echo info nodes 3; {PLAYS_E4}")), 3);
+    assert_eq!(nodes(&format!("echo info nodes 11; {PLAYS_E4}")), 10);
+    let endless =
+        "echo info score cp 5 pv e2e4; echo info nodes 70; read next; [ $next = stop ] || exit; echo bestmove e2e4";
+    assert_eq!(nodes(endless), 70);
 }
 
 #[test]
