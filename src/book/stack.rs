@@ -85,6 +85,9 @@ pub(super) fn join_edge<M: Copy + PartialEq>(node: &mut Node<M>, other: Edge<M>,
     if edge.annotation.mark.is_none() || (other.annotation.is_bad() && !edge.annotation.is_bad()) {
         edge.annotation.mark = other.annotation.mark;
     }
+    if edge.learn == 0 {
+        edge.learn = other.learn;
+    }
     if edge.annotation.comment.is_none() {
         edge.annotation.comment = other.annotation.comment;
     }

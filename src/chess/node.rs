@@ -83,6 +83,8 @@ pub(crate) struct Edge<M = Move> {
     pub(crate) old_games: u64,
     /// As the book's author gave it.
     pub(crate) weight: Option<u64>,
+    /// What other programs have noted in a Polyglot book; 0 is nothing.
+    pub(crate) learn: u32,
     pub(crate) edit: Option<Edit>,
     pub(crate) annotation: Annotation,
     pub(crate) value: Option<Value>,
@@ -147,6 +149,7 @@ impl<M> Edge<M> {
             unfinished: 0,
             old_games: 0,
             weight: None,
+            learn: 0,
             edit: None,
             annotation: Annotation::default(),
             value: None,
@@ -293,7 +296,8 @@ impl<M: Copy + PartialEq> Node<M> {
     /// The same facts with moves of another type. A move that does not convert is left out.
     pub(crate) fn convert<N>(self, convert: impl Fn(M) -> Option<N>) -> Node<N> {
         let edge = |edge: Edge<M>| {
-            let Edge { mv, rows, is_own, results, unfinished, old_games, weight, edit, annotation, value } = edge;
+            let Edge { mv, rows, is_own, results, unfinished, old_games, weight, learn, edit, annotation, value } =
+                edge;
             Some(Edge {
                 mv: convert(mv)?,
                 rows,
@@ -302,6 +306,7 @@ impl<M: Copy + PartialEq> Node<M> {
                 unfinished,
                 old_games,
                 weight,
+                learn,
                 edit,
                 annotation,
                 value,

@@ -93,8 +93,9 @@ pub(super) fn warn_unreached(positions: usize) {
 
 pub(super) fn note_left_out(form: impl Display, facts: &BTreeSet<Fact>) {
     if !facts.is_empty() {
+        let advice = if facts.contains(&Fact::Learning) { "" } else { "; a .tbk keeps them" };
         let facts: Vec<String> = facts.iter().map(Fact::to_string).collect();
-        note(format!("{form} cannot hold the book's {}; a .tbk keeps them", facts.join(" or ")));
+        note(format!("{form} cannot hold the book's {}{advice}", facts.join(" or ")));
     }
 }
 

@@ -132,7 +132,7 @@ fn without_checksum(line: &str) -> Option<&str> {
 
 /// A kill may have torn the last line, which may be the first.
 fn without_torn_line(bytes: &[u8]) -> &[u8] {
-    match bytes.iter().rposition(|&byte| byte == b'\n') {
+    match bytes.iter().rposition(|byte| b"\r\n".contains(byte)) {
         Some(end) => &bytes[..=end],
         None if MAGIC.as_bytes().starts_with(bytes) || bytes.starts_with(MAGIC.as_bytes()) => &[],
         None => bytes,
@@ -152,7 +152,7 @@ fn read(bytes: &[u8]) -> Result<Unsaved, Unreadable> {
     let mut unsaved = Unsaved::default();
     let mut has_checksums = None;
     let mut engine = None;
-    for (_, line) in text::lines(&content).filter(|(_, line)| !line.is_empty()) {
+    for line in text::lines(&content).map(|(_, line)| line.trim_end()).filter(|line| !line.is_empty()) {
         if let Some((MAGIC, version)) = line.split_once(' ') {
             if version != VERSION && version != FIRST_VERSION {
                 return Err(Unreadable::Later);

@@ -59,7 +59,9 @@ impl Entry {
 fn record_of(entries: impl IntoIterator<Item = Entry>) -> Record {
     let mut record = Record::default();
     for entry in entries {
-        *record.edge_mut(entry.mv).weight.get_or_insert(0) += u64::from(entry.weight);
+        let edge = record.edge_mut(entry.mv);
+        *edge.weight.get_or_insert(0) += u64::from(entry.weight);
+        edge.learn = edge.learn.max(entry.learn);
     }
     record
 }
@@ -202,6 +204,11 @@ impl Reader {
         })
     }
 
+    /// The entries before the first position, in which some programs describe the book.
+    pub(crate) fn header(&self) -> Result<Vec<Entry>> {
+        Ok(self.block(0)?.into_iter().take_while(Entry::is_header).collect())
+    }
+
     /// Every entry, in the file's order.
     pub(crate) fn all(&self) -> impl Iterator<Item = Result<Entry>> {
         (0..self.len).step_by(BLOCK as usize).flat_map(|first| match self.block(first) {
@@ -245,8 +252,8 @@ impl Writer {
         Writer { output, entries: 0 }
     }
 
-    /// Weights that would overflow are scaled together, and none that counted becomes 0.
-    pub(crate) fn position(&mut self, key: Key, moves: &mut [(Packed, u64)]) -> Result<()> {
+    /// Weights that would overflow are scaled together, and none that counted becomes 0. `record` has the learn fields.
+    pub(crate) fn position(&mut self, key: Key, moves: &mut [(Packed, u64)], record: &Record) -> Result<()> {
         moves.sort_unstable_by_key(|&(mv, weight)| (std::cmp::Reverse(weight), mv));
         let limit = u128::from(u16::MAX);
         let largest = moves.first().map_or(0, |&(_, weight)| u128::from(weight)).max(limit);
@@ -256,13 +263,14 @@ impl Writer {
             } else {
                 ((u128::from(weight) * limit + largest / 2) / largest) as u16
             };
-            self.entry(Entry { key, mv, weight: scaled.max((weight > 0).into()), learn: 0 })?;
+            let learn = record.edge(mv).map_or(0, |edge| edge.learn);
+            self.entry(Entry { key, mv, weight: scaled.max((weight > 0).into()), learn })?;
         }
         Ok(())
     }
 
     pub(crate) fn entry(&mut self, entry: Entry) -> Result<()> {
-        self.entries += 1;
+        self.entries += u64::from(!entry.is_header());
         self.output.write(&entry.bytes())
     }
 
@@ -304,7 +312,7 @@ mod tests {
             let path = folder.path().join("book.bin");
             let mut writer = Writer::new(Output::new(&path)?);
             for (&key, &(_, mv)) in &book {
-                writer.position(key, &mut [(Packed::of(mv), 7)])?;
+                writer.position(key, &mut [(Packed::of(mv), 7)], &Record::default())?;
             }
             writer.finish()?;
             let reader = Reader::open(Stored::open(&path)?)?;

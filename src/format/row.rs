@@ -1,5 +1,6 @@
 //! The library format: one variation a row, as `e2e4c7c5,B20 Sicilian Defense`.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use shakmaty::san::San;
@@ -56,7 +57,7 @@ fn is_blank(row: &str) -> bool {
 pub(crate) struct Cells<'a> {
     pub(crate) moves: &'a str,
     /// `None` in a row without a separator.
-    name: Option<&'a str>,
+    name: Option<Cow<'a, str>>,
 }
 
 impl<'a> Cells<'a> {
@@ -67,7 +68,14 @@ impl<'a> Cells<'a> {
         };
         // Spreadsheets pad short rows with empty cells.
         let name = row[at + 1..].trim_end_matches(|c: char| c.is_whitespace() || separator.contains(c));
-        Cells { moves: &row[..at], name: Some(name.trim_start()) }
+        let name = name.trim_start();
+        // They also cut a name at its commas, and save the parts as cells.
+        let is_cut = separator != "," || (name.starts_with('"') && name.ends_with('"'));
+        let name = match separator.chars().next().filter(|_| is_cut) {
+            Some(separator) => text::cells(name, separator).join(",").into(),
+            None => name.into(),
+        };
+        Cells { moves: &row[..at], name: Some(name) }
     }
 }
 
@@ -111,11 +119,11 @@ struct Reader {
 impl Reader {
     fn read(&mut self, row: &str) -> Row {
         let cells = Cells::of(row);
-        let name = text::unquoted(cells.name.unwrap_or_default());
+        let name = cells.name.as_deref().unwrap_or_default();
         let played = self
             .play(text::unquoted(cells.moves.trim()).as_bytes())
             .map_err(|cause| format!("ply {}: {cause}", self.line.len() + 1));
-        let label = Label::read(&name);
+        let label = Label::read(name);
         let too_long = label.name().is_some_and(is_overlong);
         let no_comma = "the row has no comma between its moves and its name";
         let fault = match played {
@@ -217,7 +225,7 @@ pub(crate) fn write(line: &Line, label: &Label) -> String {
 pub(crate) fn write_name(label: &Label) -> String {
     let name = label.to_string();
     // Quotes round a name would be read as a spreadsheet's, and a last comma as padding, so those get quotes.
-    if text::unquoted(&name) == name && !name.ends_with(',') {
+    if Cells::of(&format!(",{name}")).name.is_some_and(|read| read == name) {
         name
     } else {
         format!("\"{}\"", name.replace('"', "\"\""))

@@ -42,6 +42,26 @@ pub(crate) fn line_places(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
+/// A row's cells, each without its quotes. A separator inside a quoted cell is text.
+pub(crate) fn cells(row: &str, separator: char) -> Vec<Cow<'_, str>> {
+    let mut cells = Vec::new();
+    let mut start = 0;
+    let mut is_quoted = false;
+    for (at, letter) in row.char_indices() {
+        if letter == '"' && row[start..].strip_prefix(' ').unwrap_or(&row[start..]).starts_with('"') {
+            is_quoted = !is_quoted;
+        } else if letter == separator && !is_quoted {
+            cells.push(&row[start..at]);
+            start = at + letter.len_utf8();
+        }
+    }
+    cells.push(&row[start..]);
+    cells
+        .into_iter()
+        .map(|cell| if cell.trim().starts_with('"') { unquoted(cell.trim()) } else { cell.into() })
+        .collect()
+}
+
 /// A cell without the quotes that a spreadsheet puts round it.
 pub(crate) fn unquoted(cell: &str) -> Cow<'_, str> {
     match cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {

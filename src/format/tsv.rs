@@ -8,6 +8,7 @@ type Row = Result<(Line, Label), String>;
 /// Where the three columns are.
 #[derive(Clone, Copy)]
 struct Columns {
+    separator: char,
     eco: Option<usize>,
     name: usize,
     pgn: usize,
@@ -16,18 +17,21 @@ struct Columns {
 /// Titles may fill the lines above the header.
 const HEADER_REACH: usize = 10;
 
-fn cells(row: &str) -> Vec<String> {
-    row.split('\t').map(|cell| text::unquoted(cell.trim()).into_owned()).collect()
+fn cells(row: &str, separator: char) -> Vec<String> {
+    text::cells(row, separator).iter().map(|cell| cell.trim().to_owned()).collect()
 }
 
+/// Spreadsheets also save a table with commas or semicolons.
 fn header(row: &str) -> Option<Columns> {
-    let cells = cells(row);
-    let column = |name: &str| cells.iter().position(|cell| cell.trim().eq_ignore_ascii_case(name));
-    Some(Columns { eco: column("eco"), name: column("name")?, pgn: column("pgn")? })
+    ['\t', ',', ';'].into_iter().find_map(|separator| {
+        let cells = cells(row, separator);
+        let column = |name: &str| cells.iter().position(|cell| cell.eq_ignore_ascii_case(name));
+        Some(Columns { separator, eco: column("eco"), name: column("name")?, pgn: column("pgn")? })
+    })
 }
 
 fn is_row(row: &str) -> bool {
-    matches!(&cells(row)[..], [eco, _, _, ..] if Eco::read(eco).is_some())
+    matches!(&cells(row, '\t')[..], [eco, _, _, ..] if Eco::read(eco).is_some())
 }
 
 /// Whether the text has the table's header, or a row of it, near its top.
@@ -38,7 +42,7 @@ pub(crate) fn is_table(content: &str) -> bool {
 /// Each row's line, or why it has none, with its line number.
 pub(crate) fn read(content: &str) -> Vec<(usize, Row)> {
     let titles = text::lines(content).take(HEADER_REACH).position(|(_, row)| header(row).is_some()).unwrap_or(0);
-    let mut columns = Columns { eco: Some(0), name: 1, pgn: 2 };
+    let mut columns = Columns { separator: '\t', eco: Some(0), name: 1, pgn: 2 };
     let mut rows = Vec::new();
     for (index, (number, row)) in text::lines(content).enumerate() {
         if index < titles && !is_row(row) {
@@ -46,8 +50,8 @@ pub(crate) fn read(content: &str) -> Vec<(usize, Row)> {
         }
         if let Some(found) = header(row) {
             columns = found;
-        } else if !row.trim().is_empty() && !row.starts_with('#') {
-            rows.push((number, read_row(&cells(row), columns)));
+        } else if !row.trim().trim_matches(columns.separator).is_empty() && !row.starts_with('#') {
+            rows.push((number, read_row(&cells(row, columns.separator), columns)));
         }
     }
     rows

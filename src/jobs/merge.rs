@@ -70,6 +70,9 @@ pub(crate) fn merge(inputs: &[Input], output: &Destination, rules: Rules, report
             "these books go by weights and not by games, so --min-games cannot apply; build .tbk parts".into(),
         ));
     }
+    if let Some(polyglot) = inputs.iter().find_map(|input| input.book.source.as_polyglot()) {
+        writer.copy_header(polyglot)?;
+    }
     let mut streams = Vec::new();
     for (index, input) in inputs.iter().enumerate() {
         let source = &*input.book.source;

@@ -25,6 +25,7 @@ pub(crate) enum Fact {
     Weights,
     Marks,
     Comments,
+    Learning,
 }
 
 impl Fact {
@@ -36,6 +37,7 @@ impl Fact {
             (Fact::Weights, any(|edge| edge.weight.is_some())),
             (Fact::Marks, any(|edge| edge.annotation.mark.is_some())),
             (Fact::Comments, any(|edge| edge.annotation.comment.is_some())),
+            (Fact::Learning, any(|edge| edge.learn != 0)),
         ];
         found.into_iter().filter_map(|(fact, is_there)| is_there.then_some(fact))
     }
@@ -49,6 +51,7 @@ impl fmt::Display for Fact {
             Fact::Weights => "weights",
             Fact::Marks => "marks",
             Fact::Comments => "comments",
+            Fact::Learning => "learn fields",
         })
     }
 }
@@ -68,6 +71,10 @@ pub(crate) struct Written {
 /// An unknown extension means Polyglot.
 pub(crate) fn kind_for(path: &Path) -> Kind {
     Kind::by_extension(path).filter(|kind| matches!(kind, Kind::Tbk | Kind::Abk)).unwrap_or(Kind::Polyglot)
+}
+
+fn is_in_polyglot(fact: Fact) -> bool {
+    matches!(fact, Fact::Weights | Fact::Learning)
 }
 
 enum Form {
@@ -107,7 +114,10 @@ impl<'a> BookWriter<'a> {
             precious.check(key, record)?;
         }
         let writer = match &mut self.form {
-            Form::Tbk(writer) => return writer.position(key, record),
+            Form::Tbk(writer) => {
+                self.left_out.extend(record.edges.iter().any(|edge| edge.learn != 0).then_some(Fact::Learning));
+                return writer.position(key, record);
+            }
             Form::Abk(draft) => {
                 self.left_out
                     .extend(Fact::all_in(record).filter(|fact| !matches!(fact, Fact::Weights | Fact::Results)));
@@ -117,15 +127,21 @@ impl<'a> BookWriter<'a> {
         };
         self.weights.clear();
         let is_bare = |edge: &Edge<Packed>| edge.weight.is_some() && edge.edit.is_none();
-        if Fact::all_in(record).eq([Fact::Weights]) && record.edges.iter().all(is_bare) {
+        if Fact::all_in(record).all(is_in_polyglot) && record.edges.iter().all(is_bare) {
             // Bare weights go through as they are, those of 0 included.
             self.weights.extend(record.edges.iter().filter_map(|edge| Some((edge.mv, edge.weight?))));
         } else {
-            self.left_out.extend(Fact::all_in(record).filter(|&fact| fact != Fact::Weights));
+            self.left_out.extend(Fact::all_in(record).filter(|&fact| !is_in_polyglot(fact)));
             let playable = Policy::default().rank(record, |_| None).into_iter().filter(|ranked| ranked.is_playable());
             self.weights.extend(playable.map(|candidate| (candidate.edge.mv, candidate.weight)));
         }
-        writer.position(key, &mut self.weights)
+        writer.position(key, &mut self.weights, record)
+    }
+
+    /// Takes over the header of a Polyglot book, if this is one too. It comes before any position.
+    pub(super) fn copy_header(&mut self, source: &polyglot::Reader) -> Result<()> {
+        let Form::Polyglot(writer) = &mut self.form else { return Ok(()) };
+        source.header()?.into_iter().try_for_each(|entry| writer.entry(entry))
     }
 
     pub(super) fn all(&mut self, records: Records) -> Result<()> {

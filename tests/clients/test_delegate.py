@@ -124,7 +124,7 @@ def test_an_engine_that_never_starts_is_reported_once(engine):
 def test_restarts_are_bounded():
     with Gui("--engine", scripted("crash", 99)) as gui:
         for _ in range(12):
-            gui.ask("ucinewgame\nisready", "readyok")
+            gui.ask("isready", "readyok")
             assert_legal(gui.ask(f"{OUT_OF_BOOK}\ngo depth 1", "bestmove"))
     assert len(lives()) == 6
 

@@ -103,7 +103,7 @@ def test_shallow_never_replaces_deep_and_no_score_erases_one():
     grow("--positions", 40, nodes=500)
     assert deep.items() <= evaluations().items()
     before = Path("book.tbk").read_bytes()
-    ran = tabiya("grow", "book.tbk", "--engine", scripted("scoreless", 99), "--nodes", 9000, status=65)
+    ran = tabiya("grow", "book.tbk", "--engine", scripted("scoreless", 99), "--replace-evaluations", status=65)
     assert "no scores" in ran.stderr
     assert Path("book.tbk").read_bytes() == before
 
@@ -191,7 +191,7 @@ def test_an_engine_that_ignores_nodes_spoils_no_other_engines_work():
     assert all(search["nodes"] < 10_000 for search in shallow)
     assert before.items() <= evaluations().items()
     assert tabiya("grow", "book.tbk", "--engine", find("ethereal-chess")).stderr.count("\n0 searches") == 1
-    grow("--nodes", 2000)
+    grow()
     assert all(search["engine"].startswith("Stockfish") for search in evaluations().values())
 
 

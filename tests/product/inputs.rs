@@ -117,8 +117,15 @@ fn rows_may_come_from_any_spreadsheet() {
     let sandbox = Sandbox::new();
     sandbox.write("rows/Ale", "moves;name\ne2e4g8f6;Knight, first;;\n;;\n");
     sandbox.write("rows/Car", "e2e4c7c6\tPawn; then, more\t\ne2e4\tc7c6\td2d4\t,Spaced\n");
+    sandbox.write("rows/Fre", "\"e2e4e7e6\",\"Cut\",\" quoted\"\ne2e4e7e6b2b3;Cut; plain;\"a;b\"\n");
     sandbox.ok("check rows");
-    assert_eq!(sandbox.names("--library rows"), ["Knight, first", "Pawn; then, more", "Spaced"]);
+    assert_eq!(
+        sandbox.names("--library rows"),
+        ["Knight, first", "Pawn; then, more", "Spaced", "Cut, quoted", "Cut, plain,a;b"]
+    );
+    sandbox.write("names.csv", "eco;name;pgn\nB20;\"Mine; new\";1. e4 c5\n;;\n");
+    sandbox.ok("import names.csv --library table");
+    assert_eq!(sandbox.names("--library table"), ["Mine; new"]);
     sandbox.ok("rename --library rows 'Knight, first' Horse");
     assert_eq!(sandbox.names("--library rows")[0], "Horse");
 }

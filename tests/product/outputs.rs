@@ -190,3 +190,15 @@ fn export_and_diff_reach_the_positions_that_no_line_does() {
     let found: serde_json::Value = serde_json::from_str(&sandbox.run("diff near.tbk all.tbk --json").out).unwrap();
     assert!(found[0]["fen"].is_null() && found[0]["key"].is_string() && found[0]["second"]["e1d2"] == 1.0);
 }
+
+#[test]
+fn a_merge_keeps_a_polyglot_books_header_and_learn_fields() {
+    let sandbox = Sandbox::new();
+    let e4 = [&0x463b_9618_1691_fc9c_u64.to_be_bytes()[..], &[3, 0x1c, 0, 1, 9, 8, 7, 6]].concat();
+    sandbox.write("b.bin", [b"\0\0\0\0\0\0\0\0@PG@\n1.0", &e4[..]].concat());
+    sandbox.write("more.pgn", "1. e4 e5 *");
+    let before = sandbox.read("b.bin");
+    sandbox.ok("merge b.bin more.pgn -o b.bin");
+    assert!(sandbox.read("b.bin").starts_with(&before) && sandbox.read("b.bin").len() == 48);
+    sandbox.fails("merge b.bin -o b.tbk", 0, "cannot hold the book's learn fields");
+}
