@@ -9,7 +9,7 @@ use crate::chess::Line;
 use crate::format::statistics;
 use crate::format::{board, epd, pgn, row, text, tsv};
 use crate::library::{self, Library};
-use crate::play::{Book, Choice, Dice};
+use crate::play::{Book, Policy, Rng};
 
 /// Whatever is read can be written, and reads the same again.
 pub fn rows(bytes: &[u8]) {
@@ -69,7 +69,7 @@ pub fn uci(bytes: &[u8]) {
     if let Command::Position(Ok(words)) = parse(&text::Piped::Whole(line))
         && let Ok(line) = parse_position(&words, shakmaty::CastlingMode::Chess960)
     {
-        let task = crate::engine::Task {
+        let task = crate::engine::SearchTask {
             moves: line.position().legal_moves().to_vec(),
             line,
             depth: Some(2),
@@ -120,8 +120,8 @@ fn examine(path: &std::path::Path) {
 /// Checksums would turn away nearly every input, so here the bytes are one record of a sound `.tbk`.
 pub fn record(bytes: &[u8]) {
     let Some(mut record) = crate::format::tbk::read_record(bytes) else { return };
-    let output = crate::format::output::Output::scratch("book".as_ref()).expect("a scratch file");
-    let mut writer = crate::format::tbk::Writer::new(output).expect("room for it");
+    let output = crate::format::output::EngineLine::scratch("book".as_ref()).expect("a scratch file");
+    let mut writer = crate::format::tbk::TbkWriter::new(output).expect("room for it");
     writer.position(crate::chess::Key::START, &mut record).expect("room for it");
     let stored = writer.finish(&Default::default()).and_then(|output| output.into_stored()).expect("room for it");
     book(&stored.head(usize::MAX).expect("our own output"));
@@ -130,7 +130,7 @@ pub fn record(bytes: &[u8]) {
 /// The bytes are the rules and the records of an ABK book.
 pub fn abk(bytes: &[u8]) {
     let Some((rules, records)) = bytes.split_first_chunk::<34>() else { return };
-    let mut file = crate::format::abk::Tree::new(std::path::Path::new("")).bytes().to_vec();
+    let mut file = crate::format::abk::AbkTree::new(std::path::Path::new("")).bytes().to_vec();
     file[222..256].copy_from_slice(rules);
     file.extend(records);
     book(&file);
@@ -152,8 +152,8 @@ pub fn ctg(bytes: &[u8]) {
 
 fn assert_legal(book: &Book) {
     let mut line = Line::default();
-    let mut dice = Dice::seeded(1);
-    while let Some(candidate) = Choice::Weighted.pick(book.moves(&line).playable(), 0, &mut dice).cloned() {
+    let mut rng = Rng::seeded(1);
+    while let Some(candidate) = Policy::Weighted.pick(book.moves(&line).playable(), 0, &mut rng).cloned() {
         assert!(line.position().is_legal(candidate.edge.mv));
         crate::view::table(&crate::view::PositionView::of(book, &line));
         line.push(candidate.edge.mv);

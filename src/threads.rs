@@ -7,7 +7,7 @@ pub(crate) fn cores() -> usize {
 }
 
 /// Works on each item on a thread of its own, the first on this one. The results keep their order.
-pub(crate) fn side_by_side<T: Send, R: Send>(
+pub(crate) fn in_parallel<T: Send, R: Send>(
     items: impl IntoIterator<Item = T>,
     work: impl Fn(T) -> R + Sync,
 ) -> Vec<R> {

@@ -5,27 +5,27 @@ use shakmaty::{Color, Position};
 use super::Draft;
 use crate::chess::{Edge, KeyMap, Results, counted};
 use crate::error::Result;
-use crate::format::abk::{MoveRecord, Rules, Tree};
-use crate::format::packed::{Packed, Record};
-use crate::format::stored::Stored;
+use crate::format::abk::{AbkMove, AbkRules, AbkTree};
+use crate::format::packed::{PackedMove, Record};
+use crate::format::stored::BookBytes;
 use crate::report::Report;
 
 /// What a position's weights add up to, where they are a blend.
 const TOTAL_WEIGHT: f64 = 100_000.0;
 
-struct Place {
+struct AbkPosition {
     mover: Color,
     /// By the shortest way.
     ply: usize,
-    moves: Vec<MoveRecord>,
+    moves: Vec<AbkMove>,
 }
 
-pub(super) fn read(stored: &Stored, report: &mut dyn Report) -> Result<Draft> {
-    let tree = Tree::read(stored)?;
-    let mut places = KeyMap::<Place>::default();
+pub(super) fn read(stored: &BookBytes, report: &mut dyn Report) -> Result<Draft> {
+    let tree = AbkTree::read(stored)?;
+    let mut places = KeyMap::<AbkPosition>::default();
     let illegal = tree.each_chain(|chain| {
         for (_, found) in &chain.moves {
-            let place = places.entry(chain.key).or_insert(Place {
+            let place = places.entry(chain.key).or_insert(AbkPosition {
                 mover: chain.position.turn(),
                 ply: chain.ply,
                 moves: Vec::new(),
@@ -44,10 +44,10 @@ pub(super) fn read(stored: &Stored, report: &mut dyn Report) -> Result<Draft> {
     }
     let mut draft = Draft::default();
     for (key, place) in places {
-        let edge = |(found, weight): (&MoveRecord, u64)| Edge {
+        let edge = |(found, weight): (&AbkMove, u64)| Edge {
             results: Some(found.results),
             weight: Some(weight),
-            ..Edge::new(Packed::of(found.mv))
+            ..Edge::new(PackedMove::of(found.mv))
         };
         let edges = place.moves.iter().zip(weights(&place, &tree.header.rules)).map(edge).collect();
         draft.insert(key, Record { edges, ..Record::default() })?;
@@ -56,7 +56,7 @@ pub(super) fn read(stored: &Stored, report: &mut dyn Report) -> Result<Draft> {
 }
 
 /// A warning in one move order holds for all of them.
-fn join(known: &mut MoveRecord, other: &MoveRecord, repeats_counts: bool) {
+fn join(known: &mut AbkMove, other: &AbkMove, repeats_counts: bool) {
     known.priority = if known.priority.min(other.priority) == 0 { 0 } else { known.priority.max(other.priority) };
     if !repeats_counts {
         known.results += other.results;
@@ -69,20 +69,20 @@ fn score(results: Results) -> f64 {
 }
 
 /// Arena's formula is unpublished. This is the mean of a move's shares of priority, games and score, by their importance.
-fn weights(place: &Place, rules: &Rules) -> Vec<u64> {
-    let is_played = |found: &MoveRecord| {
+fn weights(place: &AbkPosition, rules: &AbkRules) -> Vec<u64> {
+    let is_played = |found: &AbkMove| {
         found.priority > 0
             && place.ply < rules.max_ply
             && found.results.games() >= rules.min_games.into()
             && found.results.wins >= rules.min_wins
             && 100.0 * score(found.results) >= f64::from(rules.min_percent[place.mover])
     };
-    let share = |found: &MoveRecord, amount: fn(&MoveRecord) -> f64| {
+    let share = |found: &AbkMove, amount: fn(&AbkMove) -> f64| {
         let total: f64 = place.moves.iter().filter(|other| is_played(other)).map(amount).sum();
         if total > 0.0 { amount(found) / total } else { 0.0 }
     };
     let importance = rules.priority_importance + rules.games_importance + rules.score_importance;
-    let weight = |found: &MoveRecord| {
+    let weight = |found: &AbkMove| {
         if rules.go_by_games_alone() {
             return found.results.games();
         }

@@ -5,15 +5,15 @@ use shakmaty::Chess;
 use super::Source;
 use crate::chess::{Annotation, Edge, Key, Mark};
 use crate::error::Result;
-use crate::format::ctg::{BookMove, Reader};
-use crate::format::packed::{Packed, Record};
+use crate::format::ctg::{CtgMove, CtgReader};
+use crate::format::packed::{PackedMove, Record};
 
 // ChessBase's formula is unpublished. The factors for marks are DroidFish's, times 8 so as to be whole.
 const UNMARKED: u64 = 8;
 const MAIN_MOVE: u64 = 16;
 const ONLY_MOVE: u64 = 1000;
 
-impl Source for Reader {
+impl Source for CtgReader {
     fn record(&self, _: Key, position: &Chess) -> Result<Record> {
         Ok(Record { edges: self.moves(position)?.iter().map(edge).collect(), ..Record::default() })
     }
@@ -26,12 +26,12 @@ impl Source for Reader {
         Some(self.positions())
     }
 
-    fn as_ctg(&self) -> Option<&Reader> {
+    fn as_ctg(&self) -> Option<&CtgReader> {
         Some(self)
     }
 }
 
-fn edge(found: &BookMove) -> Edge<Packed> {
+fn edge(found: &CtgMove) -> Edge<PackedMove> {
     let comment = if found.figures.is_shunned {
         Some("not for tournament play")
     } else if found.is_only_move {
@@ -44,12 +44,12 @@ fn edge(found: &BookMove) -> Edge<Packed> {
         unfinished: found.figures.unfinished,
         weight: Some(weight(found)),
         annotation: Annotation { mark: found.mark, comment: comment.map(str::to_owned) },
-        ..Edge::new(Packed::of(found.mv))
+        ..Edge::new(PackedMove::of(found.mv))
     }
 }
 
 /// Half points, with a line without a result as a draw. A hand-made book may have no games at all.
-fn weight(found: &BookMove) -> u64 {
+fn weight(found: &CtgMove) -> u64 {
     let points = (found.figures.results.half_points() + u64::from(found.figures.unfinished)).max(1);
     let by_mark = match found.mark {
         _ if found.figures.is_shunned => 0,

@@ -6,17 +6,17 @@ use super::{Graph, Records, Source, Ways, packed, roots, walk, walk_from};
 use crate::chess::{Key, KeyMap};
 use crate::error::{Error, Result};
 use crate::format::destination::Destination;
-use crate::format::journal::{self, Entry, Journal, Scope};
+use crate::format::journal::{self, Journal, JournalEntry, SearchScope};
 use crate::format::output::Output;
-use crate::format::packed::{Packed, Record};
-use crate::format::tbk::{self, Notes};
+use crate::format::packed::{PackedMove, Record};
+use crate::format::tbk::{self, BookNotes};
 
 /// A draft is held in memory, at some 400 bytes a position.
 const MAX_POSITIONS: usize = 20_000_000;
 
 #[derive(Debug, Default)]
 pub(crate) struct Draft {
-    pub(crate) notes: Notes,
+    pub(crate) notes: BookNotes,
     /// See [`Source::starts`].
     pub(super) starts: Vec<Chess>,
     records: KeyMap<Record>,
@@ -24,7 +24,7 @@ pub(crate) struct Draft {
 }
 
 impl Draft {
-    pub(crate) fn new(notes: Notes) -> Draft {
+    pub(crate) fn new(notes: BookNotes) -> Draft {
         Draft { notes, ..Draft::default() }
     }
 
@@ -54,7 +54,7 @@ impl Draft {
             let edges = self.record(here.key).into_iter().flat_map(|record| &record.edges);
             let mut moves: Vec<_> = edges.filter_map(|edge| edge.mv.legal_in(&here.position)).collect();
             // So that nothing depends on the order in which moves were added.
-            moves.sort_unstable_by_key(|&mv| Packed::of(mv));
+            moves.sort_unstable_by_key(|&mv| PackedMove::of(mv));
             Ok(Ways { may_bridge: moves.is_empty(), moves })
         })
     }
@@ -90,11 +90,11 @@ impl Draft {
 
     /// Takes over the searches that an interrupted job left, and counts them. One whose move is illegal, or whose
     /// position the book does not reach, is spoiled.
-    pub(crate) fn take_over(&mut self, unsaved: Vec<Entry>) -> Result<usize> {
+    pub(crate) fn take_over(&mut self, unsaved: Vec<JournalEntry>) -> Result<usize> {
         if unsaved.is_empty() {
             return Ok(0);
         }
-        let mut by_key = KeyMap::<Vec<Entry>>::default();
+        let mut by_key = KeyMap::<Vec<JournalEntry>>::default();
         for entry in unsaved {
             by_key.entry(entry.key).or_default().push(entry);
         }
@@ -121,7 +121,7 @@ impl Draft {
     }
 
     /// Records a search, which is safe from a kill once this returns.
-    pub(crate) fn note(&mut self, entry: Entry) -> Result<()> {
+    pub(crate) fn note(&mut self, entry: JournalEntry) -> Result<()> {
         if let Some(journal) = &mut self.journal {
             journal.append(&entry)?;
         }
@@ -129,11 +129,11 @@ impl Draft {
         Ok(())
     }
 
-    fn apply(&mut self, entry: Entry) {
+    fn apply(&mut self, entry: JournalEntry) {
         let record = self.record_mut(entry.key);
         match entry.scope {
-            Scope::All => record.evaluate(entry.search),
-            Scope::Rest => record.add_alternative(entry.search),
+            SearchScope::All => record.evaluate(entry.search),
+            SearchScope::Rest => record.add_alternative(entry.search),
         }
     }
 
@@ -148,7 +148,7 @@ impl Draft {
     }
 
     pub(super) fn write(&mut self, output: Output) -> Result<Output> {
-        let mut writer = tbk::Writer::new(output)?;
+        let mut writer = tbk::TbkWriter::new(output)?;
         let mut records: Vec<(&Key, &mut Record)> = self.records.iter_mut().collect();
         records.sort_unstable_by_key(|(key, _)| **key);
         for (&key, record) in records {

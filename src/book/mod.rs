@@ -15,7 +15,7 @@ mod walk;
 mod wanted;
 
 pub(crate) use draft::Draft;
-pub(crate) use open::{Opened, open, open_repertoire};
+pub(crate) use open::{OpenBook, open, open_repertoire};
 pub(crate) use resume::{load_library, open_tbk};
 pub(crate) use routes::Routes;
 pub(crate) use source::{Records, Source, legal, packed, roots};

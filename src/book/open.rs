@@ -7,8 +7,8 @@ use shakmaty::Color;
 
 use super::{Counting, Draft, Source, Stack, arena, join, load_library, open_tbk, repertoire};
 use crate::error::{Error, Result};
-use crate::format::kind::Kind;
-use crate::format::stored::Stored;
+use crate::format::kind::FileKind;
+use crate::format::stored::BookBytes;
 use crate::format::{ctg, polyglot};
 use crate::library::Library;
 use crate::report::Report;
@@ -17,29 +17,29 @@ use crate::report::Report;
 const SMALL_BOOK: u64 = 4 << 20;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Opened {
+pub(crate) struct OpenBook {
     pub(crate) name: String,
-    pub(crate) kind: Kind,
+    pub(crate) kind: FileKind,
     pub(crate) source: Arc<dyn Source>,
 }
 
-impl Opened {
+impl OpenBook {
     /// The word that stands for the library in a list of books.
     pub(crate) const LIBRARY: &str = "library";
 
     pub(crate) fn is_library(path: &Path) -> bool {
-        path.as_os_str().eq_ignore_ascii_case(Opened::LIBRARY)
+        path.as_os_str().eq_ignore_ascii_case(OpenBook::LIBRARY)
     }
 
-    pub(crate) fn of(library: &Library) -> Opened {
-        Opened { name: Opened::LIBRARY.into(), kind: Kind::Library, source: Arc::new(Stack::of(library)) }
+    pub(crate) fn of(library: &Library) -> OpenBook {
+        OpenBook { name: OpenBook::LIBRARY.into(), kind: FileKind::Library, source: Arc::new(Stack::of(library)) }
     }
 }
 
 /// A file, a library folder, or the word for `library`. Faults that leave the rest usable are warnings.
-pub(crate) fn open(path: &Path, library: &Library, report: &mut dyn Report) -> Result<Opened> {
-    if Opened::is_library(path) {
-        return Ok(Opened::of(library));
+pub(crate) fn open(path: &Path, library: &Library, report: &mut dyn Report) -> Result<OpenBook> {
+    if OpenBook::is_library(path) {
+        return Ok(OpenBook::of(library));
     }
     if path.is_dir() {
         let (folder, faults) = load_library(Some(path))?;
@@ -49,9 +49,9 @@ pub(crate) fn open(path: &Path, library: &Library, report: &mut dyn Report) -> R
         for fault in faults {
             report.warn(&fault.to_string());
         }
-        return Ok(Opened { name: path.display().to_string(), ..Opened::of(&folder) });
+        return Ok(OpenBook { name: path.display().to_string(), ..OpenBook::of(&folder) });
     }
-    open_file(Stored::open(path)?, report)
+    open_file(BookBytes::open(path)?, report)
 }
 
 /// One colour's repertoire, from one or more books.
@@ -64,13 +64,13 @@ pub(crate) fn open_repertoire(
     let mut studies = Vec::new();
     let mut sources = Vec::new();
     for path in paths {
-        if Opened::is_library(path) || path.is_dir() {
+        if OpenBook::is_library(path) || path.is_dir() {
             sources.push(open(path, library, report)?.source);
             continue;
         }
-        let stored = Stored::open(path)?;
-        match Kind::of_book(&stored)? {
-            Kind::Games | Kind::Lines | Kind::Archive(_) => studies.push(stored),
+        let stored = BookBytes::open(path)?;
+        match FileKind::of_book(&stored)? {
+            FileKind::Games | FileKind::Lines | FileKind::Archive(_) => studies.push(stored),
             _ => sources.push(open_file(stored, report)?.source),
         }
     }
@@ -88,35 +88,37 @@ pub(crate) fn open_repertoire(
     Ok(Arc::new(whole))
 }
 
-fn open_file(stored: Stored, report: &mut dyn Report) -> Result<Opened> {
+fn open_file(stored: BookBytes, report: &mut dyn Report) -> Result<OpenBook> {
     let path = &stored.path().to_owned();
-    let kind = Kind::of_book(&stored)?;
+    let kind = FileKind::of_book(&stored)?;
     if stored.len() <= SMALL_BOOK {
         stored.hold()?;
     }
     let refuse = |advice: &str| Err(Error::data(path, format!("not a book that Tabiya reads: it is {kind}; {advice}")));
     let source: Arc<dyn Source> = match kind {
-        Kind::Tbk => Arc::new(open_tbk(stored)?),
-        Kind::Polyglot | Kind::Unknown => {
-            let reader = polyglot::Reader::open(stored)?;
+        FileKind::Tbk => Arc::new(open_tbk(stored)?),
+        FileKind::Polyglot | FileKind::Unknown => {
+            let reader = polyglot::PolyglotReader::open(stored)?;
             // What is left still plays. A job that reads all of the book refuses it.
             if let Some(cut) = reader.cut() {
                 report.warn(&cut.to_string());
             }
             Arc::new(reader)
         }
-        Kind::Games | Kind::Lines | Kind::Archive(_) => Arc::new(repertoire::read(&[stored], None, report)?),
-        Kind::Abk => Arc::new(arena::read(&stored, report)?),
-        Kind::Ctg => Arc::new(ctg::Reader::open(stored)?),
-        Kind::Foreign(_) => {
+        FileKind::Games | FileKind::Lines | FileKind::Archive(_) => {
+            Arc::new(repertoire::read(&[stored], None, report)?)
+        }
+        FileKind::Abk => Arc::new(arena::read(&stored, report)?),
+        FileKind::Ctg => Arc::new(ctg::CtgReader::open(stored)?),
+        FileKind::Foreign(_) => {
             return Err(Error::data(
                 path,
                 format!("it is {kind}, which Tabiya does not read; export it as PGN or Polyglot"),
             ));
         }
-        Kind::Ledger => return refuse("name a book"),
-        Kind::Epd => return refuse("positions without moves make no book"),
-        Kind::Library | Kind::Text => return refuse("for library rows use `--library` or the Library option"),
+        FileKind::Ledger => return refuse("name a book"),
+        FileKind::Epd => return refuse("positions without moves make no book"),
+        FileKind::Library | FileKind::Text => return refuse("for library rows use `--library` or the Library option"),
     };
-    Ok(Opened { name: path.display().to_string(), kind, source })
+    Ok(OpenBook { name: path.display().to_string(), kind, source })
 }

@@ -6,9 +6,9 @@ use std::collections::HashSet;
 use super::Draft;
 use crate::chess::{Annotation, Key, KeyMap, Tree, excerpt};
 use crate::error::{Error, Result};
-use crate::format::packed::Packed;
+use crate::format::packed::PackedMove;
 use crate::format::pgn;
-use crate::format::stored::Stored;
+use crate::format::stored::BookBytes;
 use crate::games::{Chapters, GameFilter, Summary, read_filtered};
 use crate::report::Report;
 
@@ -20,7 +20,7 @@ const TRANSPOSES: &str = ", transposes";
 
 /// How much its author recommends a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Standing {
+pub(crate) enum Recommendation {
     /// Marked as bad, or a lesson's wrong answer.
     Avoided,
     Alternative,
@@ -29,11 +29,11 @@ pub(crate) enum Standing {
     MainLine,
 }
 
-impl Standing {
+impl Recommendation {
     /// `highest` is the best standing among the position's moves, from any chapter.
-    pub(crate) fn weight(self, highest: Standing) -> u64 {
+    pub(crate) fn weight(self, highest: Recommendation) -> u64 {
         match self {
-            Standing::Avoided => 0,
+            Recommendation::Avoided => 0,
             _ if self == highest => MAIN_LINE_WEIGHT,
             _ => 1,
         }
@@ -44,7 +44,7 @@ pub(crate) struct RepertoireMove<'a> {
     pub(crate) key: Key,
     pub(crate) mover: Color,
     pub(crate) mv: Move,
-    pub(crate) standing: Standing,
+    pub(crate) standing: Recommendation,
     pub(crate) annotation: &'a Annotation,
     /// The line has come through an avoided move.
     pub(crate) follows_mistake: bool,
@@ -59,7 +59,7 @@ impl RepertoireMove<'_> {
 
 /// How a chapter's moves are taken.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Reading {
+pub(crate) struct ChapterOptions {
     pub(crate) max_ply: usize,
     /// Whose bad moves are not to be played.
     pub(crate) avoids_mistakes: ByColor<bool>,
@@ -67,16 +67,16 @@ pub(crate) struct Reading {
     pub(crate) student: Option<Color>,
 }
 
-impl Reading {
-    fn whole(student: Option<Color>) -> Reading {
-        Reading { max_ply: usize::MAX, avoids_mistakes: ByColor { white: true, black: true }, student }
+impl ChapterOptions {
+    fn whole(student: Option<Color>) -> ChapterOptions {
+        ChapterOptions { max_ply: usize::MAX, avoids_mistakes: ByColor { white: true, black: true }, student }
     }
 }
 
 /// Visits a chapter's moves.
 pub(crate) fn each_choice(
     tree: &Tree<Annotation>,
-    reading: Reading,
+    reading: ChapterOptions,
     mut visit: impl FnMut(RepertoireMove) -> Result<()>,
 ) -> Result<()> {
     struct Fork {
@@ -97,17 +97,17 @@ pub(crate) fn each_choice(
     }];
     while let Some(Fork { node, key, position, ply, is_main_line, follows_mistake }) = waiting.pop() {
         let mover = position.turn();
-        let mut next_standing = if is_main_line { Standing::MainLine } else { Standing::FirstChoice };
+        let mut next_standing = if is_main_line { Recommendation::MainLine } else { Recommendation::FirstChoice };
         for (child, mv, annotation) in tree.children(node).filter(|_| ply < reading.max_ply) {
-            let is_wrong_answer = reading.student == Some(mover) && next_standing == Standing::Alternative;
-            let mut standing = Standing::Avoided;
+            let is_wrong_answer = reading.student == Some(mover) && next_standing == Recommendation::Alternative;
+            let mut standing = Recommendation::Avoided;
             if !(annotation.is_bad() || is_wrong_answer) || !reading.avoids_mistakes[mover] {
                 standing = next_standing;
-                next_standing = Standing::Alternative;
+                next_standing = Recommendation::Alternative;
             }
             visit(RepertoireMove { key, mover, mv, standing, annotation, follows_mistake })?;
             // What follows only shows why it is wrong.
-            if is_wrong_answer && standing == Standing::Avoided {
+            if is_wrong_answer && standing == Recommendation::Avoided {
                 continue;
             }
             let mut next = position.clone();
@@ -116,8 +116,8 @@ pub(crate) fn each_choice(
                 key: key.play(&mut next, mv),
                 position: next,
                 ply: ply + 1,
-                is_main_line: standing == Standing::MainLine,
-                follows_mistake: follows_mistake || standing == Standing::Avoided,
+                is_main_line: standing == Recommendation::MainLine,
+                follows_mistake: follows_mistake || standing == Recommendation::Avoided,
             });
         }
     }
@@ -128,9 +128,9 @@ pub(crate) fn each_choice(
 #[derive(Default)]
 pub(crate) struct Repertoire {
     draft: Draft,
-    standings: KeyMap<Vec<(Packed, Standing)>>,
+    standings: KeyMap<Vec<(PackedMove, Recommendation)>>,
     /// Chapters that share moves often repeat their comments.
-    comments: HashSet<(Key, Packed, String)>,
+    comments: HashSet<(Key, PackedMove, String)>,
     moves: usize,
 }
 
@@ -139,10 +139,10 @@ impl Repertoire {
         if Key::of(&tree.start) != Key::START {
             self.draft.starts.push(tree.start.clone());
         }
-        each_choice(tree, Reading::whole(student), |choice| self.add(&choice))
+        each_choice(tree, ChapterOptions::whole(student), |choice| self.add(&choice))
     }
     pub(crate) fn add(&mut self, choice: &RepertoireMove) -> Result<()> {
-        let mv = Packed::of(choice.mv);
+        let mv = PackedMove::of(choice.mv);
         let standings = self.standings.entry(choice.key).or_default();
         match standings.iter_mut().find(|(known, _)| *known == mv) {
             Some((_, standing)) => *standing = choice.standing.max(*standing),
@@ -158,7 +158,8 @@ impl Repertoire {
         }
         let edge = self.draft.record_mut(choice.key).edge_mut(mv);
         // A bad mark that is not heeded is not kept, or the move would never be played.
-        if let Some(mark) = choice.annotation.mark.filter(|mark| !mark.is_bad() || choice.standing == Standing::Avoided)
+        if let Some(mark) =
+            choice.annotation.mark.filter(|mark| !mark.is_bad() || choice.standing == Recommendation::Avoided)
         {
             edge.annotation.add_mark(mark);
         }
@@ -176,10 +177,10 @@ impl Repertoire {
             // One chapter's warning holds for all of them.
             for (mv, standing) in &mut standings {
                 if record.edge_mut(*mv).annotation.is_bad() {
-                    *standing = Standing::Avoided;
+                    *standing = Recommendation::Avoided;
                 }
             }
-            let highest = standings.iter().map(|&(_, standing)| standing).max().unwrap_or(Standing::MainLine);
+            let highest = standings.iter().map(|&(_, standing)| standing).max().unwrap_or(Recommendation::MainLine);
             for (mv, standing) in standings {
                 record.edge_mut(mv).weight.get_or_insert(standing.weight(highest));
             }
@@ -220,7 +221,7 @@ fn mistyped_weight(annotation: &Annotation) -> Option<String> {
 }
 
 /// Both sides' moves in some files, with their marks and comments. With an `owner`, only that colour's chapters.
-pub(super) fn read(files: &[Stored], owner: Option<Color>, report: &mut dyn Report) -> Result<Draft> {
+pub(super) fn read(files: &[BookBytes], owner: Option<Color>, report: &mut dyn Report) -> Result<Draft> {
     let filter = GameFilter { chapters: Chapters::Repertoire(owner), ..GameFilter::default() };
     let (repertoire, summary) = read_filtered(&[], &filter, report, |filter, report| {
         let mut repertoire = Repertoire::default();
@@ -262,8 +263,8 @@ mod tests {
     use crate::book::Source;
     use crate::chess::{Line, Mark, line_of, san, seeded};
 
-    fn stored(pgn: &str) -> [Stored; 1] {
-        [Stored::embedded("t.pgn", pgn.as_bytes().to_vec().leak())]
+    fn stored(pgn: &str) -> [BookBytes; 1] {
+        [BookBytes::embedded("t.pgn", pgn.as_bytes().to_vec().leak())]
     }
 
     fn moves(pgn: &str, after: &str) -> Vec<String> {
@@ -299,8 +300,8 @@ mod tests {
                 }
             }
             let gather = |tree: &Tree<Annotation>, found: &mut BTreeSet<_>| {
-                each_choice(tree, Reading::whole(None), |choice| {
-                    found.insert((choice.key, Packed::of(choice.mv), choice.standing, choice.follows_mistake));
+                each_choice(tree, ChapterOptions::whole(None), |choice| {
+                    found.insert((choice.key, PackedMove::of(choice.mv), choice.standing, choice.follows_mistake));
                     Ok(())
                 })
             };

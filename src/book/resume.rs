@@ -5,13 +5,13 @@ use std::path::Path;
 use super::{Draft, back_up};
 use crate::error::Result;
 use crate::format::output::Output;
-use crate::format::stored::Stored;
+use crate::format::stored::BookBytes;
 use crate::format::{journal, tbk};
 use crate::library::{self, Fault, Library};
 
 /// The files stay as they are. The next job that writes the book saves the searches in it.
-pub(crate) fn open_tbk(stored: Stored) -> Result<tbk::Reader> {
-    let saved = tbk::Reader::open(stored)?;
+pub(crate) fn open_tbk(stored: BookBytes) -> Result<tbk::TbkReader> {
+    let saved = tbk::TbkReader::open(stored)?;
     let unsaved = journal::unsaved(saved.path()).inspect_err(|error| log::warn!("{error}")).unwrap_or_default();
     if unsaved.entries.is_empty() {
         return Ok(saved);
@@ -21,7 +21,7 @@ pub(crate) fn open_tbk(stored: Stored) -> Result<tbk::Reader> {
     draft.take_over(unsaved.entries)?;
     let graph = draft.walk(Vec::new())?;
     back_up(&mut draft, &graph);
-    tbk::Reader::open(draft.write(Output::scratch(saved.path())?)?.into_stored()?)
+    tbk::TbkReader::open(draft.write(Output::scratch(saved.path())?)?.into_stored()?)
 }
 
 /// As [`library::load`], with the journal of the folder's statistics.

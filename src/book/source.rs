@@ -7,7 +7,7 @@ use shakmaty::{ByColor, Chess, Move};
 
 use crate::chess::{BACK_RANKS, Key, Line, Node, chess960_start};
 use crate::error::Result;
-use crate::format::packed::{Packed, Record};
+use crate::format::packed::{PackedMove, Record};
 use crate::format::polyglot;
 use crate::format::{ctg, tbk};
 use crate::library::Collection;
@@ -44,15 +44,15 @@ pub(crate) trait Source: Debug + Send + Sync {
     }
 
     /// For a book in our own format, which says more about itself than others do.
-    fn as_tbk(&self) -> Option<&tbk::Reader> {
+    fn as_tbk(&self) -> Option<&tbk::TbkReader> {
         None
     }
 
-    fn as_polyglot(&self) -> Option<&polyglot::Reader> {
+    fn as_polyglot(&self) -> Option<&polyglot::PolyglotReader> {
         None
     }
 
-    fn as_ctg(&self) -> Option<&ctg::Reader> {
+    fn as_ctg(&self) -> Option<&ctg::CtgReader> {
         None
     }
 
@@ -88,10 +88,10 @@ pub(crate) fn legal(record: Record, position: &Chess) -> Node {
 }
 
 pub(crate) fn packed(node: Node) -> Record {
-    node.convert(|mv: Move| Some(Packed::of(mv)))
+    node.convert(|mv: Move| Some(PackedMove::of(mv)))
 }
 
-impl Source for tbk::Reader {
+impl Source for tbk::TbkReader {
     fn record(&self, key: Key, _: &Chess) -> Result<Record> {
         self.find(key)
     }
@@ -108,18 +108,18 @@ impl Source for tbk::Reader {
         Some(self.totals().moves)
     }
 
-    fn as_tbk(&self) -> Option<&tbk::Reader> {
+    fn as_tbk(&self) -> Option<&tbk::TbkReader> {
         Some(self)
     }
 }
 
-impl Source for polyglot::Reader {
+impl Source for polyglot::PolyglotReader {
     fn record(&self, key: Key, _: &Chess) -> Result<Record> {
         self.find(key)
     }
 
     fn records(&self) -> Option<Records<'_>> {
-        Some(Box::new(polyglot::Reader::records(self)))
+        Some(Box::new(polyglot::PolyglotReader::records(self)))
     }
 
     fn expect_walk(&self) -> Result<()> {
@@ -130,7 +130,7 @@ impl Source for polyglot::Reader {
         Some(self.len())
     }
 
-    fn as_polyglot(&self) -> Option<&polyglot::Reader> {
+    fn as_polyglot(&self) -> Option<&polyglot::PolyglotReader> {
         Some(self)
     }
 }

@@ -6,7 +6,7 @@
 
 use super::{Draft, Graph, Step};
 use crate::chess::{Evaluation, Score, Value};
-use crate::format::packed::{Packed, Record};
+use crate::format::packed::{PackedMove, Record};
 
 /// Two searches of one move often differ by this many centipawns. At twice that, one of them has
 /// seen something, and the better founded is simply believed.
@@ -39,7 +39,7 @@ impl Estimate {
         self.value.score.value()
     }
 
-    fn with_opinion(self, search: &Evaluation<Packed>) -> Estimate {
+    fn with_opinion(self, search: &Evaluation<PackedMove>) -> Estimate {
         let opinion = Estimate::of(search.value());
         if self.is_exact {
             return self;
@@ -91,13 +91,13 @@ pub(crate) fn back_up(draft: &mut Draft, graph: &Graph) {
     }
     for (step, estimate) in graph.steps().iter().zip(moves) {
         if let Some(estimate) = estimate {
-            draft.record_mut(graph.key(step.from)).edge_mut(Packed::of(step.mv)).value = Some(estimate.value);
+            draft.record_mut(graph.key(step.from)).edge_mut(PackedMove::of(step.mv)).value = Some(estimate.value);
         }
     }
 }
 
 fn estimate_move(record: &Record, step: &Step, below: Option<Estimate>) -> Option<Estimate> {
-    let edge = record.edge(Packed::of(step.mv))?;
+    let edge = record.edge(PackedMove::of(step.mv))?;
     let below =
         below.map(|below| Estimate { value: Value { score: below.value.score.before_move(), ..below.value }, ..below });
     let estimate = match (below, record.search_for(edge.mv)) {
@@ -142,7 +142,7 @@ mod tests {
         let mut draft = draft_of(&lines);
         for &(moves, score, best) in searches {
             let line = Line::read(moves).unwrap();
-            let best = Some(Packed::of(read_move(line.position(), best.as_bytes()).unwrap()));
+            let best = Some(PackedMove::of(read_move(line.position(), best.as_bytes()).unwrap()));
             let search = Evaluation { score: Score::Centipawns(score), best, nodes: 100, engine: "".into() };
             draft.record_mut(line.key()).evaluate(search);
         }
@@ -154,7 +154,7 @@ mod tests {
         let mut draft = Draft::default();
         for line in lines {
             for (key, mv) in line.keys().iter().zip(line.moves()) {
-                draft.record_mut(*key).edge_mut(Packed::of(*mv));
+                draft.record_mut(*key).edge_mut(PackedMove::of(*mv));
             }
         }
         draft
@@ -163,7 +163,7 @@ mod tests {
     /// The value of a line's last move.
     fn value(draft: &Draft, moves: &str) -> Option<String> {
         let line = Line::read(moves).unwrap();
-        let edge = draft.record(line.keys()[line.len() - 1])?.edge(Packed::of(line.moves()[line.len() - 1]))?;
+        let edge = draft.record(line.keys()[line.len() - 1])?.edge(PackedMove::of(line.moves()[line.len() - 1]))?;
         edge.score().map(|score| score.to_string())
     }
 
@@ -222,12 +222,12 @@ mod tests {
             for index in 0..graph.len() {
                 let here = graph.reached(index);
                 let score = Score::Centipawns(((here.key.0 ^ salt) % 9) as i16 * 100 - 400);
-                let best = here.position.legal_moves().last().copied().map(Packed::of);
+                let best = here.position.legal_moves().last().copied().map(PackedMove::of);
                 draft.record_mut(here.key).evaluate(Evaluation { score, best, nodes: 100, engine: "".into() });
             }
             back_up(&mut draft, &graph);
             for step in graph.steps() {
-                let edge = draft.record(graph.key(step.from)).unwrap().edge(Packed::of(step.mv)).unwrap();
+                let edge = draft.record(graph.key(step.from)).unwrap().edge(PackedMove::of(step.mv)).unwrap();
                 prop_assert_eq!(edge.score().unwrap().value(), -negamax(&draft, &graph.line(step.to)));
             }
         }

@@ -7,10 +7,10 @@ use std::sync::OnceLock;
 
 use shakmaty::{Chess, Move, Position};
 
-use super::wanted::Wanted;
+use super::wanted::MissingPositions;
 use crate::chess::{Key, KeyMap, Line, Score, has_move};
 use crate::error::Result;
-use crate::threads::{cores, side_by_side};
+use crate::threads::{cores, in_parallel};
 
 /// Positions are kept whole at every so many plies, so that any other is a few moves from one.
 const LANDMARK_PLIES: u32 = 16;
@@ -93,10 +93,10 @@ pub(crate) fn walk_from(
         }
     })?;
     wanted.retain(|&key| walk.index(key).is_none());
-    let mut wanted = Wanted::new(wanted.into_iter().collect());
+    let mut wanted = MissingPositions::new(wanted.into_iter().collect());
     while !wanted.is_empty() && !untried.is_empty() {
         let batch: Vec<Untried> = untried.drain(..untried.len().min(BRIDGE_BATCH)).collect();
-        for Bridgehead { here, mut moves } in find_bridges(&walk, &wanted, &batch) {
+        for Bridges { here, mut moves } in find_bridges(&walk, &wanted, &batch) {
             // An earlier bridge of the batch may have found it.
             moves.retain(|&mv| wanted.contains(here.key.after(&here.position, mv)));
             let found = moves.into_iter().filter_map(|mv| walk.follow(&here, mv, true).1).collect();
@@ -138,23 +138,23 @@ enum Untried {
 }
 
 /// A position with moves that lead to wanted ones.
-struct Bridgehead {
+struct Bridges {
     here: Reached,
     moves: Vec<Move>,
 }
 
 /// Tries every legal move of some positions. That is much of the work in a large book, so the cores share it.
-fn find_bridges(walk: &Walk, wanted: &Wanted, batch: &[Untried]) -> Vec<Bridgehead> {
-    let bridgehead = |untried: &Untried| {
+fn find_bridges(walk: &Walk, wanted: &MissingPositions, batch: &[Untried]) -> Vec<Bridges> {
+    let bridges_from = |untried: &Untried| {
         let here = match untried {
             Untried::At(index) => walk.reached(*index),
             Untried::Kept(here) => Reached::clone(here),
         };
         let moves = wanted.bridges(here.key, &here.position);
-        (!moves.is_empty()).then_some(Bridgehead { here, moves })
+        (!moves.is_empty()).then_some(Bridges { here, moves })
     };
     let share = if batch.len() < MIN_SHARED { MIN_SHARED } else { batch.len().div_ceil(cores()) };
-    let parts = side_by_side(batch.chunks(share), |part| part.iter().filter_map(bridgehead).collect::<Vec<_>>());
+    let parts = in_parallel(batch.chunks(share), |part| part.iter().filter_map(bridges_from).collect::<Vec<_>>());
     parts.into_iter().flatten().collect()
 }
 

@@ -7,7 +7,7 @@ use crate::chess::{Key, KeySet, legal_move};
 /// With 64 bits for four keys, about one stranger in seventy gets through the Bloom filter.
 const KEYS_A_WORD: usize = 4;
 
-pub(super) struct Wanted {
+pub(super) struct MissingPositions {
     keys: KeySet,
     /// A Bloom filter of the keys. Nearly every move leads to a stranger, and to ask `keys` about it
     /// would wait for memory each time.
@@ -16,14 +16,14 @@ pub(super) struct Wanted {
     filtered: usize,
 }
 
-impl Wanted {
-    pub(super) fn new(keys: KeySet) -> Wanted {
+impl MissingPositions {
+    pub(super) fn new(keys: KeySet) -> MissingPositions {
         let mut bloom = vec![0; keys.len().div_ceil(KEYS_A_WORD).next_power_of_two()];
         for &key in &keys {
             let word = word_of(key, bloom.len());
             bloom[word] |= bits_of(key);
         }
-        Wanted { filtered: keys.len(), keys, bloom }
+        MissingPositions { filtered: keys.len(), keys, bloom }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -43,7 +43,7 @@ impl Wanted {
         // Smaller tables come to fit the cache.
         if self.keys.len() < self.filtered / 2 {
             self.keys.shrink_to_fit();
-            *self = Wanted::new(std::mem::take(&mut self.keys));
+            *self = MissingPositions::new(std::mem::take(&mut self.keys));
         }
     }
 

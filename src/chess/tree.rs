@@ -8,11 +8,11 @@ use super::Line;
 #[derive(Debug)]
 pub(crate) struct Tree<T> {
     pub(crate) start: Chess,
-    nodes: Vec<Node<T>>,
+    nodes: Vec<TreeNode<T>>,
 }
 
 #[derive(Debug)]
-struct Node<T> {
+struct TreeNode<T> {
     parent: usize,
     step: Option<(Move, T)>,
     /// The main line comes first.
@@ -23,12 +23,12 @@ impl<T> Tree<T> {
     pub(crate) const ROOT: usize = 0;
 
     pub(crate) fn new(start: Chess) -> Tree<T> {
-        Tree { start, nodes: vec![Node { parent: 0, step: None, children: Vec::new() }] }
+        Tree { start, nodes: vec![TreeNode { parent: 0, step: None, children: Vec::new() }] }
     }
 
     pub(crate) fn add(&mut self, parent: usize, mv: Move, note: T) -> usize {
         let node = self.nodes.len();
-        self.nodes.push(Node { parent, step: Some((mv, note)), children: Vec::new() });
+        self.nodes.push(TreeNode { parent, step: Some((mv, note)), children: Vec::new() });
         self.nodes[parent].children.push(node);
         node
     }
@@ -120,7 +120,7 @@ impl<T> Tree<T> {
             };
             renumbered.push(parent.map(|_| self.nodes.len()));
             if let Some(parent) = parent {
-                self.nodes.push(Node { parent, ..node });
+                self.nodes.push(TreeNode { parent, ..node });
             }
         }
         for node in &mut self.nodes {

@@ -11,7 +11,7 @@ use super::truncated::Truncated;
 use super::{Context, console};
 use crate::chess::counted;
 use crate::error::Result;
-use crate::jobs::annotate::{Request, annotate};
+use crate::jobs::annotate::{AnnotateOptions, annotate};
 use crate::jobs::searches::SearchOptions;
 use crate::library::{self, BOOK_FILE};
 
@@ -56,7 +56,7 @@ impl Annotate {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let folder = context.folder.clone().map_or_else(library::home, Ok)?;
         let resources = self.machine.resources(&folder);
-        let request = Request {
+        let request = AnnotateOptions {
             folder: &folder,
             games: &self.games,
             min_games: self.min_games,

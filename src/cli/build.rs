@@ -8,12 +8,12 @@ use shakmaty::{ByColor, Color};
 use super::console::{self, Progress};
 use super::context::Machine;
 use super::truncated::Truncated;
-use super::variant::Rules;
+use super::variant::VariantFlag;
 use crate::error::Result;
 use crate::format::destination::Destination;
 use crate::format::output;
-use crate::games::{GameFilter, Period, Player, TimeControl, Variant};
-use crate::jobs::build::{Material, Recipe, build};
+use crate::games::{GameFilter, Period, PlayerFilter, TimeControl, VariantFilter};
+use crate::jobs::build::{BuildInput, BuildOptions, build};
 use crate::jobs::writer::kind_for;
 
 const DEFAULT_MAX_PLY: usize = 30;
@@ -64,7 +64,7 @@ pub(super) struct Build {
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     time_control: Vec<TimeControl>,
     #[command(flatten)]
-    rules: Rules,
+    rules: VariantFlag,
     #[command(flatten)]
     truncated: Truncated,
     #[command(flatten)]
@@ -86,13 +86,13 @@ impl Build {
             Sides::Black => Some(Color::Black),
             Sides::Both => None,
         };
-        let player = Player::new(&self.player, player_color);
+        let player = PlayerFilter::new(&self.player, player_color);
         let sides = self.repertoire.unwrap_or(if player.is_some() { Sides::Both } else { self.color });
         let (material, max_ply) = match self.repertoire {
-            Some(_) => (Material::Repertoire { keep_mistakes: self.keep_mistakes }, usize::MAX),
-            None => (Material::Games { min_games: self.min_games }, DEFAULT_MAX_PLY),
+            Some(_) => (BuildInput::Repertoire { keep_mistakes: self.keep_mistakes }, usize::MAX),
+            None => (BuildInput::Games { min_games: self.min_games }, DEFAULT_MAX_PLY),
         };
-        let recipe = Recipe {
+        let options = BuildOptions {
             material,
             sides: ByColor { white: sides != Sides::Black, black: sides != Sides::White },
             max_ply: self.max_ply.unwrap_or(max_ply),
@@ -103,14 +103,18 @@ impl Build {
                 since: self.since,
                 until: self.until,
                 time_controls: self.time_control,
-                variant: if self.rules.mode().is_standard() { Variant::Standard } else { Variant::Chess960 },
+                variant: if self.rules.mode().is_standard() {
+                    VariantFilter::Standard
+                } else {
+                    VariantFilter::Chess960
+                },
                 truncation: self.truncated.handling(),
                 ..GameFilter::default()
             },
         };
         let folder = output::scratch_folder(&self.output);
         let resources = self.machine.resources(&folder);
-        let (summary, written) = build(&self.files, &destination, &recipe, resources, &mut Progress::default())?;
+        let (summary, written) = build(&self.files, &destination, &options, resources, &mut Progress::default())?;
         console::note_written(Some(&summary), &written, &self.output);
         Ok(())
     }

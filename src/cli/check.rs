@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use shakmaty::{Chess, Color};
 
-use super::check_suite::Evaluator;
+use super::check_suite::SuiteCheck;
 use super::{Context, console};
-use crate::book::Opened;
+use crate::book::OpenBook;
 use crate::chess::{counted, san, side_name};
 use crate::error::{Error, Result};
-use crate::format::kind::{self, Kind};
-use crate::format::stored::Stored;
+use crate::format::kind::{self, FileKind};
+use crate::format::stored::BookBytes;
 use crate::format::{destination, suite};
 use crate::jobs::check::{Checked, check};
 use crate::library;
@@ -35,7 +35,7 @@ pub(super) struct Check {
     #[arg(long, value_name = "FILE")]
     suite: Vec<PathBuf>,
     #[command(flatten)]
-    evaluator: Evaluator,
+    evaluator: SuiteCheck,
     /// Also hold rows to the classic format: ASCII, 200 rows a file, no comments, no promotion
     #[arg(long)]
     strict: bool,
@@ -44,10 +44,10 @@ pub(super) struct Check {
 impl Check {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         destination::check_stdout(&[&self.paths[..], &self.book, &self.suite].concat())?;
-        let wants_library = self.paths.iter().any(|path| Opened::is_library(path))
+        let wants_library = self.paths.iter().any(|path| OpenBook::is_library(path))
             || (self.paths.is_empty() && self.book.is_empty() && self.suite.is_empty());
         let (mut suites, others): (Vec<PathBuf>, Vec<PathBuf>) =
-            self.paths.into_iter().filter(|path| !Opened::is_library(path)).partition(|path| is_suite(path));
+            self.paths.into_iter().filter(|path| !OpenBook::is_library(path)).partition(|path| is_suite(path));
         suites.extend(self.suite);
         if suites.is_empty() && self.evaluator.engine.is_some() {
             return Err(Error::Usage(
@@ -87,14 +87,15 @@ impl Check {
 
 /// PGN with variations, or with one game, is a repertoire.
 fn is_suite(path: &Path) -> bool {
-    Kind::by_extension(path) == Some(Kind::Epd) || (path.is_file() && suite::is_suite(path))
+    FileKind::by_extension(path) == Some(FileKind::Epd) || (path.is_file() && suite::is_suite(path))
 }
 
 /// By its name, or by a start that no file of rows can have.
 fn is_book(path: &Path) -> bool {
-    let head = path.is_file().then(|| Stored::open(path)?.head(kind::HEAD)).and_then(Result::ok).unwrap_or_default();
-    let may_be_rows = head.is_empty() || matches!(Kind::of(&head), Kind::Library | Kind::Text | Kind::Unknown);
-    !path.is_dir() && (Kind::by_extension(path).is_some() || !may_be_rows)
+    let head = path.is_file().then(|| BookBytes::open(path)?.head(kind::HEAD)).and_then(Result::ok).unwrap_or_default();
+    let may_be_rows =
+        head.is_empty() || matches!(FileKind::of(&head), FileKind::Library | FileKind::Text | FileKind::Unknown);
+    !path.is_dir() && (FileKind::by_extension(path).is_some() || !may_be_rows)
 }
 
 fn check_rows(path: Option<&Path>, strict: bool) -> Result<usize> {
@@ -137,9 +138,9 @@ fn describe(path: &Path, checked: &Checked) -> Vec<String> {
         lines.push("  the likeliest moves that lose:".into());
     }
     for hole in &description.holes {
-        let fate = if hole.is_played { "" } else { ", and is not played" };
+        let remark = if hole.is_played { "" } else { ", and is not played" };
         lines.push(format!(
-            "    {}  ({}) is {} where the best is {}{fate}",
+            "    {}  ({}) is {} where the best is {}{remark}",
             hole.line.movetext(),
             one_in(hole.chance),
             hole.score,

@@ -9,9 +9,9 @@ use super::console::{self, Progress};
 use super::context::Threads;
 use super::engine::EngineOptions;
 use crate::chess::{Line, Score, counted};
-use crate::engine::{Analysts, Question};
+use crate::engine::{EnginePool, SearchRequest};
 use crate::error::Result;
-use crate::format::suite::Form;
+use crate::format::suite::SuiteFormat;
 use crate::jobs::check::suite::{CheckedSuite, check};
 use crate::library::Library;
 use crate::report::Report;
@@ -26,7 +26,7 @@ const BAR_WIDTH: usize = 40;
 const BATCH: usize = 64;
 
 #[derive(Args)]
-pub(super) struct Evaluator {
+pub(super) struct SuiteCheck {
     /// For a suite: draw a histogram of this UCI engine's evaluations
     #[arg(long, value_name = "PATH")]
     pub(super) engine: Option<PathBuf>,
@@ -42,19 +42,19 @@ pub(super) struct Evaluator {
     threads: Threads,
 }
 
-impl Evaluator {
+impl SuiteCheck {
     /// Returns the number of faults.
     pub(super) fn check_suite(&self, path: &Path, library: &Library) -> Result<usize> {
-        let analysts = self
+        let engines = self
             .engine
             .as_deref()
-            .map(|engine| Analysts::start(&self.engine_options.spec(engine), self.threads.count()))
+            .map(|engine| EnginePool::start(&self.engine_options.spec(engine), self.threads.count()))
             .transpose()?;
         let mut checked = check(path, library, self.sample as usize, &mut Progress::default())?;
         console::note_guesses(checked.guesses);
         console::print(describe(path, &checked))?;
-        if let Some(analysts) = analysts {
-            console::print(self.evaluations(analysts, &checked.sample)?)?;
+        if let Some(engines) = engines {
+            console::print(self.evaluations(engines, &checked.sample)?)?;
         }
         let mut faults = checked.illegal + checked.finished;
         if checked.entries == 0 {
@@ -66,15 +66,15 @@ impl Evaluator {
         console::print(&checked.faults).map(|()| faults as usize)
     }
 
-    fn evaluations(&self, mut analysts: Analysts, sample: &[Line]) -> Result<Vec<String>> {
+    fn evaluations(&self, mut engines: EnginePool, sample: &[Line]) -> Result<Vec<String>> {
         let sample = &sample[..sample.len().min(self.sample as usize)];
         let mut progress = Progress::default();
         let mut values = Vec::new();
         progress.stage("evaluating", sample.len() as u64);
         for lines in sample.chunks(BATCH) {
-            let questions: Vec<Question> =
-                lines.iter().map(|line| Question::new(line.position(), self.nodes)).collect();
-            values.extend(analysts.evaluate(&questions)?.into_iter().flatten());
+            let questions: Vec<SearchRequest> =
+                lines.iter().map(|line| SearchRequest::new(line.position(), self.nodes)).collect();
+            values.extend(engines.evaluate(&questions)?.into_iter().flatten());
             progress.progress(values.len() as u64);
         }
         values.sort_by_key(|score| score.value());
@@ -84,14 +84,14 @@ impl Evaluator {
         let positions = counted(values.len(), "position", "positions");
         let heading = format!(
             "  evaluations of {positions} by {}, in cp from White's side; the median is {median}:",
-            analysts.name()
+            engines.name()
         );
         Ok([heading].into_iter().chain(histogram(&values)).collect())
     }
 }
 
 fn describe(path: &Path, checked: &CheckedSuite) -> Vec<String> {
-    let form = if checked.form == Form::Epd { "an EPD" } else { "a PGN" };
+    let form = if checked.form == SuiteFormat::Epd { "an EPD" } else { "a PGN" };
     let mut lines = vec![
         format!("{}: {form} suite of {}", path.display(), counted(checked.entries, "position", "positions")),
         format!(

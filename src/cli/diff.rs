@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::{Context, console};
 use crate::chess::{Line, counted, fen, san, uci_in};
 use crate::error::{Error, Result};
-use crate::format::packed::Packed;
+use crate::format::packed::PackedMove;
 use crate::jobs::diff::{Comparison, Difference, Shares, diff, share};
 use crate::library::Library;
 use crate::view::{one_in, percent};
@@ -105,12 +105,12 @@ fn view(comparison: &Comparison, difference: &Difference) -> DifferenceView {
     }
 }
 
-fn coordinates(line: Option<&Line>, mv: Packed) -> String {
+fn coordinates(line: Option<&Line>, mv: PackedMove) -> String {
     let legal = line.and_then(|line| Some(uci_in(line.position(), mv.legal_in(line.position())?)));
     legal.map_or_else(|| mv.to_string(), |mv| mv.to_string())
 }
 
-fn move_name(line: Option<&Line>, mv: Packed) -> String {
+fn move_name(line: Option<&Line>, mv: PackedMove) -> String {
     let legal = line.and_then(|line| Some(san(line.position(), mv.legal_in(line.position())?)));
     legal.unwrap_or_else(|| mv.to_string())
 }

@@ -12,11 +12,11 @@ use super::context::select;
 use super::repertoire::Owner;
 use crate::chess::{Line, fen, read_move, side_name};
 use crate::error::{Error, Result};
-use crate::format::kind::Kind;
+use crate::format::kind::FileKind;
 use crate::format::{file, progress};
 use crate::library::{self, Library};
 use crate::study::Repertoire;
-use crate::study::drill::{Drill, Plan, Verdict};
+use crate::study::drill::{Drill, DrillOptions, Verdict};
 use crate::tui;
 
 /// Be asked a repertoire's moves, with spaced repetition
@@ -47,7 +47,7 @@ impl DrillMoves {
         let repertoire = self.repertoire(&book.library)?;
         let path = library::home()?.join(progress::FILE_NAME);
         let history = progress::read(&path, SystemTime::now(), &mut Progress::default())?;
-        let plan = Plan { new: self.new, includes_known: self.all };
+        let plan = DrillOptions { new: self.new, includes_known: self.all };
         let mut drill = Drill::new(repertoire, &book.without_own_lines(None), &history, plan, SystemTime::now())?;
         if drill.is_over() {
             console::print(["nothing is due; --all asks what you know, too"])?;
@@ -69,7 +69,8 @@ impl DrillMoves {
         if Path::new(&subject).is_file() {
             return self.owner.open(&[subject.into()], library);
         }
-        if paths.iter().all(|path| names_book(path)) || paths.iter().any(|path| Kind::by_extension(path).is_some()) {
+        if paths.iter().all(|path| names_book(path)) || paths.iter().any(|path| FileKind::by_extension(path).is_some())
+        {
             return self.owner.open(&paths, library);
         }
         Repertoire::of_lines(select(library, &subject)?.variations(library), self.owner.color.color())

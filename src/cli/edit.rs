@@ -6,14 +6,14 @@ use clap::{ArgGroup, Args};
 use shakmaty::Chess;
 
 use super::console::{self, Progress};
-use super::variant::Rules;
+use super::variant::VariantFlag;
 use crate::chess::{Line, counted, excerpt, read_move, san};
 use crate::error::{Error, Result};
 use crate::format::destination::Destination;
-use crate::format::kind::Kind;
-use crate::format::packed::Packed;
-use crate::format::stored::Stored;
-use crate::jobs::edit::{Change, Request, edit};
+use crate::format::kind::FileKind;
+use crate::format::packed::PackedMove;
+use crate::format::stored::BookBytes;
+use crate::jobs::edit::{EditOptions, MoveChange, edit};
 
 /// Set or remove moves in one position of a .tbk, .bin or .abk book
 #[derive(Args)]
@@ -32,7 +32,7 @@ pub(super) struct Edit {
     #[arg(long)]
     fen: Option<String>,
     #[command(flatten)]
-    rules: Rules,
+    rules: VariantFlag,
     /// Give a move, known or new, this weight; 0 keeps it and never plays it
     #[arg(long, value_name = "MOVE=WEIGHT", group = "changes")]
     set: Vec<String>,
@@ -45,8 +45,8 @@ pub(super) struct Edit {
 }
 
 /// A move as `check` names it, where it is illegal.
-fn illegal_move(position: &Chess, word: &str) -> Option<Packed> {
-    Packed::read(word.trim()).filter(|_| read_move(position, word.trim().as_bytes()).is_err())
+fn illegal_move(position: &Chess, word: &str) -> Option<PackedMove> {
+    PackedMove::read(word.trim()).filter(|_| read_move(position, word.trim().as_bytes()).is_err())
 }
 
 impl Edit {
@@ -57,25 +57,25 @@ impl Edit {
             .map_err(|cause| Error::Data(format!("--moves, {cause}")))?;
         let position = line.position();
         let changes = self.changes(position)?;
-        let illegal: Vec<Packed> = self.remove.iter().filter_map(|word| illegal_move(position, word)).collect();
+        let illegal: Vec<PackedMove> = self.remove.iter().filter_map(|word| illegal_move(position, word)).collect();
         let output = self.output.as_ref().unwrap_or(&self.book);
         // A missing book is the fault to name, and not a folder in which no lock can be made.
         let is_in_place = *output == self.book && self.book.is_file();
         let in_place = is_in_place.then(|| Destination::in_place(output)).transpose()?;
-        let book = Stored::open(&self.book)?;
-        let kind = Kind::of_book(&book)?;
+        let book = BookBytes::open(&self.book)?;
+        let kind = FileKind::of_book(&book)?;
         let destination = match in_place {
             Some(destination) => destination,
             None => Destination::claim(output, kind, std::slice::from_ref(&self.book))?,
         };
-        let request = Request { position, changes: &changes, illegal: &illegal, output: &destination };
+        let request = EditOptions { position, changes: &changes, illegal: &illegal, output: &destination };
         edit(book, kind, &request, &mut Progress::default())?;
         let moves = counted(changes.len() + illegal.len(), "move", "moves");
         console::note(format!("{moves} changed in {}", output.display()));
         Ok(())
     }
 
-    fn changes(&self, position: &Chess) -> Result<Vec<Change>> {
+    fn changes(&self, position: &Chess) -> Result<Vec<MoveChange>> {
         let read = |flag: &str, word: &str| {
             read_move(position, word.trim().as_bytes())
                 .map_err(|cause| Error::Data(format!("{flag}, {cause}; nothing was changed")))
@@ -90,10 +90,10 @@ impl Edit {
                     excerpt(setting)
                 ))
             })?;
-            changes.push(Change { mv: read("--set", word)?, weight: Some(weight) });
+            changes.push(MoveChange { mv: read("--set", word)?, weight: Some(weight) });
         }
         for word in self.remove.iter().filter(|word| illegal_move(position, word).is_none()) {
-            changes.push(Change { mv: read("--remove", word)?, weight: None });
+            changes.push(MoveChange { mv: read("--remove", word)?, weight: None });
         }
         for (index, change) in changes.iter().enumerate() {
             if changes[..index].iter().any(|earlier| earlier.mv == change.mv) {

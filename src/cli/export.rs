@@ -10,7 +10,7 @@ use super::{Context, console};
 use crate::chess::{Label, Line, counted};
 use crate::error::{Error, Result};
 use crate::format::destination::{self, Destination};
-use crate::format::kind::Kind;
+use crate::format::kind::FileKind;
 use crate::format::{file, pgn};
 use crate::jobs::annotate::copy_statistics;
 use crate::jobs::export::Export as Job;
@@ -37,7 +37,7 @@ pub(super) struct Export {
 impl Export {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let kind = self.kind()?;
-        if kind == Kind::Library {
+        if kind == FileKind::Library {
             destination::check_folder(&self.output, &[&self.books.book, context.folder.as_slice()].concat())?;
             return self.write_folder(&context.book(&self.books.book)?);
         }
@@ -55,13 +55,13 @@ impl Export {
         }
     }
 
-    fn kind(&self) -> Result<Kind> {
+    fn kind(&self) -> Result<FileKind> {
         if self.output.is_dir() || self.output.to_string_lossy().ends_with(path::is_separator) {
-            return Ok(Kind::Library);
+            return Ok(FileKind::Library);
         }
-        match Kind::by_extension(&self.output) {
-            _ if file::is_standard(&self.output) => Ok(Kind::Lines),
-            Some(kind @ (Kind::Tbk | Kind::Polyglot | Kind::Abk | Kind::Lines)) => Ok(kind),
+        match FileKind::by_extension(&self.output) {
+            _ if file::is_standard(&self.output) => Ok(FileKind::Lines),
+            Some(kind @ (FileKind::Tbk | FileKind::Polyglot | FileKind::Abk | FileKind::Lines)) => Ok(kind),
             _ => Err(Error::Usage(format!(
                 "{} is of no known kind; end -o with .tbk, .abk, .bin, .pgn or /",
                 self.output.display()

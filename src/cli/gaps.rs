@@ -12,7 +12,7 @@ use crate::chess::{Label, Line, counted, numbered, uci};
 use crate::error::{Error, Result};
 use crate::play::Book;
 use crate::study::Repertoire;
-use crate::study::gaps::{GapReport, Mistake, Place, Request, suggest, survey};
+use crate::study::gaps::{GapOptions, GapReport, LikelyLine, Mistake, suggest, survey};
 use crate::view::{one_in, percent};
 
 const DEFAULT_LIMIT: usize = 10;
@@ -88,7 +88,7 @@ impl Gaps {
                 "{chapters} from a FEN that no line leads to; add the moves, or give them to --moves"
             ));
         }
-        let found = survey(&Request { repertoire: &repertoire, opponents: &opponents, opening: &opening, limit })?;
+        let found = survey(&GapOptions { repertoire: &repertoire, opponents: &opponents, opening: &opening, limit })?;
         let adviser = Adviser { repertoire: &repertoire, book: opponents.reference() };
         if self.json {
             console::print_json(&adviser.view(&found))
@@ -100,7 +100,7 @@ impl Gaps {
 
 impl Adviser<'_> {
     fn view(&self, found: &GapReport) -> GapReportView {
-        let suggested = |place: &Place| {
+        let suggested = |place: &LikelyLine| {
             self.place_view(place, suggest(self.repertoire, &self.book, &place.line).map(|found| found.mv))
         };
         let mistakes = found.mistakes.iter().map(|mistake| MistakeView {
@@ -117,7 +117,7 @@ impl Adviser<'_> {
         }
     }
 
-    fn place_view(&self, place: &Place, suggestion: Option<Move>) -> PlaceView {
+    fn place_view(&self, place: &LikelyLine, suggestion: Option<Move>) -> PlaceView {
         let label = self.book.library.name_of(place.line.keys());
         PlaceView {
             moves: place.line.uci_moves(),
@@ -165,7 +165,7 @@ impl Adviser<'_> {
         Some(format!("try {}{reason}", numbered(line.position(), suggestion.mv)))
     }
 
-    fn describe(&self, place: &Place, advice: Option<String>) -> [String; 2] {
+    fn describe(&self, place: &LikelyLine, advice: Option<String>) -> [String; 2] {
         let name = self.book.library.name_of(place.line.keys()).map(|label| label.to_string());
         let remarks: Vec<String> = name.into_iter().chain(advice).collect();
         [

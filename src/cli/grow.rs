@@ -12,7 +12,7 @@ use super::engine::EngineOptions;
 use crate::chess::counted;
 use crate::error::{Error, Result};
 use crate::format::file;
-use crate::jobs::grow::{Grown, Request, grow};
+use crate::jobs::grow::{GrowOptions, Grown, grow};
 use crate::jobs::searches::SearchOptions;
 
 /// Evaluate and extend a .tbk book in place, where it matters most
@@ -61,7 +61,7 @@ impl Grow {
             return Err(Error::Usage("a book grows in place, so it must be a file".into()));
         }
         let steering = steering(&context.library()?, self.opening.as_deref())?;
-        let request = Request {
+        let request = GrowOptions {
             book: &self.book,
             search: SearchOptions {
                 engine: self.engine_options.spec(&self.engine),

@@ -10,7 +10,7 @@ use crate::book;
 use crate::error::{Error, Result};
 use crate::format::destination::Destination;
 use crate::format::file;
-use crate::jobs::merge::{self, Input, Rules, merge};
+use crate::jobs::merge::{self, MergeInput, MergeOptions, merge};
 use crate::jobs::writer::kind_for;
 
 /// Join books of any kind, or convert one
@@ -52,11 +52,11 @@ enum Mode {
 impl Merge {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let mode = match self.mode {
-            Mode::First => merge::Mode::First,
-            Mode::Blend => merge::Mode::Blend,
-            Mode::Sum => merge::Mode::Sum,
+            Mode::First => merge::MergeMode::First,
+            Mode::Blend => merge::MergeMode::Blend,
+            Mode::Sum => merge::MergeMode::Sum,
         };
-        if mode != merge::Mode::Sum && (self.min_games.is_some() || !self.old.is_empty()) {
+        if mode != merge::MergeMode::Sum && (self.min_games.is_some() || !self.old.is_empty()) {
             return Err(Error::Usage("--min-games and --old go with --mode sum".into()));
         }
         let paths = [&self.books[..], &self.old].concat();
@@ -69,9 +69,13 @@ impl Merge {
         let mut progress = Progress::default();
         let mut inputs = Vec::new();
         for (index, path) in paths.iter().enumerate() {
-            inputs.push(Input { book: book::open(path, &library, &mut progress)?, is_old: index >= self.books.len() });
+            inputs.push(MergeInput {
+                book: book::open(path, &library, &mut progress)?,
+                is_old: index >= self.books.len(),
+            });
         }
-        let rules = Rules { mode, min_games: self.min_games.unwrap_or(0), min_position_games: self.min_position_games };
+        let rules =
+            MergeOptions { mode, min_games: self.min_games.unwrap_or(0), min_position_games: self.min_position_games };
         let written = merge(&inputs, &destination, rules, &mut progress)?;
         drop(progress);
         console::note_written(None, &written, &self.output);

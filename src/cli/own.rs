@@ -5,7 +5,7 @@ use clap::Args;
 use super::{Context, console};
 use crate::chess::{Label, counted, printable};
 use crate::error::{Error, Result};
-use crate::library::{Change, OwnLines, Variation, change, name_after};
+use crate::library::{OwnLines, RowChange, Variation, change, name_after};
 
 /// Lines that are shown when a query takes too many.
 const MAX_SHOWN: usize = 10;
@@ -46,7 +46,7 @@ impl Remove {
 
 /// Prints each line in full, so that it can be added again.
 pub(super) fn remove(context: &Context, lines: &[&Variation]) -> Result<()> {
-    let changes: Vec<Change> = lines.iter().map(|&line| Change { line, new_label: None }).collect();
+    let changes: Vec<RowChange> = lines.iter().map(|&line| RowChange { line, new_label: None }).collect();
     let count = change(context.folder.as_deref(), &changes)?;
     console::print(lines.iter().map(|line| line.summary()))?;
     console::note(format!("removed {}", counted(count, "line", "lines")));
@@ -63,8 +63,8 @@ impl Rename {
             let end = name_after(&line.label, &Label::read(&self.query)).filter(|_| self.all);
             Label::with_code(line.label.eco, &format!("{}{}", self.name.trim(), end.unwrap_or("")))
         };
-        let changes: Vec<Change> =
-            lines.iter().map(|&line| Change { line, new_label: Some(new_label(line)) }).collect();
+        let changes: Vec<RowChange> =
+            lines.iter().map(|&line| RowChange { line, new_label: Some(new_label(line)) }).collect();
         let count = change(context.folder.as_deref(), &changes)?;
         console::print(lines.iter().map(|line| format!("{} -> {}", line.label, new_label(line))))?;
         console::note(format!("renamed {}", counted(count, "line", "lines")));

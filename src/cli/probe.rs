@@ -7,14 +7,14 @@ use clap::Args;
 
 use super::console::Progress;
 use super::context::{Books, Side};
-use super::variant::Rules;
+use super::variant::VariantFlag;
 use super::{Context, board, console};
 use crate::chess::{Line, counted};
 use crate::error::{Error, Result};
-use crate::format::kind::Kind;
+use crate::format::kind::FileKind;
 use crate::jobs::learn::{Learner, Manner};
 use crate::library::position_of;
-use crate::play::{Book, Experience, Settings};
+use crate::play::{Book, Experience, ProbeOptions};
 use crate::view::{PositionView, table};
 
 /// Name a position and list its book moves
@@ -39,7 +39,7 @@ pub(super) struct Probe {
     #[arg(long, value_name = "PATH")]
     experience: Vec<PathBuf>,
     #[command(flatten)]
-    rules: Rules,
+    rules: VariantFlag,
     /// Print a JSON object
     #[arg(long)]
     json: bool,
@@ -61,12 +61,13 @@ impl Probe {
         };
         line.play_text(&moves).map_err(|cause| Error::Data(format!("--moves, {cause}")))?;
         let experience = self.experience(&book)?;
-        let probe = book.probe(&line, Settings { experience: Some(&experience), ..Settings::default() }).checked()?;
+        let probe =
+            book.probe(&line, ProbeOptions { experience: Some(&experience), ..ProbeOptions::default() }).checked()?;
         let mut view = PositionView::new(&book, &line, &probe);
         if self.json {
             view.add_lines(&book, &line);
             // In Polyglot a weight of 0 is how a move is deleted.
-            if probe.book.is_some_and(|index| book.books[index].kind == Kind::Polyglot) {
+            if probe.book.is_some_and(|index| book.books[index].kind == FileKind::Polyglot) {
                 view.moves.retain(|mv| mv.weight > 0);
             }
             return console::print_json(&view);

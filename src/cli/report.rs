@@ -12,9 +12,9 @@ use super::truncated::Truncated;
 use crate::chess::{Results, counted};
 use crate::error::{Error, Result};
 use crate::format::pgn::Forfeit;
-use crate::format::suite::{Form, Opening};
+use crate::format::suite::{SuiteFormat, SuiteOpening};
 use crate::format::{destination, file};
-use crate::games::{Elo, GameFilter, Variant};
+use crate::games::{Elo, GameFilter, VariantFilter};
 use crate::jobs::naming::Family;
 use crate::jobs::report::{Match, read_match};
 use crate::view::percent;
@@ -79,13 +79,13 @@ impl ReportMatch {
         if self.decisive.as_deref().is_some_and(file::is_standard) {
             return Err(Error::Usage("standard output has the report, so --decisive needs a file".into()));
         }
-        let form = |path: &Path| if file::extension(path) == "pgn" { Form::Pgn } else { Form::Epd };
+        let form = |path: &Path| if file::extension(path) == "pgn" { SuiteFormat::Pgn } else { SuiteFormat::Epd };
         let suite =
             self.decisive.as_deref().map(|path| SuiteFile::create(path, form(path), &self.files)).transpose()?;
         let library = context.library()?;
         let filter = GameFilter {
             needs_result: true,
-            variant: Variant::Either,
+            variant: VariantFilter::Either,
             truncation: self.truncated.handling(),
             ..GameFilter::default()
         };
@@ -99,7 +99,7 @@ impl ReportMatch {
         }
         let Some(mut suite) = suite else { return Ok(()) };
         for line in found.decisive {
-            suite.add(&Opening { line, score: None }, &library)?;
+            suite.add(&SuiteOpening { line, score: None }, &library)?;
         }
         suite.finish().map(drop)
     }

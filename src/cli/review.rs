@@ -14,10 +14,10 @@ use super::truncated::Truncated;
 use crate::chess::{Outcome, alternatives, counted, excerpt, numbered, printable, side_name, uci};
 use crate::error::{Error, Result};
 use crate::format::destination;
-use crate::games::{GameFilter, Player};
+use crate::games::{GameFilter, PlayerFilter};
 use crate::library::Library;
 use crate::study::Repertoire;
-use crate::study::review::{Departure, Leaver, Review, Reviewed, review};
+use crate::study::review::{Departure, LeftBy, Review, Reviewed, review};
 
 const SUMMARY_LINES: usize = 10;
 
@@ -68,7 +68,7 @@ impl ReviewGames {
         let library = context.library()?;
         let repertoire = self.owner.open(std::slice::from_ref(&self.repertoire), &library)?;
         let filter = GameFilter {
-            player: Player::new(&self.player, Some(repertoire.color)),
+            player: PlayerFilter::new(&self.player, Some(repertoire.color)),
             truncation: self.truncated.handling(),
             ..GameFilter::default()
         };
@@ -106,9 +106,9 @@ fn json(repertoire: &Repertoire, game: &Reviewed) -> Result<String> {
     let mut departures = game.departures.iter().map(|departure| DepartureView {
         ply: Some(departure.ply + 1),
         by: match departure.by {
-            Leaver::Us => Some("us"),
-            Leaver::Them => Some("them"),
-            Leaver::Side(_) | Leaver::Nobody => None,
+            LeftBy::Us => Some("us"),
+            LeftBy::Them => Some("them"),
+            LeftBy::Side(_) | LeftBy::Nobody => None,
         },
         played: Some(uci(departure.played).to_string()),
         expected: repertoire.moves(departure.key).map(|mv| uci(mv).to_string()).collect(),
@@ -145,13 +145,13 @@ fn event(repertoire: &Repertoire, position: &Chess, departure: &Departure) -> St
     let played = numbered(position, departure.played);
     let expected = || alternatives(position, &Vec::from_iter(repertoire.moves(departure.key)));
     match departure.by {
-        Leaver::Us if expected().is_empty() => format!("you left with {played}, which you marked as bad"),
-        Leaver::Nobody if departure.ply == 0 => "it starts outside the repertoire".into(),
-        Leaver::Us => format!("you left with {played}, in place of {}", expected()),
-        Leaver::Them => format!("they left with {played}, in place of {}", expected()),
-        Leaver::Side(side) if expected().is_empty() => format!("{} left with {played}", side_name(side)),
-        Leaver::Side(side) => format!("{} left with {played}, in place of {}", side_name(side), expected()),
-        Leaver::Nobody => format!("the repertoire ended before {played}"),
+        LeftBy::Us if expected().is_empty() => format!("you left with {played}, which you marked as bad"),
+        LeftBy::Nobody if departure.ply == 0 => "it starts outside the repertoire".into(),
+        LeftBy::Us => format!("you left with {played}, in place of {}", expected()),
+        LeftBy::Them => format!("they left with {played}, in place of {}", expected()),
+        LeftBy::Side(side) if expected().is_empty() => format!("{} left with {played}", side_name(side)),
+        LeftBy::Side(side) => format!("{} left with {played}, in place of {}", side_name(side), expected()),
+        LeftBy::Nobody => format!("the repertoire ended before {played}"),
     }
 }
 
@@ -159,10 +159,10 @@ fn summary(repertoire: &Repertoire, review: &Review, library: &Library) -> Vec<S
     let count =
         |by| review.games.iter().filter(|game| game.departures.first().is_some_and(|first| first.by == by)).count();
     let games = counted(review.games.len(), "game", "games");
-    let white = count(Leaver::Side(Color::White));
-    let black = count(Leaver::Side(Color::Black));
-    let you = count(Leaver::Us);
-    let they = count(Leaver::Them);
+    let white = count(LeftBy::Side(Color::White));
+    let black = count(LeftBy::Side(Color::Black));
+    let you = count(LeftBy::Us);
+    let they = count(LeftBy::Them);
     let neither = review.games.len() - white - black - you - they;
     let totals = if white + black > 0 {
         format!("{games}: White left first in {white}, Black did in {black}, and neither in {neither}.")

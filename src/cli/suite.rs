@@ -8,14 +8,16 @@ use super::console::Progress;
 use super::context::{Books, Threads, steering};
 use super::engine::EngineOptions;
 use super::suite_file::SuiteFile;
-use super::variant::{Rules, Variant};
+use super::variant::{Variant, VariantFlag};
 use super::{Context, console};
 use crate::chess::counted;
-use crate::engine::Analysts;
+use crate::engine::EnginePool;
 use crate::error::{Error, Result};
 use crate::format::file;
-use crate::format::suite::{Form, Opening};
-use crate::jobs::suite::{Examiner, MAX_COUNT, Redraw, Request, Shard, Starts, Window, random_suite, redraw, suite};
+use crate::format::suite::{SuiteFormat, SuiteOpening};
+use crate::jobs::suite::{
+    Examiner, MAX_COUNT, Redraw, Shard, Starts, SuiteOptions, Window, random_suite, redraw, suite,
+};
 use crate::play::{Book, Steering};
 
 /// Write distinct openings for engine matches, as EPD or PGN
@@ -34,7 +36,7 @@ pub(super) struct Suite {
     #[arg(long, value_name = "SUITE", conflicts_with = "shard")]
     from: Option<PathBuf>,
     #[command(flatten)]
-    rules: Rules,
+    rules: VariantFlag,
     /// Draw only from this opening, as for `list`
     #[arg(long, value_name = "QUERY")]
     opening: Option<String>,
@@ -83,8 +85,8 @@ impl Suite {
         let mut file = SuiteFile::create(&self.output, self.form()?, &inputs)?;
         let book = context.book(&self.books.book)?.without_own_lines(self.opening.as_deref());
         let steering = steering(&book.library, self.opening.as_deref())?;
-        let mut keep = |opening: Opening| {
-            file.add(&Opening { score: opening.score.filter(|_| self.with_eval), ..opening }, &book.library)
+        let mut keep = |opening: SuiteOpening| {
+            file.add(&SuiteOpening { score: opening.score.filter(|_| self.with_eval), ..opening }, &book.library)
         };
         match &self.from {
             Some(path) => self.redraw(path, &book, steering.as_ref(), &mut keep)?,
@@ -133,23 +135,23 @@ impl Suite {
         Err(Error::Usage(cause.into()))
     }
 
-    fn form(&self) -> Result<Form> {
+    fn form(&self) -> Result<SuiteFormat> {
         let by_name = Format::from_str(&file::extension(&self.output), true).ok();
         match self.format.or(by_name).or(file::is_standard(&self.output).then_some(Format::Epd)) {
-            Some(Format::Epd) => Ok(Form::Epd),
-            Some(Format::Pgn) => Ok(Form::Pgn),
+            Some(Format::Epd) => Ok(SuiteFormat::Epd),
+            Some(Format::Pgn) => Ok(SuiteFormat::Pgn),
             None => Err(Error::Usage("end -o with .epd or .pgn, or add --format".into())),
         }
     }
 
     fn examiner(&self, window: Option<Window>) -> Result<Option<Examiner>> {
         let Some(engine) = &self.engine else { return Ok(None) };
-        let analysts = Analysts::start(&self.engine_options.spec(engine), self.threads.count())?;
-        Ok(Some(Examiner { analysts, nodes: self.nodes, window, wants_scores: self.with_eval }))
+        let engines = EnginePool::start(&self.engine_options.spec(engine), self.threads.count())?;
+        Ok(Some(Examiner { engines, nodes: self.nodes, window, wants_scores: self.with_eval }))
     }
 
-    fn make(&self, book: &Book, steering: Option<&Steering>) -> Result<Vec<Opening>> {
-        let request = Request {
+    fn make(&self, book: &Book, steering: Option<&Steering>) -> Result<Vec<SuiteOpening>> {
+        let request = SuiteOptions {
             count: self.count.unwrap_or(1) as usize,
             plies: self.plies.unwrap_or(0).into(),
             seed: self.seed,
@@ -169,7 +171,7 @@ impl Suite {
         path: &Path,
         book: &Book,
         steering: Option<&Steering>,
-        keep: &mut dyn FnMut(Opening) -> Result<()>,
+        keep: &mut dyn FnMut(SuiteOpening) -> Result<()>,
     ) -> Result<()> {
         let request = Redraw {
             path,

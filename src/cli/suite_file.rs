@@ -6,27 +6,28 @@ use super::console;
 use crate::chess::counted;
 use crate::error::Result;
 use crate::format::destination::Destination;
-use crate::format::kind::Kind;
+use crate::format::kind::FileKind;
 use crate::format::output::Output;
-use crate::format::suite::{Form, Opening};
+use crate::format::suite::{SuiteFormat, SuiteOpening};
 use crate::library::Library;
 
 pub(super) struct SuiteFile<'a> {
     path: &'a Path,
-    form: Form,
+    form: SuiteFormat,
     output: Output,
     _destination: Destination,
     count: usize,
 }
 
 impl<'a> SuiteFile<'a> {
-    pub(super) fn create(path: &'a Path, form: Form, inputs: &[PathBuf]) -> Result<SuiteFile<'a>> {
-        let destination = Destination::claim(path, if form == Form::Epd { Kind::Epd } else { Kind::Lines }, inputs)?;
+    pub(super) fn create(path: &'a Path, form: SuiteFormat, inputs: &[PathBuf]) -> Result<SuiteFile<'a>> {
+        let destination =
+            Destination::claim(path, if form == SuiteFormat::Epd { FileKind::Epd } else { FileKind::Lines }, inputs)?;
         Ok(SuiteFile { path, form, output: destination.output()?, _destination: destination, count: 0 })
     }
 
-    pub(super) fn add(&mut self, opening: &Opening, library: &Library) -> Result<()> {
-        let label = (self.form == Form::Pgn).then(|| library.name_of(opening.line.keys())).flatten();
+    pub(super) fn add(&mut self, opening: &SuiteOpening, library: &Library) -> Result<()> {
+        let label = (self.form == SuiteFormat::Pgn).then(|| library.name_of(opening.line.keys())).flatten();
         self.count += 1;
         self.output.write(opening.write(self.form, label.as_ref()).as_bytes())
     }

@@ -16,13 +16,13 @@ pub(super) enum Variant {
 }
 
 #[derive(Args)]
-pub(super) struct Rules {
+pub(super) struct VariantFlag {
     /// The game that is played
     #[arg(long, value_enum, ignore_case = true, default_value = "standard")]
     pub(super) variant: Variant,
 }
 
-impl Rules {
+impl VariantFlag {
     pub(super) fn mode(&self) -> CastlingMode {
         CastlingMode::from_standard(self.variant == Variant::Standard)
     }

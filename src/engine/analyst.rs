@@ -11,7 +11,7 @@ use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Color, EnPassantMode, Move, Position};
 
 use super::output::Scored;
-use super::{Child, Folder, Output};
+use super::{Child, EngineLine, WorkingDirectory};
 use crate::chess::{Score, after, excerpt, fen, is_chess960, printable, uci_in};
 use crate::error::{Error, Result};
 
@@ -49,7 +49,7 @@ pub(crate) struct EngineOption {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Question {
+pub(crate) struct SearchRequest {
     pub(crate) position: Chess,
     pub(crate) nodes: u64,
     /// How many moves to score. An engine without MultiPV gives one.
@@ -59,10 +59,10 @@ pub(crate) struct Question {
     pub(crate) bounds: Option<Bounds>,
 }
 
-impl Question {
+impl SearchRequest {
     /// What a position is worth.
-    pub(crate) fn new(position: &Chess, nodes: u64) -> Question {
-        Question { position: position.clone(), nodes, lines: 1, except: Vec::new(), bounds: None }
+    pub(crate) fn new(position: &Chess, nodes: u64) -> SearchRequest {
+        SearchRequest { position: position.clone(), nodes, lines: 1, except: Vec::new(), bounds: None }
     }
 }
 
@@ -83,7 +83,7 @@ impl Bounds {
 
 /// One of the engine's moves with its exact score, from the mover's side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Verdict {
+pub(crate) struct ScoredMove {
     pub(crate) mv: Move,
     pub(crate) score: Score,
     /// Of the whole search, as far as the engine tells.
@@ -91,9 +91,9 @@ pub(crate) struct Verdict {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Answer {
+pub(crate) enum SearchResult {
     /// Best first, never empty, and without the moves of `except`.
-    Verdicts(Vec<Verdict>),
+    Moves(Vec<ScoredMove>),
     /// The game is over, or `except` holds every legal move. Nothing was searched.
     NoMove,
     /// The engine ignores `searchmoves`, and scored only moves of `except`.
@@ -104,17 +104,17 @@ pub(crate) enum Answer {
     Failed(String),
 }
 
-impl Answer {
-    /// Best first; empty for every answer but [`Answer::Verdicts`].
-    pub(crate) fn verdicts(&self) -> &[Verdict] {
+impl SearchResult {
+    /// Best first; empty for every answer but [`SearchResult::Moves`].
+    pub(crate) fn scored_moves(&self) -> &[ScoredMove] {
         match self {
-            Answer::Verdicts(verdicts) => verdicts,
-            Answer::NoMove | Answer::OnlyExcepted | Answer::NoScore | Answer::Failed(_) => &[],
+            SearchResult::Moves(scored_moves) => scored_moves,
+            SearchResult::NoMove | SearchResult::OnlyExcepted | SearchResult::NoScore | SearchResult::Failed(_) => &[],
         }
     }
 }
 
-pub(super) struct Analyst {
+pub(super) struct AnalysisEngine {
     spec: EngineSpec,
     pub(super) name: String,
     child: Child,
@@ -127,7 +127,7 @@ pub(super) struct Analyst {
 }
 
 /// What an engine has said of its search so far.
-struct Progress {
+struct SearchProgress {
     started: Instant,
     nodes: u64,
     /// When it is told to stop, or after that, counts as hung.
@@ -142,12 +142,12 @@ struct Ranked {
     mv: Option<Move>,
 }
 
-impl Analyst {
-    pub(super) fn start(spec: &EngineSpec) -> Result<Analyst> {
+impl AnalysisEngine {
+    pub(super) fn start(spec: &EngineSpec) -> Result<AnalysisEngine> {
         let (sender, output) = mpsc::sync_channel(QUEUED_LINES);
-        let child = Child::start(&spec.path, Folder::Its, move |line, _| _ = sender.send(line))
+        let child = Child::start(&spec.path, WorkingDirectory::Its, move |line, _| _ = sender.send(line))
             .map_err(|source| Error::Start { path: spec.path.clone(), source })?;
-        let mut analyst = Analyst {
+        let mut engine = AnalysisEngine {
             spec: spec.clone(),
             name: "unnamed engine".into(),
             child,
@@ -156,15 +156,15 @@ impl Analyst {
             lines: None,
             is_chess960: None,
         };
-        analyst.child.send("uci");
+        engine.child.send("uci");
         let deadline = Instant::now() + START;
         loop {
-            match Output::read(
-                &analyst.line(deadline, "uci").map_err(|error| Error::Data(format!("{error}; {ADVICE}")))?,
+            match EngineLine::read(
+                &engine.line(deadline, "uci").map_err(|error| Error::Data(format!("{error}; {ADVICE}")))?,
             ) {
-                Output::Name(name) => analyst.name = printable(name).into_owned(),
-                Output::Option(option) => analyst.declared.push(option.name),
-                Output::UciOk => return analyst.set_up().map(|()| analyst),
+                EngineLine::Name(name) => engine.name = printable(name).into_owned(),
+                EngineLine::Option(option) => engine.declared.push(option.name),
+                EngineLine::UciOk => return engine.set_up().map(|()| engine),
                 _ => {}
             }
         }
@@ -211,23 +211,23 @@ impl Analyst {
     }
 
     /// Neither one crash nor one position that the engine cannot search should end a job of hours.
-    pub(super) fn answer(&mut self, question: &Question) -> Result<Answer> {
-        if is_chess960(&question.position) && !self.declared.iter().any(|name| name.eq_ignore_ascii_case(CHESS960)) {
+    pub(super) fn answer(&mut self, request: &SearchRequest) -> Result<SearchResult> {
+        if is_chess960(&request.position) && !self.declared.iter().any(|name| name.eq_ignore_ascii_case(CHESS960)) {
             let cause = "the engine has no option UCI_Chess960; use one that plays Chess960";
             return Err(Error::data(&self.spec.path, cause));
         }
-        let mut outcome = self.search(question);
+        let mut outcome = self.search(request);
         for _ in 0..RESTARTS {
             let Err(error) = &outcome else { break };
             log::info!("restarting after: {error}");
             // The first failure says more than that of a start, since it names the position.
             if self.restart() {
-                outcome = self.search(question);
+                outcome = self.search(request);
             }
         }
         match outcome {
-            Err(error) if self.restart() && self.search(&control_for(question)).is_ok() => {
-                Ok(Answer::Failed(error.to_string()))
+            Err(error) if self.restart() && self.search(&control_for(request)).is_ok() => {
+                Ok(SearchResult::Failed(error.to_string()))
             }
             Err(error) => Err(Error::Data(format!("{error}; {ADVICE}"))),
             answer => answer,
@@ -235,18 +235,18 @@ impl Analyst {
     }
 
     fn restart(&mut self) -> bool {
-        Analyst::start(&self.spec).map(|fresh| *self = fresh).inspect_err(|error| log::info!("{error}")).is_ok()
+        AnalysisEngine::start(&self.spec).map(|fresh| *self = fresh).inspect_err(|error| log::info!("{error}")).is_ok()
     }
 
     /// Starts afresh each time, so that a result depends on the question alone.
-    fn search(&mut self, question: &Question) -> Result<Answer> {
-        let position = &question.position;
+    fn search(&mut self, request: &SearchRequest) -> Result<SearchResult> {
+        let position = &request.position;
         let mut allowed = position.legal_moves();
-        allowed.retain(|mv| !question.except.contains(mv));
+        allowed.retain(|mv| !request.except.contains(mv));
         if allowed.is_empty() {
-            return Ok(Answer::NoMove);
+            return Ok(SearchResult::NoMove);
         }
-        let lines = question.lines.max(1);
+        let lines = request.lines.max(1);
         // Also the first time, whatever the engine's own settings say.
         if self.lines.replace(lines) != Some(lines) {
             self.set("MultiPV", Some(&lines.to_string()));
@@ -256,40 +256,40 @@ impl Analyst {
         }
         let deadline = Instant::now() + ANSWER;
         self.child.send("ucinewgame\nisready");
-        while Output::read(&self.line(deadline, "isready")?) != Output::ReadyOk {}
+        while EngineLine::read(&self.line(deadline, "isready")?) != EngineLine::ReadyOk {}
 
         let epd = Epd::from_position(position, EnPassantMode::PseudoLegal);
-        let mut request = format!("position fen {epd} 0 1\ngo nodes {}", question.nodes);
-        if !question.except.is_empty() {
-            request += " searchmoves";
+        let mut command = format!("position fen {epd} 0 1\ngo nodes {}", request.nodes);
+        if !request.except.is_empty() {
+            command += " searchmoves";
             for &mv in &allowed {
-                request += &format!(" {}", uci_in(position, mv));
+                command += &format!(" {}", uci_in(position, mv));
             }
         }
-        self.child.send(request);
+        self.child.send(command);
 
-        let mut verdicts = self.verdicts(question)?;
-        if verdicts.is_empty() {
-            return Ok(Answer::NoScore);
+        let mut scored_moves = self.scored_moves(request)?;
+        if scored_moves.is_empty() {
+            return Ok(SearchResult::NoScore);
         }
-        verdicts.retain(|verdict| allowed.contains(&verdict.mv));
-        Ok(if verdicts.is_empty() { Answer::OnlyExcepted } else { Answer::Verdicts(verdicts) })
+        scored_moves.retain(|scored_move| allowed.contains(&scored_move.mv));
+        Ok(if scored_moves.is_empty() { SearchResult::OnlyExcepted } else { SearchResult::Moves(scored_moves) })
     }
 
     /// Reads a search to its end, and ends one that does not do so itself.
-    fn verdicts(&mut self, question: &Question) -> Result<Vec<Verdict>> {
-        let asked = format!("position fen {}", fen(&question.position));
-        let mut progress = Progress::new(question);
+    fn scored_moves(&mut self, request: &SearchRequest) -> Result<Vec<ScoredMove>> {
+        let asked = format!("position fen {}", fen(&request.position));
+        let mut progress = SearchProgress::new(request);
         loop {
             let line = if progress.is_stopped {
                 Some(self.line(progress.deadline, &asked)?)
             } else {
                 self.line_before(progress.deadline, &asked)?
             };
-            let goes_on = match line.as_deref().map(Output::read) {
-                Some(Output::BestMove { best, .. }) => return Ok(progress.verdicts(question, best)),
-                Some(Output::Progress { nodes, scored }) => {
-                    progress.is_stopped || progress.note(question, nodes, scored)
+            let goes_on = match line.as_deref().map(EngineLine::read) {
+                Some(EngineLine::BestMove { best, .. }) => return Ok(progress.scored_moves(request, best)),
+                Some(EngineLine::Progress { nodes, scored }) => {
+                    progress.is_stopped || progress.note(request, nodes, scored)
                 }
                 Some(_) => true,
                 None => false,
@@ -303,53 +303,53 @@ impl Analyst {
     }
 }
 
-impl Progress {
-    fn new(question: &Question) -> Progress {
+impl SearchProgress {
+    fn new(request: &SearchRequest) -> SearchProgress {
         let started = Instant::now();
-        let deadline = started + ANSWER + silent_time(question);
-        Progress { started, nodes: 0, deadline, is_stopped: false, ranks: BTreeMap::new() }
+        let deadline = started + ANSWER + silent_time(request);
+        SearchProgress { started, nodes: 0, deadline, is_stopped: false, ranks: BTreeMap::new() }
     }
 
     /// Takes an `info` line, and returns whether the search should go on.
-    fn note(&mut self, question: &Question, nodes: u64, scored: Option<Scored>) -> bool {
+    fn note(&mut self, request: &SearchRequest, nodes: u64, scored: Option<Scored>) -> bool {
         let exact = scored.filter(|scored| !scored.is_bound);
         let has_advanced = nodes > self.nodes || (exact.is_some() && self.ranks.is_empty());
         self.nodes = self.nodes.max(nodes);
         if let Some(Scored { score, rank, first_move, .. }) = exact {
-            let mv = first_move.and_then(|word| legal(&question.position, word));
+            let mv = first_move.and_then(|word| legal(&request.position, word));
             self.ranks.insert(rank, Ranked { score, mv });
-            if question.bounds.as_ref().is_some_and(|bounds| bounds.exclude(score, nodes, question.position.turn())) {
+            if request.bounds.as_ref().is_some_and(|bounds| bounds.exclude(score, nodes, request.position.turn())) {
                 return false;
             }
         }
         if has_advanced && !self.ranks.is_empty() {
-            self.deadline = Instant::now() + STALL + silent_time(question) + self.started.elapsed() * ITERATION_GROWTH;
+            self.deadline = Instant::now() + STALL + silent_time(request) + self.started.elapsed() * ITERATION_GROWTH;
         }
-        self.ranks.is_empty() || self.nodes <= most_nodes(question)
+        self.ranks.is_empty() || self.nodes <= most_nodes(request)
     }
 
-    fn verdicts(self, question: &Question, best: &str) -> Vec<Verdict> {
+    fn scored_moves(self, request: &SearchRequest, best: &str) -> Vec<ScoredMove> {
         // A round number takes less room in a book. It is also all that we know of an engine that reports none.
-        let is_as_asked = self.nodes == 0 || (question.nodes..=most_nodes(question)).contains(&self.nodes);
-        let nodes = if is_as_asked { question.nodes } else { self.nodes };
-        let mut verdicts: Vec<Verdict> = Vec::new();
+        let is_as_asked = self.nodes == 0 || (request.nodes..=most_nodes(request)).contains(&self.nodes);
+        let nodes = if is_as_asked { request.nodes } else { self.nodes };
+        let mut scored_moves: Vec<ScoredMove> = Vec::new();
         for ranked in self.ranks.into_values() {
-            if let Some(mv) = ranked.mv.or_else(|| legal(&question.position, best))
-                && verdicts.iter().all(|known| known.mv != mv)
+            if let Some(mv) = ranked.mv.or_else(|| legal(&request.position, best))
+                && scored_moves.iter().all(|known| known.mv != mv)
             {
-                verdicts.push(Verdict { mv, score: ranked.score, nodes });
+                scored_moves.push(ScoredMove { mv, score: ranked.score, nodes });
             }
         }
-        verdicts
+        scored_moves
     }
 }
 
-fn most_nodes(question: &Question) -> u64 {
-    question.nodes.saturating_add(question.nodes / OVERSHOOT)
+fn most_nodes(request: &SearchRequest) -> u64 {
+    request.nodes.saturating_add(request.nodes / OVERSHOOT)
 }
 
-fn silent_time(question: &Question) -> Duration {
-    Duration::from_secs((question.nodes / SILENT_NODES_A_SECOND).min(MAX_SECONDS))
+fn silent_time(request: &SearchRequest) -> Duration {
+    Duration::from_secs((request.nodes / SILENT_NODES_A_SECOND).min(MAX_SECONDS))
 }
 
 fn legal(position: &Chess, word: &str) -> Option<Move> {
@@ -357,10 +357,10 @@ fn legal(position: &Chess, word: &str) -> Option<Move> {
 }
 
 /// The same question about another position, which any working engine answers.
-fn control_for(question: &Question) -> Question {
+fn control_for(request: &SearchRequest) -> SearchRequest {
     let start = Chess::default();
-    let other = if question.position == start { after(&start, start.legal_moves()[0]) } else { start };
-    Question::new(&other, question.nodes)
+    let other = if request.position == start { after(&start, start.legal_moves()[0]) } else { start };
+    SearchRequest::new(&other, request.nodes)
 }
 
 /// The engine runs in its own folder, and a relative path in an option starts in ours.

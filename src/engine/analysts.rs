@@ -5,26 +5,26 @@ use std::sync::mpsc;
 
 use shakmaty::Position;
 
-use super::analyst::{Analyst, Answer, EngineSpec, Question, Verdict};
+use super::analyst::{AnalysisEngine, EngineSpec, ScoredMove, SearchRequest, SearchResult};
 use crate::chess::Score;
 use crate::error::Result;
 
-pub(crate) struct Analysts {
-    engines: Vec<Analyst>,
+pub(crate) struct EnginePool {
+    engines: Vec<AnalysisEngine>,
 }
 
 /// A search that has ended, and so an engine that is free.
-struct Finished {
+struct FinishedSearch {
     engine: usize,
-    question: usize,
-    answer: Result<Answer>,
+    request: usize,
+    answer: Result<SearchResult>,
 }
 
-impl Analysts {
+impl EnginePool {
     /// Starts at least one engine.
-    pub(crate) fn start(spec: &EngineSpec, count: usize) -> Result<Analysts> {
-        let engines = (0..count.max(1)).map(|_| Analyst::start(spec)).collect::<Result<_>>()?;
-        Ok(Analysts { engines })
+    pub(crate) fn start(spec: &EngineSpec, count: usize) -> Result<EnginePool> {
+        let engines = (0..count.max(1)).map(|_| AnalysisEngine::start(spec)).collect::<Result<_>>()?;
+        Ok(EnginePool { engines })
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -36,24 +36,24 @@ impl Analysts {
     }
 
     /// Each question's verdicts, in the questions' order.
-    pub(crate) fn verdicts(&mut self, questions: &[Question]) -> Result<Vec<Vec<Verdict>>> {
-        let mut found = vec![Vec::new(); questions.len()];
-        self.analyse(questions, |index, answer| {
-            if let Answer::Failed(cause) = &answer {
+    pub(crate) fn scored_moves(&mut self, requests: &[SearchRequest]) -> Result<Vec<Vec<ScoredMove>>> {
+        let mut found = vec![Vec::new(); requests.len()];
+        self.analyse(requests, |index, answer| {
+            if let SearchResult::Failed(cause) = &answer {
                 log::warn!("{cause}; the position is left out");
             }
-            found[index] = answer.verdicts().to_vec();
+            found[index] = answer.scored_moves().to_vec();
             Ok(ControlFlow::Continue(()))
         })?;
         Ok(found)
     }
 
     /// Each position's score from White's side, where the engine gives one.
-    pub(crate) fn evaluate(&mut self, questions: &[Question]) -> Result<Vec<Option<Score>>> {
-        let score = |(question, verdicts): (&Question, Vec<Verdict>)| {
-            Some(verdicts.first()?.score.seen_by(question.position.turn()))
+    pub(crate) fn evaluate(&mut self, requests: &[SearchRequest]) -> Result<Vec<Option<Score>>> {
+        let score = |(request, scored_moves): (&SearchRequest, Vec<ScoredMove>)| {
+            Some(scored_moves.first()?.score.seen_by(request.position.turn()))
         };
-        Ok(questions.iter().zip(self.verdicts(questions)?).map(score).collect())
+        Ok(requests.iter().zip(self.scored_moves(requests)?).map(score).collect())
     }
 
     /// Hands the questions out in order, and delivers the answers by index as they finish. After a
@@ -61,23 +61,23 @@ impl Analysts {
     /// delivered. After an error from `deliver`, nothing is.
     pub(crate) fn analyse(
         &mut self,
-        questions: &[Question],
-        mut deliver: impl FnMut(usize, Answer) -> Result<ControlFlow<()>>,
+        requests: &[SearchRequest],
+        mut deliver: impl FnMut(usize, SearchResult) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let mut unasked = 0..questions.len();
-        let mut running = self.len().min(questions.len());
+        let mut unasked = 0..requests.len();
+        let mut running = self.len().min(requests.len());
         std::thread::scope(|scope| {
             let (finished, results) = mpsc::channel();
             let mut inboxes = Vec::new();
-            for (engine, analyst) in self.engines.iter_mut().enumerate() {
+            for (engine, worker) in self.engines.iter_mut().enumerate() {
                 let Some(first) = unasked.next() else { break };
                 let (inbox, later) = mpsc::channel();
                 inboxes.push(inbox);
                 let finished = finished.clone();
                 scope.spawn(move || {
-                    for question in std::iter::once(first).chain(later) {
-                        let answer = analyst.answer(&questions[question]);
-                        let _ = finished.send(Finished { engine, question, answer });
+                    for request in std::iter::once(first).chain(later) {
+                        let answer = worker.answer(&requests[request]);
+                        let _ = finished.send(FinishedSearch { engine, request, answer });
                     }
                 });
             }
@@ -85,10 +85,10 @@ impl Analysts {
             let mut is_stopping = false;
             let mut failure = None;
             while running > 0
-                && let Ok(Finished { engine, question, answer }) = results.recv()
+                && let Ok(FinishedSearch { engine, request, answer }) = results.recv()
             {
                 match answer {
-                    Ok(answer) => is_stopping |= deliver(question, answer)?.is_break(),
+                    Ok(answer) => is_stopping |= deliver(request, answer)?.is_break(),
                     Err(error) => {
                         is_stopping = true;
                         failure.get_or_insert(error);

@@ -8,14 +8,14 @@ use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::input::Input;
+use super::input::EngineInput;
 use crate::chess::printable;
 use crate::format::text::{self, Piped};
 
 /// How long an engine may take over `quit`.
-const FAREWELL: Duration = Duration::from_millis(300);
+const QUIT_TIMEOUT: Duration = Duration::from_millis(300);
 /// How long we wait to learn why an engine has ended. A clock may be running.
-const INQUEST: Duration = Duration::from_millis(20);
+const EXIT_STATUS_WAIT: Duration = Duration::from_millis(20);
 /// How much of its standard error is quoted then.
 const QUOTED_LINES: usize = 3;
 const QUOTED_CHARACTERS: usize = 300;
@@ -49,7 +49,7 @@ fn kill(child: &mut process::Child) {
 
 /// Where an engine starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Folder {
+pub(crate) enum WorkingDirectory {
     /// Where we were started, so that a relative path in an option means what the user meant.
     Ours,
     /// Beside its program, where some engines look for their networks.
@@ -58,7 +58,7 @@ pub(crate) enum Folder {
 
 pub(crate) struct Child {
     id: u32,
-    input: Input,
+    input: EngineInput,
 }
 
 impl Child {
@@ -66,7 +66,7 @@ impl Child {
     /// whether another line is already waiting.
     pub(crate) fn start(
         path: &Path,
-        folder: Folder,
+        folder: WorkingDirectory,
         mut hear: impl FnMut(Result<String, String>, bool) + Send + 'static,
     ) -> io::Result<Child> {
         let mut children = children();
@@ -88,12 +88,12 @@ impl Child {
                         hear(Ok(line), stdout.buffer().contains(&b'\n'));
                     }
                     Ok(Some(Piped::Cut(_))) => break "floods us with an endless line".into(),
-                    Ok(None) | Err(_) => break cause_of_death(id, &last_errors),
+                    Ok(None) | Err(_) => break exit_cause(id, &last_errors),
                 }
             };
             hear(Err(ending), false);
         });
-        Ok(Child { id, input: Input::new(stdin) })
+        Ok(Child { id, input: EngineInput::new(stdin) })
     }
 
     /// Sends one or more lines. An engine that takes no more is ended, and its reader says so.
@@ -119,7 +119,7 @@ impl Child {
 impl Drop for Child {
     fn drop(&mut self) {
         let _ = self.input.write("quit\n");
-        wait_for_exit(self.id, Instant::now() + FAREWELL);
+        wait_for_exit(self.id, Instant::now() + QUIT_TIMEOUT);
         if let Some(mut child) = children().remove(&self.id) {
             kill(&mut child);
             let _ = child.wait();
@@ -157,8 +157,8 @@ fn read_errors(stderr: ChildStderr) -> Vec<String> {
 }
 
 /// A missing library shows only on standard error, and a wrong processor only in the status.
-fn cause_of_death(id: u32, last_errors: &mpsc::Receiver<Vec<String>>) -> String {
-    let deadline = Instant::now() + INQUEST;
+fn exit_cause(id: u32, last_errors: &mpsc::Receiver<Vec<String>>) -> String {
+    let deadline = Instant::now() + EXIT_STATUS_WAIT;
     let mut cause = String::from("crashed or exited");
     if let Some(status) = wait_for_exit(id, deadline) {
         cause += &format!(" ({status})");
@@ -171,12 +171,12 @@ fn cause_of_death(id: u32, last_errors: &mpsc::Receiver<Vec<String>>) -> String 
 }
 
 /// A bare name is found on `PATH`.
-fn command(path: &Path, folder: Folder) -> io::Result<Command> {
+fn command(path: &Path, folder: WorkingDirectory) -> io::Result<Command> {
     let has_folder = path.parent().is_some_and(|parent| !parent.as_os_str().is_empty());
     let program = if has_folder { std::path::absolute(path)? } else { path.to_owned() };
     let mut command = Command::new(&program);
     if has_folder
-        && folder == Folder::Its
+        && folder == WorkingDirectory::Its
         && let Some(parent) = program.parent()
     {
         command.current_dir(parent);

@@ -10,7 +10,7 @@ use std::thread;
 const MAX_BACKLOG: usize = 16 << 20;
 
 /// Text goes straight into the pipe, which saves waking a thread. What does not fit is left to one.
-pub(super) struct Input {
+pub(super) struct EngineInput {
     pipe: Arc<Pipe>,
     overflow: mpsc::Sender<Vec<u8>>,
 }
@@ -21,8 +21,8 @@ struct Pipe {
     backlog: AtomicUsize,
 }
 
-impl Input {
-    pub(super) fn new(stdin: ChildStdin) -> Input {
+impl EngineInput {
+    pub(super) fn new(stdin: ChildStdin) -> EngineInput {
         #[cfg(unix)]
         let _ = nix::fcntl::fcntl(&stdin, nix::fcntl::F_SETFL(nix::fcntl::OFlag::O_NONBLOCK));
         let pipe = Arc::new(Pipe { stdin, backlog: AtomicUsize::new(0) });
@@ -36,7 +36,7 @@ impl Input {
                 shared.backlog.fetch_sub(bytes.len(), Ordering::SeqCst);
             }
         });
-        Input { pipe, overflow }
+        EngineInput { pipe, overflow }
     }
 
     pub(super) fn write(&self, text: &str) -> io::Result<()> {

@@ -30,14 +30,15 @@ pub(crate) struct Limits {
 
 /// Times for the built-in search.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Allowance {
+pub(crate) struct TimeBudget {
     /// No new iteration starts after this.
     pub(crate) soft: Duration,
     pub(crate) hard: Duration,
 }
 
-impl Allowance {
-    pub(crate) const DEFAULT: Allowance = Allowance { soft: DEFAULT_TIME.checked_div(2).unwrap(), hard: DEFAULT_TIME };
+impl TimeBudget {
+    pub(crate) const DEFAULT: TimeBudget =
+        TimeBudget { soft: DEFAULT_TIME.checked_div(2).unwrap(), hard: DEFAULT_TIME };
 }
 
 impl Limits {
@@ -62,7 +63,7 @@ impl Limits {
     }
 
     /// How long to search, `spent` into the move. `None` is no limit in time.
-    pub(crate) fn allowance(&self, side: Color, overhead: Duration, spent: Duration) -> Option<Allowance> {
+    pub(crate) fn budget(&self, side: Color, overhead: Duration, spent: Duration) -> Option<TimeBudget> {
         let by_clock = self.clock(side).map(|left| {
             let left = left.saturating_sub(overhead + spent);
             let moves = self
@@ -72,17 +73,17 @@ impl Limits {
             let share = left / moves + self.clocks[side].increment * 3 / 4;
             // An iteration takes about as long as all before it, so none starts past half of the share.
             let hard = (share * 2).min(left / 3);
-            Allowance { soft: share.min(hard) / 2, hard }
+            TimeBudget { soft: share.min(hard) / 2, hard }
         });
         let by_move = self
             .move_time
             .map(|time| (time - overhead.min(time / 2)).saturating_sub(spent))
-            .map(|time| Allowance { soft: time, hard: time });
+            .map(|time| TimeBudget { soft: time, hard: time });
         let tightest = by_clock
             .into_iter()
             .chain(by_move)
-            .reduce(|a, b| Allowance { soft: a.soft.min(b.soft), hard: a.hard.min(b.hard) });
-        tightest.or(self.is_bare().then_some(Allowance::DEFAULT))
+            .reduce(|a, b| TimeBudget { soft: a.soft.min(b.soft), hard: a.hard.min(b.hard) });
+        tightest.or(self.is_bare().then_some(TimeBudget::DEFAULT))
     }
 }
 
@@ -98,7 +99,7 @@ mod tests {
         for _ in 0..500 {
             let limits =
                 Limits { clocks: ByColor::new_with(|_| Clock { left: Some(left), increment }), ..Limits::default() };
-            left -= limits.allowance(Color::White, overhead, Duration::ZERO).unwrap().hard;
+            left -= limits.budget(Color::White, overhead, Duration::ZERO).unwrap().hard;
             assert!(left >= overhead);
             left += increment;
         }

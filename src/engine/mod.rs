@@ -9,9 +9,9 @@ mod limits;
 mod output;
 mod search;
 
-pub(crate) use analyst::{Answer, Bounds, EngineOption, EngineSpec, Question, Verdict};
-pub(crate) use analysts::Analysts;
-pub(crate) use child::{Child, Folder, kill_children};
-pub(crate) use limits::{Allowance, Clock, Limits};
-pub(crate) use output::{DeclaredOption, Output};
-pub(crate) use search::{Iteration, Task, quick_search, search};
+pub(crate) use analyst::{Bounds, EngineOption, EngineSpec, ScoredMove, SearchRequest, SearchResult};
+pub(crate) use analysts::EnginePool;
+pub(crate) use child::{Child, WorkingDirectory, kill_children};
+pub(crate) use limits::{Clock, Limits, TimeBudget};
+pub(crate) use output::{DeclaredOption, EngineLine};
+pub(crate) use search::{Iteration, SearchTask, quick_search, search};

@@ -14,7 +14,7 @@ const OPTION_TYPES: [&str; 5] = ["check", "spin", "combo", "button", "string"];
 
 /// One line from an engine. Moves stay text, since only the caller knows the position.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Output<'a> {
+pub(crate) enum EngineLine<'a> {
     /// `id name`.
     Name(&'a str),
     Option(DeclaredOption),
@@ -58,31 +58,33 @@ pub(crate) struct Scored<'a> {
     pub(crate) first_move: Option<&'a str>,
 }
 
-impl Output<'_> {
-    pub(crate) fn read(line: &str) -> Output<'_> {
+impl EngineLine<'_> {
+    pub(crate) fn read(line: &str) -> EngineLine<'_> {
         let mut words = line.split_whitespace();
         match words.next().unwrap_or_default() {
             "info" => read_info(words),
             "bestmove" => read_best_move(words),
-            "readyok" => Output::ReadyOk,
-            "uciok" => Output::UciOk,
-            "option" => read_option(words).map_or(Output::Other, Output::Option),
-            "id" if words.next() == Some("name") => Output::Name(line.split_once("name").unwrap_or_default().1.trim()),
-            "" | "id" | "copyprotection" | "registration" => Output::Other,
-            _ => Output::Junk,
+            "readyok" => EngineLine::ReadyOk,
+            "uciok" => EngineLine::UciOk,
+            "option" => read_option(words).map_or(EngineLine::Other, EngineLine::Option),
+            "id" if words.next() == Some("name") => {
+                EngineLine::Name(line.split_once("name").unwrap_or_default().1.trim())
+            }
+            "" | "id" | "copyprotection" | "registration" => EngineLine::Other,
+            _ => EngineLine::Junk,
         }
     }
 }
 
-fn read_best_move(mut words: SplitWhitespace<'_>) -> Output<'_> {
+fn read_best_move(mut words: SplitWhitespace<'_>) -> EngineLine<'_> {
     let best = words.next().unwrap_or_default();
     let ponder = if words.next() == Some("ponder") { words.next() } else { None };
-    Output::BestMove { best, ponder }
+    EngineLine::BestMove { best, ponder }
 }
 
-fn read_info(mut words: SplitWhitespace<'_>) -> Output<'_> {
+fn read_info(mut words: SplitWhitespace<'_>) -> EngineLine<'_> {
     if words.clone().next() == Some("string") {
-        return Output::Remark;
+        return EngineLine::Remark;
     }
     let mut score = None;
     let mut is_bound = false;
@@ -101,7 +103,7 @@ fn read_info(mut words: SplitWhitespace<'_>) -> Output<'_> {
             _ => {}
         }
     }
-    Output::Progress { nodes, scored: score.map(|score| Scored { score, is_bound, rank, first_move }) }
+    EngineLine::Progress { nodes, scored: score.map(|score| Scored { score, is_bound, rank, first_move }) }
 }
 
 fn read_score(word: Option<&str>) -> Option<i16> {
@@ -127,12 +129,12 @@ fn read_option(words: SplitWhitespace<'_>) -> Option<DeclaredOption> {
 mod tests {
     use super::*;
 
-    fn scored(score: Score, is_bound: bool, rank: usize, first_move: Option<&str>) -> Output<'_> {
-        Output::Progress { nodes: 0, scored: Some(Scored { score, is_bound, rank, first_move }) }
+    fn scored(score: Score, is_bound: bool, rank: usize, first_move: Option<&str>) -> EngineLine<'_> {
+        EngineLine::Progress { nodes: 0, scored: Some(Scored { score, is_bound, rank, first_move }) }
     }
 
-    fn option(name: &str, is_button: bool) -> Output<'_> {
-        Output::Option(DeclaredOption { name: name.into(), is_button, range: None })
+    fn option(name: &str, is_button: bool) -> EngineLine<'_> {
+        EngineLine::Option(DeclaredOption { name: name.into(), is_button, range: None })
     }
 
     #[test]
@@ -144,20 +146,20 @@ mod tests {
             ),
             ("info pv e2e4 score mate -130", scored(Score::Mate(-130), false, 1, Some("e2e4"))),
             ("info score cp 99999 lowerbound", scored(Score::Centipawns(30_000), true, 1, None)),
-            ("info nodes 5 string score cp 3", Output::Progress { nodes: 5, scored: None }),
-            ("info string score cp 3", Output::Remark),
-            ("bestmove e2e4 ponder (none)", Output::BestMove { best: "e2e4", ponder: Some("(none)") }),
-            ("bestmove", Output::BestMove { best: "", ponder: None }),
+            ("info nodes 5 string score cp 3", EngineLine::Progress { nodes: 5, scored: None }),
+            ("info string score cp 3", EngineLine::Remark),
+            ("bestmove e2e4 ponder (none)", EngineLine::BestMove { best: "e2e4", ponder: Some("(none)") }),
+            ("bestmove", EngineLine::BestMove { best: "", ponder: None }),
             ("option name Debug Log File type string default ", option("Debug Log File", false)),
             ("option name Book type type combo default minimal var minimal", option("Book type", false)),
             ("option name Clear  Hash type button", option("Clear Hash", true)),
-            ("option name type spin", Output::Other),
-            (" id\tname A name 1.0 ", Output::Name("A name 1.0")),
-            ("id author name", Output::Other),
-            ("uciok ", Output::UciOk),
-            ("No such option: x", Output::Junk),
+            ("option name type spin", EngineLine::Other),
+            (" id\tname A name 1.0 ", EngineLine::Name("A name 1.0")),
+            ("id author name", EngineLine::Other),
+            ("uciok ", EngineLine::UciOk),
+            ("No such option: x", EngineLine::Junk),
         ] {
-            assert_eq!(Output::read(line), expected, "{line}");
+            assert_eq!(EngineLine::read(line), expected, "{line}");
         }
     }
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use shakmaty::{Chess, Move, MoveList, Position, Square};
 
-use super::Allowance;
+use super::TimeBudget;
 use super::evaluation::{evaluate, worth};
 use crate::chess::{FIFTY_MOVE_PLIES, Key, Line, Score, after};
 
@@ -43,13 +43,13 @@ const MAX_HISTORY: i32 = 1 << 20;
 const CAPTURE_MERIT: i32 = 1 << 24;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Task {
+pub(crate) struct SearchTask {
     pub(crate) line: Line,
     /// The legal moves to choose from.
     pub(crate) moves: Vec<Move>,
     pub(crate) depth: Option<u8>,
     pub(crate) nodes: Option<u64>,
-    pub(crate) time: Option<Allowance>,
+    pub(crate) time: Option<TimeBudget>,
 }
 
 #[derive(Clone, Debug)]
@@ -64,7 +64,7 @@ pub(crate) struct Iteration {
 }
 
 /// Reports at least once, and returns the last report's moves.
-pub(crate) fn search(task: &Task, stop: &AtomicBool, mut report: impl FnMut(&Iteration)) -> Vec<Move> {
+pub(crate) fn search(task: &SearchTask, stop: &AtomicBool, mut report: impl FnMut(&Iteration)) -> Vec<Move> {
     let depths = 1..=task.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
     let is_brief = *depths.end() <= BRIEF_DEPTH || task.time.is_some_and(|time| time.hard < BRIEF_TIME);
     let mut searcher = Searcher {
@@ -99,7 +99,7 @@ pub(crate) fn search(task: &Task, stop: &AtomicBool, mut report: impl FnMut(&Ite
 
 /// A move's score by the captures that follow it, in a small fraction of a millisecond.
 pub(crate) fn quick_search(line: &Line, mv: Move) -> Option<Iteration> {
-    let task = Task { line: line.clone(), moves: vec![mv], depth: Some(1), nodes: Some(QUICK_NODES), time: None };
+    let task = SearchTask { line: line.clone(), moves: vec![mv], depth: Some(1), nodes: Some(QUICK_NODES), time: None };
     let mut last = None;
     search(&task, &AtomicBool::new(false), |iteration| last = Some(iteration.clone()));
     last
@@ -115,7 +115,7 @@ fn score(value: i32) -> Score {
 
 /// What an earlier visit learnt: the position's value lies from `lower` to `upper`.
 #[derive(Clone, Copy)]
-struct Memo {
+struct TtEntry {
     key: Key,
     best: Option<Move>,
     depth: i8,
@@ -143,7 +143,7 @@ impl Captures {
 }
 
 struct Searcher<'a> {
-    task: &'a Task,
+    task: &'a SearchTask,
     stop: &'a AtomicBool,
     started: Instant,
     nodes: u64,
@@ -152,7 +152,7 @@ struct Searcher<'a> {
     iteration: i32,
     /// The game and the line being searched, for repetitions.
     path: Vec<Key>,
-    table: Vec<Option<Memo>>,
+    table: Vec<Option<TtEntry>>,
     history: Vec<i32>,
 }
 
@@ -221,10 +221,10 @@ impl Searcher<'_> {
         let key = self.key();
         let in_check = position.is_check();
         let is_scout = beta - alpha == 1;
-        let memo = self.memo(key);
-        match memo.filter(|memo| is_scout && i32::from(memo.depth) >= depth) {
-            Some(Memo { lower, .. }) if i32::from(lower) >= beta => return lower.into(),
-            Some(Memo { upper, .. }) if i32::from(upper) <= alpha => return upper.into(),
+        let tt_entry = self.tt_entry(key);
+        match tt_entry.filter(|tt_entry| is_scout && i32::from(tt_entry.depth) >= depth) {
+            Some(TtEntry { lower, .. }) if i32::from(lower) >= beta => return lower.into(),
+            Some(TtEntry { upper, .. }) if i32::from(upper) <= alpha => return upper.into(),
             _ => {}
         }
         let mut moves = position.legal_moves();
@@ -236,7 +236,7 @@ impl Searcher<'_> {
         if may_prune && depth <= FUTILE_DEPTH && evaluate(position) - FUTILITY_MARGIN * depth >= beta {
             return beta;
         }
-        self.order(position, &mut moves, memo.and_then(|memo| memo.best));
+        self.order(position, &mut moves, tt_entry.and_then(|tt_entry| tt_entry.best));
         let floor = alpha;
         let mut best_value = -MATE;
         let mut best_move = None;
@@ -263,7 +263,7 @@ impl Searcher<'_> {
             (if holds && best_value.abs() < LEAST_MATE { best_value } else { otherwise }) as i16
         };
         let slot = self.slot(key);
-        self.table[slot] = Some(Memo {
+        self.table[slot] = Some(TtEntry {
             key,
             best: best_move,
             depth: depth as i8,
@@ -349,14 +349,18 @@ impl Searcher<'_> {
         key.0 as usize & (self.table.len() - 1)
     }
 
-    fn memo(&self, key: Key) -> Option<Memo> {
-        self.table[self.slot(key)].filter(|memo| memo.key == key)
+    fn tt_entry(&self, key: Key) -> Option<TtEntry> {
+        self.table[self.slot(key)].filter(|tt_entry| tt_entry.key == key)
     }
 
     fn principal_variation(&self, first: Move, depth: usize) -> Vec<Move> {
         let mut line = self.task.line.with(first);
         while line.len() < self.task.line.len() + depth && !line.is_over() {
-            match self.memo(line.key()).and_then(|memo| memo.best).filter(|&mv| line.position().is_legal(mv)) {
+            match self
+                .tt_entry(line.key())
+                .and_then(|tt_entry| tt_entry.best)
+                .filter(|&mv| line.position().is_legal(mv))
+            {
                 Some(mv) => line.push(mv),
                 None => break,
             }
@@ -377,8 +381,13 @@ mod tests {
     fn best(fen: &str, moves: &str, depth: u8) -> (String, Score) {
         let mut line = Line::new(read_fen(fen).unwrap());
         line.play_text(moves).unwrap();
-        let task =
-            Task { moves: line.position().legal_moves().to_vec(), line, depth: Some(depth), nodes: None, time: None };
+        let task = SearchTask {
+            moves: line.position().legal_moves().to_vec(),
+            line,
+            depth: Some(depth),
+            nodes: None,
+            time: None,
+        };
         let mut score = None;
         let pv = search(&task, &AtomicBool::new(false), |iteration| score = Some(iteration.score));
         (uci(pv[0]).to_string(), score.unwrap())

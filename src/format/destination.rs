@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
-use super::kind::{self, Kind};
+use super::kind::{self, FileKind};
 use super::lock::Lock;
 use super::output::{Output, is_stream};
-use super::stored::Stored;
+use super::stored::BookBytes;
 use super::{file, pgn, tbk};
 use crate::error::{Error, Result};
 
@@ -25,11 +25,11 @@ pub(crate) struct Destination {
 
 impl Destination {
     /// For a new file of some kind, which may replace an earlier output.
-    pub(crate) fn claim(path: &Path, kind: Kind, inputs: &[PathBuf]) -> Result<Destination> {
+    pub(crate) fn claim(path: &Path, kind: FileKind, inputs: &[PathBuf]) -> Result<Destination> {
         check_inputs(path, inputs)?;
         let destination = Destination { is_in_place: false, ..Destination::in_place(path)? };
         check_content(path, kind)?;
-        match Kind::by_extension(path) {
+        match FileKind::by_extension(path) {
             Some(named) if kind.is_book() && named != kind => Err(Error::Usage(format!(
                 "{} is named as {named}, but this command would write {kind} there; give -o the right extension. \
                  A book is written as .tbk, .bin or .abk, and `tabiya export` also writes PGN",
@@ -68,34 +68,34 @@ impl Destination {
 /// Opens a log to append to, unless that would spoil a file of another kind.
 pub(crate) fn open_log(path: &Path) -> Result<File> {
     let found = match existing(path)? {
-        Some(stored) => Some(Kind::of(&stored.head(kind::HEAD)?)),
-        None => Kind::by_extension(path),
+        Some(stored) => Some(FileKind::of(&stored.head(kind::HEAD)?)),
+        None => FileKind::by_extension(path),
     };
-    if let Some(kind) = found.filter(|&kind| kind != Kind::Text) {
+    if let Some(kind) = found.filter(|&kind| kind != FileKind::Text) {
         return Err(Error::Usage(format!("{} is {kind}, which a log would spoil; name another file", path.display())));
     }
     File::options().create(true).append(true).open(path).map_err(Error::write(path))
 }
 
 /// `None` where there is nothing to lose.
-fn existing(path: &Path) -> Result<Option<Stored>> {
+fn existing(path: &Path) -> Result<Option<BookBytes>> {
     let has_content =
         !file::is_standard(path) && fs::metadata(path).is_ok_and(|found| found.is_file() && found.len() > 0);
-    has_content.then(|| Stored::open(path)).transpose()
+    has_content.then(|| BookBytes::open(path)).transpose()
 }
 
-fn check_content(output: &Path, kind: Kind) -> Result<()> {
+fn check_content(output: &Path, kind: FileKind) -> Result<()> {
     let Some(stored) = existing(output)? else { return Ok(()) };
     tbk::refuse_later_version(&stored)?;
-    let found = Kind::of(&stored.head(kind::HEAD)?);
-    let is_well_named = Kind::by_extension(output) == Some(kind);
+    let found = FileKind::of(&stored.head(kind::HEAD)?);
+    let is_well_named = FileKind::by_extension(output) == Some(kind);
     // What has the right name and no other meaning is an earlier output, perhaps a damaged one.
-    let is_earlier = is_well_named && (found == Kind::Text || (found == Kind::Unknown && kind.is_book()));
+    let is_earlier = is_well_named && (found == FileKind::Text || (found == FileKind::Unknown && kind.is_book()));
     // A Polyglot book may have any name, and that of a richer form asks for it.
-    let is_upgraded = found == Kind::Polyglot && kind.is_book() && is_well_named;
+    let is_upgraded = found == FileKind::Polyglot && kind.is_book() && is_well_named;
     let content = if found != kind && !is_earlier && !is_upgraded {
         found.to_string()
-    } else if kind == Kind::Lines && is_annotated(&stored) {
+    } else if kind == FileKind::Lines && is_annotated(&stored) {
         "somebody's variations or comments".into()
     } else {
         return Ok(());
@@ -107,7 +107,7 @@ fn check_content(output: &Path, kind: Kind) -> Result<()> {
 }
 
 /// A file that cannot be read to its end is judged by the rest.
-fn is_annotated(stored: &Stored) -> bool {
+fn is_annotated(stored: &BookBytes) -> bool {
     let mut found = false;
     let _ = pgn::each_game(stored.path(), &mut stored.stream(), |game| {
         found |= game.is_annotated();

@@ -42,12 +42,12 @@ fn read_score(ce: i16) -> Score {
 }
 
 /// A line that should hold a position.
-pub(crate) struct Row<'a> {
+pub(crate) struct EpdRow<'a> {
     pub(super) number: u64,
     text: &'a str,
 }
 
-impl Row<'_> {
+impl EpdRow<'_> {
     /// Reads four fields, with or without opcodes, or a whole FEN. The score is from White's side.
     pub(crate) fn read(&self, expected: CastlingMode) -> Result<(Chess, Option<Score>), String> {
         let mut text = Cow::Borrowed(self.text);
@@ -74,7 +74,11 @@ impl Row<'_> {
 }
 
 /// Visits each row of a text of any size, but for empty ones and `#` comments.
-pub(crate) fn each_row(path: &Path, mut input: impl BufRead, mut visit: impl FnMut(Row) -> Result<()>) -> Result<()> {
+pub(crate) fn each_row(
+    path: &Path,
+    mut input: impl BufRead,
+    mut visit: impl FnMut(EpdRow) -> Result<()>,
+) -> Result<()> {
     let mut bytes = Vec::new();
     let mut number = 0;
     while next_line(&mut input, &mut bytes).map_err(|cause| Error::data(path, cause))? {
@@ -87,7 +91,7 @@ pub(crate) fn each_row(path: &Path, mut input: impl BufRead, mut visit: impl FnM
         // Joined files and DOS leave marks at the edges of lines.
         let text = line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1a}'));
         if !text.is_empty() && !text.starts_with('#') {
-            visit(Row { number, text })?;
+            visit(EpdRow { number, text })?;
         }
     }
     Ok(())
@@ -157,7 +161,7 @@ mod tests {
         {
             let text = write(&position, Some(score));
             assert!(text.ends_with(opcode), "{text}");
-            assert_eq!(Row { number: 1, text: &text }.read(CastlingMode::Standard).unwrap().1, Some(score));
+            assert_eq!(EpdRow { number: 1, text: &text }.read(CastlingMode::Standard).unwrap().1, Some(score));
         }
     }
 

@@ -11,7 +11,7 @@ use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use super::output::{Transient, resolved};
-use super::packed::Packed;
+use super::packed::PackedMove;
 use super::{file, text};
 use crate::chess::{Engine, Evaluation, Key, Score, printable};
 use crate::error::{Error, Result};
@@ -24,23 +24,23 @@ const MAX_FILE: u64 = 1 << 30;
 
 /// Which moves a search looked at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Scope {
+pub(crate) enum SearchScope {
     All,
     /// Those that had no value yet.
     Rest,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Entry {
+pub(crate) struct JournalEntry {
     pub(crate) key: Key,
-    pub(crate) scope: Scope,
-    pub(crate) search: Evaluation<Packed>,
+    pub(crate) scope: SearchScope,
+    pub(crate) search: Evaluation<PackedMove>,
 }
 
 /// What interrupted runs left.
 #[derive(Debug, Default)]
 pub(crate) struct Unsaved {
-    pub(crate) entries: Vec<Entry>,
+    pub(crate) entries: Vec<JournalEntry>,
     /// The last run's nodes for each search.
     pub(crate) nodes: Option<u64>,
     /// Lines that could not be read. Each costs one search, which is made again.
@@ -92,9 +92,9 @@ impl Journal {
         Ok(Journal { file, heading: format!("{MAGIC} {VERSION}\n{run}"), has_heading: false })
     }
 
-    pub(crate) fn append(&mut self, entry: &Entry) -> Result<()> {
-        let Entry { key, scope, search } = entry;
-        let scope = if *scope == Scope::All { "all" } else { "rest" };
+    pub(crate) fn append(&mut self, entry: &JournalEntry) -> Result<()> {
+        let JournalEntry { key, scope, search } = entry;
+        let scope = if *scope == SearchScope::All { "all" } else { "rest" };
         let score = match search.score {
             Score::Centipawns(cp) => format!("cp {cp}"),
             Score::Mate(moves) => format!("mate {moves}"),
@@ -174,12 +174,12 @@ fn read(bytes: &[u8]) -> Result<Unsaved, Unreadable> {
     Ok(unsaved)
 }
 
-fn read_entry(line: &str, engine: &Engine) -> Option<Entry> {
+fn read_entry(line: &str, engine: &Engine) -> Option<JournalEntry> {
     let words: Vec<&str> = line.split(' ').collect();
     let [scope, key, best, unit, amount, nodes, ref asked @ ..] = words[..] else { return None };
     let scope = match scope {
-        "all" => Scope::All,
-        "rest" => Scope::Rest,
+        "all" => SearchScope::All,
+        "rest" => SearchScope::Rest,
         _ => return None,
     };
     let score = match unit {
@@ -187,11 +187,11 @@ fn read_entry(line: &str, engine: &Engine) -> Option<Entry> {
         "mate" => Score::Mate(amount.parse().ok()?),
         _ => return None,
     };
-    let best = Some(Packed(u16::from_str_radix(best, 16).ok()?)).filter(|mv| mv.0 != 0);
+    let best = Some(PackedMove(u16::from_str_radix(best, 16).ok()?)).filter(|mv| mv.0 != 0);
     let nodes = nodes.parse().ok()?;
     let asked = asked.first().and_then(|asked| asked.parse().ok()).filter(|&asked| asked > nodes);
     let search = Evaluation { score, best, nodes, engine: Engine { asked, ..engine.clone() } };
-    Some(Entry { key: Key(u64::from_str_radix(key, 16).ok()?), scope, search })
+    Some(JournalEntry { key: Key(u64::from_str_radix(key, 16).ok()?), scope, search })
 }
 
 #[cfg(test)]
@@ -201,17 +201,21 @@ mod tests {
     use super::*;
     use crate::chess::seeded;
 
-    fn entries() -> impl Strategy<Value = Vec<Entry>> {
+    fn entries() -> impl Strategy<Value = Vec<JournalEntry>> {
         let entry = any::<(u32, i16, bool)>().prop_map(|(key, amount, is_mate)| {
             let score = if is_mate { Score::Mate(amount) } else { Score::Centipawns(amount) };
             let engine = Engine { name: "Fish 1".into(), asked: is_mate.then_some(u64::MAX) };
-            let search = Evaluation { score, best: Some(Packed(key as u16 | 1)), nodes: key.into(), engine };
-            Entry { key: Key(key.into()), scope: if amount < 0 { Scope::All } else { Scope::Rest }, search }
+            let search = Evaluation { score, best: Some(PackedMove(key as u16 | 1)), nodes: key.into(), engine };
+            JournalEntry {
+                key: Key(key.into()),
+                scope: if amount < 0 { SearchScope::All } else { SearchScope::Rest },
+                search,
+            }
         });
         prop::collection::vec(entry, 1..9)
     }
 
-    fn written(entries: &[Entry]) -> Vec<u8> {
+    fn written(entries: &[JournalEntry]) -> Vec<u8> {
         let folder = tempfile::tempdir().unwrap();
         let book = folder.path().join("book.tbk");
         let mut journal = Journal::open(&book, "Fish 1", 500).unwrap();

@@ -5,18 +5,18 @@ use std::path::Path;
 
 use shakmaty::CastlingMode;
 
-use super::stored::Stored;
+use super::stored::BookBytes;
 use super::{file, row, statistics, tbk, text};
 use crate::chess::read_fen_in;
 use crate::error::Result;
 
-/// The bytes that [`Kind::of`] wants to see.
+/// The bytes that [`FileKind::of`] wants to see.
 pub(crate) const HEAD: usize = 4096;
 /// Where a tar archive has its signature.
 const TAR_MAGIC_OFFSET: usize = 257;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum FileKind {
     Tbk,
     Polyglot,
     Abk,
@@ -48,47 +48,49 @@ pub(crate) enum Packing {
     Unsupported,
 }
 
-impl Kind {
-    pub(crate) fn of(head: &[u8]) -> Kind {
-        Kind::by_signature(head).or_else(|| Kind::of_text(head)).unwrap_or_else(|| Kind::of_binary(head))
+impl FileKind {
+    pub(crate) fn of(head: &[u8]) -> FileKind {
+        FileKind::by_signature(head).or_else(|| FileKind::of_text(head)).unwrap_or_else(|| FileKind::of_binary(head))
     }
 
     /// `None` for text and for Polyglot, which have no signature.
-    pub(crate) fn by_signature(head: &[u8]) -> Option<Kind> {
+    pub(crate) fn by_signature(head: &[u8]) -> Option<FileKind> {
         Some(match head {
-            _ if head.starts_with(&tbk::MAGIC[..4]) => Kind::Tbk,
-            [3, b'A', b'B', b'K' | b'2', ..] => Kind::Abk,
-            [0, 0x20, 0x10, 0, 0, 1, 0, 1, ..] => Kind::Ctg,
-            [0x1f, 0x8b, 8, ..] => Kind::Archive(Packing::Gzip),
-            [b'B', b'Z', b'h', b'1'..=b'9', ..] => Kind::Archive(Packing::Bzip2),
+            _ if head.starts_with(&tbk::MAGIC[..4]) => FileKind::Tbk,
+            [3, b'A', b'B', b'K' | b'2', ..] => FileKind::Abk,
+            [0, 0x20, 0x10, 0, 0, 1, 0, 1, ..] => FileKind::Ctg,
+            [0x1f, 0x8b, 8, ..] => FileKind::Archive(Packing::Gzip),
+            [b'B', b'Z', b'h', b'1'..=b'9', ..] => FileKind::Archive(Packing::Bzip2),
             // The second form is a skippable frame, with which parallel packers start.
-            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Kind::Archive(Packing::Zstd),
-            [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Kind::Archive(Packing::Zip),
+            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => FileKind::Archive(Packing::Zstd),
+            [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => FileKind::Archive(Packing::Zip),
             [0xfd, b'7', b'z', b'X', ..] | [b'7', b'z', 0xbc, 0xaf, ..] | [b'R', b'a', b'r', b'!', ..] => {
-                Kind::Archive(Packing::Unsupported)
+                FileKind::Archive(Packing::Unsupported)
             }
-            _ if head.get(TAR_MAGIC_OFFSET..).is_some_and(is_tar_magic) => Kind::Archive(Packing::Tar),
-            _ if head.starts_with(b"SQLite format 3\0") => Kind::Foreign("an SQLite database"),
-            _ if head.starts_with(b"Scid.s") => Kind::Foreign("a Scid database"),
-            _ if head.starts_with(b"%PDF-") => Kind::Foreign("a PDF document"),
-            _ if head.starts_with(b"{\\rtf") => Kind::Foreign("an RTF document"),
-            _ if head.starts_with(b"\xd0\xcf\x11\xe0") => Kind::Foreign("a Word or Excel document"),
-            _ if is_web_page(head) => Kind::Foreign("a web page"),
+            _ if head.get(TAR_MAGIC_OFFSET..).is_some_and(is_tar_magic) => FileKind::Archive(Packing::Tar),
+            _ if head.starts_with(b"SQLite format 3\0") => FileKind::Foreign("an SQLite database"),
+            _ if head.starts_with(b"Scid.s") => FileKind::Foreign("a Scid database"),
+            _ if head.starts_with(b"%PDF-") => FileKind::Foreign("a PDF document"),
+            _ if head.starts_with(b"{\\rtf") => FileKind::Foreign("an RTF document"),
+            _ if head.starts_with(b"\xd0\xcf\x11\xe0") => FileKind::Foreign("a Word or Excel document"),
+            _ if is_web_page(head) => FileKind::Foreign("a web page"),
             _ => return None,
         })
     }
 
-    /// As [`Kind::of`]. A file without a signature may be a damaged one of the kind that its name says.
-    pub(crate) fn of_book(stored: &Stored) -> Result<Kind> {
-        Ok(match (Kind::of(&stored.head(HEAD)?), Kind::by_extension(stored.path())) {
-            (Kind::Polyglot | Kind::Unknown, Some(Kind::Ctg)) => Kind::Ctg,
-            (Kind::Text | Kind::Unknown, Some(named @ (Kind::Tbk | Kind::Abk | Kind::Lines))) => named,
-            (_, Some(named @ (Kind::Tbk | Kind::Abk))) if stored.len() == 0 => named,
+    /// As [`FileKind::of`]. A file without a signature may be a damaged one of the kind that its name says.
+    pub(crate) fn of_book(stored: &BookBytes) -> Result<FileKind> {
+        Ok(match (FileKind::of(&stored.head(HEAD)?), FileKind::by_extension(stored.path())) {
+            (FileKind::Polyglot | FileKind::Unknown, Some(FileKind::Ctg)) => FileKind::Ctg,
+            (FileKind::Text | FileKind::Unknown, Some(named @ (FileKind::Tbk | FileKind::Abk | FileKind::Lines))) => {
+                named
+            }
+            (_, Some(named @ (FileKind::Tbk | FileKind::Abk))) if stored.len() == 0 => named,
             (found, _) => found,
         })
     }
 
-    fn of_text(head: &[u8]) -> Option<Kind> {
+    fn of_text(head: &[u8]) -> Option<FileKind> {
         // Only the ASCII of a text tells its kind.
         let text = encoding_rs::UTF_8.decode(head).0;
         // Books are full of zero bytes and other controls. DOS ends a text with Ctrl-Z.
@@ -96,7 +98,7 @@ impl Kind {
             return None;
         }
         if text.starts_with("tabiya-") {
-            return Some(if text.starts_with(statistics::MAGIC) { Kind::Library } else { Kind::Ledger });
+            return Some(if text.starts_with(statistics::MAGIC) { FileKind::Library } else { FileKind::Ledger });
         }
         let bare = without_comments(&text);
         let lines: Vec<&str> = text::lines(&bare).map(|(_, line)| line.trim()).collect();
@@ -104,61 +106,61 @@ impl Kind {
         let has_players = bare.split("[White \"").skip(1).any(|name| !name.starts_with(['?', '"']));
         let has_results = bare.split([' ', '"', '\r', '\n']).any(|word| ["1-0", "0-1", "1/2-1/2"].contains(&word));
         Some(if !has_tags && lines.iter().any(|line| is_position(line)) {
-            Kind::Epd
+            FileKind::Epd
         } else if !has_tags && lines.iter().any(|line| is_row(line)) {
-            Kind::Library
+            FileKind::Library
         } else if has_players || has_results {
-            Kind::Games
+            FileKind::Games
         } else if has_tags || lines.iter().any(|line| line.starts_with('{') || line.starts_with("1.")) {
-            Kind::Lines
+            FileKind::Lines
         } else {
-            Kind::Text
+            FileKind::Text
         })
     }
 
     /// Polyglot has no signature, but its entries start with keys in order.
-    fn of_binary(head: &[u8]) -> Kind {
+    fn of_binary(head: &[u8]) -> FileKind {
         let (entries, rest) = head.as_chunks::<16>();
         if rest.is_empty() && entries.iter().map(|entry| &entry[..8]).is_sorted() {
-            Kind::Polyglot
+            FileKind::Polyglot
         } else {
-            Kind::Unknown
+            FileKind::Unknown
         }
     }
 
-    pub(crate) fn by_extension(path: &Path) -> Option<Kind> {
+    pub(crate) fn by_extension(path: &Path) -> Option<FileKind> {
         Some(match &*file::extension(path) {
-            "tbk" => Kind::Tbk,
-            "bin" => Kind::Polyglot,
-            "abk" => Kind::Abk,
-            "ctg" | "ctb" | "cto" => Kind::Ctg,
-            "gz" | "tgz" => Kind::Archive(Packing::Gzip),
-            "bz2" => Kind::Archive(Packing::Bzip2),
-            "zst" => Kind::Archive(Packing::Zstd),
-            "zip" => Kind::Archive(Packing::Zip),
-            "tar" => Kind::Archive(Packing::Tar),
-            "xz" | "7z" | "rar" => Kind::Archive(Packing::Unsupported),
-            "pgn" => Kind::Lines,
-            "epd" => Kind::Epd,
+            "tbk" => FileKind::Tbk,
+            "bin" => FileKind::Polyglot,
+            "abk" => FileKind::Abk,
+            "ctg" | "ctb" | "cto" => FileKind::Ctg,
+            "gz" | "tgz" => FileKind::Archive(Packing::Gzip),
+            "bz2" => FileKind::Archive(Packing::Bzip2),
+            "zst" => FileKind::Archive(Packing::Zstd),
+            "zip" => FileKind::Archive(Packing::Zip),
+            "tar" => FileKind::Archive(Packing::Tar),
+            "xz" | "7z" | "rar" => FileKind::Archive(Packing::Unsupported),
+            "pgn" => FileKind::Lines,
+            "epd" => FileKind::Epd,
             _ => return None,
         })
     }
 
-    /// As [`Kind::by_extension`], past those of archives: `games.pgn.tar.gz` holds PGN.
-    pub(crate) fn inside_archive(path: &Path) -> Option<Kind> {
+    /// As [`FileKind::by_extension`], past those of archives: `games.pgn.tar.gz` holds PGN.
+    pub(crate) fn inside_archive(path: &Path) -> Option<FileKind> {
         let mut path = path.to_owned();
-        while Kind::by_extension(&path).is_some_and(Kind::is_archive) {
+        while FileKind::by_extension(&path).is_some_and(FileKind::is_archive) {
             path.set_extension("");
         }
-        Kind::by_extension(&path)
+        FileKind::by_extension(&path)
     }
 
     pub(crate) fn is_book(self) -> bool {
-        matches!(self, Kind::Tbk | Kind::Polyglot | Kind::Abk | Kind::Ctg)
+        matches!(self, FileKind::Tbk | FileKind::Polyglot | FileKind::Abk | FileKind::Ctg)
     }
 
     pub(crate) fn is_archive(self) -> bool {
-        matches!(self, Kind::Archive(_))
+        matches!(self, FileKind::Archive(_))
     }
 }
 
@@ -202,22 +204,22 @@ fn is_row(line: &str) -> bool {
     row::read_all(line).any(|(_, row)| row.fault.is_none())
 }
 
-impl fmt::Display for Kind {
+impl fmt::Display for FileKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Kind::Tbk => "a Tabiya book",
-            Kind::Polyglot => "a Polyglot book",
-            Kind::Abk => "an Arena ABK book",
-            Kind::Ctg => "a ChessBase CTG book",
-            Kind::Archive(_) => "an archive",
-            Kind::Games => "PGN games",
-            Kind::Lines => "PGN lines",
-            Kind::Epd => "EPD positions",
-            Kind::Library => "a library file",
-            Kind::Ledger => "Tabiya's record of searches or of drills",
-            Kind::Text => "a text file",
-            Kind::Foreign(name) => name,
-            Kind::Unknown => "a file of another kind",
+            FileKind::Tbk => "a Tabiya book",
+            FileKind::Polyglot => "a Polyglot book",
+            FileKind::Abk => "an Arena ABK book",
+            FileKind::Ctg => "a ChessBase CTG book",
+            FileKind::Archive(_) => "an archive",
+            FileKind::Games => "PGN games",
+            FileKind::Lines => "PGN lines",
+            FileKind::Epd => "EPD positions",
+            FileKind::Library => "a library file",
+            FileKind::Ledger => "Tabiya's record of searches or of drills",
+            FileKind::Text => "a text file",
+            FileKind::Foreign(name) => name,
+            FileKind::Unknown => "a file of another kind",
         })
     }
 }

@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use tempfile::NamedTempFile;
 
 use super::file::is_standard;
-use super::stored::Stored;
+use super::stored::BookBytes;
 use crate::error::{Error, Result};
 
 /// A new file has a name like this for the moment before it takes the old one's.
@@ -100,9 +100,9 @@ impl Output {
         &self.path
     }
 
-    pub(crate) fn into_stored(self) -> Result<Stored> {
+    pub(crate) fn into_stored(self) -> Result<BookBytes> {
         let file = self.spool.into_inner().map_err(|failure| Error::write(&self.path)(failure.into_error()))?;
-        Stored::of_file(&self.path, file)
+        BookBytes::of_file(&self.path, file)
     }
 
     pub(crate) fn write(&mut self, bytes: &[u8]) -> Result<()> {

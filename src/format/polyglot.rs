@@ -6,9 +6,9 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use super::output::Output;
-use super::packed::{Packed, Record};
+use super::packed::{PackedMove, Record};
 use super::search::{Directory, Sorted};
-use super::stored::Stored;
+use super::stored::BookBytes;
 use crate::chess::Key;
 use crate::error::{Error, Result};
 
@@ -22,20 +22,20 @@ const MAX_MOVES: u64 = 256;
 const CHANCE_OF_FALSE_ALARM: f64 = 1e-9;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Entry {
+pub(crate) struct PolyglotEntry {
     pub(crate) key: Key,
-    pub(crate) mv: Packed,
+    pub(crate) mv: PackedMove,
     pub(crate) weight: u16,
     /// What other programs have noted.
     pub(crate) learn: u32,
 }
 
-impl Entry {
-    fn read(bytes: &[u8; ENTRY]) -> Entry {
+impl PolyglotEntry {
+    fn read(bytes: &[u8; ENTRY]) -> PolyglotEntry {
         let bits = u128::from_be_bytes(*bytes);
-        Entry {
+        PolyglotEntry {
             key: Key((bits >> 64) as u64),
-            mv: Packed((bits >> 48) as u16),
+            mv: PackedMove((bits >> 48) as u16),
             weight: (bits >> 32) as u16,
             learn: bits as u32,
         }
@@ -56,7 +56,7 @@ impl Entry {
 }
 
 /// A position's entries as one record. A move that stands twice has both weights.
-fn record_of(entries: impl IntoIterator<Item = Entry>) -> Record {
+fn record_of(entries: impl IntoIterator<Item = PolyglotEntry>) -> Record {
     let mut record = Record::default();
     for entry in entries {
         let edge = record.edge_mut(entry.mv);
@@ -66,7 +66,7 @@ fn record_of(entries: impl IntoIterator<Item = Entry>) -> Record {
     record
 }
 
-fn disorder(sample: &[Entry]) -> Option<&'static str> {
+fn disorder(sample: &[PolyglotEntry]) -> Option<&'static str> {
     let impossible = sample.iter().filter(|entry| !entry.is_header() && entry.mv.coordinates().is_none()).count();
     if !sample.is_sorted_by_key(|entry| entry.key) {
         Some("its keys are not in order")
@@ -77,7 +77,7 @@ fn disorder(sample: &[Entry]) -> Option<&'static str> {
     }
 }
 
-fn cut_at(sample: &[Entry], entries: u64) -> Option<f64> {
+fn cut_at(sample: &[PolyglotEntry], entries: u64) -> Option<f64> {
     let covered = sample.last()?.key.0 as f64 / u64::MAX as f64;
     let first = &sample[..sample.len().min(BLOCK as usize)];
     let first_positions = first.chunk_by(|one, other| one.key == other.key).count();
@@ -86,19 +86,19 @@ fn cut_at(sample: &[Entry], entries: u64) -> Option<f64> {
 }
 
 #[derive(Debug)]
-pub(crate) struct Reader {
-    stored: Stored,
+pub(crate) struct PolyglotReader {
+    stored: BookBytes,
     len: u64,
     directory: OnceLock<Directory>,
     /// The part of the range of keys that a cut book covers.
     cut_at: Option<f64>,
 }
 
-impl Reader {
+impl PolyglotReader {
     /// Opens a book after looking at a sample of it, so that its size does not matter.
-    pub(crate) fn open(stored: Stored) -> Result<Reader> {
+    pub(crate) fn open(stored: BookBytes) -> Result<PolyglotReader> {
         let size = stored.len();
-        let reader = Reader { stored, len: size / ENTRY as u64, directory: OnceLock::new(), cut_at: None };
+        let reader = PolyglotReader { stored, len: size / ENTRY as u64, directory: OnceLock::new(), cut_at: None };
         let sample = reader.sample()?;
         let cause = if size.is_multiple_of(ENTRY as u64) {
             disorder(&sample).map(str::to_owned)
@@ -108,7 +108,7 @@ impl Reader {
             ))
         };
         match cause {
-            None => Ok(Reader { cut_at: cut_at(&sample, reader.len), ..reader }),
+            None => Ok(PolyglotReader { cut_at: cut_at(&sample, reader.len), ..reader }),
             Some(cause) => Err(Error::data(
                 reader.path(),
                 format!("not a Polyglot book: {cause}; get a fresh copy, or make one with `tabiya build`"),
@@ -117,7 +117,7 @@ impl Reader {
     }
 
     /// The first entries, some from all over the book, and the last ones.
-    fn sample(&self) -> Result<Vec<Entry>> {
+    fn sample(&self) -> Result<Vec<PolyglotEntry>> {
         let mut sample = self.block(0)?;
         let last_block = self.len.saturating_sub(BLOCK).max(BLOCK);
         for index in (BLOCK..last_block).step_by((self.len / 64).max(1) as usize) {
@@ -148,7 +148,7 @@ impl Reader {
         self.find_entries(key).map(record_of)
     }
 
-    pub(crate) fn find_entries(&self, key: Key) -> Result<Vec<Entry>> {
+    pub(crate) fn find_entries(&self, key: Key) -> Result<Vec<PolyglotEntry>> {
         let start = match self.directory.get().map(|directory| directory.places(key)) {
             Some(places) if places.end - places.start <= WINDOW => places.start,
             _ => self.partition_point(key, |other| other < key)?,
@@ -166,7 +166,7 @@ impl Reader {
         Ok(found)
     }
 
-    /// As [`Stored::hold`], with a directory that spares most of each search.
+    /// As [`BookBytes::hold`], with a directory that spares most of each search.
     pub(crate) fn hold(&self) -> Result<()> {
         self.stored.hold()?;
         if self.stored.is_in_memory() && self.directory.get().is_none() {
@@ -178,7 +178,7 @@ impl Reader {
 
     /// Every position, in the order of their keys.
     pub(crate) fn records(&self) -> impl Iterator<Item = Result<(Key, Record)>> {
-        let mut entries = self.checked().filter(|entry| !entry.as_ref().is_ok_and(Entry::is_header)).peekable();
+        let mut entries = self.checked().filter(|entry| !entry.as_ref().is_ok_and(PolyglotEntry::is_header)).peekable();
         std::iter::from_fn(move || {
             let mut group = match entries.next()? {
                 Ok(first) => vec![first],
@@ -192,8 +192,8 @@ impl Reader {
         })
     }
 
-    /// As [`Reader::all`], with an error for a cut book, and at an entry that is out of order.
-    pub(crate) fn checked(&self) -> impl Iterator<Item = Result<Entry>> {
+    /// As [`PolyglotReader::all`], with an error for a cut book, and at an entry that is out of order.
+    pub(crate) fn checked(&self) -> impl Iterator<Item = Result<PolyglotEntry>> {
         let mut previous = Key(0);
         self.cut().map(Err).into_iter().chain(self.all()).map(move |entry| {
             let entry = entry?;
@@ -205,35 +205,35 @@ impl Reader {
     }
 
     /// The entries before the first position, in which some programs describe the book.
-    pub(crate) fn header(&self) -> Result<Vec<Entry>> {
-        Ok(self.block(0)?.into_iter().take_while(Entry::is_header).collect())
+    pub(crate) fn header(&self) -> Result<Vec<PolyglotEntry>> {
+        Ok(self.block(0)?.into_iter().take_while(PolyglotEntry::is_header).collect())
     }
 
     /// Every entry, in the file's order.
-    pub(crate) fn all(&self) -> impl Iterator<Item = Result<Entry>> {
+    pub(crate) fn all(&self) -> impl Iterator<Item = Result<PolyglotEntry>> {
         (0..self.len).step_by(BLOCK as usize).flat_map(|first| match self.block(first) {
             Ok(entries) => entries.into_iter().map(Ok).collect(),
             Err(error) => vec![Err(error)],
         })
     }
 
-    fn block(&self, first: u64) -> Result<Vec<Entry>> {
+    fn block(&self, first: u64) -> Result<Vec<PolyglotEntry>> {
         Ok(self.entries(first, BLOCK)?.collect())
     }
 
-    fn entries(&self, first: u64, count: u64) -> Result<impl Iterator<Item = Entry>> {
+    fn entries(&self, first: u64, count: u64) -> Result<impl Iterator<Item = PolyglotEntry>> {
         let bytes = self.read(first..self.len.min(first + count))?;
-        Ok((0..bytes.len() / ENTRY).map(move |place| Entry::read(&bytes.as_chunks().0[place])))
+        Ok((0..bytes.len() / ENTRY).map(move |place| PolyglotEntry::read(&bytes.as_chunks().0[place])))
     }
 }
 
-impl Sorted<ENTRY> for Reader {
+impl Sorted<ENTRY> for PolyglotReader {
     fn count(&self) -> u64 {
         self.len
     }
 
     fn key_of(entry: &[u8; ENTRY]) -> Key {
-        Entry::read(entry).key
+        PolyglotEntry::read(entry).key
     }
 
     fn read(&self, places: Range<u64>) -> Result<Cow<'_, [u8]>> {
@@ -242,18 +242,18 @@ impl Sorted<ENTRY> for Reader {
 }
 
 /// Writes positions, which must come in the order of their keys.
-pub(crate) struct Writer {
+pub(crate) struct PolyglotWriter {
     output: Output,
     entries: u64,
 }
 
-impl Writer {
-    pub(crate) fn new(output: Output) -> Writer {
-        Writer { output, entries: 0 }
+impl PolyglotWriter {
+    pub(crate) fn new(output: Output) -> PolyglotWriter {
+        PolyglotWriter { output, entries: 0 }
     }
 
     /// Weights that would overflow are scaled together, and none that counted becomes 0. `record` has the learn fields.
-    pub(crate) fn position(&mut self, key: Key, moves: &mut [(Packed, u64)], record: &Record) -> Result<()> {
+    pub(crate) fn position(&mut self, key: Key, moves: &mut [(PackedMove, u64)], record: &Record) -> Result<()> {
         moves.sort_unstable_by_key(|&(mv, weight)| (std::cmp::Reverse(weight), mv));
         let limit = u128::from(u16::MAX);
         let largest = moves.first().map_or(0, |&(_, weight)| u128::from(weight)).max(limit);
@@ -264,12 +264,12 @@ impl Writer {
                 ((u128::from(weight) * limit + largest / 2) / largest) as u16
             };
             let learn = record.edge(mv).map_or(0, |edge| edge.learn);
-            self.entry(Entry { key, mv, weight: scaled.max((weight > 0).into()), learn })?;
+            self.entry(PolyglotEntry { key, mv, weight: scaled.max((weight > 0).into()), learn })?;
         }
         Ok(())
     }
 
-    pub(crate) fn entry(&mut self, entry: Entry) -> Result<()> {
+    pub(crate) fn entry(&mut self, entry: PolyglotEntry) -> Result<()> {
         self.entries += u64::from(!entry.is_header());
         self.output.write(&entry.bytes())
     }
@@ -298,8 +298,8 @@ mod tests {
     #[test]
     fn castling_is_packed_as_the_specification_says() {
         let line = Line::read("e4 e5 Nf3 Nc6 Bc4 Bc5 O-O").unwrap();
-        assert_eq!(Packed::of(line.moves()[0]), Packed(0x031c));
-        assert_eq!(Packed::of(line.moves()[6]), Packed(0x0107));
+        assert_eq!(PackedMove::of(line.moves()[0]), PackedMove(0x031c));
+        assert_eq!(PackedMove::of(line.moves()[6]), PackedMove(0x0107));
     }
 
     proptest! {
@@ -310,12 +310,12 @@ mod tests {
             let book: BTreeMap<Key, (Chess, Move)> = lines.iter().flat_map(Line::steps).map(|step| (Key::of(&step.0), step)).collect();
             let folder = tempfile::tempdir()?;
             let path = folder.path().join("book.bin");
-            let mut writer = Writer::new(Output::new(&path)?);
+            let mut writer = PolyglotWriter::new(Output::new(&path)?);
             for (&key, &(_, mv)) in &book {
-                writer.position(key, &mut [(Packed::of(mv), 7)], &Record::default())?;
+                writer.position(key, &mut [(PackedMove::of(mv), 7)], &Record::default())?;
             }
             writer.finish()?;
-            let reader = Reader::open(Stored::open(&path)?)?;
+            let reader = PolyglotReader::open(BookBytes::open(&path)?)?;
             for (&key, (position, mv)) in &book {
                 let node = reader.find(key)?.convert(|packed| packed.legal_in(position));
                 prop_assert_eq!(node.edges, [Edge { weight: Some(7), ..Edge::new(*mv) }]);

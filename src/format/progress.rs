@@ -29,7 +29,7 @@ const CLOCK_SKEW: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// The first try at a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Answer {
+pub(crate) struct DrillAnswer {
     pub(crate) key: Key,
     /// The repertoire's move that was played, or should have been.
     pub(crate) mv: UciMove,
@@ -38,7 +38,7 @@ pub(crate) struct Answer {
 }
 
 /// In the order of their times, none of which is after `now`. A missing file has none.
-pub(crate) fn read(path: &Path, now: SystemTime, report: &mut dyn Report) -> Result<Vec<Answer>> {
+pub(crate) fn read(path: &Path, now: SystemTime, report: &mut dyn Report) -> Result<Vec<DrillAnswer>> {
     let content = match file::read_text(path, MAX_FILE) {
         Err(Error::Read { source, .. }) if source.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
         content => content?,
@@ -79,9 +79,9 @@ pub(crate) fn read(path: &Path, now: SystemTime, report: &mut dyn Report) -> Res
     Ok(answers)
 }
 
-fn read_answer(words: &[&str]) -> Option<Answer> {
+fn read_answer(words: &[&str]) -> Option<DrillAnswer> {
     let [key, mv, time, verdict @ ("right" | "wrong")] = *words else { return None };
-    Some(Answer {
+    Some(DrillAnswer {
         key: Key(u64::from_str_radix(key, 16).ok()?),
         mv: mv.parse().ok()?,
         time: humantime::parse_rfc3339(time).ok()?,
@@ -90,7 +90,7 @@ fn read_answer(words: &[&str]) -> Option<Answer> {
 }
 
 /// Drills that run at once take turns.
-pub(crate) fn append(path: &Path, answer: Answer) -> Result<()> {
+pub(crate) fn append(path: &Path, answer: DrillAnswer) -> Result<()> {
     let verdict = if answer.is_right { "right" } else { "wrong" };
     let time = humantime::format_rfc3339_seconds(answer.time);
     let line = format!("{:016x} {} {time} {verdict}\n", answer.key.0, answer.mv);
@@ -132,7 +132,7 @@ mod tests {
             let path = folder.path().join(FILE_NAME);
             let mut answers = Vec::new();
             for (second, (key, is_right)) in (0..).zip(tries) {
-                answers.push(Answer { key: Key(key), mv: "e7e8q".parse()?, time: SystemTime::UNIX_EPOCH + Duration::from_secs(second), is_right });
+                answers.push(DrillAnswer { key: Key(key), mv: "e7e8q".parse()?, time: SystemTime::UNIX_EPOCH + Duration::from_secs(second), is_right });
                 append(&path, answers[answers.len() - 1])?;
                 if second == 0 {
                     File::options().write(true).open(&path)?.set_len(fs::metadata(&path)?.len() - cut)?;

@@ -42,7 +42,7 @@ pub(crate) fn is_overlong(name: &str) -> bool {
 
 /// The rows of a file with their line numbers, leaving out comments, empty rows and a title.
 pub(crate) fn read_all(content: &str) -> impl Iterator<Item = (usize, Row)> {
-    let mut reader = Reader::default();
+    let mut reader = RowReader::default();
     text::lines(content)
         .filter(|(_, row)| !is_blank(row))
         .skip_while(|(_, row)| is_title(row))
@@ -109,14 +109,14 @@ fn is_title(row: &str) -> bool {
 
 /// Neighbouring rows share most of their moves, so each row starts from the last one's beginning.
 #[derive(Default)]
-struct Reader {
+struct RowReader {
     text: Vec<u8>,
     line: Line,
     /// For each move, where it ends in the text, and the position before it.
     trail: Vec<(usize, Chess)>,
 }
 
-impl Reader {
+impl RowReader {
     fn read(&mut self, row: &str) -> Row {
         let cells = Cells::of(row);
         let name = cells.name.as_deref().unwrap_or_default();
@@ -274,7 +274,7 @@ mod tests {
     use crate::chess::{line_of, seeded};
 
     fn read(row: &str) -> Row {
-        Reader::default().read(row)
+        RowReader::default().read(row)
     }
 
     fn moves(row: &str) -> String {
@@ -324,7 +324,7 @@ mod tests {
         #![proptest_config(seeded(300))]
         #[test]
         fn a_row_reads_the_same_after_any_other(endings in prop::collection::vec("(g7h8|b|8c6|b8c6|=N|q| |0-0|-0|x){0,4}", 2..9)) {
-            let mut reader = Reader::default();
+            let mut reader = RowReader::default();
             for row in endings.iter().map(|ending| format!("h2h4g7g5h4g5a7a6g5g6a6a5g6g7a5a4{ending},x")) {
                 let after = reader.read(&row);
                 let alone = read(&row);

@@ -97,7 +97,7 @@ mod tests {
 
     use proptest::prelude::{any, prop, prop_assert, prop_assert_eq, proptest};
     use rand_pcg::Pcg64;
-    use rand_pcg::rand_core::{Rng, SeedableRng};
+    use rand_pcg::rand_core::{Rng as _, SeedableRng};
 
     use super::*;
     use crate::chess::seeded;
@@ -131,12 +131,12 @@ mod tests {
     #[test]
     fn one_of_a_million_even_keys_takes_fewer_than_three_reads() {
         const SEARCHES: u32 = 1000;
-        let mut dice = Pcg64::seed_from_u64(1);
-        let mut keys: Vec<u64> = (0..1_000_000).map(|_| dice.next_u64()).collect();
+        let mut rng = Pcg64::seed_from_u64(1);
+        let mut keys: Vec<u64> = (0..1_000_000).map(|_| rng.next_u64()).collect();
         keys.sort_unstable();
         let sorted = Keys::of(&keys);
         for _ in 0..SEARCHES {
-            let key = Key(dice.next_u64());
+            let key = Key(rng.next_u64());
             sorted.partition_point(key, |other| other < key).unwrap();
         }
         assert!(sorted.reads.get() < 3 * SEARCHES, "{}", sorted.reads.get());

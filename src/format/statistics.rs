@@ -19,7 +19,7 @@ const KEY_DIGITS: usize = 16;
 
 /// What the file holds for one position.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Figures {
+pub(crate) struct PositionStatistics {
     /// From White's side.
     pub(crate) score: Option<Score>,
     /// The engine's move.
@@ -34,7 +34,7 @@ pub(crate) struct Statistics {
     pub(crate) min_games: u64,
     pub(crate) engine: Arc<str>,
     pub(crate) nodes: u64,
-    pub(crate) positions: KeyMap<Figures>,
+    pub(crate) positions: KeyMap<PositionStatistics>,
 }
 
 impl Statistics {
@@ -96,10 +96,10 @@ impl Statistics {
     }
 }
 
-fn read_position(line: &str) -> Option<(Key, Figures)> {
+fn read_position(line: &str) -> Option<(Key, PositionStatistics)> {
     let mut words = line.split_whitespace();
     let key = u64::from_str_radix(words.next().filter(|word| word.len() == KEY_DIGITS)?, 16).ok()?;
-    let mut figures = Figures::default();
+    let mut figures = PositionStatistics::default();
     // What follows an `@` is no longer used.
     let score = words.next()?.split('@').next()?;
     if score != "?" {

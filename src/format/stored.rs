@@ -9,25 +9,25 @@ use std::sync::OnceLock;
 use super::file;
 use crate::error::{Error, Result};
 
-/// A larger file is left on disk, even by [`Stored::hold`].
+/// A larger file is left on disk, even by [`BookBytes::hold`].
 const MAX_HELD: u64 = 512 << 20;
 
 #[derive(Debug)]
-enum Place {
+enum Location {
     Disk { file: File, held: OnceLock<Vec<u8>> },
     Program(&'static [u8]),
 }
 
 #[derive(Debug)]
-pub(crate) struct Stored {
+pub(crate) struct BookBytes {
     path: PathBuf,
-    place: Place,
+    place: Location,
     len: u64,
 }
 
-impl Stored {
+impl BookBytes {
     /// Standard input is stored in a nameless file first.
-    pub(crate) fn open(path: &Path) -> Result<Stored> {
+    pub(crate) fn open(path: &Path) -> Result<BookBytes> {
         let opened = if file::is_standard(path) {
             tempfile::tempfile().and_then(|mut spool| io::copy(&mut io::stdin(), &mut spool).map(|_| spool))
         } else if fs::metadata(path).map_err(Error::read(path))?.is_file() {
@@ -36,16 +36,16 @@ impl Stored {
             // Opening a pipe would wait for a writer.
             return Err(Error::data(path, "this is not a file; name a book, such as a .tbk or .bin file"));
         };
-        Stored::of_file(path, opened.map_err(Error::read(path))?)
+        BookBytes::of_file(path, opened.map_err(Error::read(path))?)
     }
 
-    pub(super) fn of_file(path: &Path, file: File) -> Result<Stored> {
+    pub(super) fn of_file(path: &Path, file: File) -> Result<BookBytes> {
         let len = file.metadata().map_err(Error::read(path))?.len();
-        Ok(Stored { path: path.to_owned(), place: Place::Disk { file, held: OnceLock::new() }, len })
+        Ok(BookBytes { path: path.to_owned(), place: Location::Disk { file, held: OnceLock::new() }, len })
     }
 
-    pub(crate) fn embedded(name: &str, bytes: &'static [u8]) -> Stored {
-        Stored { path: name.into(), place: Place::Program(bytes), len: bytes.len() as u64 }
+    pub(crate) fn embedded(name: &str, bytes: &'static [u8]) -> BookBytes {
+        BookBytes { path: name.into(), place: Location::Program(bytes), len: bytes.len() as u64 }
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -58,7 +58,7 @@ impl Stored {
 
     /// Reads the file into memory, for a job that would otherwise ask the system for every position.
     pub(crate) fn hold(&self) -> Result<()> {
-        if let Place::Disk { held, .. } = &self.place
+        if let Location::Disk { held, .. } = &self.place
             && held.get().is_none()
             && self.len <= MAX_HELD
         {
@@ -70,8 +70,8 @@ impl Stored {
 
     pub(crate) fn is_in_memory(&self) -> bool {
         match &self.place {
-            Place::Disk { held, .. } => held.get().is_some(),
-            Place::Program(_) => true,
+            Location::Disk { held, .. } => held.get().is_some(),
+            Location::Program(_) => true,
         }
     }
 
@@ -86,11 +86,13 @@ impl Stored {
             return Err(cut_short());
         }
         match &self.place {
-            Place::Program(bytes) => Ok(bytes[offset as usize..][..length].into()),
-            Place::Disk { held, .. } if let Some(bytes) = held.get() => Ok(bytes[offset as usize..][..length].into()),
-            Place::Disk { file, .. } => {
+            Location::Program(bytes) => Ok(bytes[offset as usize..][..length].into()),
+            Location::Disk { held, .. } if let Some(bytes) = held.get() => {
+                Ok(bytes[offset as usize..][..length].into())
+            }
+            Location::Disk { file, .. } => {
                 let mut bytes = vec![0; length];
-                match (Cursor { file, offset }).read_exact(&mut bytes) {
+                match (OffsetReader { file, offset }).read_exact(&mut bytes) {
                     Ok(()) => Ok(bytes.into()),
                     Err(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => Err(cut_short()),
                     Err(cause) => Err(Error::read(&self.path)(cause)),
@@ -102,19 +104,19 @@ impl Stored {
     /// All the bytes, as a stream.
     pub(crate) fn stream(&self) -> Box<dyn Read + '_> {
         match &self.place {
-            Place::Program(bytes) => Box::new(*bytes),
-            Place::Disk { file, .. } => Box::new(Cursor { file, offset: 0 }),
+            Location::Program(bytes) => Box::new(*bytes),
+            Location::Disk { file, .. } => Box::new(OffsetReader { file, offset: 0 }),
         }
     }
 }
 
 /// Reads at an offset of its own, so that threads can share the file.
-pub(crate) struct Cursor<'a> {
+pub(crate) struct OffsetReader<'a> {
     pub(crate) file: &'a File,
     pub(crate) offset: u64,
 }
 
-impl Read for Cursor<'_> {
+impl Read for OffsetReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         #[cfg(unix)]
         let count = std::os::unix::fs::FileExt::read_at(self.file, buffer, self.offset)?;

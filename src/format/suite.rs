@@ -6,90 +6,94 @@ use std::path::Path;
 
 use shakmaty::CastlingMode;
 
-use super::kind::{self, Kind};
+use super::kind::{self, FileKind};
 use super::pgn::{self, Game, Unplayable};
 use super::{epd, file, unpack};
 use crate::chess::{Label, Line, Score};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Form {
+pub(crate) enum SuiteFormat {
     Epd,
     Pgn,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Opening {
+pub(crate) struct SuiteOpening {
     /// From an EPD row it has no moves.
     pub(crate) line: Line,
     /// From White's side.
     pub(crate) score: Option<Score>,
 }
 
-impl Opening {
-    pub(crate) fn write(&self, form: Form, label: Option<&Label>) -> String {
+impl SuiteOpening {
+    pub(crate) fn write(&self, form: SuiteFormat, label: Option<&Label>) -> String {
         match form {
-            Form::Epd => epd::write(self.line.position(), self.score) + "\n",
-            Form::Pgn => pgn::write_opening(&self.line, label, self.score),
+            SuiteFormat::Epd => epd::write(self.line.position(), self.score) + "\n",
+            SuiteFormat::Pgn => pgn::write_opening(&self.line, label, self.score),
         }
     }
 }
 
 /// A row or a game. Reading it is the costly part, and is left to the caller.
-pub(crate) enum Entry<'a> {
-    Row(&'a str, epd::Row<'a>),
+pub(crate) enum SuiteEntry<'a> {
+    Row(&'a str, epd::EpdRow<'a>),
     Game(Game<'a>),
 }
 
-impl Entry<'_> {
+impl SuiteEntry<'_> {
     /// Standard chess or Chess960, where the `expected` one settles a doubt. An error names the file and the line.
-    pub(crate) fn read(&self, expected: CastlingMode) -> Result<Opening, String> {
+    pub(crate) fn read(&self, expected: CastlingMode) -> Result<SuiteOpening, String> {
         match self {
-            Entry::Row(_, row) => {
+            SuiteEntry::Row(_, row) => {
                 let (position, score) = row.read(expected).map_err(|cause| self.message(&cause))?;
-                Ok(Opening { line: Line::new(position), score })
+                Ok(SuiteOpening { line: Line::new(position), score })
             }
-            Entry::Game(game) => {
+            SuiteEntry::Game(game) => {
                 let start = game.start_in(expected).or_else(|_| game.any_start()).map_err(|cause| match cause {
                     Unplayable::Fen(fault) => fault,
                     Unplayable::Variant => game.message("is of a variant that Tabiya does not play"),
                 })?;
                 let (line, fault) = game.opening(start, usize::MAX);
-                fault.map_or(Ok(Opening { line, score: game.recorded_score() }), Err)
+                fault.map_or(Ok(SuiteOpening { line, score: game.recorded_score() }), Err)
             }
         }
     }
 
     pub(crate) fn message(&self, cause: &str) -> String {
         match self {
-            Entry::Row(source, row) => format!("{source}: line {}: {cause}", row.number),
-            Entry::Game(game) => game.message(cause),
+            SuiteEntry::Row(source, row) => format!("{source}: line {}: {cause}", row.number),
+            SuiteEntry::Game(game) => game.message(cause),
         }
     }
 
-    pub(crate) fn form(&self) -> Form {
-        if matches!(self, Entry::Row(..)) { Form::Epd } else { Form::Pgn }
+    pub(crate) fn form(&self) -> SuiteFormat {
+        if matches!(self, SuiteEntry::Row(..)) { SuiteFormat::Epd } else { SuiteFormat::Pgn }
     }
 }
 
 /// `consumed` grows by the bytes taken from the file.
-pub(crate) fn each_entry(path: &Path, consumed: &Cell<u64>, mut visit: impl FnMut(Entry) -> Result<()>) -> Result<()> {
+pub(crate) fn each_entry(
+    path: &Path,
+    consumed: &Cell<u64>,
+    mut visit: impl FnMut(SuiteEntry) -> Result<()>,
+) -> Result<()> {
     unpack::each_text(path, &mut file::open(path)?, consumed, &mut |name, text| {
         let mut head = Vec::new();
         text.take(kind::HEAD as u64).read_to_end(&mut head).map_err(|cause| Error::data(path, cause))?;
         let mut text = BufReader::new(head.as_slice().chain(text));
         if is_pgn(name, &head) {
-            return pgn::each_game(name.as_ref(), &mut text, |game| visit(Entry::Game(game)));
+            return pgn::each_game(name.as_ref(), &mut text, |game| visit(SuiteEntry::Game(game)));
         }
-        epd::each_row(name.as_ref(), text, |row| visit(Entry::Row(name, row)))
+        epd::each_row(name.as_ref(), text, |row| visit(SuiteEntry::Row(name, row)))
     })
 }
 
 fn is_pgn(name: &str, head: &[u8]) -> bool {
-    match Kind::of(head) {
-        Kind::Games | Kind::Lines => true,
-        Kind::Epd => false,
-        _ => Kind::inside_archive(Path::new(name)) == Some(Kind::Lines),
+    match FileKind::of(head) {
+        FileKind::Games | FileKind::Lines => true,
+        FileKind::Epd => false,
+        _ => FileKind::inside_archive(Path::new(name)) == Some(FileKind::Lines),
     }
 }
 
@@ -103,9 +107,9 @@ pub(crate) fn is_suite(path: &Path) -> bool {
     let _ = each_entry(path, &Cell::new(0), |entry| {
         entries += 1;
         match &entry {
-            Entry::Row(..) => verdict = entry.read(CastlingMode::Standard).is_ok().then_some(true),
-            Entry::Game(game) if game.has_variations() => verdict = Some(false),
-            Entry::Game(_) => games += 1,
+            SuiteEntry::Row(..) => verdict = entry.read(CastlingMode::Standard).is_ok().then_some(true),
+            SuiteEntry::Game(game) if game.has_variations() => verdict = Some(false),
+            SuiteEntry::Game(_) => games += 1,
         }
         if verdict.is_some() || entries == ENTRIES_SEEN { Err(Error::Unmet(String::new())) } else { Ok(()) }
     });

@@ -3,7 +3,7 @@
 use super::text;
 use crate::chess::{Eco, Label, Line};
 
-type Row = Result<(Line, Label), String>;
+type TsvRow = Result<(Line, Label), String>;
 
 /// Where the three columns are.
 #[derive(Clone, Copy)]
@@ -40,7 +40,7 @@ pub(crate) fn is_table(content: &str) -> bool {
 }
 
 /// Each row's line, or why it has none, with its line number.
-pub(crate) fn read(content: &str) -> Vec<(usize, Row)> {
+pub(crate) fn read(content: &str) -> Vec<(usize, TsvRow)> {
     let titles = text::lines(content).take(HEADER_REACH).position(|(_, row)| header(row).is_some()).unwrap_or(0);
     let mut columns = Columns { separator: '\t', eco: Some(0), name: 1, pgn: 2 };
     let mut rows = Vec::new();
@@ -57,7 +57,7 @@ pub(crate) fn read(content: &str) -> Vec<(usize, Row)> {
     rows
 }
 
-fn read_row(cells: &[String], columns: Columns) -> Row {
+fn read_row(cells: &[String], columns: Columns) -> TsvRow {
     let cell = |index: usize| {
         cells.get(index).map(|cell| cell.trim()).ok_or("the row needs eco, name and pgn, with tabs between them")
     };

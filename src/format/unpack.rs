@@ -11,7 +11,7 @@ use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
 use super::file;
-use super::kind::{self, Kind, Packing};
+use super::kind::{self, FileKind, Packing};
 use crate::chess::excerpt;
 use crate::error::{Error, Result};
 
@@ -54,12 +54,12 @@ impl Unpacker<'_> {
         };
         let mut input = head.as_slice().chain(failure).chain(input);
         let refuse = |cause: &dyn Display| Err(Error::data(Path::new(name), cause));
-        match Kind::by_signature(&head) {
-            Some(Kind::Archive(_)) if layers == MAX_LAYERS => {
+        match FileKind::by_signature(&head) {
+            Some(FileKind::Archive(_)) if layers == MAX_LAYERS => {
                 refuse(&format!("it is over the limit of {MAX_LAYERS} archives inside each other; unpack it first"))
             }
-            Some(Kind::Archive(packing)) => self.open(name, packing, &mut input, layers),
-            Some(kind @ Kind::Foreign(_)) => refuse(&format!("it is {kind}, which Tabiya does not read")),
+            Some(FileKind::Archive(packing)) => self.open(name, packing, &mut input, layers),
+            Some(kind @ FileKind::Foreign(_)) => refuse(&format!("it is {kind}, which Tabiya does not read")),
             Some(kind) => refuse(&format!("it is {kind}, and not PGN or EPD")),
             None if matches!(head[..], [1..=0xff, 0, 1..=0xff, 0, ..] | [0, 1..=0xff, 0, 1..=0xff, ..]) => {
                 refuse(&"it is binary, or UTF-16 without a byte order mark; save it as UTF-8 text")
@@ -108,9 +108,9 @@ impl Unpacker<'_> {
         if members.iter().any(|(_, member)| member == "[Content_Types].xml" || member == "content.xml") {
             return Err(Error::Data(format!("{name}: it is an office document; save it as plain text")));
         }
-        for wanted in [Kind::Lines, Kind::Epd] {
-            if members.iter().any(|(_, member)| Kind::inside_archive(Path::new(member)) == Some(wanted)) {
-                members.retain(|(_, member)| Kind::inside_archive(Path::new(member)) == Some(wanted));
+        for wanted in [FileKind::Lines, FileKind::Epd] {
+            if members.iter().any(|(_, member)| FileKind::inside_archive(Path::new(member)) == Some(wanted)) {
+                members.retain(|(_, member)| FileKind::inside_archive(Path::new(member)) == Some(wanted));
             }
         }
         for (index, member) in members {
@@ -133,7 +133,7 @@ impl Unpacker<'_> {
         for entry in archive.entries().map_err(damaged)? {
             let entry = entry.map_err(damaged)?;
             let member = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
-            let is_text = matches!(Kind::inside_archive(Path::new(&member)), Some(Kind::Lines | Kind::Epd));
+            let is_text = matches!(FileKind::inside_archive(Path::new(&member)), Some(FileKind::Lines | FileKind::Epd));
             if is_text && is_content(&member) && entry.header().entry_type().is_file() {
                 has_text = true;
                 self.unpack(

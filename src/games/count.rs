@@ -8,7 +8,7 @@ use super::tally::Tally;
 use super::{GameFilter, Summary, read_filtered};
 use crate::chess::{Key, Outcome};
 use crate::error::Result;
-use crate::format::packed::Packed;
+use crate::format::packed::PackedMove;
 use crate::format::pgn::{self, Batch, Game};
 use crate::report::{Report, total_size};
 
@@ -82,13 +82,13 @@ impl MainLines {
         let outcome = game.outcome().unwrap_or(Outcome::Draw);
         let mut counted = Ok(());
         // Only the moves since the last capture or pawn move can come again.
-        let mut recent: Vec<(Key, Packed)> = Vec::new();
+        let mut recent: Vec<(Key, PackedMove)> = Vec::new();
         let fault = game.main_line(
             start,
             self.max_ply,
             #[inline(always)]
             |step| {
-                let mv = Packed::of(step.mv);
+                let mv = PackedMove::of(step.mv);
                 if !self.counts_repeats {
                     if step.mv.is_zeroing() {
                         recent.clear();

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use super::elo::{expected_score, read_rating};
 use crate::chess::{Line, Outcome};
 use crate::error::{Error, Result};
-use crate::format::kind::{self, Kind};
+use crate::format::kind::{self, FileKind};
 use crate::format::pgn::{self, Game, Truncation};
 use crate::format::{file, unpack};
 use crate::report::Report;
@@ -17,24 +17,24 @@ use crate::report::Report;
 /// Longer than any line of a real book.
 const MAX_PLIES: usize = 100;
 /// The bytes at the end of what was read, by which a file shows that it has only grown.
-const SEAM: u64 = 4096;
+const TAIL: u64 = 4096;
 
 /// How far a file has been read.
 #[derive(Clone, Copy, Debug, Default)]
-struct Mark {
+struct ReadPosition {
     length: u64,
-    seam: u32,
+    tail_checksum: u32,
     /// It cannot be read from its middle, so even growth outdates it.
     is_packed: bool,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Feed {
-    marks: HashMap<PathBuf, Mark>,
+    marks: HashMap<PathBuf, ReadPosition>,
 }
 
 /// The opening of a game, and White's outcome.
-pub(crate) struct Finished {
+pub(crate) struct FinishedGame {
     pub(crate) line: Line,
     pub(crate) outcome: Outcome,
     /// White's expected score by the ratings; a half without them.
@@ -44,16 +44,16 @@ pub(crate) struct Finished {
 impl Feed {
     /// Whether a file is gone, or holds other games than those that were read from it.
     pub(crate) fn is_outdated(&self) -> bool {
-        let has_changed = |(path, mark): (&PathBuf, &Mark)| {
+        let has_changed = |(path, mark): (&PathBuf, &ReadPosition)| {
             let is_resized = || fs::metadata(path).is_ok_and(|found| found.len() != mark.length);
-            File::open(path).and_then(|mut file| seam(&mut file, mark.length)).ok() != Some(mark.seam)
+            File::open(path).and_then(|mut file| tail_checksum(&mut file, mark.length)).ok() != Some(mark.tail_checksum)
                 || (mark.is_packed && is_resized())
         };
         self.marks.iter().any(has_changed)
     }
 
     /// Visits the games that are new in some files and folders. One that does not exist yet has none.
-    pub(crate) fn read(&mut self, paths: &[PathBuf], report: &mut dyn Report, visit: &mut dyn FnMut(Finished)) {
+    pub(crate) fn read(&mut self, paths: &[PathBuf], report: &mut dyn Report, visit: &mut dyn FnMut(FinishedGame)) {
         for path in paths.iter().flat_map(|path| files(path)).filter_map(|path| path.canonicalize().ok()) {
             if let Err(error) = self.read_file(&path, visit) {
                 report.warn(&error.to_string());
@@ -61,7 +61,7 @@ impl Feed {
         }
     }
 
-    fn read_file(&mut self, path: &Path, visit: &mut dyn FnMut(Finished)) -> Result<()> {
+    fn read_file(&mut self, path: &Path, visit: &mut dyn FnMut(FinishedGame)) -> Result<()> {
         let size = fs::metadata(path).map_err(Error::read(path))?.len();
         let mut length = self.marks.get(path).map_or(0, |mark| mark.length);
         if length >= size {
@@ -71,10 +71,10 @@ impl Feed {
         let mut head = Vec::new();
         (&mut file).take(kind::HEAD as u64).read_to_end(&mut head).map_err(Error::read(path))?;
         let is_utf16 = head.starts_with(b"\xff\xfe") || head.starts_with(b"\xfe\xff");
-        let found = Kind::of(&head);
+        let found = FileKind::of(&head);
         let is_packed = found.is_archive() || is_utf16;
         let outcome = match found {
-            _ if found.is_book() || matches!(found, Kind::Foreign(_)) => {
+            _ if found.is_book() || matches!(found, FileKind::Foreign(_)) => {
                 Err(Error::data(path, format!("it is {found}, and not PGN")))
             }
             // It has grown since `is_outdated` was asked, and will be found so the next time.
@@ -93,7 +93,11 @@ impl Feed {
         let length = if outcome.is_ok() { length } else { size };
         self.marks.insert(
             path.to_owned(),
-            Mark { length, seam: seam(&mut file, length).map_err(Error::read(path))?, is_packed },
+            ReadPosition {
+                length,
+                tail_checksum: tail_checksum(&mut file, length).map_err(Error::read(path))?,
+                is_packed,
+            },
         );
         outcome
     }
@@ -104,21 +108,21 @@ fn files(path: &Path) -> Vec<PathBuf> {
     if path.is_file() {
         return vec![path.to_owned()];
     }
-    let is_pgn = |path: &PathBuf| Kind::inside_archive(path) == Some(Kind::Lines);
+    let is_pgn = |path: &PathBuf| FileKind::inside_archive(path) == Some(FileKind::Lines);
     let entries = fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path());
     let mut files: Vec<PathBuf> = entries.filter(|path| is_pgn(path) && path.is_file()).collect();
     files.sort();
     files
 }
 
-fn seam(file: &mut File, length: u64) -> std::io::Result<u32> {
-    let mut bytes = vec![0; length.min(SEAM) as usize];
+fn tail_checksum(file: &mut File, length: u64) -> std::io::Result<u32> {
+    let mut bytes = vec![0; length.min(TAIL) as usize];
     file.seek(SeekFrom::Start(length - bytes.len() as u64))?;
     file.read_exact(&mut bytes)?;
     Ok(crc32fast::hash(&bytes))
 }
 
-fn read_packed(path: &Path, visit: &mut dyn FnMut(Finished)) -> Result<()> {
+fn read_packed(path: &Path, visit: &mut dyn FnMut(FinishedGame)) -> Result<()> {
     unpack::each_text(path, &mut file::open(path)?, &Cell::new(0), &mut |name, text| {
         pgn::split(name, text, Truncation::Accept, &mut 0, &mut |batch| {
             for game in batch.games().filter(|game| !game.is_truncated()).filter_map(|game| finished(&game)) {
@@ -130,7 +134,7 @@ fn read_packed(path: &Path, visit: &mut dyn FnMut(Finished)) -> Result<()> {
 }
 
 /// Adds to `length` what need not be read again: all but a last game that has no result after its moves yet.
-fn read_on(name: &str, text: &mut dyn Read, length: &mut u64, visit: &mut dyn FnMut(Finished)) -> Result<()> {
+fn read_on(name: &str, text: &mut dyn Read, length: &mut u64, visit: &mut dyn FnMut(FinishedGame)) -> Result<()> {
     let mut open = None;
     let mut read = *length;
     pgn::split(name, text, Truncation::Accept, &mut 0, &mut |batch| {
@@ -155,7 +159,7 @@ fn read_on(name: &str, text: &mut dyn Read, length: &mut u64, visit: &mut dyn Fn
 }
 
 /// The moves before a fault still tell of the opening.
-fn finished(game: &Game) -> Option<Finished> {
+fn finished(game: &Game) -> Option<FinishedGame> {
     // A loss on time or by a crash says nothing of the opening.
     let outcome = game.outcome().filter(|_| game.forfeit().is_none())?;
     let rating = |tag: &str| read_rating(&game.tag(tag)?).filter(|&rating| rating > 0).map(f64::from);
@@ -163,7 +167,7 @@ fn finished(game: &Game) -> Option<Finished> {
         rating("WhiteElo").zip(rating("BlackElo")).map_or(0.5, |(white, black)| expected_score(white - black));
     let (line, _) = game.opening(game.any_start().ok()?, MAX_PLIES);
     // The rest of a result that was read half-written looks like a game without moves.
-    (line.len() > 0).then_some(Finished { line, outcome, expected })
+    (line.len() > 0).then_some(FinishedGame { line, outcome, expected })
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use shakmaty::Color;
 use super::date::Day;
 use super::elo::read_rating;
 use super::speed::{Speed, clock_seconds};
-use super::{Period, Player, TimeControl};
+use super::{Period, PlayerFilter, TimeControl};
 use crate::format::pgn::{Game, Truncation};
 
 #[derive(Clone, Debug, Default)]
@@ -15,18 +15,18 @@ pub(crate) struct GameFilter {
     /// For both players, as `max_elo` is.
     pub(crate) min_elo: Option<u32>,
     pub(crate) max_elo: Option<u32>,
-    pub(crate) player: Option<Player>,
+    pub(crate) player: Option<PlayerFilter>,
     pub(crate) since: Option<Period>,
     pub(crate) until: Option<Period>,
     pub(crate) time_controls: Vec<TimeControl>,
     pub(crate) needs_result: bool,
     pub(crate) chapters: Chapters,
-    pub(crate) variant: Variant,
+    pub(crate) variant: VariantFilter,
     pub(crate) truncation: Truncation,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Variant {
+pub(crate) enum VariantFilter {
     #[default]
     Standard,
     Chess960,
@@ -62,7 +62,7 @@ pub(super) enum Rejection {
     Unclear(&'static str),
 }
 
-type Verdict = Result<(), Rejection>;
+type FilterResult = Result<(), Rejection>;
 
 impl GameFilter {
     /// The first criterion after the player that leaves the game out.
@@ -87,7 +87,7 @@ impl GameFilter {
     }
 }
 
-fn passes_if(is_met: bool) -> Verdict {
+fn passes_if(is_met: bool) -> FilterResult {
     if is_met { Ok(()) } else { Err(Rejection::Fails) }
 }
 
@@ -97,7 +97,7 @@ fn value<'a>(game: &Game<'a>, name: &str) -> Option<Cow<'a, str>> {
     Some(String::from_utf8_lossy(bytes))
 }
 
-fn judge_ratings(game: &Game, is_wanted: impl Fn(u32) -> bool) -> Verdict {
+fn judge_ratings(game: &Game, is_wanted: impl Fn(u32) -> bool) -> FilterResult {
     for name in ["WhiteElo", "BlackElo"] {
         let text = value(game, name).ok_or(Rejection::NoTag)?;
         passes_if(is_wanted(read_rating(&text).ok_or(Rejection::Unclear(name))?))?;
@@ -105,7 +105,7 @@ fn judge_ratings(game: &Game, is_wanted: impl Fn(u32) -> bool) -> Verdict {
     Ok(())
 }
 
-fn judge_date(game: &Game, is_wanted: impl Fn(Day) -> bool) -> Verdict {
+fn judge_date(game: &Game, is_wanted: impl Fn(Day) -> bool) -> FilterResult {
     let mut rejection = Rejection::NoTag;
     for name in ["Date", "UTCDate"] {
         let Some(text) = value(game, name) else { continue };
@@ -117,7 +117,7 @@ fn judge_date(game: &Game, is_wanted: impl Fn(Day) -> bool) -> Verdict {
     Err(rejection)
 }
 
-fn judge_time_control(game: &Game, wanted: &[TimeControl]) -> Verdict {
+fn judge_time_control(game: &Game, wanted: &[TimeControl]) -> FilterResult {
     const NAME: &str = "TimeControl";
     let tag = game.raw_tag(NAME).filter(|tag| !matches!(*tag, b"" | b"?")).ok_or(Rejection::NoTag)?;
     let control = String::from_utf8_lossy(tag).to_ascii_lowercase();

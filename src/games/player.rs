@@ -11,7 +11,7 @@ const TITLES: [&str; 9] = ["gm", "im", "fm", "cm", "nm", "wgm", "wim", "wfm", "w
 
 /// Whose games to take: one person, under one or more names.
 #[derive(Clone, Debug)]
-pub(crate) struct Player {
+pub(crate) struct PlayerFilter {
     aliases: Vec<Alias>,
     /// Without one, the player's games in either colour.
     pub(super) color: Option<Color>,
@@ -19,54 +19,54 @@ pub(crate) struct Player {
 
 #[derive(Clone, Debug)]
 struct Alias {
-    name: Name,
+    name: PlayerName,
     /// The games have this very name, so a longer one is somebody else's.
     is_whole: bool,
 }
 
 /// A name in the games that fits one of the player's.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Namesake {
+pub(super) struct NameMatch {
     pub(super) alias: usize,
     pub(super) written: String,
 }
 
-impl Player {
+impl PlayerFilter {
     /// `None` without a name.
-    pub(crate) fn new(names: &[String], color: Option<Color>) -> Option<Player> {
-        let aliases = names.iter().map(|name| Alias { name: Name::read(name), is_whole: false }).collect();
-        (!names.is_empty()).then_some(Player { aliases, color })
+    pub(crate) fn new(names: &[String], color: Option<Color>) -> Option<PlayerFilter> {
+        let aliases = names.iter().map(|name| Alias { name: PlayerName::read(name), is_whole: false }).collect();
+        (!names.is_empty()).then_some(PlayerFilter { aliases, color })
     }
 
-    pub(super) fn namesake(&self, game: &Game, side: Color) -> Option<Namesake> {
+    pub(super) fn name_match(&self, game: &Game, side: Color) -> Option<NameMatch> {
         let written = name_of(game, side)?;
-        let name = Name::read(&written);
+        let name = PlayerName::read(&written);
         let alias = self.aliases.iter().position(|alias| alias.fits(&name))?;
-        Some(Namesake { alias, written })
+        Some(NameMatch { alias, written })
     }
 
     /// Where the games have one of the names exactly, the longer names that it has also fitted are other players'.
     /// Rules them out from now on, and returns them.
-    pub(super) fn rule_out<'a>(&mut self, found: &'a BTreeSet<Namesake>) -> Vec<&'a str> {
-        for namesake in found {
-            let alias = &mut self.aliases[namesake.alias];
-            alias.is_whole |= alias.name.is_same(&Name::read(&namesake.written));
+    pub(super) fn rule_out<'a>(&mut self, found: &'a BTreeSet<NameMatch>) -> Vec<&'a str> {
+        for name_match in found {
+            let alias = &mut self.aliases[name_match.alias];
+            alias.is_whole |= alias.name.is_same(&PlayerName::read(&name_match.written));
         }
-        let names = found.iter().map(|namesake| namesake.written.as_str());
-        names.filter(|written| !self.aliases.iter().any(|alias| alias.fits(&Name::read(written)))).collect()
+        let names = found.iter().map(|name_match| name_match.written.as_str());
+        names.filter(|written| !self.aliases.iter().any(|alias| alias.fits(&PlayerName::read(written)))).collect()
     }
 }
 
 impl Alias {
-    fn fits(&self, written: &Name) -> bool {
+    fn fits(&self, written: &PlayerName) -> bool {
         self.name.fits(written) && !(self.is_whole && written.words.len() > self.name.words.len())
     }
 }
 
 /// Whether two names in games may be spellings of one.
 pub(crate) fn is_one_player(one: &str, other: &str) -> bool {
-    let one = Name::read(one);
-    let other = Name::read(other);
+    let one = PlayerName::read(one);
+    let other = PlayerName::read(other);
     one.plain == other.plain || (one.words.len() == other.words.len() && one.fits(&other) && other.fits(&one))
 }
 
@@ -76,19 +76,19 @@ fn name_of(game: &Game, side: Color) -> Option<String> {
 
 /// Whether some of these cannot be spellings of one name.
 pub(super) fn are_several(written: &[&str]) -> bool {
-    let names: Vec<Name> = written.iter().map(|name| Name::read(name)).collect();
+    let names: Vec<PlayerName> = written.iter().map(|name| PlayerName::read(name)).collect();
     names.iter().any(|one| names.iter().any(|other| !one.fits(other) && !other.fits(one)))
 }
 
 #[derive(Clone, Debug)]
-struct Name {
+struct PlayerName {
     /// In lower case and without accents.
     plain: String,
-    words: Vec<Word>,
+    words: Vec<NameWord>,
 }
 
 #[derive(Clone, Debug)]
-struct Word {
+struct NameWord {
     letters: String,
     /// It stands before a comma.
     is_surname: bool,
@@ -96,14 +96,14 @@ struct Word {
     is_short: bool,
 }
 
-impl Word {
-    fn abbreviates(&self, other: &Word) -> bool {
+impl NameWord {
+    fn abbreviates(&self, other: &NameWord) -> bool {
         self.is_short && !other.is_surname && other.letters.starts_with(&self.letters)
     }
 }
 
-impl Name {
-    fn read(text: &str) -> Name {
+impl PlayerName {
+    fn read(text: &str) -> PlayerName {
         let plain = deunicode::deunicode(text).trim().to_ascii_lowercase();
         // Hübner is also written Huebner, and O'Kelly OKelly.
         let spelling = plain.replace("ae", "a").replace("oe", "o").replace("ue", "u").replace(['\'', '`'], "");
@@ -112,26 +112,26 @@ impl Name {
         let longest_short = if is_terse { 2 } else { 1 };
         let mut words = Vec::new();
         for letters in words_of(surname) {
-            words.push(Word { letters: letters.into(), is_surname: true, is_short: false });
+            words.push(NameWord { letters: letters.into(), is_surname: true, is_short: false });
         }
         for letters in words_of(given) {
             let is_short = letters.len() <= longest_short && letters.bytes().all(|byte| byte.is_ascii_alphabetic());
-            words.push(Word { letters: letters.into(), is_surname: false, is_short });
+            words.push(NameWord { letters: letters.into(), is_surname: false, is_short });
         }
         if words.len() > 1 && TITLES.contains(&words[0].letters.as_str()) {
             words.remove(0);
         }
-        Name { plain, words }
+        PlayerName { plain, words }
     }
 
     /// Whether it has the same words, in any order.
-    fn is_same(&self, other: &Name) -> bool {
-        let is_shared = |word: &Word| other.words.iter().any(|theirs| theirs.letters == word.letters);
+    fn is_same(&self, other: &PlayerName) -> bool {
+        let is_shared = |word: &NameWord| other.words.iter().any(|theirs| theirs.letters == word.letters);
         self.words.len() == other.words.len() && self.words.iter().all(is_shared)
     }
 
     /// Whether someone who types this name may mean the `written` one.
-    fn fits(&self, written: &Name) -> bool {
+    fn fits(&self, written: &PlayerName) -> bool {
         // A user name has no parts: `bob` is not `bob-smith`.
         if !written.plain.contains([' ', ',', '.']) {
             return self.plain == written.plain;
@@ -141,8 +141,8 @@ impl Name {
     }
 
     /// Whether each word has its own counterpart in `other`, one of them in full.
-    fn is_within(&self, other: &Name) -> bool {
-        let mut free: Vec<&Word> = other.words.iter().collect();
+    fn is_within(&self, other: &PlayerName) -> bool {
+        let mut free: Vec<&NameWord> = other.words.iter().collect();
         let mut unpaired = Vec::new();
         let mut shares_a_word = false;
         for word in &self.words {
@@ -183,7 +183,7 @@ mod tests {
     use super::*;
 
     fn fits(typed: &str, written: &str) -> bool {
-        Name::read(typed).fits(&Name::read(written))
+        PlayerName::read(typed).fits(&PlayerName::read(written))
     }
 
     #[test]

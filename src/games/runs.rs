@@ -9,8 +9,8 @@ use std::ops::Range;
 use std::path::Path;
 
 use crate::chess::{Key, Results};
-use crate::format::packed::Packed;
-use crate::format::stored::Cursor;
+use crate::format::packed::PackedMove;
+use crate::format::stored::OffsetReader;
 
 /// This many runs of one size are merged into one, which bounds their buffers. Each merge rewrites
 /// the counts, so the number is high, and few builds need one.
@@ -22,7 +22,7 @@ const RECORD: usize = 11;
 /// Most moves are seen once or twice, so small counts share one byte; this one announces full ones.
 const WIDE: u8 = 0xff;
 
-pub(super) type Count = ((Key, Packed), Results);
+pub(super) type Count = ((Key, PackedMove), Results);
 
 /// Runs of one size. They share a file, since a process may open only a few hundred.
 struct Level {
@@ -84,8 +84,8 @@ pub(super) fn merged<'a>(
 }
 
 /// A run that is being merged, with the results of its next move.
-struct Reader<'a> {
-    bytes: BufReader<Take<Cursor<'a>>>,
+struct RunReader<'a> {
+    bytes: BufReader<Take<OffsetReader<'a>>>,
     results: Results,
 }
 
@@ -94,12 +94,12 @@ struct Reader<'a> {
 struct Head(u128);
 
 impl Head {
-    fn new((key, mv): (Key, Packed), run: usize) -> Head {
+    fn new((key, mv): (Key, PackedMove), run: usize) -> Head {
         Head(u128::from(key.0) << 64 | u128::from(mv.0) << 32 | run as u128)
     }
 
-    fn mv(self) -> (Key, Packed) {
-        (Key((self.0 >> 64) as u64), Packed((self.0 >> 32) as u16))
+    fn mv(self) -> (Key, PackedMove) {
+        (Key((self.0 >> 64) as u64), PackedMove((self.0 >> 32) as u16))
     }
 
     fn run(self) -> usize {
@@ -112,11 +112,11 @@ fn merge<'a>(levels: impl IntoIterator<Item = &'a Level>) -> io::Result<impl Ite
     let mut heads = BinaryHeap::new();
     for level in levels {
         for run in &level.runs {
-            let run = Cursor { file: &level.file, offset: run.start }.take(run.end - run.start);
+            let run = OffsetReader { file: &level.file, offset: run.start }.take(run.end - run.start);
             let mut bytes = BufReader::with_capacity(READ_BUFFER, run);
             if let Some((mv, results)) = read(&mut bytes)? {
                 heads.push(Reverse(Head::new(mv, readers.len())));
-                readers.push(Reader { bytes, results });
+                readers.push(RunReader { bytes, results });
             }
         }
     }
@@ -165,5 +165,5 @@ fn read(run: &mut impl BufRead) -> io::Result<Option<Count>> {
         small => [small >> 4, small >> 2 & 3, small & 3].map(u32::from),
     };
     let bits = u128::from_le_bytes(record);
-    Ok(Some(((Key(bits as u64), Packed((bits >> 64) as u16)), Results { wins, draws, losses })))
+    Ok(Some(((Key(bits as u64), PackedMove((bits >> 64) as u16)), Results { wins, draws, losses })))
 }

@@ -7,8 +7,8 @@ use std::fmt;
 use shakmaty::{CastlingMode, Chess, Color};
 
 use super::filter::{Criterion, Rejection};
-use super::player::{self, Namesake};
-use super::{Chapters, GameFilter, Player, Variant};
+use super::player::{self, NameMatch};
+use super::{Chapters, GameFilter, PlayerFilter, VariantFilter};
 use crate::chess::{counted, excerpt, side_name};
 use crate::format::pgn::{Game, Unplayable};
 use crate::report::Report;
@@ -18,7 +18,7 @@ const MAX_PLAYERS_NAMED: usize = 5;
 /// Why a game is left out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Reason {
-    Not(Variant),
+    Not(VariantFilter),
     BadFen,
     Fails(Criterion),
     NoTag(Criterion),
@@ -43,9 +43,9 @@ pub(crate) struct Summary {
     pub(crate) games: u64,
     skipped: BTreeMap<Reason, Skipped>,
     /// The games of each name that fitted the filter's player.
-    players: BTreeMap<Namesake, u64>,
+    players: BTreeMap<NameMatch, u64>,
     /// Those names, also from the games that were left out.
-    namesakes: BTreeSet<Namesake>,
+    name_matches: BTreeSet<NameMatch>,
     /// Games whose `Result` tag contradicts the result after their moves.
     contradictory: u64,
     /// Lines that end at a null move.
@@ -64,8 +64,8 @@ impl Summary {
             self.skip(Reason::Truncated);
             return None;
         }
-        let namesake = filter.player.as_ref().map(|player| self.find_player(game, player));
-        if namesake.as_ref().is_some_and(Option::is_none) {
+        let name_match = filter.player.as_ref().map(|player| self.find_player(game, player));
+        if name_match.as_ref().is_some_and(Option::is_none) {
             self.skip(Reason::Fails(Criterion::Player));
             return None;
         }
@@ -82,14 +82,14 @@ impl Summary {
             return None;
         }
         let start = match filter.variant {
-            Variant::Standard => game.start(),
-            Variant::Chess960 => game.start_in(CastlingMode::Chess960),
-            Variant::Either => game.any_start(),
+            VariantFilter::Standard => game.start(),
+            VariantFilter::Chess960 => game.start_in(CastlingMode::Chess960),
+            VariantFilter::Either => game.any_start(),
         };
         match start {
             Ok(start) => {
-                if let Some(namesake) = namesake.flatten() {
-                    *self.players.entry(namesake).or_default() += 1;
+                if let Some(name_match) = name_match.flatten() {
+                    *self.players.entry(name_match).or_default() += 1;
                 }
                 if game.has_two_outcomes() {
                     self.contradictory += 1;
@@ -125,13 +125,13 @@ impl Summary {
     }
 
     /// The name under which the player has the wanted colour; White's if it fits both.
-    fn find_player(&mut self, game: &Game, player: &Player) -> Option<Namesake> {
+    fn find_player(&mut self, game: &Game, player: &PlayerFilter) -> Option<NameMatch> {
         let mut found = None;
         for side in [Color::Black, Color::White] {
-            let Some(namesake) = player.namesake(game, side) else { continue };
-            self.namesakes.insert(namesake.clone());
+            let Some(name_match) = player.name_match(game, side) else { continue };
+            self.name_matches.insert(name_match.clone());
             if player.color.is_none_or(|color| color == side) {
-                found = Some(namesake);
+                found = Some(name_match);
             }
         }
         found
@@ -140,7 +140,7 @@ impl Summary {
     /// A better filter, where these games show that the first took too many or none. It says why.
     pub(crate) fn corrected(&self, filter: &GameFilter, report: &mut dyn Report) -> Option<GameFilter> {
         let mut corrected = filter.clone();
-        let others = corrected.player.as_mut().map(|player| player.rule_out(&self.namesakes)).unwrap_or_default();
+        let others = corrected.player.as_mut().map(|player| player.rule_out(&self.name_matches)).unwrap_or_default();
         if let Some(other) = others.first() {
             report.warn(&format!(
                 "the games have that very name, so longer ones such as \"{}\" are taken for other players",
@@ -191,7 +191,7 @@ impl Summary {
         for (name, games) in batch.players {
             *self.players.entry(name).or_default() += games;
         }
-        self.namesakes.extend(batch.namesakes);
+        self.name_matches.extend(batch.name_matches);
         for fault in &batch.faults {
             report.warn(fault);
         }
@@ -213,9 +213,9 @@ impl Summary {
     }
 
     fn write_players(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut names: Vec<&Namesake> = self.players.keys().collect();
+        let mut names: Vec<&NameMatch> = self.players.keys().collect();
         let are_several =
-            |group: &[&Namesake]| player::are_several(&Vec::from_iter(group.iter().map(|name| name.written.as_str())));
+            |group: &[&NameMatch]| player::are_several(&Vec::from_iter(group.iter().map(|name| name.written.as_str())));
         if !names.chunk_by(|one, other| one.alias == other.alias).any(are_several) {
             return Ok(());
         }
@@ -265,9 +265,9 @@ impl fmt::Display for Summary {
 impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Reason::Not(Variant::Standard) => write!(f, "as Chess960 or another variant"),
-            Reason::Not(Variant::Chess960) => write!(f, "as standard chess or another variant"),
-            Reason::Not(Variant::Either) => write!(f, "as another variant"),
+            Reason::Not(VariantFilter::Standard) => write!(f, "as Chess960 or another variant"),
+            Reason::Not(VariantFilter::Chess960) => write!(f, "as standard chess or another variant"),
+            Reason::Not(VariantFilter::Either) => write!(f, "as another variant"),
             Reason::BadFen => write!(f, "for a bad FEN"),
             Reason::Fails(criterion) => write!(f, "by {criterion}"),
             Reason::NoTag(criterion) => write!(f, "without the tag for {criterion}"),

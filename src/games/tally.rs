@@ -11,8 +11,8 @@ use std::path::{Path, PathBuf};
 use super::runs::{self, Count, Runs};
 use crate::chess::{Key, Outcome, Results};
 use crate::error::{Error, Result};
-use crate::format::packed::Packed;
-use crate::threads::side_by_side;
+use crate::format::packed::PackedMove;
+use crate::threads::in_parallel;
 
 const SHARDS: usize = 256;
 /// Sightings in a block. Shards grow by blocks, since a few positions are seen in every game.
@@ -24,19 +24,19 @@ const WAVE: usize = 16;
 
 #[derive(Clone, Copy)]
 #[repr(C, packed(4))]
-struct Sighting {
+struct Occurrence {
     key: u64,
     mv: u16,
     outcome: Outcome,
 }
 
-const UNUSED: Sighting = Sighting { key: 0, mv: 0, outcome: Outcome::Draw };
+const UNUSED: Occurrence = Occurrence { key: 0, mv: 0, outcome: Outcome::Draw };
 
 /// Games by outcome, under a key and a move as one number, which is quicker to hash and compare.
 type Counter = foldhash::HashMap<u128, [u32; 3]>;
 
 pub(crate) struct Tally {
-    sightings: Vec<Sighting>,
+    occurrences: Vec<Occurrence>,
     /// Where each of a shard's blocks starts.
     blocks: Vec<Vec<usize>>,
     /// Where each shard's next sighting goes; at a block's edge it needs a new block.
@@ -47,14 +47,14 @@ pub(crate) struct Tally {
 
 impl Tally {
     pub(crate) fn new(memory: u64, folder: &Path) -> Tally {
-        let mut sightings = Vec::new();
+        let mut occurrences = Vec::new();
         // Untouched pages cost nothing; a cap above what the system grants is brought down to it.
-        let mut capacity = usize::try_from(memory / 5 * 4).unwrap_or(usize::MAX) / size_of::<Sighting>();
-        while sightings.try_reserve_exact(capacity.max(2 * SHARDS * BLOCK)).is_err() && capacity > 0 {
+        let mut capacity = usize::try_from(memory / 5 * 4).unwrap_or(usize::MAX) / size_of::<Occurrence>();
+        while occurrences.try_reserve_exact(capacity.max(2 * SHARDS * BLOCK)).is_err() && capacity > 0 {
             capacity /= 4;
         }
         Tally {
-            sightings,
+            occurrences,
             blocks: vec![Vec::new(); SHARDS],
             next: [0; SHARDS],
             runs: Runs::default(),
@@ -63,24 +63,24 @@ impl Tally {
     }
 
     #[inline]
-    pub(crate) fn add(&mut self, key: Key, mv: Packed, outcome: Outcome) -> Result<()> {
+    pub(crate) fn add(&mut self, key: Key, mv: PackedMove, outcome: Outcome) -> Result<()> {
         let shard = (key.0 >> (u64::BITS - SHARDS.ilog2())) as usize;
         if self.next[shard].is_multiple_of(BLOCK) {
             self.add_block(shard)?;
         }
-        self.sightings[self.next[shard]] = Sighting { key: key.0, mv: mv.0, outcome };
+        self.occurrences[self.next[shard]] = Occurrence { key: key.0, mv: mv.0, outcome };
         self.next[shard] += 1;
         Ok(())
     }
 
     #[inline(never)]
     fn add_block(&mut self, shard: usize) -> Result<()> {
-        if self.sightings.len() + BLOCK > self.sightings.capacity() {
+        if self.occurrences.len() + BLOCK > self.occurrences.capacity() {
             self.spill().map_err(Error::write(&self.folder))?;
         }
-        self.next[shard] = self.sightings.len();
-        self.blocks[shard].push(self.sightings.len());
-        self.sightings.extend([UNUSED; BLOCK]);
+        self.next[shard] = self.occurrences.len();
+        self.blocks[shard].push(self.occurrences.len());
+        self.occurrences.extend([UNUSED; BLOCK]);
         Ok(())
     }
 
@@ -90,7 +90,7 @@ impl Tally {
         let counts =
             (0..SHARDS).flat_map(|shard| count_shard(std::slice::from_ref(self), shard, &mut counter, &|_, _| true));
         runs.add(counts, &self.folder)?;
-        self.sightings.clear();
+        self.occurrences.clear();
         for blocks in &mut self.blocks {
             blocks.clear();
         }
@@ -112,12 +112,12 @@ fn count_shard(
         for starts in tally.blocks[shard].chunks(GATHERED) {
             gathered.clear();
             for &start in starts {
-                gathered.extend_from_slice(&tally.sightings[start..tally.next[shard].min(start + BLOCK)]);
+                gathered.extend_from_slice(&tally.occurrences[start..tally.next[shard].min(start + BLOCK)]);
             }
-            for sighting in &gathered {
+            for occurrence in &gathered {
                 let by_outcome =
-                    counter.entry(u128::from(sighting.key) << u16::BITS | u128::from(sighting.mv)).or_default();
-                let games = &mut by_outcome[sighting.outcome as usize];
+                    counter.entry(u128::from(occurrence.key) << u16::BITS | u128::from(occurrence.mv)).or_default();
+                let games = &mut by_outcome[occurrence.outcome as usize];
                 *games = games.saturating_add(1);
             }
         }
@@ -125,7 +125,7 @@ fn count_shard(
     let count = |(played, by_outcome): (u128, [u32; 3])| {
         let [wins, draws, losses] =
             [Outcome::Win, Outcome::Draw, Outcome::Loss].map(|outcome| by_outcome[outcome as usize]);
-        ((Key((played >> u16::BITS) as u64), Packed(played as u16)), Results { wins, draws, losses })
+        ((Key((played >> u16::BITS) as u64), PackedMove(played as u16)), Results { wins, draws, losses })
     };
     let mut counts: Vec<Count> = counter.drain().map(count).filter(|&((key, _), results)| keep(key, results)).collect();
     counts.sort_unstable_by_key(|&(mv, _)| mv);
@@ -136,7 +136,7 @@ fn count_shard(
 pub(crate) fn each_position(
     mut tallies: Vec<Tally>,
     keep: impl Fn(Key, Results) -> bool + Sync,
-    mut visit: impl FnMut(Key, &[(Packed, Results)]) -> Result<()>,
+    mut visit: impl FnMut(Key, &[(PackedMove, Results)]) -> Result<()>,
 ) -> Result<()> {
     let mut current = Key(0);
     let mut moves = Vec::new();
@@ -157,14 +157,14 @@ pub(crate) fn each_position(
             let count = |(index, counter): (usize, &mut Counter)| {
                 shards(index).map(|shard| count_shard(&tallies, shard, counter, &keep)).collect::<Vec<_>>()
             };
-            side_by_side(counters.iter_mut().enumerate(), count)
+            in_parallel(counters.iter_mut().enumerate(), count)
                 .into_iter()
                 .flatten()
                 .flatten()
                 .try_for_each(&mut take)?;
         }
     } else {
-        let spilled = side_by_side(&mut tallies, Tally::spill);
+        let spilled = in_parallel(&mut tallies, Tally::spill);
         let failed = Error::write(&tallies[0].folder);
         spilled.into_iter().collect::<io::Result<()>>().map_err(&failed)?;
         for count in runs::merged(tallies.iter().map(|tally| &tally.runs)).map_err(&failed)? {
@@ -182,7 +182,7 @@ mod tests {
     use std::collections::BTreeMap;
 
     use rand_pcg::Pcg64;
-    use rand_pcg::rand_core::{Rng, SeedableRng};
+    use rand_pcg::rand_core::{Rng as _, SeedableRng};
 
     use super::*;
 
@@ -191,19 +191,19 @@ mod tests {
         // The first spills often enough for runs to be merged into runs.
         for memories in [&[0][..], &[0, 1 << 26], &[1 << 26; 3]] {
             let folder = tempfile::tempdir().unwrap();
-            let mut dice = Pcg64::seed_from_u64(1);
-            let mut below = |bound: u64| dice.next_u64() % bound;
+            let mut rng = Pcg64::seed_from_u64(1);
+            let mut below = |bound: u64| rng.next_u64() % bound;
             let mut tallies: Vec<Tally> = memories.iter().map(|&memory| Tally::new(memory, folder.path())).collect();
-            let mut expected = BTreeMap::<(Key, Packed), [u32; 3]>::new();
+            let mut expected = BTreeMap::<(Key, PackedMove), [u32; 3]>::new();
             for index in 0..1_200_000 {
                 let key = Key(below(1 << (index % 17)).wrapping_mul(0x9e37_79b9_7f4a_7c15));
-                let mv = Packed(below(3) as u16 * 0x2fff);
+                let mv = PackedMove(below(3) as u16 * 0x2fff);
                 let outcome = [Outcome::Loss, Outcome::Draw, Outcome::Win][below(3) as usize];
                 expected.entry((key, mv)).or_default()[outcome as usize] += 1;
                 tallies[index % memories.len()].add(key, mv, outcome).unwrap();
             }
             let mut found = Vec::new();
-            let visit = |key, moves: &[(Packed, Results)]| {
+            let visit = |key, moves: &[(PackedMove, Results)]| {
                 found.extend(
                     moves.iter().map(|&(mv, results)| ((key, mv), [results.losses, results.draws, results.wins])),
                 );

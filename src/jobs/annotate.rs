@@ -6,17 +6,17 @@ use std::path::{Path, PathBuf};
 
 use shakmaty::{ByColor, Chess};
 
-use super::searches::{SearchOptions, Searcher, Task, resume};
+use super::searches::{PlannedSearch, SearchOptions, Searcher, resume};
 use super::writer::BookWriter;
 use crate::book::{Counting, Draft, Graph, Source, Stack, back_up, join, load_library, walk};
 use crate::chess::{Edge, Key, KeyMap, Results, counted};
-use crate::engine::Analysts;
+use crate::engine::EnginePool;
 use crate::error::{Error, Result};
 use crate::format::destination::Destination;
 use crate::format::file;
-use crate::format::journal::Scope;
-use crate::format::kind::Kind;
-use crate::format::packed::{Packed, Record};
+use crate::format::journal::SearchScope;
+use crate::format::kind::FileKind;
+use crate::format::packed::{PackedMove, Record};
 use crate::format::pgn::Truncation;
 use crate::format::statistics::{self, Statistics};
 use crate::games::{self, GameFilter, MainLines, Resources, Summary, each_position};
@@ -26,10 +26,10 @@ use crate::report::Report;
 /// Where a run that wrote [`statistics::FILE_NAME`] kept its evaluations until it had finished.
 const TEXT_JOURNAL: &str = ".annotating";
 
-type Counts = KeyMap<Vec<(Packed, Results)>>;
+type Counts = KeyMap<Vec<(PackedMove, Results)>>;
 
 #[derive(Debug)]
-pub(crate) struct Request<'a> {
+pub(crate) struct AnnotateOptions<'a> {
     pub(crate) folder: &'a Path,
     /// None keeps the counts that are there.
     pub(crate) games: &'a [PathBuf],
@@ -50,35 +50,35 @@ pub(crate) struct Annotated {
     pub(crate) unevaluated: usize,
 }
 
-pub(crate) fn annotate(request: &Request, resources: Resources, report: &mut dyn Report) -> Result<Annotated> {
-    let path = request.folder.join(BOOK_FILE);
+pub(crate) fn annotate(options: &AnnotateOptions, resources: Resources, report: &mut dyn Report) -> Result<Annotated> {
+    let path = options.folder.join(BOOK_FILE);
     // The lock comes first, so that no other job changes the book once it has been read.
-    fs::read_dir(request.folder).map_err(Error::read(request.folder))?;
+    fs::read_dir(options.folder).map_err(Error::read(options.folder))?;
     let destination = Destination::in_place(&path)?;
-    let library = load(request.folder, report)?;
+    let library = load(options.folder, report)?;
     let folder = &*library.collections()[0];
     // A wrong path should fail before the games are counted.
-    if let Some(search) = request.search.as_ref().filter(|_| !request.games.is_empty()) {
-        Analysts::start(&search.engine, 1)?;
+    if let Some(search) = options.search.as_ref().filter(|_| !options.games.is_empty()) {
+        EnginePool::start(&search.engine, 1)?;
     }
 
     let mut done = Annotated::default();
     let mut draft = Draft::new(folder.notes().unwrap_or_default());
     let mut counts = None;
-    if !request.games.is_empty() {
-        let (found, summary) = count_games(folder, request, resources, report)?;
+    if !options.games.is_empty() {
+        let (found, summary) = count_games(folder, options, resources, report)?;
         let names: Vec<_> =
-            request.games.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy()).collect();
+            options.games.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy()).collect();
         draft.notes.sources = vec![format!("{} ({})", names.join(", "), counted(summary.used(), "game", "games"))];
-        draft.notes.min_games = Some(request.min_games);
+        draft.notes.min_games = Some(options.min_games);
         done.games = Some(summary);
         counts = Some(found);
     }
-    let unfinished = read_text_journal(request.folder);
-    let graph = fill(&mut draft, request.only_ends, |key, position| {
+    let unfinished = read_text_journal(options.folder);
+    let graph = fill(&mut draft, options.only_ends, |key, position| {
         let mut record = folder.record(key, position)?;
         if let Some(counts) = &counts {
-            recount(&mut record, counts.get(&key).map_or(&[], Vec::as_slice), request.min_games);
+            recount(&mut record, counts.get(&key).map_or(&[], Vec::as_slice), options.min_games);
         }
         if let Some(search) = unfinished.as_ref().and_then(|text| text_evaluation(text, key, position)) {
             record.evaluate(search);
@@ -87,7 +87,7 @@ pub(crate) fn annotate(request: &Request, resources: Resources, report: &mut dyn
     })?;
 
     draft.notes.nodes = unfinished.as_ref().map(|text| text.nodes).or(draft.notes.nodes);
-    if let Some(search) = &request.search {
+    if let Some(search) = &options.search {
         let mut searcher = Searcher::start(search, &mut draft, &destination, report)?;
         // A journal can be read only with its book, and an interruption should not cost the counts either.
         if counts.is_some() || !path.exists() {
@@ -103,7 +103,7 @@ pub(crate) fn annotate(request: &Request, resources: Resources, report: &mut dyn
     back_up(&mut draft, &graph);
     draft.save(&destination)?;
     if unfinished.is_some() {
-        let _ = fs::remove_file(request.folder.join(TEXT_JOURNAL));
+        let _ = fs::remove_file(options.folder.join(TEXT_JOURNAL));
     }
     let open = || (0..graph.len()).filter(|&index| graph.ending(index).is_none());
     let is_evaluated = |index: usize| draft.record(graph.key(index)).is_some_and(|record| record.evaluation.is_some());
@@ -117,7 +117,7 @@ pub(crate) fn annotate(request: &Request, resources: Resources, report: &mut dyn
 /// Gives an exported folder what `source` knows of its rows, unless it has figures of its own.
 pub(crate) fn copy_statistics(source: &Library, folder: &Path, only_ends: bool) -> Result<()> {
     let Some(notes) = source.collections().iter().find_map(|collection| collection.notes()) else { return Ok(()) };
-    let destination = Destination::claim(&folder.join(BOOK_FILE), Kind::Tbk, &[]);
+    let destination = Destination::claim(&folder.join(BOOK_FILE), FileKind::Tbk, &[]);
     let (library, _) = load_library(Some(folder))?;
     let target = &*library.collections()[0];
     if unreadable_statistics(folder, target).is_some() {
@@ -130,7 +130,8 @@ pub(crate) fn copy_statistics(source: &Library, folder: &Path, only_ends: bool) 
         let present = target.record(key, position)?;
         let mut record = source.record(key, position)?;
         // Counts of other games would be on another scale.
-        let is_copied = |edge: &Edge<Packed>| record.edge(edge.mv).is_some_and(|known| known.results == edge.results);
+        let is_copied =
+            |edge: &Edge<PackedMove>| record.edge(edge.mv).is_some_and(|known| known.results == edge.results);
         has_own_figures |= present.edges.iter().any(|edge| edge.games() > 0 && !is_copied(edge));
         // The source's other rows are no part of this folder, unless games speak for their moves.
         record.edges.retain(|edge| edge.rows.is_none() || edge.games() > 0 || present.edge(edge.mv).is_some());
@@ -147,7 +148,7 @@ pub(crate) fn copy_statistics(source: &Library, folder: &Path, only_ends: bool) 
     }
     let destination = destination?;
     let notes = draft.notes.clone();
-    let mut writer = BookWriter::create(&destination, Kind::Tbk)?;
+    let mut writer = BookWriter::create(&destination, FileKind::Tbk)?;
     match writer.all(draft.into_records()).and_then(|()| writer.finish(&notes, String::new)) {
         // The folder's searches and edits are figures of its own too.
         Ok(_) | Err(Error::Usage(_)) => Ok(()),
@@ -185,21 +186,21 @@ fn read_text_journal(folder: &Path) -> Option<Statistics> {
 /// Keeps the counts that can matter: those in the rows' positions, and frequent moves anywhere.
 fn count_games(
     folder: &Collection,
-    request: &Request,
+    options: &AnnotateOptions,
     resources: Resources,
     report: &mut dyn Report,
 ) -> Result<(Counts, Summary)> {
-    let filter = GameFilter { needs_result: true, truncation: request.truncation, ..GameFilter::default() };
-    let lines = MainLines { max_ply: request.max_ply, sides: ByColor::new_with(|_| true), counts_repeats: false };
+    let filter = GameFilter { needs_result: true, truncation: options.truncation, ..GameFilter::default() };
+    let lines = MainLines { max_ply: options.max_ply, sides: ByColor::new_with(|_| true), counts_repeats: false };
     let (tallies, summary) =
-        games::tally(request.games, &filter, resources, report, |game, start, tally| lines.count(game, start, tally))?;
+        games::tally(options.games, &filter, resources, report, |game, start, tally| lines.count(game, start, tally))?;
     if summary.used() == 0 {
         return Err(Error::Data(format!(
             "{summary}, so nothing was written; give --games a PGN file of finished games"
         )));
     }
     let mut counts = Counts::default();
-    let matters = |key, results: Results| results.games() >= request.min_games || folder.has_row_from(key);
+    let matters = |key, results: Results| results.games() >= options.min_games || folder.has_row_from(key);
     each_position(tallies, matters, |key, moves| {
         counts.insert(key, moves.to_vec());
         Ok(())
@@ -208,9 +209,9 @@ fn count_games(
 }
 
 /// Puts new counts in place of the old. A move that was there for its games alone goes with them.
-fn recount(record: &mut Record, counts: &[(Packed, Results)], min_games: u64) {
-    let played = |mv: Packed| counts.iter().find(|(counted, _)| *counted == mv).map(|&(_, results)| results);
-    let is_frequent = |mv: Packed| played(mv).is_some_and(|results| results.games() >= min_games);
+fn recount(record: &mut Record, counts: &[(PackedMove, Results)], min_games: u64) {
+    let played = |mv: PackedMove| counts.iter().find(|(counted, _)| *counted == mv).map(|&(_, results)| results);
+    let is_frequent = |mv: PackedMove| played(mv).is_some_and(|results| results.games() >= min_games);
     record.edges.retain(|edge| {
         edge.rows.is_some()
             || edge.weight.is_some()
@@ -250,7 +251,8 @@ fn evaluate(draft: &mut Draft, graph: &Graph, searcher: &mut Searcher, report: &
         known.is_some_and(|known| searcher.is_done(known))
     };
     let wanted = (0..graph.len()).filter(|&index| graph.ending(index).is_none() && !is_done(index));
-    let tasks: Vec<Task> = wanted.map(|index| Task { index, scope: Scope::All, nodes }).collect();
+    let tasks: Vec<PlannedSearch> =
+        wanted.map(|index| PlannedSearch { index, scope: SearchScope::All, nodes }).collect();
     report.stage("evaluating", tasks.len() as u64);
     let mut evaluated = 0;
     searcher.run(draft, graph, &tasks, |_| {

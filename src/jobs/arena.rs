@@ -9,8 +9,8 @@ use shakmaty::Move;
 use crate::book::{Draft, Graph, Ways, legal, roots, walk};
 use crate::chess::{Key, Results};
 use crate::error::{Error, Result};
-use crate::format::abk::{DEFAULT_PRIORITY, MoveRecord, Tree};
-use crate::play::{Candidate, Policy};
+use crate::format::abk::{AbkMove, AbkTree, DEFAULT_PRIORITY};
+use crate::play::{Candidate, Ranking};
 
 /// Every move order is written out, so a tree can be vastly larger than its graph. This is 14 MB.
 pub(crate) const MAX_MOVES: usize = 500_000;
@@ -32,7 +32,7 @@ pub(crate) struct Cut {
 }
 
 pub(super) struct Unfolded {
-    pub(super) tree: Tree,
+    pub(super) tree: AbkTree,
     pub(super) cut: Option<Cut>,
     /// Somewhere the games are not the real ones, so as to give the book's shares.
     pub(super) has_scaled_games: bool,
@@ -81,17 +81,17 @@ pub(super) fn unfold(draft: &Draft, wanted: Vec<Key>, path: &Path, max_moves: us
         return Err(Error::data(path, ONE_START));
     }
     let mut has_scaled_games = false;
-    let mut moves: Vec<Vec<MoveRecord>> = Vec::new();
+    let mut moves: Vec<Vec<AbkMove>> = Vec::new();
     let graph = walk(wanted, |_, here| {
         let node = legal(draft.record(here.key).cloned().unwrap_or_default(), &here.position);
-        let candidates = Policy::default().rank(&node, |_| None);
+        let candidates = Ranking::default().rank(&node, |_| None);
         let are_real = has_real_games(&candidates);
         has_scaled_games |= !are_real && candidates.iter().any(|candidate| candidate.edge.games() > 0);
         moves.push(candidates.iter().map(|candidate| move_record(candidate, &candidates, are_real)).collect());
         Ok(Ways { moves: candidates.iter().map(|candidate| candidate.edge.mv).collect(), may_bridge: true })
     })?;
 
-    let mut tree = Tree::new(path);
+    let mut tree = AbkTree::new(path);
     let mut ways = vec![Way { index: 0, before: None }];
     let mut ends = BinaryHeap::from([End { number: 0, index: 0, record: None, ply: 0, chance: 1.0 }]);
     let mut is_written = vec![false; graph.len()];
@@ -134,11 +134,11 @@ fn has_real_games(candidates: &[Candidate]) -> bool {
     candidates.iter().all(|known| known.is_playable() && known.weight == known.edge.games())
 }
 
-fn unplayed(mv: Move) -> MoveRecord {
-    MoveRecord { mv, priority: 0, results: Results::default() }
+fn unplayed(mv: Move) -> AbkMove {
+    AbkMove { mv, priority: 0, results: Results::default() }
 }
 
-fn move_record(candidate: &Candidate, all: &[Candidate], has_real_games: bool) -> MoveRecord {
+fn move_record(candidate: &Candidate, all: &[Candidate], has_real_games: bool) -> AbkMove {
     if !candidate.is_playable() {
         return unplayed(candidate.edge.mv);
     }
@@ -146,14 +146,14 @@ fn move_record(candidate: &Candidate, all: &[Candidate], has_real_games: bool) -
     let scaled = (u128::from(candidate.weight) * u128::from(MAX_GAMES) / u128::from(heaviest)).max(1) as u64;
     let results = candidate.edge.results.unwrap_or_default();
     let games = if has_real_games { candidate.weight } else { scaled };
-    MoveRecord { mv: candidate.edge.mv, priority: DEFAULT_PRIORITY, results: results.scaled_to(games) }
+    AbkMove { mv: candidate.edge.mv, priority: DEFAULT_PRIORITY, results: results.scaled_to(games) }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::chess::Line;
-    use crate::format::packed::Packed;
+    use crate::format::packed::PackedMove;
 
     /// The lines of the tree, for a book in which each line has so many games.
     fn unfolded(lines: &[(&str, u32)], max_moves: usize) -> (Vec<usize>, Option<Cut>) {
@@ -161,7 +161,7 @@ mod tests {
         for &(moves, draws) in lines {
             let line = Line::read(moves).unwrap();
             for (key, mv) in line.keys().iter().zip(line.moves()) {
-                *draft.record_mut(*key).edge_mut(Packed::of(*mv)).results.get_or_insert_default() +=
+                *draft.record_mut(*key).edge_mut(PackedMove::of(*mv)).results.get_or_insert_default() +=
                     Results { draws, ..Results::default() };
             }
         }

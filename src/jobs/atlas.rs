@@ -23,7 +23,7 @@ struct Structure {
     members: Vec<(usize, Board)>,
 }
 
-pub(crate) struct Atlas {
+pub(crate) struct OpeningIndex {
     graph: Graph,
     structures: Vec<Structure>,
     /// For pawns that have been asked about, the structures that are most like them.
@@ -36,8 +36,8 @@ pub(crate) struct Placed {
     pub(crate) is_guess: bool,
 }
 
-impl Atlas {
-    pub(crate) fn new(library: &Library) -> Result<Atlas> {
+impl OpeningIndex {
+    pub(crate) fn new(library: &Library) -> Result<OpeningIndex> {
         let source = Stack::of(library);
         let mut structures: Vec<Structure> = Vec::new();
         let mut places = HashMap::<Pawns, usize>::default();
@@ -56,7 +56,7 @@ impl Atlas {
             edges.sort_by_key(|edge| Reverse(edge.games()));
             Ok(edges.iter().map(|edge| edge.mv).collect())
         })?;
-        Ok(Atlas { graph, structures, nearest: HashMap::default() })
+        Ok(OpeningIndex { graph, structures, nearest: HashMap::default() })
     }
 
     pub(crate) fn place(&mut self, position: &Chess) -> Option<Placed> {

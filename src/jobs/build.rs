@@ -8,34 +8,34 @@ use std::sync::{Mutex, PoisonError};
 use shakmaty::ByColor;
 
 use super::writer::{BookWriter, Written, kind_for};
-use crate::book::repertoire::{Reading, Repertoire, RepertoireMove, Standing, each_choice};
+use crate::book::repertoire::{ChapterOptions, Recommendation, Repertoire, RepertoireMove, each_choice};
 use crate::chess::{Edge, Key, Outcome, Results};
 use crate::error::Result;
 use crate::format::destination::Destination;
-use crate::format::kind::Kind;
-use crate::format::packed::{Packed, Record};
-use crate::format::tbk::Notes;
+use crate::format::kind::FileKind;
+use crate::format::packed::{PackedMove, Record};
+use crate::format::tbk::BookNotes;
 use crate::games::{self, Chapters, GameFilter, MainLines, Resources, Summary, Tally, each_position};
 use crate::report::Report;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Material {
+pub(crate) enum BuildInput {
     Games { min_games: u64 },
     Repertoire { keep_mistakes: bool },
 }
 
 #[derive(Debug)]
-pub(crate) struct Recipe {
-    pub(crate) material: Material,
+pub(crate) struct BuildOptions {
+    pub(crate) material: BuildInput,
     /// Whose moves go into the book.
     pub(crate) sides: ByColor<bool>,
     pub(crate) max_ply: usize,
     pub(crate) filter: GameFilter,
 }
 
-struct Job<'a> {
+struct Builder<'a> {
     paths: &'a [PathBuf],
-    recipe: &'a Recipe,
+    options: &'a BuildOptions,
     resources: Resources<'a>,
     report: &'a mut dyn Report,
     writer: BookWriter<'a>,
@@ -47,32 +47,32 @@ struct Job<'a> {
 pub(crate) fn build(
     paths: &[PathBuf],
     output: &Destination,
-    recipe: &Recipe,
+    options: &BuildOptions,
     resources: Resources,
     report: &mut dyn Report,
 ) -> Result<(Summary, Written)> {
     // Before the long part, so that a folder that cannot be written fails at once.
     let kind = kind_for(output.path());
     let mut writer = BookWriter::create(output, kind)?;
-    writer.expect_nothing_precious()?;
-    let mut job = Job { paths, recipe, resources, report, writer, most_games: 0 };
-    let is_polyglot = kind == Kind::Polyglot;
-    let summary = match recipe.material {
-        Material::Games { min_games } => job.count_games(min_games, is_polyglot)?,
-        Material::Repertoire { keep_mistakes } if is_polyglot => job.count_variations(keep_mistakes)?,
-        Material::Repertoire { keep_mistakes } => job.gather_variations(keep_mistakes)?,
+    writer.expect_nothing_protected()?;
+    let mut job = Builder { paths, options, resources, report, writer, most_games: 0 };
+    let is_polyglot = kind == FileKind::Polyglot;
+    let summary = match options.material {
+        BuildInput::Games { min_games } => job.count_games(min_games, is_polyglot)?,
+        BuildInput::Repertoire { keep_mistakes } if is_polyglot => job.count_variations(keep_mistakes)?,
+        BuildInput::Repertoire { keep_mistakes } => job.gather_variations(keep_mistakes)?,
     };
-    let advice = || format!("{summary}; {}", advice(&summary, recipe, job.most_games));
-    let written = job.writer.finish(&Notes::default(), advice)?;
+    let advice = || format!("{summary}; {}", advice(&summary, options, job.most_games));
+    let written = job.writer.finish(&BookNotes::default(), advice)?;
     Ok((summary, written))
 }
 
-impl Job<'_> {
+impl Builder<'_> {
     /// Polyglot output keeps polyglot's rules: a move's weight is its half points, and each time that it is played counts.
     fn count_games(&mut self, min_games: u64, is_polyglot: bool) -> Result<Summary> {
-        let lines = MainLines { max_ply: self.recipe.max_ply, sides: self.recipe.sides, counts_repeats: is_polyglot };
+        let lines = MainLines { max_ply: self.options.max_ply, sides: self.options.sides, counts_repeats: is_polyglot };
         let (tallies, summary) =
-            games::tally(self.paths, &self.recipe.filter, self.resources, self.report, |game, start, tally| {
+            games::tally(self.paths, &self.options.filter, self.resources, self.report, |game, start, tally| {
                 lines.count(game, start, tally)
             })?;
         self.report.stage("writing the book", 0);
@@ -87,7 +87,7 @@ impl Job<'_> {
             }
             results.games() >= min_games
         };
-        let edge = |&(mv, results): &(Packed, Results)| {
+        let edge = |&(mv, results): &(PackedMove, Results)| {
             if is_polyglot {
                 Edge { weight: Some(results.half_points()), ..Edge::new(mv) }
             } else {
@@ -106,37 +106,37 @@ impl Job<'_> {
 
     /// Standings fit the tally, and so any memory, as its three outcomes. Only warnings and given weights are kept apart.
     fn count_variations(&mut self, keep_mistakes: bool) -> Result<Summary> {
-        let given = Mutex::new(HashMap::<(Key, Packed), u64>::new());
-        let avoided = Mutex::new(HashSet::<(Key, Packed)>::new());
+        let given = Mutex::new(HashMap::<(Key, PackedMove), u64>::new());
+        let avoided = Mutex::new(HashSet::<(Key, PackedMove)>::new());
         let (tallies, summary) = self.tally_choices(self.resources, keep_mistakes, |choice, tally| {
             let outcome = match choice.standing {
-                Standing::Avoided => {
+                Recommendation::Avoided => {
                     if choice.annotation.is_bad() {
                         avoided
                             .lock()
                             .unwrap_or_else(PoisonError::into_inner)
-                            .insert((choice.key, Packed::of(choice.mv)));
+                            .insert((choice.key, PackedMove::of(choice.mv)));
                     }
                     return Ok(());
                 }
-                Standing::Alternative => Outcome::Loss,
-                Standing::FirstChoice => Outcome::Draw,
-                Standing::MainLine => Outcome::Win,
+                Recommendation::Alternative => Outcome::Loss,
+                Recommendation::FirstChoice => Outcome::Draw,
+                Recommendation::MainLine => Outcome::Win,
             };
             if let Some(weight) = choice.given_weight() {
                 let mut given = given.lock().unwrap_or_else(PoisonError::into_inner);
-                let known = given.entry((choice.key, Packed::of(choice.mv))).or_default();
+                let known = given.entry((choice.key, PackedMove::of(choice.mv))).or_default();
                 *known = weight.max(*known);
             }
-            tally.add(choice.key, Packed::of(choice.mv), outcome)
+            tally.add(choice.key, PackedMove::of(choice.mv), outcome)
         })?;
         self.report.stage("writing the book", 0);
         let given = given.into_inner().unwrap_or_else(PoisonError::into_inner);
         let avoided = avoided.into_inner().unwrap_or_else(PoisonError::into_inner);
         let standing = |results: Results| match results {
-            Results { wins: 1.., .. } => Standing::MainLine,
-            Results { draws: 1.., .. } => Standing::FirstChoice,
-            _ => Standing::Alternative,
+            Results { wins: 1.., .. } => Recommendation::MainLine,
+            Results { draws: 1.., .. } => Recommendation::FirstChoice,
+            _ => Recommendation::Alternative,
         };
         each_position(
             tallies,
@@ -144,7 +144,7 @@ impl Job<'_> {
             |key, moves| {
                 // One chapter's warning holds for all of them.
                 let moves = || moves.iter().filter(|&&(mv, _)| !avoided.contains(&(key, mv)));
-                let highest = moves().map(|&(_, results)| standing(results)).max().unwrap_or(Standing::MainLine);
+                let highest = moves().map(|&(_, results)| standing(results)).max().unwrap_or(Recommendation::MainLine);
                 let mut record = Record::default();
                 for &(mv, results) in moves() {
                     let weight = given.get(&(key, mv)).copied().unwrap_or(standing(results).weight(highest));
@@ -177,12 +177,12 @@ impl Job<'_> {
         keep_mistakes: bool,
         count: impl Fn(RepertoireMove, &mut Tally) -> Result<()> + Sync,
     ) -> Result<(Vec<Tally>, Summary)> {
-        let Recipe { sides, max_ply, ref filter, .. } = *self.recipe;
+        let BuildOptions { sides, max_ply, ref filter, .. } = *self.options;
         let avoids_mistakes = ByColor::new_with(|side| sides[side] && !keep_mistakes);
         let owner = if sides.white == sides.black { None } else { sides.find(|&is_taken| is_taken) };
         let filter = &GameFilter { chapters: Chapters::Repertoire(owner), ..filter.clone() };
         games::tally(self.paths, filter, resources, self.report, |game, start, tally| {
-            let reading = Reading { max_ply, avoids_mistakes, student: game.student(owner) };
+            let reading = ChapterOptions { max_ply, avoids_mistakes, student: game.student(owner) };
             game.tree_in_parts(start, |tree| {
                 each_choice(tree, reading, |choice| {
                     if sides[choice.mover] && !choice.follows_mistake { count(choice, tally) } else { Ok(()) }
@@ -192,9 +192,9 @@ impl Job<'_> {
     }
 }
 
-fn advice(summary: &Summary, recipe: &Recipe, most_games: u64) -> String {
-    match (recipe.material, summary.strictest_filter()) {
-        (Material::Games { min_games }, _) if most_games > 0 => {
+fn advice(summary: &Summary, options: &BuildOptions, most_games: u64) -> String {
+    match (options.material, summary.strictest_filter()) {
+        (BuildInput::Games { min_games }, _) if most_games > 0 => {
             format!(
                 "no move was played {min_games} times, so lower --min-games to {most_games}, or use --repertoire for a repertoire"
             )
@@ -203,10 +203,10 @@ fn advice(summary: &Summary, recipe: &Recipe, most_games: u64) -> String {
         _ if summary.used() <= summary.faulty => {
             "check that the input is PGN of standard chess, or give --variant".into()
         }
-        (Material::Games { .. }, None) => {
+        (BuildInput::Games { .. }, None) => {
             "no move of the chosen side won or drew, so check --color and --max-ply, or use --repertoire".into()
         }
-        (Material::Repertoire { .. }, None) => {
+        (BuildInput::Repertoire { .. }, None) => {
             "the chosen side has no moves, so check --repertoire, or add --keep-mistakes".into()
         }
     }

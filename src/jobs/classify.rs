@@ -11,10 +11,10 @@ use crate::games::{GameFilter, Summary};
 use crate::library::Library;
 use crate::report::{Report, total_size};
 
-/// Tags that go on from `Opening`, and so belong to the name that we replace.
+/// Tags that go on from `GameOpening`, and so belong to the name that we replace.
 const REFINEMENTS: [&str; 2] = ["Variation", "SubVariation"];
 
-/// Passes `emit` the games with `ECO` and `Opening` tags, or one JSON object a game.
+/// Passes `emit` the games with `ECO` and `GameOpening` tags, or one JSON object a game.
 pub(crate) fn classify(
     library: &Library,
     files: Files,
@@ -60,7 +60,7 @@ struct Classified {
 }
 
 #[derive(Default)]
-struct Opening<'a> {
+struct GameOpening<'a> {
     label: Option<Cow<'a, Label>>,
     /// The last ply at which the game was in a known position.
     book_plies: usize,
@@ -82,8 +82,8 @@ impl<'a> Classifier<'a> {
         Classified { summary, output, opens_file: batch.parts().next().is_some_and(|first| first.opens_file()) }
     }
 
-    fn opening(&self, game: &Game, summary: &mut Summary) -> Opening<'a> {
-        let mut opening = Opening::default();
+    fn opening(&self, game: &Game, summary: &mut Summary) -> GameOpening<'a> {
+        let mut opening = GameOpening::default();
         let Some(start) = game.number().and_then(|_| summary.admit(game, &GameFilter::default())) else {
             return opening;
         };
@@ -104,7 +104,7 @@ impl<'a> Classifier<'a> {
     }
 }
 
-fn write_json(number: u64, opening: &Opening, output: &mut Vec<u8>) {
+fn write_json(number: u64, opening: &GameOpening, output: &mut Vec<u8>) {
     let eco = opening.label.as_deref().and_then(|label| label.eco).map(|eco| eco.to_string());
     let name = opening.label.as_deref().and_then(Label::name);
     let object = json!({"game": number, "eco": eco, "name": name, "book_plies": opening.book_plies});

@@ -6,14 +6,14 @@ use super::limits::{check_walk, listed_positions, roots_of};
 use crate::book::{Graph, Routes, Ways, walk_from};
 use crate::chess::{Key, Line};
 use crate::error::Result;
-use crate::format::packed::Packed;
-use crate::play::{Book, Candidate, Policy, Settings};
+use crate::format::packed::PackedMove;
+use crate::play::{Book, Candidate, ProbeOptions, Ranking};
 
 /// Shares this close are the same but for rounding to another format's weights.
 const SAME_SHARE: f64 = 0.0005;
 
 /// The playable moves, the heaviest first.
-pub(crate) type Shares = Vec<(Packed, f64)>;
+pub(crate) type Shares = Vec<(PackedMove, f64)>;
 
 #[derive(Debug)]
 pub(crate) struct Difference {
@@ -51,8 +51,9 @@ impl Comparison {
             (true, false) => self.only_second += 1,
             (true, true) => return,
         }
-        let is_kept =
-            |&(mv, part): &(Packed, f64)| share(&second, mv) > 0.0 && (share(&second, mv) - part).abs() < SAME_SHARE;
+        let is_kept = |&(mv, part): &(PackedMove, f64)| {
+            share(&second, mv) > 0.0 && (share(&second, mv) - part).abs() < SAME_SHARE
+        };
         if first.len() != second.len() || !first.iter().all(is_kept) {
             let common: f64 = first.iter().map(|&(mv, part)| part.min(share(&second, mv))).sum();
             self.differences.push(Difference { key, reach, distance: 1.0 - common, first, second });
@@ -66,22 +67,24 @@ pub(crate) fn diff(first: &Book, second: &Book) -> Result<Comparison> {
     let mut shares: Vec<[Shares; 2]> = Vec::new();
     let graph = walk_from(roots_of([first, second])?, wanted, |walk, here| {
         check_walk(walk)?;
-        let probes =
-            [first.probe_walk(walk, here, Settings::default())?, second.probe_walk(walk, here, Settings::default())?];
+        let probes = [
+            first.probe_walk(walk, here, ProbeOptions::default())?,
+            second.probe_walk(walk, here, ProbeOptions::default())?,
+        ];
         let mut moves = Vec::new();
         for candidate in probes.iter().flat_map(|probe| &probe.candidates) {
             if !moves.contains(&candidate.edge.mv) {
                 moves.push(candidate.edge.mv);
             }
         }
-        shares.push(probes.map(|probe| playable(&probe.candidates, Packed::of)));
+        shares.push(probes.map(|probe| playable(&probe.candidates, PackedMove::of)));
         Ok(Ways { moves, may_bridge: true })
     })?;
     // Where a book has no move, the game goes on by the other's, or else by any that is known.
     let share_under = |book: usize, at: usize| {
         let step = &graph.steps()[at];
         let playing = [book, 1 - book].into_iter().map(|book| &shares[step.from][book]).find(|moves| !moves.is_empty());
-        playing.map_or(1.0 / graph.steps_from(step.from).len() as f64, |moves| share(moves, Packed::of(step.mv)))
+        playing.map_or(1.0 / graph.steps_from(step.from).len() as f64, |moves| share(moves, PackedMove::of(step.mv)))
     };
     let reaches = [0, 1].map(|book| graph.reach(graph.one_game(), |at| share_under(book, at)));
     let flow_under = |book: usize, at: usize| reaches[book][graph.steps()[at].from] * share_under(book, at);
@@ -106,19 +109,20 @@ fn unreached_shares(books: [&Book; 2], graph: &Graph) -> Result<BTreeMap<Key, [S
         for found in book.books.iter().filter_map(|book| book.source.records()).flatten() {
             let (key, record) = found?;
             if graph.index(key).is_none() {
-                unreached.entry(key).or_default()[side] = playable(&Policy::default().rank(&record, |_| None), |mv| mv);
+                unreached.entry(key).or_default()[side] =
+                    playable(&Ranking::default().rank(&record, |_| None), |mv| mv);
             }
         }
     }
     Ok(unreached)
 }
 
-fn playable<M: Copy>(candidates: &[Candidate<M>], pack: impl Fn(M) -> Packed) -> Shares {
+fn playable<M: Copy>(candidates: &[Candidate<M>], pack: impl Fn(M) -> PackedMove) -> Shares {
     let playable = candidates.iter().filter(|candidate| candidate.is_playable());
     let total: u64 = playable.clone().map(|candidate| candidate.weight).sum();
     playable.map(|candidate| (pack(candidate.edge.mv), candidate.weight as f64 / total as f64)).collect()
 }
 
-pub(crate) fn share(shares: &Shares, mv: Packed) -> f64 {
+pub(crate) fn share(shares: &Shares, mv: PackedMove) -> f64 {
     shares.iter().find(|(known, _)| *known == mv).map_or(0.0, |&(_, share)| share)
 }

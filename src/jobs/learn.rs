@@ -6,14 +6,14 @@ use std::sync::Arc;
 use shakmaty::ByColor;
 
 use crate::games::Feed;
-use crate::play::{Book, Experience, Policy, Settings, Steering};
+use crate::play::{Book, Experience, ProbeOptions, Ranking, Steering};
 use crate::report::Report;
 
 /// How the book plays, which decides what a game is blamed on.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Manner {
     pub(crate) book: Book,
-    pub(crate) policy: Policy,
+    pub(crate) policy: Ranking,
     pub(crate) steering: ByColor<Option<Arc<Steering>>>,
     /// The plies after which the book is left.
     pub(crate) depth: Option<u64>,
@@ -45,10 +45,10 @@ impl Learner {
             self.experience = Arc::default();
         }
         let Manner { book, policy, steering, depth } = &self.manner;
-        let settings = ByColor::new_with(|side| Settings {
+        let settings = ByColor::new_with(|side| ProbeOptions {
             policy: *policy,
             steering: steering[side].as_deref(),
-            ..Settings::default()
+            ..ProbeOptions::default()
         });
         self.feed.read(&self.paths, report, &mut |mut game| {
             if let Some(depth) = depth.filter(|&depth| depth < game.line.game_ply()) {

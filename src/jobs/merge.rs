@@ -4,48 +4,49 @@ use std::collections::BTreeMap;
 use std::iter::Peekable;
 
 use super::writer::{BookWriter, Written, kind_for};
-use crate::book::{Counting, Draft, Opened, Records, back_up, join};
+use crate::book::{Counting, Draft, OpenBook, Records, back_up, join};
 use crate::chess::{Edge, Edit, Key, Name, Node, Results};
 use crate::error::{Error, Result};
 use crate::format::destination::Destination;
-use crate::format::kind::Kind;
-use crate::format::packed::{Packed, Record};
-use crate::format::tbk::Notes;
-use crate::play::{Dropped, Policy};
+use crate::format::kind::FileKind;
+use crate::format::packed::{PackedMove, Record};
+use crate::format::tbk::BookNotes;
+use crate::play::{Dropped, Ranking};
 use crate::report::Report;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mode {
+pub(crate) enum MergeMode {
     First,
     Blend,
     Sum,
 }
 
 #[derive(Debug)]
-pub(crate) struct Input {
-    pub(crate) book: Opened,
+pub(crate) struct MergeInput {
+    pub(crate) book: OpenBook,
     /// Its games count as old ones.
     pub(crate) is_old: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Rules {
-    pub(crate) mode: Mode,
+pub(crate) struct MergeOptions {
+    pub(crate) mode: MergeMode,
     /// For a move that only games speak for.
     pub(crate) min_games: u64,
     /// A move with fewer games stays if one of them is recent, and its position has this many.
     pub(crate) min_position_games: Option<u64>,
 }
 
-impl Rules {
+impl MergeOptions {
     /// As an engine plays from a list of books.
-    pub(crate) const FIRST: Rules = Rules { mode: Mode::First, min_games: 0, min_position_games: None };
+    pub(crate) const FIRST: MergeOptions =
+        MergeOptions { mode: MergeMode::First, min_games: 0, min_position_games: None };
 }
 
 struct Stream<'a> {
     records: Peekable<Records<'a>>,
     is_old: bool,
-    /// See [`Notes::is_fixed_by_merge`].
+    /// See [`BookNotes::is_fixed_by_merge`].
     is_fixed_by_merge: bool,
     /// A position with weights that were set by hand has come from it.
     has_hand_weights: bool,
@@ -53,12 +54,18 @@ struct Stream<'a> {
     family: usize,
 }
 
-pub(crate) fn merge(inputs: &[Input], output: &Destination, rules: Rules, report: &mut dyn Report) -> Result<Written> {
+pub(crate) fn merge(
+    inputs: &[MergeInput],
+    output: &Destination,
+    rules: MergeOptions,
+    report: &mut dyn Report,
+) -> Result<Written> {
     let mut writer = BookWriter::create(output, kind_for(output.path()))?;
     let tbks = || inputs.iter().filter_map(|input| input.book.source.as_tbk());
     let has_games = tbks().any(|book| book.totals().fingerprint != 0);
-    let has_library = inputs.iter().any(|input| input.book.kind == Kind::Library);
-    if let Some(old) = inputs.iter().find(|input| input.is_old && !matches!(input.book.kind, Kind::Tbk | Kind::Library))
+    let has_library = inputs.iter().any(|input| input.book.kind == FileKind::Library);
+    if let Some(old) =
+        inputs.iter().find(|input| input.is_old && !matches!(input.book.kind, FileKind::Tbk | FileKind::Library))
     {
         return Err(Error::Usage(format!(
             "{} plays by weights, which have no age; give --old a .tbk that is built from the games",
@@ -88,7 +95,7 @@ pub(crate) fn merge(inputs: &[Input], output: &Destination, rules: Rules, report
         });
     }
     // Values must be backed up anew through the joined book, which takes all of it in memory.
-    let is_conversion = inputs.len() == 1 && rules.mode == Mode::First;
+    let is_conversion = inputs.len() == 1 && rules.mode == MergeMode::First;
     let has_values = !is_conversion && (has_library || tbks().any(|book| book.has_evaluations()));
     let mut has_fixed_weights = false;
     let mut draft = Draft::default();
@@ -96,9 +103,9 @@ pub(crate) fn merge(inputs: &[Input], output: &Destination, rules: Rules, report
     while let Some((key, records)) = next_position(&mut streams)? {
         let name = name_among(&records);
         let mut record = match rules.mode {
-            Mode::Sum => sum(records, rules, has_games),
-            Mode::First => first(records, has_values),
-            Mode::Blend => blend(records, has_values),
+            MergeMode::Sum => sum(records, rules, has_games),
+            MergeMode::First => first(records, has_values),
+            MergeMode::Blend => blend(records, has_values),
         };
         record.name = name;
         weigh_own_lines(&mut record);
@@ -118,16 +125,16 @@ pub(crate) fn merge(inputs: &[Input], output: &Destination, rules: Rules, report
         {
             book.notes().clone()
         }
-        _ => Notes { nodes: tbks().filter_map(|book| book.notes().nodes).max(), ..Notes::default() },
+        _ => BookNotes { nodes: tbks().filter_map(|book| book.notes().nodes).max(), ..BookNotes::default() },
     };
     notes.is_fixed_by_merge = has_fixed_weights && !streams.iter().any(|stream| stream.has_hand_weights);
     writer.finish(&notes, || "the books have no entries, or none with --min-games games".into())
 }
 
 /// Two parts may happen to hold equal games, and add up. Only `grow` makes books that are meant as copies.
-fn is_copy(inputs: &[Input], one: usize, other: usize) -> bool {
-    let fingerprint = |input: &Input| input.book.source.as_tbk().map(|book| book.totals().fingerprint);
-    let is_grown = |input: &Input| input.book.source.as_tbk().is_some_and(|book| book.has_evaluations());
+fn is_copy(inputs: &[MergeInput], one: usize, other: usize) -> bool {
+    let fingerprint = |input: &MergeInput| input.book.source.as_tbk().map(|book| book.totals().fingerprint);
+    let is_grown = |input: &MergeInput| input.book.source.as_tbk().is_some_and(|book| book.has_evaluations());
     let shared = fingerprint(&inputs[one]).filter(|&shared| Some(shared) == fingerprint(&inputs[other]));
     // Books without games have nothing to tell their origin by.
     shared.is_some_and(|shared| shared != 0)
@@ -169,7 +176,7 @@ pub(super) fn weigh_own_lines<M: Copy + PartialEq>(node: &mut Node<M>) {
     if node.edges.iter().all(|edge| edge.is_own) || !node.edges.iter().any(|edge| edge.is_own) {
         return;
     }
-    for candidate in Policy::default().rank(node, |_| None) {
+    for candidate in Ranking::default().rank(node, |_| None) {
         let Some(edge) = node.edges.iter_mut().find(|edge| edge.mv == candidate.edge.mv) else { continue };
         if matches!(candidate.dropped, Some(Dropped::OwnLine | Dropped::Outside)) {
             edge.weight = Some(0);
@@ -180,7 +187,7 @@ pub(super) fn weigh_own_lines<M: Copy + PartialEq>(node: &mut Node<M>) {
 /// In play a weight stands in place of a move's games. So where one book gives a weight, another's games become one.
 fn weigh_games(records: &mut [Record]) {
     let edges = records.iter().flat_map(|record| &record.edges);
-    let weighted: Vec<Packed> = edges.filter(|edge| edge.weight.is_some()).map(|edge| edge.mv).collect();
+    let weighted: Vec<PackedMove> = edges.filter(|edge| edge.weight.is_some()).map(|edge| edge.mv).collect();
     for edge in records.iter_mut().flat_map(|record| &mut record.edges) {
         if edge.weight.is_none() && edge.games() > 0 && weighted.contains(&edge.mv) {
             edge.weight = Some(edge.current_games().ceil() as u64);
@@ -188,7 +195,7 @@ fn weigh_games(records: &mut [Record]) {
     }
 }
 
-fn sum(mut records: Vec<Record>, rules: Rules, has_games: bool) -> Record {
+fn sum(mut records: Vec<Record>, rules: MergeOptions, has_games: bool) -> Record {
     weigh_games(&mut records);
     let mut whole = Record::default();
     for record in records {
@@ -213,12 +220,12 @@ fn name_among(records: &[Record]) -> Option<Name> {
     records.iter().filter_map(|record| record.name.as_ref()).min_by_key(|name| name.is_passed).cloned()
 }
 
-fn weights(record: &Record) -> Vec<(Packed, u64)> {
-    let ranked = Policy::default().rank(record, |_| None).into_iter();
+fn weights(record: &Record) -> Vec<(PackedMove, u64)> {
+    let ranked = Ranking::default().rank(record, |_| None).into_iter();
     ranked.map(|known| (known.edge.mv, if known.is_playable() { known.weight } else { 0 })).collect()
 }
 
-fn total(weights: &[(Packed, u64)]) -> u64 {
+fn total(weights: &[(PackedMove, u64)]) -> u64 {
     weights.iter().map(|(_, weight)| weight).sum()
 }
 
@@ -245,8 +252,9 @@ fn first(mut records: Vec<Record>, has_values: bool) -> Record {
 
 /// Every book's facts, with each move's mean share as its weight, out of the largest that Polyglot has.
 fn blend(records: Vec<Record>, has_values: bool) -> Record {
-    let playing: Vec<Vec<(Packed, u64)>> = records.iter().map(weights).filter(|weights| total(weights) > 0).collect();
-    let mut shares = BTreeMap::<Packed, f64>::new();
+    let playing: Vec<Vec<(PackedMove, u64)>> =
+        records.iter().map(weights).filter(|weights| total(weights) > 0).collect();
+    let mut shares = BTreeMap::<PackedMove, f64>::new();
     for weights in &playing {
         let whole = if playing.len() > 1 { total(weights) as f64 / f64::from(u16::MAX) } else { 1.0 };
         for &(mv, weight) in weights {

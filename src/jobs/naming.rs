@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::atlas::{Atlas, Placed};
+use super::atlas::{OpeningIndex, Placed};
 use crate::chess::{Eco, Key, Label, Line, Outcome, Results, is_chess960};
 use crate::error::Result;
 use crate::library::Library;
@@ -11,14 +11,14 @@ use crate::library::Library;
 pub(crate) struct Namer<'a> {
     library: &'a Library,
     /// It takes a walk through the book, so it is made when first needed.
-    atlas: Option<Atlas>,
+    index: Option<OpeningIndex>,
     /// The lines that were placed by their likeness to another.
     pub(crate) guesses: u64,
 }
 
 impl<'a> Namer<'a> {
     pub(crate) fn new(library: &'a Library) -> Namer<'a> {
-        Namer { library, atlas: None, guesses: 0 }
+        Namer { library, index: None, guesses: 0 }
     }
 
     /// The line's positions from the standard start. `None` where it is like no opening.
@@ -26,10 +26,10 @@ impl<'a> Namer<'a> {
         if line.keys()[0] == Key::START {
             return Ok(Some(line.keys().to_vec()));
         }
-        if self.atlas.is_none() && !is_chess960(line.position()) {
-            self.atlas = Some(Atlas::new(self.library)?);
+        if self.index.is_none() && !is_chess960(line.position()) {
+            self.index = Some(OpeningIndex::new(self.library)?);
         }
-        let Some(Placed { line: way, is_guess }) = self.atlas.as_mut().and_then(|atlas| atlas.place(&line.start()))
+        let Some(Placed { line: way, is_guess }) = self.index.as_mut().and_then(|index| index.place(&line.start()))
         else {
             return Ok(None);
         };

@@ -10,7 +10,7 @@ use crate::format::pgn::Forfeit;
 /// Games that share only their first move may well do so by chance.
 const MIN_SHARED_PLIES: usize = 2;
 
-pub(super) struct Played {
+pub(super) struct MatchGame {
     pub(super) players: ByColor<String>,
     /// The file or the member of an archive, each of which counts its own rounds.
     pub(super) source: String,
@@ -23,8 +23,8 @@ pub(super) struct Played {
     pub(super) has_opening: bool,
 }
 
-impl Played {
-    pub(super) fn shared_plies(&self, other: &Played) -> usize {
+impl MatchGame {
+    pub(super) fn shared_plies(&self, other: &MatchGame) -> usize {
         self.line.moves().iter().zip(other.line.moves()).take_while(|(one, other)| one == other).count()
     }
 
@@ -48,7 +48,7 @@ struct Meeting<'a> {
 }
 
 /// Removes each game that a resumed match has played again, and counts them.
-pub(super) fn drop_replayed(games: &mut Vec<Played>) -> usize {
+pub(super) fn drop_replayed(games: &mut Vec<MatchGame>) -> usize {
     // Some runners put all games in round 1, where an opening may well come twice.
     let mut openings = HashMap::<Meeting, HashSet<Key>>::new();
     for game in games.iter() {
@@ -64,7 +64,7 @@ pub(super) fn drop_replayed(games: &mut Vec<Played>) -> usize {
 }
 
 /// The places of each pair's games, in order.
-pub(super) fn pair(games: &[Played]) -> Vec<[usize; 2]> {
+pub(super) fn pair(games: &[MatchGame]) -> Vec<[usize; 2]> {
     let (marked, unmarked): (Vec<usize>, Vec<usize>) = (0..games.len()).partition(|&index| games[index].has_opening);
     let mut pairs = pair_by_opening(games, marked);
     let alike = pair_by_moves(games, &unmarked);
@@ -80,14 +80,14 @@ pub(super) fn pair(games: &[Played]) -> Vec<[usize; 2]> {
 }
 
 /// Games that run at once end in any order, and an opening can come twice, so those of one round are paired first.
-fn pair_by_opening(games: &[Played], mut unpaired: Vec<usize>) -> Vec<[usize; 2]> {
+fn pair_by_opening(games: &[MatchGame], mut unpaired: Vec<usize>) -> Vec<[usize; 2]> {
     let mut pairs = pair_within(games, &mut unpaired, |game| Some((game.meeting(), game.line.key())));
     pairs.extend(pair_within(games, &mut unpaired, |game| Some((game.meeting().players, game.line.key()))));
     pairs
 }
 
 /// Where no move is marked, the games of a round that share the most moves are a pair.
-fn pair_by_moves(games: &[Played], unmarked: &[usize]) -> Vec<[usize; 2]> {
+fn pair_by_moves(games: &[MatchGame], unmarked: &[usize]) -> Vec<[usize; 2]> {
     let mut unpaired = unmarked.to_vec();
     let mut pairs = Vec::new();
     let longest = unmarked.iter().map(|&index| games[index].line.len()).max().unwrap_or(0);
@@ -110,9 +110,9 @@ fn pair_by_moves(games: &[Played], unmarked: &[usize]) -> Vec<[usize; 2]> {
 
 /// Pairs the games of each group in the order in which they come, and takes them out of `unpaired`.
 fn pair_within<'a, G: Eq + std::hash::Hash>(
-    games: &'a [Played],
+    games: &'a [MatchGame],
     unpaired: &mut Vec<usize>,
-    group_of: impl Fn(&'a Played) -> Option<G>,
+    group_of: impl Fn(&'a MatchGame) -> Option<G>,
 ) -> Vec<[usize; 2]> {
     let mut pairs = Vec::new();
     let mut waiting = HashMap::<G, VecDeque<usize>>::new();

@@ -8,19 +8,19 @@ use crate::chess::{Edge, Edit, Key};
 use crate::error::{Error, Result};
 use crate::format::destination::Destination;
 use crate::format::journal;
-use crate::format::packed::{Packed, Record};
-use crate::format::stored::Stored;
+use crate::format::packed::{PackedMove, Record};
+use crate::format::stored::BookBytes;
 
 /// The searches and hand edits in the `.tbk` that is about to be replaced.
-pub(super) struct Precious<'a> {
+pub(super) struct ProtectedData<'a> {
     path: &'a Path,
     records: Peekable<Box<dyn Iterator<Item = (Key, Record)>>>,
     is_fixed_by_merge: bool,
 }
 
-impl<'a> Precious<'a> {
+impl<'a> ProtectedData<'a> {
     /// `None` where there is no book, or none that can be read.
-    pub(super) fn at(destination: &'a Destination) -> Result<Option<Precious<'a>>> {
+    pub(super) fn at(destination: &'a Destination) -> Result<Option<ProtectedData<'a>>> {
         let path = destination.path();
         if !path.is_file() {
             return Ok(None);
@@ -30,10 +30,10 @@ impl<'a> Precious<'a> {
         if destination.is_in_place() {
             return Ok(None);
         }
-        let Ok(book) = open_tbk(Stored::open(path)?) else { return Ok(None) };
+        let Ok(book) = open_tbk(BookBytes::open(path)?) else { return Ok(None) };
         let is_fixed_by_merge = book.notes().is_fixed_by_merge;
         let records: Box<dyn Iterator<Item = (Key, Record)>> = Box::new(book.into_sound_records());
-        Ok(Some(Precious { path, records: records.peekable(), is_fixed_by_merge }))
+        Ok(Some(ProtectedData { path, records: records.peekable(), is_fixed_by_merge }))
     }
 
     /// Takes the new book's positions in the order of their keys.
@@ -65,12 +65,12 @@ impl<'a> Precious<'a> {
         )))
     }
 
-    fn is_by_hand(&self, edge: &Edge<Packed>) -> bool {
+    fn is_by_hand(&self, edge: &Edge<PackedMove>) -> bool {
         edge.edit == Some(Edit::Removed) || (edge.edit.is_some() && !self.is_fixed_by_merge)
     }
 }
 
-fn keeps_edit(new: &Record, old: &Edge<Packed>) -> bool {
+fn keeps_edit(new: &Record, old: &Edge<PackedMove>) -> bool {
     new.edge(old.mv)
         .is_some_and(|edge| edge.edit == old.edit && (edge.weight == old.weight || old.edit == Some(Edit::Removed)))
 }

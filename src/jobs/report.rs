@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use shakmaty::{ByColor, Color};
 
 use super::naming::{Families, Namer};
-use super::pairs::{Played, drop_replayed, pair};
+use super::pairs::{MatchGame, drop_replayed, pair};
 use crate::chess::{Key, KeySet, Line, Outcome, Results, counted, excerpt};
 use crate::error::{Error, Result};
 use crate::format::pgn::{self, Batch, Files, Forfeit, Game};
@@ -53,15 +53,15 @@ impl Match {
         Elo::of(pairs, [singles.losses, singles.draws, singles.wins].map(u64::from))
     }
 
-    fn side(&self, game: &Played) -> Color {
+    fn side(&self, game: &MatchGame) -> Color {
         Color::from_white(game.players.white == self.player)
     }
 
-    fn outcome(&self, game: &Played) -> Outcome {
+    fn outcome(&self, game: &MatchGame) -> Outcome {
         game.outcome.seen_by(self.side(game))
     }
 
-    fn count_games(&mut self, games: &[Played], library: &Library) -> Result<()> {
+    fn count_games(&mut self, games: &[MatchGame], library: &Library) -> Result<()> {
         let mut namer = Namer::new(library);
         for game in games {
             let outcome = self.outcome(game);
@@ -77,7 +77,7 @@ impl Match {
         Ok(())
     }
 
-    fn count_pairs(&mut self, games: &[Played]) {
+    fn count_pairs(&mut self, games: &[MatchGame]) {
         let mut is_paired = vec![false; games.len()];
         let mut seen = KeySet::default();
         for [first, second] in pair(games) {
@@ -136,7 +136,7 @@ pub(crate) fn read_match(
 }
 
 /// Of several with as many games, the one who comes first.
-fn busiest_player(games: &[Played]) -> Option<&String> {
+fn busiest_player(games: &[MatchGame]) -> Option<&String> {
     let mut counts = BTreeMap::<&String, usize>::new();
     for name in games.iter().flat_map(names) {
         *counts.entry(name).or_default() += 1;
@@ -144,19 +144,19 @@ fn busiest_player(games: &[Played]) -> Option<&String> {
     games.iter().flat_map(names).rev().max_by_key(|name| counts[name])
 }
 
-fn find_player<'a>(games: &'a [Played], wanted: &str) -> Option<&'a String> {
+fn find_player<'a>(games: &'a [MatchGame], wanted: &str) -> Option<&'a String> {
     let all = || games.iter().flat_map(names);
     all().find(|name| *name == wanted).or_else(|| all().find(|name| name.eq_ignore_ascii_case(wanted)))
 }
 
-fn names(game: &Played) -> [&String; 2] {
+fn names(game: &MatchGame) -> [&String; 2] {
     [&game.players.white, &game.players.black]
 }
 
-fn read_games(paths: &[PathBuf], filter: &GameFilter, report: &mut dyn Report) -> Result<(Vec<Played>, Summary)> {
+fn read_games(paths: &[PathBuf], filter: &GameFilter, report: &mut dyn Report) -> Result<(Vec<MatchGame>, Summary)> {
     let work = |_: &mut (), batch: &Batch| {
         let mut summary = Summary::default();
-        let games: Vec<Played> = batch.games().filter_map(|game| read_game(&game, filter, &mut summary)).collect();
+        let games: Vec<MatchGame> = batch.games().filter_map(|game| read_game(&game, filter, &mut summary)).collect();
         Ok((games, summary))
     };
     let mut games = Vec::new();
@@ -175,13 +175,13 @@ fn read_games(paths: &[PathBuf], filter: &GameFilter, report: &mut dyn Report) -
     Ok((games, summary))
 }
 
-fn read_game(game: &Game, filter: &GameFilter, summary: &mut Summary) -> Option<Played> {
+fn read_game(game: &Game, filter: &GameFilter, summary: &mut Summary) -> Option<MatchGame> {
     let start = summary.admit(game, filter)?;
     let book_plies = game.book_plies();
     let has_opening = book_plies > 0 || Key::of(&start) != Key::START;
     let (line, fault) = game.opening(start, if has_opening { book_plies } else { NAMING_PLIES });
     summary.note_faults(fault);
-    Some(Played {
+    Some(MatchGame {
         players: ByColor::new_with(|side| game.tag(side.fold_wb("White", "Black")).unwrap_or("?".into())),
         source: game.source().to_owned(),
         round: game.tag("Round"),

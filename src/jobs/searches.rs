@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use crate::book::{Draft, Graph, legal};
 use crate::chess::{Engine, Evaluation, Key, counted};
-use crate::engine::{Analysts, Answer, EngineSpec, Question};
+use crate::engine::{EnginePool, EngineSpec, SearchRequest, SearchResult};
 use crate::error::{Error, Result};
 use crate::format::destination::Destination;
-use crate::format::journal::{self, Entry, Journal, Scope};
-use crate::format::packed::Packed;
+use crate::format::journal::{self, Journal, JournalEntry, SearchScope};
+use crate::format::packed::PackedMove;
 use crate::report::Report;
 
 const DEFAULT_NODES: u64 = 100_000;
@@ -21,9 +21,9 @@ const QUESTIONS: usize = 4096;
 
 /// One search of a position in a [`Graph`].
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Task {
+pub(super) struct PlannedSearch {
     pub(super) index: usize,
-    pub(super) scope: Scope,
+    pub(super) scope: SearchScope,
     pub(super) nodes: u64,
 }
 
@@ -53,14 +53,14 @@ pub(super) fn resume(draft: &mut Draft, book: &Destination, report: &mut dyn Rep
 
 pub(super) struct Searcher {
     path: PathBuf,
-    analysts: Analysts,
+    engines: EnginePool,
     engine: Engine,
     /// For each search.
     pub(super) nodes: u64,
     /// Searches that an interrupted run had left.
     pub(super) resumed: usize,
     /// Searches that added nothing, and would add nothing again.
-    fruitless: HashSet<(Key, Scope)>,
+    unproductive: HashSet<(Key, SearchScope)>,
     ignores_searchmoves: bool,
     scored: u64,
     /// Of those, the searches that fell short.
@@ -78,8 +78,8 @@ impl Searcher {
         book: &Destination,
         report: &mut dyn Report,
     ) -> Result<Searcher> {
-        let analysts = Analysts::start(&options.engine, options.threads)?;
-        let engine = Engine::from(analysts.name());
+        let engines = EnginePool::start(&options.engine, options.threads)?;
+        let engine = Engine::from(engines.name());
         if options.replaces_others {
             forget_others(draft, &engine);
         }
@@ -96,11 +96,11 @@ impl Searcher {
         }
         Ok(Searcher {
             path: options.engine.path.clone(),
-            analysts,
+            engines,
             engine,
             nodes,
             resumed,
-            fruitless: HashSet::new(),
+            unproductive: HashSet::new(),
             ignores_searchmoves: false,
             scored: 0,
             short: 0,
@@ -110,12 +110,12 @@ impl Searcher {
     }
 
     /// Whether our searches can be weighed against this one, and so add to it.
-    pub(super) fn can_improve(&self, known: &Evaluation<Packed>) -> bool {
+    pub(super) fn can_improve(&self, known: &Evaluation<PackedMove>) -> bool {
         known.engine.is_comparable(&self.engine)
     }
 
     /// Whether a search of the usual size would add nothing to this one.
-    pub(super) fn is_done(&self, known: &Evaluation<Packed>) -> bool {
+    pub(super) fn is_done(&self, known: &Evaluation<PackedMove>) -> bool {
         if self.can_improve(known) { known.budget() >= self.nodes } else { !known.fell_short() }
     }
 
@@ -136,11 +136,11 @@ impl Searcher {
     }
 
     pub(super) fn threads(&self) -> usize {
-        self.analysts.len()
+        self.engines.len()
     }
 
-    pub(super) fn can_answer(&self, key: Key, scope: Scope) -> bool {
-        !(self.fruitless.contains(&(key, scope)) || (scope == Scope::Rest && self.ignores_searchmoves))
+    pub(super) fn can_answer(&self, key: Key, scope: SearchScope) -> bool {
+        !(self.unproductive.contains(&(key, scope)) || (scope == SearchScope::Rest && self.ignores_searchmoves))
     }
 
     /// Runs the tasks in order. `after` hears of each that gave a score, and can end the run.
@@ -148,39 +148,39 @@ impl Searcher {
         &mut self,
         draft: &mut Draft,
         graph: &Graph,
-        tasks: &[Task],
-        mut after: impl FnMut(&Task) -> ControlFlow<()>,
+        tasks: &[PlannedSearch],
+        mut after: impl FnMut(&PlannedSearch) -> ControlFlow<()>,
     ) -> Result<()> {
         let mut flow = ControlFlow::Continue(());
         for tasks in tasks.chunks(QUESTIONS) {
             if flow.is_break() {
                 break;
             }
-            let questions: Vec<Question> = tasks.iter().map(|task| question(draft, graph, task)).collect();
-            self.analysts.analyse(&questions, |index, answer| {
-                let Task { scope, nodes, index: position } = tasks[index];
+            let requests: Vec<SearchRequest> = tasks.iter().map(|task| request(draft, graph, task)).collect();
+            self.engines.analyse(&requests, |index, result| {
+                let PlannedSearch { scope, nodes, index: position } = tasks[index];
                 let key = graph.key(position);
-                let Some(verdict) = answer.verdicts().first() else {
-                    self.fruitless.insert((key, scope));
-                    self.ignores_searchmoves |= answer == Answer::OnlyExcepted;
-                    match answer {
-                        Answer::NoScore => self.misses += 1,
-                        Answer::Failed(cause) => self.failures.push(cause),
+                let Some(scored_move) = result.scored_moves().first() else {
+                    self.unproductive.insert((key, scope));
+                    self.ignores_searchmoves |= result == SearchResult::OnlyExcepted;
+                    match result {
+                        SearchResult::NoScore => self.misses += 1,
+                        SearchResult::Failed(cause) => self.failures.push(cause),
                         _ => {}
                     }
                     return if self.misses < MAX_MISSES { Ok(flow) } else { Err(no_scores(&self.path)) };
                 };
                 self.scored += 1;
                 self.misses = 0;
-                let best = Some(Packed::of(verdict.mv));
-                let engine = Engine { asked: (verdict.nodes < nodes).then_some(nodes), ..self.engine.clone() };
-                let search = Evaluation { score: verdict.score, best, nodes: verdict.nodes, engine };
+                let best = Some(PackedMove::of(scored_move.mv));
+                let engine = Engine { asked: (scored_move.nodes < nodes).then_some(nodes), ..self.engine.clone() };
+                let search = Evaluation { score: scored_move.score, best, nodes: scored_move.nodes, engine };
                 self.short += u64::from(search.fell_short());
-                draft.note(Entry { key, scope, search: search.clone() })?;
+                draft.note(JournalEntry { key, scope, search: search.clone() })?;
                 let is_kept = draft.record(key).is_some_and(|record| record.searches().any(|kept| *kept == search));
                 let is_evaluation = draft.record(key).is_some_and(|record| record.evaluation == Some(search));
-                if !is_kept || (scope == Scope::All && !is_evaluation) {
-                    self.fruitless.insert((key, scope));
+                if !is_kept || (scope == SearchScope::All && !is_evaluation) {
+                    self.unproductive.insert((key, scope));
                 }
                 if after(&tasks[index]).is_break() {
                     flow = ControlFlow::Break(());
@@ -210,15 +210,15 @@ fn forget_others(draft: &mut Draft, engine: &Engine) {
     }
 }
 
-fn question(draft: &Draft, graph: &Graph, task: &Task) -> Question {
+fn request(draft: &Draft, graph: &Graph, task: &PlannedSearch) -> SearchRequest {
     let here = graph.reached(task.index);
     let mut except = Vec::new();
-    if task.scope == Scope::Rest {
+    if task.scope == SearchScope::Rest {
         let node = legal(draft.record(here.key).cloned().unwrap_or_default(), &here.position);
         except.extend(node.edges.iter().filter(|edge| edge.value.is_some()).map(|edge| edge.mv));
         except.extend(node.searches().filter_map(|search| search.best));
     }
-    Question { except, ..Question::new(&here.position, task.nodes) }
+    SearchRequest { except, ..SearchRequest::new(&here.position, task.nodes) }
 }
 
 fn no_scores(engine: &Path) -> Error {

@@ -5,17 +5,17 @@ use std::fmt;
 use std::path::Path;
 
 use super::arena::{Cut, MAX_MOVES, unfold};
-use super::precious::Precious;
+use super::precious::ProtectedData;
 use crate::book::{Draft, Records, Source};
 use crate::chess::{Edge, Key, Node};
 use crate::error::{Error, Result};
 use crate::format::destination::Destination;
 use crate::format::journal;
-use crate::format::kind::Kind;
-use crate::format::packed::{Packed, Record};
+use crate::format::kind::FileKind;
+use crate::format::packed::{PackedMove, Record};
 use crate::format::polyglot;
-use crate::format::tbk::{self, Notes};
-use crate::play::Policy;
+use crate::format::tbk::{self, BookNotes};
+use crate::play::Ranking;
 
 /// What a book may know beside its moves and weights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,17 +69,19 @@ pub(crate) struct Written {
 }
 
 /// An unknown extension means Polyglot.
-pub(crate) fn kind_for(path: &Path) -> Kind {
-    Kind::by_extension(path).filter(|kind| matches!(kind, Kind::Tbk | Kind::Abk)).unwrap_or(Kind::Polyglot)
+pub(crate) fn kind_for(path: &Path) -> FileKind {
+    FileKind::by_extension(path)
+        .filter(|kind| matches!(kind, FileKind::Tbk | FileKind::Abk))
+        .unwrap_or(FileKind::Polyglot)
 }
 
 fn is_in_polyglot(fact: Fact) -> bool {
     matches!(fact, Fact::Weights | Fact::Learning)
 }
 
-enum Form {
-    Tbk(Box<tbk::Writer>),
-    Polyglot(polyglot::Writer),
+enum FormatWriter {
+    Tbk(Box<tbk::TbkWriter>),
+    Polyglot(polyglot::PolyglotWriter),
     /// A tree can be made only of the whole book.
     Abk(Box<Draft>),
 }
@@ -87,60 +89,60 @@ enum Form {
 /// Takes positions in the order of their keys.
 pub(super) struct BookWriter<'a> {
     destination: &'a Destination,
-    form: Form,
-    weights: Vec<(Packed, u64)>,
+    form: FormatWriter,
+    weights: Vec<(PackedMove, u64)>,
     left_out: BTreeSet<Fact>,
-    precious: Option<Precious<'a>>,
+    protected: Option<ProtectedData<'a>>,
 }
 
 impl<'a> BookWriter<'a> {
-    pub(super) fn create(destination: &'a Destination, kind: Kind) -> Result<BookWriter<'a>> {
+    pub(super) fn create(destination: &'a Destination, kind: FileKind) -> Result<BookWriter<'a>> {
         let form = match kind {
-            Kind::Tbk => Form::Tbk(Box::new(tbk::Writer::new(destination.output()?)?)),
-            Kind::Abk => Form::Abk(Box::default()),
-            _ => Form::Polyglot(polyglot::Writer::new(destination.output()?)),
+            FileKind::Tbk => FormatWriter::Tbk(Box::new(tbk::TbkWriter::new(destination.output()?)?)),
+            FileKind::Abk => FormatWriter::Abk(Box::default()),
+            _ => FormatWriter::Polyglot(polyglot::PolyglotWriter::new(destination.output()?)),
         };
-        let precious = if kind == Kind::Tbk { Precious::at(destination)? } else { None };
-        Ok(BookWriter { destination, form, weights: Vec::new(), left_out: BTreeSet::new(), precious })
+        let protected = if kind == FileKind::Tbk { ProtectedData::at(destination)? } else { None };
+        Ok(BookWriter { destination, form, weights: Vec::new(), left_out: BTreeSet::new(), protected })
     }
 
     /// For a job that brings no searches or edits, so that it is refused before its long part.
-    pub(super) fn expect_nothing_precious(&mut self) -> Result<()> {
-        self.precious.take().map_or(Ok(()), Precious::finish)
+    pub(super) fn expect_nothing_protected(&mut self) -> Result<()> {
+        self.protected.take().map_or(Ok(()), ProtectedData::finish)
     }
 
     pub(super) fn position(&mut self, key: Key, record: &mut Record) -> Result<()> {
-        if let Some(precious) = &mut self.precious {
-            precious.check(key, record)?;
+        if let Some(protected) = &mut self.protected {
+            protected.check(key, record)?;
         }
         let writer = match &mut self.form {
-            Form::Tbk(writer) => {
+            FormatWriter::Tbk(writer) => {
                 self.left_out.extend(record.edges.iter().any(|edge| edge.learn != 0).then_some(Fact::Learning));
                 return writer.position(key, record);
             }
-            Form::Abk(draft) => {
+            FormatWriter::Abk(draft) => {
                 self.left_out
                     .extend(Fact::all_in(record).filter(|fact| !matches!(fact, Fact::Weights | Fact::Results)));
                 return draft.insert(key, record.clone());
             }
-            Form::Polyglot(writer) => writer,
+            FormatWriter::Polyglot(writer) => writer,
         };
         self.weights.clear();
-        let is_bare = |edge: &Edge<Packed>| edge.weight.is_some() && edge.edit.is_none();
+        let is_bare = |edge: &Edge<PackedMove>| edge.weight.is_some() && edge.edit.is_none();
         if Fact::all_in(record).all(is_in_polyglot) && record.edges.iter().all(is_bare) {
             // Bare weights go through as they are, those of 0 included.
             self.weights.extend(record.edges.iter().filter_map(|edge| Some((edge.mv, edge.weight?))));
         } else {
             self.left_out.extend(Fact::all_in(record).filter(|&fact| !is_in_polyglot(fact)));
-            let playable = Policy::default().rank(record, |_| None).into_iter().filter(|ranked| ranked.is_playable());
+            let playable = Ranking::default().rank(record, |_| None).into_iter().filter(|ranked| ranked.is_playable());
             self.weights.extend(playable.map(|candidate| (candidate.edge.mv, candidate.weight)));
         }
         writer.position(key, &mut self.weights, record)
     }
 
     /// Takes over the header of a Polyglot book, if this is one too. It comes before any position.
-    pub(super) fn copy_header(&mut self, source: &polyglot::Reader) -> Result<()> {
-        let Form::Polyglot(writer) = &mut self.form else { return Ok(()) };
+    pub(super) fn copy_header(&mut self, source: &polyglot::PolyglotReader) -> Result<()> {
+        let FormatWriter::Polyglot(writer) = &mut self.form else { return Ok(()) };
         source.header()?.into_iter().try_for_each(|entry| writer.entry(entry))
     }
 
@@ -153,24 +155,24 @@ impl<'a> BookWriter<'a> {
     }
 
     /// Puts the book in place. An empty one fails, with `advice`.
-    pub(super) fn finish(mut self, notes: &Notes, advice: impl FnOnce() -> String) -> Result<Written> {
-        self.expect_nothing_precious()?;
+    pub(super) fn finish(mut self, notes: &BookNotes, advice: impl FnOnce() -> String) -> Result<Written> {
+        self.expect_nothing_protected()?;
         let mut written = Written { left_out: self.left_out, ..Written::default() };
         let count = |entries: u64| match entries {
             0 => Err(Error::Data(format!("the book would be empty, so nothing was written: {}", advice()))),
             _ => Ok(entries),
         };
         match self.form {
-            Form::Tbk(writer) => {
+            FormatWriter::Tbk(writer) => {
                 written.entries = count(writer.totals().moves)?;
                 writer.finish(notes)?.commit()?;
                 journal::remove(self.destination.path());
             }
-            Form::Polyglot(writer) => {
+            FormatWriter::Polyglot(writer) => {
                 written.entries = count(writer.entries())?;
                 writer.finish()?;
             }
-            Form::Abk(draft) => {
+            FormatWriter::Abk(draft) => {
                 let unfolded = unfold(&draft, draft.keys()?, self.destination.path(), MAX_MOVES)?;
                 written.entries = count(unfolded.tree.len() as u64)?;
                 self.destination.replace(unfolded.tree.bytes())?;

@@ -42,7 +42,7 @@ fn target(line: &Line, ply: usize) -> Option<Square> {
     line.moves().get(ply).copied().map(Move::to)
 }
 
-struct Entry {
+struct CategoryDefinition {
     code: &'static str,
     title: &'static str,
     class: Class,
@@ -50,11 +50,16 @@ struct Entry {
     families: &'static [&'static str],
 }
 
-const fn entry(code: &'static str, title: &'static str, class: Class, families: &'static [&'static str]) -> Entry {
-    Entry { code, title, class, families }
+const fn entry(
+    code: &'static str,
+    title: &'static str,
+    class: Class,
+    families: &'static [&'static str],
+) -> CategoryDefinition {
+    CategoryDefinition { code, title, class, families }
 }
 
-const CATEGORIES: [Entry; 16] = [
+const CATEGORIES: [CategoryDefinition; 16] = [
     entry("Lop", "Ruy Lopez", Class::Open, &["Ruy Lopez"]),
     entry("Ope", "Other open games", Class::Open, &[]),
     entry("Ale", "Alekhine", Class::HalfOpen, &["Alekhine Def"]),

@@ -79,38 +79,38 @@ pub(crate) fn name_after<'a>(label: &'a Label, start: &Label) -> Option<&'a str>
 }
 
 /// What is to become of the rows with a line's moves and name.
-pub(crate) struct Change<'a> {
+pub(crate) struct RowChange<'a> {
     pub(crate) line: &'a Variation,
     /// `None` removes them.
     pub(crate) new_label: Option<Label>,
 }
 
 /// Returns how many rows were changed.
-pub(crate) fn change(folder: Option<&Path>, changes: &[Change]) -> Result<usize> {
-    let mut fates = Fates::new();
-    for Change { line, new_label } in changes {
+pub(crate) fn change(folder: Option<&Path>, changes: &[RowChange]) -> Result<usize> {
+    let mut new_labels = NewLabels::new();
+    for RowChange { line, new_label } in changes {
         if let Some(label) = new_label {
             fits_a_row(&line.line, label).map_err(Error::Data)?;
         }
-        fates.insert((line.line.moves().to_vec(), line.label.to_string()), new_label.as_ref());
+        new_labels.insert((line.line.moves().to_vec(), line.label.to_string()), new_label.as_ref());
     }
     let target = target(folder)?;
     let _lock = lock(&target)?;
     let mut changed = 0;
     for path in row_files(&target)? {
-        changed += change_file(&path, &fates)?;
+        changed += change_file(&path, &new_labels)?;
     }
     Ok(changed)
 }
 
-type Fates<'a> = HashMap<(Vec<Move>, String), Option<&'a Label>>;
+type NewLabels<'a> = HashMap<(Vec<Move>, String), Option<&'a Label>>;
 
-fn change_file(path: &Path, fates: &Fates) -> Result<usize> {
+fn change_file(path: &Path, new_labels: &NewLabels) -> Result<usize> {
     let stored = file::read(path, file::MAX_TEXT)?;
     let content = text::decode(&stored);
-    let fate = |row: row::Row| fates.get(&(row.line.moves().to_vec(), row.label.to_string())).copied();
+    let new_label = |row: row::Row| new_labels.get(&(row.line.moves().to_vec(), row.label.to_string())).copied();
     let by_number: HashMap<usize, Option<&Label>> =
-        row::read_all(&content).filter_map(|(number, row)| Some((number, fate(row)?))).collect();
+        row::read_all(&content).filter_map(|(number, row)| Some((number, new_label(row)?))).collect();
     if by_number.is_empty() {
         return Ok(0);
     }

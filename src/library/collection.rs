@@ -6,10 +6,10 @@ use super::row_index::RowIndex;
 use super::{Variation, bundled};
 use crate::chess::{Edge, Engine, Evaluation, Key, KeySet, Name, Results, Score, Value, after};
 use crate::error::Result;
-use crate::format::packed::{Packed, Record};
+use crate::format::packed::{PackedMove, Record};
 use crate::format::statistics;
-use crate::format::stored::Stored;
-use crate::format::tbk::{self, Notes};
+use crate::format::stored::BookBytes;
+use crate::format::tbk::{self, BookNotes};
 
 /// A folder's statistics. Where it is missing, [`statistics::FILE_NAME`] is read.
 pub(crate) const BOOK_FILE: &str = "book.tbk";
@@ -18,7 +18,7 @@ pub(crate) const BOOK_FILE: &str = "book.tbk";
 pub(super) enum Statistics {
     #[default]
     None,
-    Book(tbk::Reader),
+    Book(tbk::TbkReader),
     Text(statistics::Statistics),
 }
 
@@ -33,7 +33,7 @@ pub(crate) struct Collection {
 
 impl Collection {
     pub(super) fn bundled() -> Collection {
-        let book = tbk::Reader::open_unchecked(Stored::embedded("the bundled book", bundled::BOOK));
+        let book = tbk::TbkReader::open_unchecked(BookBytes::embedded("the bundled book", bundled::BOOK));
         Collection { statistics: book.map(Statistics::Book).unwrap_or_default(), ..Collection::default() }
     }
 
@@ -42,15 +42,15 @@ impl Collection {
     }
 
     /// How the statistics were made; `None` where there are none.
-    pub(crate) fn notes(&self) -> Option<Notes> {
+    pub(crate) fn notes(&self) -> Option<BookNotes> {
         match &self.statistics {
             Statistics::None => None,
             Statistics::Book(book) => Some(book.notes().clone()),
-            Statistics::Text(text) => Some(Notes {
+            Statistics::Text(text) => Some(BookNotes {
                 sources: text.sources.clone(),
                 min_games: Some(text.min_games),
                 nodes: (text.nodes > 0).then_some(text.nodes),
-                ..Notes::default()
+                ..BookNotes::default()
             }),
         }
     }
@@ -65,7 +65,7 @@ impl Collection {
         let Some(index) = &self.index else { return Ok(record) };
         // A move that was there for a row's sake goes with the row.
         let min_games = self.min_games();
-        let rows: Vec<Edge<Packed>> = index.edges(key).collect();
+        let rows: Vec<Edge<PackedMove>> = index.edges(key).collect();
         record.edges.retain(|edge| {
             edge.rows.is_none() || edge.games() >= min_games || rows.iter().any(|row| row.mv == edge.mv)
         });
@@ -99,7 +99,7 @@ impl Collection {
         let mut record = Record { evaluation: text_evaluation(text, key, position), ..Record::default() };
         record.edges.extend(self.index.iter().flat_map(|index| index.edges(key)));
         for &(mv, results) in text.positions.get(&key).into_iter().flat_map(|figures| &figures.played) {
-            let Ok(mv) = mv.to_move(position).map(Packed::of) else { continue };
+            let Ok(mv) = mv.to_move(position).map(PackedMove::of) else { continue };
             if results.games() >= text.min_games || record.edge(mv).is_some() {
                 record.edge_mut(mv).results = Some(results);
             }
@@ -129,7 +129,7 @@ impl Collection {
 
     /// How well a position is known: not at all, or by so many rows and games.
     pub(super) fn familiarity(&self, key: Key) -> Option<u64> {
-        let rows = |edge: &Edge<Packed>| u64::from(edge.rows.unwrap_or(0));
+        let rows = |edge: &Edge<PackedMove>| u64::from(edge.rows.unwrap_or(0));
         let from_rows = self.index.as_ref().and_then(|index| index.row_count(key));
         let from_statistics = match &self.statistics {
             Statistics::None => None,
@@ -156,11 +156,15 @@ impl Collection {
 }
 
 /// A position's evaluation in the text format.
-pub(crate) fn text_evaluation(text: &statistics::Statistics, key: Key, position: &Chess) -> Option<Evaluation<Packed>> {
+pub(crate) fn text_evaluation(
+    text: &statistics::Statistics,
+    key: Key,
+    position: &Chess,
+) -> Option<Evaluation<PackedMove>> {
     let figures = text.positions.get(&key)?;
     Some(Evaluation {
         score: figures.score?.seen_by(position.turn()),
-        best: figures.best.and_then(|mv| mv.to_move(position).ok()).map(Packed::of),
+        best: figures.best.and_then(|mv| mv.to_move(position).ok()).map(PackedMove::of),
         nodes: text.nodes,
         engine: Engine { name: text.engine.clone(), asked: None },
     })

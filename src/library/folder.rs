@@ -10,8 +10,8 @@ use super::variation::{self, Variation};
 use super::{Library, bundled};
 use crate::chess::printable;
 use crate::error::{Error, Result};
-use crate::format::kind::Kind;
-use crate::format::stored::Stored;
+use crate::format::kind::FileKind;
+use crate::format::stored::BookBytes;
 use crate::format::{file, row, statistics, tbk};
 
 /// Something wrong in a file, which did not stop the rest from loading.
@@ -49,11 +49,11 @@ pub(crate) fn home() -> Result<PathBuf> {
 
 /// One folder alone, or else the bundled lines and the user's own.
 pub(crate) fn load(folder: Option<&Path>) -> Result<(Library, Vec<Fault>)> {
-    load_with(folder, tbk::Reader::open)
+    load_with(folder, tbk::TbkReader::open)
 }
 
 /// As [`load`], with the caller's way to open the statistics.
-pub(crate) fn load_with(folder: Option<&Path>, open_book: OpenBook) -> Result<(Library, Vec<Fault>)> {
+pub(crate) fn load_with(folder: Option<&Path>, open_book: OpenTbk) -> Result<(Library, Vec<Fault>)> {
     let mut loader = Loader::new(open_book);
     if let Some(folder) = folder {
         loader.folder(folder)?;
@@ -70,7 +70,7 @@ pub(crate) fn load_with(folder: Option<&Path>, open_book: OpenBook) -> Result<(L
 
 /// Counts the rows of a file or folder, or of the bundled library, and lists their faults.
 pub(crate) fn check(path: Option<&Path>, strict: bool) -> Result<(usize, Vec<Fault>)> {
-    let mut loader = Loader { strict, ..Loader::new(tbk::Reader::open) };
+    let mut loader = Loader { strict, ..Loader::new(tbk::TbkReader::open) };
     match path {
         Some(path) => loader.folder(path)?,
         None => {
@@ -106,10 +106,10 @@ pub(super) fn row_files(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files(folder)?.into_iter().filter(|path| row::is_row_file(path)).collect())
 }
 
-type OpenBook = fn(Stored) -> Result<tbk::Reader>;
+type OpenTbk = fn(BookBytes) -> Result<tbk::TbkReader>;
 
 struct Loader {
-    open_book: OpenBook,
+    open_book: OpenTbk,
     variations: Vec<Variation>,
     statistics: Statistics,
     faults: Vec<Fault>,
@@ -117,7 +117,7 @@ struct Loader {
 }
 
 impl Loader {
-    fn new(open_book: OpenBook) -> Loader {
+    fn new(open_book: OpenTbk) -> Loader {
         Loader { open_book, variations: Vec::new(), statistics: Statistics::None, faults: Vec::new(), strict: false }
     }
     /// A single file may stand in for a folder.
@@ -148,10 +148,10 @@ impl Loader {
             let content = file::read_text(path, statistics::MAX_FILE)?;
             self.statistics = Statistics::Text(statistics::Statistics::read(&content).map_err(advice)?);
         } else if path.ends_with(BOOK_FILE) {
-            self.statistics = Statistics::Book((self.open_book)(Stored::open(path)?)?);
+            self.statistics = Statistics::Book((self.open_book)(BookBytes::open(path)?)?);
         } else {
             let bytes = file::read(path, file::MAX_TEXT)?;
-            if let Some(kind) = Kind::by_signature(&bytes) {
+            if let Some(kind) = FileKind::by_signature(&bytes) {
                 return Err(Error::data(path, format!("it is {kind}, and not a text file of rows")));
             }
             self.rows(path, &bytes);

@@ -18,7 +18,7 @@ pub(crate) struct Library {
     is_bundled: bool,
     own: Vec<Variation>,
     /// Each name as queries see it, worked out at the first query.
-    pub(super) folded_names: OnceLock<super::query::Names>,
+    pub(super) folded_names: OnceLock<super::query::FoldedNames>,
 }
 
 impl Library {
@@ -121,14 +121,14 @@ mod tests {
     use std::collections::BTreeMap;
 
     use super::*;
-    use crate::format::packed::{Packed, Record};
+    use crate::format::packed::{PackedMove, Record};
 
     /// After a change to the rows, run `annotate` as openings/README.md says.
     #[test]
     fn the_bundled_book_holds_the_bundled_rows_and_no_others() {
         let library = Library::bundled();
         let from_rows = Collection::new(library.variations(), Statistics::None, false);
-        let rows = |record: &Record| -> BTreeMap<Packed, u32> {
+        let rows = |record: &Record| -> BTreeMap<PackedMove, u32> {
             record.edges.iter().filter_map(|edge| Some((edge.mv, edge.rows?))).collect()
         };
         let unused = shakmaty::Chess::default();

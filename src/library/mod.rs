@@ -15,7 +15,7 @@ mod variation;
 
 pub(crate) use article::{Paragraph, article};
 pub(crate) use category::{Category, Class};
-pub(crate) use change::{Change, OwnLines, change, name_after};
+pub(crate) use change::{OwnLines, RowChange, change, name_after};
 pub(crate) use collection::{BOOK_FILE, Collection, text_evaluation};
 pub(crate) use folder::{Fault, check, files_read, home, load, load_with};
 pub(crate) use index::Library;

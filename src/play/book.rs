@@ -8,11 +8,11 @@ use shakmaty::{Chess, Move, Position};
 use super::pick::strongest;
 use super::policy::sort;
 use super::transposing::Transposing;
-use super::{Candidate, Dropped, Experience, Origin, Policy, Stage, Steering};
-use crate::book::{self, Opened, Reached, Source, Stack, Walk};
+use super::{Candidate, Dropped, Experience, Origin, Ranking, Stage, Steering};
+use crate::book::{self, OpenBook, Reached, Source, Stack, Walk};
 use crate::chess::{Edge, FIFTY_MOVE_PLIES, Key, Line, Node, Value};
 use crate::error::{Error, Result};
-use crate::format::kind::Kind;
+use crate::format::kind::FileKind;
 use crate::library::{Library, select};
 use crate::report::Report;
 
@@ -26,12 +26,12 @@ pub(crate) struct Book {
     /// What the library knows.
     reference: Stack,
     /// The first with a playable move wins.
-    pub(crate) books: Vec<Opened>,
+    pub(crate) books: Vec<OpenBook>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Settings<'a> {
-    pub(crate) policy: Policy,
+pub(crate) struct ProbeOptions<'a> {
+    pub(crate) policy: Ranking,
     /// Empty allows every move.
     pub(crate) only: &'a [Move],
     pub(crate) steering: Option<&'a Steering>,
@@ -54,19 +54,19 @@ pub(crate) struct Probe {
 
 /// A position, with the keys of the game so far and its own last.
 #[derive(Clone, Copy)]
-struct Place<'a> {
+struct GamePosition<'a> {
     position: &'a Chess,
     key: Key,
     keys: &'a [Key],
 }
 
 impl Book {
-    pub(crate) fn new(library: Arc<Library>, books: Vec<Opened>) -> Book {
+    pub(crate) fn new(library: Arc<Library>, books: Vec<OpenBook>) -> Book {
         Book { reference: Stack::of(&library), library, books }
     }
 
     pub(crate) fn of(library: Library) -> Book {
-        let books = vec![Opened::of(&library)];
+        let books = vec![OpenBook::of(&library)];
         Book::new(library.into(), books)
     }
 
@@ -81,7 +81,8 @@ impl Book {
 
     /// The same files beside a library that has been read again.
     pub(crate) fn with_library(&self, library: Library) -> Book {
-        let renewed = |book: &Opened| if book.name == Opened::LIBRARY { Opened::of(&library) } else { book.clone() };
+        let renewed =
+            |book: &OpenBook| if book.name == OpenBook::LIBRARY { OpenBook::of(&library) } else { book.clone() };
         let books = self.books.iter().map(renewed).collect();
         Book::new(library.into(), books)
     }
@@ -96,23 +97,23 @@ impl Book {
 
     /// The moves under the default options.
     pub(crate) fn moves(&self, line: &Line) -> Probe {
-        self.probe(line, Settings::default())
+        self.probe(line, ProbeOptions::default())
     }
 
-    pub(crate) fn probe(&self, line: &Line, settings: Settings) -> Probe {
-        self.probe_place(Place { position: line.position(), key: line.key(), keys: line.keys() }, settings)
+    pub(crate) fn probe(&self, line: &Line, settings: ProbeOptions) -> Probe {
+        self.probe_place(GamePosition { position: line.position(), key: line.key(), keys: line.keys() }, settings)
     }
 
     /// As [`Book::probe`] during a walk, which a book that cannot be read ends.
-    pub(crate) fn probe_walk(&self, walk: &Walk, here: &Reached, settings: Settings) -> Result<Probe> {
+    pub(crate) fn probe_walk(&self, walk: &Walk, here: &Reached, settings: ProbeOptions) -> Result<Probe> {
         // A shortest way repeats nothing, so only steering asks how the game came here.
         let keys = if settings.steering.is_some() { walk.keys(here.index) } else { Vec::new() };
-        self.probe_place(Place { position: &here.position, key: here.key, keys: &keys }, settings).checked()
+        self.probe_place(GamePosition { position: &here.position, key: here.key, keys: &keys }, settings).checked()
     }
 
     /// The library alone, whatever files there are.
     pub(crate) fn reference(&self) -> Book {
-        Book { books: vec![Opened::of(&self.library)], ..self.clone() }
+        Book { books: vec![OpenBook::of(&self.library)], ..self.clone() }
     }
 
     /// What the first book that has a value for a move says, or else the library.
@@ -121,7 +122,7 @@ impl Book {
     }
 
     /// Gives the library's values to the moves of a book that has none in this position.
-    pub(crate) fn lend_values(&self, line: &Line, probe: &mut Probe, policy: Policy) {
+    pub(crate) fn lend_values(&self, line: &Line, probe: &mut Probe, policy: Ranking) {
         if probe.playable().iter().any(|candidate| candidate.edge.value.is_some()) {
             return;
         }
@@ -137,14 +138,14 @@ impl Book {
 
     /// The position in each book that can hold values, and last in the library.
     pub(crate) fn valued_nodes(&self, key: Key, position: &Chess) -> impl Iterator<Item = Node> {
-        let books = self.books.iter().filter(|book| book.kind != Kind::Polyglot).map(|book| &*book.source);
+        let books = self.books.iter().filter(|book| book.kind != FileKind::Polyglot).map(|book| &*book.source);
         books.chain([&self.reference as &dyn Source]).filter_map(move |source| source.node(key, position).ok())
     }
 
     /// A move and the book's best play after it: by value, or else by weight.
-    pub(crate) fn best_line(&self, line: &Line, mv: Move, max_plies: usize, settings: Settings) -> Vec<Move> {
+    pub(crate) fn best_line(&self, line: &Line, mv: Move, max_plies: usize, settings: ProbeOptions) -> Vec<Move> {
         let mut game = line.with(mv);
-        let settings = Settings { only: &[], ..settings };
+        let settings = ProbeOptions { only: &[], ..settings };
         // Mate and stalemate leave no book move, so only the draws by rule need a look.
         while game.len() < line.len() + max_plies
             && game.occurrences(game.key()) == 1
@@ -156,7 +157,7 @@ impl Book {
         game.moves()[line.len()..].to_vec()
     }
 
-    fn probe_place(&self, place: Place, settings: Settings) -> Probe {
+    fn probe_place(&self, place: GamePosition, settings: ProbeOptions) -> Probe {
         let mut probe =
             Probe { candidates: Vec::new(), node: Node::default(), book: None, stage: Stage::Free, error: None };
         if let Some(steering) = settings.steering {
@@ -177,7 +178,7 @@ impl Book {
                 probe = Probe { candidates: found, node, book: Some(index), ..probe };
             }
         }
-        if probe.book.is_some_and(|index| self.books[index].kind != Kind::Library) {
+        if probe.book.is_some_and(|index| self.books[index].kind != FileKind::Library) {
             for candidate in probe.candidates.iter_mut().filter(|candidate| candidate.origin != Origin::Engine) {
                 candidate.origin = Origin::File;
             }
@@ -192,7 +193,7 @@ impl Book {
     }
 
     /// Until the opening is on the board, the moves are those of the selected rows.
-    fn steer(&self, place: Place, settings: Settings, steering: &Steering, probe: &mut Probe) {
+    fn steer(&self, place: GamePosition, settings: ProbeOptions, steering: &Steering, probe: &mut Probe) {
         let (stage, route) = steering.route(place.keys);
         probe.stage = stage;
         if route.is_empty() && stage != Stage::Lost {
@@ -212,7 +213,13 @@ impl Book {
     }
 
     /// The user's selected moves get the share that their rows have among all the rows here.
-    fn join_own(&self, place: Place, settings: Settings, own: &[(Move, u64)], candidates: &mut Vec<Candidate>) {
+    fn join_own(
+        &self,
+        place: GamePosition,
+        settings: ProbeOptions,
+        own: &[(Move, u64)],
+        candidates: &mut Vec<Candidate>,
+    ) {
         if own.is_empty() {
             return;
         }
@@ -231,23 +238,23 @@ impl Book {
     }
 
     /// What the library knows. A fault in it shows when it is played from, and must not stop steering.
-    fn known(&self, place: Place) -> Node {
+    fn known(&self, place: GamePosition) -> Node {
         self.reference.node(place.key, place.position).unwrap_or_default()
     }
 }
 
 /// What the user selects is played, however rare or bad.
-fn selected(place: Place, settings: Settings, node: &Node, mv: Move, weight: u64) -> Candidate {
+fn selected(place: GamePosition, settings: ProbeOptions, node: &Node, mv: Move, weight: u64) -> Candidate {
     let edge = node.edge(mv).cloned().unwrap_or(Edge::new(mv));
     let dropped = barred(place, settings, mv);
-    Candidate { edge, origin: Origin::Row, popularity: weight as f64, weight, dropped, lesson: None }
+    Candidate { edge, origin: Origin::Row, popularity: weight as f64, weight, dropped, experience: None }
 }
 
-fn avoided(place: Place, settings: Settings, mv: Move) -> Option<Dropped> {
+fn avoided(place: GamePosition, settings: ProbeOptions, mv: Move) -> Option<Dropped> {
     settings.steering?.avoids(place.keys, place.position, mv).then_some(Dropped::Avoided)
 }
 
-fn barred(place: Place, settings: Settings, mv: Move) -> Option<Dropped> {
+fn barred(place: GamePosition, settings: ProbeOptions, mv: Move) -> Option<Dropped> {
     if !settings.only.is_empty() && !settings.only.contains(&mv) {
         return Some(Dropped::NotSearched);
     }

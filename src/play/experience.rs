@@ -7,11 +7,11 @@
 use shakmaty::{ByColor, Color, Move, Position};
 
 use super::policy::sort;
-use super::{Book, Candidate, Dropped, Settings};
+use super::{Book, Candidate, Dropped, ProbeOptions};
 use crate::chess::{Key, KeyMap, Outcome, Results};
-use crate::games::Finished;
+use crate::games::FinishedGame;
 
-struct Kind {
+struct MoveClass {
     /// Its share of book moves.
     prior: f64,
     /// The chances of a loss, a draw and a win.
@@ -21,11 +21,11 @@ struct Kind {
 }
 
 /// Refuted, poor, sound and good.
-const KINDS: [Kind; 4] = [
-    Kind { prior: 0.05, outcomes: [0.90, 0.08, 0.02], worth: 0.0 },
-    Kind { prior: 0.10, outcomes: [0.55, 0.30, 0.15], worth: 0.4 },
-    Kind { prior: 0.70, outcomes: [0.30, 0.40, 0.30], worth: 1.0 },
-    Kind { prior: 0.15, outcomes: [0.15, 0.30, 0.55], worth: 2.0 },
+const KINDS: [MoveClass; 4] = [
+    MoveClass { prior: 0.05, outcomes: [0.90, 0.08, 0.02], worth: 0.0 },
+    MoveClass { prior: 0.10, outcomes: [0.55, 0.30, 0.15], worth: 0.4 },
+    MoveClass { prior: 0.70, outcomes: [0.30, 0.40, 0.30], worth: 1.0 },
+    MoveClass { prior: 0.15, outcomes: [0.15, 0.30, 0.55], worth: 2.0 },
 ];
 
 /// A line is given up once it has been lost so often.
@@ -40,7 +40,7 @@ const FINE_WEIGHT: u64 = 1000;
 
 /// What a candidate's games come to.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Lesson {
+pub(crate) struct MoveExperience {
     /// The games in which it was played from the book, blamed on it or not.
     pub(crate) results: Results,
     /// The factor for its weight.
@@ -48,7 +48,7 @@ pub(crate) struct Lesson {
 }
 
 #[derive(Clone, Debug)]
-struct Tried {
+struct MoveHistory {
     mv: Move,
     results: Results,
     /// The losses, draws and wins that are its own doing.
@@ -59,17 +59,18 @@ struct Tried {
     is_given_up: bool,
 }
 
-impl Tried {
+impl MoveHistory {
     /// Against other replies it may have done well, and then it stays.
     fn keeps_losing(&self) -> bool {
         self.is_given_up && 2 * u64::from(self.results.losses) > self.results.games()
     }
     fn trust(&self) -> f64 {
-        let likelihood =
-            |kind: &Kind| kind.outcomes.iter().zip(self.blame).map(|(chance, games)| games * chance.ln()).sum::<f64>();
+        let likelihood = |kind: &MoveClass| {
+            kind.outcomes.iter().zip(self.blame).map(|(chance, games)| games * chance.ln()).sum::<f64>()
+        };
         // Logarithms, since a thousand games' chance is too small for a float.
         let likeliest = KINDS.iter().map(likelihood).fold(f64::MIN, f64::max);
-        let belief = |kind: &Kind| kind.prior * (likelihood(kind) - likeliest).exp();
+        let belief = |kind: &MoveClass| kind.prior * (likelihood(kind) - likeliest).exp();
         let worth =
             KINDS.iter().map(|kind| belief(kind) * kind.worth).sum::<f64>() / KINDS.iter().map(belief).sum::<f64>();
         (worth / KINDS.iter().map(|kind| kind.prior * kind.worth).sum::<f64>()).max(f64::MIN_POSITIVE)
@@ -78,12 +79,12 @@ impl Tried {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Experience {
-    positions: KeyMap<Vec<Tried>>,
+    positions: KeyMap<Vec<MoveHistory>>,
     pub(crate) games: u64,
 }
 
 /// One of a game's book moves.
-struct BookMove {
+struct PlayedMove {
     key: Key,
     mv: Move,
     freedom: Freedom,
@@ -101,14 +102,14 @@ enum Freedom {
 
 impl Experience {
     /// Blames a game, for each side, on the last real choice that the book had in it.
-    pub(crate) fn learn(&mut self, book: &Book, settings: ByColor<Settings>, game: &Finished) {
-        let mut book_moves = ByColor::<Vec<BookMove>>::default();
+    pub(crate) fn learn(&mut self, book: &Book, settings: ByColor<ProbeOptions>, game: &FinishedGame) {
+        let mut book_moves = ByColor::<Vec<PlayedMove>>::default();
         let mut line = game.line.prefix(0);
         // Two plies in a row outside the book end it, as one is the opponent's in a one-colour book.
         let mut is_lost = ByColor::<bool>::default();
         for &mv in game.line.moves() {
             let mover = line.position().turn();
-            let probe = book.probe(&line, Settings { experience: None, ..settings[mover] });
+            let probe = book.probe(&line, ProbeOptions { experience: None, ..settings[mover] });
             is_lost[mover] = probe.candidates.is_empty();
             if is_lost.white && is_lost.black {
                 break;
@@ -119,7 +120,7 @@ impl Experience {
                     others.clone().map(|other| self.freedom(line.key(), other.edge.mv, probe.share(other))).max();
                 let alternatives =
                     others.filter(|other| probe.share(other) >= REAL_SHARE).map(|other| other.edge.mv).collect();
-                book_moves[mover].push(BookMove {
+                book_moves[mover].push(PlayedMove {
                     key: line.key(),
                     mv,
                     freedom: freedom.unwrap_or(Freedom::Forced),
@@ -144,13 +145,13 @@ impl Experience {
     }
 
     fn freedom(&self, key: Key, alternative: Move, share: f64) -> Freedom {
-        let trust = self.tried(key, alternative).map_or(1.0, Tried::trust);
+        let trust = self.tried(key, alternative).map_or(1.0, MoveHistory::trust);
         if share >= REAL_SHARE && trust >= REAL_TRUST { Freedom::Real } else { Freedom::Slight }
     }
 
-    fn blame(&mut self, moves: &[BookMove], outcome: Outcome, weight: f64) {
+    fn blame(&mut self, moves: &[PlayedMove], outcome: Outcome, weight: f64) {
         let last_choice = (0..moves.len()).max_by_key(|&index| moves[index].freedom);
-        for (index, &BookMove { key, mv, freedom, .. }) in moves.iter().enumerate() {
+        for (index, &PlayedMove { key, mv, freedom, .. }) in moves.iter().enumerate() {
             let tried = self.tried_mut(key, mv);
             tried.results += Results::of(outcome);
             tried.blame[outcome as usize] += match freedom {
@@ -162,14 +163,14 @@ impl Experience {
     }
 
     /// Gives a line up from its end back to the last position that still has another real choice.
-    fn lose_line(&mut self, moves: &[BookMove]) {
+    fn lose_line(&mut self, moves: &[PlayedMove]) {
         let Some(last) = moves.last() else { return };
         let tried = self.tried_mut(last.key, last.mv);
         tried.final_losses += 1;
         if tried.final_losses < MAX_LOSSES {
             return;
         }
-        for BookMove { key, mv, alternatives, .. } in moves.iter().rev() {
+        for PlayedMove { key, mv, alternatives, .. } in moves.iter().rev() {
             self.tried_mut(*key, *mv).is_given_up = true;
             if !alternatives.iter().chain([mv]).all(|&other| self.keeps_losing(*key, other)) {
                 break;
@@ -178,19 +179,25 @@ impl Experience {
     }
 
     fn keeps_losing(&self, key: Key, mv: Move) -> bool {
-        self.tried(key, mv).is_some_and(Tried::keeps_losing)
+        self.tried(key, mv).is_some_and(MoveHistory::keeps_losing)
     }
 
-    fn tried_mut(&mut self, key: Key, mv: Move) -> &mut Tried {
+    fn tried_mut(&mut self, key: Key, mv: Move) -> &mut MoveHistory {
         let known = self.positions.entry(key).or_default();
         let at = known.iter().position(|tried| tried.mv == mv).unwrap_or(known.len());
         if at == known.len() {
-            known.push(Tried { mv, results: Results::default(), blame: [0.0; 3], final_losses: 0, is_given_up: false });
+            known.push(MoveHistory {
+                mv,
+                results: Results::default(),
+                blame: [0.0; 3],
+                final_losses: 0,
+                is_given_up: false,
+            });
         }
         &mut known[at]
     }
 
-    fn tried(&self, key: Key, mv: Move) -> Option<&Tried> {
+    fn tried(&self, key: Key, mv: Move) -> Option<&MoveHistory> {
         self.positions.get(&key)?.iter().find(|tried| tried.mv == mv)
     }
 
@@ -201,7 +208,7 @@ impl Experience {
         }
         for candidate in candidates.iter_mut() {
             let tried = self.tried(key, candidate.edge.mv);
-            candidate.lesson = tried.map(|tried| Lesson { results: tried.results, trust: tried.trust() });
+            candidate.experience = tried.map(|tried| MoveExperience { results: tried.results, trust: tried.trust() });
         }
         let playable = || candidates.iter().filter(|candidate| candidate.is_playable());
         let best = playable().map(Candidate::trust).fold(0.0, f64::max);
@@ -227,7 +234,7 @@ mod tests {
 
     fn trust(losses: u32, draws: u32, wins: u32) -> f64 {
         let mv = Line::read("e4").unwrap().moves()[0];
-        Tried {
+        MoveHistory {
             mv,
             results: Results::default(),
             blame: [losses, draws, wins].map(f64::from),

@@ -10,8 +10,8 @@ mod steering;
 mod tests;
 mod transposing;
 
-pub(crate) use book::{Book, Probe, Settings};
-pub(crate) use experience::{Experience, Lesson};
-pub(crate) use pick::{Choice, Dice};
-pub(crate) use policy::{Candidate, Dropped, Origin, Policy};
+pub(crate) use book::{Book, Probe, ProbeOptions};
+pub(crate) use experience::{Experience, MoveExperience};
+pub(crate) use pick::{Policy, Rng};
+pub(crate) use policy::{Candidate, Dropped, Origin, Ranking};
 pub(crate) use steering::{Stage, Steering};

@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 
 use rand_pcg::Pcg64;
-use rand_pcg::rand_core::{Rng, SeedableRng};
+use rand_pcg::rand_core::{Rng as _, SeedableRng};
 
 use super::Candidate;
 
@@ -14,11 +14,11 @@ const EVEN_WEIGHT: f64 = 1000.0;
 
 /// Random numbers whose stream for a seed is the same on every platform and in every version.
 #[derive(Debug)]
-pub(crate) struct Dice(Pcg64);
+pub(crate) struct Rng(Pcg64);
 
-impl Dice {
-    pub(crate) fn seeded(seed: u64) -> Dice {
-        Dice(Pcg64::seed_from_u64(seed))
+impl Rng {
+    pub(crate) fn seeded(seed: u64) -> Rng {
+        Rng(Pcg64::seed_from_u64(seed))
     }
 
     pub(crate) fn fresh_seed() -> u64 {
@@ -36,7 +36,7 @@ impl Dice {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Choice {
+pub(crate) enum Policy {
     #[default]
     Weighted,
     Heaviest,
@@ -44,19 +44,19 @@ pub(crate) enum Choice {
     Strongest,
 }
 
-impl Choice {
+impl Policy {
     /// `playable` has the heaviest first. `tolerance` is how many centipawns `Strongest` may give away.
-    pub(crate) fn pick<'a>(self, playable: &'a [Candidate], tolerance: i32, dice: &mut Dice) -> Option<&'a Candidate> {
+    pub(crate) fn pick<'a>(self, playable: &'a [Candidate], tolerance: i32, rng: &mut Rng) -> Option<&'a Candidate> {
         match self {
             _ if playable.len() < 2 => playable.first(),
-            Choice::Heaviest => playable.first(),
-            Choice::Uniform => draw(playable.iter(), |candidate| (EVEN_WEIGHT * candidate.trust()) as u64 + 1, dice),
-            Choice::Weighted => draw(playable.iter(), |candidate| candidate.weight, dice),
-            Choice::Strongest => match strongest(playable).and_then(strength) {
+            Policy::Heaviest => playable.first(),
+            Policy::Uniform => draw(playable.iter(), |candidate| (EVEN_WEIGHT * candidate.trust()) as u64 + 1, rng),
+            Policy::Weighted => draw(playable.iter(), |candidate| candidate.weight, rng),
+            Policy::Strongest => match strongest(playable).and_then(strength) {
                 Some(best) => {
                     let is_close =
                         |candidate: &&Candidate| strength(candidate).is_some_and(|own| best - own <= tolerance);
-                    draw(playable.iter().filter(is_close), |candidate| candidate.weight, dice)
+                    draw(playable.iter().filter(is_close), |candidate| candidate.weight, rng)
                 }
                 None => playable.first(),
             },
@@ -80,9 +80,9 @@ fn strength(candidate: &Candidate) -> Option<i32> {
 fn draw<'a>(
     candidates: impl Iterator<Item = &'a Candidate> + Clone,
     weight: impl Fn(&Candidate) -> u64,
-    dice: &mut Dice,
+    rng: &mut Rng,
 ) -> Option<&'a Candidate> {
-    let mut ticket = dice.below(candidates.clone().map(&weight).sum());
+    let mut ticket = rng.below(candidates.clone().map(&weight).sum());
     for candidate in candidates {
         if ticket < weight(candidate) {
             return Some(candidate);

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use shakmaty::Move;
 
-use super::Lesson;
+use super::MoveExperience;
 use crate::chess::{Edge, Mark, Node, Score};
 
 /// A move's games count half for each of these centipawns that it loses.
@@ -66,7 +66,7 @@ pub(crate) struct Candidate<M = Move> {
     pub(crate) popularity: f64,
     pub(crate) weight: u64,
     pub(crate) dropped: Option<Dropped>,
-    pub(crate) lesson: Option<Lesson>,
+    pub(crate) experience: Option<MoveExperience>,
 }
 
 impl<M> Candidate<M> {
@@ -81,24 +81,24 @@ impl<M> Candidate<M> {
 
     /// 1 without experience.
     pub(super) fn trust(&self) -> f64 {
-        self.lesson.map_or(1.0, |lesson| lesson.trust)
+        self.experience.map_or(1.0, |experience| experience.trust)
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Policy {
+pub(crate) struct Ranking {
     /// In per cent of the position's weight.
     pub(crate) min_share: u64,
     pub(crate) max_loss: i32,
 }
 
-impl Default for Policy {
-    fn default() -> Policy {
-        Policy { min_share: 0, max_loss: Policy::DEFAULT_MAX_LOSS }
+impl Default for Ranking {
+    fn default() -> Ranking {
+        Ranking { min_share: 0, max_loss: Ranking::DEFAULT_MAX_LOSS }
     }
 }
 
-impl Policy {
+impl Ranking {
     /// Keeps the King's Gambit and the Benko; drops the Latvian and the Bongcloud.
     pub(crate) const DEFAULT_MAX_LOSS: i32 = 120;
     /// Drops nothing for its value.
@@ -245,7 +245,7 @@ impl Scale {
         };
         let is_known = edge.is_human() || edge.value.is_some();
         let weight = if is_known && edge.weight != Some(0) { weight.round().clamp(1.0, MAX_WEIGHT) as u64 } else { 0 };
-        Candidate { edge: edge.clone(), origin: origin(edge), popularity, weight, dropped: None, lesson: None }
+        Candidate { edge: edge.clone(), origin: origin(edge), popularity, weight, dropped: None, experience: None }
     }
 }
 

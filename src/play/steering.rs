@@ -33,7 +33,7 @@ pub(crate) struct Steering {
     /// Positions of selected rows at or past the opening.
     reached: KeySet,
     /// The squares on which each kind of piece stands early in the selected rows.
-    trodden: ByColor<ByRole<Bitboard>>,
+    visited_squares: ByColor<ByRole<Bitboard>>,
     /// The query only leaves openings out, so the whole book is open from the start.
     is_open: bool,
     /// The positions of each opening that is left out.
@@ -64,10 +64,10 @@ impl Steering {
             steering.entrances.extend(keys.first().filter(|key| !hit.by_category || !shared.contains(key)));
             steering.reached.extend(keys);
             for (position, _) in variation.line.steps().take(TRANSPOSING_PLIES) {
-                steering.tread(position.board());
+                steering.visit_squares(position.board());
             }
             if variation.line.len() <= TRANSPOSING_PLIES {
-                steering.tread(variation.line.position().board());
+                steering.visit_squares(variation.line.position().board());
             }
         }
         for (_, variation) in rows() {
@@ -87,15 +87,15 @@ impl Steering {
         steering
     }
 
-    fn tread(&mut self, board: &Board) {
+    fn visit_squares(&mut self, board: &Board) {
         for piece in pieces() {
-            self.trodden[piece.color][piece.role] |= board.by_piece(piece);
+            self.visited_squares[piece.color][piece.role] |= board.by_piece(piece);
         }
     }
 
     /// Whether every piece stands where some selected row has one, as it must for the game to transpose.
-    pub(super) fn has_trodden(&self, board: &Board) -> bool {
-        pieces().all(|piece| board.by_piece(piece).is_subset(self.trodden[piece.color][piece.role]))
+    pub(super) fn is_on_visited_squares(&self, board: &Board) -> bool {
+        pieces().all(|piece| board.by_piece(piece).is_subset(self.visited_squares[piece.color][piece.role]))
     }
 
     /// `keys` are the game's positions, with the present one last.

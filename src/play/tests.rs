@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::book::{Counting, join};
 use crate::chess::{Edge, Evaluation, Line, Mark, Node, Results, Score, Value, seeded};
-use crate::format::packed::Packed;
+use crate::format::packed::PackedMove;
 use crate::format::tbk::tests::record;
 
 fn played<M>(mv: M, games: u32, centipawns: Option<i16>) -> Edge<M> {
@@ -20,7 +20,7 @@ fn search(mv: char, centipawns: i16) -> Option<Evaluation<char>> {
 }
 
 fn ranked(node: &Node<char>) -> Vec<(char, u64, Option<Dropped>)> {
-    let candidates = Policy::default().rank(node, |_| None);
+    let candidates = Ranking::default().rank(node, |_| None);
     candidates.iter().map(|candidate| (candidate.edge.mv, candidate.weight, candidate.dropped)).collect()
 }
 
@@ -77,9 +77,9 @@ fn the_engines_move_answers_only_where_the_book_has_no_good_one() {
 fn strongest_goes_by_value_within_its_tolerance_and_else_by_weight() {
     let mv = |text| Line::read(text).unwrap().moves()[0];
     let picks = |edges: Vec<Edge>, tolerance| {
-        let candidates = Policy::default().rank(&node(edges), |_| None);
-        let mut dice = Dice::seeded(1);
-        let pick = |_| Choice::Strongest.pick(&candidates, tolerance, &mut dice).unwrap().edge.mv;
+        let candidates = Ranking::default().rank(&node(edges), |_| None);
+        let mut rng = super::Rng::seeded(1);
+        let pick = |_| Policy::Strongest.pick(&candidates, tolerance, &mut rng).unwrap().edge.mv;
         (0..200).map(pick).collect::<std::collections::HashSet<_>>()
     };
     let valued = vec![played(mv("e4"), 50, Some(20)), played(mv("d4"), 9, Some(30)), played(mv("c4"), 99, None)];
@@ -94,9 +94,9 @@ proptest! {
     fn saving_a_line_never_makes_a_dropped_move_playable(mut book in record(), mv in 1u16..12, min_share in 0u64..40) {
         // The user's line does come before a move that only an engine chose.
         book.edges.retain(Edge::is_human);
-        let policy = Policy { min_share, ..Policy::default() };
+        let policy = Ranking { min_share, ..Ranking::default() };
         let mut joined = book.clone();
-        join(&mut joined, node([Edge { rows: Some(3), is_own: true, ..Edge::new(Packed(mv)) }]), Counting::Add);
+        join(&mut joined, node([Edge { rows: Some(3), is_own: true, ..Edge::new(PackedMove(mv)) }]), Counting::Add);
         let after = policy.rank(&joined, |_| None);
         let is_played = |mv| after.iter().any(|candidate| candidate.edge.mv == mv && candidate.is_playable());
         for before in policy.rank(&book, |_| None) {
@@ -108,13 +108,13 @@ proptest! {
 
     #[test]
     fn a_ranking_lists_every_move_once_and_plays_nothing_barred_marked_or_weightless(book in record(), barred in 1u16..9) {
-        let candidates = Policy::default().rank(&book, |mv| (mv == Packed(barred)).then_some(Dropped::Repetition));
+        let candidates = Ranking::default().rank(&book, |mv| (mv == PackedMove(barred)).then_some(Dropped::Repetition));
         for edge in &book.without_removed().edges {
             prop_assert_eq!(candidates.iter().filter(|candidate| candidate.edge.mv == edge.mv).count(), 1);
         }
         prop_assert!(candidates.is_sorted_by_key(|candidate| (!candidate.is_playable(), u64::MAX - candidate.weight)));
         for candidate in candidates.iter().filter(|candidate| candidate.is_playable()) {
-            prop_assert!(candidate.edge.mv != Packed(barred) && candidate.weight > 0 && !candidate.edge.annotation.is_bad());
+            prop_assert!(candidate.edge.mv != PackedMove(barred) && candidate.weight > 0 && !candidate.edge.annotation.is_bad());
         }
     }
 

@@ -2,7 +2,7 @@
 
 use shakmaty::{Chess, Move, Position};
 
-use super::{Candidate, Policy, Steering};
+use super::{Candidate, Ranking, Steering};
 use crate::book::Source;
 use crate::chess::{Key, after};
 
@@ -37,10 +37,10 @@ impl Transposing<'_> {
         if self.steering.is_on_the_way(key) {
             return share;
         }
-        if plies == 0 || share < NEGLIGIBLE || !self.steering.has_trodden(position.board()) {
+        if plies == 0 || share < NEGLIGIBLE || !self.steering.is_on_visited_squares(position.board()) {
             return 0.0;
         }
-        let candidates = Policy::default().rank(&self.book.node(key, position).unwrap_or_default(), |_| None);
+        let candidates = Ranking::default().rank(&self.book.node(key, position).unwrap_or_default(), |_| None);
         let below = |(candidate, part): (&Candidate, f64)| {
             let mv = candidate.edge.mv;
             self.returning(key.after(position, mv), &after(position, mv), share * part, plies - 1)

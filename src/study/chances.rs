@@ -6,7 +6,7 @@ use super::Repertoire;
 use crate::book::{Graph, Reached, Routes, Step, Ways, walk_from};
 use crate::chess::Line;
 use crate::error::Result;
-use crate::play::{Book, Candidate, Settings};
+use crate::play::{Book, Candidate, ProbeOptions};
 
 /// Past the end of their book, this share of opponents is taken to play one of the listed moves.
 const STAYING: f64 = 0.5;
@@ -47,7 +47,7 @@ impl Chances {
             let popular = if here.position.turn() == repertoire.color {
                 by_popularity(repertoire.candidates(here.key, &here.position)?.iter().filter(|own| own.is_playable()))
             } else {
-                by_popularity(opponents.probe_walk(walk, here, Settings::default())?.candidates.iter())
+                by_popularity(opponents.probe_walk(walk, here, ProbeOptions::default())?.candidates.iter())
             };
             let mut moves: Vec<Move> = repertoire.moves(here.key).collect();
             for &(mv, share) in popular.iter().filter(|(mv, _)| repertoire.moves(here.key).all(|listed| listed != *mv))

@@ -7,15 +7,15 @@ use super::chances::Chances;
 use crate::book::Reached;
 use crate::chess::{Key, KeyMap, Line, Score, after};
 use crate::error::{Error, Result};
-use crate::play::{Book, Candidate, Policy};
+use crate::play::{Book, Candidate, Ranking};
 
 /// Stricter than in play, since a repertoire's move comes up again and again.
-const MISTAKE: Policy = Policy { max_loss: 80, min_share: 0 };
+const MISTAKE: Ranking = Ranking { max_loss: 80, min_share: 0 };
 /// A suggestion leads back to the repertoire if this share of the replies to it do.
 const MOST_REPLIES: f64 = 0.5;
 
 #[derive(Debug)]
-pub(crate) struct Place {
+pub(crate) struct LikelyLine {
     pub(crate) line: Line,
     /// The share of games that come here.
     pub(crate) reach: f64,
@@ -31,7 +31,7 @@ pub(crate) struct Suggestion {
 #[derive(Debug)]
 pub(crate) struct Mistake {
     /// Its line ends with the move.
-    pub(crate) place: Place,
+    pub(crate) place: LikelyLine,
     pub(crate) score: Score,
     pub(crate) best: Score,
     /// The move that has the best value.
@@ -44,15 +44,15 @@ pub(crate) struct GapReport {
     /// The share of games that meet no gap.
     pub(crate) coverage: f64,
     /// Each ends with a move that is missing beside others that the repertoire has.
-    pub(crate) gaps: Vec<Place>,
+    pub(crate) gaps: Vec<LikelyLine>,
     /// Where a line stops, whoever is to move.
-    pub(crate) ends: Vec<Place>,
+    pub(crate) ends: Vec<LikelyLine>,
     pub(crate) mistakes: Vec<Mistake>,
     /// The owner's moves that no book has a value for.
     pub(crate) unchecked: usize,
 }
 
-pub(crate) struct Request<'a> {
+pub(crate) struct GapOptions<'a> {
     pub(crate) repertoire: &'a Repertoire,
     pub(crate) opponents: &'a Book,
     /// Shares are of the games that start so.
@@ -63,14 +63,14 @@ pub(crate) struct Request<'a> {
 
 /// A move of the walk, or a position of it, before its line is worked out.
 #[derive(Clone, Copy)]
-struct Spot {
+struct GraphMove {
     index: usize,
     mv: Option<Move>,
     reach: f64,
 }
 
-pub(crate) fn survey(request: &Request) -> Result<GapReport> {
-    let Request { repertoire, opponents, opening, limit } = *request;
+pub(crate) fn survey(options: &GapOptions) -> Result<GapReport> {
+    let GapOptions { repertoire, opponents, opening, limit } = *options;
     if !repertoire.has(opening.key()) || (opening.len() == 0 && repertoire.moves(opening.key()).next().is_none()) {
         let place = if opening.len() == 0 { "the standard start".into() } else { opening.movetext() };
         return Err(Error::Unmet(format!(
@@ -94,13 +94,13 @@ pub(crate) fn survey(request: &Request) -> Result<GapReport> {
     let is_end = |index: usize| repertoire.moves(chances.graph.key(index)).next().is_none();
 
     // Move orders that come to the same position are one gap.
-    let mut gaps = KeyMap::<Vec<Spot>>::default();
+    let mut gaps = KeyMap::<Vec<GraphMove>>::default();
     for exit in chances.exits.iter().filter(|exit| !is_end(exit.from)) {
         let key = chances.graph.key(exit.from).after(&positions[exit.from], exit.mv);
         let reach = chances.reach[exit.from] * exit.share;
-        gaps.entry(key).or_default().push(Spot { index: exit.from, mv: Some(exit.mv), reach });
+        gaps.entry(key).or_default().push(GraphMove { index: exit.from, mv: Some(exit.mv), reach });
     }
-    let mut gaps: Vec<Spot> = gaps.into_values().filter_map(joined).collect();
+    let mut gaps: Vec<GraphMove> = gaps.into_values().filter_map(joined).collect();
     // In a map's order, the sum would differ from run to run in its last digits.
     gaps.sort_by(|one, other| one.reach.total_cmp(&other.reach));
     let coverage = (1.0 - gaps.iter().map(|gap| gap.reach).sum::<f64>()).clamp(0.0, 1.0);
@@ -108,12 +108,12 @@ pub(crate) fn survey(request: &Request) -> Result<GapReport> {
     let ends = (0..chances.graph.len()).filter(|&index| is_end(index) && chances.graph.ending(index).is_none());
     let ends = ends.map(|index| {
         let transposed: f64 = chances.graph.step_range(index).map(|at| chances.flow(at)).sum();
-        Spot { index, mv: None, reach: chances.reach[index] - transposed }
+        GraphMove { index, mv: None, reach: chances.reach[index] - transposed }
     });
 
     verdicts.sort_by(|one, other| chances.reach[other.0].total_cmp(&chances.reach[one.0]));
-    let mistake = |(index, mv, Verdict { score, best, better })| {
-        let place = Place { line: chances.line(index).with(mv), reach: chances.reach[index] };
+    let mistake = |(index, mv, MoveValue { score, best, better })| {
+        let place = LikelyLine { line: chances.line(index).with(mv), reach: chances.reach[index] };
         Mistake { place, score, best, better }
     };
     Ok(GapReport {
@@ -126,36 +126,36 @@ pub(crate) fn survey(request: &Request) -> Result<GapReport> {
 }
 
 /// The likeliest of them, with the chance of all.
-fn joined(spots: Vec<Spot>) -> Option<Spot> {
+fn joined(spots: Vec<GraphMove>) -> Option<GraphMove> {
     let reach = spots.iter().map(|spot| spot.reach).sum();
-    spots.into_iter().max_by(|one, other| one.reach.total_cmp(&other.reach)).map(|spot| Spot { reach, ..spot })
+    spots.into_iter().max_by(|one, other| one.reach.total_cmp(&other.reach)).map(|spot| GraphMove { reach, ..spot })
 }
 
-fn likeliest(chances: &Chances, mut spots: Vec<Spot>, limit: usize) -> Vec<Place> {
+fn likeliest(chances: &Chances, mut spots: Vec<GraphMove>, limit: usize) -> Vec<LikelyLine> {
     spots.retain(|spot| spot.reach > f64::EPSILON);
-    let order = |spot: &Spot| (spot.index, spot.mv.map(|mv| (mv.from(), mv.to(), mv.promotion())));
+    let order = |spot: &GraphMove| (spot.index, spot.mv.map(|mv| (mv.from(), mv.to(), mv.promotion())));
     spots.sort_by(|one, other| other.reach.total_cmp(&one.reach).then(order(one).cmp(&order(other))));
-    let place = |spot: Spot| {
+    let place = |spot: GraphMove| {
         let line = chances.line(spot.index);
-        Place { line: spot.mv.map(|mv| line.with(mv)).unwrap_or(line), reach: spot.reach }
+        LikelyLine { line: spot.mv.map(|mv| line.with(mv)).unwrap_or(line), reach: spot.reach }
     };
     spots.into_iter().take(limit).map(place).collect()
 }
 
-struct Verdict {
+struct MoveValue {
     score: Score,
     best: Score,
     better: Option<Move>,
 }
 
-impl Verdict {
+impl MoveValue {
     fn is_mistake(&self) -> bool {
         MISTAKE.judge(Some(self.score), Some(self.best)).is_some()
     }
 }
 
 /// `None` where the move has no value.
-fn judge(book: &Book, here: &Reached, mv: Move) -> Option<Verdict> {
+fn judge(book: &Book, here: &Reached, mv: Move) -> Option<MoveValue> {
     let node = book.valued_nodes(here.key, &here.position).find(|node| node.best_score().is_some())?;
     let best = node.best_score()?;
     // The book may lack the move, and have the position by another move order.
@@ -166,7 +166,7 @@ fn judge(book: &Book, here: &Reached, mv: Move) -> Option<Verdict> {
     let score = node.value(mv).map(|value| value.score).or_else(by_transposition)?;
     let mut known = node.edges.iter().map(|edge| edge.mv).chain(node.searches().filter_map(|search| search.best));
     let better = known.find(|&other| node.value(other).is_some_and(|value| value.score == best));
-    Some(Verdict { score, best, better })
+    Some(MoveValue { score, best, better })
 }
 
 /// The book's favourite, unless another of its moves brings the game back to what is known already.

@@ -1,11 +1,11 @@
 //! From a query to the line that is to be studied, in the library or in any book.
 
 use super::Cursor;
-use crate::book::Opened;
+use crate::book::OpenBook;
 use crate::chess::Line;
 use crate::error::{Error, Result};
 use crate::library::{Category, select};
-use crate::play::{Book, Settings};
+use crate::play::{Book, ProbeOptions};
 
 /// Longer than any line of a real book.
 const MAX_PLIES: usize = 400;
@@ -22,7 +22,7 @@ pub(crate) struct Found {
 
 /// Whether the book is more than the library, and so has lines that no row names.
 pub(crate) fn has_files(book: &Book) -> bool {
-    book.books.iter().any(|book| book.name != Opened::LIBRARY)
+    book.books.iter().any(|book| book.name != OpenBook::LIBRARY)
 }
 
 /// The library's best match. With book files, moves stand for themselves, and no query for the main line.
@@ -41,7 +41,7 @@ fn main_line(book: &Book) -> Result<Line> {
     let mut line = Line::default();
     let first = book.moves(&line).checked()?.playable().first().map(|heaviest| heaviest.edge.mv);
     let first = first.ok_or_else(|| Error::Unmet("the book has no first move; give moves, such as `1. e4`".into()))?;
-    for mv in book.best_line(&line, first, MAX_PLIES, Settings::default()) {
+    for mv in book.best_line(&line, first, MAX_PLIES, ProbeOptions::default()) {
         line.push(mv);
     }
     Ok(line)

@@ -7,9 +7,9 @@ use shakmaty::{Chess, Color, Move, Position};
 use crate::book::{Draft, Graph, Source, Ways, walk_from};
 use crate::chess::{Key, Line};
 use crate::error::{Error, Result};
-use crate::format::packed::Packed;
+use crate::format::packed::PackedMove;
 use crate::library::Variation;
-use crate::play::{Candidate, Policy};
+use crate::play::{Candidate, Ranking};
 
 /// As for a PGN file. A book on disk may be far larger.
 const MAX_POSITIONS: usize = 2_000_000;
@@ -40,7 +40,7 @@ impl Repertoire {
         let mut draft = Draft::default();
         for variation in lines {
             for (&key, &mv) in variation.line.keys().iter().zip(variation.line.moves()) {
-                *draft.record_mut(key).edge_mut(Packed::of(mv)).rows.get_or_insert(0) += 1;
+                *draft.record_mut(key).edge_mut(PackedMove::of(mv)).rows.get_or_insert(0) += 1;
             }
         }
         Repertoire::new(Arc::new(draft), color)
@@ -75,7 +75,7 @@ impl Repertoire {
 
 /// What the owner chose is played, whatever an engine thinks of it.
 fn candidates(source: &dyn Source, key: Key, position: &Chess) -> Result<Vec<Candidate>> {
-    Ok(Policy { max_loss: Policy::ANY_LOSS, ..Policy::default() }.rank(&source.node(key, position)?, |_| None))
+    Ok(Ranking { max_loss: Ranking::ANY_LOSS, ..Ranking::default() }.rank(&source.node(key, position)?, |_| None))
 }
 
 fn reachable(source: &dyn Source, color: Color, detached: &[Line]) -> Result<Graph> {

@@ -17,7 +17,7 @@ const MAX_GAMES: usize = 2_000_000;
 
 /// Who played the move after which the game was not in the repertoire.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Leaver {
+pub(crate) enum LeftBy {
     Us,
     Them,
     /// This side, in a game in which the player's side is not known.
@@ -30,7 +30,7 @@ pub(crate) enum Leaver {
 pub(crate) struct Departure {
     /// The moves of the game before it.
     pub(crate) ply: usize,
-    pub(crate) by: Leaver,
+    pub(crate) by: LeftBy,
     pub(crate) played: Move,
     /// The position that it was played in.
     pub(crate) key: Key,
@@ -104,8 +104,8 @@ pub(crate) fn review(
             report.warn("the games do not show which side is yours; name yourself with --player, once for each name");
             for departure in review.games.iter_mut().flat_map(|game| &mut game.departures) {
                 departure.by = match departure.by {
-                    Leaver::Us => Leaver::Side(repertoire.color),
-                    Leaver::Them => Leaver::Side(!repertoire.color),
+                    LeftBy::Us => LeftBy::Side(repertoire.color),
+                    LeftBy::Them => LeftBy::Side(!repertoire.color),
                     other => other,
                 };
             }
@@ -155,15 +155,15 @@ fn follow(repertoire: &Repertoire, game: &Game, start: Chess, max_plies: usize, 
         if is_inside && !repertoire.has(step.after) {
             let has_moves = repertoire.moves(step.before).next().is_some();
             let by = match step.mover == repertoire.color {
-                true if has_moves || repertoire.avoids(step.before, step.mv) => Leaver::Us,
-                false if has_moves => Leaver::Them,
-                _ => Leaver::Nobody,
+                true if has_moves || repertoire.avoids(step.before, step.mv) => LeftBy::Us,
+                false if has_moves => LeftBy::Them,
+                _ => LeftBy::Nobody,
             };
             departures.push(Departure { ply: moves.len(), by, played: step.mv, key: step.before });
         }
         is_inside = repertoire.has(step.after);
         // Chapters may all start from positions of their own, which the game first has to reach.
-        if is_inside && matches!(departures[..], [Departure { ply: 0, by: Leaver::Nobody, .. }]) {
+        if is_inside && matches!(departures[..], [Departure { ply: 0, by: LeftBy::Nobody, .. }]) {
             departures.clear();
         }
         moves.push(step.mv);
@@ -210,20 +210,20 @@ fn whose_games(games: &[Reviewed], color: Color) -> Owner {
 impl Review {
     /// The positions in which we left the repertoire, the commonest first.
     pub(crate) fn forgotten(&self, limit: usize) -> Vec<Recurrence> {
-        self.recurrences(Leaver::Us, limit)
+        self.recurrences(LeftBy::Us, limit)
     }
 
     /// The moves with which opponents left it.
     pub(crate) fn surprises(&self, limit: usize) -> Vec<Recurrence> {
-        self.recurrences(Leaver::Them, limit)
+        self.recurrences(LeftBy::Them, limit)
     }
 
-    fn recurrences(&self, by: Leaver, limit: usize) -> Vec<Recurrence> {
+    fn recurrences(&self, by: LeftBy, limit: usize) -> Vec<Recurrence> {
         let mut groups = foldhash::HashMap::<(Key, Option<Move>), Vec<(&Reviewed, &Departure)>>::default();
         for game in &self.games {
             for departure in game.departures.iter().filter(|departure| departure.by == by) {
                 // There is one move to remember in a position, whatever was played in its place.
-                let mv = (by == Leaver::Them).then_some(departure.played);
+                let mv = (by == LeftBy::Them).then_some(departure.played);
                 groups.entry((departure.key, mv)).or_default().push((game, departure));
             }
         }

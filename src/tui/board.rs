@@ -5,7 +5,7 @@ use ratatui::style::{Color as Ink, Style};
 use shakmaty::{Color, File, Move, Piece, Position, Rank, Role, Square};
 
 use super::action::Action;
-use super::hand::Hand;
+use super::hand::BoardInput;
 use super::screen::{Colors, PLAIN, Screen};
 use crate::chess::{Line, uci};
 
@@ -33,7 +33,7 @@ const OUTLINE: Ink = Ink::Indexed(238);
 
 pub(super) struct Scene<'a> {
     pub(super) line: &'a Line,
-    pub(super) hand: &'a Hand,
+    pub(super) hand: &'a BoardInput,
     /// Moves to point out.
     pub(super) hints: &'a [Move],
 }

@@ -6,7 +6,7 @@ use super::action::Action;
 use crate::chess::{read_move, uci};
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Hand {
+pub(super) struct BoardInput {
     pub(super) viewer: Color,
     pub(super) letters: bool,
     /// The square of the piece in hand.
@@ -15,19 +15,19 @@ pub(super) struct Hand {
 
 /// What a click or a typed word comes to.
 #[derive(Debug)]
-pub(super) enum Gesture {
+pub(super) enum MoveInput {
     Move(Move),
     /// The piece is still to be chosen.
     Promotion(Vec<Move>),
     Refused(String),
 }
 
-impl Hand {
-    pub(super) fn new(viewer: Color) -> Hand {
-        Hand { viewer, letters: false, held: None }
+impl BoardInput {
+    pub(super) fn new(viewer: Color) -> BoardInput {
+        BoardInput { viewer, letters: false, held: None }
     }
 
-    pub(super) fn act(&mut self, action: Action, position: &Chess) -> Option<Gesture> {
+    pub(super) fn act(&mut self, action: Action, position: &Chess) -> Option<MoveInput> {
         match action {
             Action::Flip => self.viewer = !self.viewer,
             Action::Letters => self.letters = !self.letters,
@@ -38,9 +38,9 @@ impl Hand {
                 let moves = self.moves_to(position, square);
                 self.held = None;
                 return Some(match moves[..] {
-                    [] => Gesture::Refused(format!("That piece cannot go to {square}.")),
-                    [mv] => Gesture::Move(mv),
-                    _ => Gesture::Promotion(moves),
+                    [] => MoveInput::Refused(format!("That piece cannot go to {square}.")),
+                    [mv] => MoveInput::Move(mv),
+                    _ => MoveInput::Promotion(moves),
                 });
             }
             _ => {}
@@ -55,15 +55,15 @@ impl Hand {
     }
 }
 
-impl Gesture {
-    pub(super) fn typed(position: &Chess, word: &str) -> Gesture {
+impl MoveInput {
+    pub(super) fn typed(position: &Chess, word: &str) -> MoveInput {
         let promotion = |role: &Role| read_move(position, format!("{word}={}", role.upper_char()).as_bytes()).ok();
         let promotions: Vec<Move> =
             Role::ALL.iter().rev().filter_map(promotion).filter(|mv| mv.is_promotion()).collect();
         match read_move(position, word.as_bytes()) {
-            Ok(mv) => Gesture::Move(mv),
-            Err(_) if !promotions.is_empty() => Gesture::Promotion(promotions),
-            Err(cause) => Gesture::Refused(cause.to_string()),
+            Ok(mv) => MoveInput::Move(mv),
+            Err(_) if !promotions.is_empty() => MoveInput::Promotion(promotions),
+            Err(cause) => MoveInput::Refused(cause.to_string()),
         }
     }
 }

@@ -6,11 +6,11 @@ use shakmaty::Move;
 
 use super::action::Action;
 use super::field::Field;
-use super::hand::{Gesture, Hand, chosen_promotion};
+use super::hand::{BoardInput, MoveInput, chosen_promotion};
 use super::input::Mode;
 use crate::chess::Line;
 use crate::error::Result;
-use crate::format::progress::Answer;
+use crate::format::progress::DrillAnswer;
 use crate::study::drill::{Drill, Verdict};
 
 /// More than a screen shows.
@@ -18,7 +18,7 @@ const MAX_REMARKS: usize = 50;
 
 pub(super) struct Quiz<'a> {
     pub(super) drill: &'a mut Drill,
-    pub(super) hand: Hand,
+    pub(super) hand: BoardInput,
     pub(super) typed: Field,
     pub(super) promotions: Option<Vec<Move>>,
     /// The right moves, once they have been given away.
@@ -32,7 +32,7 @@ pub(super) struct Quiz<'a> {
 impl<'a> Quiz<'a> {
     pub(super) fn new(drill: &'a mut Drill) -> Quiz<'a> {
         Quiz {
-            hand: Hand::new(drill.color()),
+            hand: BoardInput::new(drill.color()),
             remarks: vec![drill.introduction()],
             drill,
             typed: Field::default(),
@@ -62,35 +62,37 @@ impl<'a> Quiz<'a> {
     }
 
     /// Returns an answer that is to be kept.
-    pub(super) fn act(&mut self, action: Action, now: SystemTime) -> Result<Option<Answer>> {
+    pub(super) fn act(&mut self, action: Action, now: SystemTime) -> Result<Option<DrillAnswer>> {
         let position = self.drill.line().position();
-        let gesture = match (self.promotions.take(), action) {
+        let input = match (self.promotions.take(), action) {
             (_, Action::Escape) => {
                 self.typed = Field::default();
                 self.hand.held = None;
                 None
             }
-            (Some(moves), _) => Some(chosen_promotion(&moves, action).map_or(Gesture::Promotion(moves), Gesture::Move)),
+            (Some(moves), _) => {
+                Some(chosen_promotion(&moves, action).map_or(MoveInput::Promotion(moves), MoveInput::Move))
+            }
             (None, Action::Help) => return self.answer(None, now),
             (None, Action::Enter) => {
                 let typed = std::mem::take(&mut self.typed).text();
-                Line::words(&typed).next().map(|word| Gesture::typed(position, word))
+                Line::words(&typed).next().map(|word| MoveInput::typed(position, word))
             }
             (None, _) => {
                 self.typed.act(action);
                 self.hand.act(action, position)
             }
         };
-        match gesture {
-            Some(Gesture::Move(mv)) => return self.answer(Some(mv), now),
-            Some(Gesture::Promotion(moves)) => self.promotions = Some(moves),
-            Some(Gesture::Refused(cause)) => self.remark(cause),
+        match input {
+            Some(MoveInput::Move(mv)) => return self.answer(Some(mv), now),
+            Some(MoveInput::Promotion(moves)) => self.promotions = Some(moves),
+            Some(MoveInput::Refused(cause)) => self.remark(cause),
             None => {}
         }
         Ok(None)
     }
 
-    fn answer(&mut self, mv: Option<Move>, now: SystemTime) -> Result<Option<Answer>> {
+    fn answer(&mut self, mv: Option<Move>, now: SystemTime) -> Result<Option<DrillAnswer>> {
         let (verdict, answer) = self.drill.answer(mv, now)?;
         self.hand.held = None;
         match verdict {

@@ -5,14 +5,14 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use super::action::Action;
-use super::browser::{Browser, Request};
+use super::browser::{Browser, BrowserEffect};
 use super::quiz::Quiz;
 use super::terminal::Terminal;
 use super::view;
 use crate::chess::{Label, Line, counted};
 use crate::error::{Error, Result};
 use crate::format::progress;
-use crate::library::{self, Change, Library};
+use crate::library::{self, Library, RowChange};
 use crate::study::drill::Drill;
 
 /// Long enough to see one's move land before the reply.
@@ -29,10 +29,12 @@ pub(crate) fn browse(mut browser: Browser, folder: Option<&Path>) -> Result<()> 
         terminal.draw(|screen| view::draw_browser(screen, &mut browser)).map_err(failed)?;
         for action in terminal.actions(browser.mode()).map_err(failed)? {
             match browser.act(action) {
-                Some(Request::Quit) => return Ok(()),
-                Some(Request::Store(line, label, replaced)) => store(&mut browser, folder, *line, label, &replaced),
-                Some(Request::Change(row, new_label)) => change(&mut browser, folder, row, new_label),
-                Some(Request::Save(new_path)) => save(&mut browser, new_path.as_deref()),
+                Some(BrowserEffect::Quit) => return Ok(()),
+                Some(BrowserEffect::Store(line, label, replaced)) => {
+                    store(&mut browser, folder, *line, label, &replaced)
+                }
+                Some(BrowserEffect::Change(row, new_label)) => change(&mut browser, folder, row, new_label),
+                Some(BrowserEffect::Save(new_path)) => save(&mut browser, new_path.as_deref()),
                 None => {}
             }
         }
@@ -45,8 +47,8 @@ fn with_library(folder: Option<&Path>, report: Result<String>) -> Result<(String
 
 fn store(browser: &mut Browser, folder: Option<&Path>, line: Line, label: Label, replaced: &[usize]) {
     let variations = browser.book.library.variations();
-    let removals: Vec<Change> =
-        replaced.iter().map(|&row| Change { line: &variations[row], new_label: None }).collect();
+    let removals: Vec<RowChange> =
+        replaced.iter().map(|&row| RowChange { line: &variations[row], new_label: None }).collect();
     let report = library::store(folder, &[(line, label.clone())]).and_then(|stored| {
         if removals.is_empty() {
             return Ok(format!("Saved: {stored}"));
@@ -65,7 +67,7 @@ fn change(browser: &mut Browser, folder: Option<&Path>, row: usize, new_label: O
     };
     // A removed line stays on the board, as one that is not saved.
     let shown = if browser.own_row() == Some(row) { new_label.clone() } else { browser.cursor.label().cloned() };
-    let report = library::change(folder, &[Change { line, new_label }]).map(|_| report);
+    let report = library::change(folder, &[RowChange { line, new_label }]).map(|_| report);
     browser.rows_changed(shown, with_library(folder, report));
 }
 

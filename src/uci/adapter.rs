@@ -97,7 +97,7 @@ pub(super) fn ready_ok() -> String {
 
 /// An option's type, default and range.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Kind {
+pub(super) enum OptionType {
     Check(bool),
     Spin {
         default: i64,
@@ -108,18 +108,18 @@ pub(super) enum Kind {
     Text,
 }
 
-pub(super) fn declaration(name: &str, kind: Kind) -> String {
+pub(super) fn declaration(name: &str, kind: OptionType) -> String {
     let name = name.to_owned();
     UciMessage::Option(match kind {
-        Kind::Check(default) => UciOptionConfig::Check { name, default: Some(default) },
-        Kind::Spin { default, max } => {
+        OptionType::Check(default) => UciOptionConfig::Check { name, default: Some(default) },
+        OptionType::Spin { default, max } => {
             UciOptionConfig::Spin { name, default: Some(default), min: Some(0), max: Some(max) }
         }
-        Kind::Combo(choices) => {
+        OptionType::Combo(choices) => {
             let var: Vec<String> = choices.iter().map(|&choice| choice.to_owned()).collect();
             UciOptionConfig::Combo { name, default: var.first().cloned(), var }
         }
-        Kind::Text => UciOptionConfig::String { name, default: Some("<empty>".into()) },
+        OptionType::Text => UciOptionConfig::String { name, default: Some("<empty>".into()) },
     })
     .serialize()
 }

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::effect::{Effect, Effects};
-use super::settings::Settings;
+use super::settings::DelegateOptions;
 use super::watchdog::Trust;
 use crate::chess::{excerpt, printable};
-use crate::engine::Output;
+use crate::engine::EngineLine;
 
 /// For `uciok`. Most GUIs would have given up on it before.
 const STARTING: Duration = Duration::from_secs(15);
@@ -41,7 +41,7 @@ enum State {
 }
 
 /// What a line from the delegate means for the search that it is running.
-pub(super) enum Heard {
+pub(super) enum DelegateEvent {
     Nothing,
     SignOfLife,
     Score,
@@ -60,7 +60,7 @@ pub(super) struct Delegate {
     path: Option<PathBuf>,
     id: u64,
     state: State,
-    settings: Settings,
+    settings: DelegateOptions,
     is_outdated: bool,
     /// The GUI has begun a game, and so has sent its options. Lc0 loads its network at `ucinewgame`.
     is_in_game: bool,
@@ -142,7 +142,7 @@ impl Delegate {
         self.failed_starts
     }
 
-    pub(super) fn settings(&self) -> &Settings {
+    pub(super) fn settings(&self) -> &DelegateOptions {
         &self.settings
     }
 
@@ -208,9 +208,15 @@ impl Delegate {
         now + usual * (self.failures + 1)
     }
 
-    pub(super) fn hear(&mut self, id: u64, line: Result<String, String>, now: Instant, out: &mut Effects) -> Heard {
+    pub(super) fn hear(
+        &mut self,
+        id: u64,
+        line: Result<String, String>,
+        now: Instant,
+        out: &mut Effects,
+    ) -> DelegateEvent {
         if id != self.id {
-            return Heard::Nothing;
+            return DelegateEvent::Nothing;
         }
         match line {
             Err(cause) => self.fail(&cause, now, out),
@@ -218,14 +224,14 @@ impl Delegate {
             Ok(line) if self.is_starting() => self.hear_handshake(&line, out),
             Ok(line) => return self.hear_line(line, out),
         }
-        Heard::Nothing
+        DelegateEvent::Nothing
     }
 
     /// Anything else here is a banner.
     fn hear_handshake(&mut self, line: &str, out: &mut Effects) {
-        match Output::read(line) {
-            Output::Option(option) => self.settings.declare(option, line),
-            Output::UciOk => {
+        match EngineLine::read(line) {
+            EngineLine::Option(option) => self.settings.declare(option, line),
+            EngineLine::UciOk => {
                 if self.settings.declares("OwnBook") {
                     out.push(Effect::TellDelegate("setoption name OwnBook value false".into()));
                 }
@@ -235,22 +241,22 @@ impl Delegate {
         }
     }
 
-    fn hear_line(&mut self, line: String, out: &mut Effects) -> Heard {
-        match (Output::read(&line), self.state) {
-            (Output::ReadyOk, State::Loading(_)) | (Output::BestMove { .. }, State::Draining(_)) => {
+    fn hear_line(&mut self, line: String, out: &mut Effects) -> DelegateEvent {
+        match (EngineLine::read(&line), self.state) {
+            (EngineLine::ReadyOk, State::Loading(_)) | (EngineLine::BestMove { .. }, State::Draining(_)) => {
                 self.state = State::Ready;
                 self.is_overdue = false;
             }
-            (Output::BestMove { best, ponder }, State::Searching) => {
+            (EngineLine::BestMove { best, ponder }, State::Searching) => {
                 self.state = State::Ready;
-                return Heard::Move { best: best.to_owned(), ponder: ponder.map(str::to_owned) };
+                return DelegateEvent::Move { best: best.to_owned(), ponder: ponder.map(str::to_owned) };
             }
-            (Output::Progress { scored: Some(_), .. }, State::Searching) => {
+            (EngineLine::Progress { scored: Some(_), .. }, State::Searching) => {
                 relay(line, out);
-                return Heard::Score;
+                return DelegateEvent::Score;
             }
-            (Output::Progress { .. }, State::Searching) | (Output::Remark, _) => relay(line, out),
-            (Output::Junk, _) => {
+            (EngineLine::Progress { .. }, State::Searching) | (EngineLine::Remark, _) => relay(line, out),
+            (EngineLine::Junk, _) => {
                 if !self.has_reported_junk {
                     self.has_reported_junk = true;
                     out.say(format!(
@@ -259,11 +265,11 @@ impl Delegate {
                         excerpt(&line)
                     ));
                 }
-                return Heard::Nothing;
+                return DelegateEvent::Nothing;
             }
             _ => {}
         }
-        Heard::SignOfLife
+        DelegateEvent::SignOfLife
     }
 
     fn is_flooding(&mut self, now: Instant) -> bool {

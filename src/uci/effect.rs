@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use shakmaty::Move;
 
 use super::adapter;
-use super::loading::{Shelf, Wanted};
-use crate::engine::{Iteration, Task};
+use super::loading::{BookOptions, LoadedBooks};
+use crate::engine::{Iteration, SearchTask};
 use crate::format::text::Piped;
 use crate::jobs::learn::Learner;
 
@@ -19,7 +19,7 @@ pub(super) enum Event {
     Searched(u64, Iteration),
     SearchDone(u64, Vec<Move>),
     /// What the options name has been loaded, with these things to say of it.
-    Loaded(Box<Shelf>, Vec<String>),
+    Loaded(Box<LoadedBooks>, Vec<String>),
     /// The learner has caught up, and met these faults.
     Learnt(u64, Box<Learner>, Vec<String>),
     /// The session's deadline may have passed.
@@ -29,12 +29,12 @@ pub(super) enum Event {
 #[derive(Debug)]
 pub(super) enum Effect {
     Send(String),
-    StartSearch(u64, Box<Task>),
+    StartSearch(u64, Box<SearchTask>),
     StopSearch,
     StartDelegate(u64, PathBuf),
     TellDelegate(String),
     KillDelegate,
-    Load(Box<Shelf>, Box<Wanted>),
+    Load(Box<LoadedBooks>, Box<BookOptions>),
     Learn(u64, Box<Learner>),
     /// `None` is standard error.
     LogTo(Option<PathBuf>),

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use shakmaty::{ByColor, Color};
 
-use crate::book::{self, Opened};
+use crate::book::{self, OpenBook};
 use crate::chess::{counted, excerpt};
 use crate::error::{Error, Result};
 use crate::format::file;
@@ -20,7 +20,7 @@ const MAX_FAULTS: usize = 20;
 
 /// What the options name.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Wanted {
+pub(super) struct BookOptions {
     pub(super) library: Option<PathBuf>,
     pub(super) books: Vec<PathBuf>,
     pub(super) queries: ByColor<String>,
@@ -28,43 +28,43 @@ pub(super) struct Wanted {
 
 /// One colour's `Opening`.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Aim {
+pub(super) struct SelectedOpening {
     pub(super) query: String,
     pub(super) steering: Option<Arc<Steering>>,
 }
 
 /// What has been loaded.
 #[derive(Debug, Default)]
-pub(super) struct Shelf {
+pub(super) struct LoadedBooks {
     pub(super) book: Book,
-    pub(super) aims: ByColor<Aim>,
+    pub(super) openings: ByColor<SelectedOpening>,
     library: Option<Loaded<Option<PathBuf>>>,
     books: Option<Loaded<Vec<PathBuf>>>,
 }
 
-impl Shelf {
-    pub(super) fn holds(&self, wanted: &Wanted) -> bool {
+impl LoadedBooks {
+    pub(super) fn holds(&self, wanted: &BookOptions) -> bool {
         self.library.as_ref().is_some_and(|loaded| loaded.option == wanted.library)
             && self.has_books(wanted)
             && self.has_queries(wanted)
     }
 
-    fn has_books(&self, wanted: &Wanted) -> bool {
+    fn has_books(&self, wanted: &BookOptions) -> bool {
         self.books.as_ref().is_some_and(|loaded| loaded.option == wanted.books)
     }
 
-    fn has_queries(&self, wanted: &Wanted) -> bool {
-        Color::ALL.into_iter().all(|side| self.aims[side].query == wanted.queries[side])
+    fn has_queries(&self, wanted: &BookOptions) -> bool {
+        Color::ALL.into_iter().all(|side| self.openings[side].query == wanted.queries[side])
     }
 
-    /// Marks the files that have changed, or did not load, for the next [`Shelf::load`].
+    /// Marks the files that have changed, or did not load, for the next [`LoadedBooks::load`].
     pub(super) fn check_files(&mut self) {
         self.library.take_if(|loaded| loaded.is_outdated());
         self.books.take_if(|loaded| loaded.is_outdated());
     }
 
     /// Loads what is missing, and returns what the GUI should hear of it.
-    pub(super) fn load(&mut self, wanted: &Wanted) -> Vec<String> {
+    pub(super) fn load(&mut self, wanted: &BookOptions) -> Vec<String> {
         let mut notes = Vec::new();
         // A query may name a line that was saved while we were running.
         let has_new_query = !self.has_queries(wanted);
@@ -73,7 +73,7 @@ impl Shelf {
             let (library, loaded) = load_library(wanted.library.clone(), &mut notes);
             self.book = self.book.with_library(library);
             self.library = Some(loaded);
-            self.aims = ByColor::default();
+            self.openings = ByColor::default();
         }
         if !self.has_books(wanted) {
             let (books, loaded) = load_books(wanted.books.clone(), &self.book.library, &mut notes);
@@ -82,17 +82,18 @@ impl Shelf {
         }
         for side in Color::ALL {
             let query = &wanted.queries[side];
-            if self.aims[side].query != *query {
-                let other = &self.aims[!side];
-                self.aims[side] = if other.query == *query { other.clone() } else { self.aim(query, &mut notes) };
+            if self.openings[side].query != *query {
+                let other = &self.openings[!side];
+                self.openings[side] =
+                    if other.query == *query { other.clone() } else { self.select_opening(query, &mut notes) };
             }
         }
         notes
     }
 
-    fn aim(&self, query: &str, notes: &mut Vec<String>) -> Aim {
+    fn select_opening(&self, query: &str, notes: &mut Vec<String>) -> SelectedOpening {
         let library = &self.book.library;
-        let mut aim = Aim { query: query.to_owned(), steering: None };
+        let mut select_opening = SelectedOpening { query: query.to_owned(), steering: None };
         match (!query.is_empty()).then(|| select(library, query)) {
             None => {}
             Some(Err(error)) => notes.push(format!("Opening ignored: {error}")),
@@ -100,16 +101,16 @@ impl Shelf {
                 let lines = counted(selection.hits.len(), "line", "lines");
                 notes.push(format!("Opening `{}` selects {lines}", excerpt(query)));
                 notes.extend(selection.note());
-                aim.steering = Some(Arc::new(Steering::new(library, &selection)));
+                select_opening.steering = Some(Arc::new(Steering::new(library, &selection)));
             }
         }
-        aim
+        select_opening
     }
 }
 
 /// Enough of a file's state to tell that it has been written.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Stamp {
+struct FileState {
     path: PathBuf,
     size: u64,
     modified: Option<SystemTime>,
@@ -120,7 +121,7 @@ struct Stamp {
 struct Loaded<T> {
     option: T,
     paths: Vec<PathBuf>,
-    stamps: Vec<Stamp>,
+    stamps: Vec<FileState>,
     has_failed: bool,
 }
 
@@ -135,16 +136,16 @@ impl<T> Loaded<T> {
     }
 }
 
-fn stamps(paths: &[PathBuf]) -> Vec<Stamp> {
+fn stamps(paths: &[PathBuf]) -> Vec<FileState> {
     let mut files = paths.to_vec();
     for folder in paths {
         files.extend(fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()));
     }
     let stamp = |path: PathBuf| {
         let found = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
-        Some(Stamp { path, size: found.len(), modified: found.modified().ok() })
+        Some(FileState { path, size: found.len(), modified: found.modified().ok() })
     };
-    let mut stamps: Vec<Stamp> = files.into_iter().filter_map(stamp).collect();
+    let mut stamps: Vec<FileState> = files.into_iter().filter_map(stamp).collect();
     stamps.sort();
     stamps
 }
@@ -185,9 +186,9 @@ fn load_books(
     paths: Vec<PathBuf>,
     library: &Arc<Library>,
     notes: &mut Vec<String>,
-) -> (Vec<Opened>, Loaded<Vec<PathBuf>>) {
+) -> (Vec<OpenBook>, Loaded<Vec<PathBuf>>) {
     let mut loaded = Loaded::new(paths.clone(), paths.clone());
-    let mut books = if paths.is_empty() { vec![Opened::of(library)] } else { Vec::new() };
+    let mut books = if paths.is_empty() { vec![OpenBook::of(library)] } else { Vec::new() };
     for path in &paths {
         let mut faults = Vec::new();
         match ordinary(path).and_then(|path| book::open(path, library, &mut faults)) {

@@ -8,7 +8,7 @@ use shakmaty::{ByColor, CastlingMode, Chess, Move, Position};
 use super::adapter;
 use super::effect::{Effect, Effects};
 use super::learning::Learning;
-use super::loading::Shelf;
+use super::loading::LoadedBooks;
 use super::options::Options;
 use crate::chess::{Line, excerpt, san};
 use crate::engine::{Limits, quick_search};
@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::jobs::learn::{Learner, Manner};
 use crate::jobs::suite::genfens;
 use crate::library::select;
-use crate::play::{Book, Choice, Dice, Policy, Probe, Settings, Stage, Steering};
+use crate::play::{Book, Policy, Probe, ProbeOptions, Ranking, Rng, Stage, Steering};
 use crate::view::{PositionView, reason, table};
 
 /// Plies of the book's line in a move's `info`. Each costs a look-up on the clock.
@@ -26,15 +26,15 @@ const MAX_REASONS: usize = 3;
 
 /// The options that decide what a game is blamed on, beside the books and the openings.
 #[derive(Debug, Default, PartialEq, Eq)]
-struct Terms {
+struct LearningOptions {
     paths: Vec<PathBuf>,
-    policy: Policy,
+    policy: Ranking,
     depth: u64,
 }
 
 /// What the GUI has been told, and need not hear again.
 #[derive(Debug, Default)]
-struct Said {
+struct Announced {
     out_of_book: bool,
     lost: bool,
     fault: bool,
@@ -43,15 +43,15 @@ struct Said {
 #[derive(Debug)]
 pub(super) struct Openings {
     /// Empty while it is being loaded.
-    shelf: Shelf,
+    loaded: LoadedBooks,
     pub(super) loading_since: Option<Instant>,
     pub(super) learning: Learning,
-    learnt_under: Terms,
-    dice: Dice,
+    learnt_under: LearningOptions,
+    rng: Rng,
     seed: u64,
     /// Options have been set, or files written, since the last look at them.
     stale: bool,
-    said: Said,
+    said: Announced,
     /// The option that was last named for bypassing the book. It outlasts a game, as the option does.
     bypassed_by: Option<&'static str>,
 }
@@ -59,14 +59,14 @@ pub(super) struct Openings {
 impl Openings {
     pub(super) fn new() -> Openings {
         Openings {
-            shelf: Shelf::default(),
+            loaded: LoadedBooks::default(),
             loading_since: None,
             learning: Learning::default(),
-            learnt_under: Terms::default(),
-            dice: Dice::seeded(Dice::fresh_seed()),
+            learnt_under: LearningOptions::default(),
+            rng: Rng::seeded(Rng::fresh_seed()),
             seed: 0,
             stale: true,
-            said: Said::default(),
+            said: Announced::default(),
             bypassed_by: None,
         }
     }
@@ -75,19 +75,19 @@ impl Openings {
         self.stale = true;
         if options.seed != self.seed {
             self.seed = options.seed;
-            self.dice = Dice::seeded(if self.seed == 0 { Dice::fresh_seed() } else { self.seed });
+            self.rng = Rng::seeded(if self.seed == 0 { Rng::fresh_seed() } else { self.seed });
         }
     }
 
     pub(super) fn new_game(&mut self) {
-        self.said = Said::default();
+        self.said = Announced::default();
         self.learning.new_game();
-        self.shelf.check_files();
+        self.loaded.check_files();
         self.stale = true;
     }
 
     pub(super) fn book(&self) -> &Book {
-        &self.shelf.book
+        &self.loaded.book
     }
 
     /// Starts to load late, at `isready` or `go`, so that the order of the options does not matter.
@@ -96,19 +96,19 @@ impl Openings {
             return;
         }
         let wanted = options.wanted();
-        if self.shelf.holds(&wanted) {
+        if self.loaded.holds(&wanted) {
             self.stale = false;
             self.prepare_learning(options);
         } else {
             self.loading_since = Some(now);
             self.learning.restart(None);
-            self.learnt_under = Terms::default();
-            out.push(Effect::Load(Box::new(std::mem::take(&mut self.shelf)), Box::new(wanted)));
+            self.learnt_under = LearningOptions::default();
+            out.push(Effect::Load(Box::new(std::mem::take(&mut self.loaded)), Box::new(wanted)));
         }
     }
 
-    pub(super) fn finish_loading(&mut self, shelf: Shelf, notes: Vec<String>, out: &mut Effects) {
-        self.shelf = shelf;
+    pub(super) fn finish_loading(&mut self, loaded: LoadedBooks, notes: Vec<String>, out: &mut Effects) {
+        self.loaded = loaded;
         self.loading_since = None;
         self.said.lost = false;
         for note in notes {
@@ -117,9 +117,9 @@ impl Openings {
     }
 
     fn prepare_learning(&mut self, options: &Options) {
-        let terms = Terms { paths: options.experience(), policy: options.policy, depth: options.book_depth };
+        let terms = LearningOptions { paths: options.experience(), policy: options.policy, depth: options.book_depth };
         if terms != self.learnt_under {
-            let steering = ByColor::new_with(|side| self.shelf.aims[side].steering.clone());
+            let steering = ByColor::new_with(|side| self.loaded.openings[side].steering.clone());
             let manner = Manner { book: self.book().clone(), policy: terms.policy, steering, depth: Some(terms.depth) };
             self.learning.restart((!terms.paths.is_empty()).then(|| Learner::new(terms.paths.clone(), manner)));
             self.learnt_under = terms;
@@ -128,8 +128,8 @@ impl Openings {
 
     /// Openings for a match, which follow White's `Opening`.
     pub(super) fn genfens(&self, arguments: &str, mode: CastlingMode) -> Result<Vec<Chess>> {
-        let aim = &self.shelf.aims.white;
-        let query = aim.steering.as_ref().map(|_| aim.query.as_str());
+        let opening = &self.loaded.openings.white;
+        let query = opening.steering.as_ref().map(|_| opening.query.as_str());
         let book = self.book().without_own_lines(query);
         let selection = query.map(|query| select(&book.library, query)).transpose()?;
         genfens(&book, selection.map(|selection| Steering::new(&book.library, &selection)).as_ref(), arguments, mode)
@@ -156,17 +156,20 @@ impl Openings {
             self.leave(&format!("BookDepth {} is reached", options.book_depth), out);
             return None;
         }
-        let steering = self.shelf.aims[line.position().turn()].steering.clone();
+        let steering = self.loaded.openings[line.position().turn()].steering.clone();
         let experience = self.learning.experience.clone();
-        let settings =
-            Settings { policy: options.policy, only, steering: steering.as_deref(), experience: experience.as_deref() };
+        let settings = ProbeOptions {
+            policy: options.policy,
+            only,
+            steering: steering.as_deref(),
+            experience: experience.as_deref(),
+        };
         let mut probe = self.book().probe(line, settings);
-        if options.choice == Choice::Strongest {
+        if options.choice == Policy::Strongest {
             self.book().lend_values(line, &mut probe, options.policy);
         }
         self.warn(&probe, options.opening(line.position().turn()), out);
-        let chosen =
-            options.choice.pick(probe.playable(), options.tolerance, &mut self.dice).map(|chosen| &chosen.edge);
+        let chosen = options.choice.pick(probe.playable(), options.tolerance, &mut self.rng).map(|chosen| &chosen.edge);
         if explain {
             self.explain(options, line, &probe, chosen.map(|chosen| chosen.mv), out);
         }

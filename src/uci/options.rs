@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use shakmaty::{ByColor, CastlingMode, Color};
 
-use super::adapter::{self, Kind};
-use super::loading::Wanted;
+use super::adapter::{self, OptionType};
+use super::loading::BookOptions;
 use crate::chess::excerpt;
 use crate::engine::EngineOption;
-use crate::play::{Choice, Policy};
+use crate::play::{Policy, Ranking};
 
 /// What the command line gave. An empty option falls back to it, since GUIs send every default.
 #[derive(Clone, Debug, Default)]
@@ -27,8 +27,8 @@ pub(super) struct Options {
     library: String,
     book_files: String,
     pub(super) book_depth: u64,
-    pub(super) policy: Policy,
-    pub(super) choice: Choice,
+    pub(super) policy: Ranking,
+    pub(super) choice: Policy,
     pub(super) tolerance: i32,
     opening: String,
     opening_white: String,
@@ -46,39 +46,39 @@ pub(super) struct Options {
 /// A value that fits its option: a number for a check, a spin or a combo, and text for a string.
 type Setter = fn(&mut Options, u64, &str);
 
-const fn spin(default: i64, max: i64) -> Kind {
-    Kind::Spin { default, max }
+const fn spin(default: i64, max: i64) -> OptionType {
+    OptionType::Spin { default, max }
 }
 
 pub(super) const CHESS960: &str = "UCI_Chess960";
 
-const CHOICES: [Choice; 4] = [Choice::Weighted, Choice::Heaviest, Choice::Uniform, Choice::Strongest];
+const CHOICES: [Policy; 4] = [Policy::Weighted, Policy::Heaviest, Policy::Uniform, Policy::Strongest];
 const CHOICE_NAMES: [&str; 4] = ["weighted", "best", "uniform", "strongest"];
 
-const TABLE: [(&str, Kind, Setter); 20] = [
-    ("OwnBook", Kind::Check(true), |options, on, _| options.own_book = on == 1),
-    ("Library", Kind::Text, |options, _, text| options.library = text.into()),
-    ("BookFile", Kind::Text, |options, _, text| options.book_files = text.into()),
+const TABLE: [(&str, OptionType, Setter); 20] = [
+    ("OwnBook", OptionType::Check(true), |options, on, _| options.own_book = on == 1),
+    ("Library", OptionType::Text, |options, _, text| options.library = text.into()),
+    ("BookFile", OptionType::Text, |options, _, text| options.book_files = text.into()),
     ("BookDepth", spin(255, 1024), |options, plies, _| options.book_depth = plies),
-    ("BookPolicy", Kind::Combo(&CHOICE_NAMES), |options, choice, _| options.choice = CHOICES[choice as usize]),
+    ("BookPolicy", OptionType::Combo(&CHOICE_NAMES), |options, choice, _| options.choice = CHOICES[choice as usize]),
     ("BookTolerance", spin(0, 1000), |options, centipawns, _| options.tolerance = centipawns as i32),
     ("BookMinShare", spin(0, 100), |options, share, _| options.policy.min_share = share),
-    ("BookMaxLoss", spin(Policy::DEFAULT_MAX_LOSS as i64, 100_000), |options, loss, _| {
+    ("BookMaxLoss", spin(Ranking::DEFAULT_MAX_LOSS as i64, 100_000), |options, loss, _| {
         options.policy.max_loss = loss as i32
     }),
-    ("Opening", Kind::Text, |options, _, text| options.opening = text.into()),
-    ("OpeningWhite", Kind::Text, |options, _, text| options.opening_white = text.into()),
-    ("OpeningBlack", Kind::Text, |options, _, text| options.opening_black = text.into()),
-    ("Experience", Kind::Text, |options, _, text| options.experience = text.into()),
+    ("Opening", OptionType::Text, |options, _, text| options.opening = text.into()),
+    ("OpeningWhite", OptionType::Text, |options, _, text| options.opening_white = text.into()),
+    ("OpeningBlack", OptionType::Text, |options, _, text| options.opening_black = text.into()),
+    ("Experience", OptionType::Text, |options, _, text| options.experience = text.into()),
     ("Seed", spin(0, i32::MAX as i64), |options, seed, _| options.seed = seed),
-    ("Engine", Kind::Text, |options, _, text| options.engine = text.into()),
-    ("EngineOptions", Kind::Text, |options, _, text| options.engine_options = text.into()),
+    ("Engine", OptionType::Text, |options, _, text| options.engine = text.into()),
+    ("EngineOptions", OptionType::Text, |options, _, text| options.engine_options = text.into()),
     // It only tells the GUI that `go ponder` is welcome.
-    ("Ponder", Kind::Check(false), |_, _, _| {}),
-    ("UCI_AnalyseMode", Kind::Check(false), |options, on, _| options.analyse_mode = on == 1),
-    (CHESS960, Kind::Check(false), |options, on, _| options.is_chess960 = on == 1),
+    ("Ponder", OptionType::Check(false), |_, _, _| {}),
+    ("UCI_AnalyseMode", OptionType::Check(false), |options, on, _| options.analyse_mode = on == 1),
+    (CHESS960, OptionType::Check(false), |options, on, _| options.is_chess960 = on == 1),
     ("MoveOverhead", spin(30, 5000), |options, millis, _| options.overhead = Duration::from_millis(millis)),
-    ("LogFile", Kind::Text, |options, _, text| options.log_file = text.into()),
+    ("LogFile", OptionType::Text, |options, _, text| options.log_file = text.into()),
 ];
 
 /// Ours, but the delegate needs to hear of them too.
@@ -108,9 +108,9 @@ impl Options {
         let mut options = Options { launch, ..Options::default() };
         for (_, kind, set) in TABLE {
             let default = match kind {
-                Kind::Check(on) => on.into(),
-                Kind::Spin { default, .. } => default.unsigned_abs(),
-                Kind::Combo(_) | Kind::Text => 0,
+                OptionType::Check(on) => on.into(),
+                OptionType::Spin { default, .. } => default.unsigned_abs(),
+                OptionType::Combo(_) | OptionType::Text => 0,
             };
             set(&mut options, default, "");
         }
@@ -130,14 +130,14 @@ impl Options {
                 .ok_or(choices.join(" or "))
         };
         let number = match *kind {
-            Kind::Check(_) => choice(&["false", "true"]),
-            Kind::Combo(choices) => choice(choices),
-            Kind::Spin { max, .. } => value
+            OptionType::Check(_) => choice(&["false", "true"]),
+            OptionType::Combo(choices) => choice(choices),
+            OptionType::Spin { max, .. } => value
                 .parse()
                 .ok()
                 .filter(|&number| number <= max.unsigned_abs())
                 .ok_or(format!("a whole number from 0 to {max}")),
-            Kind::Text => Ok(0),
+            OptionType::Text => Ok(0),
         };
         let number =
             number.map_err(|expected| format!("{name} stays as it was: `{}` is not {expected}", excerpt(value)))?;
@@ -145,9 +145,9 @@ impl Options {
         Ok(())
     }
 
-    pub(super) fn wanted(&self) -> Wanted {
+    pub(super) fn wanted(&self) -> BookOptions {
         let queries = ByColor::new_with(|side| self.opening(side).to_owned());
-        Wanted { library: self.library(), books: self.books(), queries }
+        BookOptions { library: self.library(), books: self.books(), queries }
     }
 
     fn library(&self) -> Option<PathBuf> {

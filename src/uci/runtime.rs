@@ -12,10 +12,10 @@ use std::time::Instant;
 
 use super::adapter;
 use super::effect::{Effect, Event};
-use super::loading::{Shelf, Wanted};
+use super::loading::{BookOptions, LoadedBooks};
 use super::options::Launch;
 use super::session::Session;
-use crate::engine::{Child, Folder, Task, search};
+use crate::engine::{Child, SearchTask, WorkingDirectory, search};
 use crate::error::cannot_start;
 use crate::format::destination;
 use crate::format::text::{self, Piped};
@@ -114,7 +114,7 @@ impl Runtime {
             return;
         }
         let was_full = state.session.is_full();
-        let mut sequels = Vec::new();
+        let mut follow_ups = Vec::new();
         for effect in state.session.handle(event, Instant::now()) {
             let mut send = |line: String| {
                 log::debug!("gui < {line}");
@@ -127,7 +127,7 @@ impl Runtime {
                 Effect::StopSearch => state.stop.store(true, Ordering::Relaxed),
                 Effect::StartDelegate(id, path) => match self.start_delegate(id, &path) {
                     Ok(child) => state.delegate = Some(child),
-                    Err(cause) => sequels.push(Event::Delegate(id, Err(cannot_start(&cause)))),
+                    Err(cause) => follow_ups.push(Event::Delegate(id, Err(cannot_start(&cause)))),
                 },
                 Effect::TellDelegate(lines) => {
                     if let Some(delegate) = &state.delegate {
@@ -139,7 +139,7 @@ impl Runtime {
                         delegate.abandon();
                     }
                 }
-                Effect::Load(shelf, wanted) => self.start_loading(shelf, *wanted),
+                Effect::Load(loaded, wanted) => self.start_loading(loaded, *wanted),
                 Effect::Learn(id, learner) => self.start_learning(id, learner),
                 Effect::LogTo(path) => {
                     logging::redirect(None);
@@ -154,7 +154,7 @@ impl Runtime {
         if was_full {
             self.room.notify_one();
         }
-        for event in sequels {
+        for event in follow_ups {
             self.apply(state, event);
         }
     }
@@ -174,7 +174,7 @@ impl Runtime {
 
     fn start_delegate(self: &Arc<Self>, id: u64, path: &Path) -> io::Result<Child> {
         let runtime = self.clone();
-        Child::start(path, Folder::Ours, move |line, has_more| {
+        Child::start(path, WorkingDirectory::Ours, move |line, has_more| {
             let mut state = runtime.lock();
             runtime.apply(&mut state, Event::Delegate(id, line));
             // Lines that came together leave together, which wakes the GUI once.
@@ -184,11 +184,11 @@ impl Runtime {
         })
     }
 
-    fn start_loading(self: &Arc<Self>, mut shelf: Box<Shelf>, wanted: Wanted) {
+    fn start_loading(self: &Arc<Self>, mut loaded: Box<LoadedBooks>, wanted: BookOptions) {
         let runtime = self.clone();
         thread::spawn(move || {
-            let notes = shelf.load(&wanted);
-            runtime.handle(Event::Loaded(shelf, notes));
+            let notes = loaded.load(&wanted);
+            runtime.handle(Event::Loaded(loaded, notes));
         });
     }
 
@@ -202,7 +202,7 @@ impl Runtime {
     }
 
     /// Returns the flag that stops it.
-    fn start_search(self: &Arc<Self>, id: u64, task: Task) -> Arc<AtomicBool> {
+    fn start_search(self: &Arc<Self>, id: u64, task: SearchTask) -> Arc<AtomicBool> {
         let stop = Arc::new(AtomicBool::new(false));
         let runtime = self.clone();
         let flag = stop.clone();

@@ -11,7 +11,7 @@ use super::effect::{Effect, Effects, Event};
 use super::learning;
 use super::openings::Openings;
 use super::options::{self, Launch, Options};
-use super::thinking::{Request, Thinking};
+use super::thinking::{GoRequest, PendingGo};
 use super::watchdog::{least, loading_limit};
 use crate::chess::{Line, Score, excerpt, fen};
 use crate::study::Replayer;
@@ -35,7 +35,7 @@ pub(super) struct Session {
     replayer: Replayer,
     /// A bad position stays bad until the next one; it never means the one before.
     game: Result<Line, String>,
-    thinking: Option<Thinking>,
+    pending_go: Option<PendingGo>,
     searches: u64,
     /// Piped input runs ahead of us, and has to keep its order.
     waiting: VecDeque<Command>,
@@ -61,7 +61,7 @@ impl Session {
             delegate,
             replayer: Replayer::default(),
             game: Ok(Line::default()),
-            thinking: None,
+            pending_go: None,
             searches: 0,
             waiting: VecDeque::new(),
             held_since: None,
@@ -73,20 +73,20 @@ impl Session {
     }
 
     pub(super) fn handle(&mut self, event: Event, now: Instant) -> Vec<Effect> {
-        match (event, &mut self.thinking) {
+        match (event, &mut self.pending_go) {
             (Event::Gui(line), _) if self.closed.is_none() => self.receive(adapter::parse(&line), now),
             (Event::EndOfInput, _) => _ = self.closed.get_or_insert(now),
-            (Event::Delegate(id, line), thinking) => {
+            (Event::Delegate(id, line), pending_go) => {
                 let heard = self.delegate.hear(id, line, now, &mut self.out);
-                if let Some(thinking) = thinking {
-                    thinking.hear(heard, &mut self.delegate, now, &mut self.out);
+                if let Some(pending_go) = pending_go {
+                    pending_go.hear(heard, &mut self.delegate, now, &mut self.out);
                 }
             }
-            (Event::Searched(id, iteration), Some(thinking)) if id == thinking.id() => {
-                self.out.send(adapter::search_info(&iteration, thinking.castling()))
+            (Event::Searched(id, iteration), Some(pending_go)) if id == pending_go.id() => {
+                self.out.send(adapter::search_info(&iteration, pending_go.castling()))
             }
-            (Event::SearchDone(id, pv), Some(thinking)) if id == thinking.id() => thinking.search_done(pv),
-            (Event::Loaded(shelf, notes), _) => self.openings.finish_loading(*shelf, notes, &mut self.out),
+            (Event::SearchDone(id, pv), Some(pending_go)) if id == pending_go.id() => pending_go.search_done(pv),
+            (Event::Loaded(loaded, notes), _) => self.openings.finish_loading(*loaded, notes, &mut self.out),
             (Event::Learnt(id, learner, faults), _) => {
                 self.openings.learning.finish(id, learner, &faults, &mut self.out)
             }
@@ -98,9 +98,9 @@ impl Session {
 
     /// When a [`Event::Tick`] is next needed.
     pub(super) fn deadline(&self) -> Option<Instant> {
-        let thinking = self.thinking.as_ref().and_then(Thinking::deadline);
+        let pending_go = self.pending_go.as_ref().and_then(PendingGo::deadline);
         let held = if self.awaits_books() { self.books_held_until() } else { self.held_until() };
-        least(self.delegate.deadline(), least(thinking, held))
+        least(self.delegate.deadline(), least(pending_go, held))
     }
 
     pub(super) fn is_full(&self) -> bool {
@@ -116,20 +116,20 @@ impl Session {
                 for go in waiting_searches {
                     go.stopped = true;
                 }
-                if let Some(thinking) = &mut self.thinking {
-                    thinking.stop(now, &mut self.out);
+                if let Some(pending_go) = &mut self.pending_go {
+                    pending_go.stop(now, &mut self.out);
                 }
                 if matches!(command, Command::Quit) {
                     self.closed = Some(now);
                 }
             }
-            Command::PonderHit => match (waiting_searches.next_back(), &mut self.thinking) {
+            Command::PonderHit => match (waiting_searches.next_back(), &mut self.pending_go) {
                 (Some(go), _) => go.limits.ponder = false,
-                (None, Some(thinking)) => thinking.ponder_hit(now, &mut self.out),
+                (None, Some(pending_go)) => pending_go.ponder_hit(now, &mut self.out),
                 (None, None) => {}
             },
-            Command::IsReady if self.thinking.is_some() => self.run(command, now),
-            Command::Go(_) if self.thinking.is_none() => {
+            Command::IsReady if self.pending_go.is_some() => self.run(command, now),
+            Command::Go(_) if self.pending_go.is_none() => {
                 self.clock_started.get_or_insert(now);
                 self.waiting.push_back(command);
             }
@@ -139,7 +139,7 @@ impl Session {
 
     fn advance(&mut self, now: Instant) {
         loop {
-            if self.thinking.is_none() {
+            if self.pending_go.is_none() {
                 self.delegate.select(self.options.engine(), now, &mut self.out);
             }
             if self.awaits_delegate() {
@@ -147,37 +147,37 @@ impl Session {
             }
             self.delegate.advance(now, &mut self.out);
             self.openings.learning.advance(now, &mut self.out);
-            if let Some(thinking) = &mut self.thinking {
-                let is_overtaken = matches!(self.waiting.front(), Some(Command::Go(_))) && thinking.holds_move();
+            if let Some(pending_go) = &mut self.pending_go {
+                let is_overtaken = matches!(self.waiting.front(), Some(Command::Go(_))) && pending_go.holds_move();
                 if is_overtaken || self.waiting.len() >= MAX_WAITING {
-                    thinking.stop(now, &mut self.out);
+                    pending_go.stop(now, &mut self.out);
                 }
-                if thinking.advance(&mut self.delegate, now, &mut self.out) {
-                    self.thinking = None;
+                if pending_go.advance(&mut self.delegate, now, &mut self.out) {
+                    self.pending_go = None;
                     continue;
                 }
-                if self.closed.is_some() && thinking.input_ended(now, &mut self.out) {
+                if self.closed.is_some() && pending_go.input_ended(now, &mut self.out) {
                     continue;
                 }
             }
             let Some(command) = self.next_command(now) else { break };
             self.run(command, now);
         }
-        if self.closed.is_some() && self.thinking.is_none() && self.waiting.is_empty() {
+        if self.closed.is_some() && self.pending_go.is_none() && self.waiting.is_empty() {
             self.out.push(Effect::Exit);
         }
     }
 
     fn awaits_delegate(&self) -> bool {
-        match &self.thinking {
-            Some(thinking) => thinking.is_waiting(),
+        match &self.pending_go {
+            Some(pending_go) => pending_go.is_waiting(),
             None => matches!(self.waiting.front(), Some(Command::IsReady)),
         }
     }
 
     /// The first waiting command, if its turn has come.
     fn next_command(&mut self, now: Instant) -> Option<Command> {
-        if matches!(self.waiting.front()?, Command::Go(_)) && self.thinking.is_some() {
+        if matches!(self.waiting.front()?, Command::Go(_)) && self.pending_go.is_some() {
             return None;
         }
         if needs_books(self.waiting.front()?) {
@@ -238,7 +238,7 @@ impl Session {
 
     /// A GUI may send `go` without waiting for our `readyok`, and its clock then runs.
     fn owes_move(&self) -> bool {
-        self.thinking.is_some() || self.waiting.iter().any(|command| matches!(command, Command::Go(_)))
+        self.pending_go.is_some() || self.waiting.iter().any(|command| matches!(command, Command::Go(_)))
     }
 
     fn run(&mut self, command: Command, now: Instant) {
@@ -362,9 +362,9 @@ impl Session {
             self.delegate.revive(now, out);
         }
         self.searches += 1;
-        let request = Request { line, go, only, overhead: self.options.overhead, castling: self.options.castling() };
+        let request = GoRequest { line, go, only, overhead: self.options.overhead, castling: self.options.castling() };
         let started = self.clock_started.take().unwrap_or(now);
-        self.thinking = Some(Thinking::new(self.searches, request, answer, &self.delegate, started, now));
+        self.pending_go = Some(PendingGo::new(self.searches, request, answer, &self.delegate, started, now));
     }
 }
 

@@ -27,12 +27,12 @@ struct Setting {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Settings {
+pub(super) struct DelegateOptions {
     declared: Vec<Declared>,
     wanted: Vec<Setting>,
 }
 
-impl Settings {
+impl DelegateOptions {
     /// For an engine that is about to start: it has declared nothing, and heard nothing.
     pub(super) fn reset(&mut self) {
         self.declared.clear();

@@ -14,7 +14,7 @@ use super::effect::{Effect, Event};
 use super::options::Launch;
 use super::session::Session;
 use crate::chess::{Line, seeded};
-use crate::engine::{Limits, Task, search};
+use crate::engine::{Limits, SearchTask, search};
 use crate::format::text::Piped;
 
 struct Rig {
@@ -60,25 +60,25 @@ impl Rig {
 
     /// Searches run at once, and briefly.
     fn event(&mut self, event: Event) {
-        let mut sequels = Vec::new();
+        let mut follow_ups = Vec::new();
         for effect in self.session.handle(event, self.now) {
             match effect {
                 Effect::Send(line) => self.gui.push(line),
-                Effect::StartSearch(id, task) => sequels.push(Event::SearchDone(
+                Effect::StartSearch(id, task) => follow_ups.push(Event::SearchDone(
                     id,
-                    search(&Task { depth: Some(1), ..*task }, &AtomicBool::new(true), |_| {}),
+                    search(&SearchTask { depth: Some(1), ..*task }, &AtomicBool::new(true), |_| {}),
                 )),
                 Effect::StartDelegate(id, _) => self.delegate = id,
                 Effect::TellDelegate(lines) => self.told.extend(lines.lines().map(str::to_owned)),
-                Effect::Load(mut shelf, wanted) => {
-                    let notes = shelf.load(&wanted);
-                    sequels.push(Event::Loaded(shelf, notes));
+                Effect::Load(mut loaded, wanted) => {
+                    let notes = loaded.load(&wanted);
+                    follow_ups.push(Event::Loaded(loaded, notes));
                 }
                 Effect::Exit => self.exited = true,
                 Effect::StopSearch | Effect::KillDelegate | Effect::Learn(..) | Effect::LogTo(_) => {}
             }
         }
-        sequels.into_iter().for_each(|event| self.event(event));
+        follow_ups.into_iter().for_each(|event| self.event(event));
     }
 
     fn send(&mut self, line: &str) {

@@ -5,19 +5,19 @@ use std::time::{Duration, Instant};
 use shakmaty::{CastlingMode, Move, Position};
 
 use super::adapter::{self, Go};
-use super::delegate::{Delegate, Heard};
+use super::delegate::{Delegate, DelegateEvent};
 use super::effect::{Effect, Effects};
 use super::options::CHESS960;
 use super::watchdog::{PING, Trust, Watchdog, least};
 use crate::chess::{Line, excerpt};
-use crate::engine::{Allowance, Task, quick_search};
+use crate::engine::{SearchTask, TimeBudget, quick_search};
 
 /// How long a search may go on once the input has ended.
-const LAST_WORDS: Duration = Duration::from_secs(1);
+const SEARCH_AFTER_EOF: Duration = Duration::from_secs(1);
 
 /// What a `go` asks.
 #[derive(Debug)]
-pub(super) struct Request {
+pub(super) struct GoRequest {
     pub(super) line: Line,
     pub(super) go: Go,
     /// `searchmoves`; empty allows all.
@@ -26,14 +26,14 @@ pub(super) struct Request {
     pub(super) castling: CastlingMode,
 }
 
-impl Request {
+impl GoRequest {
     fn watchdog(&self, delegate: &Delegate) -> Watchdog {
         Watchdog::new(&self.go.limits, self.line.position().turn(), self.overhead, delegate.trust())
     }
 }
 
 #[derive(Debug)]
-enum Thinker {
+enum MoveSource {
     /// For the delegate to be ready, unless it fails to start once more.
     Waiting {
         watchdog: Watchdog,
@@ -41,7 +41,7 @@ enum Thinker {
     },
     Delegate {
         watchdog: Watchdog,
-        pulse: Pulse,
+        last_contact: LastContact,
         has_scored: bool,
         is_hurried: bool,
     },
@@ -55,38 +55,40 @@ enum Thinker {
 
 /// The last that passed between us and a searching delegate.
 #[derive(Clone, Copy, Debug)]
-enum Pulse {
+enum LastContact {
     Heard(Instant),
     Pinged(Instant),
 }
 
 #[derive(Debug)]
-pub(super) struct Thinking {
+pub(super) struct PendingGo {
     id: u64,
-    request: Request,
+    request: GoRequest,
     /// When our clock started.
     started: Instant,
     stopped: Option<Instant>,
     last_call: Option<Instant>,
-    thinker: Thinker,
+    source: MoveSource,
 }
 
-impl Thinking {
+impl PendingGo {
     /// `answer` is a book move, or empty where there is no move; without one, somebody has to search.
     pub(super) fn new(
         id: u64,
-        request: Request,
+        request: GoRequest,
         answer: Option<Vec<Move>>,
         delegate: &Delegate,
         started: Instant,
         now: Instant,
-    ) -> Thinking {
-        let thinker = match answer {
-            Some(pv) => Thinker::Decided(pv),
-            None => Thinker::Waiting { watchdog: request.watchdog(delegate), failed_starts: delegate.failed_starts() },
+    ) -> PendingGo {
+        let source = match answer {
+            Some(pv) => MoveSource::Decided(pv),
+            None => {
+                MoveSource::Waiting { watchdog: request.watchdog(delegate), failed_starts: delegate.failed_starts() }
+            }
         };
         let stopped = request.go.stopped.then_some(now);
-        Thinking { id, request, started, stopped, last_call: None, thinker }
+        PendingGo { id, request, started, stopped, last_call: None, source }
     }
 
     pub(super) fn id(&self) -> u64 {
@@ -98,7 +100,7 @@ impl Thinking {
     }
 
     pub(super) fn is_waiting(&self) -> bool {
-        matches!(self.thinker, Thinker::Waiting { .. })
+        matches!(self.source, MoveSource::Waiting { .. })
     }
 
     /// Whether only the GUI can end this.
@@ -114,11 +116,11 @@ impl Thinking {
     }
 
     fn pass_on_stop(&self, out: &mut Effects) {
-        match self.thinker {
+        match self.source {
             _ if self.stopped.is_none() => {}
-            Thinker::Delegate { .. } => out.push(Effect::TellDelegate("stop".into())),
-            Thinker::BuiltIn { .. } => out.push(Effect::StopSearch),
-            Thinker::Waiting { .. } | Thinker::Decided(_) => {}
+            MoveSource::Delegate { .. } => out.push(Effect::TellDelegate("stop".into())),
+            MoveSource::BuiltIn { .. } => out.push(Effect::StopSearch),
+            MoveSource::Waiting { .. } | MoveSource::Decided(_) => {}
         }
     }
 
@@ -128,8 +130,8 @@ impl Thinking {
         }
         self.request.go.limits.ponder = false;
         self.started = now;
-        if let Thinker::Delegate { pulse, .. } = &mut self.thinker {
-            *pulse = Pulse::Heard(now);
+        if let MoveSource::Delegate { last_contact, .. } = &mut self.source {
+            *last_contact = LastContact::Heard(now);
             out.push(Effect::TellDelegate("ponderhit".into()));
         }
     }
@@ -141,26 +143,26 @@ impl Thinking {
         if was_held {
             self.stop(now, out);
         } else if !self.is_waiting() {
-            self.last_call.get_or_insert(now + LAST_WORDS);
+            self.last_call.get_or_insert(now + SEARCH_AFTER_EOF);
         }
         was_held
     }
 
     pub(super) fn search_done(&mut self, pv: Vec<Move>) {
-        self.thinker = Thinker::Decided(pv);
+        self.source = MoveSource::Decided(pv);
     }
 
-    pub(super) fn hear(&mut self, heard: Heard, delegate: &mut Delegate, now: Instant, out: &mut Effects) {
-        let Thinker::Delegate { pulse, has_scored, .. } = &mut self.thinker else { return };
+    pub(super) fn hear(&mut self, heard: DelegateEvent, delegate: &mut Delegate, now: Instant, out: &mut Effects) {
+        let MoveSource::Delegate { last_contact, has_scored, .. } = &mut self.source else { return };
         match heard {
-            Heard::Nothing => {}
-            Heard::SignOfLife => *pulse = Pulse::Heard(now),
-            Heard::Score => {
-                *pulse = Pulse::Heard(now);
+            DelegateEvent::Nothing => {}
+            DelegateEvent::SignOfLife => *last_contact = LastContact::Heard(now),
+            DelegateEvent::Score => {
+                *last_contact = LastContact::Heard(now);
                 *has_scored = true;
             }
-            Heard::Move { best, ponder } => {
-                let Request { line, only, castling, .. } = &self.request;
+            DelegateEvent::Move { best, ponder } => {
+                let GoRequest { line, only, castling, .. } = &self.request;
                 let legal = adapter::parse_move(line.position(), &best).ok();
                 let Some(mv) = legal.filter(|mv| only.is_empty() || only.contains(mv)) else {
                     return delegate.fail(&format!("answered the illegal move `{}`", excerpt(&best)), now, out);
@@ -172,7 +174,7 @@ impl Thinking {
                 }
                 let mut pv = vec![mv];
                 pv.extend(ponder.and_then(|word| adapter::parse_move(line.with(mv).position(), &word).ok()));
-                self.thinker = Thinker::Decided(pv);
+                self.source = MoveSource::Decided(pv);
             }
         }
     }
@@ -184,18 +186,18 @@ impl Thinking {
             self.stop(now, out);
         }
         if is_due(self.hurry_at())
-            && let Thinker::Delegate { is_hurried, .. } = &mut self.thinker
+            && let MoveSource::Delegate { is_hurried, .. } = &mut self.source
         {
             *is_hurried = true;
             out.push(Effect::TellDelegate("stop".into()));
         }
         if is_due(self.check_at()) {
-            self.check_pulse(delegate, now, out);
+            self.check_alive(delegate, now, out);
         }
-        let is_dead = match self.thinker {
-            Thinker::Waiting { failed_starts, .. } => delegate.is_down() || delegate.failed_starts() > failed_starts,
-            Thinker::Delegate { .. } => !delegate.is_searching(),
-            Thinker::BuiltIn { .. } | Thinker::Decided(_) => false,
+        let is_dead = match self.source {
+            MoveSource::Waiting { failed_starts, .. } => delegate.is_down() || delegate.failed_starts() > failed_starts,
+            MoveSource::Delegate { .. } => !delegate.is_searching(),
+            MoveSource::BuiltIn { .. } | MoveSource::Decided(_) => false,
         };
         let is_unable = || self.request.castling.is_chess960() && !delegate.settings().declares(CHESS960);
         if self.is_waiting() && delegate.is_ready() && is_unable() {
@@ -214,8 +216,8 @@ impl Thinking {
             }
             self.search(delegate, now, out);
         }
-        match &self.thinker {
-            Thinker::Decided(pv) if !self.holds_move() => {
+        match &self.source {
+            MoveSource::Decided(pv) if !self.holds_move() => {
                 out.send(adapter::best_move(pv, self.request.castling));
                 true
             }
@@ -223,53 +225,59 @@ impl Thinking {
         }
     }
 
-    fn check_pulse(&mut self, delegate: &mut Delegate, now: Instant, out: &mut Effects) {
-        let Thinker::Delegate { pulse, .. } = &mut self.thinker else { return };
-        match pulse {
+    fn check_alive(&mut self, delegate: &mut Delegate, now: Instant, out: &mut Effects) {
+        let MoveSource::Delegate { last_contact, .. } = &mut self.source else { return };
+        match last_contact {
             _ if !delegate.is_searching() => {}
-            Pulse::Heard(_) => {
-                *pulse = Pulse::Pinged(now);
+            LastContact::Heard(_) => {
+                *last_contact = LastContact::Pinged(now);
                 out.push(Effect::TellDelegate("isready".into()));
             }
-            Pulse::Pinged(_) => delegate.fail_silent("hangs", now, out),
+            LastContact::Pinged(_) => delegate.fail_silent("hangs", now, out),
         }
     }
 
     fn hand_over(&mut self, delegate: &mut Delegate, now: Instant, out: &mut Effects) {
-        let Request { line, go, only, overhead, castling } = &self.request;
+        let GoRequest { line, go, only, overhead, castling } = &self.request;
         let waited = now - self.started;
         // The overhead is there to cover a short wait.
         let spent = if waited > *overhead && !go.limits.ponder { waited } else { Duration::ZERO };
         delegate.search(go.request(line, only, *castling, spent), out);
 
         // Loading is no part of a `movetime`, but finishing an earlier search is.
-        let was_loading = matches!(self.thinker, Thinker::Waiting { watchdog, .. } if watchdog.trust() == Trust::Full);
+        let was_loading =
+            matches!(self.source, MoveSource::Waiting { watchdog, .. } if watchdog.trust() == Trust::Full);
         if was_loading && go.limits.clock(line.position().turn()).is_none() {
             self.started = now;
         }
         let watchdog = self.request.watchdog(delegate);
-        self.thinker = Thinker::Delegate { watchdog, pulse: Pulse::Heard(now), has_scored: false, is_hurried: false };
+        self.source = MoveSource::Delegate {
+            watchdog,
+            last_contact: LastContact::Heard(now),
+            has_scored: false,
+            is_hurried: false,
+        };
         self.pass_on_stop(out);
     }
 
     fn search(&mut self, delegate: &Delegate, now: Instant, out: &mut Effects) {
-        let Request { line, go, only, overhead, .. } = &self.request;
+        let GoRequest { line, go, only, overhead, .. } = &self.request;
         let limits = &go.limits;
         // A depth that suits the delegate could take the built-in search hours.
-        let standing_in = delegate.is_selected().then_some(Allowance::DEFAULT);
-        let allowance = |spent| limits.allowance(line.position().turn(), *overhead, spent).or(standing_in);
+        let standing_in = delegate.is_selected().then_some(TimeBudget::DEFAULT);
+        let budget = |spent| limits.budget(line.position().turn(), *overhead, spent).or(standing_in);
         let mut time = None;
         let mut after_hit = None;
         if limits.holds_move() {
-            after_hit = allowance(Duration::ZERO).map(|time| time.soft);
+            after_hit = budget(Duration::ZERO).map(|time| time.soft);
         } else {
-            time = allowance(now - self.started);
+            time = budget(now - self.started);
         }
         let moves = if only.is_empty() { line.position().legal_moves().to_vec() } else { only.clone() };
         let depth = least(limits.depth, limits.mate.map(|moves| moves.saturating_mul(2)));
-        let task = Task { line: line.clone(), moves, depth, nodes: limits.nodes, time };
+        let task = SearchTask { line: line.clone(), moves, depth, nodes: limits.nodes, time };
         out.push(Effect::StartSearch(self.id, Box::new(task)));
-        self.thinker = Thinker::BuiltIn { after_hit };
+        self.source = MoveSource::BuiltIn { after_hit };
         self.pass_on_stop(out);
     }
 
@@ -287,18 +295,18 @@ impl Thinking {
 
     /// When we stop the thinker ourselves.
     fn stop_at(&self) -> Option<Instant> {
-        let limit = match self.thinker {
+        let limit = match self.source {
             _ if self.stopped.is_some() => return None,
-            Thinker::Delegate { watchdog, .. } => watchdog.stop_limit(),
-            Thinker::BuiltIn { after_hit } => after_hit,
-            Thinker::Waiting { .. } | Thinker::Decided(_) => None,
+            MoveSource::Delegate { watchdog, .. } => watchdog.stop_limit(),
+            MoveSource::BuiltIn { after_hit } => after_hit,
+            MoveSource::Waiting { .. } | MoveSource::Decided(_) => None,
         };
         least(self.after_start(limit), self.last_call)
     }
 
     fn hurry_at(&self) -> Option<Instant> {
-        match self.thinker {
-            Thinker::Delegate { watchdog, is_hurried: false, .. } => self.after_start(watchdog.hurry_limit()),
+        match self.source {
+            MoveSource::Delegate { watchdog, is_hurried: false, .. } => self.after_start(watchdog.hurry_limit()),
             _ => None,
         }
     }
@@ -306,25 +314,27 @@ impl Thinking {
     /// When the built-in search takes over from a delegate that is not known to be dead.
     fn give_up_at(&self) -> Option<Instant> {
         let after_stop = |watchdog: Watchdog| self.stopped.map(|stopped| stopped + watchdog.stopping());
-        match self.thinker {
-            Thinker::Waiting { watchdog, .. } if watchdog.trust() == Trust::Doubted => {
+        match self.source {
+            MoveSource::Waiting { watchdog, .. } if watchdog.trust() == Trust::Doubted => {
                 least(self.after_start(watchdog.wait_limit()), self.stopped)
             }
-            Thinker::Waiting { watchdog, .. } => least(self.after_start(watchdog.wait_limit()), after_stop(watchdog)),
-            Thinker::Delegate { watchdog, .. } => {
+            MoveSource::Waiting { watchdog, .. } => {
+                least(self.after_start(watchdog.wait_limit()), after_stop(watchdog))
+            }
+            MoveSource::Delegate { watchdog, .. } => {
                 least(self.after_start(watchdog.search_limit()), after_stop(watchdog))
             }
-            Thinker::BuiltIn { .. } | Thinker::Decided(_) => None,
+            MoveSource::BuiltIn { .. } | MoveSource::Decided(_) => None,
         }
     }
 
     /// When a silent delegate is pinged, or, having been pinged, counts as dead.
     fn check_at(&self) -> Option<Instant> {
-        let Thinker::Delegate { watchdog, pulse, .. } = self.thinker else { return None };
-        match pulse {
+        let MoveSource::Delegate { watchdog, last_contact, .. } = self.source else { return None };
+        match last_contact {
             _ if self.request.go.limits.holds_move() || self.stopped.is_some() => None,
-            Pulse::Heard(heard) => Some(heard + watchdog.silence()),
-            Pulse::Pinged(pinged) => Some(pinged + PING),
+            LastContact::Heard(heard) => Some(heard + watchdog.silence()),
+            LastContact::Pinged(pinged) => Some(pinged + PING),
         }
     }
 }

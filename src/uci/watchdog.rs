@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use shakmaty::Color;
 
-use crate::engine::{Allowance, Limits};
+use crate::engine::{Limits, TimeBudget};
 
 /// GUIs give up on an engine that takes much longer over `stop`.
 const STOPPING: Duration = Duration::from_secs(2);
@@ -74,7 +74,7 @@ impl Watchdog {
 
     /// When the search that the GUI asked for is over, and the delegate is stopped as the GUI would stop it.
     pub(super) fn stop_limit(&self) -> Option<Duration> {
-        if self.is_bare { Some(Allowance::DEFAULT.hard) } else { self.move_time.map(|time| time + OVERRUN) }
+        if self.is_bare { Some(TimeBudget::DEFAULT.hard) } else { self.move_time.map(|time| time + OVERRUN) }
     }
 
     /// When the clock makes us send `stop`. The delegate still has until [`Watchdog::search_limit`].

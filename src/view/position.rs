@@ -4,7 +4,7 @@ use serde::Serialize;
 use shakmaty::{Move, Position};
 
 use crate::chess::{Label, Line, Results, fen, san, uci_in};
-use crate::play::{Book, Candidate, Dropped, Lesson, Origin, Probe, Settings};
+use crate::play::{Book, Candidate, Dropped, MoveExperience, Origin, Probe, ProbeOptions};
 
 /// Longer than any line of a real book.
 const MAX_LINE: usize = 100;
@@ -92,7 +92,7 @@ impl PositionView {
     /// Apart from the rest, since each move's line takes many look-ups and only JSON shows it.
     pub(crate) fn add_lines(&mut self, book: &Book, line: &Line) {
         for view in &mut self.moves {
-            let best_line = book.best_line(line, view.mv, MAX_LINE, Settings::default());
+            let best_line = book.best_line(line, view.mv, MAX_LINE, ProbeOptions::default());
             view.line = best_line.into_iter().map(|mv| uci_in(line.position(), mv).to_string()).collect();
         }
     }
@@ -132,9 +132,14 @@ impl MoveView {
             nodes: edge.value.map(|value| value.nodes).filter(|&nodes| nodes > 0),
             line: Vec::new(),
             recent: results.filter(|_| has_old_games).map(|_| edge.games().saturating_sub(edge.old_games)),
-            experience: candidate.lesson.map(|Lesson { results: Results { wins, draws, losses }, trust }| {
-                ExperienceView { wins, draws, losses, trust }
-            }),
+            experience: candidate.experience.map(
+                |MoveExperience { results: Results { wins, draws, losses }, trust }| ExperienceView {
+                    wins,
+                    draws,
+                    losses,
+                    trust,
+                },
+            ),
             mv: edge.mv,
             results: results.filter(|results| results.games() > 0),
             score: edge.score(),

@@ -26,7 +26,7 @@ const OUR_COMMENT: &[u8] = b"Every move order to a position has its whole counts
 
 /// Which moves are played, and how often.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Rules {
+pub(crate) struct AbkRules {
     pub(crate) min_games: u32,
     pub(crate) min_wins: u32,
     pub(crate) min_percent: ByColor<u32>,
@@ -36,9 +36,9 @@ pub(crate) struct Rules {
     pub(crate) max_ply: usize,
 }
 
-impl Default for Rules {
-    fn default() -> Rules {
-        Rules {
+impl Default for AbkRules {
+    fn default() -> AbkRules {
+        AbkRules {
             min_games: 0,
             min_wins: 0,
             min_percent: ByColor::default(),
@@ -50,14 +50,14 @@ impl Default for Rules {
     }
 }
 
-impl Rules {
+impl AbkRules {
     /// `None` where a figure is out of range, as it is when they lie elsewhere.
-    fn read(bytes: &[u8]) -> Option<Rules> {
+    fn read(bytes: &[u8]) -> Option<AbkRules> {
         let field = |index: usize, most: i32| {
             let number = number_at(bytes, 4 * index);
             (0..=most).contains(&number).then_some(number.unsigned_abs())
         };
-        Some(Rules {
+        Some(AbkRules {
             min_games: field(0, i32::MAX)?,
             min_wins: field(1, i32::MAX)?,
             min_percent: ByColor { white: field(2, 100)?, black: field(3, 100)? },
@@ -75,8 +75,8 @@ impl Rules {
 }
 
 #[derive(Debug)]
-pub(crate) struct Header {
-    pub(crate) rules: Rules,
+pub(crate) struct AbkHeader {
+    pub(crate) rules: AbkRules,
     /// Each way to a position holds a copy of its counts, and not a part of them.
     pub(crate) repeats_counts: bool,
     pub(super) is_second_version: bool,
@@ -84,16 +84,16 @@ pub(crate) struct Header {
     has_usual_totals: bool,
 }
 
-impl Header {
+impl AbkHeader {
     pub(super) fn has_signature(bytes: &[u8]) -> bool {
         bytes.starts_with(FIRST_VERSION) || bytes.starts_with(SECOND_VERSION)
     }
 
-    pub(super) fn read(bytes: &[u8]) -> Option<Header> {
+    pub(super) fn read(bytes: &[u8]) -> Option<AbkHeader> {
         let bytes = bytes.get(..LENGTH)?;
-        let usual = Rules::read(&bytes[RULES..]);
-        Some(Header {
-            rules: usual.or_else(|| Rules::read(&bytes[RULES + SHIFT..])).unwrap_or_default(),
+        let usual = AbkRules::read(&bytes[RULES..]);
+        Some(AbkHeader {
+            rules: usual.or_else(|| AbkRules::read(&bytes[RULES + SHIFT..])).unwrap_or_default(),
             repeats_counts: bytes[COMMENT + 1..].starts_with(OUR_COMMENT),
             is_second_version: bytes.starts_with(SECOND_VERSION),
             has_usual_totals: usual.is_some(),
@@ -102,7 +102,7 @@ impl Header {
 
     /// Moves that are not to be played have no games, and one game is the minimum, since
     /// whether priority 0 keeps a move out is an option of Arena's.
-    pub(super) fn create() -> (Header, Vec<u8>) {
+    pub(super) fn create() -> (AbkHeader, Vec<u8>) {
         let mut bytes = vec![0; FILLER];
         bytes.resize(LENGTH, b'x');
         bytes[..4].copy_from_slice(FIRST_VERSION);
@@ -115,8 +115,8 @@ impl Header {
         for (index, number) in [1, 0, 0, 0, 0, 1, 0, NO_PLY_LIMIT].into_iter().enumerate() {
             put_number(&mut bytes, RULES + 4 * index, number);
         }
-        let rules = Rules { min_games: 1, ..Rules::default() };
-        (Header { rules, repeats_counts: true, is_second_version: false, has_usual_totals: true }, bytes)
+        let rules = AbkRules { min_games: 1, ..AbkRules::default() };
+        (AbkHeader { rules, repeats_counts: true, is_second_version: false, has_usual_totals: true }, bytes)
     }
 
     pub(super) fn note_move(&self, bytes: &mut [u8], plies: usize) {

@@ -12,10 +12,10 @@ use std::path::{Path, PathBuf};
 
 use shakmaty::{Chess, Position};
 
-pub(crate) use self::header::{Header, Rules};
-pub(crate) use self::record::{DEFAULT_PRIORITY, MAX_PRIORITY, MoveRecord};
+pub(crate) use self::header::{AbkHeader, AbkRules};
+pub(crate) use self::record::{AbkMove, DEFAULT_PRIORITY, MAX_PRIORITY};
 use self::record::{NO_LINK, SIZE};
-use super::stored::Stored;
+use super::stored::BookBytes;
 use crate::chess::Key;
 use crate::error::{Error, Result};
 
@@ -26,9 +26,9 @@ const MAX_FILE: u64 = 256 << 20;
 
 /// A book's bytes, which edits leave as they are but for the fields that they set.
 #[derive(Debug)]
-pub(crate) struct Tree {
+pub(crate) struct AbkTree {
     path: PathBuf,
-    pub(crate) header: Header,
+    pub(crate) header: AbkHeader,
     bytes: Vec<u8>,
 }
 
@@ -40,28 +40,28 @@ pub(crate) struct Chain {
     pub(crate) position: Chess,
     pub(crate) ply: usize,
     /// By number, without those that are deleted.
-    pub(crate) moves: Vec<(usize, MoveRecord)>,
+    pub(crate) moves: Vec<(usize, AbkMove)>,
 }
 
-impl Tree {
-    pub(crate) fn read(stored: &Stored) -> Result<Tree> {
+impl AbkTree {
+    pub(crate) fn read(stored: &BookBytes) -> Result<AbkTree> {
         let refuse = |cause: &str| Error::data(stored.path(), cause);
         if stored.len() > MAX_FILE {
             return Err(refuse(&format!("it is over the limit of {} MiB for an ABK book", MAX_FILE >> 20)));
         }
         let bytes = stored.read(0, stored.len() as usize)?.into_owned();
-        if !Header::has_signature(&bytes) {
+        if !AbkHeader::has_signature(&bytes) {
             return Err(refuse("it does not start as an ABK book does; get a fresh copy"));
         }
-        let header = Header::read(&bytes).filter(|_| bytes.len().is_multiple_of(SIZE));
+        let header = AbkHeader::read(&bytes).filter(|_| bytes.len().is_multiple_of(SIZE));
         let header = header.ok_or_else(|| refuse("the ABK book is cut short; get a fresh copy"))?;
-        Ok(Tree { path: stored.path().to_owned(), header, bytes })
+        Ok(AbkTree { path: stored.path().to_owned(), header, bytes })
     }
 
     /// A book without moves, which draws by games.
-    pub(crate) fn new(path: &Path) -> Tree {
-        let (header, bytes) = Header::create();
-        Tree { path: path.to_owned(), header, bytes }
+    pub(crate) fn new(path: &Path) -> AbkTree {
+        let (header, bytes) = AbkHeader::create();
+        AbkTree { path: path.to_owned(), header, bytes }
     }
 
     /// The records in the file, deleted and orphaned ones included.
@@ -89,7 +89,7 @@ impl Tree {
                 }
                 next = record::alternative(self.record(number));
                 if !record::is_deleted(self.record(number), self.header.is_second_version) {
-                    match MoveRecord::read(self.record(number), &chain.position) {
+                    match AbkMove::read(self.record(number), &chain.position) {
                         Some(found) => chain.moves.push((number, found)),
                         None => illegal += 1,
                     }
@@ -106,7 +106,7 @@ impl Tree {
     }
 
     /// Adds a move after the others of a position, and returns its number. Links only ever point forwards.
-    pub(crate) fn add(&mut self, parent: Option<usize>, ply: usize, position: &Chess, added: &MoveRecord) -> usize {
+    pub(crate) fn add(&mut self, parent: Option<usize>, ply: usize, position: &Chess, added: &AbkMove) -> usize {
         let number = FIRST + self.len();
         let chain = std::iter::successors(self.first_reply(parent), |&number| record::alternative(self.record(number)));
         match (chain.last(), parent) {
@@ -124,7 +124,7 @@ impl Tree {
     }
 
     /// Sets a move's priority and games.
-    pub(crate) fn set(&mut self, number: usize, position: &Chess, changed: &MoveRecord) {
+    pub(crate) fn set(&mut self, number: usize, position: &Chess, changed: &AbkMove) {
         changed.write_figures(self.record_mut(number), position.turn());
     }
 

@@ -28,16 +28,16 @@ const PROMOTIONS: [Option<Role>; 5] =
     [None, Some(Role::Rook), Some(Role::Knight), Some(Role::Bishop), Some(Role::Queen)];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct MoveRecord {
+pub(crate) struct AbkMove {
     pub(crate) mv: Move,
     /// 0 is not to be played.
     pub(crate) priority: u8,
     pub(crate) results: Results,
 }
 
-impl MoveRecord {
+impl AbkMove {
     /// `None` for an illegal move. Counts are edited by hand, so impossible ones are brought into range.
-    pub(super) fn read(bytes: &[u8; SIZE], position: &Chess) -> Option<MoveRecord> {
+    pub(super) fn read(bytes: &[u8; SIZE], position: &Chess) -> Option<AbkMove> {
         let square = |at: usize| Square::try_from(bytes[at]).ok();
         let promotion = *PROMOTIONS.get(usize::from(bytes[PROMOTION].cast_signed().unsigned_abs()))?;
         let mv = UciMove::Normal { from: square(0)?, to: square(1)?, promotion }.to_move(position).ok()?;
@@ -46,7 +46,7 @@ impl MoveRecord {
         let wins = count(position.turn().fold_wb(WHITE_WINS, BLACK_WINS)).min(games);
         let losses = count(position.turn().fold_wb(BLACK_WINS, WHITE_WINS)).min(games - wins);
         let results = Results { wins, draws: games - wins - losses, losses };
-        Some(MoveRecord { mv, priority: bytes[PRIORITY].min(MAX_PRIORITY), results })
+        Some(AbkMove { mv, priority: bytes[PRIORITY].min(MAX_PRIORITY), results })
     }
 
     /// Castling is the king's move of two squares, and White's promotions are negative.

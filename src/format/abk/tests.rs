@@ -3,15 +3,15 @@ use proptest::prelude::*;
 use super::*;
 use crate::chess::{Line, Results, line_of, seeded};
 
-fn reread(bytes: &[u8]) -> Result<Tree> {
-    Tree::read(&Stored::embedded("t.abk", bytes.to_vec().leak()))
+fn reread(bytes: &[u8]) -> Result<AbkTree> {
+    AbkTree::read(&BookBytes::embedded("t.abk", bytes.to_vec().leak()))
 }
 
-fn tree_of(line: &Line, results: Results) -> Tree {
-    let mut tree = Tree::new(Path::new("t.abk"));
+fn tree_of(line: &Line, results: Results) -> AbkTree {
+    let mut tree = AbkTree::new(Path::new("t.abk"));
     let mut parent = None;
     for (ply, (position, mv)) in line.steps().enumerate() {
-        parent = Some(tree.add(parent, ply, &position, &MoveRecord { mv, priority: 7, results }));
+        parent = Some(tree.add(parent, ply, &position, &AbkMove { mv, priority: 7, results }));
     }
     tree
 }
@@ -31,7 +31,7 @@ fn records_are_laid_out_as_arena_has_them() {
 
 #[test]
 fn rules_are_found_where_arena_for_linux_puts_them() {
-    let mut bytes = Tree::new(Path::new("")).bytes().to_vec();
+    let mut bytes = AbkTree::new(Path::new("")).bytes().to_vec();
     for (index, number) in [2, 1, 40, 30, 1, 1, 0, 24].into_iter().enumerate() {
         put_number(&mut bytes, 224 + 4 * index, number);
     }
@@ -50,7 +50,7 @@ proptest! {
             found.extend(chain.moves.iter().map(|(_, found)| *found));
             Ok(())
         })?;
-        let expected: Vec<_> = line.moves().iter().map(|&mv| MoveRecord { mv, priority: 7, results }).collect();
+        let expected: Vec<_> = line.moves().iter().map(|&mv| AbkMove { mv, priority: 7, results }).collect();
         prop_assert_eq!((illegal, found), (0, expected));
     }
 

@@ -6,14 +6,15 @@ use shakmaty::{Chess, File, Move, Rank, Role, Square};
 use super::key::{Normalised, squares};
 
 /// Files to the right and ranks up. Both wrap round the board, so seven up is also one down.
-type Step = (i8, i8);
+type PieceStep = (i8, i8);
 
-const PAWN_STEPS: &[Step] = &[(0, 1), (0, 2), (-1, 1), (1, 1)];
-const KING_STEPS: &[Step] = &[(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1), (2, 0), (-2, 0)];
-const KNIGHT_STEPS: &[Step] = &[(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];
-const STRAIGHT_STEPS: &[Step] =
+const PAWN_STEPS: &[PieceStep] = &[(0, 1), (0, 2), (-1, 1), (1, 1)];
+const KING_STEPS: &[PieceStep] =
+    &[(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1), (2, 0), (-2, 0)];
+const KNIGHT_STEPS: &[PieceStep] = &[(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];
+const STRAIGHT_STEPS: &[PieceStep] =
     &[(0, 1), (0, 2), (0, 3), (0, 4), (0, 5), (0, 6), (0, 7), (1, 0), (2, 0), (3, 0), (4, 0), (5, 0), (6, 0), (7, 0)];
-const DIAGONAL_STEPS: &[Step] =
+const DIAGONAL_STEPS: &[PieceStep] =
     &[(1, 1), (2, 2), (3, 3), (4, 4), (5, 5), (6, 6), (7, 7), (-1, 1), (-2, 2), (-3, 3), (-5, 5), (-6, 6), (-7, 7)];
 
 /// The codes of one piece, in the order of its steps.
@@ -21,11 +22,11 @@ struct Codes {
     role: Role,
     /// Which of White's pieces of that role, from 0.
     number: usize,
-    steps: &'static [Step],
+    steps: &'static [PieceStep],
     codes: &'static [u8],
 }
 
-const fn codes(role: Role, number: usize, steps: &'static [Step], codes: &'static [u8]) -> Codes {
+const fn codes(role: Role, number: usize, steps: &'static [PieceStep], codes: &'static [u8]) -> Codes {
     Codes { role, number, steps, codes }
 }
 

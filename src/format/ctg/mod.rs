@@ -13,10 +13,10 @@ use std::path::{Path, PathBuf};
 
 use shakmaty::{Chess, Move, Position};
 
-pub(crate) use self::entry::Figures;
-use self::entry::{Entry, entries};
+pub(crate) use self::entry::CtgStatistics;
+use self::entry::{CtgEntry, entries};
 use self::key::Normalised;
-use super::stored::Stored;
+use super::stored::BookBytes;
 use crate::chess::{Mark, after};
 use crate::error::{Error, Result};
 
@@ -33,21 +33,21 @@ const ONLY_MOVE: u8 = 8;
 
 /// A move, with the figures of the position that it leads to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct BookMove {
+pub(crate) struct CtgMove {
     pub(crate) mv: Move,
     pub(crate) mark: Option<Mark>,
     pub(crate) is_only_move: bool,
-    pub(crate) figures: Figures,
+    pub(crate) figures: CtgStatistics,
 }
 
 #[derive(Debug)]
-pub(crate) struct Reader {
+pub(crate) struct CtgReader {
     /// `.ctg`
-    pages: Stored,
+    pages: BookBytes,
     page_count: u32,
     positions: u32,
     /// `.cto`, the page of each slot.
-    slots: Stored,
+    slots: BookBytes,
     slot_count: u32,
     /// From `.ctb`: no slot from this one on has been split.
     first_unsplit: u32,
@@ -57,7 +57,7 @@ fn number_at(bytes: &[u8], at: usize) -> u32 {
     bytes.get(at..).and_then(<[u8]>::first_chunk).map_or(0, |&bytes| u32::from_be_bytes(bytes))
 }
 
-fn damaged(file: &Stored, cause: &str) -> Error {
+fn damaged(file: &BookBytes, cause: &str) -> Error {
     Error::data(file.path(), format!("the CTG book is {cause}; get a fresh copy of its three files"))
 }
 
@@ -68,18 +68,18 @@ fn part(path: &Path, extension: &str) -> PathBuf {
     if !lower.exists() && upper.exists() { upper } else { lower }
 }
 
-fn open_part(path: &Path, extension: &str) -> Result<Stored> {
+fn open_part(path: &Path, extension: &str) -> Result<BookBytes> {
     let path = part(path, extension);
     if !path.exists() {
         let cause = "it is missing, and a CTG book needs its .ctg, .cto and .ctb files side by side";
         return Err(Error::read(&path)(std::io::Error::new(std::io::ErrorKind::NotFound, cause)));
     }
-    Stored::open(&path)
+    BookBytes::open(&path)
 }
 
-impl Reader {
+impl CtgReader {
     /// `named` is any of the three files.
-    pub(crate) fn open(named: Stored) -> Result<Reader> {
+    pub(crate) fn open(named: BookBytes) -> Result<CtgReader> {
         let is_index = ["cto", "ctb"].contains(&&*super::file::extension(named.path()));
         let pages = if is_index { open_part(named.path(), "ctg")? } else { named };
         let header = pages.head(PAGE as usize)?;
@@ -102,10 +102,17 @@ impl Reader {
         {
             return Err(damaged(&bitmap, "cut short or damaged in this file"));
         }
-        Ok(Reader { positions: number_at(&header, POSITIONS_AT), pages, page_count, slots, slot_count, first_unsplit })
+        Ok(CtgReader {
+            positions: number_at(&header, POSITIONS_AT),
+            pages,
+            page_count,
+            slots,
+            slot_count,
+            first_unsplit,
+        })
     }
 
-    /// See [`Stored::hold`].
+    /// See [`BookBytes::hold`].
     pub(crate) fn hold(&self) -> Result<()> {
         self.pages.hold().and(self.slots.hold())
     }
@@ -116,9 +123,9 @@ impl Reader {
     }
 
     /// Codes that are unknown, or give no legal move, are passed over.
-    pub(crate) fn moves(&self, position: &Chess) -> Result<Vec<BookMove>> {
+    pub(crate) fn moves(&self, position: &Chess) -> Result<Vec<CtgMove>> {
         let normalised = Normalised::of(position);
-        let mut moves: Vec<BookMove> = Vec::new();
+        let mut moves: Vec<CtgMove> = Vec::new();
         for coded in self.find(position, &normalised)?.into_iter().flat_map(|entry| entry.moves) {
             let mut readings = Vec::new();
             for mv in codes::readings(coded.code, &normalised, position) {
@@ -129,7 +136,7 @@ impl Reader {
             let reading = readings.iter().find(|(_, figures)| figures.is_some()).or(readings.first());
             if let Some(&(mv, figures)) = reading.filter(|(mv, _)| moves.iter().all(|known| known.mv != *mv)) {
                 let mark = Mark::from_glyph(coded.glyph.into());
-                moves.push(BookMove {
+                moves.push(CtgMove {
                     mv,
                     mark,
                     is_only_move: coded.glyph == ONLY_MOVE,
@@ -149,7 +156,7 @@ impl Reader {
     }
 
     /// No book shows whether a pinned pawn's en passant capture counts, so both keys are tried.
-    fn find(&self, position: &Chess, normalised: &Normalised) -> Result<Option<Entry>> {
+    fn find(&self, position: &Chess, normalised: &Normalised) -> Result<Option<CtgEntry>> {
         let found = self.find_key(&normalised.key(true))?;
         if found.is_none() && position.pseudo_legal_ep_square() != position.legal_ep_square() {
             return self.find_key(&normalised.key(false));
@@ -158,7 +165,7 @@ impl Reader {
     }
 
     /// The table grows by splitting slots, so ever more of the hash is tried until a slot has a page.
-    fn find_key(&self, key: &[u8]) -> Result<Option<Entry>> {
+    fn find_key(&self, key: &[u8]) -> Result<Option<CtgEntry>> {
         let hash = key::hash(key);
         for bits in 0..u32::BITS - 1 {
             let mask = (1 << bits) - 1;
@@ -186,7 +193,7 @@ impl Reader {
         }
     }
 
-    fn with_page<T>(&self, number: u32, read: impl FnOnce(&[entry::Raw]) -> T) -> Result<T> {
+    fn with_page<T>(&self, number: u32, read: impl FnOnce(&[entry::RawEntry]) -> T) -> Result<T> {
         let page = self.pages.read(PAGE * (u64::from(number) + 1), PAGE as usize)?;
         let found = entries(&page).ok_or_else(|| damaged(&self.pages, &format!("damaged in page {number}")))?;
         Ok(read(&found))

@@ -10,7 +10,7 @@ use super::lexer::{Lexer, Token};
 use super::numbering::Numbering;
 use crate::chess::{Key, Playback, read_move};
 
-pub(crate) struct Step {
+pub(crate) struct GameMove {
     pub(crate) before: Key,
     pub(crate) mover: Color,
     pub(crate) mv: Move,
@@ -19,7 +19,7 @@ pub(crate) struct Step {
 
 impl Game<'_> {
     /// Plays up to `max_plies` of the main line, and returns the fault that ended it, if any.
-    pub(crate) fn main_line(&self, start: Chess, max_plies: usize, visit: impl FnMut(Step)) -> Option<String> {
+    pub(crate) fn main_line(&self, start: Chess, max_plies: usize, visit: impl FnMut(GameMove)) -> Option<String> {
         thread_local!(static PLAYBACK: RefCell<Playback> = RefCell::default());
         PLAYBACK.with_borrow_mut(|playback| {
             let mut lexer = self.lexer();
@@ -36,7 +36,7 @@ impl Game<'_> {
         lexer: &mut Lexer,
         playback: &mut Playback,
         max_plies: usize,
-        mut visit: impl FnMut(Step),
+        mut visit: impl FnMut(GameMove),
     ) -> Result<(), String> {
         let mut numbering = self.numbering();
         for _ in 0..max_plies {
@@ -49,12 +49,12 @@ impl Game<'_> {
                 && let Some(mv) = playback.play_word(word)
             {
                 lexer.at += length;
-                visit(Step { before, mover, mv, after: playback.key() });
+                visit(GameMove { before, mover, mv, after: playback.key() });
                 continue;
             }
             let Some(mv) = self.next_main_move(lexer, &mut numbering, playback)? else { break };
             playback.play(mv);
-            visit(Step { before, mover, mv, after: playback.key() });
+            visit(GameMove { before, mover, mv, after: playback.key() });
         }
         Ok(())
     }

@@ -25,7 +25,7 @@ mod title;
 mod variations;
 mod write;
 
-pub(crate) use document::{Chapter, Document, Node, NodeId};
+pub(crate) use document::{Chapter, Document, DocumentNode, NodeId};
 pub(crate) use game::{Game, Unplayable};
 pub(crate) use limits::MAX_GAME;
 pub(crate) use scan::{Files, each_game, scan};

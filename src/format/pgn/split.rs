@@ -57,10 +57,10 @@ pub(crate) fn split(
                 Error::Data(format!("{source}:{line}: {limit}; check that the file is PGN, or cut that part out"))
             })?;
             let may_go_on = scanner.starved || scanner.at + LOOKAHEAD > bytes.len();
-            if supply == Supply::More && may_go_on && done + MAX_GAME >= bytes.len() {
+            if supply == InputState::More && may_go_on && done + MAX_GAME >= bytes.len() {
                 break;
             }
-            if supply == Supply::Truncated && scanner.at == bytes.len() && !matches!(span.end, End::Result(_)) {
+            if supply == InputState::Truncated && scanner.at == bytes.len() && !matches!(span.end, End::Result(_)) {
                 span.end = End::Truncation;
             }
             if !span.tags.is_empty() || !span.moves.is_empty() || span.end == End::Truncation {
@@ -82,32 +82,32 @@ pub(crate) fn split(
             }
             deliver(Batch { source: source.to_owned(), encoding: encoding.unwrap_or(UTF_8), bytes, spans, tags })?;
         }
-        if supply != Supply::More {
+        if supply != InputState::More {
             return Ok(());
         }
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Supply {
+enum InputState {
     More,
     Finished,
     Truncated,
 }
 
 /// Appends the next stretch of input to the unfinished game in `bytes`.
-fn fill(bytes: &mut Vec<u8>, source: &str, input: &mut dyn Read, truncation: Truncation) -> Result<Supply> {
+fn fill(bytes: &mut Vec<u8>, source: &str, input: &mut dyn Read, truncation: Truncation) -> Result<InputState> {
     // Doubling keeps the rescans of one huge game linear.
     let room = MAX_GAME + BATCH - bytes.len().min(MAX_GAME);
     let wanted = bytes.len().min(room).max(BATCH);
     bytes.reserve_exact(wanted);
     let cause = match input.take(wanted as u64).read_to_end(bytes) {
-        Ok(read) if read < wanted => return Ok(Supply::Finished),
-        Ok(_) => return Ok(Supply::More),
+        Ok(read) if read < wanted => return Ok(InputState::Finished),
+        Ok(_) => return Ok(InputState::More),
         Err(cause) => cause,
     };
     match (cause.kind(), truncation) {
-        (ErrorKind::UnexpectedEof, Truncation::Accept) => Ok(Supply::Truncated),
+        (ErrorKind::UnexpectedEof, Truncation::Accept) => Ok(InputState::Truncated),
         (ErrorKind::UnexpectedEof, Truncation::Offer(flag)) => {
             Err(Error::Data(format!("{source}: {cause}, or add {flag} to use its complete games")))
         }

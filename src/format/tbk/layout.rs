@@ -20,7 +20,7 @@ pub(crate) struct Totals {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Header {
+pub(super) struct TbkHeader {
     pub(super) totals: Totals,
     pub(super) index_offset: u64,
     pub(super) notes_offset: u64,
@@ -36,14 +36,14 @@ fn u32_at(bytes: &[u8], at: usize) -> Option<u32> {
     Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?))
 }
 
-impl Header {
+impl TbkHeader {
     /// Every version has its number in the same place.
     pub(super) fn version(bytes: &[u8]) -> Option<u32> {
         u32_at(bytes.strip_prefix(&MAGIC)?, 0)
     }
 
-    pub(super) fn read(bytes: &[u8]) -> Option<Header> {
-        let header = Header {
+    pub(super) fn read(bytes: &[u8]) -> Option<TbkHeader> {
+        let header = TbkHeader {
             totals: Totals {
                 positions: u64_at(bytes, 16)?,
                 moves: u64_at(bytes, 24)?,
@@ -109,7 +109,7 @@ pub(super) fn checksum(first_key: Key, last_key: Key, block: &[u8]) -> u32 {
 
 /// How a book was made.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Notes {
+pub(crate) struct BookNotes {
     pub(crate) sources: Vec<String>,
     /// In a library's statistics, the games that make a move a continuation.
     pub(crate) min_games: Option<u64>,
@@ -119,10 +119,10 @@ pub(crate) struct Notes {
     pub(crate) is_fixed_by_merge: bool,
 }
 
-impl Notes {
+impl BookNotes {
     /// Also returns the engines, which records refer to by number.
-    pub(super) fn read(text: &str) -> (Notes, Vec<Engine>) {
-        let mut notes = Notes::default();
+    pub(super) fn read(text: &str) -> (BookNotes, Vec<Engine>) {
+        let mut notes = BookNotes::default();
         let mut engines: Vec<Engine> = Vec::new();
         for (name, value) in text.lines().filter_map(|line| line.split_once(' ')) {
             match name {

@@ -10,9 +10,9 @@ mod record;
 pub(crate) mod tests;
 mod write;
 
-pub(crate) use layout::{MAGIC, Notes};
-pub(crate) use read::{Reader, refuse_later_version};
-pub(crate) use write::Writer;
+pub(crate) use layout::{BookNotes, MAGIC};
+pub(crate) use read::{TbkReader, refuse_later_version};
+pub(crate) use write::TbkWriter;
 
 #[cfg(fuzzing)]
 pub(crate) fn read_record(bytes: &[u8]) -> Option<super::packed::Record> {

@@ -4,22 +4,22 @@ use std::borrow::Cow;
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 
-use super::layout::{HEADER, Header, INDEX_ENTRY, IndexEntry, MAX_BLOCK, Notes, Totals, VERSION, checksum};
+use super::layout::{BookNotes, HEADER, INDEX_ENTRY, IndexEntry, MAX_BLOCK, TbkHeader, Totals, VERSION, checksum};
 use super::record::Decoder;
 use crate::chess::{Engine, Key};
 use crate::error::{Error, Result};
 use crate::format::packed::Record;
 use crate::format::search::Sorted;
-use crate::format::stored::Stored;
+use crate::format::stored::BookBytes;
 
 /// Up to this size, all checksums take a few milliseconds, and are checked on opening.
 const SMALL: u64 = 4 << 20;
 
 #[derive(Debug)]
-pub(crate) struct Reader {
-    stored: Stored,
-    header: Header,
-    notes: Notes,
+pub(crate) struct TbkReader {
+    stored: BookBytes,
+    header: TbkHeader,
+    notes: BookNotes,
     engines: Vec<Engine>,
 }
 
@@ -33,8 +33,8 @@ fn damaged(path: &Path, part: &str) -> Error {
 }
 
 /// What a later Tabiya wrote can be neither read nor made again by this one.
-pub(crate) fn refuse_later_version(stored: &Stored) -> Result<()> {
-    match Header::version(&stored.head(HEADER)?) {
+pub(crate) fn refuse_later_version(stored: &BookBytes) -> Result<()> {
+    match TbkHeader::version(&stored.head(HEADER)?) {
         Some(version) if version > VERSION => Err(Error::data(
             stored.path(),
             format!("the book has format version {version}, and this Tabiya reads version {VERSION}; upgrade Tabiya"),
@@ -43,9 +43,9 @@ pub(crate) fn refuse_later_version(stored: &Stored) -> Result<()> {
     }
 }
 
-impl Reader {
-    pub(crate) fn open(stored: Stored) -> Result<Reader> {
-        let reader = Reader::open_unchecked(stored)?;
+impl TbkReader {
+    pub(crate) fn open(stored: BookBytes) -> Result<TbkReader> {
+        let reader = TbkReader::open_unchecked(stored)?;
         if reader.stored.len() <= SMALL {
             for number in 0..reader.header.blocks() {
                 reader.block(number)?;
@@ -55,7 +55,7 @@ impl Reader {
     }
 
     /// Reads only the header and the notes. Each look-up still checks its own block.
-    pub(crate) fn open_unchecked(stored: Stored) -> Result<Reader> {
+    pub(crate) fn open_unchecked(stored: BookBytes) -> Result<TbkReader> {
         let path = stored.path();
         let head = stored.head(HEADER)?;
         let cut_short = |whole: String| {
@@ -67,7 +67,7 @@ impl Reader {
             return Err(cut_short(format!("at least {HEADER}")));
         }
         let header =
-            Header::read(&head).filter(|header| header.blocks() > 0).ok_or_else(|| damaged(path, "its header"))?;
+            TbkHeader::read(&head).filter(|header| header.blocks() > 0).ok_or_else(|| damaged(path, "its header"))?;
         if stored.len() < header.length {
             return Err(cut_short(format!("its {}", header.length)));
         }
@@ -75,8 +75,8 @@ impl Reader {
         if stored.len() > header.length || crc32fast::hash(&text) != header.notes_checksum {
             return Err(damaged(path, "its last bytes"));
         }
-        let (notes, engines) = Notes::read(&String::from_utf8_lossy(&text));
-        Ok(Reader { stored, header, notes, engines })
+        let (notes, engines) = BookNotes::read(&String::from_utf8_lossy(&text));
+        Ok(TbkReader { stored, header, notes, engines })
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -87,7 +87,7 @@ impl Reader {
         self.header.totals
     }
 
-    pub(crate) fn notes(&self) -> &Notes {
+    pub(crate) fn notes(&self) -> &BookNotes {
         &self.notes
     }
 
@@ -95,7 +95,7 @@ impl Reader {
         !self.engines.is_empty()
     }
 
-    /// See [`Stored::hold`].
+    /// See [`BookBytes::hold`].
     pub(crate) fn hold(&self) -> Result<()> {
         self.stored.hold()
     }
@@ -127,7 +127,7 @@ impl Reader {
         })
     }
 
-    /// As [`Reader::all`], without the blocks that are damaged.
+    /// As [`TbkReader::all`], without the blocks that are damaged.
     pub(crate) fn into_sound_records(self) -> impl Iterator<Item = (Key, Record)> {
         (0..self.header.blocks()).flat_map(move |number| self.records(number).unwrap_or_default())
     }
@@ -172,7 +172,7 @@ impl Reader {
 }
 
 /// The index of the blocks.
-impl Sorted<INDEX_ENTRY> for Reader {
+impl Sorted<INDEX_ENTRY> for TbkReader {
     fn count(&self) -> u64 {
         self.header.blocks()
     }

@@ -3,7 +3,7 @@
 use crate::chess::{
     Annotation, Edge, Edit, Engine, Evaluation, Key, Label, Mark, Name, Results, Score, Value, printable,
 };
-use crate::format::packed::{Packed, Record};
+use crate::format::packed::{PackedMove, Record};
 
 // What a record holds, before its moves.
 const EVALUATION: u64 = 1;
@@ -32,7 +32,7 @@ const MAX_NODES: u64 = u64::MAX >> 3;
 const USUAL_MOVE: usize = 10;
 const USUAL_MOVES: usize = 40;
 /// A move from a1 to a1.
-const NO_MOVE: Packed = Packed(0);
+const NO_MOVE: PackedMove = PackedMove(0);
 
 pub(super) struct Encoder<'a> {
     pub(super) bytes: &'a mut Vec<u8>,
@@ -77,7 +77,7 @@ impl Encoder<'_> {
         }
     }
 
-    fn edge(&mut self, edge: &Edge<Packed>) {
+    fn edge(&mut self, edge: &Edge<PackedMove>) {
         self.bytes.extend(edge.mv.0.to_le_bytes());
         self.number(
             flag(edge.results.is_some(), RESULTS)
@@ -112,7 +112,7 @@ impl Encoder<'_> {
         }
     }
 
-    fn search(&mut self, search: &Evaluation<Packed>) {
+    fn search(&mut self, search: &Evaluation<PackedMove>) {
         self.bytes.extend(search.best.unwrap_or(NO_MOVE).0.to_le_bytes());
         self.value(search.value());
         let engine = self.engines.iter().position(|known| *known == search.engine).unwrap_or(self.engines.len());
@@ -180,7 +180,7 @@ impl<'a> Decoder<'a> {
         Some(record)
     }
 
-    fn edge(&mut self) -> Option<Edge<Packed>> {
+    fn edge(&mut self) -> Option<Edge<PackedMove>> {
         let mut edge = Edge::new(self.mv()?);
         let flags = self.flags(MOVE_FLAGS)?;
         if flags & RESULTS != 0 {
@@ -216,7 +216,7 @@ impl<'a> Decoder<'a> {
         (edge.old_games <= edge.games()).then_some(Edge { annotation, ..edge })
     }
 
-    fn search(&mut self) -> Option<Evaluation<Packed>> {
+    fn search(&mut self) -> Option<Evaluation<PackedMove>> {
         let best = Some(self.mv()?).filter(|&mv| mv != NO_MOVE);
         let Value { score, nodes } = self.value()?;
         let engine = self.engines.get(self.count()? as usize)?.clone();
@@ -237,8 +237,8 @@ impl<'a> Decoder<'a> {
         self.number().filter(|flags| flags & !known == 0)
     }
 
-    fn mv(&mut self) -> Option<Packed> {
-        self.array().map(u16::from_le_bytes).map(Packed)
+    fn mv(&mut self) -> Option<PackedMove> {
+        self.array().map(u16::from_le_bytes).map(PackedMove)
     }
 
     fn text(&mut self) -> Option<&'a str> {

@@ -7,26 +7,26 @@ use super::*;
 use crate::chess::{Annotation, Edge, Edit, Engine, Evaluation, Key, Label, Mark, Name, Results, Score, Value, seeded};
 use crate::error::Result;
 use crate::format::output::Output;
-use crate::format::packed::{Packed, Record};
-use crate::format::stored::Stored;
+use crate::format::packed::{PackedMove, Record};
+use crate::format::stored::BookBytes;
 
 fn value() -> impl Strategy<Value = Value> {
     let score = prop_oneof![any::<i16>().prop_map(Score::Centipawns), any::<i16>().prop_map(Score::Mate)];
     (score, 0u64..1000, 0u32..12).prop_map(|(score, digits, zeros)| Value { score, nodes: digits * 10u64.pow(zeros) })
 }
 
-fn search() -> impl Strategy<Value = Evaluation<Packed>> {
+fn search() -> impl Strategy<Value = Evaluation<PackedMove>> {
     (value(), prop::option::of(1u16..9), "Fish [12]", prop::option::of(1u64..3)).prop_map(
         |(value, best, engine, asked)| Evaluation {
             score: value.score,
-            best: best.map(Packed),
+            best: best.map(PackedMove),
             nodes: value.nodes,
             engine: Engine { name: engine.into(), asked },
         },
     )
 }
 
-fn edge() -> impl Strategy<Value = Edge<Packed>> {
+fn edge() -> impl Strategy<Value = Edge<PackedMove>> {
     let results = prop::option::of(any::<[u32; 3]>().prop_map(|[wins, draws, losses]| Results { wins, draws, losses }));
     let annotation = (0u32..8, prop::option::of("[a-zé{} ]{0,200}"))
         .prop_map(|(glyph, comment)| Annotation { mark: Mark::from_glyph(glyph), comment });
@@ -40,7 +40,7 @@ fn edge() -> impl Strategy<Value = Edge<Packed>> {
             weight,
             annotation,
             value,
-            ..Edge::new(Packed(mv))
+            ..Edge::new(PackedMove(mv))
         },
     )
 }
@@ -65,8 +65,8 @@ fn book(most: usize) -> impl Strategy<Value = BTreeMap<Key, Record>> {
     prop::collection::btree_map(key.prop_map(Key), record(), 0..most)
 }
 
-fn write(path: &Path, book: &BTreeMap<Key, Record>, notes: &Notes) -> Result<()> {
-    let mut writer = Writer::new(Output::new(path)?)?;
+fn write(path: &Path, book: &BTreeMap<Key, Record>, notes: &BookNotes) -> Result<()> {
+    let mut writer = TbkWriter::new(Output::new(path)?)?;
     for (&key, record) in book {
         writer.position(key, &mut record.clone())?;
     }
@@ -80,9 +80,9 @@ proptest! {
     fn what_is_written_is_found(book in book(1500)) {
         let folder = tempfile::tempdir()?;
         let path = folder.path().join("book.tbk");
-        let notes = Notes { sources: vec!["a b.pgn".into()], min_games: Some(3), nodes: Some(7), is_fixed_by_merge: true };
+        let notes = BookNotes { sources: vec!["a b.pgn".into()], min_games: Some(3), nodes: Some(7), is_fixed_by_merge: true };
         write(&path, &book, &notes)?;
-        let reader = Reader::open(Stored::open(&path)?)?;
+        let reader = TbkReader::open(BookBytes::open(&path)?)?;
         prop_assert_eq!(reader.notes(), &notes);
         prop_assert_eq!(reader.totals().positions, book.len() as u64);
         prop_assert_eq!(&reader.all().collect::<Result<BTreeMap<_, _>>>()?, &book);
@@ -99,17 +99,17 @@ proptest! {
     fn no_cut_and_no_changed_byte_is_misread(book in book(12)) {
         let folder = tempfile::tempdir()?;
         let path = folder.path().join("book.tbk");
-        write(&path, &book, &Notes::default())?;
+        write(&path, &book, &BookNotes::default())?;
         let whole = std::fs::read(&path)?;
         for at in 0..whole.len() {
             let mut changed = whole.clone();
             changed[at] ^= 1 << (at % 8);
             for bytes in [&whole[..at], &changed] {
                 std::fs::write(&path, bytes)?;
-                let refusal = Reader::open(Stored::open(&path)?).unwrap_err().to_string();
+                let refusal = TbkReader::open(BookBytes::open(&path)?).unwrap_err().to_string();
                 prop_assert!(refusal.contains("book.tbk"));
                 // A book that is too large to check on opening gives the right answer or none.
-                if let Ok(reader) = Reader::open_unchecked(Stored::open(&path)?) {
+                if let Ok(reader) = TbkReader::open_unchecked(BookBytes::open(&path)?) {
                     prop_assert!(book.iter().all(|(&key, record)| reader.find(key).ok().is_none_or(|found| found == *record)));
                 }
             }

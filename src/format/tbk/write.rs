@@ -1,16 +1,16 @@
 //! Writes a book as a stream, so that its size does not matter.
 
-use super::layout::{HEADER, Header, INDEX_ENTRY, IndexEntry, MAX_BLOCK, MAX_NOTES, Notes, Totals, checksum};
+use super::layout::{BookNotes, HEADER, INDEX_ENTRY, IndexEntry, MAX_BLOCK, MAX_NOTES, TbkHeader, Totals, checksum};
 use super::record::Encoder;
 use crate::chess::{Edge, Engine, Key};
 use crate::error::{Error, Result};
 use crate::format::output::Output;
-use crate::format::packed::{Packed, Record};
+use crate::format::packed::{PackedMove, Record};
 
 /// A block ends with the record that takes it past this. A look-up reads and checks one block.
 const BLOCK: usize = 768;
 
-pub(crate) struct Writer {
+pub(crate) struct TbkWriter {
     output: Output,
     /// Gathered apart, and appended at the end.
     index: Output,
@@ -23,10 +23,10 @@ pub(crate) struct Writer {
     totals: Totals,
 }
 
-impl Writer {
-    pub(crate) fn new(mut output: Output) -> Result<Writer> {
+impl TbkWriter {
+    pub(crate) fn new(mut output: Output) -> Result<TbkWriter> {
         output.write(&[0; HEADER])?;
-        Ok(Writer {
+        Ok(TbkWriter {
             index: output.sibling()?,
             output,
             blocks: 0,
@@ -71,7 +71,7 @@ impl Writer {
     }
 
     /// The whole book, which is yet to be put in place.
-    pub(crate) fn finish(mut self, notes: &Notes) -> Result<Output> {
+    pub(crate) fn finish(mut self, notes: &BookNotes) -> Result<Output> {
         self.end_block(Key(u64::MAX))?;
         let notes = notes.write(&self.engines);
         if notes.len() as u64 > MAX_NOTES {
@@ -79,7 +79,7 @@ impl Writer {
             return Err(Error::data(self.output.path(), cause));
         }
         let notes_offset = self.block_offset + self.blocks * INDEX_ENTRY as u64;
-        let header = Header {
+        let header = TbkHeader {
             totals: self.totals,
             index_offset: self.block_offset,
             notes_offset,
@@ -104,7 +104,7 @@ impl Writer {
 }
 
 /// A move's part in [`Totals::fingerprint`].
-fn fingerprint(key: Key, edge: &Edge<Packed>) -> u64 {
+fn fingerprint(key: Key, edge: &Edge<PackedMove>) -> u64 {
     let results = edge.results.unwrap_or_default();
     let counts = u64::from(results.wins).wrapping_add(u64::from(results.draws) << 20);
     let counts = counts.wrapping_add(u64::from(results.losses) << 40);

@@ -7,7 +7,7 @@ use shakmaty::{ByColor, Color, Move};
 use crate::book::{Graph, Reached, Routes, Source};
 use crate::chess::{Line, Node, Score};
 use crate::error::Result;
-use crate::play::{Candidate, Policy};
+use crate::play::{Candidate, Ranking};
 
 const MAX_HOLES: usize = 10;
 /// Holes are looked for in this many positions, the likeliest first.
@@ -23,7 +23,7 @@ pub(crate) struct Depth {
 
 /// A move that the book's games or weights recommend, and its value condemns.
 #[derive(Debug)]
-pub(crate) struct Hole {
+pub(crate) struct LosingLine {
     /// It ends with the move.
     pub(crate) line: Line,
     pub(crate) chance: f64,
@@ -40,7 +40,7 @@ pub(crate) struct Description {
     /// With their shares.
     pub(crate) first_moves: Vec<(Move, f64)>,
     /// The likeliest first.
-    pub(crate) holes: Vec<Hole>,
+    pub(crate) holes: Vec<LosingLine>,
 }
 
 /// Gathers a description during a walk.
@@ -61,7 +61,7 @@ impl Describer {
         }
         let candidates = recommended(node);
         if here.index == 0 {
-            let playable = Policy::default().rank(node, |_| None).into_iter().filter(Candidate::is_playable);
+            let playable = Ranking::default().rank(node, |_| None).into_iter().filter(Candidate::is_playable);
             let total: f64 = playable.clone().map(|candidate| candidate.weight as f64).sum();
             self.description.first_moves = playable.map(|known| (known.edge.mv, known.weight as f64 / total)).collect();
         }
@@ -93,17 +93,17 @@ impl Describer {
             played.truncate(MAX_EXAMINED);
         }
         played.sort_unstable_by(likeliest_first);
-        let mut holes: Vec<Hole> = Vec::new();
+        let mut holes: Vec<LosingLine> = Vec::new();
         for index in played {
             let is_listed =
-                |holes: &[Hole], chance: f64| holes.get(MAX_HOLES - 1).is_none_or(|last| last.chance < chance);
+                |holes: &[LosingLine], chance: f64| holes.get(MAX_HOLES - 1).is_none_or(|last| last.chance < chance);
             if !is_listed(&holes, reach[index]) {
                 break;
             }
             for LosingMove { mv, score, best, is_played } in losing_moves(&graph.reached(index), book, reference)? {
                 let chance = reach[index] * self.share(graph, index, mv);
                 if is_listed(&holes, chance) {
-                    let hole = Hole { line: routes.line(graph, index).with(mv), chance, score, best, is_played };
+                    let hole = LosingLine { line: routes.line(graph, index).with(mv), chance, score, best, is_played };
                     holes.insert(holes.partition_point(|known| known.chance >= chance), hole);
                     holes.truncate(MAX_HOLES);
                 }
@@ -123,7 +123,7 @@ impl Describer {
 
 /// The moves that have a weight and no warning, whatever their values.
 fn recommended(node: &Node) -> Vec<Candidate> {
-    let mut candidates = Policy::default().rank(node, |_| None);
+    let mut candidates = Ranking::default().rank(node, |_| None);
     candidates.retain(|candidate| candidate.weight > 0 && !candidate.edge.annotation.is_bad());
     candidates
 }
@@ -144,7 +144,7 @@ fn losing_moves(here: &Reached, book: &dyn Source, reference: &dyn Source) -> Re
     for candidate in recommended(&node).iter().filter(|candidate| candidate.popularity > 0.0) {
         let mv = candidate.edge.mv;
         if let Some(score) = valued.edge(mv).and_then(|edge| edge.score())
-            && Policy::default().judge(Some(score), Some(best)).is_some()
+            && Ranking::default().judge(Some(score), Some(best)).is_some()
         {
             losing.push(LosingMove { mv, score, best, is_played: candidate.is_playable() });
         }

@@ -10,7 +10,7 @@ pub(crate) use self::description::Description;
 use crate::book::{self, Graph, Source, Stack, Ways, legal, roots, walk_from};
 use crate::chess::{Key, fen};
 use crate::error::Result;
-use crate::format::kind::Kind;
+use crate::format::kind::FileKind;
 use crate::format::polyglot;
 use crate::library::Library;
 
@@ -20,7 +20,7 @@ const MAX_WALK: usize = 2_000_000;
 
 #[derive(Debug)]
 pub(crate) struct Checked {
-    pub(crate) kind: Kind,
+    pub(crate) kind: FileKind,
     pub(crate) positions: u64,
     pub(crate) description: Description,
     /// The description is of the positions nearest to the start alone.
@@ -82,7 +82,7 @@ pub(crate) fn check(path: &Path, library: &Library) -> Result<Checked> {
     })
 }
 
-fn check_order(reader: &polyglot::Reader, faults: &mut Faults) -> Result<bool> {
+fn check_order(reader: &polyglot::PolyglotReader, faults: &mut Faults) -> Result<bool> {
     let mut previous = Key(0);
     let mut is_in_order = true;
     for (number, entry) in (1u64..).zip(reader.all()) {

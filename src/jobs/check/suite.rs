@@ -7,7 +7,7 @@ use shakmaty::CastlingMode;
 
 use crate::chess::{Line, is_chess960};
 use crate::error::Result;
-use crate::format::suite::{Form, each_entry};
+use crate::format::suite::{SuiteFormat, each_entry};
 use crate::jobs::limits::check_suite;
 use crate::jobs::naming::{Families, Namer};
 use crate::jobs::suite::{Sample, ticket};
@@ -20,7 +20,7 @@ const SAMPLE: usize = 5000;
 
 #[derive(Debug)]
 pub(crate) struct CheckedSuite {
-    pub(crate) form: Form,
+    pub(crate) form: SuiteFormat,
     pub(crate) entries: u64,
     pub(crate) illegal: u64,
     pub(crate) finished: u64,
@@ -43,7 +43,7 @@ pub(crate) fn check(
     report: &mut dyn Report,
 ) -> Result<CheckedSuite> {
     let mut checked = CheckedSuite {
-        form: Form::Epd,
+        form: SuiteFormat::Epd,
         entries: 0,
         illegal: 0,
         finished: 0,

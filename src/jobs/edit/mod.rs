@@ -9,36 +9,36 @@ use shakmaty::{Chess, Move};
 use crate::chess::{fen, san};
 use crate::error::{Error, Result};
 use crate::format::destination::Destination;
-use crate::format::kind::Kind;
-use crate::format::packed::Packed;
-use crate::format::stored::Stored;
+use crate::format::kind::FileKind;
+use crate::format::packed::PackedMove;
+use crate::format::stored::BookBytes;
 use crate::report::Report;
 
 /// A move's new weight; `None` removes it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Change {
+pub(crate) struct MoveChange {
     pub(crate) mv: Move,
     pub(crate) weight: Option<u64>,
 }
 
 #[derive(Debug)]
-pub(crate) struct Request<'a> {
+pub(crate) struct EditOptions<'a> {
     pub(crate) position: &'a Chess,
     /// At most one for each move.
-    pub(crate) changes: &'a [Change],
+    pub(crate) changes: &'a [MoveChange],
     /// Illegal moves to take out, which only damage puts into a book.
-    pub(crate) illegal: &'a [Packed],
+    pub(crate) illegal: &'a [PackedMove],
     /// It may be the book itself.
     pub(crate) output: &'a Destination,
 }
 
-pub(crate) fn edit(book: Stored, kind: Kind, request: &Request, report: &mut dyn Report) -> Result<()> {
+pub(crate) fn edit(book: BookBytes, kind: FileKind, options: &EditOptions, report: &mut dyn Report) -> Result<()> {
     match kind {
-        Kind::Tbk => tbk::edit(book, request),
-        Kind::Polyglot | Kind::Unknown => polyglot::edit(book, request),
+        FileKind::Tbk => tbk::edit(book, options),
+        FileKind::Polyglot | FileKind::Unknown => polyglot::edit(book, options),
         // Its illegal moves are never read.
-        Kind::Abk if let Some(&mv) = request.illegal.first() => Err(request.no_such_entry(mv)),
-        Kind::Abk => abk::edit(&book, request, report),
+        FileKind::Abk if let Some(&mv) = options.illegal.first() => Err(options.no_such_entry(mv)),
+        FileKind::Abk => abk::edit(&book, options, report),
         _ => Err(Error::data(
             book.path(),
             format!(
@@ -48,8 +48,8 @@ pub(crate) fn edit(book: Stored, kind: Kind, request: &Request, report: &mut dyn
     }
 }
 
-impl Request<'_> {
-    fn no_such_entry(&self, mv: Packed) -> Error {
+impl EditOptions<'_> {
+    fn no_such_entry(&self, mv: PackedMove) -> Error {
         let position = fen(self.position);
         Error::Data(format!("--remove, `{mv}` is illegal in {position}, and not in the book; nothing was changed"))
     }

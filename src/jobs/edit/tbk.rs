@@ -1,21 +1,21 @@
 //! Copies a `.tbk` record by record, and marks the edit so that `grow` leaves it alone.
 
-use super::Request;
+use super::EditOptions;
 use crate::book::open_tbk;
 use crate::chess::{Edit, Key};
 use crate::error::Result;
-use crate::format::kind::Kind;
-use crate::format::packed::{Packed, Record};
-use crate::format::stored::Stored;
-use crate::format::tbk::Notes;
+use crate::format::kind::FileKind;
+use crate::format::packed::{PackedMove, Record};
+use crate::format::stored::BookBytes;
+use crate::format::tbk::BookNotes;
 use crate::jobs::writer::BookWriter;
-use crate::play::Policy;
+use crate::play::Ranking;
 
-pub(super) fn edit(book: Stored, request: &Request) -> Result<()> {
+pub(super) fn edit(book: BookBytes, options: &EditOptions) -> Result<()> {
     let reader = open_tbk(book)?;
-    let key = Key::of(request.position);
-    let mut edited = Some(changed(reader.find(key)?, request)?);
-    let mut writer = BookWriter::create(request.output, Kind::Tbk)?;
+    let key = Key::of(options.position);
+    let mut edited = Some(changed(reader.find(key)?, options)?);
+    let mut writer = BookWriter::create(options.output, FileKind::Tbk)?;
     for found in reader.all() {
         let (other, mut record) = found?;
         if let Some(mut edited) = edited.take_if(|_| other >= key) {
@@ -28,22 +28,22 @@ pub(super) fn edit(book: Stored, request: &Request) -> Result<()> {
     if let Some(mut edited) = edited {
         writer.position(key, &mut edited)?;
     }
-    let sets_weights = request.changes.iter().any(|change| change.weight.is_some());
+    let sets_weights = options.changes.iter().any(|change| change.weight.is_some());
     let notes =
-        Notes { is_fixed_by_merge: reader.notes().is_fixed_by_merge && !sets_weights, ..reader.notes().clone() };
+        BookNotes { is_fixed_by_merge: reader.notes().is_fixed_by_merge && !sets_weights, ..reader.notes().clone() };
     writer.finish(&notes, || "that was its only move".into()).map(drop)
 }
 
-fn changed(mut record: Record, request: &Request) -> Result<Record> {
-    for &mv in request.illegal {
+fn changed(mut record: Record, options: &EditOptions) -> Result<Record> {
+    for &mv in options.illegal {
         let had_edge = record.edges.extract_if(.., |edge| edge.mv == mv).count() > 0;
         if !record.forget_searches(|search| search.best == Some(mv)) && !had_edge {
-            return Err(request.no_such_entry(mv));
+            return Err(options.no_such_entry(mv));
         }
     }
-    let listed = Policy::default().rank(&record, |_| None);
+    let listed = Ranking::default().rank(&record, |_| None);
     // A weight means something only beside the others, so those are held at what they are.
-    if request.changes.iter().any(|change| change.weight.is_some()) {
+    if options.changes.iter().any(|change| change.weight.is_some()) {
         for candidate in &listed {
             let edge = record.edge_mut(candidate.edge.mv);
             edge.weight = Some(if candidate.is_playable() { candidate.weight } else { 0 });
@@ -51,10 +51,10 @@ fn changed(mut record: Record, request: &Request) -> Result<Record> {
             edge.edit = Some(Edit::Weighted);
         }
     }
-    for change in request.changes {
-        let mv = Packed::of(change.mv);
+    for change in options.changes {
+        let mv = PackedMove::of(change.mv);
         if change.weight.is_none() && listed.iter().all(|candidate| candidate.edge.mv != mv) {
-            return Err(request.not_there(change.mv));
+            return Err(options.not_there(change.mv));
         }
         let edge = record.edge_mut(mv);
         edge.edit = Some(if change.weight.is_some() { Edit::Weighted } else { Edit::Removed });

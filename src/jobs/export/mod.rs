@@ -7,14 +7,14 @@ use std::collections::BTreeSet;
 use self::tree::{Note, WeightedTree};
 use super::arena::ONE_START;
 use super::limits::{check_walk, listed_positions, roots_of};
-use super::merge::{Input, Rules, merge, weigh_own_lines};
+use super::merge::{MergeInput, MergeOptions, merge, weigh_own_lines};
 use super::writer::{BookWriter, Fact, Written, kind_for};
 use crate::book::{Draft, Graph, Ways, packed, walk_from};
 use crate::chess::{Edge, Edit, Key, Label, Line, Node};
 use crate::error::{Error, Result};
 use crate::format::destination::Destination;
-use crate::format::tbk::Notes;
-use crate::play::{Book, Candidate, Dropped, Origin, Probe, Settings, Stage, Steering};
+use crate::format::tbk::BookNotes;
+use crate::play::{Book, Candidate, Dropped, Origin, Probe, ProbeOptions, Stage, Steering};
 use crate::report::Report;
 
 const NOTHING: &str = "no move can be reached from the start; check --library, --book and --opening";
@@ -36,8 +36,9 @@ impl<'a> Export<'a> {
     /// A whole book is converted as `merge` converts it, with the positions that no line reaches.
     pub(crate) fn write_book(&mut self, output: &Destination, report: &mut dyn Report) -> Result<Written> {
         if self.steering.is_none() {
-            let inputs = Vec::from_iter(self.book.books.iter().map(|book| Input { book: book.clone(), is_old: false }));
-            return merge(&inputs, output, Rules::FIRST, report);
+            let inputs =
+                Vec::from_iter(self.book.books.iter().map(|book| MergeInput { book: book.clone(), is_old: false }));
+            return merge(&inputs, output, MergeOptions::FIRST, report);
         }
         let mut writer = BookWriter::create(output, kind_for(output.path()))?;
         let mut draft = Draft::default();
@@ -46,7 +47,7 @@ impl<'a> Export<'a> {
         let nodes = self.book.books.iter().filter_map(|book| book.source.as_tbk()?.notes().nodes).max();
         let is_fixed_by_merge =
             self.book.books.iter().all(|book| book.source.as_tbk().is_some_and(|book| book.notes().is_fixed_by_merge));
-        writer.finish(&Notes { nodes, is_fixed_by_merge, ..Notes::default() }, || NOTHING.into())
+        writer.finish(&BookNotes { nodes, is_fixed_by_merge, ..BookNotes::default() }, || NOTHING.into())
     }
 
     pub(crate) fn tree(&mut self) -> Result<WeightedTree> {
@@ -78,7 +79,7 @@ impl<'a> Export<'a> {
 
     /// Visits the positions in the order of their indices.
     fn walk(&mut self, mut visit: impl FnMut(Key, Probe) -> Result<()>) -> Result<Graph> {
-        let settings = Settings { steering: self.steering, ..Settings::default() };
+        let settings = ProbeOptions { steering: self.steering, ..ProbeOptions::default() };
         let graph = walk_from(roots_of([self.book])?, listed_positions(self.book)?, |walk, here| {
             check_walk(walk)?;
             let mut probe = self.book.probe_walk(walk, here, settings)?;

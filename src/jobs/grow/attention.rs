@@ -7,8 +7,8 @@
 //! search, or bans a move that people play: one weak search could otherwise condemn a sound move for good.
 
 use crate::book::{Draft, Graph};
-use crate::format::packed::{Packed, Record};
-use crate::play::{Candidate, Policy};
+use crate::format::packed::{PackedMove, Record};
+use crate::play::{Candidate, Ranking};
 
 /// Our own moves get half the attention for each of these centipawns behind the best.
 const DROP_OUT_HALVING: f64 = 4.0;
@@ -86,7 +86,7 @@ impl Attention {
         let mut named = vec![0.0; graph.len()];
         for index in 0..graph.len() {
             let Some(record) = draft.record(graph.key(index)) else { continue };
-            let moves: Vec<Packed> = graph.steps_from(index).iter().map(|step| Packed::of(step.mv)).collect();
+            let moves: Vec<PackedMove> = graph.steps_from(index).iter().map(|step| PackedMove::of(step.mv)).collect();
             outlooks[index] = assess(record, &moves, &mut shares[graph.step_range(index)]);
             if record.name.is_some() {
                 named[index] = 1.0;
@@ -117,11 +117,11 @@ impl Attention {
 }
 
 /// Fills in the shares of `moves`, which may be only some of the record's.
-fn assess(record: &Record, moves: &[Packed], shares: &mut [Shares]) -> Outlook {
-    let mut candidates = Policy::default().rank(record, |_| None);
+fn assess(record: &Record, moves: &[PackedMove], shares: &mut [Shares]) -> Outlook {
+    let mut candidates = Ranking::default().rank(record, |_| None);
     candidates.retain(|candidate| moves.contains(&candidate.edge.mv));
     let best = record.best_score().map(|score| score.value());
-    let loss = |candidate: &Candidate<Packed>| Some(best? - candidate.edge.score()?.value());
+    let loss = |candidate: &Candidate<PackedMove>| Some(best? - candidate.edge.score()?.value());
 
     // Every move that no search has chosen is at most as good as the worst that one did.
     let bound = record.searches().map(|search| search.score.value()).min();
@@ -159,7 +159,10 @@ fn assess(record: &Record, moves: &[Packed], shares: &mut [Shares]) -> Outlook {
 }
 
 /// `None` where every amount is 0.
-fn normalised(candidates: &[Candidate<Packed>], amount: impl Fn(&Candidate<Packed>) -> f64) -> Option<Vec<f64>> {
+fn normalised(
+    candidates: &[Candidate<PackedMove>],
+    amount: impl Fn(&Candidate<PackedMove>) -> f64,
+) -> Option<Vec<f64>> {
     let total: f64 = candidates.iter().map(&amount).sum();
     (total > 0.0).then(|| candidates.iter().map(|candidate| amount(candidate) / total).collect())
 }
@@ -176,7 +179,7 @@ mod tests {
         let mut draft = Draft::default();
         for (line, games) in [(Line::read("e4 e5").unwrap(), 90), (side_line.clone(), 10)] {
             for (ply, &key) in line.keys().iter().enumerate() {
-                let best = line.moves().get(ply).map(|&mv| Packed::of(mv));
+                let best = line.moves().get(ply).map(|&mv| PackedMove::of(mv));
                 let score = Score::Centipawns(if key == side_line.key() { last_score } else { 0 });
                 let record = draft.record_mut(key);
                 record.evaluate(Evaluation { score, best, nodes: 100, engine: "".into() });

@@ -14,10 +14,10 @@ use crate::book::{Draft, Graph, Source, Ways, back_up, walk};
 use crate::chess::KeyMap;
 use crate::error::{Error, Result};
 use crate::format::destination::Destination;
-use crate::format::journal::Scope;
-use crate::format::kind::{self, Kind};
-use crate::format::packed::{Packed, Record};
-use crate::format::stored::Stored;
+use crate::format::journal::SearchScope;
+use crate::format::kind::{self, FileKind};
+use crate::format::packed::{PackedMove, Record};
+use crate::format::stored::BookBytes;
 use crate::format::tbk;
 use crate::play::{Stage, Steering};
 use crate::report::Report;
@@ -31,7 +31,7 @@ const MIN_SEARCHES_A_ROUND: u64 = 4;
 const SAVE_INTERVAL: Duration = Duration::from_secs(30);
 
 #[derive(Debug)]
-pub(crate) struct Request<'a> {
+pub(crate) struct GrowOptions<'a> {
     pub(crate) book: &'a Path,
     pub(crate) search: SearchOptions,
     /// With neither budget, it ends once the book's own positions are evaluated.
@@ -57,25 +57,25 @@ pub(crate) struct Grown {
     pub(crate) unevaluated: usize,
 }
 
-pub(crate) fn grow(request: &Request, report: &mut dyn Report) -> Result<Grown> {
+pub(crate) fn grow(options: &GrowOptions, report: &mut dyn Report) -> Result<Grown> {
     let started = Instant::now();
     // Before a lock is made beside it.
-    open(request.book)?;
-    let destination = Destination::in_place(request.book)?;
+    open(options.book)?;
+    let destination = Destination::in_place(options.book)?;
     report.stage("reading the book", 0);
-    let mut draft = Draft::copy(&open(request.book)?)?;
+    let mut draft = Draft::copy(&open(options.book)?)?;
     let old_moves = draft.entries().unwrap_or(0);
     let old_choices = choices(&mut draft);
-    let mut searcher = Searcher::start(&request.search, &mut draft, &destination, report)?;
+    let mut searcher = Searcher::start(&options.search, &mut draft, &destination, report)?;
     let mut grown = Grown { resumed: searcher.resumed, ..Grown::default() };
     let nodes = searcher.nodes;
     connect(&mut draft)?;
 
     // A bar can follow one budget, and time is the steadier.
-    report.stage("growing", request.time.map(|time| time.as_secs()).or(request.searches).unwrap_or(0));
+    report.stage("growing", options.time.map(|time| time.as_secs()).or(options.searches).unwrap_or(0));
     let is_spent = |grown: &Grown| {
-        request.searches.is_some_and(|most| grown.searches >= most)
-            || request.time.is_some_and(|time| started.elapsed() >= time)
+        options.searches.is_some_and(|most| grown.searches >= most)
+            || options.time.is_some_and(|time| started.elapsed() >= time)
     };
     let round = (NODES_A_ROUND / nodes).max(MIN_SEARCHES_A_ROUND) as usize * searcher.threads();
     let mut saved = Instant::now();
@@ -84,10 +84,10 @@ pub(crate) fn grow(request: &Request, report: &mut dyn Report) -> Result<Grown> 
         adopt_good_moves(&mut draft);
         let whole = draft.walk(Vec::new())?;
         back_up(&mut draft, &whole);
-        let region = region(&draft, whole, request.steering)?;
+        let region = region(&draft, whole, options.steering)?;
         let Plan { mut tasks, unevaluated } = plan(&draft, &region, &searcher, round);
         grown.unevaluated = unevaluated;
-        let has_budget = request.searches.is_some() || request.time.is_some();
+        let has_budget = options.searches.is_some() || options.time.is_some();
         if failure.is_some() || tasks.is_empty() || is_spent(&grown) || (!has_budget && unevaluated == 0) {
             break;
         }
@@ -96,17 +96,17 @@ pub(crate) fn grow(request: &Request, report: &mut dyn Report) -> Result<Grown> 
             saved = Instant::now();
             log::info!("saved after {} searches: {} positions, {unevaluated} unevaluated", grown.searches, draft.len());
         }
-        if let Some(most) = request.searches {
+        if let Some(most) = options.searches {
             tasks.truncate(usize::try_from(most - grown.searches).unwrap_or(usize::MAX));
         }
         let searched = searcher.run(&mut draft, &region.graph, &tasks, |task| {
             grown.searches += 1;
-            if task.scope == Scope::Rest {
+            if task.scope == SearchScope::Rest {
                 grown.alternatives += 1;
             } else if task.nodes > nodes {
                 grown.deepened += 1;
             }
-            report.progress(if request.time.is_some() { started.elapsed().as_secs() } else { grown.searches });
+            report.progress(if options.time.is_some() { started.elapsed().as_secs() } else { grown.searches });
             if is_spent(&grown) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         failure = searched.err();
@@ -125,10 +125,10 @@ pub(crate) fn grow(request: &Request, report: &mut dyn Report) -> Result<Grown> 
     failure.map_or(Ok(grown), Err)
 }
 
-fn open(path: &Path) -> Result<tbk::Reader> {
-    let stored = Stored::open(path)?;
-    match Kind::of(&stored.head(kind::HEAD)?) {
-        Kind::Tbk => tbk::Reader::open(stored),
+fn open(path: &Path) -> Result<tbk::TbkReader> {
+    let stored = BookBytes::open(path)?;
+    match FileKind::of(&stored.head(kind::HEAD)?) {
+        FileKind::Tbk => tbk::TbkReader::open(stored),
         other => Err(Error::data(
             path,
             format!(
@@ -139,7 +139,7 @@ fn open(path: &Path) -> Result<tbk::Reader> {
 }
 
 /// Each position's best move, where it has values.
-fn choices(draft: &mut Draft) -> KeyMap<Packed> {
+fn choices(draft: &mut Draft) -> KeyMap<PackedMove> {
     let best = |record: &Record| {
         let valued = record.edges.iter().filter_map(|edge| Some((edge.score()?.value(), edge.mv)));
         valued.max().map(|(_, mv)| mv)
@@ -151,7 +151,7 @@ fn choices(draft: &mut Draft) -> KeyMap<Packed> {
 fn connect(draft: &mut Draft) -> Result<()> {
     let graph = draft.walk(draft.keys()?)?;
     for step in graph.steps().iter().filter(|step| step.is_bridge) {
-        draft.record_mut(graph.key(step.from)).edge_mut(Packed::of(step.mv));
+        draft.record_mut(graph.key(step.from)).edge_mut(PackedMove::of(step.mv));
     }
     Ok(())
 }

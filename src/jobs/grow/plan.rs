@@ -5,9 +5,9 @@ use super::Region;
 use super::attention::Attention;
 use crate::book::Draft;
 use crate::chess::Key;
-use crate::format::journal::Scope;
-use crate::format::packed::Packed;
-use crate::jobs::searches::{Searcher, Task};
+use crate::format::journal::SearchScope;
+use crate::format::packed::PackedMove;
+use crate::jobs::searches::{PlannedSearch, Searcher};
 
 /// No line is extended past this ply, or once one side is this many centipawns ahead.
 const MAX_PLY: usize = 60;
@@ -28,13 +28,13 @@ const MOVE_INTEREST: f64 = 0.005;
 const GROWTH: usize = 20;
 
 pub(super) struct Plan {
-    pub(super) tasks: Vec<Task>,
+    pub(super) tasks: Vec<PlannedSearch>,
     /// Positions that games, rows or an author lead to, and that have no search of this depth.
     pub(super) unevaluated: usize,
 }
 
 struct Proposal {
-    task: Task,
+    task: PlannedSearch,
     priority: f64,
 }
 
@@ -50,14 +50,16 @@ pub(super) fn plan(draft: &Draft, region: &Region, searcher: &Searcher, size: us
     for index in (0..graph.len()).filter(|&index| graph.ending(index).is_none()) {
         let key = graph.key(index);
         let amount = attention.amounts[index];
-        let propose = |scope: Scope, nodes: u64, priority: f64| {
-            searcher.can_answer(key, scope).then_some(Proposal { task: Task { index, scope, nodes }, priority })
+        let propose = |scope: SearchScope, nodes: u64, priority: f64| {
+            searcher
+                .can_answer(key, scope)
+                .then_some(Proposal { task: PlannedSearch { index, scope, nodes }, priority })
         };
         let evaluation = draft.record(key).and_then(|record| record.evaluation.as_ref());
         let Some(evaluation) = evaluation.filter(|known| searcher.is_done(known)) else {
             match ways_in[index] {
-                WayIn::Book => unevaluated.extend(propose(Scope::All, nodes, amount.max(interest[index]))),
-                WayIn::Extension => growth.extend(propose(Scope::All, nodes, amount)),
+                WayIn::Book => unevaluated.extend(propose(SearchScope::All, nodes, amount.max(interest[index]))),
+                WayIn::Extension => growth.extend(propose(SearchScope::All, nodes, amount)),
                 WayIn::None => {}
             }
             continue;
@@ -68,7 +70,7 @@ pub(super) fn plan(draft: &Draft, region: &Region, searcher: &Searcher, size: us
         }
         let outlook = attention.outlooks[index];
         let promise = outlook.hope * outlook.novelty.max(MIN_NOVELTY) / ALTERNATIVE_COST;
-        growth.extend(propose(Scope::Rest, nodes, amount * promise));
+        growth.extend(propose(SearchScope::Rest, nodes, amount * promise));
         let deeper = evaluation.budget().saturating_mul(DEEPENING);
         let cheapness = nodes as f64 / deeper as f64;
         let mut priority = 0.0;
@@ -80,7 +82,7 @@ pub(super) fn plan(draft: &Draft, region: &Region, searcher: &Searcher, size: us
             priority = priority.max(NAMED_INTEREST * cheapness);
         }
         if priority > 0.0 {
-            growth.extend(propose(Scope::All, deeper, priority));
+            growth.extend(propose(SearchScope::All, deeper, priority));
         }
     }
 
@@ -108,7 +110,7 @@ fn interest(draft: &Draft, region: &Region, attention: &Attention) -> Vec<f64> {
     interest
 }
 
-fn likeliest(mut proposals: Vec<Proposal>, count: usize) -> Vec<Task> {
+fn likeliest(mut proposals: Vec<Proposal>, count: usize) -> Vec<PlannedSearch> {
     proposals.sort_by(|one, other| other.priority.total_cmp(&one.priority));
     proposals.iter().take(count).map(|proposal| proposal.task).collect()
 }
@@ -127,7 +129,7 @@ fn ways_in(draft: &Draft, region: &Region) -> Vec<WayIn> {
     ways[..region.graph.roots()].fill(WayIn::Book);
     for step in region.graph.steps() {
         let Some(record) = draft.record(region.graph.key(step.from)) else { continue };
-        let mv = Packed::of(step.mv);
+        let mv = PackedMove::of(step.mv);
         let way = if record.edge(mv).is_some_and(|edge| edge.is_human()) || record.search_for(mv).is_none() {
             WayIn::Book
         } else if may_extend(draft, region, step.from) {

@@ -5,12 +5,12 @@ use std::collections::VecDeque;
 
 use shakmaty::Position;
 
-use super::examiner::{Candidate, DRIFT, Examiner, Finding};
+use super::examiner::{DRIFT, Examiner, Finding, SuiteCandidate};
 use super::shard::Shard;
 use super::{PATIENCE, Window, is_fresh};
 use crate::chess::{KeyMap, KeySet, Line, Score};
 use crate::error::Result;
-use crate::format::suite::Opening;
+use crate::format::suite::SuiteOpening;
 use crate::play::{Book, Steering};
 use crate::report::Report;
 
@@ -26,20 +26,20 @@ const ROUGH_BRANCHING: u64 = 4;
 /// How likely a search is to put a book's position in the window, the likeliest first. The grades
 /// are coarse, so that the seed still decides the suite.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Promise {
+enum WindowChance {
     WellInside,
     Inside,
     /// It is expected so many times the drift outside, rounded up.
     Unchecked(i32),
 }
 
-impl Promise {
-    fn of(candidate: &Candidate, expected: Option<&Score>, window: Window) -> Promise {
+impl WindowChance {
+    fn of(candidate: &SuiteCandidate, expected: Option<&Score>, window: Window) -> WindowChance {
         let expected = expected.copied().unwrap_or(Score::Centipawns(0));
-        match candidate.is_vouched {
-            true if window.core().holds(Some(expected)) => Promise::WellInside,
-            true => Promise::Inside,
-            false => Promise::Unchecked((window.distance(expected) + DRIFT - 1) / DRIFT),
+        match candidate.is_expected {
+            true if window.core().holds(Some(expected)) => WindowChance::WellInside,
+            true => WindowChance::Inside,
+            false => WindowChance::Unchecked((window.distance(expected) + DRIFT - 1) / DRIFT),
         }
     }
 }
@@ -48,11 +48,11 @@ pub(super) struct Branching<'a> {
     examiner: Examiner,
     steering: Option<&'a Steering>,
     /// Lines still to look at, by length. The last are of full length.
-    pools: Vec<VecDeque<Candidate>>,
+    pools: Vec<VecDeque<SuiteCandidate>>,
     seen: Vec<KeySet>,
-    suite: Vec<Opening>,
+    suite: Vec<SuiteOpening>,
     /// What was passed over, and might fit.
-    spare: Vec<Candidate>,
+    spare: Vec<SuiteCandidate>,
 }
 
 impl<'a> Branching<'a> {
@@ -72,12 +72,14 @@ impl<'a> Branching<'a> {
             let score = super::value(book, &line);
             let earlier = line.keys().iter().rev().nth(1).and_then(|key| expected.get(key)).copied();
             expected.extend(score.or(earlier).map(|score| (line.key(), score)));
-            branching.offer(Candidate { line, is_vouched: window.is_some_and(|window| window.holds(score)) }, score);
+            branching
+                .offer(SuiteCandidate { line, is_expected: window.is_some_and(|window| window.holds(score)) }, score);
         }
         if let Some(window) = window {
             for pool in &mut branching.pools {
-                let promise =
-                    |candidate: &Candidate| Promise::of(candidate, expected.get(&candidate.line.key()), window);
+                let promise = |candidate: &SuiteCandidate| {
+                    WindowChance::of(candidate, expected.get(&candidate.line.key()), window)
+                };
                 pool.make_contiguous().sort_by_cached_key(promise);
             }
         }
@@ -85,7 +87,7 @@ impl<'a> Branching<'a> {
     }
 
     /// Queues a new line, unless its score, from White's side, is further from the window than its last plies can move it.
-    fn offer(&mut self, candidate: Candidate, score: Option<Score>) {
+    fn offer(&mut self, candidate: SuiteCandidate, score: Option<Score>) {
         let length = candidate.line.len();
         let reach = DRIFT * (self.pools.len() - length) as i32;
         if self.examiner.window.zip(score).is_none_or(|(window, score)| window.distance(score) <= reach)
@@ -96,16 +98,16 @@ impl<'a> Branching<'a> {
     }
 
     /// The stream of candidates never depends on which of them fit, so every shard sees the same one.
-    pub(super) fn run(mut self, count: usize, shard: Shard, report: &mut dyn Report) -> Result<Vec<Opening>> {
+    pub(super) fn run(mut self, count: usize, shard: Shard, report: &mut dyn Report) -> Result<Vec<SuiteOpening>> {
         let mut quotas = shard.quotas(count);
         let wanted = quotas.iter().sum();
         let mut lanes = (0..quotas.len()).cycle().peekable();
-        let mut fruitless = 0;
+        let mut unproductive = 0;
         report.stage("finding positions", wanted as u64);
-        while self.suite.len() < wanted && fruitless < PATIENCE + BRANCHING_BATCH * self.pools.len() {
+        while self.suite.len() < wanted && unproductive < PATIENCE + BRANCHING_BATCH * self.pools.len() {
             let Some(length) = self.pools.iter().rposition(|pool| !pool.is_empty()) else { break };
             if length + 1 < self.pools.len() {
-                fruitless += self.branch(length)?;
+                unproductive += self.branch(length)?;
                 continue;
             }
             let mut batch = Vec::new();
@@ -125,16 +127,16 @@ impl<'a> Branching<'a> {
                     self.spare.push(candidate);
                 }
             }
-            fruitless += batch.len();
+            unproductive += batch.len();
             for (lane, finding) in batch_lanes.into_iter().zip(self.examiner.examine(batch)?) {
                 match finding {
                     Finding::Fits(opening) => {
                         self.suite.push(opening);
                         quotas[lane] -= 1;
-                        fruitless = 0;
+                        unproductive = 0;
                     }
                     Finding::Near(line) => {
-                        self.spare.push(Candidate { line, is_vouched: true });
+                        self.spare.push(SuiteCandidate { line, is_expected: true });
                     }
                     Finding::Outside => {}
                 }
@@ -155,7 +157,7 @@ impl<'a> Branching<'a> {
             for finding in self.examiner.examine(batch)? {
                 match finding {
                     Finding::Fits(opening) => self.suite.push(opening),
-                    Finding::Near(line) => spare.push_back(Candidate { line, is_vouched: true }),
+                    Finding::Near(line) => spare.push_back(SuiteCandidate { line, is_expected: true }),
                     Finding::Outside => {}
                 }
             }
@@ -170,17 +172,17 @@ impl<'a> Branching<'a> {
         let lines: Vec<Line> = pool.drain(..BRANCHING_BATCH.min(pool.len())).map(|stem| stem.line).collect();
         let window = self.examiner.window;
         let nodes = self.examiner.short_search(if window.is_some() { ROUGH_BRANCHING } else { 1 }, ALTERNATIVES);
-        for (line, verdicts) in lines.iter().zip(self.examiner.alternatives(&lines, ALTERNATIVES, nodes)?) {
-            let best = verdicts.iter().map(|verdict| verdict.score.value()).max().unwrap_or(0);
-            for verdict in verdicts {
-                let longer = line.with(verdict.mv);
-                let score = Some(verdict.score.seen_by(line.position().turn()));
+        for (line, scored_moves) in lines.iter().zip(self.examiner.alternatives(&lines, ALTERNATIVES, nodes)?) {
+            let best = scored_moves.iter().map(|scored_move| scored_move.score.value()).max().unwrap_or(0);
+            for scored_move in scored_moves {
+                let longer = line.with(scored_move.mv);
+                let score = Some(scored_move.score.seen_by(line.position().turn()));
                 let is_wanted =
-                    best - verdict.score.value() <= GOOD || window.is_some_and(|window| window.holds(score));
+                    best - scored_move.score.value() <= GOOD || window.is_some_and(|window| window.holds(score));
                 let is_avoided =
-                    self.steering.is_some_and(|steering| steering.avoids(line.keys(), line.position(), verdict.mv));
+                    self.steering.is_some_and(|steering| steering.avoids(line.keys(), line.position(), scored_move.mv));
                 if is_wanted && !is_avoided && is_fresh(&longer) {
-                    self.offer(Candidate { line: longer, is_vouched: false }, score);
+                    self.offer(SuiteCandidate { line: longer, is_expected: false }, score);
                 }
             }
         }

@@ -2,9 +2,9 @@
 
 use super::Window;
 use crate::chess::{Line, Score};
-use crate::engine::{Analysts, Bounds, Question, Verdict};
+use crate::engine::{Bounds, EnginePool, ScoredMove, SearchRequest};
 use crate::error::Result;
-use crate::format::suite::Opening;
+use crate::format::suite::SuiteOpening;
 
 /// Screening starts at this fraction of a search's nodes, and lets its score stray so far from the window.
 const SCREENING: u64 = 32;
@@ -15,22 +15,22 @@ const MIN_NODES: u64 = 2000;
 pub(super) const DRIFT: i32 = 30;
 
 #[derive(Debug)]
-pub(super) struct Candidate {
+pub(super) struct SuiteCandidate {
     pub(super) line: Line,
     /// It is expected in the window, and so is not screened.
-    pub(super) is_vouched: bool,
+    pub(super) is_expected: bool,
 }
 
 #[derive(Debug)]
 pub(super) enum Finding {
-    Fits(Opening),
+    Fits(SuiteOpening),
     /// The screening stopped it just outside. It is worth a full search if nothing better turns up.
     Near(Line),
     Outside,
 }
 
 pub(crate) struct Examiner {
-    pub(crate) analysts: Analysts,
+    pub(crate) engines: EnginePool,
     pub(crate) nodes: u64,
     pub(crate) window: Option<Window>,
     /// Even without a window, each position is to be evaluated.
@@ -44,33 +44,33 @@ impl Examiner {
     }
 
     /// One finding for each candidate. Only a full search lets one in.
-    pub(super) fn examine(&mut self, candidates: Vec<Candidate>) -> Result<Vec<Finding>> {
+    pub(super) fn examine(&mut self, candidates: Vec<SuiteCandidate>) -> Result<Vec<Finding>> {
         let mut scores = vec![None; candidates.len()];
         if self.window.is_some() || self.wants_scores {
-            let questions: Vec<Question> = candidates.iter().map(|candidate| self.question(candidate)).collect();
-            scores = self.analysts.evaluate(&questions)?;
+            let requests: Vec<SearchRequest> = candidates.iter().map(|candidate| self.request(candidate)).collect();
+            scores = self.engines.evaluate(&requests)?;
         }
         Ok(candidates.into_iter().zip(scores).map(|(candidate, score)| self.finding(candidate, score)).collect())
     }
 
-    fn question(&self, candidate: &Candidate) -> Question {
+    fn request(&self, candidate: &SuiteCandidate) -> SearchRequest {
         let screen =
             |window: Window| Bounds { scores: window.widened(SLACK), from_nodes: self.short_search(SCREENING, 1) };
-        let bounds = self.window.filter(|_| !candidate.is_vouched).map(screen);
-        Question { bounds, ..Question::new(candidate.line.position(), self.nodes) }
+        let bounds = self.window.filter(|_| !candidate.is_expected).map(screen);
+        SearchRequest { bounds, ..SearchRequest::new(candidate.line.position(), self.nodes) }
     }
 
-    fn finding(&self, Candidate { line, is_vouched }: Candidate, score: Option<Score>) -> Finding {
+    fn finding(&self, SuiteCandidate { line, is_expected }: SuiteCandidate, score: Option<Score>) -> Finding {
         let Some(window) = self.window.filter(|window| !window.holds(score)) else {
-            return Finding::Fits(Opening { line, score });
+            return Finding::Fits(SuiteOpening { line, score });
         };
         let is_near = score.is_some_and(|score| (SLACK + 1..=SLACK + DRIFT).contains(&window.distance(score)));
-        if is_near && !is_vouched { Finding::Near(line) } else { Finding::Outside }
+        if is_near && !is_expected { Finding::Near(line) } else { Finding::Outside }
     }
 
     /// The engine's best few moves at the end of each line.
-    pub(super) fn alternatives(&mut self, lines: &[Line], count: usize, nodes: u64) -> Result<Vec<Vec<Verdict>>> {
-        let ask = |line: &Line| Question { lines: count, ..Question::new(line.position(), nodes) };
-        self.analysts.verdicts(&lines.iter().map(ask).collect::<Vec<_>>())
+    pub(super) fn alternatives(&mut self, lines: &[Line], count: usize, nodes: u64) -> Result<Vec<Vec<ScoredMove>>> {
+        let ask = |line: &Line| SearchRequest { lines: count, ..SearchRequest::new(line.position(), nodes) };
+        self.engines.scored_moves(&lines.iter().map(ask).collect::<Vec<_>>())
     }
 }

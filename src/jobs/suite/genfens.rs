@@ -12,9 +12,9 @@ use crate::book;
 use crate::chess::{allowed, excerpt};
 use crate::error::{Error, Result};
 use crate::format::file;
-use crate::format::kind::Kind;
+use crate::format::kind::FileKind;
 use crate::format::suite::each_entry;
-use crate::play::{Book, Dice, Settings, Steering};
+use crate::play::{Book, ProbeOptions, Rng, Steering};
 
 const DEFAULT_PLIES: usize = 12;
 const MAX_PLIES: usize = 60;
@@ -45,7 +45,7 @@ pub(crate) fn genfens(
         Some(path) if file::is_standard(path) || path.metadata().is_ok_and(|found| !found.is_file()) => {
             return Err(Error::data(path, "the book of genfens must be an ordinary file; save it as one"));
         }
-        Some(path) if Kind::by_extension(path).is_some_and(Kind::is_book) => {
+        Some(path) if FileKind::by_extension(path).is_some_and(FileKind::is_book) => {
             let named = book::open(path, &book.library, &mut Vec::new())?;
             from_book(&Book::new(book.library.clone(), vec![named]), steering, count, seed, plies)?
         }
@@ -59,10 +59,10 @@ pub(crate) fn genfens(
 
 /// Reads only the entries that could be drawn, which is what makes a huge suite quick.
 fn from_suite(path: &Path, count: usize, seed: u64, mode: CastlingMode) -> Result<Vec<Chess>> {
-    let mut dice = Dice::seeded(seed);
+    let mut rng = Rng::seeded(seed);
     let mut sample = Sample::new(count);
     each_entry(path, &Cell::new(0), |entry| {
-        let ticket = dice.below(u64::MAX);
+        let ticket = rng.below(u64::MAX);
         if sample.wants(ticket) {
             let position = entry.read(mode).map_err(Error::Data)?.line.position().clone();
             sample.keep(ticket, allowed(position, mode).map_err(|cause| Error::Data(entry.message(&cause)))?);
@@ -74,7 +74,7 @@ fn from_suite(path: &Path, count: usize, seed: u64, mode: CastlingMode) -> Resul
 
 /// Positions of the given length, then longer ones, then shorter ones.
 fn from_book(book: &Book, steering: Option<&Steering>, count: usize, seed: u64, plies: usize) -> Result<Vec<Chess>> {
-    let mut frontier = Frontier::new(book, Settings { steering, ..Settings::default() }, seed, count);
+    let mut frontier = Frontier::new(book, ProbeOptions { steering, ..ProbeOptions::default() }, seed, count);
     let mut long = Vec::new();
     let mut short = Vec::new();
     for ply in 1..=MAX_PLIES {

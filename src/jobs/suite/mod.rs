@@ -23,8 +23,8 @@ pub(crate) use self::shard::Shard;
 pub(crate) use self::window::Window;
 use crate::chess::{Line, Score};
 use crate::error::Result;
-use crate::format::suite::Opening;
-use crate::play::{Book, Policy, Settings, Steering};
+use crate::format::suite::SuiteOpening;
+use crate::play::{Book, ProbeOptions, Ranking, Steering};
 use crate::report::Report;
 
 pub(crate) const MAX_COUNT: usize = 1_000_000;
@@ -32,7 +32,7 @@ pub(crate) const MAX_COUNT: usize = 1_000_000;
 const PATIENCE: usize = 500;
 
 #[derive(Debug)]
-pub(crate) struct Request {
+pub(crate) struct SuiteOptions {
     pub(crate) count: usize,
     pub(crate) plies: usize,
     pub(crate) seed: u64,
@@ -44,16 +44,17 @@ pub(crate) struct Request {
 pub(crate) fn suite(
     book: &Book,
     steering: Option<&Steering>,
-    request: &Request,
+    options: &SuiteOptions,
     examiner: Option<Examiner>,
     report: &mut dyn Report,
-) -> Result<Vec<Opening>> {
+) -> Result<Vec<SuiteOpening>> {
     // An unbalanced suite needs the very moves that ordinary play avoids.
-    let max_loss = if request.window.is_some() { Policy::ANY_LOSS } else { Policy::DEFAULT_MAX_LOSS };
-    let settings = Settings { policy: Policy { max_loss, ..Policy::default() }, steering, ..Settings::default() };
-    let mut frontier = Frontier::new(book, settings, request.seed, request.count);
+    let max_loss = if options.window.is_some() { Ranking::ANY_LOSS } else { Ranking::DEFAULT_MAX_LOSS };
+    let settings =
+        ProbeOptions { policy: Ranking { max_loss, ..Ranking::default() }, steering, ..ProbeOptions::default() };
+    let mut frontier = Frontier::new(book, settings, options.seed, options.count);
     let mut levels = Vec::new();
-    for _ in 0..request.plies {
+    for _ in 0..options.plies {
         if examiner.is_some() {
             levels.push(frontier.arrived());
         }
@@ -66,12 +67,12 @@ pub(crate) fn suite(
     }
     if let Some(examiner) = examiner {
         levels.push(lines);
-        return Branching::new(book, steering, examiner, levels).run(request.count, request.shard, report);
+        return Branching::new(book, steering, examiner, levels).run(options.count, options.shard, report);
     }
-    let valued = lines.into_iter().map(|line| Opening { score: value(book, &line), line });
-    let fitting = valued.filter(|opening| request.window.is_none_or(|window| window.holds(opening.score)));
-    let quotas = request.shard.quotas(request.count);
-    let dealt = fitting.take(request.count).zip(quotas.iter().cycle());
+    let valued = lines.into_iter().map(|line| SuiteOpening { score: value(book, &line), line });
+    let fitting = valued.filter(|opening| options.window.is_none_or(|window| window.holds(opening.score)));
+    let quotas = options.shard.quotas(options.count);
+    let dealt = fitting.take(options.count).zip(quotas.iter().cycle());
     Ok(dealt.filter(|(_, quota)| **quota > 0).map(|(opening, _)| opening).collect())
 }
 

@@ -5,12 +5,12 @@ use std::path::Path;
 
 use shakmaty::CastlingMode;
 
-use super::examiner::{Candidate, Examiner, Finding};
+use super::examiner::{Examiner, Finding, SuiteCandidate};
 use super::sample::{Sample, ticket};
 use super::{MAX_COUNT, Window};
 use crate::chess::{KeySet, allowed, is_chess960};
 use crate::error::{Error, Result};
-use crate::format::suite::{Entry, Opening, each_entry};
+use crate::format::suite::{SuiteEntry, SuiteOpening, each_entry};
 use crate::jobs::limits::check_suite;
 use crate::jobs::naming::Namer;
 use crate::play::{Book, Steering};
@@ -52,7 +52,7 @@ struct Job<'a> {
     book: &'a Book,
     namer: Namer<'a>,
     examiner: Option<Examiner>,
-    keep: &'a mut dyn FnMut(Opening) -> Result<()>,
+    keep: &'a mut dyn FnMut(SuiteOpening) -> Result<()>,
     /// How many more are to be kept.
     room: usize,
     done: Redrawn,
@@ -63,7 +63,7 @@ pub(crate) fn redraw(
     book: &Book,
     examiner: Option<Examiner>,
     report: &mut dyn Report,
-    keep: &mut dyn FnMut(Opening) -> Result<()>,
+    keep: &mut dyn FnMut(SuiteOpening) -> Result<()>,
 ) -> Result<Redrawn> {
     let room = request.count.unwrap_or(usize::MAX);
     let mut job =
@@ -121,7 +121,7 @@ impl Job<'_> {
     fn each_opening(
         &mut self,
         report: &mut dyn Report,
-        mut visit: impl FnMut(&mut Self, Opening) -> Result<()>,
+        mut visit: impl FnMut(&mut Self, SuiteOpening) -> Result<()>,
     ) -> Result<()> {
         let path = self.request.path;
         let consumed = Cell::new(0);
@@ -142,20 +142,20 @@ impl Job<'_> {
     }
 
     /// A fault of this entry alone is [`Error::Unmet`].
-    fn read(&self, entry: &Entry) -> Result<Opening> {
+    fn read(&self, entry: &SuiteEntry) -> Result<SuiteOpening> {
         let mut opening = entry.read(self.request.castling).map_err(Error::Unmet)?;
         if is_chess960(opening.line.position()) {
             let advice = |cause| Error::Data(entry.message(&format!("{cause}; add --variant chess960")));
             allowed(opening.line.start(), self.request.castling).map_err(advice)?;
         }
         if let Some(plies) = self.request.plies.filter(|&plies| plies < opening.line.len()) {
-            opening = Opening { line: opening.line.prefix(plies), score: None };
+            opening = SuiteOpening { line: opening.line.prefix(plies), score: None };
         }
         if opening.line.is_over() { Err(Error::Unmet(entry.message("the game is over"))) } else { Ok(opening) }
     }
 
     /// What can be judged without an engine. It also gives the opening the book's value, where it has none.
-    fn admits(&mut self, opening: &mut Opening) -> Result<bool> {
+    fn admits(&mut self, opening: &mut SuiteOpening) -> Result<bool> {
         if self.request.window.is_some() || self.request.wants_scores {
             opening.score = opening.score.or_else(|| super::value(self.book, &opening.line));
             if self.examiner.is_none() && opening.score.is_none() {
@@ -169,16 +169,18 @@ impl Job<'_> {
         Ok(self.namer.keys(&opening.line)?.is_some_and(|keys| steering.admits(&keys)))
     }
 
-    fn deliver(&mut self, mut openings: Vec<Opening>) -> Result<()> {
+    fn deliver(&mut self, mut openings: Vec<SuiteOpening>) -> Result<()> {
         if let Some(examiner) = &mut self.examiner {
-            let is_vouched = |opening: &Opening| examiner.window.is_some_and(|window| window.holds(opening.score));
-            let candidates =
-                openings.into_iter().map(|opening| Candidate { is_vouched: is_vouched(&opening), line: opening.line });
+            let is_expected =
+                |opening: &SuiteOpening| examiner.window.is_some_and(|window| window.holds(opening.score));
+            let candidates = openings
+                .into_iter()
+                .map(|opening| SuiteCandidate { is_expected: is_expected(&opening), line: opening.line });
             let mut findings = examiner.examine(candidates.collect())?;
             // A filter must not lose what fits, so the near misses get their full search too.
             let near = findings.iter().filter_map(|finding| match finding {
                 Finding::Near(line) if self.request.count.is_none() => {
-                    Some(Candidate { line: line.clone(), is_vouched: true })
+                    Some(SuiteCandidate { line: line.clone(), is_expected: true })
                 }
                 _ => None,
             });

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::chess::Key;
-use crate::play::Dice;
+use crate::play::Rng;
 
 /// Each item has a ticket, and the lowest tickets stay.
 pub(in crate::jobs) struct Sample<T> {
@@ -13,7 +13,7 @@ pub(in crate::jobs) struct Sample<T> {
 
 /// A position gets the same ticket wherever it stands, so a sample holds it once.
 pub(in crate::jobs) fn ticket(key: Key, seed: u64) -> u64 {
-    Dice::seeded(key.0 ^ seed).below(u64::MAX)
+    Rng::seeded(key.0 ^ seed).below(u64::MAX)
 }
 
 impl<T> Sample<T> {

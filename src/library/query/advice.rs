@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::words::{Name, Names, fold};
+use super::words::{FoldedName, FoldedNames, fold};
 use crate::chess::{Line, excerpt};
 use crate::error::Error;
 use crate::library::Library;
@@ -32,8 +32,8 @@ pub(super) fn no_match(library: &Library, term: &str) -> Error {
 /// The rows with a word that starts with each of the typed ones, the best known first.
 pub(super) fn completions(library: &Library, typed: &str) -> Vec<usize> {
     let starts = fold(typed);
-    let names = &Names::of(library).by_row;
-    let is_begun = |name: &Name| starts.iter().all(|start| name.words().any(|word| word.starts_with(start)));
+    let names = &FoldedNames::of(library).by_row;
+    let is_begun = |name: &FoldedName| starts.iter().all(|start| name.words().any(|word| word.starts_with(start)));
     let mut rows: Vec<usize> = (0..names.len()).filter(|&row| is_begun(&names[row])).collect();
     rows.sort_by_cached_key(|&row| {
         let line = &library.variations()[row].line;
@@ -54,7 +54,7 @@ fn near_misses<'a>(library: &'a Library, term: &str) -> Vec<&'a str> {
         return Vec::new();
     }
     let mut near = Vec::new();
-    for (variation, folded) in library.variations().iter().zip(&Names::of(library).by_row) {
+    for (variation, folded) in library.variations().iter().zip(&FoldedNames::of(library).by_row) {
         let likeness = typed.iter().map(|word| likeness(word, folded)).sum::<f64>() / typed.len() as f64;
         if let Some(name) = variation.label.name()
             && likeness >= NEAR_ENOUGH
@@ -73,7 +73,7 @@ fn near_misses<'a>(library: &'a Library, term: &str) -> Vec<&'a str> {
 }
 
 /// How like the typed word the nearest word of a name is.
-fn likeness(typed: &str, name: &Name) -> f64 {
+fn likeness(typed: &str, name: &FoldedName) -> f64 {
     let to_word = |word: &String| {
         if word.starts_with(typed) { LIKENESS_OF_A_START } else { strsim::normalized_damerau_levenshtein(typed, word) }
     };

@@ -1,6 +1,6 @@
 //! How well one name fits the words of a query.
 
-use super::words::{DEFENSE, Name, Part, is_answer, is_distinctive, is_filler, is_qualifier};
+use super::words::{DEFENSE, FoldedName, Part, is_answer, is_distinctive, is_filler, is_qualifier};
 
 // A looser fit wins only for an opening that is this many times better known.
 /// `veresov` for `Richter-Veresov Attack`.
@@ -12,7 +12,7 @@ const OTHER_FILLER: f64 = 8.0;
 
 /// Better first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Form {
+pub(super) enum NameForm {
     Itself,
     /// An Anti-, Accelerated or like form that the query did not ask for.
     Derived,
@@ -20,7 +20,7 @@ pub(super) enum Form {
 
 /// Where a name has the query's `attack`, `defense` or `gambit`. Better first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Kind {
+pub(super) enum KindMatch {
     AsAsked,
     Elsewhere,
     Missing,
@@ -28,8 +28,8 @@ pub(super) enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Fit {
-    pub(super) form: Form,
-    pub(super) kind: Kind,
+    pub(super) form: NameForm,
+    pub(super) kind: KindMatch,
     /// How many of the name's parts it takes to hold the words. Later ones name branches.
     pub(super) depth: usize,
     /// 1 for a name that says no more than the query, and higher for a looser one.
@@ -38,7 +38,7 @@ pub(super) struct Fit {
 
 impl Fit {
     pub(super) fn exact(depth: usize) -> Fit {
-        Fit { form: Form::Itself, kind: Kind::AsAsked, depth, looseness: 1.0 }
+        Fit { form: NameForm::Itself, kind: KindMatch::AsAsked, depth, looseness: 1.0 }
     }
 }
 
@@ -84,24 +84,24 @@ impl Wording {
         wording
     }
 
-    pub(super) fn fit(&self, name: &Name) -> Option<Fit> {
+    pub(super) fn fit(&self, name: &FoldedName) -> Option<Fit> {
         let first_with = |word: &String| name.parts.iter().position(|part| part.contains(word));
         let mut last = first_with(self.required.first()?)?;
         for word in &self.required {
             last = last.max(first_with(word)?);
         }
-        let mut kind = Kind::AsAsked;
+        let mut kind = KindMatch::AsAsked;
         for suffix in &self.kinds {
             if let Some(index) = name.parts.iter().position(|part| suffix.is_in(part)) {
                 last = last.max(index);
             } else if suffix.word == DEFENSE {
                 // Any opening of Black's may be called a defence.
-                kind = kind.max(Kind::Elsewhere);
+                kind = kind.max(KindMatch::Elsewhere);
             } else if let Some(index) = first_with(&suffix.word) {
                 last = last.max(index);
-                kind = kind.max(Kind::Elsewhere);
+                kind = kind.max(KindMatch::Elsewhere);
             } else {
-                kind = Kind::Missing;
+                kind = KindMatch::Missing;
             }
         }
         let parts = &name.parts[..=last];
@@ -112,10 +112,10 @@ impl Wording {
         part.iter().any(|word| self.required.contains(word))
     }
 
-    fn form(&self, parts: &[Part]) -> Form {
+    fn form(&self, parts: &[Part]) -> NameForm {
         let mut words = parts.iter().filter(|part| self.is_about(part)).flat_map(|part| part.iter());
         let is_derived = words.any(|word| is_qualifier(word) && !self.required.contains(word));
-        if is_derived { Form::Derived } else { Form::Itself }
+        if is_derived { NameForm::Derived } else { NameForm::Itself }
     }
 
     fn looseness(&self, parts: &[Part]) -> f64 {

@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use super::words::{fold, is_filler, is_kind};
 
-static GLOSSARY: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+static GLOSSARY: LazyLock<Vec<GlossaryEntry>> = LazyLock::new(|| {
     let lines = include_str!("../../../openings/glossary.tsv").lines();
-    lines.filter(|line| !line.is_empty() && !line.starts_with('#')).map(Entry::read).collect()
+    lines.filter(|line| !line.is_empty() && !line.starts_with('#')).map(GlossaryEntry::read).collect()
 });
 
 /// Each known name in a query multiplies its readings.
@@ -15,7 +15,7 @@ const MAX_READINGS: usize = 32;
 const MAX_WORDS: usize = 24;
 
 #[derive(Debug)]
-pub(super) struct Entry {
+pub(super) struct GlossaryEntry {
     /// Each name's folded words.
     names: Vec<Vec<String>>,
     /// Rows' names or moves, which together are the opening. The first stands for it.
@@ -24,8 +24,8 @@ pub(super) struct Entry {
     pub(super) also: Vec<&'static str>,
 }
 
-impl Entry {
-    fn read(line: &'static str) -> Entry {
+impl GlossaryEntry {
+    fn read(line: &'static str) -> GlossaryEntry {
         let mut columns = line.split('\t');
         let mut column = || -> Vec<&'static str> {
             columns.next().unwrap_or("").split(';').map(str::trim).filter(|item| !item.is_empty()).collect()
@@ -33,7 +33,7 @@ impl Entry {
         let names = column().into_iter().map(fold).collect();
         let means = column();
         let also = column();
-        Entry { names, means, also }
+        GlossaryEntry { names, means, also }
     }
 
     fn is_called_a(&self, kind: &String) -> bool {
@@ -41,12 +41,12 @@ impl Entry {
     }
 }
 
-fn named(words: &[String]) -> Option<&'static Entry> {
+fn named(words: &[String]) -> Option<&'static GlossaryEntry> {
     GLOSSARY.iter().find(|entry| entry.names.iter().any(|name| name == words))
 }
 
 /// The entry for a whole query. That of `berlin` also serves `the berlin variation` and `berlin defense`.
-pub(super) fn entry(words: &[String]) -> Option<&'static Entry> {
+pub(super) fn entry(words: &[String]) -> Option<&'static GlossaryEntry> {
     let bare: Vec<String> = words.iter().filter(|word| !is_filler(word)).cloned().collect();
     let with_its_kind = || {
         let (kind, name) = bare.split_last()?;
@@ -81,7 +81,7 @@ pub(super) fn readings(words: &[String]) -> Vec<Vec<String>> {
 }
 
 /// The longest name that the words start with: its length and its entry.
-fn longest_name(words: &[String]) -> Option<(usize, &'static Entry)> {
+fn longest_name(words: &[String]) -> Option<(usize, &'static GlossaryEntry)> {
     let names = GLOSSARY.iter().flat_map(|entry| entry.names.iter().map(move |name| (name, entry)));
     let starting = names.filter(|(name, _)| !name.is_empty() && words.starts_with(name));
     starting.map(|(name, entry)| (name.len(), entry)).max_by_key(|&(length, _)| length)

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use super::fit::{Fit, Wording};
-use super::words::{Name, Names, Part, fold};
+use super::words::{FoldedName, FoldedNames, Part, fold};
 use super::{Hit, codes};
 use crate::chess::Key;
 use crate::library::{Library, Variation};
@@ -14,7 +14,7 @@ const COST_OF_A_PLY: f64 = 1.5;
 
 /// How far a row is from being just the opening.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Remoteness {
+struct Distance {
     names_a_branch: bool,
     plies_past: usize,
 }
@@ -43,20 +43,20 @@ impl Meaning {
 #[derive(Clone, Copy)]
 pub(super) struct Scope<'a> {
     pub(super) library: &'a Library,
-    pub(super) names: &'a Names,
+    pub(super) names: &'a FoldedNames,
     allows: &'a dyn Fn(&Variation) -> bool,
 }
 
 impl<'a> Scope<'a> {
     pub(super) fn new(library: &'a Library, allows: &'a dyn Fn(&Variation) -> bool) -> Scope<'a> {
-        Scope { library, names: Names::of(library), allows }
+        Scope { library, names: FoldedNames::of(library), allows }
     }
 
     pub(super) fn variation(&self, hit: Hit) -> &'a Variation {
         &self.library.variations()[hit.row]
     }
 
-    pub(super) fn name(&self, hit: Hit) -> &'a Name {
+    pub(super) fn name(&self, hit: Hit) -> &'a FoldedName {
         &self.names.by_row[hit.row]
     }
 
@@ -120,10 +120,10 @@ impl<'a> Scope<'a> {
             let familiarity = self.familiarity(self.variation(hit).line.key());
             (familiarity as f64 + 1.0) / COST_OF_A_PLY.powi(plies(hit) as i32)
         };
-        let shortest = *hits.iter().min_by_key(|&&hit| (self.remoteness(hit, fit), plies(hit)))?;
+        let shortest = *hits.iter().min_by_key(|&&hit| (self.distance(hit, fit), plies(hit)))?;
         let mut head = shortest;
         for &hit in hits {
-            let is_peer = self.remoteness(hit, fit) == self.remoteness(shortest, fit);
+            let is_peer = self.distance(hit, fit) == self.distance(shortest, fit);
             if is_peer && !self.passes(hit, shortest) && prominence(hit) > prominence(head) {
                 head = hit;
             }
@@ -131,8 +131,8 @@ impl<'a> Scope<'a> {
         Some(head)
     }
 
-    fn remoteness(&self, hit: Hit, fit: Fit) -> Remoteness {
-        Remoteness {
+    fn distance(&self, hit: Hit, fit: Fit) -> Distance {
+        Distance {
             names_a_branch: self.name(hit).parts.len() != fit.depth,
             plies_past: self.variation(hit).line.len() - hit.ply,
         }

@@ -12,7 +12,7 @@ mod words;
 pub(super) use self::words::has_kinds_of;
 use std::collections::{BTreeSet, HashSet};
 
-pub(super) use words::Names;
+pub(super) use words::FoldedNames;
 
 use super::{Library, Variation};
 use crate::chess::excerpt;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::fit::{Fit, Form, Kind};
+use super::fit::{Fit, KindMatch, NameForm};
 use super::meaning::{Meaning, Scope};
 use super::words::{REVERSED, fold, is_distinctive, is_qualifier};
 use super::{Hit, Selection, glossary};
@@ -29,14 +29,14 @@ enum Exactness {
 
 /// The meanings that were taken, the one that stands for the name first, and those worth a mention.
 #[derive(Debug)]
-struct Choice {
+struct ChosenMeanings {
     taken: Vec<Meaning>,
     others: Vec<Meaning>,
 }
 
-impl Choice {
-    fn only(meaning: Meaning) -> Choice {
-        Choice { taken: vec![meaning], others: Vec::new() }
+impl ChosenMeanings {
+    fn only(meaning: Meaning) -> ChosenMeanings {
+        ChosenMeanings { taken: vec![meaning], others: Vec::new() }
     }
 }
 
@@ -86,7 +86,7 @@ impl Lookup<'_> {
         meanings
     }
 
-    fn choose(&self, meanings: &[Meaning]) -> Option<Choice> {
+    fn choose(&self, meanings: &[Meaning]) -> Option<ChosenMeanings> {
         match self.exact_row() {
             Some((Exactness::Verbatim | Exactness::Own, head)) => Some(self.by_exact_name(head, meanings)),
             Some((Exactness::Folded, head)) => self.by_glossary().or_else(|| Some(self.by_exact_name(head, meanings))),
@@ -116,7 +116,7 @@ impl Lookup<'_> {
         exact.min_by_key(|&(exactness, hit)| (exactness, hit.ply))
     }
 
-    fn by_exact_name(&self, head: Hit, meanings: &[Meaning]) -> Choice {
+    fn by_exact_name(&self, head: Hit, meanings: &[Meaning]) -> ChosenMeanings {
         // A name of nothing but punctuation has no words to look up.
         let alone = || self.scope.rows().filter(|&hit| self.exactness(hit).is_some()).collect();
         let mut hits = self.scope.under(&self.words).map_or_else(alone, |meaning| meaning.hits);
@@ -131,25 +131,25 @@ impl Lookup<'_> {
         }
         usual.retain(|meaning| self.words.iter().all(|word| self.scope.name(meaning.head).holds(word)));
         taken.extend(usual);
-        Choice { taken, others: Vec::new() }
+        ChosenMeanings { taken, others: Vec::new() }
     }
 
-    fn by_glossary(&self) -> Option<Choice> {
+    fn by_glossary(&self) -> Option<ChosenMeanings> {
         let entry = glossary::entry(&self.words).or_else(|| glossary::entry(&self.scope.names.respace(&self.words)))?;
         let look_up = |targets: &[&str]| targets.iter().filter_map(|target| self.scope.target(target)).collect();
-        let choice = Choice { taken: look_up(&entry.means), others: look_up(&entry.also) };
+        let choice = ChosenMeanings { taken: look_up(&entry.means), others: look_up(&entry.also) };
         (!choice.taken.is_empty()).then_some(choice)
     }
 
     /// Unlike weights, this does not move with the games: `french` is never the Sicilian's French Variation.
-    fn by_family(&self, meanings: &[Meaning]) -> Option<Choice> {
+    fn by_family(&self, meanings: &[Meaning]) -> Option<ChosenMeanings> {
         let family = meanings.iter().find(|meaning| self.is_family(meaning))?;
-        self.is_big_family(family, meanings).then(|| Choice::only(family.clone()))
+        self.is_big_family(family, meanings).then(|| ChosenMeanings::only(family.clone()))
     }
 
-    fn by_weight(&self, meanings: &[Meaning]) -> Option<Choice> {
+    fn by_weight(&self, meanings: &[Meaning]) -> Option<ChosenMeanings> {
         let (best, rest) = meanings.split_first()?;
-        let mut choice = Choice::only(best.clone());
+        let mut choice = ChosenMeanings::only(best.clone());
         for meaning in rest {
             let fits_as_well = meaning.fit.form == best.fit.form && meaning.fit.kind == best.fit.kind;
             if !fits_as_well || meaning.weight < best.weight * COMMON_SHARE || choice.others.len() == MAX_MENTIONS {
@@ -167,7 +167,7 @@ impl Lookup<'_> {
 
     /// Reads the words as two names, of which one lies inside the other: the rows do not file the Slav
     /// under the Queen's Gambit, but players do.
-    fn by_nesting(&self, meanings: &[Meaning]) -> Option<Choice> {
+    fn by_nesting(&self, meanings: &[Meaning]) -> Option<ChosenMeanings> {
         if self.words.len() > MAX_NESTED_WORDS {
             return None;
         }
@@ -184,7 +184,7 @@ impl Lookup<'_> {
         let mut best = found.into_iter().min_by(Meaning::compare)?;
         best.weight /= NESTING;
         let is_likelier = meanings.first().is_none_or(|plain| best.compare(plain).is_lt());
-        is_likelier.then(|| Choice::only(best))
+        is_likelier.then(|| ChosenMeanings::only(best))
     }
 
     fn could_be_a_name(&self) -> bool {
@@ -194,13 +194,13 @@ impl Lookup<'_> {
     fn inside(&self, outer: &Lookup) -> Option<Meaning> {
         let trunks = outer.by_glossary().or_else(|| outer.by_weight(&outer.meanings()))?.taken;
         let is_inside = |meaning: &Meaning| trunks.iter().any(|trunk| self.scope.passes(meaning.head, trunk.head));
-        self.meanings().into_iter().find(|meaning| meaning.fit.kind == Kind::AsAsked && is_inside(meaning))
+        self.meanings().into_iter().find(|meaning| meaning.fit.kind == KindMatch::AsAsked && is_inside(meaning))
     }
 
     /// The meanings that count as matches beside the chosen ones.
     fn listed(&self, mut meanings: Vec<Meaning>, best: &Meaning) -> Vec<Meaning> {
-        if best.fit.kind != Kind::Missing {
-            meanings.retain(|meaning| meaning.fit.kind != Kind::Missing);
+        if best.fit.kind != KindMatch::Missing {
+            meanings.retain(|meaning| meaning.fit.kind != KindMatch::Missing);
         }
         if self.is_big_family(best, &meanings) {
             for meaning in meanings.iter_mut().filter(|meaning| !self.is_family(meaning)) {
@@ -226,10 +226,11 @@ impl Lookup<'_> {
 
     /// Whether a family has more rows with these words than the rest of the library, as with `sicilian`.
     fn is_big_family(&self, family: &Meaning, meanings: &[Meaning]) -> bool {
-        if family.fit.form != Form::Itself || !self.is_family(family) {
+        if family.fit.form != NameForm::Itself || !self.is_family(family) {
             return false;
         }
-        let outside = meanings.iter().filter(|meaning| meaning.fit.form == Form::Itself && !self.is_family(meaning));
+        let outside =
+            meanings.iter().filter(|meaning| meaning.fit.form == NameForm::Itself && !self.is_family(meaning));
         let rows: HashSet<usize> = outside
             .flat_map(|meaning| &meaning.hits)
             .filter(|&&hit| !self.scope.variation(hit).own)
@@ -252,7 +253,7 @@ impl Lookup<'_> {
             for &hit in &meaning.hits {
                 let variation = self.scope.variation(hit);
                 let is_inside = variation.line.keys().iter().any(|key| inside.contains(key));
-                if is_inside || (variation.own && meaning.fit.form == Form::Itself) {
+                if is_inside || (variation.own && meaning.fit.form == NameForm::Itself) {
                     hits.push(hit);
                 }
             }
@@ -260,7 +261,7 @@ impl Lookup<'_> {
         hits
     }
 
-    fn note(&self, choice: &Choice) -> Option<String> {
+    fn note(&self, choice: &ChosenMeanings) -> Option<String> {
         if choice.others.is_empty() {
             return None;
         }

@@ -97,18 +97,18 @@ type KnownParts<'a> = HashMap<&'a str, Vec<Part>>;
 
 /// A row's name from its family down, such as `sicilian defense`, `najdorf variation`, `english attack`.
 #[derive(Debug)]
-pub(super) struct Name {
+pub(super) struct FoldedName {
     pub(super) parts: Box<[Part]>,
 }
 
-impl Name {
-    fn read<'a>(text: &'a str, known: &mut KnownParts<'a>) -> Name {
+impl FoldedName {
+    fn read<'a>(text: &'a str, known: &mut KnownParts<'a>) -> FoldedName {
         let mut parts = Vec::new();
         for piece in text.split([':', ',']) {
             let read = || fold(piece).chunk_by(|_, next| !is_answer(next)).map(Part::from).collect();
             parts.extend_from_slice(known.entry(piece).or_insert_with(read));
         }
-        Name { parts: parts.into() }
+        FoldedName { parts: parts.into() }
     }
 
     pub(super) fn words(&self) -> impl Iterator<Item = &String> {
@@ -147,22 +147,22 @@ impl Name {
 
 /// The names of a library's rows, worked out at the first query.
 #[derive(Debug)]
-pub(crate) struct Names {
-    pub(super) by_row: Vec<Name>,
+pub(crate) struct FoldedNames {
+    pub(super) by_row: Vec<FoldedName>,
     vocabulary: HashSet<String>,
 }
 
-impl Names {
-    pub(super) fn of(library: &Library) -> &Names {
+impl FoldedNames {
+    pub(super) fn of(library: &Library) -> &FoldedNames {
         library.folded_names.get_or_init(|| {
             let mut known = KnownParts::new();
             let names = library.variations().iter().map(|variation| variation.label.name().unwrap_or(""));
-            let by_row: Vec<Name> = names.map(|name| Name::read(name, &mut known)).collect();
+            let by_row: Vec<FoldedName> = names.map(|name| FoldedName::read(name, &mut known)).collect();
             let mut vocabulary = HashSet::new();
             for part in known.into_values().flatten() {
                 vocabulary.extend(part.iter().cloned());
             }
-            Names { by_row, vocabulary }
+            FoldedNames { by_row, vocabulary }
         })
     }
 

@@ -12,7 +12,7 @@ use super::Repertoire;
 use super::chances::Chances;
 use crate::chess::{Annotation, Line, alternatives, counted, numbered, side_name, uci};
 use crate::error::{Error, Result};
-use crate::format::progress::Answer;
+use crate::format::progress::DrillAnswer;
 use crate::play::Book;
 
 /// A chapter that no line leads to is taken for a rare opening.
@@ -20,7 +20,7 @@ const CHANCE_OF_DETACHED: f64 = 0.01;
 
 /// How much a sitting asks beside what is due.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Plan {
+pub(crate) struct DrillOptions {
     /// Positions that were never asked.
     pub(crate) new: usize,
     /// Also those that are not due.
@@ -46,13 +46,13 @@ struct Question {
 
 /// A move that was played, with what its author says of it.
 #[derive(Clone, Debug)]
-pub(crate) struct Played {
+pub(crate) struct CommentedMove {
     /// As `2... d6!`.
     pub(crate) text: String,
     pub(crate) comment: Option<String>,
 }
 
-impl fmt::Display for Played {
+impl fmt::Display for CommentedMove {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.comment {
             Some(comment) => write!(f, "{} {{{comment}}}", self.text),
@@ -63,7 +63,7 @@ impl fmt::Display for Played {
 
 #[derive(Debug)]
 pub(crate) enum Verdict {
-    Right(Played),
+    Right(CommentedMove),
     /// The position is asked again.
     Wrong(Correction),
 }
@@ -71,7 +71,7 @@ pub(crate) enum Verdict {
 #[derive(Debug)]
 pub(crate) struct Correction {
     /// `None` where the answer was asked for.
-    played: Option<Played>,
+    played: Option<CommentedMove>,
     /// The repertoire has the move, as one to avoid.
     is_avoided: bool,
     /// The favourite first.
@@ -94,7 +94,7 @@ impl fmt::Display for Correction {
 pub(crate) struct Arrival {
     /// It went back to the start.
     pub(crate) is_new_line: bool,
-    pub(crate) last_move: Option<Played>,
+    pub(crate) last_move: Option<CommentedMove>,
 }
 
 #[derive(Debug)]
@@ -119,8 +119,8 @@ impl Drill {
     pub(crate) fn new(
         repertoire: Repertoire,
         book: &Book,
-        history: &[Answer],
-        plan: Plan,
+        history: &[DrillAnswer],
+        plan: DrillOptions,
         now: SystemTime,
     ) -> Result<Drill> {
         let mut cards = Vec::new();
@@ -156,7 +156,7 @@ impl Drill {
         Ok(drill)
     }
 
-    fn plan(&mut self, plan: Plan, now: SystemTime) {
+    fn plan(&mut self, plan: DrillOptions, now: SystemTime) {
         let mut ranked = Vec::new();
         for &index in &self.cards {
             let card = self.schedule.card(self.chances.graph.key(index));
@@ -233,14 +233,14 @@ impl Drill {
         Ok(Some(Arrival { is_new_line, last_move }))
     }
 
-    /// Judges a legal move in the position that is asked; `None` gives up. A first try is also an [`Answer`] to keep.
-    pub(crate) fn answer(&mut self, mv: Option<Move>, now: SystemTime) -> Result<(Verdict, Option<Answer>)> {
+    /// Judges a legal move in the position that is asked; `None` gives up. A first try is also an [`DrillAnswer`] to keep.
+    pub(crate) fn answer(&mut self, mv: Option<Move>, now: SystemTime) -> Result<(Verdict, Option<DrillAnswer>)> {
         let here = self.here.unwrap_or(0);
         let step = self.chances.graph.steps_from(here).iter().find(|step| Some(step.mv) == mv).copied();
         let learnt = step.map(|step| step.mv).or(self.repertoire.moves(self.line.key()).next());
         let first_try = learnt.filter(|_| !self.is_corrected);
         let answer =
-            first_try.map(|mv| Answer { key: self.line.key(), mv: uci(mv), time: now, is_right: step.is_some() });
+            first_try.map(|mv| DrillAnswer { key: self.line.key(), mv: uci(mv), time: now, is_right: step.is_some() });
         if let Some(answer) = answer {
             self.schedule.record(answer);
             self.questions.retain(|question| question.index != here);
@@ -268,14 +268,14 @@ impl Drill {
     }
 
     /// A move from the end of the line, and whether the repertoire lists it.
-    fn describe(&self, mv: Move) -> Result<(Played, bool)> {
+    fn describe(&self, mv: Move) -> Result<(CommentedMove, bool)> {
         let position = self.line.position();
         let listed =
             self.repertoire.candidates(self.line.key(), position)?.into_iter().find(|known| known.edge.mv == mv);
         let is_listed = listed.is_some();
         let annotation = listed.map_or_else(Annotation::default, |known| known.edge.annotation);
         let text = numbered(position, mv) + annotation.mark.map_or("", |mark| mark.symbol());
-        Ok((Played { text, comment: annotation.prose() }, is_listed))
+        Ok((CommentedMove { text, comment: annotation.prose() }, is_listed))
     }
 
     /// As `12 to go, 7 right, 1 wrong`.

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 use fsrs::{FSRS, FSRS6_DEFAULT_DECAY, MemoryState, current_retrievability};
 
 use crate::chess::{Key, KeyMap};
-use crate::format::progress::Answer;
+use crate::format::progress::DrillAnswer;
 
 /// A position is due when the chance of still knowing it has fallen to this.
 const RETENTION: f32 = 0.9;
@@ -49,7 +49,7 @@ impl Schedule {
     }
 
     /// Answers must come in the order of their times.
-    pub(super) fn record(&mut self, answer: Answer) {
+    pub(super) fn record(&mut self, answer: DrillAnswer) {
         let old = self.cards.get(&answer.key);
         let age = old.map_or(0, |card| card.age(answer.time));
         let has_lapsed = !answer.is_right || (age == 0 && old.is_some_and(|card| card.has_lapsed));
@@ -77,7 +77,7 @@ mod tests {
         let mut time = SystemTime::UNIX_EPOCH;
         let mut intervals = Vec::new();
         for &is_right in answers {
-            schedule.record(Answer { key: Key::START, mv: shakmaty::uci::UciMove::Null, time, is_right });
+            schedule.record(DrillAnswer { key: Key::START, mv: shakmaty::uci::UciMove::Null, time, is_right });
             let days = schedule.card(Key::START).unwrap().days_until_due(time);
             intervals.push(days);
             time += DAY * days;

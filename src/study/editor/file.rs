@@ -8,9 +8,9 @@ use super::Editor;
 use crate::error::{Error, Result};
 use crate::format::destination::Destination;
 use crate::format::file;
-use crate::format::kind::Kind;
+use crate::format::kind::FileKind;
 use crate::format::pgn::Document;
-use crate::format::stored::Stored;
+use crate::format::stored::BookBytes;
 
 /// The largest published repertoires have a tenth of this.
 const MAX_FILE: u64 = 64 << 20;
@@ -18,9 +18,9 @@ const MAX_FILE: u64 = 64 << 20;
 impl Editor {
     /// Whether a book is plain PGN. An empty `.pgn` file is a new repertoire.
     pub(crate) fn can_open(path: &Path) -> bool {
-        let Some(stored) = path.is_file().then(|| Stored::open(path).ok()).flatten() else { return false };
-        let is_new = stored.len() == 0 && Kind::by_extension(path) == Some(Kind::Lines);
-        is_new || matches!(Kind::of_book(&stored), Ok(Kind::Lines | Kind::Games))
+        let Some(stored) = path.is_file().then(|| BookBytes::open(path).ok()).flatten() else { return false };
+        let is_new = stored.len() == 0 && FileKind::by_extension(path) == Some(FileKind::Lines);
+        is_new || matches!(FileKind::of_book(&stored), Ok(FileKind::Lines | FileKind::Games))
     }
 
     pub(crate) fn open(path: &Path) -> Result<Editor> {
@@ -69,7 +69,7 @@ impl Editor {
         if file::is_standard(path) || path.symlink_metadata().is_ok() {
             return Err(Error::data(path, "that name is taken; give a new one"));
         }
-        self.write(&Destination::claim(path, Kind::Lines, &[])?)?;
+        self.write(&Destination::claim(path, FileKind::Lines, &[])?)?;
         self.has_backup = false;
         // The file with the fault is safe now.
         self.document.faults.clear();

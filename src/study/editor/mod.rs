@@ -11,18 +11,18 @@ use shakmaty::Move;
 
 pub(crate) use self::outline::Outline;
 use crate::chess::{Annotation, Key, KeyMap, Line, Mark, counted, numbered};
-use crate::format::pgn::{Chapter, Document, Node, NodeId};
+use crate::format::pgn::{Chapter, Document, DocumentNode, NodeId};
 
 /// Longer than any line of a real repertoire.
 const MAX_PLIES: usize = 400;
 
 /// What one command changed.
 #[derive(Debug)]
-struct Edit {
+struct UndoStep {
     /// Tells it from an edit that was undone.
     serial: usize,
     /// Each node as it was before.
-    nodes: Vec<(NodeId, Node)>,
+    nodes: Vec<(NodeId, DocumentNode)>,
     /// Where the user stood.
     line: Line,
 }
@@ -36,7 +36,7 @@ pub(crate) struct Editor {
     document: Document,
     /// The nodes at each position, in the file's order.
     places: KeyMap<Vec<NodeId>>,
-    history: Vec<Edit>,
+    history: Vec<UndoStep>,
     edits: usize,
     /// The last edit that the file holds.
     saved: Option<usize>,
@@ -162,13 +162,13 @@ impl Editor {
     /// Runs one command, which names each node to `touch` before it changes it.
     fn edit(&mut self, line: &Line, change: impl FnOnce(&mut Editor)) {
         self.edits += 1;
-        self.history.push(Edit { serial: self.edits, nodes: Vec::new(), line: line.clone() });
+        self.history.push(UndoStep { serial: self.edits, nodes: Vec::new(), line: line.clone() });
         change(self);
         self.history.pop_if(|edit| edit.nodes.is_empty());
         self.find_places();
     }
 
-    fn touch(&mut self, id: NodeId) -> &mut Node {
+    fn touch(&mut self, id: NodeId) -> &mut DocumentNode {
         if let Some(edit) = self.history.last_mut() {
             edit.nodes.push((id, self.document.node(id).clone()));
         }
@@ -222,7 +222,7 @@ impl Editor {
         let mut has_rescued = false;
         let mut waiting = deleted.to_vec();
         while let Some(id) = waiting.pop() {
-            let Node { key, children, .. } = self.document.node(id).clone();
+            let DocumentNode { key, children, .. } = self.document.node(id).clone();
             let heir = key.and_then(|key| Some((key, *self.at(key).first()?)));
             for child in children {
                 let mv = self.document.node(child).mv;

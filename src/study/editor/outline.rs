@@ -12,7 +12,7 @@ use crate::format::pgn::NodeId;
 const MAX_RUN: usize = 40;
 
 #[derive(Debug)]
-pub(crate) struct Word {
+pub(crate) struct OutlineMove {
     /// As `3.e5!`.
     pub(crate) text: String,
     pub(crate) mv: Move,
@@ -20,10 +20,10 @@ pub(crate) struct Word {
 }
 
 #[derive(Debug)]
-pub(crate) struct Row {
+pub(crate) struct OutlineRow {
     /// For each fork on the way to it, whether it lies in the last branch. Empty for the first moves.
     pub(crate) indent: Vec<bool>,
-    pub(crate) words: Vec<Word>,
+    pub(crate) words: Vec<OutlineMove>,
     /// Branches after its last move that found no room.
     pub(crate) hidden: usize,
     /// Its place among the branches of each fork, by which rows are put in order.
@@ -32,11 +32,11 @@ pub(crate) struct Row {
 
 #[derive(Debug)]
 pub(crate) struct Outline {
-    pub(crate) rows: Vec<Row>,
+    pub(crate) rows: Vec<OutlineRow>,
 }
 
 /// Where a row ends.
-struct Fork {
+struct RowEnd {
     row: Option<usize>,
     key: Key,
     position: Chess,
@@ -46,10 +46,14 @@ struct Fork {
 impl Outline {
     /// Every first move has a row. Forks are opened while they fit in `height`: those after `focus`, and the nearest, first.
     pub(crate) fn new(editor: &Editor, position: &Chess, focus: Option<Move>, height: usize) -> Outline {
-        let mut rows: Vec<Row> = Vec::new();
+        let mut rows: Vec<OutlineRow> = Vec::new();
         let mut seen = KeySet::from_iter([Key::of(position)]);
-        let mut forks =
-            VecDeque::from([Fork { row: None, key: Key::of(position), position: position.clone(), has_focus: false }]);
+        let mut forks = VecDeque::from([RowEnd {
+            row: None,
+            key: Key::of(position),
+            position: position.clone(),
+            has_focus: false,
+        }]);
         while let Some(fork) = forks.remove(forks.iter().position(|fork| fork.has_focus).unwrap_or(0)) {
             let branches = editor.branches(fork.key);
             if let Some(row) = fork.row.filter(|_| rows.len() + branches.len() > height) {
@@ -57,14 +61,14 @@ impl Outline {
                 continue;
             }
             for (place, &branch) in branches.iter().enumerate() {
-                let mut row = Row { indent: Vec::new(), words: Vec::new(), hidden: 0, path: vec![place] };
+                let mut row = OutlineRow { indent: Vec::new(), words: Vec::new(), hidden: 0, path: vec![place] };
                 if let Some(above) = fork.row.map(|above| &rows[above]) {
                     row.indent = [&above.indent[..], &[place + 1 == branches.len()]].concat();
                     row.path = [&above.path[..], &[place]].concat();
                 }
                 let end = run(editor, &fork, branch, &mut row.words, &mut seen);
                 let has_focus = fork.has_focus || (fork.row.is_none() && Some(branch.1) == focus);
-                forks.extend(end.map(|(key, position)| Fork { row: Some(rows.len()), key, position, has_focus }));
+                forks.extend(end.map(|(key, position)| RowEnd { row: Some(rows.len()), key, position, has_focus }));
                 rows.push(row);
             }
         }
@@ -76,9 +80,9 @@ impl Outline {
 /// Follows a branch to its next fork, and returns that unless another row has come to it.
 fn run(
     editor: &Editor,
-    from: &Fork,
+    from: &RowEnd,
     first: (NodeId, Move),
-    words: &mut Vec<Word>,
+    words: &mut Vec<OutlineMove>,
     seen: &mut KeySet,
 ) -> Option<(Key, Chess)> {
     let mut key = from.key;
@@ -89,7 +93,7 @@ fn run(
         let needs_number = words.is_empty() || position.turn().is_white();
         let text = if needs_number { numbered(&position, mv).replace(' ', "") } else { san(&position, mv) };
         let mark = editor.annotation(key, mv).mark.map_or("", |mark| mark.symbol());
-        words.push(Word { text: text + mark, mv, node });
+        words.push(OutlineMove { text: text + mark, mv, node });
         key = key.play(&mut position, mv);
         match editor.branches(key)[..] {
             _ if !seen.insert(key) => return None,

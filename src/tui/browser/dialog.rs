@@ -2,7 +2,7 @@
 
 use shakmaty::Move;
 
-use super::{Browser, Request};
+use super::{Browser, BrowserEffect};
 use crate::chess::{Label, Mark};
 use crate::library::Category;
 use crate::tui::action::Action;
@@ -17,7 +17,7 @@ pub(in crate::tui) enum Dialog {
     Promotion(Vec<Move>),
     Mark,
     Text(Purpose, Field),
-    Ask(Question),
+    Ask(Confirmation),
 }
 
 /// What a text is typed for.
@@ -33,7 +33,7 @@ pub(in crate::tui) enum Purpose {
 }
 
 #[derive(Clone, Debug)]
-pub(in crate::tui) enum Question {
+pub(in crate::tui) enum Confirmation {
     /// Before an action that would drop what is not saved.
     Discard(Action),
     Remove(usize),
@@ -42,11 +42,11 @@ pub(in crate::tui) enum Question {
 }
 
 impl Browser {
-    pub(super) fn act_in_dialog(&mut self, dialog: Dialog, action: Action) -> Option<Request> {
+    pub(super) fn act_in_dialog(&mut self, dialog: Dialog, action: Action) -> Option<BrowserEffect> {
         match (dialog, action) {
             (_, Action::Escape) => {}
             // Asked twice, it is meant.
-            (Dialog::Ask(Question::Discard(Action::Quit)), Action::Quit) => return Some(Request::Quit),
+            (Dialog::Ask(Confirmation::Discard(Action::Quit)), Action::Quit) => return Some(BrowserEffect::Quit),
             (Dialog::Text(purpose, field), Action::Quit) if !field.is_empty() => {
                 self.message = "Enter accepts this text, and Esc drops it.".into();
                 self.dialog = Some(Dialog::Text(purpose, field));
@@ -74,7 +74,7 @@ impl Browser {
         None
     }
 
-    fn answer(&mut self, question: Question, action: Action) -> Option<Request> {
+    fn answer(&mut self, question: Confirmation, action: Action) -> Option<BrowserEffect> {
         let line = Box::new(self.cursor.line().clone());
         let key = match action {
             Action::Type(letter) => letter.to_ascii_lowercase(),
@@ -82,14 +82,14 @@ impl Browser {
             _ => ' ',
         };
         match (question, key) {
-            (Question::Discard(pending), 'y') => self.carry_out(pending),
-            (Question::Discard(_), 's') => {
+            (Confirmation::Discard(pending), 'y') => self.carry_out(pending),
+            (Confirmation::Discard(_), 's') => {
                 self.in_menu = false;
                 self.carry_out(Action::Save)
             }
-            (Question::Remove(row), 'y') => Some(Request::Change(row, None)),
-            (Question::Replace(label, rows), 'y') => Some(Request::Store(line, label, rows)),
-            (Question::Replace(label, _), 'k') => Some(Request::Store(line, label, Vec::new())),
+            (Confirmation::Remove(row), 'y') => Some(BrowserEffect::Change(row, None)),
+            (Confirmation::Replace(label, rows), 'y') => Some(BrowserEffect::Store(line, label, rows)),
+            (Confirmation::Replace(label, _), 'k') => Some(BrowserEffect::Store(line, label, Vec::new())),
             (_, 'n') => None,
             (question, _) => {
                 self.dialog = Some(Dialog::Ask(question));
@@ -98,7 +98,7 @@ impl Browser {
         }
     }
 
-    fn accept(&mut self, purpose: Purpose, field: Field) -> Option<Request> {
+    fn accept(&mut self, purpose: Purpose, field: Field) -> Option<BrowserEffect> {
         let text = field.text();
         // The dialog stays until its work is done, so that a failure loses nothing.
         self.dialog = Some(Dialog::Text(purpose, field));
@@ -107,8 +107,8 @@ impl Browser {
             _ if text.trim().is_empty() => return None,
             Purpose::Fen => self.go_to_fen(&text),
             Purpose::Name => return self.store(Label::read(&text)),
-            Purpose::NewName(row) => return Some(Request::Change(row, Some(Label::read(&text)))),
-            Purpose::FileName => return Some(Request::Save(Some(text.trim().into()))),
+            Purpose::NewName(row) => return Some(BrowserEffect::Change(row, Some(Label::read(&text)))),
+            Purpose::FileName => return Some(BrowserEffect::Save(Some(text.trim().into()))),
         };
         match outcome {
             Ok(()) => self.dialog = None,

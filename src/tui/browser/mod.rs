@@ -9,12 +9,12 @@ use std::path::PathBuf;
 
 use shakmaty::{Color, Move};
 
-pub(super) use self::dialog::{Dialog, Purpose, Question};
+pub(super) use self::dialog::{Confirmation, Dialog, Purpose};
 use self::menu::Menu;
 pub(super) use self::menu::Section;
 use super::action::Action;
 use super::field::Field;
-use super::hand::{Gesture, Hand};
+use super::hand::{BoardInput, MoveInput};
 use super::input::Mode;
 use crate::chess::{Label, Line, read_fen};
 use crate::error::Result;
@@ -23,7 +23,7 @@ use crate::play::Book;
 use crate::study::{Cursor, Editor, find, has_files};
 
 /// What only the runtime can do.
-pub(super) enum Request {
+pub(super) enum BrowserEffect {
     /// A new row, and the rows that it replaces.
     Store(Box<Line>, Label, Vec<usize>),
     /// Renames a row, or with `None` removes it.
@@ -47,7 +47,7 @@ pub(crate) struct Browser {
     /// The repertoire's chapter that was last opened.
     chapter: Option<usize>,
     pub(super) dialog: Option<Dialog>,
-    pub(super) hand: Hand,
+    pub(super) hand: BoardInput,
     /// The highlighted move of [`Browser::listed_moves`].
     pub(super) choice: Option<usize>,
     pub(super) typed: Field,
@@ -67,7 +67,7 @@ impl Browser {
             own_name: None,
             chapter: None,
             dialog: None,
-            hand: Hand::new(Color::White),
+            hand: BoardInput::new(Color::White),
             choice: None,
             typed: Field::default(),
             message: String::new(),
@@ -134,7 +134,7 @@ impl Browser {
         moves
     }
 
-    pub(super) fn act(&mut self, action: Action) -> Option<Request> {
+    pub(super) fn act(&mut self, action: Action) -> Option<BrowserEffect> {
         if !matches!(action, Action::Release(_)) {
             self.message.clear();
         }
@@ -144,21 +144,21 @@ impl Browser {
         }
     }
 
-    fn attempt(&mut self, action: Action) -> Option<Request> {
+    fn attempt(&mut self, action: Action) -> Option<BrowserEffect> {
         if self.loses_work(action) {
-            self.dialog = Some(Dialog::Ask(Question::Discard(action)));
+            self.dialog = Some(Dialog::Ask(Confirmation::Discard(action)));
             return None;
         }
         self.carry_out(action)
     }
 
-    fn carry_out(&mut self, action: Action) -> Option<Request> {
+    fn carry_out(&mut self, action: Action) -> Option<BrowserEffect> {
         match action {
-            Action::Quit => return Some(Request::Quit),
+            Action::Quit => return Some(BrowserEffect::Quit),
             Action::Open(row) => self.open(row),
             Action::Help => self.dialog = Some(Dialog::Help),
             Action::Article => self.open_article(),
-            Action::Save if self.editor.is_some() => return Some(Request::Save(None)),
+            Action::Save if self.editor.is_some() => return Some(BrowserEffect::Save(None)),
             _ if self.in_menu => return self.act_in_menu(action),
             _ => self.act_on_board(action),
         }
@@ -172,7 +172,7 @@ impl Browser {
         }
     }
 
-    fn act_in_menu(&mut self, action: Action) -> Option<Request> {
+    fn act_in_menu(&mut self, action: Action) -> Option<BrowserEffect> {
         let menu = &mut self.menu;
         let library = &self.book.library;
         match action {
@@ -196,8 +196,8 @@ impl Browser {
     fn act_on_board(&mut self, action: Action) {
         match action {
             Action::Press(_) | Action::Release(_) | Action::Flip | Action::Letters => {
-                if let Some(gesture) = self.hand.act(action, self.cursor.shown().position()) {
-                    self.take(gesture);
+                if let Some(input) = self.hand.act(action, self.cursor.shown().position()) {
+                    self.take(input);
                 }
                 return;
             }
@@ -272,7 +272,7 @@ impl Browser {
     fn enter(&mut self) {
         let typed = std::mem::take(&mut self.typed).text();
         if let Some(mv) = self.choice.and_then(|choice| self.listed_moves().into_iter().nth(choice)) {
-            self.take(Gesture::Move(mv));
+            self.take(MoveInput::Move(mv));
         }
         // Only a FEN has so many slashes.
         if typed.matches('/').count() >= 7 && !self.has_new_line() {
@@ -283,9 +283,9 @@ impl Browser {
         while self.dialog.is_none()
             && let Some(word) = words.next()
         {
-            let gesture = Gesture::typed(self.cursor.shown().position(), word);
-            let is_refused = matches!(gesture, Gesture::Refused(_));
-            self.take(gesture);
+            let input = MoveInput::typed(self.cursor.shown().position(), word);
+            let is_refused = matches!(input, MoveInput::Refused(_));
+            self.take(input);
             if is_refused {
                 return;
             }
@@ -294,11 +294,11 @@ impl Browser {
         self.typed = Field::new(&words.collect::<Vec<_>>().join(" "));
     }
 
-    fn take(&mut self, gesture: Gesture) {
-        match gesture {
-            Gesture::Move(mv) => _ = self.attempt(Action::Play(mv)),
-            Gesture::Promotion(moves) => self.dialog = Some(Dialog::Promotion(moves)),
-            Gesture::Refused(cause) => self.message = cause,
+    fn take(&mut self, input: MoveInput) {
+        match input {
+            MoveInput::Move(mv) => _ = self.attempt(Action::Play(mv)),
+            MoveInput::Promotion(moves) => self.dialog = Some(Dialog::Promotion(moves)),
+            MoveInput::Refused(cause) => self.message = cause,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Saving, renaming and removing the user's own rows.
 
-use super::{Browser, Dialog, Purpose, Question, Request};
+use super::{Browser, BrowserEffect, Confirmation, Dialog, Purpose};
 use crate::chess::Label;
 use crate::error::Result;
 use crate::library::{Library, Variation};
@@ -37,21 +37,22 @@ impl Browser {
                 self.dialog = Some(Dialog::Text(Purpose::Name, Field::new(&name)));
             }
             (_, None) => self.message = "Only a saved line of your own can be renamed or removed.".into(),
-            (Action::Delete, Some(row)) => self.dialog = Some(Dialog::Ask(Question::Remove(row))),
+            (Action::Delete, Some(row)) => self.dialog = Some(Dialog::Ask(Confirmation::Remove(row))),
             (_, Some(row)) => {
                 self.dialog = Some(Dialog::Text(Purpose::NewName(row), Field::new(&variations[row].label.to_string())));
             }
         }
     }
 
-    pub(super) fn store(&mut self, label: Label) -> Option<Request> {
+    pub(super) fn store(&mut self, label: Label) -> Option<BrowserEffect> {
         let line = self.cursor.line();
         let is_namesake = |own: &Variation| own.label.name() == label.name() && own.line.moves() != line.moves();
-        let namesakes: Vec<usize> = self.own_rows().filter(|(_, own)| is_namesake(own)).map(|(row, _)| row).collect();
-        if namesakes.is_empty() || label.name().is_none() {
-            return Some(Request::Store(Box::new(line.clone()), label, Vec::new()));
+        let name_matches: Vec<usize> =
+            self.own_rows().filter(|(_, own)| is_namesake(own)).map(|(row, _)| row).collect();
+        if name_matches.is_empty() || label.name().is_none() {
+            return Some(BrowserEffect::Store(Box::new(line.clone()), label, Vec::new()));
         }
-        self.dialog = Some(Dialog::Ask(Question::Replace(label, namesakes)));
+        self.dialog = Some(Dialog::Ask(Confirmation::Replace(label, name_matches)));
         None
     }
 

@@ -7,7 +7,7 @@ use shakmaty::{Move, Role};
 use super::panels;
 use crate::chess::{Mark, counted, printable};
 use crate::tui::action::Action;
-use crate::tui::browser::{Browser, Dialog, Purpose, Question};
+use crate::tui::browser::{Browser, Confirmation, Dialog, Purpose};
 use crate::tui::field::Field;
 use crate::tui::screen::{BOLD, PLAIN, Screen, line_of, wrapped};
 
@@ -116,10 +116,10 @@ fn draw_text(screen: &mut Screen, area: Rect, purpose: Purpose, field: &Field, m
     screen.buttons(line_of(rest, 1), &[(verb, Action::Enter), ("Cancel", Action::Escape)]);
 }
 
-fn draw_question(screen: &mut Screen, area: Rect, question: &Question, browser: &Browser) {
+fn draw_question(screen: &mut Screen, area: Rect, question: &Confirmation, browser: &Browser) {
     let mut buttons = Vec::new();
     let (title, keys, text) = match question {
-        Question::Discard(action) => {
+        Confirmation::Discard(action) => {
             buttons.extend([("Discard", Action::Type('y')), ("Keep", Action::Escape), ("Save first", Action::Save)]);
             let text = match action {
                 _ if browser.editor.is_some() => "Your work on the repertoire is not saved. Discard it?",
@@ -128,11 +128,11 @@ fn draw_question(screen: &mut Screen, area: Rect, question: &Question, browser: 
             };
             ("Not saved", "y discards, n keeps, s saves", text.to_owned())
         }
-        Question::Remove(row) => {
+        Confirmation::Remove(row) => {
             buttons.extend([("Remove", Action::Type('y')), ("Keep", Action::Escape)]);
             ("Remove this line?", "y removes, n keeps", browser.book.library.variations()[*row].summary())
         }
-        Question::Replace(label, rows) => {
+        Confirmation::Replace(label, rows) => {
             buttons.extend([
                 ("Replace", Action::Type('y')),
                 ("Keep both", Action::Type('k')),

@@ -12,7 +12,7 @@ use shakmaty::Move;
 
 use super::board;
 use super::browser::Browser;
-use super::hand::Hand;
+use super::hand::BoardInput;
 use super::quiz::Quiz;
 use super::screen::{BOLD, MARKED, PLAIN, Screen, line_of};
 use crate::chess::Line;
@@ -60,7 +60,7 @@ fn title(screen: &mut Screen, line: Rect, text: &str) {
 }
 
 /// Draws the largest board that leaves room for a panel, and returns that room.
-fn board_and_panel(screen: &mut Screen, body: Rect, line: &Line, hand: &Hand, hints: &[Move]) -> Rect {
+fn board_and_panel(screen: &mut Screen, body: Rect, line: &Line, hand: &BoardInput, hints: &[Move]) -> Rect {
     let (square, whole) = board::fit(Size::new(body.width - PANEL_WIDTH, body.height));
     let gap = u16::from(body.height > whole.height);
     let body = Rect { y: body.y + gap, height: body.height - gap, ..body };

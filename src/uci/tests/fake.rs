@@ -94,12 +94,12 @@ impl Fake {
         }
     }
 
-    pub(super) fn tell(&mut self, line: &str, now: Instant, dice: &mut Dice) {
+    pub(super) fn tell(&mut self, line: &str, now: Instant, rng: &mut Dice) {
         if self.is_dead {
             return;
         }
         self.free_at = self.free_at.max(now + PIPE);
-        if matches!(self.temper, Temper::Mute | Temper::Crashing) && dice.one_in(FAULT_ODDS) {
+        if matches!(self.temper, Temper::Mute | Temper::Crashing) && rng.one_in(FAULT_ODDS) {
             self.is_dead = true;
             self.search = None;
             if self.temper == Temper::Crashing {
@@ -122,20 +122,20 @@ impl Fake {
             }
             Command::IsReady => self.reply(Ok("readyok".into())),
             Command::Position(game) => self.game = parse_position(&game.unwrap(), CastlingMode::Standard).unwrap(),
-            Command::Go(go) => self.go(&go.limits, dice),
+            Command::Go(go) => self.go(&go.limits, rng),
             Command::Stop => self.end_search(self.lag()),
             Command::PonderHit => self.end_search(self.search.as_ref().map_or(Duration::ZERO, |search| search.takes)),
             _ => {}
         }
     }
 
-    fn go(&mut self, limits: &Limits, dice: &mut Dice) {
+    fn go(&mut self, limits: &Limits, rng: &mut Dice) {
         if !self.has_searched {
             self.has_searched = true;
             self.warm_up(COLD_SEARCH);
         }
-        let by_clock = limits.clock(self.game.position().turn()).map(|clock| clock * dice.below(100) as u32 / 100);
-        let takes = by_clock.or(limits.move_time).unwrap_or_else(|| dice.millis(90_000)) + self.lag();
+        let by_clock = limits.clock(self.game.position().turn()).map(|clock| clock * rng.below(100) as u32 / 100);
+        let takes = by_clock.or(limits.move_time).unwrap_or_else(|| rng.millis(90_000)) + self.lag();
         self.search = Some(Search { takes, ends: None });
         if !limits.holds_move() {
             self.end_search(takes);

@@ -40,7 +40,7 @@ struct Asked {
 struct World {
     session: Session,
     temper: Temper,
-    dice: Dice,
+    rng: Dice,
     now: Instant,
     delegate: Option<Fake>,
     built_in: Option<BuiltIn>,
@@ -58,7 +58,7 @@ impl World {
         let mut world = World {
             session: Session::new(Launch { engine: Some("fake".into()), ..Launch::default() }),
             temper,
-            dice: Dice::new(seed),
+            rng: Dice::new(seed),
             now: Instant::now(),
             delegate: None,
             built_in: None,
@@ -93,7 +93,7 @@ impl World {
                 Effect::TellDelegate(lines) => {
                     for line in lines.lines() {
                         self.is_behind &= !line.starts_with("go");
-                        self.delegate.as_mut().unwrap().tell(line, self.now, &mut self.dice);
+                        self.delegate.as_mut().unwrap().tell(line, self.now, &mut self.rng);
                     }
                 }
                 Effect::KillDelegate => {
@@ -111,9 +111,9 @@ impl World {
                     self.built_in = Some(BuiltIn { id, mv: task.moves[0], ends });
                 }
                 Effect::StopSearch => self.built_in.as_mut().unwrap().ends = Some(self.now),
-                Effect::Load(mut shelf, wanted) => {
-                    let notes = shelf.load(&wanted);
-                    loaded = Some(Event::Loaded(shelf, notes));
+                Effect::Load(mut books, wanted) => {
+                    let notes = books.load(&wanted);
+                    loaded = Some(Event::Loaded(books, notes));
                 }
                 Effect::Learn(..) | Effect::LogTo(_) | Effect::Exit => {}
             }
@@ -155,18 +155,18 @@ impl World {
     }
 
     fn idle(&mut self, at_most_millis: u64) {
-        let time = self.dice.millis(at_most_millis);
+        let time = self.rng.millis(at_most_millis);
         self.run(time, |_| false);
     }
 
     /// Commands that may come at any moment.
     fn chatter(&mut self) {
-        for _ in 0..self.dice.below(3) {
-            match self.dice.below(4) {
+        for _ in 0..self.rng.below(3) {
+            match self.rng.below(4) {
                 0 => self.send("ucinewgame"),
                 1 => self.ping(),
                 2 => {
-                    let size = self.dice.below(9) + 1;
+                    let size = self.rng.below(9) + 1;
                     self.send(&format!("setoption name Hash value {size}"));
                 }
                 _ => self.send("debug off"),
@@ -176,14 +176,14 @@ impl World {
 
     fn play_move(&mut self) {
         self.chatter();
-        if self.dice.one_in(2) {
+        if self.rng.one_in(2) {
             self.run(Duration::from_secs(60), |world| world.unanswered_pings == 0);
             assert_eq!(self.unanswered_pings, 0, "no `readyok` within a minute");
         }
-        let pause = self.dice.pick(&[1, 1, 100, 20_000]);
+        let pause = self.rng.pick(&[1, 1, 100, 20_000]);
         self.idle(pause);
 
-        let choices: Vec<u8> = (0..self.dice.below(4)).map(|_| self.dice.below(256) as u8).collect();
+        let choices: Vec<u8> = (0..self.rng.below(4)).map(|_| self.rng.below(256) as u8).collect();
         let mut game: Line = line_of(&choices);
         self.send(&format!("position startpos moves {}", game.uci_moves().join(" ")));
         let limit = self.go();
@@ -196,17 +196,17 @@ impl World {
     /// Asks for a move in one of the ways that GUIs do, and returns how long it may take from now.
     fn go(&mut self) -> Duration {
         let mut clock = None;
-        let limits = match self.dice.below(6) {
+        let limits = match self.rng.below(6) {
             0 => "depth 20".into(),
-            1 => format!("movetime {}", self.dice.pick(&MOVE_TIMES)),
+            1 => format!("movetime {}", self.rng.pick(&MOVE_TIMES)),
             2 => "infinite".into(),
             _ => {
-                let millis = self.dice.pick(&CLOCKS);
+                let millis = self.rng.pick(&CLOCKS);
                 clock = Some(if millis == 1 { AT_ONCE } else { Duration::from_millis(millis) });
                 format!("wtime {millis} btime {millis}")
             }
         };
-        let ponders = limits != "infinite" && self.dice.one_in(4);
+        let ponders = limits != "infinite" && self.rng.one_in(4);
         let mut asked = Asked { clock, started: self.now, stopped: None };
         self.asked = Some(asked);
         self.send(&format!("go {}{limits}", if ponders { "ponder " } else { "" }));
@@ -217,7 +217,7 @@ impl World {
 
         self.idle(5000);
         assert!(self.moves.is_empty(), "the move was not held");
-        let is_hit = ponders && self.dice.one_in(2);
+        let is_hit = ponders && self.rng.one_in(2);
         asked.started = self.now;
         asked.stopped = if is_hit { None } else { Some(self.now) };
         self.asked = Some(asked);

@@ -23,7 +23,7 @@ pub(crate) type NodeId = usize;
 pub(crate) struct Document {
     chapters: Vec<Chapter>,
     /// Nodes are only ever added, so a deleted one can be linked in again.
-    nodes: Vec<Node>,
+    nodes: Vec<DocumentNode>,
     /// For new text, so that the file stays in one encoding.
     encoding: &'static Encoding,
     has_bom: bool,
@@ -51,7 +51,7 @@ pub(crate) struct Chapter {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Node {
+pub(crate) struct DocumentNode {
     pub(crate) chapter: usize,
     pub(crate) parent: Option<NodeId>,
     /// `None` for a root, a null move, an illegal move and all that follows them.
@@ -91,7 +91,7 @@ impl Remark {
     }
 }
 
-impl Node {
+impl DocumentNode {
     /// Replaces the words of the comments with [encoded](Document::encode_comment) ones. Commands such as `[%cal Ge2e4]` stay.
     pub(crate) fn set_comment(&mut self, words: &[u8]) {
         let old = self.lead.iter().chain(&self.remarks).filter_map(Remark::text);
@@ -129,7 +129,7 @@ impl Document {
         &self.chapters
     }
 
-    pub(crate) fn node(&self, id: NodeId) -> &Node {
+    pub(crate) fn node(&self, id: NodeId) -> &DocumentNode {
         &self.nodes[id]
     }
 
@@ -146,7 +146,7 @@ impl Document {
         annotation
     }
 
-    pub(crate) fn node_mut(&mut self, id: NodeId) -> &mut Node {
+    pub(crate) fn node_mut(&mut self, id: NodeId) -> &mut DocumentNode {
         &mut self.nodes[id]
     }
 
@@ -178,12 +178,15 @@ impl Document {
     /// Adds a legal move in `position`, which is the parent's, after the moves that are there.
     pub(crate) fn add_move(&mut self, parent: NodeId, position: &Chess, mv: Move) -> NodeId {
         let key = self.nodes[parent].key.map(|key| key.after(position, mv));
-        self.add_node(parent, Node { mv: Some(mv), key, word: san(position, mv).into_bytes(), ..Node::default() })
+        self.add_node(
+            parent,
+            DocumentNode { mv: Some(mv), key, word: san(position, mv).into_bytes(), ..DocumentNode::default() },
+        )
     }
 
-    fn add_node(&mut self, parent: NodeId, node: Node) -> NodeId {
+    fn add_node(&mut self, parent: NodeId, node: DocumentNode) -> NodeId {
         let id = self.nodes.len();
-        self.nodes.push(Node { chapter: self.nodes[parent].chapter, parent: Some(parent), ..node });
+        self.nodes.push(DocumentNode { chapter: self.nodes[parent].chapter, parent: Some(parent), ..node });
         self.nodes[parent].children.push(id);
         id
     }
@@ -207,7 +210,11 @@ impl Document {
 
     /// For the chapter that is added next.
     fn add_root(&mut self, start: Option<&Chess>) -> NodeId {
-        self.nodes.push(Node { chapter: self.chapters.len(), key: start.map(Key::of), ..Node::default() });
+        self.nodes.push(DocumentNode {
+            chapter: self.chapters.len(),
+            key: start.map(Key::of),
+            ..DocumentNode::default()
+        });
         self.nodes.len() - 1
     }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use shakmaty::Chess;
 
-use super::{Chapter, Document, Node, NodeId, Remark};
+use super::{Chapter, Document, DocumentNode, NodeId, Remark};
 use crate::chess::{Annotation, Tree, after, read_move};
 use crate::error::Result;
 use crate::format::pgn::lexer::Token;
@@ -128,12 +128,12 @@ impl Document {
     fn play(&mut self, branch: &mut Branch, word: &[u8]) {
         let from = branch.now.position.as_ref();
         let step = from.and_then(|position| Some((position, read_move(position, word).ok()?)));
-        let node = Node {
+        let node = DocumentNode {
             mv: step.map(|(_, mv)| mv),
             key: step.zip(self.nodes[branch.now.node].key).map(|((position, mv), key)| key.after(position, mv)),
             word: word.to_vec(),
             lead: std::mem::take(&mut branch.lead),
-            ..Node::default()
+            ..DocumentNode::default()
         };
         let position = step.map(|(position, mv)| after(position, mv));
         let next = Place { node: self.add_node(branch.now.node, node), position };

@@ -1,6 +1,6 @@
 //! Writes a document. Only the moves of changed chapters are laid out anew.
 
-use super::{Chapter, Document, Node, NodeId, Remark};
+use super::{Chapter, Document, DocumentNode, NodeId, Remark};
 use crate::chess::Line;
 use crate::format::pgn::write::MAX_WIDTH;
 
@@ -80,7 +80,7 @@ impl Document {
 }
 
 /// A move and its number are one word, so that no line end parts them.
-fn words(node: &Node, ply: Option<u64>, is_variation: bool) -> Vec<Vec<u8>> {
+fn words(node: &DocumentNode, ply: Option<u64>, is_variation: bool) -> Vec<Vec<u8>> {
     let number = ply.map(|ply| format!("{}{} ", ply / 2 + 1, if ply.is_multiple_of(2) { "." } else { "..." }));
     let written = |remark: &Remark| remark.bytes().to_vec();
     let mut words: Vec<Vec<u8>> = node.lead.iter().map(written).collect();
