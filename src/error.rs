@@ -31,6 +31,11 @@ impl Error {
         move |source| Error::Write { path: path.to_owned(), source }
     }
 
+    /// Unusable input that has no file, or whose message names it already.
+    pub(crate) fn invalid(cause: impl std::fmt::Display) -> Error {
+        Error::Data(cause.to_string())
+    }
+
     /// Unusable content in a file.
     pub(crate) fn data(path: &Path, cause: impl std::fmt::Display) -> Error {
         Error::Data(format!("{}: {cause}", path.display()))

@@ -4,16 +4,16 @@ use std::io::Write;
 
 use shakmaty::Position;
 
-use crate::book::{self, Draft, back_up};
+use crate::book::{self, Book, Draft, Library, back_up, statistics};
 use crate::chess::Line;
-use crate::format::statistics;
-use crate::format::{board, epd, pgn, row, text, tsv};
-use crate::library::{self, Library};
-use crate::play::{Book, Policy, Rng};
+use crate::formats::{board, epd, pgn, tsv};
+use crate::names::{self, row};
+use crate::play::{Policy, Rng};
+use crate::text;
 
 /// Whatever is read can be written, and reads the same again.
 pub fn rows(bytes: &[u8]) {
-    let content = text::decode(bytes);
+    let content = files::decode(bytes);
     for (_, read) in row::read_all(&content).filter(|(_, read)| read.fault.is_none()) {
         let written = row::write(&read.line, &read.label);
         let again: Vec<_> = row::read_all(&written).collect();
@@ -82,10 +82,10 @@ pub fn uci(bytes: &[u8]) {
 
 /// A board that is read is written as itself, and gives a position or a refusal.
 pub fn board(bytes: &[u8]) {
-    let content = text::decode(bytes);
+    let content = files::decode(bytes);
     if let Ok(read) = board::read(&content) {
         assert_eq!(board::read(&board::write(&read)), Ok(read.clone()));
-        if let Ok(position) = library::position_of(&Library::bundled(), &read, None, Some("e2e4")) {
+        if let Ok(position) = library::position_of(&bundled::library(), &read, None, Some("e2e4")) {
             position.legal_moves();
         }
     }
@@ -108,7 +108,7 @@ pub fn book(bytes: &[u8]) {
 }
 
 fn examine(path: &std::path::Path) {
-    let Ok(opened) = book::open(path, &Library::default(), &mut Vec::new()) else { return };
+    let Ok(opened) = formats::open(path, &Library::default(), &mut Vec::new()) else { return };
     let _ = crate::jobs::check::check(path, &Library::default());
     if let Ok(mut draft) = Draft::copy(&*opened.source) {
         let graph = draft.walk(Default::default()).expect("a draft cannot fail to be read");
@@ -121,7 +121,7 @@ fn examine(path: &std::path::Path) {
 pub fn record(bytes: &[u8]) {
     let Some(mut record) = crate::format::tbk::read_record(bytes) else { return };
     let output = crate::format::output::EngineLine::scratch("book".as_ref()).expect("a scratch file");
-    let mut writer = crate::format::tbk::TbkWriter::new(output).expect("room for it");
+    let mut writer = crate::format::TbkWriter::new(output).expect("room for it");
     writer.position(crate::chess::Key::START, &mut record).expect("room for it");
     let stored = writer.finish(&Default::default()).and_then(|output| output.into_stored()).expect("room for it");
     book(&stored.head(usize::MAX).expect("our own output"));
@@ -153,7 +153,7 @@ pub fn ctg(bytes: &[u8]) {
 fn assert_legal(book: &Book) {
     let mut line = Line::default();
     let mut rng = Rng::seeded(1);
-    while let Some(candidate) = Policy::Weighted.pick(book.moves(&line).playable(), 0, &mut rng).cloned() {
+    while let Some(candidate) = Policy::Weighted.pick(book.default_probe(&line).playable(), 0, &mut rng).cloned() {
         assert!(line.position().is_legal(candidate.edge.mv));
         crate::view::table(&crate::view::PositionView::of(book, &line));
         line.push(candidate.edge.mv);

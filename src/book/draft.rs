@@ -1,15 +1,11 @@
 //! The one editable book, which jobs fill and formats write.
 
-use shakmaty::Chess;
+use shakmaty::{Chess, Move};
 
-use super::{Graph, Records, Source, Ways, packed, roots, walk, walk_from};
-use crate::chess::{Key, KeyMap};
+use super::tbk::BookNotes;
+use super::{Graph, PackedMove, Reached, Record, Records, Source, packed, roots, walk, walk_from};
+use crate::chess::{Key, KeyMap, KeySet};
 use crate::error::{Error, Result};
-use crate::format::destination::Destination;
-use crate::format::journal::{self, Journal, JournalEntry, SearchScope};
-use crate::format::output::Output;
-use crate::format::packed::{PackedMove, Record};
-use crate::format::tbk::{self, BookNotes};
 
 /// A draft is held in memory, at some 400 bytes a position.
 const MAX_POSITIONS: usize = 20_000_000;
@@ -18,9 +14,10 @@ const MAX_POSITIONS: usize = 20_000_000;
 pub(crate) struct Draft {
     pub(crate) notes: BookNotes,
     /// See [`Source::starts`].
-    pub(super) starts: Vec<Chess>,
+    pub(crate) starts: Vec<Chess>,
     records: KeyMap<Record>,
-    journal: Option<Journal>,
+    /// See [`Source::has_written_weights`].
+    pub(crate) written_weights: KeySet,
 }
 
 impl Draft {
@@ -39,7 +36,7 @@ impl Draft {
             return Ok(draft);
         }
         source.expect_walk()?;
-        walk(Vec::new(), |_, here| {
+        walk(|_, here| {
             let node = source.node(here.key, &here.position)?;
             let moves = node.edges.iter().map(|edge| edge.mv).collect();
             draft.insert(here.key, packed(node))?;
@@ -48,15 +45,17 @@ impl Draft {
         Ok(draft)
     }
 
-    /// Follows every move of the book. Where a position has none, other moves may lead on to `wanted` ones.
-    pub(crate) fn walk(&self, wanted: Vec<Key>) -> Result<Graph> {
-        walk_from(roots(self)?, wanted, |_, here| {
-            let edges = self.record(here.key).into_iter().flat_map(|record| &record.edges);
-            let mut moves: Vec<_> = edges.filter_map(|edge| edge.mv.legal_in(&here.position)).collect();
-            // So that nothing depends on the order in which moves were added.
-            moves.sort_unstable_by_key(|&mv| PackedMove::of(mv));
-            Ok(Ways { may_bridge: moves.is_empty(), moves })
-        })
+    /// Follows every move of the book.
+    pub(crate) fn walk(&self) -> Result<Graph> {
+        walk_from(roots(self)?, |_, here| Ok(self.moves(here)))
+    }
+
+    /// A position's legal moves, in an order that does not depend on how they were added.
+    pub(crate) fn moves(&self, here: &Reached) -> Vec<Move> {
+        let edges = self.record(here.key).into_iter().flat_map(|record| &record.edges);
+        let mut moves: Vec<Move> = edges.filter_map(|edge| edge.mv.legal_in(&here.position)).collect();
+        moves.sort_unstable_by_key(|&mv| PackedMove::of(mv));
+        moves
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -88,75 +87,6 @@ impl Draft {
         Ok(())
     }
 
-    /// Takes over the searches that an interrupted job left, and counts them. One whose move is illegal, or whose
-    /// position the book does not reach, is spoiled.
-    pub(crate) fn take_over(&mut self, unsaved: Vec<JournalEntry>) -> Result<usize> {
-        if unsaved.is_empty() {
-            return Ok(0);
-        }
-        let mut by_key = KeyMap::<Vec<JournalEntry>>::default();
-        for entry in unsaved {
-            by_key.entry(entry.key).or_default().push(entry);
-        }
-        let wanted = self.records.keys().chain(by_key.keys()).copied().collect();
-        let mut taken = 0;
-        walk_from(roots(self)?, wanted, |_, here| {
-            for entry in by_key.remove(&here.key).unwrap_or_default() {
-                if entry.search.best.is_none_or(|mv| mv.legal_in(&here.position).is_some()) {
-                    self.apply(entry);
-                    taken += 1;
-                }
-            }
-            // The job may have gone on along the engine's moves.
-            let node = self.node(here.key, &here.position)?;
-            let moves = node.edges.iter().map(|edge| edge.mv).chain(node.searches().filter_map(|search| search.best));
-            Ok(Ways { moves: moves.collect(), may_bridge: node.edges.is_empty() })
-        })?;
-        Ok(taken)
-    }
-
-    /// From now on, each search goes into the journal too.
-    pub(crate) fn keep_journal(&mut self, journal: Journal) {
-        self.journal = Some(journal);
-    }
-
-    /// Records a search, which is safe from a kill once this returns.
-    pub(crate) fn note(&mut self, entry: JournalEntry) -> Result<()> {
-        if let Some(journal) = &mut self.journal {
-            journal.append(&entry)?;
-        }
-        self.apply(entry);
-        Ok(())
-    }
-
-    fn apply(&mut self, entry: JournalEntry) {
-        let record = self.record_mut(entry.key);
-        match entry.scope {
-            SearchScope::All => record.evaluate(entry.search),
-            SearchScope::Rest => record.add_alternative(entry.search),
-        }
-    }
-
-    /// Writes a `.tbk`, after which the journal is empty.
-    pub(crate) fn save(&mut self, destination: &Destination) -> Result<()> {
-        self.write(destination.output()?)?.commit()?;
-        match &mut self.journal {
-            Some(journal) => journal.clear()?,
-            None => journal::remove(destination.path()),
-        }
-        Ok(())
-    }
-
-    pub(super) fn write(&mut self, output: Output) -> Result<Output> {
-        let mut writer = tbk::TbkWriter::new(output)?;
-        let mut records: Vec<(&Key, &mut Record)> = self.records.iter_mut().collect();
-        records.sort_unstable_by_key(|(key, _)| **key);
-        for (&key, record) in records {
-            writer.position(key, record)?;
-        }
-        writer.finish(&self.notes)
-    }
-
     /// The records in the order of their keys.
     pub(crate) fn into_records(self) -> Records<'static> {
         let mut records = Vec::from_iter(self.records);
@@ -174,6 +104,10 @@ impl Source for Draft {
         let mut records = Vec::from_iter(&self.records);
         records.sort_unstable_by_key(|(key, _)| **key);
         Some(Box::new(records.into_iter().map(|(key, record)| Ok((*key, record.clone())))))
+    }
+
+    fn has_written_weights(&self, key: Key) -> bool {
+        self.written_weights.contains(&key)
     }
 
     fn starts(&self) -> &[Chess] {

@@ -5,12 +5,10 @@ use std::sync::LazyLock;
 
 use shakmaty::{ByColor, Chess, Move};
 
-use crate::chess::{BACK_RANKS, Key, Line, Node, chess960_start};
+use super::polyglot::PolyglotReader;
+use super::{Node, PackedMove, Record, TbkReader};
+use crate::chess::{BACK_RANKS, Key, Line, chess960_start};
 use crate::error::Result;
-use crate::format::packed::{PackedMove, Record};
-use crate::format::polyglot;
-use crate::format::{ctg, tbk};
-use crate::library::Collection;
 
 pub(crate) type Records<'a> = Box<dyn Iterator<Item = Result<(Key, Record)>> + 'a>;
 
@@ -43,16 +41,29 @@ pub(crate) trait Source: Debug + Send + Sync {
         &[]
     }
 
-    /// For a book in our own format, which says more about itself than others do.
-    fn as_tbk(&self) -> Option<&tbk::TbkReader> {
+    /// The moves of a node that only the user's own lines have.
+    fn own_moves(&self, _: Key, _: &Chess) -> Vec<Move> {
+        Vec::new()
+    }
+
+    /// Whether the author wrote out a position's weights, in a format that does not mark edits.
+    fn has_written_weights(&self, _: Key) -> bool {
+        false
+    }
+
+    /// Looks for damage in a book that cannot list its positions, and counts them.
+    fn verify(&self) -> Result<u64> {
+        Ok(0)
+    }
+
+    fn is_library(&self) -> bool {
+        false
+    }
+    fn as_tbk(&self) -> Option<&TbkReader> {
         None
     }
 
-    fn as_polyglot(&self) -> Option<&polyglot::PolyglotReader> {
-        None
-    }
-
-    fn as_ctg(&self) -> Option<&ctg::CtgReader> {
+    fn as_polyglot(&self) -> Option<&PolyglotReader> {
         None
     }
 
@@ -91,7 +102,7 @@ pub(crate) fn packed(node: Node) -> Record {
     node.convert(|mv: Move| Some(PackedMove::of(mv)))
 }
 
-impl Source for tbk::TbkReader {
+impl Source for TbkReader {
     fn record(&self, key: Key, _: &Chess) -> Result<Record> {
         self.find(key)
     }
@@ -108,18 +119,18 @@ impl Source for tbk::TbkReader {
         Some(self.totals().moves)
     }
 
-    fn as_tbk(&self) -> Option<&tbk::TbkReader> {
+    fn as_tbk(&self) -> Option<&TbkReader> {
         Some(self)
     }
 }
 
-impl Source for polyglot::PolyglotReader {
+impl Source for PolyglotReader {
     fn record(&self, key: Key, _: &Chess) -> Result<Record> {
         self.find(key)
     }
 
     fn records(&self) -> Option<Records<'_>> {
-        Some(Box::new(polyglot::PolyglotReader::records(self)))
+        Some(Box::new(PolyglotReader::records(self)))
     }
 
     fn expect_walk(&self) -> Result<()> {
@@ -130,13 +141,7 @@ impl Source for polyglot::PolyglotReader {
         Some(self.len())
     }
 
-    fn as_polyglot(&self) -> Option<&polyglot::PolyglotReader> {
+    fn as_polyglot(&self) -> Option<&PolyglotReader> {
         Some(self)
-    }
-}
-
-impl Source for Collection {
-    fn record(&self, key: Key, position: &Chess) -> Result<Record> {
-        Collection::record(self, key, position)
     }
 }

@@ -1,14 +1,12 @@
-//! Several sources as one, and the rule by which their facts join.
+//! The layers of a library as one source, and the rule by which the facts of two books are joined.
 
 use std::sync::Arc;
 
-use shakmaty::Chess;
+use shakmaty::{Chess, Move};
 
-use super::Source;
-use crate::chess::{Edge, Key, Node};
+use super::{Collection, Edge, Node, PackedMove, Record, Source};
+use crate::chess::Key;
 use crate::error::Result;
-use crate::format::packed::Record;
-use crate::library::Library;
 
 /// Whether two books counted different games.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,25 +16,50 @@ pub(crate) enum Counting {
     Once,
 }
 
-/// Sources in order. Where two are equally good, the earlier one counts.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Stack(Vec<Arc<dyn Source>>);
+pub(crate) struct Stack {
+    /// The bundled lines, or those of a folder.
+    pub(crate) base: Arc<Collection>,
+    /// The user's lines.
+    pub(crate) own: Option<Arc<Collection>>,
+}
 
 impl Stack {
-    /// The library's rows and statistics, and then the user's own.
-    pub(crate) fn of(library: &Library) -> Stack {
-        Stack(library.collections().iter().map(|collection| collection.clone() as Arc<dyn Source>).collect())
+    pub(crate) fn layers(&self) -> impl Iterator<Item = &Collection> {
+        [&*self.base].into_iter().chain(self.own.as_deref())
     }
 }
 
 impl Source for Stack {
     fn record(&self, key: Key, position: &Chess) -> Result<Record> {
-        let mut record = Record::default();
-        for source in &self.0 {
-            join(&mut record, source.record(key, position)?, Counting::Add);
+        let mut record = self.base.record(key, position)?;
+        if let Some(own) = &self.own {
+            let mut added = own.record(key, position)?;
+            // The user's rows do not add to the weight of a move that people play already.
+            for edge in added.edges.iter_mut().filter(|edge| is_played(&record, edge.mv)) {
+                edge.rows = None;
+            }
+            join(&mut record, added, Counting::Add);
         }
         Ok(record)
     }
+
+    fn own_moves(&self, key: Key, position: &Chess) -> Vec<Move> {
+        let mut moves = Vec::from_iter(self.own.iter().flat_map(|own| own.row_moves(key)));
+        if !moves.is_empty() {
+            let base = self.base.record(key, position).unwrap_or_default();
+            moves.retain(|&mv| !is_played(&base, mv));
+        }
+        moves.into_iter().filter_map(|mv| mv.legal_in(position)).collect()
+    }
+
+    fn is_library(&self) -> bool {
+        true
+    }
+}
+
+fn is_played(record: &Record, mv: PackedMove) -> bool {
+    record.edge(mv).is_some_and(Edge::is_human)
 }
 
 /// Adds what `other` knows: games and weights add up, the deeper search stays, and so do a warning and an edit.
@@ -60,12 +83,7 @@ pub(super) fn join_edge<M: Copy + PartialEq>(node: &mut Node<M>, other: Edge<M>,
         node.edges.push(other);
         return;
     };
-    // The user's rows say nothing about a move that people play already.
-    let is_own = other.is_own && (edge.is_own || !edge.is_human());
-    if is_own || !other.is_own {
-        edge.rows = edge.rows.max(other.rows);
-    }
-    edge.is_own = is_own;
+    edge.rows = edge.rows.max(other.rows);
     if let Some(results) = other.results.filter(|_| counting == Counting::Add || edge.results.is_none()) {
         *edge.results.get_or_insert_default() += results;
         edge.unfinished = edge.unfinished.saturating_add(other.unfinished);
@@ -102,7 +120,7 @@ mod tests {
 
     use super::*;
     use crate::chess::seeded;
-    use crate::format::tbk::tests::record;
+    use crate::formats::tbk::tests::record;
 
     fn joined(first: &Record, second: &Record, counting: Counting) -> Record {
         let mut node = first.clone();

@@ -4,9 +4,8 @@
 //! noisy figures is too large. So where a position's own search gives a second opinion on a move,
 //! and the two differ by no more than noise, they are averaged by the work behind each.
 
-use super::{Draft, Graph, Step};
-use crate::chess::{Evaluation, Score, Value};
-use crate::format::packed::{PackedMove, Record};
+use super::{Draft, Evaluation, Graph, PackedMove, Record, Step, Value};
+use crate::chess::Score;
 
 /// Two searches of one move often differ by this many centipawns. At twice that, one of them has
 /// seen something, and the better founded is simply believed.

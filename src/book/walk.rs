@@ -7,18 +7,11 @@ use std::sync::OnceLock;
 
 use shakmaty::{Chess, Move, Position};
 
-use super::wanted::MissingPositions;
 use crate::chess::{Key, KeyMap, Line, Score, has_move};
 use crate::error::Result;
-use crate::threads::{cores, in_parallel};
 
 /// Positions are kept whole at every so many plies, so that any other is a few moves from one.
 const LANDMARK_PLIES: u32 = 16;
-/// Positions that are tried for bridges at a time, and the fewest that are worth starting threads for.
-const BRIDGE_BATCH: usize = 65_536;
-const MIN_SHARED: usize = 512;
-/// While fewer positions than this wait to be tried, they are kept whole.
-const MAX_KEPT: usize = 1 << 18;
 
 /// A position, the first time that the walk comes to it. The roots have the first indices.
 #[derive(Clone, Debug)]
@@ -57,108 +50,33 @@ pub(crate) struct Walk {
     steps: Vec<Step>,
 }
 
-/// Where to go from a position.
-#[derive(Debug, Default)]
-pub(crate) struct Ways {
-    pub(crate) moves: Vec<Move>,
-    /// Any other move may be tried too, to find the positions that are wanted.
-    pub(crate) may_bridge: bool,
-}
-
-impl FromIterator<Move> for Ways {
-    fn from_iter<I: IntoIterator<Item = Move>>(moves: I) -> Ways {
-        Ways { moves: moves.into_iter().collect(), may_bridge: true }
-    }
-}
-
-/// Follows the ways that `visit` gives, breadth first from the start.
-///
-/// A one-colour book leaves out the opponent's moves. So while positions of `wanted` are still
-/// missing, every legal move is tried as a bridge to them.
-pub(crate) fn walk(wanted: Vec<Key>, visit: impl FnMut(&Walk, &Reached) -> Result<Ways>) -> Result<Graph> {
-    walk_from(vec![Line::default()], wanted, visit)
+/// Visits each position once, breadth first from the start. `visit` gives the moves to follow.
+pub(crate) fn walk(visit: impl FnMut(&Walk, &Reached) -> Result<Vec<Move>>) -> Result<Graph> {
+    walk_from(vec![Line::default()], visit)
 }
 
 /// As [`walk`], from the ends of some lines.
-pub(crate) fn walk_from(
-    roots: Vec<Line>,
-    mut wanted: Vec<Key>,
-    mut visit: impl FnMut(&Walk, &Reached) -> Result<Ways>,
-) -> Result<Graph> {
+pub(crate) fn walk_from(roots: Vec<Line>, visit: impl FnMut(&Walk, &Reached) -> Result<Vec<Move>>) -> Result<Graph> {
     let (mut walk, starts) = Walk::start(roots);
-    let mut untried = VecDeque::new();
-    spread(&mut walk, starts, &mut visit, |here, may_bridge| {
-        if may_bridge && !wanted.is_empty() {
-            untried.push_back(Untried::At(here.index));
-        }
-    })?;
-    wanted.retain(|&key| walk.index(key).is_none());
-    let mut wanted = MissingPositions::new(wanted.into_iter().collect());
-    while !wanted.is_empty() && !untried.is_empty() {
-        let batch: Vec<Untried> = untried.drain(..untried.len().min(BRIDGE_BATCH)).collect();
-        for Bridges { here, mut moves } in find_bridges(&walk, &wanted, &batch) {
-            // An earlier bridge of the batch may have found it.
-            moves.retain(|&mv| wanted.contains(here.key.after(&here.position, mv)));
-            let found = moves.into_iter().filter_map(|mv| walk.follow(&here, mv, true).1).collect();
-            spread(&mut walk, found, &mut visit, |here, may_bridge| {
-                wanted.found(here.key);
-                if may_bridge {
-                    let has_room = untried.len() < MAX_KEPT;
-                    untried.push_back(if has_room { Untried::Kept(here.into()) } else { Untried::At(here.index) });
-                }
-            })?;
-        }
-    }
-    Ok(Graph::new(walk, wanted.len()))
-}
-
-/// Follows the ways from new positions to their ends. `done` gets each position, and whether bridges may start from it.
-fn spread(
-    walk: &mut Walk,
-    starts: Vec<Reached>,
-    visit: &mut impl FnMut(&Walk, &Reached) -> Result<Ways>,
-    mut done: impl FnMut(Reached, bool),
-) -> Result<()> {
-    let mut waiting = VecDeque::from(starts);
-    while let Some(here) = waiting.pop_front() {
-        let ways = visit(walk, &here)?;
-        for mv in ways.moves {
-            waiting.extend(walk.follow(&here, mv, false).1);
-        }
-        done(here, ways.may_bridge);
-    }
-    Ok(())
-}
-
-/// A position that bridges may start from.
-enum Untried {
-    /// To be played again from its landmark.
-    At(usize),
-    Kept(Box<Reached>),
-}
-
-/// A position with moves that lead to wanted ones.
-struct Bridges {
-    here: Reached,
-    moves: Vec<Move>,
-}
-
-/// Tries every legal move of some positions. That is much of the work in a large book, so the cores share it.
-fn find_bridges(walk: &Walk, wanted: &MissingPositions, batch: &[Untried]) -> Vec<Bridges> {
-    let bridges_from = |untried: &Untried| {
-        let here = match untried {
-            Untried::At(index) => walk.reached(*index),
-            Untried::Kept(here) => Reached::clone(here),
-        };
-        let moves = wanted.bridges(here.key, &here.position);
-        (!moves.is_empty()).then_some(Bridges { here, moves })
-    };
-    let share = if batch.len() < MIN_SHARED { MIN_SHARED } else { batch.len().div_ceil(cores()) };
-    let parts = in_parallel(batch.chunks(share), |part| part.iter().filter_map(bridges_from).collect::<Vec<_>>());
-    parts.into_iter().flatten().collect()
+    walk.spread(starts, visit)?;
+    Ok(Graph::new(walk, 0))
 }
 
 impl Walk {
+    /// Follows the moves from new positions to their ends.
+    pub(super) fn spread(
+        &mut self,
+        starts: Vec<Reached>,
+        mut visit: impl FnMut(&Walk, &Reached) -> Result<Vec<Move>>,
+    ) -> Result<()> {
+        let mut waiting = VecDeque::from(starts);
+        while let Some(here) = waiting.pop_front() {
+            for mv in visit(self, &here)? {
+                waiting.extend(self.follow(&here, mv, false).1);
+            }
+        }
+        Ok(())
+    }
     /// Of roots that end in one position, the first counts.
     pub(crate) fn start(roots: Vec<Line>) -> (Walk, Vec<Reached>) {
         let mut walk = Walk::default();
@@ -281,7 +199,7 @@ impl std::ops::Deref for Graph {
 }
 
 impl Graph {
-    fn new(mut walk: Walk, unreached: usize) -> Graph {
+    pub(super) fn new(mut walk: Walk, unreached: usize) -> Graph {
         walk.steps.sort_by_key(|step| step.from);
         let mut starts = Vec::with_capacity(walk.len() + 1);
         for (at, step) in walk.steps.iter().enumerate() {
@@ -367,6 +285,7 @@ pub(super) mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::book::bridges::{Continuations, walk_with_bridges};
     use crate::chess::{KeySet, line_of, seeded};
 
     /// The walk of a book that has just these lines.
@@ -380,7 +299,9 @@ pub(super) mod tests {
                 }
             }
         }
-        walk(wanted, |_, here| Ok(moves.get(&here.key).into_iter().flatten().copied().collect())).unwrap()
+        let visit =
+            |_: &Walk, here: &Reached| Ok(Continuations::open(moves.get(&here.key).cloned().unwrap_or_default()));
+        walk_with_bridges(vec![Line::default()], wanted, visit).unwrap()
     }
 
     fn lines(texts: &[&str]) -> Vec<Line> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::printable;
+use crate::text::printable;
 
 /// A judgement of a move. The number is that of its PGN glyph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,7 +1,8 @@
 //! What a line is called: an ECO code and a name that is safe to print.
 
-use std::borrow::Cow;
 use std::fmt;
+
+use crate::text::printable;
 
 /// A code from `A00` to `E99`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -67,28 +68,4 @@ impl fmt::Display for Label {
         }
         f.write_str(self.name().unwrap_or("-"))
     }
-}
-
-/// Blanks whatever could end a line, steer a terminal or reorder the text around it.
-pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    let steers = |c: char| {
-        c.is_control()
-            || matches!(c, '\u{a0}' | '\u{2028}'..='\u{202f}' | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
-    };
-    let is_plain = text.bytes().fold(true, |plain, byte| plain & (b' '..=b'~').contains(&byte));
-    if !is_plain && text.contains(steers) { text.replace(steers, " ").into() } else { text.into() }
-}
-
-/// The start of some input, short and safe enough to quote in a message.
-pub(crate) fn excerpt(text: &str) -> String {
-    match text.char_indices().nth(60) {
-        Some((end, _)) => format!("{}...", printable(&text[..end])),
-        None => printable(text).into_owned(),
-    }
-}
-
-/// A number with its noun, as `1 game` or `2 games`.
-pub(crate) fn counted(count: impl TryInto<u64>, one: &str, many: &str) -> String {
-    let count = count.try_into().unwrap_or(0);
-    format!("{count} {}", if count == 1 { one } else { many })
 }

@@ -2,9 +2,17 @@
 
 use shakmaty::{Chess, Move, Position};
 
-use super::{Key, is_annotation, is_standard_start, numbered, read_move, san, uci_in};
+use super::{Key, MoveError, is_annotation, is_standard_start, numbered, read_move, san, uci_in};
 
 pub(crate) const FIFTY_MOVE_PLIES: u32 = 100;
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("ply {ply}: {cause}")]
+pub(crate) struct LineError {
+    /// From 1.
+    pub(crate) ply: usize,
+    pub(crate) cause: MoveError,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Line {
@@ -40,7 +48,7 @@ impl Line {
     }
 
     /// Reads typed moves from the standard start.
-    pub(crate) fn read(text: &str) -> Result<Line, String> {
+    pub(crate) fn read(text: &str) -> Result<Line, LineError> {
         let mut line = Line::default();
         line.play_text(text)?;
         Ok(line)
@@ -53,10 +61,9 @@ impl Line {
     }
 
     /// Plays SAN or coordinate moves, numbered or not. The line keeps those before a fault.
-    pub(crate) fn play_text(&mut self, text: &str) -> Result<(), String> {
+    pub(crate) fn play_text(&mut self, text: &str) -> Result<(), LineError> {
         for word in Line::words(text) {
-            let mv =
-                read_move(&self.end, word.as_bytes()).map_err(|cause| format!("ply {}: {cause}", self.len() + 1))?;
+            let mv = read_move(&self.end, word.as_bytes()).map_err(|cause| LineError { ply: self.len() + 1, cause })?;
             self.push(mv);
         }
         Ok(())

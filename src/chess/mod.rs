@@ -4,7 +4,6 @@ mod annotation;
 mod key;
 mod label;
 mod line;
-mod node;
 mod notation;
 mod playback;
 mod position;
@@ -14,15 +13,14 @@ mod tree;
 
 pub(crate) use annotation::{Annotation, Mark, commands_in};
 pub(crate) use key::{Key, KeyMap, KeySet};
-pub(crate) use label::{Eco, Label, counted, excerpt, printable};
-pub(crate) use line::{FIFTY_MOVE_PLIES, Line};
-pub(crate) use node::{Edge, Edit, Engine, Evaluation, Name, Node, Value};
+pub(crate) use label::{Eco, Label};
+pub(crate) use line::{FIFTY_MOVE_PLIES, Line, LineError};
 pub(crate) use notation::{
-    MoveError, alternatives, is_annotation, is_null_move, numbered, read_move, san, san_plus, side_name, uci, uci_in,
+    MoveError, alternatives, is_annotation, is_null_move, numbered, read_move, san, side_name, uci, uci_in,
 };
 pub(crate) use playback::Playback;
 pub(crate) use position::{
-    BACK_RANKS, after, allowed, chess960_start, fen, is_chess960, is_standard_start, read_fen, read_fen_in,
+    BACK_RANKS, FenError, after, allowed, chess960_start, fen, is_chess960, is_standard_start, read_fen, read_fen_in,
 };
 pub(crate) use quick::{has_move, legal_move};
 pub(crate) use score::{Outcome, Results, Score};

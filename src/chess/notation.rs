@@ -4,7 +4,8 @@ use shakmaty::san::{San, SanPlus, Suffix};
 use shakmaty::uci::UciMove;
 use shakmaty::{CastlingSide, Chess, Color, File, Move, Position, Rank, Role, Square};
 
-use super::{after, excerpt, has_move};
+use super::{after, has_move};
+use crate::text::excerpt;
 
 /// Marks that may follow a move or stand between moves, and change nothing about it. The last stands
 /// for a sign in another encoding.

@@ -6,7 +6,7 @@ use shakmaty::{
     Setup, Square,
 };
 
-use super::excerpt;
+use crate::text::excerpt;
 
 /// The ways to set up a back rank in Chess960.
 pub(crate) const BACK_RANKS: u32 = 960;
@@ -14,20 +14,32 @@ pub(crate) const BACK_RANKS: u32 = 960;
 /// Move lists have a fixed size, which only a board crowded with queens can pass.
 const MAX_MEN: usize = 24;
 
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum FenError {
+    #[error("bad FEN `{fen}`: {cause}")]
+    Invalid { fen: String, cause: String },
+    #[error("the FEN `{0}` has castling rights of Chess960, which is not on here")]
+    NeedsChess960(String),
+}
+
+fn invalid(fen: &str, cause: impl ToString) -> FenError {
+    FenError::Invalid { fen: excerpt(fen), cause: cause.to_string() }
+}
+
 /// Pseudo-legal en passant, so that the text keeps the position's key.
 pub(crate) fn fen(position: &Chess) -> String {
     Fen::from_position(position, EnPassantMode::PseudoLegal).to_string()
 }
 
 /// As [`read_fen_in`], for standard chess alone.
-pub(crate) fn read_fen(text: &str) -> Result<Chess, String> {
+pub(crate) fn read_fen(text: &str) -> Result<Chess, FenError> {
     read_fen_in(text, CastlingMode::Standard).and_then(|position| allowed(position, CastlingMode::Standard))
 }
 
 /// Refuses a position that needs Chess960 where that is not on.
-pub(crate) fn allowed(position: Chess, mode: CastlingMode) -> Result<Chess, String> {
+pub(crate) fn allowed(position: Chess, mode: CastlingMode) -> Result<Chess, FenError> {
     if is_chess960(&position) && mode.is_standard() {
-        return Err(format!("the FEN `{}` has castling rights of Chess960, which is not on here", fen(&position)));
+        return Err(FenError::NeedsChess960(fen(&position)));
     }
     Ok(position)
 }
@@ -37,32 +49,31 @@ pub(crate) fn allowed(position: Chess, mode: CastlingMode) -> Result<Chess, Stri
 ///
 /// Rights that fit only Chess960 are often just stale: a king or a rook has moved, and the FEN still says `KQkq`.
 /// So where standard chess is `expected`, a position is of Chess960 only if more than its rights shows that.
-pub(crate) fn read_fen_in(text: &str, expected: CastlingMode) -> Result<Chess, String> {
-    let refuse = |cause: &dyn std::fmt::Display| format!("bad FEN `{}`: {cause}", excerpt(text));
+pub(crate) fn read_fen_in(text: &str, expected: CastlingMode) -> Result<Chess, FenError> {
     let fields: Vec<&str> = text.split_whitespace().collect();
     if fields.len() < 2 {
-        return Err(refuse(&"it needs at least a board and the side to move"));
+        return Err(invalid(text, "it needs at least a board and the side to move"));
     }
-    let fen: Fen = fields.join(" ").parse().map_err(|cause| refuse(&cause))?;
-    let set_up = |mode| {
-        fen.clone()
-            .into_position::<Chess>(mode)
-            .or_else(PositionError::ignore_invalid_ep_square)
-            .or_else(PositionError::ignore_too_much_material)
-            .or_else(PositionError::ignore_impossible_check)
-            .map_err(Box::new)
-    };
+    let fen: Fen = fields.join(" ").parse().map_err(|cause| invalid(text, cause))?;
     let names_files = fields.get(2).is_some_and(|rights| rights.contains(|c| !"KQkq-".contains(c)));
-    let position = set_up(CastlingMode::Standard)
-        .or_else(|standard| match set_up(CastlingMode::Chess960) {
+    let position = set_up(&fen, CastlingMode::Standard)
+        .or_else(|standard| match set_up(&fen, CastlingMode::Chess960) {
             Ok(position) if expected.is_chess960() || names_files || is_shuffled(position.board()) => Ok(position),
             _ => standard.ignore_invalid_castling_rights().map_err(Box::new),
         })
-        .map_err(|cause| refuse(&cause))?;
+        .map_err(|cause| invalid(text, cause))?;
     if position.us().count() > MAX_MEN || position.them().count() > MAX_MEN {
-        return Err(refuse(&format!("a side has more than {MAX_MEN} men")));
+        return Err(invalid(text, format!("a side has more than {MAX_MEN} men")));
     }
     Ok(position)
+}
+
+fn set_up(fen: &Fen, mode: CastlingMode) -> Result<Chess, Box<PositionError<Chess>>> {
+    let position = fen.clone().into_position(mode).or_else(PositionError::ignore_invalid_ep_square);
+    position
+        .or_else(PositionError::ignore_too_much_material)
+        .or_else(PositionError::ignore_impossible_check)
+        .map_err(Box::new)
 }
 
 /// Whether most pieces on the back ranks are off their usual squares, or any are though no pawn has moved.
@@ -141,7 +152,7 @@ mod tests {
         for rights in ["KQkq", "HFhf"] {
             let text = format!("bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w {rights} - 0 1");
             assert_eq!(read_fen_in(&text, CastlingMode::Standard).unwrap(), chess960_start(ByColor::default()));
-            assert!(read_fen(&text).unwrap_err().contains("Chess960"));
+            assert!(read_fen(&text).unwrap_err().to_string().contains("Chess960"));
         }
         assert_eq!(fen(&read_fen("r3k2r/8/8/8/8/8/8/R4RK1 b KQkq e3").unwrap()), "r3k2r/8/8/8/8/8/8/R4RK1 b kq - 0 1");
     }

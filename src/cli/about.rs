@@ -2,10 +2,11 @@
 
 use clap::Args;
 
-use super::context::select;
-use super::{Context, console};
+use super::console;
+use super::context::{Context, select};
 use crate::error::Result;
-use crate::library::{Category, Paragraph, article};
+use crate::names::Category;
+use crate::study::{Paragraph, article};
 
 const WIDTH: usize = 78;
 

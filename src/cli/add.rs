@@ -2,10 +2,11 @@
 
 use clap::Args;
 
-use super::{Context, console, own};
+use super::context::Context;
+use super::{console, own};
 use crate::chess::{Label, Line};
 use crate::error::{Error, Result};
-use crate::library::{OwnLines, store};
+use crate::study::{OwnLines, store};
 
 /// Store a line of your own
 #[derive(Args)]

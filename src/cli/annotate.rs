@@ -4,16 +4,16 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::console::Progress;
-use super::context::Machine;
+use super::console::{self, Progress};
+use super::context::{Context, Machine};
 use super::engine::EngineOptions;
 use super::truncated::Truncated;
-use super::{Context, console};
-use crate::chess::counted;
+use crate::book::BOOK_FILE;
 use crate::error::Result;
-use crate::jobs::annotate::{AnnotateOptions, annotate};
-use crate::jobs::searches::SearchOptions;
-use crate::library::{self, BOOK_FILE};
+use crate::make::annotate::{AnnotateOptions, annotate};
+use crate::make::searches::SearchOptions;
+use crate::study::library;
+use crate::text::counted;
 
 /// Give a library folder game counts, continuations and evaluations
 ///

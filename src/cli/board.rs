@@ -5,12 +5,13 @@ use std::path::Path;
 use clap::{Args, Subcommand};
 use shakmaty::Position;
 
-use super::context::Side;
-use super::{Context, console};
+use super::console;
+use super::context::{Context, Side};
 use crate::chess::{Line, uci};
 use crate::error::{Error, Result};
-use crate::format::{board, file};
-use crate::library::position_of;
+use crate::files;
+use crate::formats::board;
+use crate::study::position_of;
 
 /// Filters over the text board, in which upper case is Black
 #[derive(Args)]
@@ -56,7 +57,7 @@ impl Board {
             Filter::Move { moves } => {
                 let moves = moves.join(" ");
                 let mut line = Line::new(position(Line::words(&moves).next())?);
-                line.play_text(&moves).map_err(Error::Data)?;
+                line.play_text(&moves).map_err(Error::invalid)?;
                 console::write(board::write(line.position().board()).as_bytes())
             }
         }
@@ -68,6 +69,6 @@ pub(super) fn init() -> Result<()> {
 }
 
 pub(super) fn read(path: &Path) -> Result<shakmaty::Board> {
-    let name = if file::is_standard(path) { Path::new("standard input") } else { path };
-    board::read(&file::read_text(path, board::MAX_FILE)?).map_err(|cause| Error::data(name, cause))
+    let name = if files::is_standard(path) { Path::new("standard input") } else { path };
+    board::read(&files::read_text(path, board::MAX_FILE)?).map_err(|cause| Error::data(name, cause))
 }

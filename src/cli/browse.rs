@@ -4,8 +4,7 @@ use std::io::{self, IsTerminal};
 
 use clap::Args;
 
-use super::Context;
-use super::context::Books;
+use super::context::{Books, Context};
 use crate::error::{Error, Result};
 use crate::study::Editor;
 use crate::tui;

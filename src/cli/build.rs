@@ -10,11 +10,11 @@ use super::context::Machine;
 use super::truncated::Truncated;
 use super::variant::VariantFlag;
 use crate::error::Result;
-use crate::format::destination::Destination;
-use crate::format::output;
-use crate::games::{GameFilter, Period, PlayerFilter, TimeControl, VariantFilter};
-use crate::jobs::build::{BuildInput, BuildOptions, build};
-use crate::jobs::writer::kind_for;
+use crate::files::output;
+use crate::formats::destination::Destination;
+use crate::formats::{GameFilter, Period, PlayerFilter, TimeControl, VariantFilter};
+use crate::make::build::{BuildInput, BuildOptions, build};
+use crate::make::writer::kind_for;
 
 const DEFAULT_MAX_PLY: usize = 30;
 

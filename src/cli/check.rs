@@ -6,15 +6,16 @@ use clap::Args;
 use shakmaty::{Chess, Color};
 
 use super::check_suite::SuiteCheck;
-use super::{Context, console};
-use crate::book::OpenBook;
-use crate::chess::{counted, san, side_name};
+use super::console;
+use super::context::Context;
+use crate::book::{BookBytes, OpenBook};
+use crate::chess::{san, side_name};
 use crate::error::{Error, Result};
-use crate::format::kind::{self, FileKind};
-use crate::format::stored::BookBytes;
-use crate::format::{destination, suite};
-use crate::jobs::check::{Checked, check};
-use crate::library;
+use crate::files::kind::{self, FileKind};
+use crate::formats::{destination, suite};
+use crate::make::check::{Checked, check};
+use crate::study::library;
+use crate::text::counted;
 use crate::view::{one_in, percent};
 
 const MAX_FIRST_MOVES: usize = 8;
@@ -119,7 +120,7 @@ fn describe(path: &Path, checked: &Checked) -> Vec<String> {
         count if count as u64 > checked.positions => format!("play can reach {count}, with twins by colour"),
         count => format!("{count} can be reached from the start"),
     };
-    let mut lines = vec![format!("{}: {} with {positions}; {reached}", path.display(), checked.kind)];
+    let mut lines = vec![format!("{}: {} with {positions}; {reached}", path.display(), checked.format)];
     for side in [Color::White, Color::Black] {
         let name = side_name(side);
         let depth = description.depths[side];

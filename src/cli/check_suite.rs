@@ -8,13 +8,14 @@ use clap::{Args, value_parser};
 use super::console::{self, Progress};
 use super::context::Threads;
 use super::engine::EngineOptions;
-use crate::chess::{Line, Score, counted};
+use crate::book::Library;
+use crate::chess::{Line, Score};
 use crate::engine::{EnginePool, SearchRequest};
 use crate::error::Result;
-use crate::format::suite::SuiteFormat;
-use crate::jobs::check::suite::{CheckedSuite, check};
-use crate::library::Library;
+use crate::formats::suite::SuiteFormat;
+use crate::matches::{CheckedSuite, check};
 use crate::report::Report;
+use crate::text::counted;
 use crate::view::percent;
 
 const MAX_FAMILIES: usize = 12;

@@ -4,15 +4,14 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::console::Progress;
-use super::context::Threads;
+use super::console::{self, Progress};
+use super::context::{Context, Threads};
 use super::truncated::Truncated;
-use super::{Context, console};
+use crate::bundled;
 use crate::error::Result;
-use crate::format::destination;
-use crate::format::pgn::Files;
-use crate::jobs::classify::classify;
-use crate::library::Library;
+use crate::formats::destination;
+use crate::formats::pgn::Files;
+use crate::study::classify;
 
 /// Print games with ECO and Opening tags, found by position
 #[derive(Args)]
@@ -34,7 +33,7 @@ impl Classify {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         destination::check_stdout(&self.files)?;
         // Names must not depend on whose machine gave them, so the user's lines count only as --library.
-        let library = if context.folder.is_some() { context.library()? } else { Library::bundled() };
+        let library = if context.folder.is_some() { context.library()? } else { bundled::library() };
         let summary = classify(
             &library,
             Files { paths: &self.files, truncation: self.truncated.handling() },

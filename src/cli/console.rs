@@ -7,12 +7,12 @@ use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::chess::{counted, printable};
 use crate::error::{Error, Result};
-use crate::format::text::{self, MAX_LINE, Piped};
-use crate::jobs::arena::MAX_MOVES;
-use crate::jobs::writer::{Fact, Written, kind_for};
+use crate::files::{self, MAX_LINE, Piped};
+use crate::make::MAX_MOVES;
+use crate::make::writer::{Fact, Written, kind_for};
 use crate::report::{MAX_WARNINGS, Report};
+use crate::text::{counted, printable};
 use crate::view::percent;
 
 pub(super) fn failed(cause: io::Error) -> Error {
@@ -31,7 +31,7 @@ pub(super) fn print(lines: impl IntoIterator<Item = impl Display>) -> Result<()>
 
 /// The next line that someone typed or piped, without blanks round it. `None` is the end of input.
 pub(super) fn read_typed() -> Result<Option<String>> {
-    match text::next_line(&mut io::stdin().lock()).map_err(Error::read(Path::new("-")))? {
+    match files::next_line(&mut io::stdin().lock()).map_err(Error::read(Path::new("-")))? {
         Some(Piped::Whole(line)) => {
             Ok(Some(line.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\u{1a}".contains(c)).to_owned()))
         }

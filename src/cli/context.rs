@@ -6,13 +6,13 @@ use clap::{Args, ValueEnum};
 use shakmaty::Color;
 
 use super::console::{self, Progress};
-use crate::book;
+use crate::book::{Book, Library};
 use crate::error::Result;
-use crate::format::destination;
-use crate::games::Resources;
-use crate::library::{self, Library};
-use crate::play::{Book, Steering};
-use crate::report::Report;
+use crate::formats::{self, destination, files_read};
+use crate::make::Resources;
+use crate::names::{self, Selection};
+use crate::play::Steering;
+use crate::study::library;
 use crate::threads::cores;
 
 pub(super) struct Context {
@@ -24,17 +24,12 @@ impl Context {
     /// Loads the library, and warns of its faults.
     pub(super) fn library(&self) -> Result<Library> {
         destination::check_stdout(&self.inputs(&[]))?;
-        let (library, faults) = book::load_library(self.folder.as_deref())?;
-        let mut progress = Progress::default();
-        for fault in faults {
-            progress.warn(&fault.to_string());
-        }
-        Ok(library)
+        library::load(self.folder.as_deref(), &mut Progress::default())
     }
 
     pub(super) fn book(&self, paths: &[PathBuf]) -> Result<Book> {
         destination::check_stdout(paths)?;
-        Book::open(self.library()?, paths, &mut Progress::default())
+        formats::open_books(self.library()?, paths, &mut Progress::default())
     }
 
     /// Every file that a command with these books reads, for the guard on its output.
@@ -42,15 +37,15 @@ impl Context {
         let folder = self.folder.clone().or_else(|| library::home().ok());
         let mut inputs: Vec<PathBuf> = books.iter().cloned().chain(folder).collect();
         for folder in inputs.clone().iter().filter(|path| path.is_dir()) {
-            inputs.extend(library::files_read(folder));
+            inputs.extend(files_read(folder));
         }
         inputs
     }
 }
 
 /// Selects lines, and says which meaning of a name was taken.
-pub(super) fn select(library: &Library, query: &str) -> Result<library::Selection> {
-    let selection = library::select(library, query)?;
+pub(super) fn select(library: &Library, query: &str) -> Result<Selection> {
+    let selection = names::select(library, query)?;
     if let Some(note) = selection.note() {
         console::note(note);
     }

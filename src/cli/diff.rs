@@ -6,12 +6,14 @@ use std::path::PathBuf;
 use clap::Args;
 use serde::Serialize;
 
-use super::{Context, console};
-use crate::chess::{Line, counted, fen, san, uci_in};
+use super::console;
+use super::context::Context;
+use crate::book::{Library, PackedMove};
+use crate::chess::{Line, fen, san, uci_in};
 use crate::error::{Error, Result};
-use crate::format::packed::PackedMove;
-use crate::jobs::diff::{Comparison, Difference, Shares, diff, share};
-use crate::library::Library;
+use crate::make::diff::{Comparison, Difference, Shares, diff, share};
+use crate::names::Catalog;
+use crate::text::counted;
 use crate::view::{one_in, percent};
 
 const DEFAULT_LIMIT: usize = 10;

@@ -6,18 +6,17 @@ use std::time::SystemTime;
 
 use clap::Args;
 
-use super::Context;
 use super::console::{self, Progress};
-use super::context::select;
+use super::context::{Context, select};
 use super::repertoire::Owner;
+use crate::book::Library;
 use crate::chess::{Line, fen, read_move, side_name};
 use crate::error::{Error, Result};
-use crate::format::kind::FileKind;
-use crate::format::{file, progress};
-use crate::library::{self, Library};
-use crate::study::Repertoire;
-use crate::study::drill::{Drill, DrillOptions, Verdict};
-use crate::tui;
+use crate::files::kind::FileKind;
+use crate::names::Catalog;
+use crate::study::drill::{Drill, DrillOptions, Verdict, progress};
+use crate::study::{Repertoire, library};
+use crate::{files, tui};
 
 /// Be asked a repertoire's moves, with spaced repetition
 ///
@@ -62,7 +61,7 @@ impl DrillMoves {
     fn repertoire(&self, library: &Library) -> Result<Repertoire> {
         let subject = self.subject.join(" ");
         let paths: Vec<PathBuf> = self.subject.iter().map(PathBuf::from).collect();
-        if paths.iter().any(|path| file::is_standard(path)) {
+        if paths.iter().any(|path| files::is_standard(path)) {
             return Err(Error::Usage("standard input is for your moves, so the repertoire must be a file".into()));
         }
         // A name with blanks may come without quotes.

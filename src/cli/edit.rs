@@ -7,13 +7,14 @@ use shakmaty::Chess;
 
 use super::console::{self, Progress};
 use super::variant::VariantFlag;
-use crate::chess::{Line, counted, excerpt, read_move, san};
+use crate::book::PackedMove;
+use crate::chess::{Line, read_move, san};
 use crate::error::{Error, Result};
-use crate::format::destination::Destination;
-use crate::format::kind::FileKind;
-use crate::format::packed::PackedMove;
-use crate::format::stored::BookBytes;
-use crate::jobs::edit::{EditOptions, MoveChange, edit};
+use crate::files;
+use crate::files::kind::FileKind;
+use crate::formats::destination::Destination;
+use crate::make::edit::{EditOptions, MoveChange, edit};
+use crate::text::{counted, excerpt};
 
 /// Set or remove moves in one position of a .tbk, .bin or .abk book
 #[derive(Args)]
@@ -62,7 +63,7 @@ impl Edit {
         // A missing book is the fault to name, and not a folder in which no lock can be made.
         let is_in_place = *output == self.book && self.book.is_file();
         let in_place = is_in_place.then(|| Destination::in_place(output)).transpose()?;
-        let book = BookBytes::open(&self.book)?;
+        let book = files::open_book_bytes(&self.book)?;
         let kind = FileKind::of_book(&book)?;
         let destination = match in_place {
             Some(destination) => destination,

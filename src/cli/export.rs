@@ -4,19 +4,21 @@ use std::path::{self, PathBuf};
 
 use clap::Args;
 
-use super::console::Progress;
-use super::context::{Books, select, steering};
-use super::{Context, console};
-use crate::chess::{Label, Line, counted};
+use super::console::{self, Progress};
+use super::context::{Books, Context, select, steering};
+use crate::book::{Book, Library};
+use crate::chess::{Label, Line};
 use crate::error::{Error, Result};
-use crate::format::destination::{self, Destination};
-use crate::format::kind::FileKind;
-use crate::format::{file, pgn};
-use crate::jobs::annotate::copy_statistics;
-use crate::jobs::export::Export as Job;
-use crate::jobs::writer::Fact;
-use crate::library::{Library, store};
-use crate::play::Book;
+use crate::files;
+use crate::files::kind::FileKind;
+use crate::formats::destination::{self, Destination};
+use crate::formats::pgn;
+use crate::make::annotate::copy_statistics;
+use crate::make::export::Export as Job;
+use crate::make::writer::Fact;
+use crate::names::Catalog;
+use crate::study::store;
+use crate::text::counted;
 
 /// Write the library or a book as a .tbk, Polyglot or ABK book, as PGN or as a library folder
 #[derive(Args)]
@@ -60,7 +62,7 @@ impl Export {
             return Ok(FileKind::Library);
         }
         match FileKind::by_extension(&self.output) {
-            _ if file::is_standard(&self.output) => Ok(FileKind::Lines),
+            _ if files::is_standard(&self.output) => Ok(FileKind::Lines),
             Some(kind @ (FileKind::Tbk | FileKind::Polyglot | FileKind::Abk | FileKind::Lines)) => Ok(kind),
             _ => Err(Error::Usage(format!(
                 "{} is of no known kind; end -o with .tbk, .abk, .bin, .pgn or /",

@@ -6,13 +6,16 @@ use clap::Args;
 use serde::Serialize;
 use shakmaty::{Move, Position};
 
+use super::console;
+use super::context::Context;
 use super::repertoire::Owner;
-use super::{Context, console};
-use crate::chess::{Label, Line, counted, numbered, uci};
+use crate::book::Book;
+use crate::chess::{Label, Line, numbered, uci};
 use crate::error::{Error, Result};
-use crate::play::Book;
+use crate::names::Catalog;
 use crate::study::Repertoire;
 use crate::study::gaps::{GapOptions, GapReport, LikelyLine, Mistake, suggest, survey};
+use crate::text::counted;
 use crate::view::{one_in, percent};
 
 const DEFAULT_LIMIT: usize = 10;

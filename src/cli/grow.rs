@@ -5,15 +5,14 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 
-use super::Context;
 use super::console::{self, Progress};
-use super::context::{Threads, steering};
+use super::context::{Context, Threads, steering};
 use super::engine::EngineOptions;
-use crate::chess::counted;
 use crate::error::{Error, Result};
-use crate::format::file;
-use crate::jobs::grow::{GrowOptions, Grown, grow};
-use crate::jobs::searches::SearchOptions;
+use crate::files;
+use crate::make::grow::{GrowOptions, Grown, grow};
+use crate::make::searches::SearchOptions;
+use crate::text::counted;
 
 /// Evaluate and extend a .tbk book in place, where it matters most
 ///
@@ -57,7 +56,7 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
 
 impl Grow {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        if file::is_standard(&self.book) {
+        if files::is_standard(&self.book) {
             return Err(Error::Usage("a book grows in place, so it must be a file".into()));
         }
         let steering = steering(&context.library()?, self.opening.as_deref())?;

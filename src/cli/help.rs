@@ -6,7 +6,7 @@ use clap::builder::StyledStr;
 use clap::{Command, CommandFactory};
 
 use super::definition::Cli;
-use crate::chess::printable;
+use crate::text::printable;
 
 /// Each group's heading and its first command. They follow each other in the definition.
 const GROUPS: [(&str, &str); 4] = [

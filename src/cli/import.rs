@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::console::Progress;
-use super::{Context, console};
+use super::console::{self, Progress};
+use super::context::Context;
+use crate::bundled;
 use crate::chess::Line;
-use crate::chess::counted;
 use crate::error::{Error, Result};
-use crate::jobs::import::{Imported, LeftOut};
-use crate::library::{self, Library, store};
+use crate::names::{Catalog, Variation};
+use crate::study::{Imported, LeftOut, library, store};
+use crate::text::counted;
 
 /// Store the lines of PGN files, one row a branch, or of eco/name/pgn TSV files
 #[derive(Args)]
@@ -29,12 +30,12 @@ impl Import {
         let mut imported = Imported::default();
         imported.keep_mistakes = self.keep_mistakes;
         // A folder that does not load is new, or is reported when the lines are stored.
-        if let Ok((library, _)) = library::load(context.folder.as_deref()) {
-            let is_users = |row: &&library::Variation| library.is_users(row);
+        if let Ok(library) = library::load(context.folder.as_deref(), &mut Vec::new()) {
+            let is_users = |row: &&Variation| library.is_users(row);
             imported.known_lines =
                 library.variations().iter().filter(is_users).map(|row| Line::clone(&row.line)).collect();
         }
-        let bundled = Library::bundled();
+        let bundled = bundled::library();
         let mut progress = Progress::default();
         for path in &self.files {
             imported.read(path, &bundled, &mut progress)?;

@@ -3,9 +3,10 @@
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::{Context, console};
+use super::console;
+use super::context::Context;
 use crate::error::Result;
-use crate::library::{Variation, select};
+use crate::names::{Catalog, Variation, select};
 use crate::study::listing;
 
 /// List the lines that a query selects, or the menu of categories

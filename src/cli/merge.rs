@@ -4,14 +4,13 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::Context;
 use super::console::{self, Progress};
-use crate::book;
+use super::context::Context;
 use crate::error::{Error, Result};
-use crate::format::destination::Destination;
-use crate::format::file;
-use crate::jobs::merge::{self, MergeInput, MergeOptions, merge};
-use crate::jobs::writer::kind_for;
+use crate::formats::destination::Destination;
+use crate::make::merge::{self, MergeInput, MergeOptions, merge};
+use crate::make::writer::kind_for;
+use crate::{files, formats};
 
 /// Join books of any kind, or convert one
 #[derive(Args)]
@@ -61,7 +60,7 @@ impl Merge {
         }
         let paths = [&self.books[..], &self.old].concat();
         // Merging into one of the books updates it: it is read whole before it is replaced, by its own kind.
-        let is_update = !file::is_standard(&self.output) && self.books.contains(&self.output);
+        let is_update = !files::is_standard(&self.output) && self.books.contains(&self.output);
         let inputs = if is_update { Vec::new() } else { context.inputs(&paths) };
         let destination = Destination::claim(&self.output, kind_for(&self.output), &inputs)?;
 
@@ -70,7 +69,7 @@ impl Merge {
         let mut inputs = Vec::new();
         for (index, path) in paths.iter().enumerate() {
             inputs.push(MergeInput {
-                book: book::open(path, &library, &mut progress)?,
+                book: formats::open(path, &library, &mut progress)?,
                 is_old: index >= self.books.len(),
             });
         }

@@ -46,7 +46,7 @@ use clap::{CommandFactory, Parser};
 use self::context::Context;
 use self::definition::{Cli, Command};
 use crate::error::{Error, Result};
-use crate::{logging, uci};
+use crate::uci::{self, logging};
 
 /// Runs `tabiya`.
 pub fn tabiya() -> ExitCode {

@@ -2,10 +2,13 @@
 
 use clap::Args;
 
-use super::{Context, console};
-use crate::chess::{Label, counted, printable};
+use super::console;
+use super::context::Context;
+use crate::chess::Label;
 use crate::error::{Error, Result};
-use crate::library::{OwnLines, RowChange, Variation, change, name_after};
+use crate::names::Variation;
+use crate::study::{OwnLines, RowChange, change, name_after};
+use crate::text::{counted, printable};
 
 /// Lines that are shown when a query takes too many.
 const MAX_SHOWN: usize = 10;

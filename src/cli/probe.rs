@@ -5,16 +5,17 @@ use std::sync::Arc;
 
 use clap::Args;
 
-use super::console::Progress;
-use super::context::{Books, Side};
+use super::board;
+use super::console::{self, Progress};
+use super::context::{Books, Context, Side};
 use super::variant::VariantFlag;
-use super::{Context, board, console};
-use crate::chess::{Line, counted};
+use crate::book::Book;
+use crate::chess::Line;
 use crate::error::{Error, Result};
-use crate::format::kind::FileKind;
-use crate::jobs::learn::{Learner, Manner};
-use crate::library::position_of;
-use crate::play::{Book, Experience, ProbeOptions};
+use crate::matches::Learner;
+use crate::play::{Experience, Player, ProbeOptions};
+use crate::study::position_of;
+use crate::text::counted;
 use crate::view::{PositionView, table};
 
 /// Name a position and list its book moves
@@ -67,7 +68,7 @@ impl Probe {
         if self.json {
             view.add_lines(&book, &line);
             // In Polyglot a weight of 0 is how a move is deleted.
-            if probe.book.is_some_and(|index| book.books[index].kind == FileKind::Polyglot) {
+            if probe.book.is_some_and(|index| book.books[index].source.as_polyglot().is_some()) {
                 view.moves.retain(|mv| mv.weight > 0);
             }
             return console::print_json(&view);
@@ -85,7 +86,7 @@ impl Probe {
         for path in &self.experience {
             path.metadata().map_err(Error::read(path))?;
         }
-        let mut learner = Learner::new(self.experience.clone(), Manner { book: book.clone(), ..Manner::default() });
+        let mut learner = Learner::new(self.experience.clone(), Player::new(book), u64::MAX);
         learner.catch_up(&mut Progress::default());
         if !self.experience.is_empty() {
             console::note(format!(

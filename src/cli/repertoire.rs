@@ -6,10 +6,9 @@ use clap::Args;
 
 use super::console::Progress;
 use super::context::Side;
-use crate::book;
+use crate::book::Library;
 use crate::error::{Error, Result};
-use crate::format::destination;
-use crate::library::Library;
+use crate::formats::{self, destination};
 use crate::study::Repertoire;
 
 #[derive(Args)]
@@ -22,7 +21,7 @@ pub(super) struct Owner {
 impl Owner {
     pub(super) fn open(&self, paths: &[PathBuf], library: &Library) -> Result<Repertoire> {
         destination::check_stdout(paths)?;
-        let source = book::open_repertoire(paths, self.color.color(), library, &mut Progress::default())?;
+        let source = formats::open_repertoire(paths, self.color.color(), library, &mut Progress::default())?;
         let repertoire = Repertoire::new(source, self.color.color())?;
         if repertoire.is_empty() {
             let names = Vec::from_iter(paths.iter().map(|path| path.display().to_string())).join(", ");

@@ -4,8 +4,8 @@ use std::io::{self, IsTerminal, Write};
 
 use clap::Args;
 
-use super::context::Books;
-use super::{Context, console};
+use super::console;
+use super::context::{Books, Context};
 use crate::error::Result;
 use crate::study::Replayer;
 

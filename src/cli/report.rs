@@ -5,18 +5,18 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde::Serialize;
 
-use super::Context;
 use super::console::{self, Progress};
+use super::context::Context;
 use super::suite_file::SuiteFile;
 use super::truncated::Truncated;
-use crate::chess::{Results, counted};
+use crate::chess::Results;
 use crate::error::{Error, Result};
-use crate::format::pgn::Forfeit;
-use crate::format::suite::{SuiteFormat, SuiteOpening};
-use crate::format::{destination, file};
-use crate::games::{Elo, GameFilter, VariantFilter};
-use crate::jobs::naming::Family;
-use crate::jobs::report::{Match, read_match};
+use crate::files;
+use crate::formats::pgn::Forfeit;
+use crate::formats::suite::{SuiteFormat, SuiteOpening};
+use crate::formats::{GameFilter, VariantFilter, destination};
+use crate::matches::{Elo, Family, Match, read_match};
+use crate::text::counted;
 use crate::view::percent;
 
 /// Report a match by opening: pairs, Elo, and where an engine loses
@@ -76,10 +76,10 @@ struct ResultsView {
 impl ReportMatch {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         destination::check_stdout(&self.files)?;
-        if self.decisive.as_deref().is_some_and(file::is_standard) {
+        if self.decisive.as_deref().is_some_and(files::is_standard) {
             return Err(Error::Usage("standard output has the report, so --decisive needs a file".into()));
         }
-        let form = |path: &Path| if file::extension(path) == "pgn" { SuiteFormat::Pgn } else { SuiteFormat::Epd };
+        let form = |path: &Path| if files::extension(path) == "pgn" { SuiteFormat::Pgn } else { SuiteFormat::Epd };
         let suite =
             self.decisive.as_deref().map(|path| SuiteFile::create(path, form(path), &self.files)).transpose()?;
         let library = context.library()?;
@@ -114,14 +114,14 @@ fn forfeits(found: &Match, forfeit: Forfeit) -> u64 {
 }
 
 fn describe_forfeits(player: &str, forfeit: Forfeit, results: Results) -> Option<String> {
-    let manner = match forfeit {
+    let how = match forfeit {
         Forfeit::Time => "on time",
         Forfeit::Abandoned => "by a crash or a lost connection (abandoned)",
         Forfeit::Infraction => "by an illegal move",
     };
     let lost = results.wins + results.losses;
     let games = counted(u64::from(lost), "game was", "games were");
-    (lost > 0).then(|| format!("{games} lost {manner}, {} of them by {player}", results.losses))
+    (lost > 0).then(|| format!("{games} lost {how}, {} of them by {player}", results.losses))
 }
 
 fn draw_rate(results: Results) -> f64 {

@@ -7,17 +7,18 @@ use clap::Args;
 use serde::Serialize;
 use shakmaty::{Chess, Color, Move};
 
-use super::Context;
 use super::console::{self, Progress};
+use super::context::Context;
 use super::repertoire::Owner;
 use super::truncated::Truncated;
-use crate::chess::{Outcome, alternatives, counted, excerpt, numbered, printable, side_name, uci};
+use crate::book::Library;
+use crate::chess::{Outcome, alternatives, numbered, side_name, uci};
 use crate::error::{Error, Result};
-use crate::format::destination;
-use crate::games::{GameFilter, PlayerFilter};
-use crate::library::Library;
+use crate::formats::{GameFilter, PlayerFilter, destination};
+use crate::names::Catalog;
 use crate::study::Repertoire;
 use crate::study::review::{Departure, LeftBy, Review, Reviewed, review};
+use crate::text::{counted, excerpt, printable};
 
 const SUMMARY_LINES: usize = 10;
 

@@ -3,13 +3,14 @@
 use clap::{Args, ValueEnum};
 use shakmaty::{Color, Position};
 
-use super::context::Books;
-use super::{Context, console};
+use super::console;
+use super::context::{Books, Context};
 use crate::chess::fen;
 use crate::error::{Error, Result};
-use crate::format::svg::Diagram;
-use crate::format::{board, pgn, row};
+use crate::formats::{board, pgn};
+use crate::names::{Catalog, row};
 use crate::study::{find, view};
+use crate::view::Diagram;
 
 /// Print a line, or one of its positions
 #[derive(Args)]
@@ -70,7 +71,7 @@ impl Show {
             Format::Uci => console::print([line.uci_moves().join(" ")]),
             Format::Row => console::print([row::write(line, &label.unwrap_or_default())]),
             Format::Svg => {
-                let probe = book.moves(line).checked()?;
+                let probe = book.default_probe(line).checked()?;
                 let unnamed = if line.len() == 0 { "Starting position".into() } else { line.movetext() };
                 let diagram = Diagram {
                     board: line.position().board(),

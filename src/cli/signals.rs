@@ -1,6 +1,6 @@
 //! Signals end the program with no child left, no file half replaced, and the terminal as it was.
 
-use crate::{engine, format, tui};
+use crate::{engine, files, tui};
 
 const INTERRUPTED: i32 = 130;
 
@@ -37,7 +37,7 @@ fn ignored() -> nix::sys::signal::SigSet {
 
 fn exit_cleanly() {
     let _no_new_child = engine::kill_children();
-    let _no_new_file = format::output::abandon();
+    let _no_new_file = files::abandon();
     tui::restore_terminal();
     std::process::exit(INTERRUPTED);
 }

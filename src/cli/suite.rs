@@ -1,24 +1,22 @@
 //! `tabiya suite`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum, value_parser};
 
-use super::console::Progress;
-use super::context::{Books, Threads, steering};
+use super::console::{self, Progress};
+use super::context::{Books, Context, Threads, steering};
 use super::engine::EngineOptions;
 use super::suite_file::SuiteFile;
 use super::variant::{Variant, VariantFlag};
-use super::{Context, console};
-use crate::chess::counted;
+use crate::book::Book;
 use crate::engine::EnginePool;
 use crate::error::{Error, Result};
-use crate::format::file;
-use crate::format::suite::{SuiteFormat, SuiteOpening};
-use crate::jobs::suite::{
-    Examiner, MAX_COUNT, Redraw, Shard, Starts, SuiteOptions, Window, random_suite, redraw, suite,
-};
-use crate::play::{Book, Steering};
+use crate::files;
+use crate::formats::suite::{SuiteFormat, SuiteOpening};
+use crate::matches::suite::{Collector, book_suite};
+use crate::matches::{Examiner, MAX_COUNT, Shard, Starts, SuiteOptions, Window, random_suite, redraw};
+use crate::text::counted;
 
 /// Write distinct openings for engine matches, as EPD or PGN
 #[derive(Args)]
@@ -88,10 +86,17 @@ impl Suite {
         let mut keep = |opening: SuiteOpening| {
             file.add(&SuiteOpening { score: opening.score.filter(|_| self.with_eval), ..opening }, &book.library)
         };
-        match &self.from {
-            Some(path) => self.redraw(path, &book, steering.as_ref(), &mut keep)?,
-            None => self.make(&book, steering.as_ref())?.into_iter().try_for_each(keep)?,
-        }
+        let options = SuiteOptions {
+            count: self.count.map(|count| count as usize),
+            plies: self.plies.map(usize::from),
+            seed: self.seed,
+            window: self.eval,
+            wants_scores: self.with_eval,
+            shard: self.shard,
+            steering: steering.as_ref(),
+            castling: self.rules.mode(),
+        };
+        self.fill(&book, &options, &mut Collector::new(&options, self.examiner()?, &mut keep))?;
         let found = file.finish()?;
         if self.eval.is_some() && self.engine.is_none() {
             console::note(
@@ -136,54 +141,39 @@ impl Suite {
     }
 
     fn form(&self) -> Result<SuiteFormat> {
-        let by_name = Format::from_str(&file::extension(&self.output), true).ok();
-        match self.format.or(by_name).or(file::is_standard(&self.output).then_some(Format::Epd)) {
+        let by_name = Format::from_str(&files::extension(&self.output), true).ok();
+        match self.format.or(by_name).or(files::is_standard(&self.output).then_some(Format::Epd)) {
             Some(Format::Epd) => Ok(SuiteFormat::Epd),
             Some(Format::Pgn) => Ok(SuiteFormat::Pgn),
             None => Err(Error::Usage("end -o with .epd or .pgn, or add --format".into())),
         }
     }
 
-    fn examiner(&self, window: Option<Window>) -> Result<Option<Examiner>> {
+    fn examiner(&self) -> Result<Option<Examiner>> {
         let Some(engine) = &self.engine else { return Ok(None) };
-        let engines = EnginePool::start(&self.engine_options.spec(engine), self.threads.count())?;
-        Ok(Some(Examiner { engines, nodes: self.nodes, window, wants_scores: self.with_eval }))
-    }
-
-    fn make(&self, book: &Book, steering: Option<&Steering>) -> Result<Vec<SuiteOpening>> {
-        let request = SuiteOptions {
-            count: self.count.unwrap_or(1) as usize,
-            plies: self.plies.unwrap_or(0).into(),
-            seed: self.seed,
-            window: self.eval,
-            shard: self.shard,
-        };
-        let mut progress = Progress::default();
-        let Some(starts) = self.starts() else {
-            return suite(book, steering, &request, self.examiner(self.eval)?, &mut progress);
-        };
-        let examiner = self.examiner(self.eval.or(Some(Window::PLAYABLE)))?;
-        random_suite(starts, Some(book).filter(|_| !self.books.book.is_empty()), &request, examiner, &mut progress)
-    }
-
-    fn redraw(
-        &self,
-        path: &Path,
-        book: &Book,
-        steering: Option<&Steering>,
-        keep: &mut dyn FnMut(SuiteOpening) -> Result<()>,
-    ) -> Result<()> {
-        let request = Redraw {
-            path,
-            count: self.count.map(|count| count as usize),
-            plies: self.plies.map(usize::from),
-            seed: self.seed,
-            window: self.eval,
+        Ok(Some(Examiner {
+            engines: EnginePool::start(&self.engine_options.spec(engine), self.threads.count())?,
+            nodes: self.nodes,
+            window: self.eval.or(self.starts().map(|_| Window::PLAYABLE)),
             wants_scores: self.with_eval,
-            steering,
-            castling: self.rules.mode(),
-        };
-        let done = redraw(&request, book, self.examiner(self.eval)?, &mut Progress::default(), keep)?;
+            is_filter: self.count.is_none(),
+        }))
+    }
+
+    fn fill(&self, book: &Book, options: &SuiteOptions, collector: &mut Collector) -> Result<()> {
+        let mut progress = Progress::default();
+        if let Some(starts) = self.starts() {
+            return random_suite(
+                starts,
+                Some(book).filter(|_| !self.books.book.is_empty()),
+                options,
+                collector,
+                &mut progress,
+            );
+        }
+        let Some(path) = &self.from else { return book_suite(book, options, collector, &mut progress) };
+        let done = redraw(path, book, options, collector, &mut progress)?;
+        drop(progress);
         let mut summary = format!("{} read", counted(done.entries, "position", "positions"));
         for (count, what) in [
             (done.faulty, "faulty"),

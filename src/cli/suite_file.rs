@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::console;
-use crate::chess::counted;
+use crate::book::Library;
 use crate::error::Result;
-use crate::format::destination::Destination;
-use crate::format::kind::FileKind;
-use crate::format::output::Output;
-use crate::format::suite::{SuiteFormat, SuiteOpening};
-use crate::library::Library;
+use crate::files::Output;
+use crate::files::kind::FileKind;
+use crate::formats::destination::Destination;
+use crate::formats::suite::{SuiteFormat, SuiteOpening};
+use crate::names::Catalog;
+use crate::text::counted;
 
 pub(super) struct SuiteFile<'a> {
     path: &'a Path,

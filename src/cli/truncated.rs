@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use crate::format::pgn::Truncation;
+use crate::formats::pgn::Truncation;
 
 #[derive(Args)]
 pub(super) struct Truncated {

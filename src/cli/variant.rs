@@ -28,7 +28,7 @@ impl VariantFlag {
     }
 
     pub(super) fn read_fen(&self, text: &str) -> Result<Chess> {
-        let position = read_fen_in(text, self.mode()).map_err(Error::Data)?;
+        let position = read_fen_in(text, self.mode()).map_err(Error::invalid)?;
         allowed(position, self.mode()).map_err(|cause| Error::Data(format!("{cause}; add --variant chess960")))
     }
 }

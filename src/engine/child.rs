@@ -9,8 +9,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::input::EngineInput;
-use crate::chess::printable;
-use crate::format::text::{self, Piped};
+use crate::error::cannot_start;
+use crate::files::{self, Piped};
+use crate::text::printable;
 
 /// How long an engine may take over `quit`.
 const QUIT_TIMEOUT: Duration = Duration::from_millis(300);
@@ -47,6 +48,18 @@ fn kill(child: &mut process::Child) {
     let _ = child.kill();
 }
 
+/// Why an engine has no more output. The text follows its name.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum EngineEnd {
+    #[error("{}", cannot_start(.0))]
+    CannotStart(io::Error),
+    #[error("floods us with an endless line")]
+    EndlessLine,
+    /// With its exit status and last error lines, as far as they are known.
+    #[error("crashed or exited{0}")]
+    Exited(String),
+}
+
 /// Where an engine starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum WorkingDirectory {
@@ -67,7 +80,7 @@ impl Child {
     pub(crate) fn start(
         path: &Path,
         folder: WorkingDirectory,
-        mut hear: impl FnMut(Result<String, String>, bool) + Send + 'static,
+        mut hear: impl FnMut(Result<String, EngineEnd>, bool) + Send + 'static,
     ) -> io::Result<Child> {
         let mut children = children();
         let mut child = command(path, folder)?.spawn()?;
@@ -82,12 +95,12 @@ impl Child {
         thread::spawn(move || {
             let mut stdout = BufReader::new(stdout);
             let ending = loop {
-                match text::next_line(&mut stdout) {
+                match files::next_line(&mut stdout) {
                     Ok(Some(Piped::Whole(line))) => {
                         log::debug!("engine > {}", printable(&line));
                         hear(Ok(line), stdout.buffer().contains(&b'\n'));
                     }
-                    Ok(Some(Piped::Cut(_))) => break "floods us with an endless line".into(),
+                    Ok(Some(Piped::Cut(_))) => break EngineEnd::EndlessLine,
                     Ok(None) | Err(_) => break exit_cause(id, &last_errors),
                 }
             };
@@ -142,7 +155,7 @@ fn wait_for_exit(id: u32, deadline: Instant) -> Option<ExitStatus> {
 fn read_errors(stderr: ChildStderr) -> Vec<String> {
     let mut stderr = BufReader::new(stderr);
     let mut last = VecDeque::new();
-    while let Ok(Some(Piped::Whole(line) | Piped::Cut(line))) = text::next_line(&mut stderr) {
+    while let Ok(Some(Piped::Whole(line) | Piped::Cut(line))) = files::next_line(&mut stderr) {
         let line = printable(line.trim());
         if line.is_empty() {
             continue;
@@ -157,9 +170,9 @@ fn read_errors(stderr: ChildStderr) -> Vec<String> {
 }
 
 /// A missing library shows only on standard error, and a wrong processor only in the status.
-fn exit_cause(id: u32, last_errors: &mpsc::Receiver<Vec<String>>) -> String {
+fn exit_cause(id: u32, last_errors: &mpsc::Receiver<Vec<String>>) -> EngineEnd {
     let deadline = Instant::now() + EXIT_STATUS_WAIT;
-    let mut cause = String::from("crashed or exited");
+    let mut cause = String::new();
     if let Some(status) = wait_for_exit(id, deadline) {
         cause += &format!(" ({status})");
     }
@@ -167,7 +180,7 @@ fn exit_cause(id: u32, last_errors: &mpsc::Receiver<Vec<String>>) -> String {
     if !errors.is_empty() {
         cause += &format!(", saying `{}`", errors.join(" | "));
     }
-    cause
+    EngineEnd::Exited(cause)
 }
 
 /// A bare name is found on `PATH`.

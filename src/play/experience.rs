@@ -6,10 +6,9 @@
 
 use shakmaty::{ByColor, Color, Move, Position};
 
-use super::policy::sort;
-use super::{Book, Candidate, Dropped, ProbeOptions};
-use crate::chess::{Key, KeyMap, Outcome, Results};
-use crate::games::FinishedGame;
+use super::ranking::sort;
+use super::{Candidate, Dropped, Player, ProbeOptions, Ranking};
+use crate::chess::{Key, KeyMap, Line, Outcome, Results};
 
 struct MoveClass {
     /// Its share of book moves.
@@ -102,14 +101,17 @@ enum Freedom {
 
 impl Experience {
     /// Blames a game, for each side, on the last real choice that the book had in it.
-    pub(crate) fn learn(&mut self, book: &Book, settings: ByColor<ProbeOptions>, game: &FinishedGame) {
+    pub(crate) fn learn(&mut self, player: &Player, game: &FinishedGame) {
         let mut book_moves = ByColor::<Vec<PlayedMove>>::default();
         let mut line = game.line.prefix(0);
         // Two plies in a row outside the book end it, as one is the opponent's in a one-colour book.
         let mut is_lost = ByColor::<bool>::default();
         for &mv in game.line.moves() {
             let mover = line.position().turn();
-            let probe = book.probe(&line, ProbeOptions { experience: None, ..settings[mover] });
+            // A rare move is still a way out of a losing line.
+            let ranking = Ranking { min_share: 0, ..player.ranking };
+            let probe =
+                player.book.probe(&line, ProbeOptions { ranking, experience: None, ..player.probe_options(mover) });
             is_lost[mover] = probe.candidates.is_empty();
             if is_lost.white && is_lost.black {
                 break;
@@ -210,6 +212,11 @@ impl Experience {
             let tried = self.tried(key, candidate.edge.mv);
             candidate.experience = tried.map(|tried| MoveExperience { results: tried.results, trust: tried.trust() });
         }
+        // Where all the common moves keep losing, the heaviest of the rare ones is played.
+        let mut sound = candidates.iter_mut().filter(|candidate| !self.keeps_losing(key, candidate.edge.mv));
+        if let Some(heaviest) = sound.find(|candidate| matches!(candidate.dropped, None | Some(Dropped::Rare))) {
+            heaviest.dropped = None;
+        }
         let playable = || candidates.iter().filter(|candidate| candidate.is_playable());
         let best = playable().map(Candidate::trust).fold(0.0, f64::max);
         let heaviest = playable().map(|candidate| candidate.weight).max().unwrap_or(0);
@@ -225,6 +232,14 @@ impl Experience {
         }
         sort(candidates);
     }
+}
+
+/// The opening of a game, and White's outcome.
+pub(crate) struct FinishedGame {
+    pub(crate) line: Line,
+    pub(crate) outcome: Outcome,
+    /// White's expected score by the ratings; a half without them.
+    pub(crate) expected: f64,
 }
 
 #[cfg(test)]

@@ -1,17 +1,23 @@
-//! From what books know to what is played: the policy that weighs moves, steering towards an
-//! opening, and the pick.
+//! From what books know to what is played. `Ranking` weighs a position's moves and drops the bad ones, `Steering`
+//! keeps to an opening, and `Player` picks one of the rest by its `Policy`.
 
-mod book;
 mod experience;
-mod pick;
+mod own_lines;
+mod player;
 mod policy;
+mod probe;
+mod ranking;
+mod rng;
 mod steering;
 #[cfg(test)]
 mod tests;
 mod transposing;
 
-pub(crate) use book::{Book, Probe, ProbeOptions};
-pub(crate) use experience::{Experience, MoveExperience};
-pub(crate) use pick::{Policy, Rng};
-pub(crate) use policy::{Candidate, Dropped, Origin, Ranking};
+pub(crate) use experience::{Experience, FinishedGame, MoveExperience};
+pub(crate) use own_lines::{WithOwnWeights, weigh_own_lines};
+pub use player::Player;
+pub use policy::Policy;
+pub(crate) use probe::{Probe, ProbeOptions};
+pub(crate) use ranking::{Candidate, Dropped, Origin, Ranking};
+pub(crate) use rng::Rng;
 pub(crate) use steering::{Stage, Steering};

@@ -1,264 +1,80 @@
-//! From a position's facts to ranked candidates, each with the reason if it is not played.
-//!
-//! A move's weight is its popularity, reduced as its value falls behind the best. The engine's
-//! opinion counts as a couple of games more, which decides where games are few and nowhere else.
+//! How one of the playable moves is chosen.
 
-use std::cmp::Reverse;
+use super::{Candidate, Rng};
 
-use shakmaty::Move;
+/// The centipawns that twice the trust of experience is worth.
+const TRUST_DOUBLING: f64 = 10.0;
+/// What each move weighs in a uniform draw.
+const UNIFORM_WEIGHT: f64 = 1000.0;
 
-use super::MoveExperience;
-use crate::chess::{Edge, Mark, Node, Score};
-
-/// A move's games count half for each of these centipawns that it loses.
-const GAMES_HALVING: f64 = 30.0;
-/// What the best move gets from the engine, and the centipawns that halve it.
-const ENGINE_GAMES: f64 = 2.0;
-const ENGINE_HALVING: f64 = 10.0;
-/// The weight of one game, where games come in fractions.
-const FINE_UNIT: f64 = 1000.0;
-/// So that no sum of a position's weights overflows.
-const MAX_WEIGHT: f64 = (1u64 << 52) as f64;
-/// From a pawn down, a game is as good as lost between engines, so a move may lose only half as much.
-const PAWN_DOWN: i32 = -100;
-
-/// What makes a move a candidate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Origin {
-    Row,
-    Games,
-    /// One of the user's own lines.
-    Own,
-    /// Only an engine has chosen it.
-    Engine,
-    /// A book file, which does not say more.
-    File,
+/// How a [`Player`](crate::Player) chooses among the book's moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Policy {
+    /// At random, in proportion to the weights.
+    #[default]
+    Weighted,
+    /// Always the heaviest move.
+    Best,
+    /// At random, with equal chances.
+    Uniform,
+    /// The move with the best value, or by weight among those within the tolerance of it.
+    Strongest,
 }
 
-/// Why a move is not played.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Dropped {
-    NotSearched,
-    Repetition,
-    Marked(Mark),
-    NoWeight,
-    /// This many centipawns behind the best.
-    Loses(i32),
-    /// As many, and a pawn down as well.
-    FallsBehind(i32),
-    /// It allows a mate, or misses one.
-    LosesByMate,
-    Rare,
-    KeepsLosing,
-    /// It enters an opening that the query leaves out.
-    Avoided,
-    /// The user's line, where the book has a move of its own.
-    OwnLine,
-    /// The engine's move outside the book, where the book has one of its own.
-    Outside,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Candidate<M = Move> {
-    pub(crate) edge: Edge<M>,
-    pub(crate) origin: Origin,
-    /// The games, rows or author's weight behind it, before its value is heeded.
-    pub(crate) popularity: f64,
+/// A move that a policy may play, with its weight in the draw.
+#[derive(Clone, Copy)]
+pub(crate) struct Chance<'a> {
+    pub(crate) candidate: &'a Candidate,
     pub(crate) weight: u64,
-    pub(crate) dropped: Option<Dropped>,
-    pub(crate) experience: Option<MoveExperience>,
 }
 
-impl<M> Candidate<M> {
-    pub(crate) fn is_playable(&self) -> bool {
-        self.dropped.is_none()
-    }
+impl Policy {
+    pub(crate) const ALL: [Policy; 4] = [Policy::Weighted, Policy::Best, Policy::Uniform, Policy::Strongest];
+    /// The values of the option `BookPolicy`, in the same order.
+    pub(crate) const NAMES: [&str; Policy::ALL.len()] = ["weighted", "best", "uniform", "strongest"];
 
-    /// Whether it is dropped for its value.
-    pub(crate) fn loses(&self) -> bool {
-        matches!(self.dropped, Some(Dropped::Loses(_) | Dropped::FallsBehind(_) | Dropped::LosesByMate))
-    }
-
-    /// 1 without experience.
-    pub(super) fn trust(&self) -> f64 {
-        self.experience.map_or(1.0, |experience| experience.trust)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Ranking {
-    /// In per cent of the position's weight.
-    pub(crate) min_share: u64,
-    pub(crate) max_loss: i32,
-}
-
-impl Default for Ranking {
-    fn default() -> Ranking {
-        Ranking { min_share: 0, max_loss: Ranking::DEFAULT_MAX_LOSS }
-    }
-}
-
-impl Ranking {
-    /// Keeps the King's Gambit and the Benko; drops the Latvian and the Bongcloud.
-    pub(crate) const DEFAULT_MAX_LOSS: i32 = 120;
-    /// Drops nothing for its value.
-    pub(crate) const ANY_LOSS: i32 = i32::MAX;
-
-    /// Playable moves first, and the heaviest first. `barred` gives reasons that lie in the game.
-    pub(crate) fn rank<M: Copy + PartialEq>(
-        &self,
-        node: &Node<M>,
-        barred: impl Fn(M) -> Option<Dropped>,
-    ) -> Vec<Candidate<M>> {
-        let node = &*node.without_removed();
-        let best = node.best_score();
-        let scale = Scale::of(node, best);
-        let mut candidates: Vec<Candidate<M>> = node.edges.iter().map(|edge| scale.weigh(edge)).collect();
-        for candidate in &mut candidates {
-            let edge = &candidate.edge;
-            candidate.dropped = match barred(edge.mv) {
-                Some(reason) => Some(reason),
-                // The user's line is played as it is.
-                None if edge.is_own => None,
-                None if edge.annotation.is_bad() => edge.annotation.mark.map(Dropped::Marked),
-                None if candidate.weight == 0 => Some(Dropped::NoWeight),
-                None => self.judge(edge.score().filter(|_| edge.edit.is_none()), best),
-            };
-        }
-        self.drop_rare(&mut candidates);
-        place_own_lines(&mut candidates);
-        if let Some(outside) = self.outside(node, &candidates, &scale, barred) {
-            candidates.push(outside);
-        }
-        sort(&mut candidates);
-        candidates
-    }
-
-    /// The heaviest move stays, whatever its share.
-    fn drop_rare<M>(&self, candidates: &mut [Candidate<M>]) {
-        let in_book = || candidates.iter().filter(|known| !known.edge.is_own);
-        let total: u64 = in_book().map(|known| known.weight).sum();
-        let heaviest = in_book().filter(|known| known.is_playable()).map(|known| known.weight).max().unwrap_or(0);
-        for candidate in candidates.iter_mut().filter(|known| known.is_playable() && !known.edge.is_own) {
-            let is_rare = u128::from(candidate.weight) * 100 < u128::from(self.min_share) * u128::from(total);
-            if is_rare && candidate.weight < heaviest {
-                candidate.dropped = Some(Dropped::Rare);
+    /// What is drawn from. `None` plays the first move of `playable`, which is the heaviest, without a draw.
+    pub(crate) fn chances(self, playable: &[Candidate], tolerance: i32) -> Option<Vec<Chance<'_>>> {
+        let by_weight = playable.iter().map(|candidate| Chance { candidate, weight: candidate.weight });
+        match self {
+            _ if playable.len() < 2 => None,
+            Policy::Weighted => Some(by_weight.collect()),
+            Policy::Best => None,
+            Policy::Uniform => Some(playable.iter().map(uniform_chance).collect()),
+            Policy::Strongest => {
+                let least = strength(strongest(playable)?)?.saturating_sub(tolerance);
+                Some(by_weight.filter(|chance| strength(chance.candidate) >= Some(least)).collect())
             }
         }
     }
 
-    /// Why a move with this value is not played, if it is not.
-    pub(crate) fn judge(&self, score: Option<Score>, best: Option<Score>) -> Option<Dropped> {
-        let (score, best) = score.zip(best)?;
-        let loss = best.value() - score.value();
-        if loss > self.max_loss {
-            Some(if score.mate().or(best.mate()).is_some() { Dropped::LosesByMate } else { Dropped::Loses(loss) })
-        } else {
-            (score.value() <= PAWN_DOWN && loss > self.max_loss / 2).then_some(Dropped::FallsBehind(loss))
-        }
-    }
-
-    /// The engine's move answers where the book has none, or only losing ones. Elsewhere it is
-    /// listed only if moves were dropped by comparison with it, so that their loss can be seen.
-    fn outside<M: Copy + PartialEq>(
-        &self,
-        node: &Node<M>,
-        candidates: &[Candidate<M>],
-        scale: &Scale,
-        barred: impl Fn(M) -> Option<Dropped>,
-    ) -> Option<Candidate<M>> {
-        let search = node.best_outside().filter(|search| self.judge(Some(search.score), scale.best).is_none())?;
-        let is_bad = |known: &Candidate<M>| known.loses() || matches!(known.dropped, Some(Dropped::Marked(_)));
-        let mv = search.best?;
-        let dropped = if candidates.iter().all(is_bad) {
-            barred(mv)
-        } else if candidates.iter().any(Candidate::loses) && scale.best == Some(search.score) {
-            Some(Dropped::Outside)
-        } else {
-            return None;
-        };
-        Some(Candidate { dropped, ..scale.weigh(&Edge { value: Some(search.value()), ..Edge::new(mv) }) })
-    }
-}
-
-/// The user's lines come after the moves that people play, and before those that only an engine has chosen.
-fn place_own_lines<M>(candidates: &mut [Candidate<M>]) {
-    let has = |is_it: fn(Origin) -> bool| candidates.iter().any(|known| known.is_playable() && is_it(known.origin));
-    let (yielding, reason) = if has(|origin| !matches!(origin, Origin::Own | Origin::Engine)) {
-        (Origin::Own, Dropped::OwnLine)
-    } else if has(|origin| origin == Origin::Own) {
-        (Origin::Engine, Dropped::Outside)
-    } else {
-        return;
-    };
-    for candidate in candidates.iter_mut().filter(|known| known.origin == yielding && known.is_playable()) {
-        candidate.dropped = Some(reason);
-    }
-}
-
-pub(super) fn sort<M>(candidates: &mut [Candidate<M>]) {
-    candidates.sort_by_key(|candidate| (!candidate.is_playable(), Reverse((candidate.weight, candidate.edge.games()))));
-}
-
-/// What a position's moves are weighed against.
-struct Scale {
-    best: Option<Score>,
-    /// The games of an average move here; `None` where no game has come.
-    usual_games: Option<f64>,
-    unit: f64,
-}
-
-impl Scale {
-    fn of<M>(node: &Node<M>, best: Option<Score>) -> Scale {
-        let played = || node.edges.iter().filter(|edge| edge.games() > 0 && !edge.is_own);
-        let count = played().count();
-        let usual_games = (count > 0).then(|| played().map(Edge::current_games).sum::<f64>() / count as f64);
-        let has_fractions = best.is_some() || node.edges.iter().any(|edge| !edge.is_own && edge.old_games > 0);
-        let unit_is_given = node.edges.iter().any(|edge| edge.edit.is_some());
-        Scale { best, usual_games, unit: if has_fractions && !unit_is_given { FINE_UNIT } else { 1.0 } }
-    }
-
-    fn popularity<M>(&self, edge: &Edge<M>) -> f64 {
-        let rows = edge.rows.map_or(0.0, f64::from);
-        match (edge.weight, self.usual_games) {
-            _ if edge.is_own => rows,
-            (Some(weight), _) => weight as f64,
-            (None, None) => rows,
-            // A row that came after the games were counted is taken for an average move.
-            (None, Some(usual)) if edge.results.is_none() && edge.rows.is_some() => usual,
-            (None, Some(_)) => edge.current_games(),
-        }
-    }
-
-    fn weigh<M: Copy>(&self, edge: &Edge<M>) -> Candidate<M> {
-        let popularity = self.popularity(edge);
-        let loss = edge.score().zip(self.best).map(|(score, best)| f64::from(best.value() - score.value()));
-        let weight = match loss {
-            _ if edge.is_own || edge.edit.is_some() => popularity,
-            Some(loss) => {
-                self.unit
-                    * (popularity * (-loss / GAMES_HALVING).exp2() + ENGINE_GAMES * (-loss / ENGINE_HALVING).exp2())
+    pub(crate) fn pick<'a>(self, playable: &'a [Candidate], tolerance: i32, rng: &mut Rng) -> Option<&'a Candidate> {
+        let Some(chances) = self.chances(playable, tolerance) else { return playable.first() };
+        let mut ticket = rng.below(chances.iter().map(|chance| chance.weight).sum());
+        for chance in chances {
+            if ticket < chance.weight {
+                return Some(chance.candidate);
             }
-            // The engine's games went to another move. One game cannot vouch for this one, and many can.
-            None if self.best.is_some() => self.unit * popularity * popularity / (popularity + ENGINE_GAMES),
-            None => self.unit * popularity,
-        };
-        let is_known = edge.is_human() || edge.value.is_some();
-        let weight = if is_known && edge.weight != Some(0) { weight.round().clamp(1.0, MAX_WEIGHT) as u64 } else { 0 };
-        Candidate { edge: edge.clone(), origin: origin(edge), popularity, weight, dropped: None, experience: None }
+            ticket -= chance.weight;
+        }
+        None
     }
 }
 
-fn origin<M>(edge: &Edge<M>) -> Origin {
-    if edge.is_own {
-        Origin::Own
-    } else if edge.rows.is_some() {
-        Origin::Row
-    } else if edge.games() > 0 {
-        Origin::Games
-    } else if edge.is_human() || edge.value.is_none() {
-        Origin::File
-    } else {
-        Origin::Engine
+fn uniform_chance(candidate: &Candidate) -> Chance<'_> {
+    Chance { candidate, weight: (UNIFORM_WEIGHT * candidate.trust()) as u64 + 1 }
+}
+
+/// The move with the best value, and of equal or unknown ones the heaviest.
+pub(super) fn strongest(playable: &[Candidate]) -> Option<&Candidate> {
+    playable.iter().rev().max_by_key(|candidate| strength(candidate))
+}
+
+/// A move's value in centipawns, adjusted by experience. A weight that was set by hand overrules it.
+fn strength(candidate: &Candidate) -> Option<i32> {
+    if candidate.edge.edit.is_some() {
+        return None;
     }
+    Some(candidate.edge.score()?.value() + (TRUST_DOUBLING * candidate.trust().log2()).round() as i32)
 }

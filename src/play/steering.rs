@@ -2,8 +2,9 @@
 
 use shakmaty::{Bitboard, Board, ByColor, ByRole, Chess, Color, Move, Piece, Position, Role};
 
+use crate::book::Library;
 use crate::chess::{Key, KeyMap, KeySet};
-use crate::library::{Hit, Library, Selection};
+use crate::names::{Catalog, Hit, Selection};
 
 /// Later moves of a row do not help a game to transpose into it.
 const TRANSPOSING_PLIES: usize = 20;

@@ -1,10 +1,9 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::book::{Counting, join};
-use crate::chess::{Edge, Evaluation, Line, Mark, Node, Results, Score, Value, seeded};
-use crate::format::packed::PackedMove;
-use crate::format::tbk::tests::record;
+use crate::book::{Edge, Evaluation, Node, PackedMove, Value};
+use crate::chess::{Line, Mark, Results, Score, seeded};
+use crate::formats::tbk::tests::record;
 
 fn played<M>(mv: M, games: u32, centipawns: Option<i16>) -> Edge<M> {
     let value = centipawns.map(|cp| Value { score: Score::Centipawns(cp), nodes: 1 });
@@ -96,8 +95,9 @@ proptest! {
         book.edges.retain(Edge::is_human);
         let policy = Ranking { min_share, ..Ranking::default() };
         let mut joined = book.clone();
-        join(&mut joined, node([Edge { rows: Some(3), is_own: true, ..Edge::new(PackedMove(mv)) }]), Counting::Add);
-        let after = policy.rank(&joined, |_| None);
+        let own = Vec::from_iter(Some(PackedMove(mv)).filter(|&mv| book.edge(mv).is_none()));
+        joined.edges.extend(own.iter().map(|&mv| Edge { rows: Some(3), ..Edge::new(mv) }));
+        let after = policy.rank_with_own(&joined, &own, |_| None);
         let is_played = |mv| after.iter().any(|candidate| candidate.edge.mv == mv && candidate.is_playable());
         for before in policy.rank(&book, |_| None) {
             prop_assert!(before.is_playable() || !is_played(before.edge.mv));

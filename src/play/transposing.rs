@@ -40,7 +40,8 @@ impl Transposing<'_> {
         if plies == 0 || share < NEGLIGIBLE || !self.steering.is_on_visited_squares(position.board()) {
             return 0.0;
         }
-        let candidates = Ranking::default().rank(&self.book.node(key, position).unwrap_or_default(), |_| None);
+        let candidates =
+            Ranking::default().rank_source(self.book, key, position, |_| None).unwrap_or_default().candidates;
         let below = |(candidate, part): (&Candidate, f64)| {
             let mv = candidate.edge.mv;
             self.returning(key.after(position, mv), &after(position, mv), share * part, plies - 1)

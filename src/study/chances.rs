@@ -3,10 +3,10 @@
 use shakmaty::{Move, Position};
 
 use super::Repertoire;
-use crate::book::{Graph, Reached, Routes, Step, Ways, walk_from};
+use crate::book::{Book, Graph, Reached, Routes, Step, walk_from};
 use crate::chess::Line;
 use crate::error::Result;
-use crate::play::{Book, Candidate, ProbeOptions};
+use crate::play::{Candidate, ProbeOptions};
 
 /// Past the end of their book, this share of opponents is taken to play one of the listed moves.
 const STAYING: f64 = 0.5;
@@ -42,7 +42,7 @@ impl Chances {
     ) -> Result<Chances> {
         let mut shares = Vec::new();
         let mut exits = Vec::new();
-        let graph = walk_from(roots, Vec::new(), |walk, here| {
+        let graph = walk_from(roots, |walk, here| {
             visit(here)?;
             let popular = if here.position.turn() == repertoire.color {
                 by_popularity(repertoire.candidates(here.key, &here.position)?.iter().filter(|own| own.is_playable()))
@@ -61,7 +61,7 @@ impl Chances {
             let unknown = if popular.is_empty() { STAYING / moves.len() as f64 } else { 0.0 };
             let share = |mv: &Move| popular.iter().find(|(known, _)| known == mv).map_or(unknown, |&(_, share)| share);
             shares.extend(moves.iter().map(share));
-            Ok(Ways { moves, may_bridge: false })
+            Ok(moves)
         })?;
         let reach = graph.reach(vec![1.0; graph.roots()], |at| shares[at]);
         let routes = Routes::likeliest(&graph, |at| reach[graph.steps()[at].from] * shares[at]);

@@ -2,13 +2,13 @@
 
 use shakmaty::Position;
 
-use super::{Cursor, find, has_files};
-use crate::chess::{excerpt, fen, numbered, read_move};
+use super::{find, has_files};
+use crate::book::{Book, Library};
+use crate::chess::{fen, numbered, read_move};
 use crate::error::{Error, Result};
-use crate::format::diagram;
-use crate::library::{Class, Library, select};
-use crate::play::Book;
-use crate::view::{PositionView, table};
+use crate::names::{Catalog, Class, Cursor, select};
+use crate::text::excerpt;
+use crate::view::{PositionView, diagram, table};
 
 const HELP: [&str; 9] = [
     "replay QUERY   start a line at ply 0, such as: replay najdorf",
@@ -40,7 +40,7 @@ impl Replayer {
             "list" => listing(&book.library, argument),
             "book" => {
                 let line = self.cursor.as_ref().map(|cursor| cursor.shown().clone()).unwrap_or_default();
-                Ok(table(&PositionView::new(book, &line, &book.moves(&line).checked()?)))
+                Ok(table(&PositionView::new(book, &line, &book.default_probe(&line).checked()?)))
             }
             "replay" if argument.is_empty() && !has_files(book) => {
                 Err(Error::Usage("`replay` needs a query, as in `replay najdorf`".into()))
@@ -100,7 +100,7 @@ pub(crate) fn view(cursor: &Cursor, book: &Book) -> Vec<String> {
     let mut step = format!("ply {}/{}: ", cursor.ply(), cursor.line().len());
     let mut comment = None;
     if let Some((position, mv)) = cursor.last_step() {
-        let before = book.moves(&shown.prefix(shown.len() - 1));
+        let before = book.default_probe(&shown.prefix(shown.len() - 1));
         let annotation = before.node.edge(mv).map(|edge| edge.annotation.clone()).unwrap_or_default();
         step += &numbered(&position, mv);
         step += annotation.mark.map_or("", |mark| mark.symbol());

@@ -4,10 +4,10 @@ use shakmaty::{Move, Position};
 
 use super::Repertoire;
 use super::chances::Chances;
-use crate::book::Reached;
+use crate::book::{Book, Reached};
 use crate::chess::{Key, KeyMap, Line, Score, after};
 use crate::error::{Error, Result};
-use crate::play::{Book, Candidate, Ranking};
+use crate::play::{Candidate, Ranking};
 
 /// Stricter than in play, since a repertoire's move comes up again and again.
 const MISTAKE: Ranking = Ranking { max_loss: 80, min_share: 0 };
@@ -174,11 +174,11 @@ pub(crate) fn suggest(repertoire: &Repertoire, book: &Book, line: &Line) -> Opti
     if line.position().turn() != repertoire.color {
         return None;
     }
-    let probe = book.moves(line);
+    let probe = book.default_probe(line);
     let is_known = |key: Key| repertoire.has(key);
     let leads_back = |candidate: &&Candidate| {
         let next = line.with(candidate.edge.mv);
-        let replies = book.moves(&next);
+        let replies = book.default_probe(&next);
         let back = replies.playable().iter().filter(|reply| is_known(next.key().after(next.position(), reply.edge.mv)));
         is_known(next.key()) || back.map(|reply| replies.share(reply)).sum::<f64>() >= MOST_REPLIES
     };

@@ -1,11 +1,10 @@
 //! From a query to the line that is to be studied, in the library or in any book.
 
-use super::Cursor;
-use crate::book::OpenBook;
+use crate::book::{Book, OpenBook};
 use crate::chess::Line;
 use crate::error::{Error, Result};
-use crate::library::{Category, select};
-use crate::play::{Book, ProbeOptions};
+use crate::names::{Catalog, Category, Cursor, select};
+use crate::play::ProbeOptions;
 
 /// Longer than any line of a real book.
 const MAX_PLIES: usize = 400;
@@ -39,7 +38,7 @@ pub(crate) fn find(book: &Book, query: &str) -> Result<Found> {
 
 fn main_line(book: &Book) -> Result<Line> {
     let mut line = Line::default();
-    let first = book.moves(&line).checked()?.playable().first().map(|heaviest| heaviest.edge.mv);
+    let first = book.default_probe(&line).checked()?.playable().first().map(|heaviest| heaviest.edge.mv);
     let first = first.ok_or_else(|| Error::Unmet("the book has no first move; give moves, such as `1. e4`".into()))?;
     for mv in book.best_line(&line, first, MAX_PLIES, ProbeOptions::default()) {
         line.push(mv);

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use shakmaty::{Chess, Color, Move, Position};
 
-use crate::book::{Draft, Graph, Source, Ways, walk_from};
+use crate::book::bridges::{Continuations, walk_with_bridges};
+use crate::book::{Draft, Graph, PackedMove, Source};
 use crate::chess::{Key, Line};
 use crate::error::{Error, Result};
-use crate::format::packed::PackedMove;
-use crate::library::Variation;
+use crate::names::Variation;
 use crate::play::{Candidate, Ranking};
 
 /// As for a PGN file. A book on disk may be far larger.
@@ -75,11 +75,12 @@ impl Repertoire {
 
 /// What the owner chose is played, whatever an engine thinks of it.
 fn candidates(source: &dyn Source, key: Key, position: &Chess) -> Result<Vec<Candidate>> {
-    Ok(Ranking { max_loss: Ranking::ANY_LOSS, ..Ranking::default() }.rank(&source.node(key, position)?, |_| None))
+    let ranking = Ranking { max_loss: Ranking::ANY_LOSS, ..Ranking::default() };
+    Ok(ranking.rank_source(source, key, position, |_| None)?.candidates)
 }
 
 fn reachable(source: &dyn Source, color: Color, detached: &[Line]) -> Result<Graph> {
-    walk_from([&[Line::default()], detached].concat(), source.keys()?, |walk, here| {
+    walk_with_bridges([&[Line::default()], detached].concat(), source.keys()?, |walk, here| {
         if walk.len() > MAX_POSITIONS {
             return Err(Error::Data(format!(
                 "the book is over the limit of {MAX_POSITIONS} positions for a repertoire"
@@ -87,8 +88,7 @@ fn reachable(source: &dyn Source, color: Color, detached: &[Line]) -> Result<Gra
         }
         let is_theirs = here.position.turn() != color;
         let mut found = candidates(source, here.key, &here.position)?;
-        let may_bridge = is_theirs && found.is_empty();
         found.retain(|candidate| is_theirs || candidate.is_playable());
-        Ok(Ways { moves: found.iter().map(|candidate| candidate.edge.mv).collect(), may_bridge })
+        Ok(Continuations { moves: found.iter().map(|candidate| candidate.edge.mv).collect(), is_closed: !is_theirs })
     })
 }

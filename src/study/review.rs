@@ -8,8 +8,9 @@ use shakmaty::{ByColor, Chess, Color, Move};
 use super::Repertoire;
 use crate::chess::{Key, Line, Outcome};
 use crate::error::{Error, Result};
-use crate::format::pgn::{self, Batch, Files, Game};
-use crate::games::{GameFilter, Summary, is_one_player, read_filtered};
+use crate::formats::GameFilter;
+use crate::formats::games::{Summary, is_one_player, read_filtered};
+use crate::formats::pgn::{self, Batch, Files, Game};
 use crate::report::{Report, total_size};
 
 /// Games are held in memory until it is known whose they are.

@@ -2,7 +2,7 @@
 
 use shakmaty::{Move, Square};
 
-use crate::format::pgn::NodeId;
+use crate::formats::pgn::NodeId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Action {

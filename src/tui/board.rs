@@ -5,7 +5,7 @@ use ratatui::style::{Color as Ink, Style};
 use shakmaty::{Color, File, Move, Piece, Position, Rank, Role, Square};
 
 use super::action::Action;
-use super::hand::BoardInput;
+use super::board_input::BoardInput;
 use super::screen::{Colors, PLAIN, Screen};
 use crate::chess::{Line, uci};
 

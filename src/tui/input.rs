@@ -6,7 +6,7 @@ use ratatui::crossterm::event::{
 
 use super::action::Action;
 use super::screen::Targets;
-use crate::chess::printable;
+use crate::text::printable;
 
 const PAGE: isize = 15;
 const FAR: isize = 1 << 20;

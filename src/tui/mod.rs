@@ -3,9 +3,9 @@
 
 mod action;
 mod board;
+mod board_input;
 mod browser;
 mod field;
-mod hand;
 mod input;
 mod quiz;
 mod runtime;

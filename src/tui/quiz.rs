@@ -5,12 +5,12 @@ use std::time::SystemTime;
 use shakmaty::Move;
 
 use super::action::Action;
+use super::board_input::{BoardInput, MoveInput, chosen_promotion};
 use super::field::Field;
-use super::hand::{BoardInput, MoveInput, chosen_promotion};
 use super::input::Mode;
 use crate::chess::Line;
 use crate::error::Result;
-use crate::format::progress::DrillAnswer;
+use crate::study::drill::progress::DrillAnswer;
 use crate::study::drill::{Drill, Verdict};
 
 /// More than a screen shows.

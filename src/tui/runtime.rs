@@ -5,15 +5,17 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use super::action::Action;
-use super::browser::{Browser, BrowserEffect};
+use super::browser::BrowserEffect;
 use super::quiz::Quiz;
 use super::terminal::Terminal;
-use super::view;
-use crate::chess::{Label, Line, counted};
+use super::{Browser, view};
+use crate::book::Library;
+use crate::chess::{Label, Line};
 use crate::error::{Error, Result};
-use crate::format::progress;
-use crate::library::{self, Library, RowChange};
-use crate::study::drill::Drill;
+use crate::names::Catalog;
+use crate::study::drill::{Drill, progress};
+use crate::study::{RowChange, library};
+use crate::text::counted;
 
 /// Long enough to see one's move land before the reply.
 const PAUSE: Duration = Duration::from_millis(350);
@@ -42,7 +44,7 @@ pub(crate) fn browse(mut browser: Browser, folder: Option<&Path>) -> Result<()> 
 }
 
 fn with_library(folder: Option<&Path>, report: Result<String>) -> Result<(String, Library)> {
-    Ok((report?, library::load(folder)?.0))
+    Ok((report?, library::load(folder, &mut Vec::new())?))
 }
 
 fn store(browser: &mut Browser, folder: Option<&Path>, line: Line, label: Label, replaced: &[usize]) {

@@ -13,8 +13,10 @@ use vampirc_uci::{Serializable, UciInfoAttribute, UciMessage, UciMove, UciOption
 pub(super) use self::command::parse_move;
 pub(crate) use self::command::{Command, parse, parse_position};
 pub(super) use self::go::Go;
-use crate::chess::{Score, printable};
+use crate::chess::Score;
 use crate::engine::Iteration;
+use crate::text::printable;
+pub(crate) use command::CommandError;
 
 /// Option names are short; the bound keeps a line of nothing but `value` linear.
 const MAX_NAME_WORDS: usize = 32;

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use super::delegate_options::DelegateOptions;
 use super::effect::{Effect, Effects};
-use super::settings::DelegateOptions;
 use super::watchdog::Trust;
-use crate::chess::{excerpt, printable};
-use crate::engine::EngineLine;
+use crate::engine::{EngineEnd, EngineLine};
+use crate::text::{excerpt, printable};
 
 /// For `uciok`. Most GUIs would have given up on it before.
 const STARTING: Duration = Duration::from_secs(15);
@@ -211,7 +211,7 @@ impl Delegate {
     pub(super) fn hear(
         &mut self,
         id: u64,
-        line: Result<String, String>,
+        line: Result<String, EngineEnd>,
         now: Instant,
         out: &mut Effects,
     ) -> DelegateEvent {
@@ -219,7 +219,7 @@ impl Delegate {
             return DelegateEvent::Nothing;
         }
         match line {
-            Err(cause) => self.fail(&cause, now, out),
+            Err(cause) => self.fail(&cause.to_string(), now, out),
             Ok(_) if self.is_flooding(now) => self.fail("floods us with output", now, out),
             Ok(line) if self.is_starting() => self.hear_handshake(&line, out),
             Ok(line) => return self.hear_line(line, out),

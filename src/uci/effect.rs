@@ -6,16 +6,16 @@ use shakmaty::Move;
 
 use super::adapter;
 use super::loading::{BookOptions, LoadedBooks};
-use crate::engine::{Iteration, SearchTask};
-use crate::format::text::Piped;
-use crate::jobs::learn::Learner;
+use crate::engine::{EngineEnd, Iteration, SearchTask};
+use crate::files::Piped;
+use crate::matches::Learner;
 
 /// Searches and delegates carry a number, so that words from an earlier one are ignored.
 pub(super) enum Event {
     Gui(Piped),
     EndOfInput,
     /// A line from the delegate, or why there are no more.
-    Delegate(u64, Result<String, String>),
+    Delegate(u64, Result<String, EngineEnd>),
     Searched(u64, Iteration),
     SearchDone(u64, Vec<Move>),
     /// What the options name has been loaded, with these things to say of it.

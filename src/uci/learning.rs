@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use super::effect::{Effect, Effects};
 use super::loading::first_faults;
-use crate::chess::counted;
-use crate::jobs::learn::Learner;
+use crate::matches::Learner;
 use crate::play::Experience;
+use crate::text::counted;
 
 /// How long `readyok` waits for the games. python-chess gives us ten seconds.
 pub(super) const READY_WAIT: Duration = Duration::from_secs(5);

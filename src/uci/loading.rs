@@ -8,12 +8,13 @@ use std::time::SystemTime;
 
 use shakmaty::{ByColor, Color};
 
-use crate::book::{self, OpenBook};
-use crate::chess::{counted, excerpt};
+use crate::book::{Book, Library, OpenBook};
 use crate::error::{Error, Result};
-use crate::format::file;
-use crate::library::{self, Library, select};
-use crate::play::{Book, Steering};
+use crate::names::{Catalog, select};
+use crate::play::Steering;
+use crate::study::library;
+use crate::text::{counted, excerpt};
+use crate::{files, formats};
 
 /// The GUI's log is no place for a thousand faulty rows.
 const MAX_FAULTS: usize = 20;
@@ -152,7 +153,7 @@ fn stamps(paths: &[PathBuf]) -> Vec<FileState> {
 
 /// Standard input is the GUI's, and a pipe could keep us waiting for ever.
 fn ordinary(path: &Path) -> Result<&Path> {
-    if file::is_standard(path) || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+    if files::is_standard(path) || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir()) {
         return Err(Error::data(path, "this is not a file or a folder; save it as one"));
     }
     Ok(path)
@@ -162,8 +163,9 @@ fn ordinary(path: &Path) -> Result<&Path> {
 fn load_library(folder: Option<PathBuf>, notes: &mut Vec<String>) -> (Library, Loaded<Option<PathBuf>>) {
     let watched = folder.clone().or_else(|| library::home().ok());
     let loaded = Loaded::new(folder.clone(), Vec::from_iter(watched));
-    match folder.as_deref().map(ordinary).transpose().and_then(book::load_library) {
-        Ok((library, faults)) => {
+    let mut faults = Vec::new();
+    match folder.as_deref().map(ordinary).transpose().and_then(|folder| library::load(folder, &mut faults)) {
+        Ok(library) => {
             if let Some(folder) = folder {
                 notes.push(format!(
                     "library {}: {}",
@@ -184,14 +186,14 @@ fn load_library(folder: Option<PathBuf>, notes: &mut Vec<String>) -> (Library, L
 /// A book that does not load is left out.
 fn load_books(
     paths: Vec<PathBuf>,
-    library: &Arc<Library>,
+    library: &Library,
     notes: &mut Vec<String>,
 ) -> (Vec<OpenBook>, Loaded<Vec<PathBuf>>) {
     let mut loaded = Loaded::new(paths.clone(), paths.clone());
     let mut books = if paths.is_empty() { vec![OpenBook::of(library)] } else { Vec::new() };
     for path in &paths {
         let mut faults = Vec::new();
-        match ordinary(path).and_then(|path| book::open(path, library, &mut faults)) {
+        match ordinary(path).and_then(|path| formats::open(path, library, &mut faults)) {
             Ok(book) => {
                 if let Some(entries) = book.source.entries() {
                     notes.push(format!("book {}: {}", book.name, counted(entries, "entry", "entries")));

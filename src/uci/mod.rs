@@ -3,17 +3,18 @@
 
 mod adapter;
 mod delegate;
+mod delegate_options;
 mod effect;
 mod learning;
 mod loading;
+pub(crate) mod logging;
 mod openings;
 mod options;
+mod pending_go;
 mod runtime;
 mod session;
-mod settings;
 #[cfg(test)]
 mod tests;
-mod thinking;
 mod watchdog;
 
 #[cfg(fuzzing)]

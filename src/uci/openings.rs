@@ -10,13 +10,14 @@ use super::effect::{Effect, Effects};
 use super::learning::Learning;
 use super::loading::LoadedBooks;
 use super::options::Options;
-use crate::chess::{Line, excerpt, san};
+use crate::book::Book;
+use crate::chess::{Line, san};
 use crate::engine::{Limits, quick_search};
 use crate::error::Result;
-use crate::jobs::learn::{Learner, Manner};
-use crate::jobs::suite::genfens;
-use crate::library::select;
-use crate::play::{Book, Policy, Probe, ProbeOptions, Ranking, Rng, Stage, Steering};
+use crate::matches::{Learner, genfens};
+use crate::names::{Catalog, select};
+use crate::play::{Player, Policy, Probe, Ranking, Rng, Stage, Steering};
+use crate::text::excerpt;
 use crate::view::{PositionView, reason, table};
 
 /// Plies of the book's line in a move's `info`. Each costs a look-up on the clock.
@@ -28,7 +29,7 @@ const MAX_REASONS: usize = 3;
 #[derive(Debug, Default, PartialEq, Eq)]
 struct LearningOptions {
     paths: Vec<PathBuf>,
-    policy: Ranking,
+    ranking: Ranking,
     depth: u64,
 }
 
@@ -47,7 +48,7 @@ pub(super) struct Openings {
     pub(super) loading_since: Option<Instant>,
     pub(super) learning: Learning,
     learnt_under: LearningOptions,
-    rng: Rng,
+    player: Player,
     seed: u64,
     /// Options have been set, or files written, since the last look at them.
     stale: bool,
@@ -63,7 +64,7 @@ impl Openings {
             loading_since: None,
             learning: Learning::default(),
             learnt_under: LearningOptions::default(),
-            rng: Rng::seeded(Rng::fresh_seed()),
+            player: Player::new(&Book::default()),
             seed: 0,
             stale: true,
             said: Announced::default(),
@@ -73,9 +74,12 @@ impl Openings {
 
     pub(super) fn options_changed(&mut self, options: &Options) {
         self.stale = true;
+        self.player.policy = options.policy;
+        self.player.tolerance = options.tolerance;
+        self.player.ranking = options.ranking;
         if options.seed != self.seed {
             self.seed = options.seed;
-            self.rng = Rng::seeded(if self.seed == 0 { Rng::fresh_seed() } else { self.seed });
+            self.player.rng = Rng::seeded(if self.seed == 0 { Rng::fresh_seed() } else { self.seed });
         }
     }
 
@@ -108,6 +112,8 @@ impl Openings {
     }
 
     pub(super) fn finish_loading(&mut self, loaded: LoadedBooks, notes: Vec<String>, out: &mut Effects) {
+        self.player.book = loaded.book.clone();
+        self.player.steering = ByColor::new_with(|side| loaded.openings[side].steering.clone());
         self.loaded = loaded;
         self.loading_since = None;
         self.said.lost = false;
@@ -117,11 +123,11 @@ impl Openings {
     }
 
     fn prepare_learning(&mut self, options: &Options) {
-        let terms = LearningOptions { paths: options.experience(), policy: options.policy, depth: options.book_depth };
+        let terms =
+            LearningOptions { paths: options.experience(), ranking: options.ranking, depth: options.book_depth };
         if terms != self.learnt_under {
-            let steering = ByColor::new_with(|side| self.loaded.openings[side].steering.clone());
-            let manner = Manner { book: self.book().clone(), policy: terms.policy, steering, depth: Some(terms.depth) };
-            self.learning.restart((!terms.paths.is_empty()).then(|| Learner::new(terms.paths.clone(), manner)));
+            let learner = Learner::new(terms.paths.clone(), self.player.clone(), terms.depth);
+            self.learning.restart((!terms.paths.is_empty()).then_some(learner));
             self.learnt_under = terms;
         }
     }
@@ -156,20 +162,10 @@ impl Openings {
             self.leave(&format!("BookDepth {} is reached", options.book_depth), out);
             return None;
         }
-        let steering = self.loaded.openings[line.position().turn()].steering.clone();
-        let experience = self.learning.experience.clone();
-        let settings = ProbeOptions {
-            policy: options.policy,
-            only,
-            steering: steering.as_deref(),
-            experience: experience.as_deref(),
-        };
-        let mut probe = self.book().probe(line, settings);
-        if options.choice == Policy::Strongest {
-            self.book().lend_values(line, &mut probe, options.policy);
-        }
+        self.player.experience = self.learning.experience.clone();
+        let probe = self.player.probe(line, only);
         self.warn(&probe, options.opening(line.position().turn()), out);
-        let chosen = options.choice.pick(probe.playable(), options.tolerance, &mut self.rng).map(|chosen| &chosen.edge);
+        let chosen = self.player.choose(&probe).map(|chosen| &chosen.edge);
         if explain {
             self.explain(options, line, &probe, chosen.map(|chosen| chosen.mv), out);
         }
@@ -183,7 +179,7 @@ impl Openings {
             self.said.lost = false;
         }
 
-        let pv = self.book().best_line(line, chosen.mv, PV_PLIES, settings);
+        let pv = self.book().best_line(line, chosen.mv, PV_PLIES, self.player.probe_options(line.position().turn()));
         let label = self.book().library.name_of(line.with(chosen.mv).keys());
         out.say(label.map_or("book move".into(), |label| format!("book: {label}")));
         let value = chosen.value.or_else(|| self.book().value(line, chosen.mv));
@@ -236,7 +232,11 @@ impl Openings {
             out.say(row);
         }
         if let Some(mv) = chosen {
-            out.say(format!("BookPolicy {} chose {}", options.choice_name(), san(line.position(), mv)));
+            out.say(format!(
+                "BookPolicy {} chose {}",
+                Policy::NAMES[options.policy as usize],
+                san(line.position(), mv)
+            ));
         }
     }
 }

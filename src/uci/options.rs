@@ -7,9 +7,9 @@ use shakmaty::{ByColor, CastlingMode, Color};
 
 use super::adapter::{self, OptionType};
 use super::loading::BookOptions;
-use crate::chess::excerpt;
 use crate::engine::EngineOption;
 use crate::play::{Policy, Ranking};
+use crate::text::excerpt;
 
 /// What the command line gave. An empty option falls back to it, since GUIs send every default.
 #[derive(Clone, Debug, Default)]
@@ -27,8 +27,8 @@ pub(super) struct Options {
     library: String,
     book_files: String,
     pub(super) book_depth: u64,
-    pub(super) policy: Ranking,
-    pub(super) choice: Policy,
+    pub(super) ranking: Ranking,
+    pub(super) policy: Policy,
     pub(super) tolerance: i32,
     opening: String,
     opening_white: String,
@@ -43,6 +43,36 @@ pub(super) struct Options {
     log_file: String,
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("{name} stays as it was: `{value}` is not {}", .kind.expected())]
+pub(super) struct BadValue {
+    name: &'static str,
+    value: String,
+    kind: OptionType,
+}
+
+impl OptionType {
+    fn expected(self) -> String {
+        match self {
+            OptionType::Check(_) => "false or true".into(),
+            OptionType::Combo(choices) => choices.join(" or "),
+            OptionType::Spin { max, .. } => format!("a whole number from 0 to {max}"),
+            OptionType::Text => "text".into(),
+        }
+    }
+
+    /// The number that a [`Setter`] gets.
+    fn read(self, value: &str) -> Option<u64> {
+        let choices = match self {
+            OptionType::Check(_) => &["false", "true"],
+            OptionType::Combo(choices) => choices,
+            OptionType::Spin { max, .. } => return value.parse().ok().filter(|&number| number <= max.unsigned_abs()),
+            OptionType::Text => return Some(0),
+        };
+        choices.iter().position(|choice| choice.eq_ignore_ascii_case(value)).map(|at| at as u64)
+    }
+}
+
 /// A value that fits its option: a number for a check, a spin or a combo, and text for a string.
 type Setter = fn(&mut Options, u64, &str);
 
@@ -52,19 +82,18 @@ const fn spin(default: i64, max: i64) -> OptionType {
 
 pub(super) const CHESS960: &str = "UCI_Chess960";
 
-const CHOICES: [Policy; 4] = [Policy::Weighted, Policy::Heaviest, Policy::Uniform, Policy::Strongest];
-const CHOICE_NAMES: [&str; 4] = ["weighted", "best", "uniform", "strongest"];
-
 const TABLE: [(&str, OptionType, Setter); 20] = [
     ("OwnBook", OptionType::Check(true), |options, on, _| options.own_book = on == 1),
     ("Library", OptionType::Text, |options, _, text| options.library = text.into()),
     ("BookFile", OptionType::Text, |options, _, text| options.book_files = text.into()),
     ("BookDepth", spin(255, 1024), |options, plies, _| options.book_depth = plies),
-    ("BookPolicy", OptionType::Combo(&CHOICE_NAMES), |options, choice, _| options.choice = CHOICES[choice as usize]),
+    ("BookPolicy", OptionType::Combo(&Policy::NAMES), |options, choice, _| {
+        options.policy = Policy::ALL[choice as usize]
+    }),
     ("BookTolerance", spin(0, 1000), |options, centipawns, _| options.tolerance = centipawns as i32),
-    ("BookMinShare", spin(0, 100), |options, share, _| options.policy.min_share = share),
+    ("BookMinShare", spin(0, 100), |options, share, _| options.ranking.min_share = share),
     ("BookMaxLoss", spin(Ranking::DEFAULT_MAX_LOSS as i64, 100_000), |options, loss, _| {
-        options.policy.max_loss = loss as i32
+        options.ranking.max_loss = loss as i32
     }),
     ("Opening", OptionType::Text, |options, _, text| options.opening = text.into()),
     ("OpeningWhite", OptionType::Text, |options, _, text| options.opening_white = text.into()),
@@ -118,29 +147,11 @@ impl Options {
     }
 
     /// A value that does not fit changes nothing.
-    pub(super) fn set(&mut self, name: &str, value: &str) -> Result<(), String> {
-        let Some((name, kind, set)) = TABLE.iter().find(|(ours, ..)| ours.eq_ignore_ascii_case(name)) else {
+    pub(super) fn set(&mut self, name: &str, value: &str) -> Result<(), BadValue> {
+        let Some(&(name, kind, set)) = TABLE.iter().find(|(ours, ..)| ours.eq_ignore_ascii_case(name)) else {
             return Ok(());
         };
-        let choice = |choices: &[&str]| {
-            choices
-                .iter()
-                .position(|choice| choice.eq_ignore_ascii_case(value))
-                .map(|at| at as u64)
-                .ok_or(choices.join(" or "))
-        };
-        let number = match *kind {
-            OptionType::Check(_) => choice(&["false", "true"]),
-            OptionType::Combo(choices) => choice(choices),
-            OptionType::Spin { max, .. } => value
-                .parse()
-                .ok()
-                .filter(|&number| number <= max.unsigned_abs())
-                .ok_or(format!("a whole number from 0 to {max}")),
-            OptionType::Text => Ok(0),
-        };
-        let number =
-            number.map_err(|expected| format!("{name} stays as it was: `{}` is not {expected}", excerpt(value)))?;
+        let number = kind.read(value).ok_or_else(|| BadValue { name, value: excerpt(value), kind })?;
         set(self, number, if value == "<empty>" { "" } else { value });
         Ok(())
     }
@@ -179,10 +190,6 @@ impl Options {
     pub(super) fn opening(&self, side: Color) -> &str {
         let own = side.fold_wb(&self.opening_white, &self.opening_black);
         if own.is_empty() { &self.opening } else { own }
-    }
-
-    pub(super) fn choice_name(&self) -> &'static str {
-        CHOICE_NAMES[CHOICES.iter().position(|&choice| choice == self.choice).unwrap_or(0)]
     }
 
     /// `Hash=256;Clear Hash` as names and values. A piece that is a path continues a list of paths.

@@ -10,17 +10,15 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Instant;
 
-use super::adapter;
 use super::effect::{Effect, Event};
 use super::loading::{BookOptions, LoadedBooks};
-use super::options::Launch;
 use super::session::Session;
-use crate::engine::{Child, SearchTask, WorkingDirectory, search};
-use crate::error::cannot_start;
-use crate::format::destination;
-use crate::format::text::{self, Piped};
-use crate::jobs::learn::Learner;
-use crate::logging;
+use super::{Launch, adapter, logging};
+use crate::engine::{Child, EngineEnd, SearchTask, WorkingDirectory, search};
+use crate::files::{self, Piped};
+use crate::formats::destination;
+use crate::matches::Learner;
+use crate::text::printable;
 
 struct Runtime {
     state: Mutex<State>,
@@ -82,10 +80,10 @@ impl Runtime {
             self.handle(Event::Gui(Piped::Whole(line)));
         }
         let mut input = io::stdin().lock();
-        while let Ok(Some(line)) = text::next_line(&mut input) {
+        while let Ok(Some(line)) = files::next_line(&mut input) {
             let is_cut = matches!(line, Piped::Cut(_));
             if let Piped::Whole(text) = &line {
-                log::debug!("gui > {}", crate::chess::printable(text));
+                log::debug!("gui > {}", printable(text));
             }
             let mut state = self
                 .room
@@ -127,7 +125,7 @@ impl Runtime {
                 Effect::StopSearch => state.stop.store(true, Ordering::Relaxed),
                 Effect::StartDelegate(id, path) => match self.start_delegate(id, &path) {
                     Ok(child) => state.delegate = Some(child),
-                    Err(cause) => follow_ups.push(Event::Delegate(id, Err(cannot_start(&cause)))),
+                    Err(cause) => follow_ups.push(Event::Delegate(id, Err(EngineEnd::CannotStart(cause)))),
                 },
                 Effect::TellDelegate(lines) => {
                     if let Some(delegate) = &state.delegate {

@@ -5,16 +5,17 @@ use std::time::{Duration, Instant};
 
 use shakmaty::{Move, Position};
 
-use super::adapter::{self, Command, Go};
+use super::adapter::{self, CommandError, Go};
 use super::delegate::Delegate;
 use super::effect::{Effect, Effects, Event};
-use super::learning;
 use super::openings::Openings;
-use super::options::{self, Launch, Options};
-use super::thinking::{GoRequest, PendingGo};
+use super::options::{self, Options};
+use super::pending_go::{GoRequest, PendingGo};
 use super::watchdog::{least, loading_limit};
-use crate::chess::{Line, Score, excerpt, fen};
+use super::{Command, Launch, learning};
+use crate::chess::{Line, Score, fen};
 use crate::study::Replayer;
+use crate::text::excerpt;
 
 /// Commands that may wait behind a search. Past this it is stopped, and input is read no further.
 const MAX_WAITING: usize = 4096;
@@ -34,7 +35,7 @@ pub(super) struct Session {
     delegate: Delegate,
     replayer: Replayer,
     /// A bad position stays bad until the next one; it never means the one before.
-    game: Result<Line, String>,
+    game: Result<Line, CommandError>,
     pending_go: Option<PendingGo>,
     searches: u64,
     /// Piped input runs ahead of us, and has to keep its order.
@@ -332,7 +333,7 @@ impl Session {
 
     fn go(&mut self, mut go: Go, now: Instant) {
         let out = &mut self.out;
-        let line = self.game.clone().unwrap_or_default();
+        let line = self.game.as_ref().cloned().unwrap_or_default();
         let position = line.position();
         let mut only: Vec<Move> = Vec::new();
         for mv in go.search_moves.iter().filter_map(|word| adapter::parse_move(position, word).ok()) {

@@ -9,13 +9,13 @@ use std::time::{Duration, Instant};
 
 use proptest::prelude::*;
 
-use super::adapter::{Command, parse, split_setting};
+use super::adapter::split_setting;
 use super::effect::{Effect, Event};
-use super::options::Launch;
 use super::session::Session;
+use super::{Command, Launch, parse};
 use crate::chess::{Line, seeded};
-use crate::engine::{Limits, SearchTask, search};
-use crate::format::text::Piped;
+use crate::engine::{EngineEnd, Limits, SearchTask, search};
+use crate::files::Piped;
 
 struct Rig {
     session: Session,
@@ -263,7 +263,7 @@ proptest! {
             asked.extend(line.starts_with("go").then(|| game.clone()));
             rig.send(&line);
             rig.now += Duration::from_millis(millis / 3 * (millis % 3));
-            rig.event(Event::Delegate(rig.delegate, if reply.is_empty() { Err("crashed".into()) } else { Ok(reply) }));
+            rig.event(Event::Delegate(rig.delegate, if reply.is_empty() { Err(EngineEnd::Exited(String::new())) } else { Ok(reply) }));
         }
         rig.event(Event::EndOfInput);
         rig.wait(|rig| rig.exited);

@@ -1,9 +1,12 @@
 //! What front ends show of a position: one view, as a table or as JSON.
 
 mod chance;
+pub(crate) mod diagram;
 mod position;
+mod svg;
 mod table;
 
 pub(crate) use chance::{one_in, percent};
 pub(crate) use position::{MoveView, PositionView};
+pub(crate) use svg::Diagram;
 pub(crate) use table::{reason, table};

@@ -3,8 +3,10 @@
 use serde::Serialize;
 use shakmaty::{Move, Position};
 
+use crate::book::Book;
 use crate::chess::{Label, Line, Results, fen, san, uci_in};
-use crate::play::{Book, Candidate, Dropped, MoveExperience, Origin, Probe, ProbeOptions};
+use crate::names::Catalog;
+use crate::play::{Candidate, Dropped, MoveExperience, Origin, Probe, ProbeOptions};
 
 /// Longer than any line of a real book.
 const MAX_LINE: usize = 100;
@@ -99,7 +101,7 @@ impl PositionView {
 
     /// Under the default options. A book that cannot be read shows no moves.
     pub(crate) fn of(book: &Book, line: &Line) -> PositionView {
-        PositionView::new(book, line, &book.moves(line))
+        PositionView::new(book, line, &book.default_probe(line))
     }
 }
 

@@ -1,5 +1,6 @@
 //! One sitting of a drill: it plays the opponent's moves and those that are known, and asks the rest.
 
+pub(crate) mod progress;
 mod schedule;
 
 use std::fmt;
@@ -7,13 +8,14 @@ use std::time::SystemTime;
 
 use shakmaty::{Color, Move, Position};
 
+use self::progress::DrillAnswer;
 use self::schedule::Schedule;
 use super::Repertoire;
 use super::chances::Chances;
-use crate::chess::{Annotation, Line, alternatives, counted, numbered, side_name, uci};
+use crate::book::Book;
+use crate::chess::{Annotation, Line, alternatives, numbered, side_name, uci};
 use crate::error::{Error, Result};
-use crate::format::progress::DrillAnswer;
-use crate::play::Book;
+use crate::text::counted;
 
 /// A chapter that no line leads to is taken for a rare opening.
 const CHANCE_OF_DETACHED: f64 = 0.01;

@@ -1,20 +1,23 @@
-//! When each position should be asked again, by FSRS with its default parameters.
+//! When each position should be asked again, by the FSRS model of memory.
 
 use std::time::{Duration, SystemTime};
 
-use fsrs::{FSRS, FSRS6_DEFAULT_DECAY, MemoryState, current_retrievability};
+use rs_fsrs::{Parameters, Rating};
 
+use super::progress::DrillAnswer;
 use crate::chess::{Key, KeyMap};
-use crate::format::progress::DrillAnswer;
 
-/// A position is due when the chance of still knowing it has fallen to this.
-const RETENTION: f32 = 0.9;
+/// The stability after a first answer, as FSRS-6 measured it. The crate has the older figures of FSRS-5.
+const FIRST_WRONG_DAYS: f64 = 0.212;
+const FIRST_RIGHT_DAYS: f64 = 2.3065;
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// What a position's answers add up to.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Card {
-    memory: MemoryState,
+    /// The days after which the chance of recall has fallen to 90%.
+    stability: f64,
+    difficulty: f64,
     answered: SystemTime,
     /// In days from `answered`.
     interval: u32,
@@ -33,13 +36,13 @@ impl Card {
     }
 
     pub(super) fn chance_forgotten(&self, now: SystemTime) -> f64 {
-        1.0 - f64::from(current_retrievability(self.memory, self.age(now) as f32, FSRS6_DEFAULT_DECAY))
+        1.0 - Parameters::forgetting_curve(self.age(now).into(), self.stability)
     }
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Schedule {
-    model: FSRS,
+    model: Parameters,
     cards: KeyMap<Card>,
 }
 
@@ -53,17 +56,31 @@ impl Schedule {
         let old = self.cards.get(&answer.key);
         let age = old.map_or(0, |card| card.age(answer.time));
         let has_lapsed = !answer.is_right || (age == 0 && old.is_some_and(|card| card.has_lapsed));
-        // It fails only for figures that are not finite, and the position is then as new.
-        let Ok(next) = self.model.next_states(old.map(|card| card.memory), RETENTION, age) else {
-            self.cards.remove(&answer.key);
-            return;
+        let rating = if answer.is_right { Rating::Good } else { Rating::Again };
+        let stability = self.next_stability(old, answer.time, rating);
+        let difficulty = match old {
+            Some(card) => self.model.next_difficulty(card.difficulty, rating),
+            None => self.model.init_difficulty(rating),
         };
-        let (memory, interval) = match (answer.is_right, has_lapsed) {
-            (false, _) => (next.again.memory, 0),
-            (true, true) => (next.good.memory, 1),
-            (true, false) => (next.good.memory, (next.good.interval.round() as u32).max(1)),
+        let interval = match (answer.is_right, has_lapsed) {
+            (false, _) => 0,
+            (true, true) => 1,
+            (true, false) => self.model.next_interval(stability, age.into()) as u32,
         };
-        self.cards.insert(answer.key, Card { memory, answered: answer.time, interval, has_lapsed });
+        self.cards.insert(answer.key, Card { stability, difficulty, answered: answer.time, interval, has_lapsed });
+    }
+
+    fn next_stability(&self, old: Option<&Card>, time: SystemTime, rating: Rating) -> f64 {
+        let Some(card) = old else { return if rating == Rating::Good { FIRST_RIGHT_DAYS } else { FIRST_WRONG_DAYS } };
+        let recall = 1.0 - card.chance_forgotten(time);
+        let stability = match (card.age(time), rating) {
+            // To repeat a right answer on the same day shows nothing new.
+            (0, Rating::Good) if !card.has_lapsed => card.stability,
+            (0, _) => self.model.short_term_stability(card.stability, rating),
+            (_, Rating::Good) => self.model.next_recall_stability(card.difficulty, card.stability, recall, rating),
+            _ => self.model.next_forget_stability(card.difficulty, card.stability, recall),
+        };
+        stability.max(FIRST_WRONG_DAYS)
     }
 }
 

@@ -5,12 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::Editor;
+use crate::book::BookBytes;
 use crate::error::{Error, Result};
-use crate::format::destination::Destination;
-use crate::format::file;
-use crate::format::kind::FileKind;
-use crate::format::pgn::Document;
-use crate::format::stored::BookBytes;
+use crate::files;
+use crate::files::kind::FileKind;
+use crate::formats::destination::Destination;
+use crate::formats::pgn::Document;
 
 /// The largest published repertoires have a tenth of this.
 const MAX_FILE: u64 = 64 << 20;
@@ -24,7 +24,7 @@ impl Editor {
     }
 
     pub(crate) fn open(path: &Path) -> Result<Editor> {
-        let stored = file::read(path, MAX_FILE)?;
+        let stored = files::read(path, MAX_FILE)?;
         let document = Document::read(path, &stored)?;
         Ok(Editor::new(path, stored, document))
     }
@@ -50,7 +50,7 @@ impl Editor {
             return Err(Error::Data(format!("the file could not be read whole: {fault}")));
         }
         let destination = Destination::in_place(&self.path)?;
-        if file::read(&self.path, MAX_FILE)? != self.stored {
+        if files::read(&self.path, MAX_FILE)? != self.stored {
             return Err(Error::data(&self.path, "another program has changed the file since it was opened"));
         }
         let backup = self.path.with_added_extension("bak");
@@ -66,7 +66,7 @@ impl Editor {
 
     /// Goes on in a new file, and leaves the old one as it is.
     pub(crate) fn save_as(&mut self, path: &Path) -> Result<()> {
-        if file::is_standard(path) || path.symlink_metadata().is_ok() {
+        if files::is_standard(path) || path.symlink_metadata().is_ok() {
             return Err(Error::data(path, "that name is taken; give a new one"));
         }
         self.write(&Destination::claim(path, FileKind::Lines, &[])?)?;

@@ -7,14 +7,31 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
+use encoding_rs::Encoding;
 use shakmaty::Move;
 
 pub(crate) use self::outline::Outline;
-use crate::chess::{Annotation, Key, KeyMap, Line, Mark, counted, numbered};
-use crate::format::pgn::{Chapter, Document, DocumentNode, NodeId};
+use crate::chess::{Annotation, Key, KeyMap, Line, Mark, numbered};
+use crate::formats::pgn::{Chapter, Document, DocumentNode, NodeId};
+use crate::text::counted;
 
 /// Longer than any line of a real repertoire.
 const MAX_PLIES: usize = 400;
+
+/// Why a command changed nothing.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum EditRefusal {
+    #[error("Step to a move first.")]
+    NoMove,
+    #[error("That move is not in the repertoire; play it to add it.")]
+    NotInRepertoire,
+    #[error("This is the main line of its chapter already.")]
+    MainLine,
+    #[error("There is nothing to undo.")]
+    NothingToUndo,
+    #[error("The file is in {}, which lacks some of those letters.", .0.name())]
+    Encoding(&'static Encoding),
+}
 
 /// What one command changed.
 #[derive(Debug)]
@@ -194,14 +211,14 @@ impl Editor {
     }
 
     /// The nodes of a line's last move, in every chapter.
-    fn last_nodes(&self, line: &Line) -> Result<Vec<NodeId>, String> {
-        let ply = line.len().checked_sub(1).ok_or("Step to a move first.")?;
+    fn last_nodes(&self, line: &Line) -> Result<Vec<NodeId>, EditRefusal> {
+        let ply = line.len().checked_sub(1).ok_or(EditRefusal::NoMove)?;
         let nodes: Vec<NodeId> = self.nodes(line.keys()[ply], line.moves()[ply]).collect();
-        if nodes.is_empty() { Err("That move is not in the repertoire; play it to add it.".into()) } else { Ok(nodes) }
+        if nodes.is_empty() { Err(EditRefusal::NotInRepertoire) } else { Ok(nodes) }
     }
 
     /// Deletes a line's last move with all that follows it. Each command says what it did, or why not.
-    pub(crate) fn delete(&mut self, line: &Line) -> Result<String, String> {
+    pub(crate) fn delete(&mut self, line: &Line) -> Result<String, EditRefusal> {
         let nodes = self.last_nodes(line)?;
         let size = |editor: &Editor| editor.places.values().map(Vec::len).sum::<usize>();
         let before = size(self);
@@ -249,13 +266,13 @@ impl Editor {
     }
 
     /// Makes the variation that a line is in the main line of the position where it branches.
-    pub(crate) fn promote(&mut self, line: &Line) -> Result<String, String> {
+    pub(crate) fn promote(&mut self, line: &Line) -> Result<String, EditRefusal> {
         self.last_nodes(line)?;
         let parent = |id: NodeId| self.document.node(id).parent.unwrap_or(id);
         let is_variation = |&id: &NodeId| self.document.node(parent(id)).children.first() != Some(&id);
         let variations = |ply: usize| self.nodes(line.keys()[ply], line.moves()[ply]).filter(is_variation);
         let ply = (0..line.len()).rev().find(|&ply| variations(ply).next().is_some());
-        let ply = ply.ok_or("This is the main line of its chapter already.")?;
+        let ply = ply.ok_or(EditRefusal::MainLine)?;
         let forks: Vec<(NodeId, NodeId)> = variations(ply).map(|id| (parent(id), id)).collect();
         self.edit(line, |editor| {
             for (parent, id) in forks {
@@ -266,33 +283,33 @@ impl Editor {
     }
 
     /// In every chapter, since a warning in one would hold for all.
-    pub(crate) fn set_mark(&mut self, line: &Line, mark: Option<Mark>) -> Result<(), String> {
+    pub(crate) fn set_mark(&mut self, line: &Line, mark: Option<Mark>) -> Result<(), EditRefusal> {
         let nodes = self.last_nodes(line)?;
         let before = line.prefix(line.len() - 1);
         self.edit(line, |editor| {
             for id in nodes {
-                editor.touch(id).set_mark(before.position(), mark);
+                editor.touch(id).written.set_mark(before.position(), line.moves()[before.len()], mark);
             }
         });
         Ok(())
     }
 
     /// Of the places that have a line's last move, the one whose comment is to be edited.
-    fn commented_node(&self, line: &Line) -> Result<NodeId, String> {
+    fn commented_node(&self, line: &Line) -> Result<NodeId, EditRefusal> {
         let here = self.place_of(line);
         let fitness = |&id: &NodeId| (self.document.annotation(id).prose().is_some(), Some(id) == here);
-        self.last_nodes(line)?.into_iter().rev().max_by_key(fitness).ok_or_else(String::new)
+        self.last_nodes(line)?.into_iter().rev().max_by_key(fitness).ok_or(EditRefusal::NotInRepertoire)
     }
 
-    pub(crate) fn comment(&self, line: &Line) -> Result<String, String> {
+    pub(crate) fn comment(&self, line: &Line) -> Result<String, EditRefusal> {
         Ok(self.document.annotation(self.commented_node(line)?).prose().unwrap_or_default())
     }
 
-    pub(crate) fn set_comment(&mut self, line: &Line, text: &str) -> Result<(), String> {
+    pub(crate) fn set_comment(&mut self, line: &Line, text: &str) -> Result<(), EditRefusal> {
         let id = self.commented_node(line)?;
         if self.comment(line)? != text.trim() {
-            let comment = self.document.encode_comment(text)?;
-            self.edit(line, |editor| editor.touch(id).set_comment(&comment));
+            let comment = self.document.encode_comment(text).map_err(EditRefusal::Encoding)?;
+            self.edit(line, |editor| editor.touch(id).written.set_comment(&comment));
         }
         Ok(())
     }

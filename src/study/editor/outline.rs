@@ -6,7 +6,7 @@ use shakmaty::{Chess, Move, Position};
 
 use super::Editor;
 use crate::chess::{Key, KeySet, numbered, san};
-use crate::format::pgn::NodeId;
+use crate::formats::pgn::NodeId;
 
 /// More than any screen has room for in a row.
 const MAX_RUN: usize = 40;

@@ -4,10 +4,11 @@ use shakmaty::Move;
 
 use super::{Browser, BrowserEffect};
 use crate::chess::{Label, Mark};
-use crate::library::Category;
+use crate::error::Error;
+use crate::names::Category;
 use crate::tui::action::Action;
+use crate::tui::board_input::chosen_promotion;
 use crate::tui::field::Field;
-use crate::tui::hand::chosen_promotion;
 
 #[derive(Clone, Debug)]
 pub(in crate::tui) enum Dialog {
@@ -103,16 +104,16 @@ impl Browser {
         // The dialog stays until its work is done, so that a failure loses nothing.
         self.dialog = Some(Dialog::Text(purpose, field));
         let outcome = match purpose {
-            Purpose::Comment => self.set_comment(&text),
+            Purpose::Comment => self.set_comment(&text).map_err(Error::invalid),
             _ if text.trim().is_empty() => return None,
-            Purpose::Fen => self.go_to_fen(&text),
+            Purpose::Fen => self.go_to_fen(&text).map_err(Error::invalid),
             Purpose::Name => return self.store(Label::read(&text)),
             Purpose::NewName(row) => return Some(BrowserEffect::Change(row, Some(Label::read(&text)))),
             Purpose::FileName => return Some(BrowserEffect::Save(Some(text.trim().into()))),
         };
         match outcome {
             Ok(()) => self.dialog = None,
-            Err(cause) => self.message = cause,
+            Err(cause) => self.message = cause.to_string(),
         }
         None
     }

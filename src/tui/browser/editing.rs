@@ -3,8 +3,10 @@
 use std::path::Path;
 
 use super::{Browser, Dialog, Purpose};
-use crate::chess::{Mark, counted};
+use crate::chess::Mark;
 use crate::error::Result;
+use crate::study::EditRefusal;
+use crate::text::counted;
 use crate::tui::action::Action;
 use crate::tui::field::Field;
 
@@ -27,7 +29,7 @@ impl Browser {
                     String::new()
                 })
             }
-            Action::TakeBack => editor.undo().ok_or("There is nothing to undo.".into()).map(|line| {
+            Action::TakeBack => editor.undo().ok_or(EditRefusal::NothingToUndo).map(|line| {
                 self.show(line);
                 "Undone.".into()
             }),
@@ -49,7 +51,7 @@ impl Browser {
             Action::Chapter(step) => Ok(self.turn_chapter(step)),
             _ => Ok(String::new()),
         };
-        self.message = said.unwrap_or_else(|refusal| refusal);
+        self.message = said.unwrap_or_else(|refusal| refusal.to_string());
     }
 
     fn turn_chapter(&mut self, step: isize) -> String {
@@ -70,11 +72,12 @@ impl Browser {
 
     pub(super) fn set_mark(&mut self, mark: Option<Mark>) {
         if let Some(editor) = &mut self.editor {
-            self.message = editor.set_mark(self.cursor.shown(), mark).err().unwrap_or_default();
+            self.message =
+                editor.set_mark(self.cursor.shown(), mark).err().map(|refusal| refusal.to_string()).unwrap_or_default();
         }
     }
 
-    pub(super) fn set_comment(&mut self, text: &str) -> Result<(), String> {
+    pub(super) fn set_comment(&mut self, text: &str) -> Result<(), EditRefusal> {
         self.editor.as_mut().map_or(Ok(()), |editor| editor.set_comment(self.cursor.shown(), text))
     }
 

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use crate::library::{Category, Class, Library, Variation, search};
+use crate::book::Library;
+use crate::names::{Catalog, Category, Class, Variation, search};
 use crate::tui::field::Field;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -13,14 +13,14 @@ pub(super) use self::dialog::{Confirmation, Dialog, Purpose};
 use self::menu::Menu;
 pub(super) use self::menu::Section;
 use super::action::Action;
+use super::board_input::{BoardInput, MoveInput};
 use super::field::Field;
-use super::hand::{BoardInput, MoveInput};
 use super::input::Mode;
-use crate::chess::{Label, Line, read_fen};
+use crate::book::Book;
+use crate::chess::{FenError, Label, Line, read_fen};
 use crate::error::Result;
-use crate::library::Category;
-use crate::play::Book;
-use crate::study::{Cursor, Editor, find, has_files};
+use crate::names::{Catalog, Category, Cursor};
+use crate::study::{Editor, find, has_files};
 
 /// What only the runtime can do.
 pub(super) enum BrowserEffect {
@@ -126,7 +126,7 @@ impl Browser {
     pub(super) fn listed_moves(&self) -> Vec<Move> {
         let line = self.cursor.shown();
         let mut moves = self.editor.as_ref().map(|editor| editor.moves(line.key())).unwrap_or_default();
-        for candidate in self.book.moves(line).candidates {
+        for candidate in self.book.default_probe(line).candidates {
             if !moves.contains(&candidate.edge.mv) {
                 moves.push(candidate.edge.mv);
             }
@@ -261,7 +261,7 @@ impl Browser {
     }
 
     /// With the moves that lead there, where the repertoire or the library has them.
-    fn go_to_fen(&mut self, text: &str) -> Result<(), String> {
+    fn go_to_fen(&mut self, text: &str) -> Result<(), FenError> {
         let line = Line::new(read_fen(text)?);
         let in_repertoire = self.editor.as_ref().and_then(|editor| editor.line_to(line.key()));
         self.show(in_repertoire.or_else(|| self.book.library.line_to(line.key())).unwrap_or(line));
@@ -276,7 +276,7 @@ impl Browser {
         }
         // Only a FEN has so many slashes.
         if typed.matches('/').count() >= 7 && !self.has_new_line() {
-            self.message = self.go_to_fen(&typed).err().unwrap_or_default();
+            self.message = self.go_to_fen(&typed).err().map(|cause| cause.to_string()).unwrap_or_default();
             return;
         }
         let mut words = Line::words(&typed);

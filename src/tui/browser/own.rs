@@ -1,9 +1,10 @@
 //! Saving, renaming and removing the user's own rows.
 
 use super::{Browser, BrowserEffect, Confirmation, Dialog, Purpose};
+use crate::book::Library;
 use crate::chess::Label;
 use crate::error::Result;
-use crate::library::{Library, Variation};
+use crate::names::{Catalog, Variation};
 use crate::tui::action::Action;
 use crate::tui::field::Field;
 

@@ -5,9 +5,12 @@ use ratatui::widgets::{Block, Clear, Widget};
 use shakmaty::{Move, Role};
 
 use super::panels;
-use crate::chess::{Mark, counted, printable};
+use crate::chess::Mark;
+use crate::names::Catalog;
+use crate::text::{counted, printable};
+use crate::tui::Browser;
 use crate::tui::action::Action;
-use crate::tui::browser::{Browser, Confirmation, Dialog, Purpose};
+use crate::tui::browser::{Confirmation, Dialog, Purpose};
 use crate::tui::field::Field;
 use crate::tui::screen::{BOLD, PLAIN, Screen, line_of, wrapped};
 

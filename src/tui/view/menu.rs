@@ -5,9 +5,11 @@ use ratatui::layout::{Layout, Margin, Rect};
 use ratatui::style::Style;
 
 use super::{shortened, title};
-use crate::chess::{counted, printable};
+use crate::names::Catalog;
+use crate::text::{counted, printable};
+use crate::tui::Browser;
 use crate::tui::action::Action;
-use crate::tui::browser::{Browser, Section};
+use crate::tui::browser::Section;
 use crate::tui::screen::{BOLD, FAINT, MARKED, PLAIN, Screen, line_of, page_start};
 
 const SHELVES_WIDTH: u16 = 29;

@@ -10,13 +10,12 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect, Size};
 use shakmaty::Move;
 
-use super::board;
-use super::browser::Browser;
-use super::hand::BoardInput;
+use super::board_input::BoardInput;
 use super::quiz::Quiz;
 use super::screen::{BOLD, MARKED, PLAIN, Screen, line_of};
+use super::{Browser, board};
+use crate::book::Library;
 use crate::chess::Line;
-use crate::library::Library;
 
 const SMALLEST: Size = Size::new(60, 16);
 /// The least that the board leaves beside it.

@@ -5,10 +5,10 @@ use shakmaty::Position;
 
 use super::first_fitting;
 use crate::chess::{Line, Results, numbered, san, side_name};
-use crate::library::{Category, Paragraph, article};
-use crate::study::{Editor, Outline};
+use crate::names::Category;
+use crate::study::{Editor, Outline, Paragraph, article};
+use crate::tui::Browser;
 use crate::tui::action::Action;
-use crate::tui::browser::Browser;
 use crate::tui::screen::{BOLD, FAINT, MARKED, PLAIN, Screen, line_of, page_start};
 use crate::view::{MoveView, PositionView};
 

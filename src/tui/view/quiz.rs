@@ -4,8 +4,10 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Rect};
 
 use super::{board_and_panel, dialogs, panels, shortened, title};
-use crate::chess::{printable, side_name};
-use crate::library::Library;
+use crate::book::Library;
+use crate::chess::side_name;
+use crate::names::Catalog;
+use crate::text::printable;
 use crate::tui::action::Action;
 use crate::tui::quiz::Quiz;
 use crate::tui::screen::{BOLD, FAINT, PLAIN, Screen, wrapped};

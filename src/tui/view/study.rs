@@ -4,10 +4,11 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Rect};
 
 use super::{board_and_panel, panels, shortened, title};
-use crate::chess::printable;
+use crate::names::Catalog;
 use crate::study::Editor;
+use crate::text::printable;
+use crate::tui::Browser;
 use crate::tui::action::Action;
-use crate::tui::browser::Browser;
 use crate::tui::screen::{BOLD, PLAIN, Screen, line_of, wrapped};
 
 type Buttons = &'static [(&'static str, Action)];

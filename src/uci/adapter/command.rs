@@ -4,13 +4,36 @@ use shakmaty::{CastlingMode, Chess, Move, Position};
 use vampirc_uci::{UciMessage, parse_strict};
 
 use super::Go;
-use crate::chess::{Line, allowed, excerpt, legal_move, read_fen_in, read_move};
-use crate::format::text::{MAX_LINE, Piped};
+use crate::chess::{FenError, Line, LineError, MoveError, allowed, legal_move, read_fen_in, read_move};
+use crate::files::{MAX_LINE, Piped};
+use crate::text::excerpt;
 
 /// Longer than any legal game.
 const MAX_PLIES: usize = 20_000;
 /// How many unknown words may come before a command. The crate is asked about each.
 const MAX_SKIPPED: usize = 64;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum CommandError {
+    #[error("a line is over the limit of {} MiB", MAX_LINE >> 20)]
+    LongLine,
+    #[error("unknown command `{0}`; try `uci`, `debug help` or `quit`")]
+    Unknown(String),
+    #[error("write `setoption name NAME value VALUE`")]
+    NoOptionName,
+    #[error("`position {0}` should have `startpos` or `fen FEN`, then `moves`")]
+    NoStart(String),
+    #[error(transparent)]
+    Fen(#[from] FenError),
+    #[error("{0}; set UCI_Chess960")]
+    Chess960(FenError),
+    #[error(transparent)]
+    Move(#[from] LineError),
+    #[error("ply {0}: a null move is illegal here")]
+    NullMove(usize),
+    #[error("the game is over the limit of {MAX_PLIES} plies")]
+    LongGame,
+}
 
 #[derive(Debug)]
 pub(crate) enum Command {
@@ -24,25 +47,24 @@ pub(crate) enum Command {
     NewGame,
     /// The words after `position`, or why they are refused. [`parse_position`] reads them when their turn comes,
     /// since an option before them may switch Chess960 on.
-    Position(Result<String, String>),
+    Position(Result<String, CommandError>),
     Go(Go),
     Stop,
     PonderHit,
     Quit,
     GenFens(String),
     Ignored,
-    Refused(String),
+    Refused(CommandError),
 }
 
 pub(crate) fn parse(line: &Piped) -> Command {
-    let too_long = || format!("a line is over the limit of {} MiB", MAX_LINE >> 20);
     match line {
         Piped::Whole(text) => parse_text(text),
         Piped::Cut(text) => match parse_text(text) {
             // Every `go` is answered, and never for the position before.
             go @ Command::Go(_) => go,
-            Command::Position(_) => Command::Position(Err(too_long())),
-            _ => Command::Refused(too_long()),
+            Command::Position(_) => Command::Position(Err(CommandError::LongLine)),
+            _ => Command::Refused(CommandError::LongLine),
         },
     }
 }
@@ -67,7 +89,7 @@ fn parse_text(text: &str) -> Command {
             break;
         }
     }
-    Command::Refused(format!("unknown command `{}`; try `uci`, `debug help` or `quit`", excerpt(text)))
+    Command::Refused(CommandError::Unknown(excerpt(text)))
 }
 
 /// Named here are our extensions, and the commands whose arguments the crate garbles.
@@ -113,43 +135,43 @@ fn parse_debug(arguments: &str) -> Command {
 fn parse_setting(arguments: &str) -> Command {
     match arguments.split_once(char::is_whitespace) {
         Some((word, setting)) if word.eq_ignore_ascii_case("name") => Command::SetOption(setting.to_owned()),
-        _ => Command::Refused("write `setoption name NAME value VALUE`".into()),
+        _ => Command::Refused(CommandError::NoOptionName),
     }
 }
 
 /// shakmaty has to read the FEN and the moves to validate them, so the crate could only read them twice.
-pub(crate) fn parse_position(text: &str, mode: CastlingMode) -> Result<Line, String> {
+pub(crate) fn parse_position(text: &str, mode: CastlingMode) -> Result<Line, CommandError> {
     let mut words = text.split_whitespace();
     let setup: Vec<&str> = words.by_ref().take_while(|word| !word.eq_ignore_ascii_case("moves")).collect();
     let mut line = match &setup[..] {
         [word] if word.eq_ignore_ascii_case("startpos") => Line::default(),
         [word, fields @ ..] if word.eq_ignore_ascii_case("fen") => {
             let start = read_fen_in(&fields.join(" "), mode)?;
-            Line::new(allowed(start, mode).map_err(|cause| format!("{cause}; set UCI_Chess960"))?)
+            Line::new(allowed(start, mode).map_err(CommandError::Chess960)?)
         }
-        _ => return Err(format!("`position {}` should have `startpos` or `fen FEN`, then `moves`", excerpt(text))),
+        _ => return Err(CommandError::NoStart(excerpt(text))),
     };
     for (ply, word) in (1..).zip(words) {
         if ply > MAX_PLIES {
-            return Err(format!("the game is over the limit of {MAX_PLIES} plies"));
+            return Err(CommandError::LongGame);
         }
         if word == "0000" {
             // Nothing repeats across a null move, so the game starts anew after it.
             let passed = line.position().clone().swap_turn();
-            line = Line::new(passed.map_err(|_| format!("ply {ply}: a null move is illegal here"))?);
+            line = Line::new(passed.map_err(|_| CommandError::NullMove(ply))?);
         } else {
-            let mv = parse_move(line.position(), word).map_err(|cause| format!("ply {ply}: {cause}"))?;
+            let mv = parse_move(line.position(), word).map_err(|cause| LineError { ply, cause })?;
             line.push(mv);
         }
     }
     Ok(line)
 }
 
-pub(crate) fn parse_move(position: &Chess, word: &str) -> Result<Move, String> {
+pub(crate) fn parse_move(position: &Chess, word: &str) -> Result<Move, MoveError> {
     if let Ok(plain) = word.parse::<shakmaty::uci::UciMove>()
         && let Some(mv) = legal_move(position, plain)
     {
         return Ok(mv);
     }
-    read_move(position, word.as_bytes()).map_err(|cause| cause.to_string())
+    read_move(position, word.as_bytes())
 }

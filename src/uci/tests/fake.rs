@@ -8,9 +8,9 @@ use rand_pcg::rand_core::Rng;
 use shakmaty::{CastlingMode, Position};
 
 use crate::chess::{Line, uci};
-use crate::engine::Limits;
-use crate::format::text::Piped;
-use crate::uci::adapter::{Command, parse, parse_position};
+use crate::engine::{EngineEnd, Limits};
+use crate::files::Piped;
+use crate::uci::{Command, parse, parse_position};
 
 const PIPE: Duration = Duration::from_millis(1);
 /// What a slow engine adds to every search, and to every `stop`.
@@ -63,7 +63,7 @@ struct Search {
 
 struct Reply {
     at: Instant,
-    line: Result<String, String>,
+    line: Result<String, EngineEnd>,
 }
 
 pub(super) struct Fake {
@@ -103,7 +103,7 @@ impl Fake {
             self.is_dead = true;
             self.search = None;
             if self.temper == Temper::Crashing {
-                self.reply(Err("crashed".into()));
+                self.reply(Err(EngineEnd::Exited(String::new())));
             }
             return;
         }
@@ -159,7 +159,7 @@ impl Fake {
         if self.temper == Temper::Slow { LAG } else { Duration::ZERO }
     }
 
-    fn reply(&mut self, line: Result<String, String>) {
+    fn reply(&mut self, line: Result<String, EngineEnd>) {
         self.replies.push_back(Reply { at: self.free_at, line });
     }
 
@@ -173,7 +173,7 @@ impl Fake {
     }
 
     /// The line that is due at [`Fake::next_output`].
-    pub(super) fn output(&mut self, now: Instant) -> Result<String, String> {
+    pub(super) fn output(&mut self, now: Instant) -> Result<String, EngineEnd> {
         if let Some(reply) = self.replies.pop_front_if(|reply| reply.at <= now) {
             return reply.line;
         }

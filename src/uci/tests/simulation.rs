@@ -6,9 +6,9 @@ use shakmaty::{Move, Position};
 
 use super::fake::{Dice, Fake, Temper};
 use crate::chess::{Line, line_of};
-use crate::format::text::Piped;
+use crate::files::Piped;
+use crate::uci::Launch;
 use crate::uci::effect::{Effect, Event};
-use crate::uci::options::Launch;
 use crate::uci::session::Session;
 
 const TEMPERS: [Temper; 5] = [Temper::Prompt, Temper::Slow, Temper::Cold, Temper::Mute, Temper::Crashing];

@@ -1,0 +1,109 @@
+//! Evaluations from UCI engines that work side by side, one a core.
+
+use std::ops::ControlFlow;
+use std::sync::mpsc;
+
+use shakmaty::Position;
+
+use super::analysis::AnalysisEngine;
+use super::{EngineSpec, ScoredMove, SearchRequest, SearchResult};
+use crate::chess::Score;
+use crate::error::Result;
+
+pub(crate) struct EnginePool {
+    engines: Vec<AnalysisEngine>,
+}
+
+/// A search that has ended, and so an engine that is free.
+struct FinishedSearch {
+    engine: usize,
+    request: usize,
+    answer: Result<SearchResult>,
+}
+
+impl EnginePool {
+    /// Starts at least one engine.
+    pub(crate) fn start(spec: &EngineSpec, count: usize) -> Result<EnginePool> {
+        let engines = (0..count.max(1)).map(|_| AnalysisEngine::start(spec)).collect::<Result<_>>()?;
+        Ok(EnginePool { engines })
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        self.engines.first().map_or("", |engine| &engine.name)
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.engines.len()
+    }
+
+    /// Each question's verdicts, in the questions' order.
+    pub(crate) fn scored_moves(&mut self, requests: &[SearchRequest]) -> Result<Vec<Vec<ScoredMove>>> {
+        let mut found = vec![Vec::new(); requests.len()];
+        self.analyse(requests, |index, answer| {
+            if let SearchResult::Failed(cause) = &answer {
+                log::warn!("{cause}; the position is left out");
+            }
+            found[index] = answer.scored_moves().to_vec();
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(found)
+    }
+
+    /// Each position's score from White's side, where the engine gives one.
+    pub(crate) fn evaluate(&mut self, requests: &[SearchRequest]) -> Result<Vec<Option<Score>>> {
+        let score = |(request, scored_moves): (&SearchRequest, Vec<ScoredMove>)| {
+            Some(scored_moves.first()?.score.seen_by(request.position.turn()))
+        };
+        Ok(requests.iter().zip(self.scored_moves(requests)?).map(score).collect())
+    }
+
+    /// Hands the questions out in order, and delivers the answers by index as they finish. After a
+    /// `Break` or an engine's last failure no search starts, but those that are running are still
+    /// delivered. After an error from `deliver`, nothing is.
+    pub(crate) fn analyse(
+        &mut self,
+        requests: &[SearchRequest],
+        mut deliver: impl FnMut(usize, SearchResult) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let mut unasked = 0..requests.len();
+        let mut running = self.len().min(requests.len());
+        std::thread::scope(|scope| {
+            let (finished, results) = mpsc::channel();
+            let mut inboxes = Vec::new();
+            for (engine, worker) in self.engines.iter_mut().enumerate() {
+                let Some(first) = unasked.next() else { break };
+                let (inbox, later) = mpsc::channel();
+                inboxes.push(inbox);
+                let finished = finished.clone();
+                scope.spawn(move || {
+                    for request in std::iter::once(first).chain(later) {
+                        let answer = worker.answer(&requests[request]);
+                        let _ = finished.send(FinishedSearch { engine, request, answer });
+                    }
+                });
+            }
+
+            let mut is_stopping = false;
+            let mut failure = None;
+            while running > 0
+                && let Ok(FinishedSearch { engine, request, answer }) = results.recv()
+            {
+                match answer {
+                    Ok(answer) => is_stopping |= deliver(request, answer)?.is_break(),
+                    Err(error) => {
+                        is_stopping = true;
+                        failure.get_or_insert(error);
+                    }
+                }
+                match unasked.next() {
+                    Some(next) if !is_stopping => _ = inboxes[engine].send(next),
+                    _ => running -= 1,
+                }
+            }
+            failure.map_or(Ok(()), Err)
+        })
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests;

@@ -1,0 +1,39 @@
+//! Bytes to text.
+
+use std::borrow::Cow;
+use std::io::{self, BufRead, Read};
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
+
+/// The longest line that we take from a GUI, an engine or a keyboard.
+pub(crate) const MAX_LINE: usize = 1 << 20;
+
+/// A whole file, or a line from a pipe, as text. A byte order mark overrules the guess.
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_of(bytes).decode(bytes).0
+}
+
+pub(crate) fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Allow)
+}
+
+/// A line from a pipe.
+pub(crate) enum Piped {
+    Whole(String),
+    /// The first [`MAX_LINE`] bytes. The rest is still unread.
+    Cut(String),
+}
+
+/// The next line, or `None` at the end of input.
+pub(crate) fn next_line(input: &mut impl BufRead) -> io::Result<Option<Piped>> {
+    let mut bytes = Vec::new();
+    if input.take(MAX_LINE as u64).read_until(b'\n', &mut bytes)? == 0 {
+        return Ok(None);
+    }
+    let cut = bytes.len() == MAX_LINE && !bytes.ends_with(b"\n");
+    let line = decode(&bytes).trim_end_matches(['\r', '\n']).to_owned();
+    Ok(Some(if cut { Piped::Cut(line) } else { Piped::Whole(line) }))
+}

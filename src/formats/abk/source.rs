@@ -1,0 +1,94 @@
+//! An Arena book as a source: its move orders joined by position, and its own rules made into weights.
+
+use shakmaty::{Color, Position};
+
+use super::{AbkMove, AbkRules, AbkTree};
+use crate::book::{BookBytes, Draft, Edge, PackedMove, Record};
+use crate::chess::{KeyMap, Results};
+use crate::error::Result;
+use crate::report::Report;
+use crate::text::counted;
+
+/// What a position's weights add up to, where they are a blend.
+const TOTAL_WEIGHT: f64 = 100_000.0;
+
+struct AbkPosition {
+    mover: Color,
+    /// By the shortest way.
+    ply: usize,
+    moves: Vec<AbkMove>,
+}
+
+pub(crate) fn read_abk(stored: &BookBytes, report: &mut dyn Report) -> Result<Draft> {
+    let tree = AbkTree::read(stored)?;
+    let mut places = KeyMap::<AbkPosition>::default();
+    let illegal = tree.each_chain(|chain| {
+        for (_, found) in &chain.moves {
+            let place = places.entry(chain.key).or_insert(AbkPosition {
+                mover: chain.position.turn(),
+                ply: chain.ply,
+                moves: Vec::new(),
+            });
+            place.ply = place.ply.min(chain.ply);
+            match place.moves.iter_mut().find(|known| known.mv == found.mv) {
+                Some(known) => join(known, found, tree.header.repeats_counts),
+                None => place.moves.push(*found),
+            }
+        }
+        Ok(())
+    })?;
+    if illegal > 0 {
+        let moves = counted(illegal, "illegal move is", "illegal moves are");
+        report.warn(&format!("{}: {moves} left out, with what follows", stored.path().display()));
+    }
+    let mut draft = Draft::default();
+    for (key, place) in places {
+        let edge = |(found, weight): (&AbkMove, u64)| Edge {
+            results: Some(found.results),
+            weight: Some(weight),
+            ..Edge::new(PackedMove::of(found.mv))
+        };
+        let edges = place.moves.iter().zip(weights(&place, &tree.header.rules)).map(edge).collect();
+        draft.insert(key, Record { edges, ..Record::default() })?;
+    }
+    Ok(draft)
+}
+
+/// A warning in one move order holds for all of them.
+fn join(known: &mut AbkMove, other: &AbkMove, repeats_counts: bool) {
+    known.priority = if known.priority.min(other.priority) == 0 { 0 } else { known.priority.max(other.priority) };
+    if !repeats_counts {
+        known.results += other.results;
+    }
+}
+
+/// From 0 to 1. A move without games is taken to be level.
+fn score(results: Results) -> f64 {
+    if results.games() == 0 { 0.5 } else { results.half_points() as f64 / (2 * results.games()) as f64 }
+}
+
+/// Arena's formula is unpublished. This is the mean of a move's shares of priority, games and score, by their importance.
+fn weights(place: &AbkPosition, rules: &AbkRules) -> Vec<u64> {
+    let is_played = |found: &AbkMove| {
+        found.priority > 0
+            && place.ply < rules.max_ply
+            && found.results.games() >= rules.min_games.into()
+            && found.results.wins >= rules.min_wins
+            && 100.0 * score(found.results) >= f64::from(rules.min_percent[place.mover])
+    };
+    let share = |found: &AbkMove, amount: fn(&AbkMove) -> f64| {
+        let total: f64 = place.moves.iter().filter(|other| is_played(other)).map(amount).sum();
+        if total > 0.0 { amount(found) / total } else { 0.0 }
+    };
+    let importance = rules.priority_importance + rules.games_importance + rules.score_importance;
+    let weight = |found: &AbkMove| {
+        if rules.go_by_games_alone() {
+            return found.results.games();
+        }
+        let blend = f64::from(rules.priority_importance) * share(found, |found| found.priority.into())
+            + f64::from(rules.games_importance) * share(found, |found| found.results.games() as f64)
+            + f64::from(rules.score_importance) * share(found, |found| score(found.results));
+        (TOTAL_WEIGHT * blend / f64::from(importance.max(1))).round() as u64
+    };
+    place.moves.iter().map(|found| if is_played(found) { weight(found).max(1) } else { 0 }).collect()
+}

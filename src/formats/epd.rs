@@ -1,0 +1,173 @@
+//! EPD: one position a line, as match runners read their openings.
+
+use std::borrow::Cow;
+use std::io::BufRead;
+use std::path::Path;
+
+use memchr::memchr2;
+use shakmaty::{CastlingMode, Chess, EnPassantMode, Position, fen::Epd};
+
+use crate::chess::{FenError, Score, read_fen_in};
+use crate::error::{Error, Result};
+use crate::files::MAX_LINE;
+
+/// The board, the turn, castling and en passant.
+const FIELDS: usize = 4;
+
+/// The standard's `ce` for having mated. Each ply before that is one less.
+const MATE: i32 = 32_767;
+const MAX_CENTIPAWNS: i32 = 31_999;
+
+/// Four fields, and the move counters and White's `score` as opcodes. Runners take an unusable en passant square badly.
+pub(crate) fn write(position: &Chess, score: Option<Score>) -> String {
+    let epd = Epd::from_position(position, EnPassantMode::Legal);
+    let evaluation = score.map(|score| format!(" ce {};", write_score(score.seen_by(position.turn()))));
+    format!("{epd} hmvc {}; fmvn {};{}", position.halfmoves(), position.fullmoves(), evaluation.unwrap_or_default())
+}
+
+fn write_score(score: Score) -> i32 {
+    match score {
+        Score::Centipawns(cp) => i32::from(cp).clamp(-MAX_CENTIPAWNS, MAX_CENTIPAWNS),
+        Score::Mate(moves @ 1..) => MATE + 1 - 2 * i32::from(moves),
+        Score::Mate(moves) => -MATE - 2 * i32::from(moves),
+    }
+}
+
+fn read_score(ce: i16) -> Score {
+    match i32::from(ce) {
+        ce if ce > MAX_CENTIPAWNS => Score::Mate(((MATE + 1 - ce) / 2) as i16),
+        ce if ce < -MAX_CENTIPAWNS => Score::Mate(((-MATE - ce) / 2) as i16),
+        _ => Score::Centipawns(ce),
+    }
+}
+
+/// A line that should hold a position.
+pub(crate) struct EpdRow<'a> {
+    pub(super) number: u64,
+    text: &'a str,
+}
+
+impl EpdRow<'_> {
+    /// Reads four fields, with or without opcodes, or a whole FEN. The score is from White's side.
+    pub(crate) fn read(&self, expected: CastlingMode) -> Result<(Chess, Option<Score>), FenError> {
+        let mut text = Cow::Borrowed(self.text);
+        if !text.is_ascii() {
+            // Word processors change hyphens and quotes.
+            text = text.replace(['–', '—', '−'], "-").replace(['“', '”'], "\"").into();
+        }
+        // A quoted comment holds no opcodes, whatever it says. A spreadsheet quotes the whole row.
+        let unquoted = text.trim_start_matches('"').split('"').step_by(2);
+        let is_gap = |c: char| c.is_whitespace() || c == ';' || c == ',';
+        let words: Vec<&str> = unquoted.flat_map(|part| part.split(is_gap)).filter(|word| !word.is_empty()).collect();
+        let (fields, rest) = words.split_at(words.len().min(FIELDS));
+        let operand = |opcode: &str| Some(rest.windows(2).find(|pair| pair[0] == opcode)?[1]);
+        let counter = |opcode: &str, place: usize| {
+            let bare = || rest.iter().map_while(|word| word.parse::<u32>().ok()).nth(place);
+            operand(opcode).and_then(|word| word.parse().ok()).or_else(bare)
+        };
+        let halfmoves = counter("hmvc", 0).unwrap_or(0);
+        let fullmoves = counter("fmvn", 1).unwrap_or(1);
+        let position = read_fen_in(&format!("{} {halfmoves} {fullmoves}", fields.join(" ")), expected)?;
+        let score = operand("ce").and_then(|word| word.parse().ok()).map(|ce| read_score(ce).seen_by(position.turn()));
+        Ok((position, score))
+    }
+}
+
+/// Visits each row of a text of any size, but for empty ones and `#` comments.
+pub(crate) fn each_row(
+    path: &Path,
+    mut input: impl BufRead,
+    mut visit: impl FnMut(EpdRow) -> Result<()>,
+) -> Result<()> {
+    let mut bytes = Vec::new();
+    let mut number = 0;
+    while next_line(&mut input, &mut bytes).map_err(|cause| Error::data(path, cause))? {
+        number += 1;
+        if bytes.len() > MAX_LINE {
+            let cause = format!("line {number} is over the limit of {} MiB; check that it is EPD", MAX_LINE >> 20);
+            return Err(Error::data(path, cause));
+        }
+        let line = String::from_utf8_lossy(&bytes);
+        // Joined files and DOS leave marks at the edges of lines.
+        let text = line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1a}'));
+        if !text.is_empty() && !text.starts_with('#') {
+            visit(EpdRow { number, text })?;
+        }
+    }
+    Ok(())
+}
+
+/// Puts a line in `line`, however it ends, and stops once it is too long. False at the end of input.
+fn next_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> std::io::Result<bool> {
+    line.clear();
+    while line.len() <= MAX_LINE {
+        let buffer = input.fill_buf()?;
+        if buffer.is_empty() {
+            return Ok(!line.is_empty());
+        }
+        let Some(end) = memchr2(b'\n', b'\r', buffer) else {
+            let length = buffer.len();
+            line.extend(buffer);
+            input.consume(length);
+            continue;
+        };
+        let is_return = buffer[end] == b'\r';
+        line.extend(&buffer[..end]);
+        input.consume(end + 1);
+        if is_return && input.fill_buf()?.starts_with(b"\n") {
+            input.consume(1);
+        }
+        break;
+    }
+    Ok(true)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::BufReader;
+
+    use super::*;
+    use crate::chess::{Line, fen};
+
+    /// With a tiny buffer, so that lines and their ends straddle it.
+    fn read(content: &str) -> Result<Vec<String>, String> {
+        let mut fens = Vec::new();
+        let outcome = each_row(Path::new("t"), BufReader::with_capacity(1, content.as_bytes()), |row| {
+            fens.push(fen(&row
+                .read(CastlingMode::Standard)
+                .map_err(|cause| Error::Data(format!("line {}: {cause}", row.number)))?
+                .0));
+            Ok(())
+        });
+        outcome.map(|()| fens).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn every_form_gives_the_same_position() {
+        let line = Line::read("e4 e5 Nf3").unwrap();
+        let whole = fen(line.position());
+        let epd = write(line.position(), None);
+        let content =
+            format!("{epd}\r\n\r\n # note\n\u{feff}{whole}\r{whole}; c0 \"fmvn 9\";\n\"{whole}\",\n{epd}\u{1a}");
+        assert_eq!(read(&content).unwrap(), [whole.as_str(); 5]);
+        assert_eq!(read(&epd.replace('-', "–")).unwrap(), [whole]);
+    }
+
+    #[test]
+    fn an_evaluation_is_the_movers_and_a_mate_counts_plies() {
+        let position = Line::read("e4").unwrap().position().clone();
+        for (score, opcode) in
+            [(Score::Centipawns(35), "ce -35;"), (Score::Mate(-1), "ce 32766;"), (Score::Mate(2), "ce -32763;")]
+        {
+            let text = write(&position, Some(score));
+            assert!(text.ends_with(opcode), "{text}");
+            assert_eq!(EpdRow { number: 1, text: &text }.read(CastlingMode::Standard).unwrap().1, Some(score));
+        }
+    }
+
+    #[test]
+    fn a_fault_names_its_line() {
+        assert!(read("# a\r\n\r\n8/8 w - -\r\n").unwrap_err().starts_with("line 3: bad FEN"));
+        assert!(read(&"x".repeat(2 * MAX_LINE)).unwrap_err().starts_with("t: line 1 is over the limit"));
+    }
+}

@@ -1,0 +1,15 @@
+//! Filtering games by their tags, and counting their moves in bounded memory.
+
+mod date;
+mod filter;
+mod player;
+mod reading;
+mod speed;
+mod summary;
+
+pub(crate) use date::Period;
+pub(crate) use filter::{Chapters, GameFilter, VariantFilter, read_rating};
+pub(crate) use player::{PlayerFilter, is_one_player};
+pub(crate) use reading::read_filtered;
+pub(crate) use speed::TimeControl;
+pub(crate) use summary::Summary;

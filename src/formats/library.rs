@@ -1,0 +1,179 @@
+//! Loading and checking a library folder.
+
+use std::path::{Path, PathBuf};
+use std::{fmt, fs};
+
+use super::open_tbk;
+use crate::book::{BOOK_FILE, BookBytes, Library, Statistics, TbkReader, statistics};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::files::kind::FileKind;
+use crate::names::{Variation, row, variation};
+use crate::report::Report;
+use crate::text::{self, printable};
+
+/// Something wrong in a file, which did not stop the rest from loading.
+#[derive(Clone, Debug)]
+pub(crate) struct Fault(String);
+
+impl Fault {
+    fn in_row(path: &Path, row: usize, cause: &str) -> Fault {
+        Fault(format!("{}:{row}: {cause}", path.display()))
+    }
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Fault {
+        Fault(error.to_string())
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&printable(&self.0))
+    }
+}
+
+fn sorted_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut files: Vec<PathBuf> = entries.map_err(Error::read(folder))?;
+    files.retain(|path| path.is_file());
+    files.sort_by_cached_key(|path| variation::file_order(path));
+    Ok(files)
+}
+
+/// A folder's row files and statistics. A new, empty file is none of them yet, whatever its name.
+pub(crate) fn files_read(folder: &Path) -> Vec<PathBuf> {
+    let is_read =
+        |path: &PathBuf| row::is_row_file(path) || path.ends_with(BOOK_FILE) || path.ends_with(statistics::FILE_NAME);
+    let has_content = |path: &PathBuf| path.metadata().is_ok_and(|found| found.len() > 0);
+    sorted_files(folder).unwrap_or_default().into_iter().filter(is_read).filter(has_content).collect()
+}
+
+/// The files of a folder that hold rows, in the order in which they are read.
+pub(crate) fn row_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    Ok(sorted_files(folder)?.into_iter().filter(|path| row::is_row_file(path)).collect())
+}
+
+pub(crate) struct LibraryLoader<'a> {
+    /// Finds the category of a row whose file is not named after one.
+    names: &'a Library,
+    /// By default with its journal.
+    pub(crate) open_statistics: fn(BookBytes) -> Result<TbkReader>,
+    /// Whether departures from the classic format are faults.
+    pub(crate) strict: bool,
+    pub(crate) variations: Vec<Variation>,
+    pub(crate) statistics: Statistics,
+    pub(crate) faults: Vec<Fault>,
+}
+
+impl<'a> LibraryLoader<'a> {
+    pub(crate) fn new(names: &'a Library) -> LibraryLoader<'a> {
+        LibraryLoader {
+            names,
+            open_statistics: open_tbk,
+            strict: false,
+            variations: Vec::new(),
+            statistics: Statistics::None,
+            faults: Vec::new(),
+        }
+    }
+
+    /// One folder as a library. Its faults are warnings.
+    pub(crate) fn load(mut self, folder: &Path, report: &mut dyn Report) -> Result<Library> {
+        self.read_folder(folder)?;
+        self.report_faults(report);
+        Ok(Library::of_folder(self.variations, self.statistics))
+    }
+
+    pub(crate) fn report_faults(&self, report: &mut dyn Report) {
+        for fault in &self.faults {
+            report.warn(&fault.to_string());
+        }
+    }
+
+    /// A single file may stand in for a folder.
+    pub(crate) fn read_folder(&mut self, folder: &Path) -> Result<()> {
+        if !folder.is_dir() {
+            return self.file(folder);
+        }
+        let statistics_file = if folder.join(BOOK_FILE).exists() { BOOK_FILE } else { statistics::FILE_NAME };
+        for path in sorted_files(folder)? {
+            let is_misnamed = ["csv", "tsv", "rtf", "doc", "docx"].contains(&&*files::extension(&path))
+                && variation::category_of_file(&path).is_some();
+            if row::is_row_file(&path) || path.ends_with(statistics_file) {
+                if let Err(error) = self.file(&path) {
+                    self.faults.push(error.into());
+                }
+            } else if is_misnamed {
+                self.faults
+                    .push(Error::data(&path, "not read; save it as plain text, with no extension or as .txt").into());
+            }
+        }
+        Ok(())
+    }
+
+    fn file(&mut self, path: &Path) -> Result<()> {
+        if files::extension(path) == "stats" {
+            let advice =
+                |cause| Error::data(path, format!("{cause}; restore the file, or delete it and run `tabiya annotate`"));
+            let content = files::read_text(path, statistics::MAX_FILE)?;
+            self.statistics = Statistics::Text(statistics::TextStatistics::read(&content).map_err(advice)?);
+        } else if path.ends_with(BOOK_FILE) {
+            self.statistics = Statistics::Book((self.open_statistics)(BookBytes::open(path)?)?);
+        } else {
+            let bytes = files::read(path, files::MAX_TEXT)?;
+            if let Some(kind) = FileKind::by_signature(&bytes) {
+                return Err(Error::data(path, format!("it is {kind}, and not a text file of rows")));
+            }
+            self.read_rows(path, &bytes);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn read_rows(&mut self, path: &Path, bytes: &[u8]) {
+        let (variations, mut faults) = variation::read_file(path, &files::decode(bytes), self.strict, |line, label| {
+            self.names.category_for(line, label)
+        });
+        if self.strict {
+            faults.extend(departures(bytes));
+            faults.sort_by_key(|(number, _)| *number);
+        }
+        self.variations.extend(variations);
+        self.faults.extend(faults.iter().map(|(number, cause)| Fault::in_row(path, *number, cause)));
+    }
+}
+
+/// Where a file departs from the classic format, by line number.
+pub(crate) fn departures(bytes: &[u8]) -> Vec<(usize, String)> {
+    let content = files::decode(bytes);
+    let written: Vec<&str> = text::lines(&content).map(|(_, row)| row).collect();
+    let mut rows = row::read_all(&content).peekable();
+    let mut found = Vec::new();
+    if encoding_rs::Encoding::for_bom(bytes).is_some() {
+        found.push((1, "the file starts with a byte order mark; save it as ASCII".to_owned()));
+    }
+    let mut count = 0;
+    for (number, &text) in (1..).zip(&written) {
+        let mut note = |cause: &str| found.push((number, cause.to_owned()));
+        let Some((_, row)) = rows.next_if(|(at, _)| *at == number) else {
+            if !text.is_empty() || number < written.len() {
+                note("the classic format has no comments, titles or empty rows");
+            }
+            continue;
+        };
+        count += 1;
+        if count == row::CLASSIC_ROWS + 1 {
+            note("the classic format has at most 200 rows a file; continue in a numbered file");
+        }
+        let classic = row::write(&row.line, &row.label);
+        if !text.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic()) {
+            note("the classic format is printable ASCII");
+        } else if row.line.moves().iter().any(|mv| mv.is_promotion()) {
+            note("the classic format has no promotion");
+        } else if row.fault.is_none() && text.split_inclusive(',').next() != classic.split_inclusive(',').next() {
+            note(&format!("the classic format writes this row as `{classic}`"));
+        }
+    }
+    found
+}

@@ -1,0 +1,330 @@
+//! A PGN file of variations as a book: every move counts, and results do not.
+
+use std::collections::HashSet;
+
+use shakmaty::{ByColor, Color, Move, Position};
+
+use super::games::{Chapters, Summary, read_filtered};
+use super::{GameFilter, pgn};
+use crate::book::{BookBytes, Draft, PackedMove};
+use crate::chess::{Annotation, Key, KeyMap, Tree};
+use crate::error::{Error, Result};
+use crate::report::Report;
+use crate::text::excerpt;
+
+const MAIN_LINE_WEIGHT: u64 = 10;
+/// A repertoire is held in memory. The largest published ones have a tenth of this.
+const MAX_MOVES: usize = 2_000_000;
+const WEIGHT_WORD: &str = "weight";
+const TRANSPOSES: &str = ", transposes";
+
+/// How much its author recommends a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Recommendation {
+    /// Marked as bad, or a lesson's wrong answer.
+    Avoided,
+    Alternative,
+    /// The first move listed, inside a variation.
+    FirstChoice,
+    MainLine,
+}
+
+impl Recommendation {
+    /// `highest` is the best standing among the position's moves, from any chapter.
+    pub(crate) fn weight(self, highest: Recommendation) -> u64 {
+        match self {
+            Recommendation::Avoided => 0,
+            _ if self == highest => MAIN_LINE_WEIGHT,
+            _ => 1,
+        }
+    }
+}
+
+pub(crate) struct RepertoireMove<'a> {
+    pub(crate) key: Key,
+    pub(crate) mover: Color,
+    pub(crate) mv: Move,
+    pub(crate) standing: Recommendation,
+    pub(crate) annotation: &'a Annotation,
+    /// The line has come through an avoided move.
+    pub(crate) follows_mistake: bool,
+}
+
+impl RepertoireMove<'_> {
+    /// The weight that its comment gives it, as in an exported tree.
+    pub(crate) fn given_weight(&self) -> Option<u64> {
+        split_comment(self.annotation.comment.as_deref()?).0
+    }
+}
+
+/// How a chapter's moves are taken.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ChapterOptions {
+    pub(crate) max_ply: usize,
+    /// Whose bad moves are not to be played.
+    pub(crate) avoids_mistakes: ByColor<bool>,
+    /// In a lesson, the side whose variations are wrong answers.
+    pub(crate) student: Option<Color>,
+}
+
+impl ChapterOptions {
+    fn whole(student: Option<Color>) -> ChapterOptions {
+        ChapterOptions { max_ply: usize::MAX, avoids_mistakes: ByColor { white: true, black: true }, student }
+    }
+}
+
+/// Visits a chapter's moves.
+pub(crate) fn each_choice(
+    tree: &Tree<Annotation>,
+    reading: ChapterOptions,
+    mut visit: impl FnMut(RepertoireMove) -> Result<()>,
+) -> Result<()> {
+    struct Fork {
+        node: usize,
+        key: Key,
+        position: shakmaty::Chess,
+        ply: usize,
+        is_main_line: bool,
+        follows_mistake: bool,
+    }
+    let mut waiting = vec![Fork {
+        node: Tree::<Annotation>::ROOT,
+        key: Key::of(&tree.start),
+        position: tree.start.clone(),
+        ply: 0,
+        is_main_line: true,
+        follows_mistake: false,
+    }];
+    while let Some(Fork { node, key, position, ply, is_main_line, follows_mistake }) = waiting.pop() {
+        let mover = position.turn();
+        let mut next_standing = if is_main_line { Recommendation::MainLine } else { Recommendation::FirstChoice };
+        for (child, mv, annotation) in tree.children(node).filter(|_| ply < reading.max_ply) {
+            let is_wrong_answer = reading.student == Some(mover) && next_standing == Recommendation::Alternative;
+            let mut standing = Recommendation::Avoided;
+            if !(annotation.is_bad() || is_wrong_answer) || !reading.avoids_mistakes[mover] {
+                standing = next_standing;
+                next_standing = Recommendation::Alternative;
+            }
+            visit(RepertoireMove { key, mover, mv, standing, annotation, follows_mistake })?;
+            // What follows only shows why it is wrong.
+            if is_wrong_answer && standing == Recommendation::Avoided {
+                continue;
+            }
+            let mut next = position.clone();
+            waiting.push(Fork {
+                node: child,
+                key: key.play(&mut next, mv),
+                position: next,
+                ply: ply + 1,
+                is_main_line: standing == Recommendation::MainLine,
+                follows_mistake: follows_mistake || standing == Recommendation::Avoided,
+            });
+        }
+    }
+    Ok(())
+}
+
+/// Gathers the moves of a repertoire's chapters.
+#[derive(Default)]
+pub(crate) struct Repertoire {
+    draft: Draft,
+    standings: KeyMap<Vec<(PackedMove, Recommendation)>>,
+    /// Chapters that share moves often repeat their comments.
+    comments: HashSet<(Key, PackedMove, String)>,
+    moves: usize,
+}
+
+impl Repertoire {
+    fn add_chapter(&mut self, tree: &Tree<Annotation>, student: Option<Color>) -> Result<()> {
+        if Key::of(&tree.start) != Key::START {
+            self.draft.starts.push(tree.start.clone());
+        }
+        each_choice(tree, ChapterOptions::whole(student), |choice| self.add(&choice))
+    }
+    pub(crate) fn add(&mut self, choice: &RepertoireMove) -> Result<()> {
+        let mv = PackedMove::of(choice.mv);
+        let standings = self.standings.entry(choice.key).or_default();
+        match standings.iter_mut().find(|(known, _)| *known == mv) {
+            Some((_, standing)) => *standing = choice.standing.max(*standing),
+            None => {
+                standings.push((mv, choice.standing));
+                self.moves += 1;
+            }
+        }
+        if self.moves > MAX_MOVES {
+            return Err(Error::Data(format!(
+                "the PGN is over the limit of {MAX_MOVES} moves for a repertoire; make a book of its games with `tabiya build`"
+            )));
+        }
+        let edge = self.draft.record_mut(choice.key).edge_mut(mv);
+        // A bad mark that is not heeded is not kept, or the move would never be played.
+        if let Some(mark) =
+            choice.annotation.mark.filter(|mark| !mark.is_bad() || choice.standing == Recommendation::Avoided)
+        {
+            edge.annotation.add_mark(mark);
+        }
+        let (weight, comment) = split_comment(choice.annotation.comment.as_deref().unwrap_or(""));
+        edge.weight = edge.weight.max(weight);
+        if !comment.is_empty() && self.comments.insert((choice.key, mv, comment.to_owned())) {
+            edge.annotation.add_comment(comment);
+        }
+        self.draft.written_weights.extend(weight.map(|_| choice.key));
+        Ok(())
+    }
+
+    pub(crate) fn finish(mut self) -> Draft {
+        for (key, mut standings) in self.standings {
+            let record = self.draft.record_mut(key);
+            // One chapter's warning holds for all of them.
+            for (mv, standing) in &mut standings {
+                if record.edge_mut(*mv).annotation.is_bad() {
+                    *standing = Recommendation::Avoided;
+                }
+            }
+            let highest = standings.iter().map(|&(_, standing)| standing).max().unwrap_or(Recommendation::MainLine);
+            for (mv, standing) in standings {
+                record.edge_mut(mv).weight.get_or_insert(standing.weight(highest));
+            }
+        }
+        self.draft
+    }
+}
+
+/// The comment that gives a move its weight in an exported tree.
+pub(crate) fn weight_comment(weight: u64, transposes: bool) -> String {
+    format!("{WEIGHT_WORD} {weight}{}", if transposes { TRANSPOSES } else { "" })
+}
+
+/// The word after a comment's first, if that is `weight` and a number follows, and the rest of the comment.
+fn weight_word(comment: &str) -> Option<(&str, &str)> {
+    let (name, rest) = comment.split_at_checked(WEIGHT_WORD.len())?;
+    let rest = rest.trim_start_matches([' ', ':', '=']);
+    let is_weight =
+        name.eq_ignore_ascii_case(WEIGHT_WORD) && rest.starts_with(|c: char| c.is_ascii_digit() || c == '-');
+    let end = rest.find(TRANSPOSES).into_iter().chain(rest.find(' ')).min().unwrap_or(rest.len());
+    is_weight.then(|| rest.split_at(end))
+}
+
+/// The weight that a comment starts with, and the rest of it.
+fn split_comment(comment: &str) -> (Option<u64>, &str) {
+    match weight_word(comment)
+        .and_then(|(word, rest)| Some((word.trim_end_matches([',', ';', '.']).parse().ok()?, rest)))
+    {
+        Some((weight, rest)) => (Some(weight), rest.strip_prefix(TRANSPOSES).unwrap_or(rest).trim_start()),
+        None => (None, comment),
+    }
+}
+
+fn mistyped_weight(annotation: &Annotation) -> Option<String> {
+    let comment = annotation.comment.as_deref()?;
+    let (word, _) = weight_word(comment).filter(|_| split_comment(comment).0.is_none())?;
+    Some(format!("`{WEIGHT_WORD} {}` is taken for a comment; a weight is a whole number from 0", excerpt(word)))
+}
+
+/// Both sides' moves in some files, with their marks and comments. With an `owner`, only that colour's chapters.
+pub(super) fn read(files: &[BookBytes], owner: Option<Color>, report: &mut dyn Report) -> Result<Draft> {
+    let filter = GameFilter { chapters: Chapters::Repertoire(owner), ..GameFilter::default() };
+    let (repertoire, summary) = read_filtered(&[], &filter, report, |filter, report| {
+        let mut repertoire = Repertoire::default();
+        let mut summary = Summary::default();
+        for file in files {
+            pgn::each_game(file.path(), &mut file.stream(), |game| {
+                let mut chapter = Summary::default();
+                if let Some(start) = chapter.admit(&game, filter) {
+                    let (tree, faults) = game.tree(start);
+                    chapter.note_faults(faults);
+                    chapter.faults.extend(tree.notes().filter_map(mistyped_weight).map(|cause| game.message(&cause)));
+                    repertoire
+                        .add_chapter(&tree, game.student(owner))
+                        .map_err(|error| Error::data(file.path(), error))?;
+                }
+                summary.absorb(chapter, report);
+                Ok(())
+            })?;
+        }
+        Ok((repertoire, summary))
+    })?;
+    let names = Vec::from_iter(files.iter().map(|file| file.path().display().to_string())).join(", ");
+    if repertoire.moves == 0 {
+        return Err(Error::Data(format!("{names}: as PGN it holds no moves ({summary}); unpack a packed book first")));
+    }
+    if summary.has_unusable_games() {
+        report.warn(&format!("{names}: {summary}"));
+    }
+    Ok(repertoire.finish())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::book::{Edge, Source};
+    use crate::chess::{Line, Mark, line_of, san, seeded};
+
+    fn stored(pgn: &str) -> [BookBytes; 1] {
+        [BookBytes::in_memory("t.pgn", pgn.as_bytes().to_vec().into())]
+    }
+
+    fn moves(pgn: &str, after: &str) -> Vec<String> {
+        let draft = read(&stored(pgn), None, &mut Vec::new()).unwrap();
+        let line = Line::read(after).unwrap();
+        let describe = |edge: &Edge| {
+            let mark = edge.annotation.mark.map_or("", |mark| mark.symbol());
+            let comment = edge.annotation.comment.as_deref().unwrap_or("");
+            format!("{}{mark} {} {comment}", san(line.position(), edge.mv), edge.weight.unwrap()).trim().to_owned()
+        };
+        draft.node(line.key(), line.position()).unwrap().edges.iter().map(describe).collect()
+    }
+
+    #[test]
+    fn chapters_join_by_position_and_a_warning_holds_for_all() {
+        let pgn = "1. d4 Nf6 2. c4 g5 {wild} (2... e6! {solid}) (2... c6) 3. Bxg5 *\n1. c4 Nf6 2. d4 g5?? {drops a pawn} (2... e6 {solid}) *";
+        assert_eq!(moves(pgn, "d4 Nf6 c4"), ["g5?? 0 wild drops a pawn", "e6! 10 solid", "c6 1"]);
+        assert_eq!(moves(pgn, "d4 Nf6 c4 g5"), ["Bxg5 10"]);
+    }
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+        #[test]
+        fn a_game_in_parts_gives_the_standings_of_the_whole(lines in prop::collection::vec(prop::collection::vec(0u8..12, 1..6), 1..20)) {
+            let mut tree = Tree::new(Default::default());
+            for choices in lines {
+                let line = line_of(&choices.iter().map(|choice| choice % 3).collect::<Vec<_>>());
+                let mut node = Tree::<Annotation>::ROOT;
+                for (&mv, choice) in line.moves().iter().zip(choices) {
+                    let known = tree.children(node).find(|(_, known, _)| *known == mv).map(|(child, ..)| child);
+                    let annotation = Annotation { mark: (choice > 8).then_some(Mark::Mistake), comment: None };
+                    node = known.unwrap_or_else(|| tree.add(node, mv, annotation));
+                }
+            }
+            let gather = |tree: &Tree<Annotation>, found: &mut BTreeSet<_>| {
+                each_choice(tree, ChapterOptions::whole(None), |choice| {
+                    found.insert((choice.key, PackedMove::of(choice.mv), choice.standing, choice.follows_mistake));
+                    Ok(())
+                })
+            };
+            let mut whole = BTreeSet::new();
+            gather(&tree, &mut whole)?;
+            let mut parts = BTreeSet::new();
+            pgn::each_game(std::path::Path::new("t.pgn"), &mut pgn::write_tree("", &tree).as_bytes(), |game| {
+                game.tree_in_parts(Default::default(), |part| gather(part, &mut parts)).map(drop)
+            })?;
+            prop_assert_eq!(parts, whole);
+        }
+    }
+
+    #[test]
+    fn a_comment_can_give_the_weight() {
+        let pgn =
+            format!("1. e4 {{{} by test}} (1. d4 {{weight 0}}) (1. c4 {{weight matters}}) *", weight_comment(42, true));
+        assert_eq!(moves(&pgn, ""), ["e4 42 by test", "d4 0", "c4 1 weight matters"]);
+        let typed = "1. e4 {Weight: 20} (1. d4 {weight 1.5}) (1. c4 {weight -3}) *";
+        assert_eq!(moves(typed, ""), ["e4 20", "d4 1 weight 1.5", "c4 1 weight -3"]);
+        let mut warnings = Vec::new();
+        read(&stored(typed), None, &mut warnings).unwrap();
+        assert_eq!(warnings.len(), 2);
+    }
+}

@@ -1,0 +1,274 @@
+//! Gives a library folder its statistics: game counts, continuations, evaluations and values.
+
+use std::fs;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use shakmaty::{ByColor, Chess};
+
+use super::Resources;
+use super::count::{self, MainLines, each_position};
+use super::searches::{PlannedSearch, SearchOptions, Searcher, resume};
+use super::writer::BookWriter;
+use crate::book::statistics::{self, TextStatistics};
+use crate::book::{
+    BOOK_FILE, Collection, Counting, Draft, Edge, Graph, Library, PackedMove, Record, Source, TbkReader, back_up, join,
+    text_evaluation, walk,
+};
+use crate::chess::{Key, KeyMap, Results};
+use crate::engine::EnginePool;
+use crate::error::{Error, Result};
+use crate::files::kind::FileKind;
+use crate::formats::destination::Destination;
+use crate::formats::games::Summary;
+use crate::formats::journal::{self, SearchScope};
+use crate::formats::pgn::Truncation;
+use crate::formats::tbk::write_tbk;
+use crate::formats::{GameFilter, LibraryLoader};
+use crate::names::Catalog;
+use crate::report::Report;
+use crate::text::counted;
+use crate::{bundled, files};
+
+/// Where a run that wrote [`statistics::FILE_NAME`] kept its evaluations until it had finished.
+const TEXT_JOURNAL: &str = ".annotating";
+
+type Counts = KeyMap<Vec<(PackedMove, Results)>>;
+
+#[derive(Debug)]
+pub(crate) struct AnnotateOptions<'a> {
+    pub(crate) folder: &'a Path,
+    /// None keeps the counts that are there.
+    pub(crate) games: &'a [PathBuf],
+    pub(crate) min_games: u64,
+    pub(crate) max_ply: usize,
+    pub(crate) truncation: Truncation,
+    /// Add continuations only where the rows have no move.
+    pub(crate) only_ends: bool,
+    /// `None` keeps the evaluations that are there.
+    pub(crate) search: Option<SearchOptions>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Annotated {
+    pub(crate) games: Option<Summary>,
+    pub(crate) positions: usize,
+    pub(crate) evaluated: u64,
+    pub(crate) unevaluated: usize,
+}
+
+pub(crate) fn annotate(options: &AnnotateOptions, resources: Resources, report: &mut dyn Report) -> Result<Annotated> {
+    let path = options.folder.join(BOOK_FILE);
+    // The lock comes first, so that no other job changes the book once it has been read.
+    fs::read_dir(options.folder).map_err(Error::read(options.folder))?;
+    let destination = Destination::in_place(&path)?;
+    let library = load(options.folder, report)?;
+    let folder = &*library.stack.base;
+    // A wrong path should fail before the games are counted.
+    if let Some(search) = options.search.as_ref().filter(|_| !options.games.is_empty()) {
+        EnginePool::start(&search.engine, 1)?;
+    }
+
+    let mut done = Annotated::default();
+    let mut draft = Draft::new(folder.notes().unwrap_or_default());
+    let mut counts = None;
+    if !options.games.is_empty() {
+        let (found, summary) = count_games(folder, options, resources, report)?;
+        let names: Vec<_> =
+            options.games.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy()).collect();
+        draft.notes.sources = vec![format!("{} ({})", names.join(", "), counted(summary.used(), "game", "games"))];
+        draft.notes.min_games = Some(options.min_games);
+        done.games = Some(summary);
+        counts = Some(found);
+    }
+    let unfinished = read_text_journal(options.folder);
+    let graph = fill(&mut draft, options.only_ends, |key, position| {
+        let mut record = folder.record(key, position)?;
+        if let Some(counts) = &counts {
+            recount(&mut record, counts.get(&key).map_or(&[], Vec::as_slice), options.min_games);
+        }
+        if let Some(search) = unfinished.as_ref().and_then(|text| text_evaluation(text, key, position)) {
+            record.evaluate(search);
+        }
+        Ok(record)
+    })?;
+
+    draft.notes.nodes = unfinished.as_ref().map(|text| text.nodes).or(draft.notes.nodes);
+    if let Some(search) = &options.search {
+        let mut searcher = Searcher::start(search, &mut draft, &destination, report)?;
+        // A journal can be read only with its book, and an interruption should not cost the counts either.
+        if counts.is_some() || !path.exists() {
+            back_up(&mut draft, &graph);
+            searcher.save(&mut draft, &destination)?;
+        }
+        done.evaluated = evaluate(&mut draft, &graph, &mut searcher, report)?;
+        searcher.report_shortfalls(report);
+    } else {
+        resume(&mut draft, &destination, report)?;
+    }
+    report.stage("writing the statistics", 0);
+    back_up(&mut draft, &graph);
+    write_tbk(&mut draft, destination.output()?)?.commit()?;
+    journal::remove(&path);
+    if unfinished.is_some() {
+        let _ = fs::remove_file(options.folder.join(TEXT_JOURNAL));
+    }
+    let open = || (0..graph.len()).filter(|&index| graph.ending(index).is_none());
+    let is_evaluated = |index: usize| draft.record(graph.key(index)).is_some_and(|record| record.evaluation.is_some());
+    Ok(Annotated {
+        positions: open().count(),
+        unevaluated: open().filter(|&index| !is_evaluated(index)).count(),
+        ..done
+    })
+}
+
+/// Gives an exported folder what `source` knows of its rows, unless it has figures of its own.
+pub(crate) fn copy_statistics(source: &Library, folder: &Path, only_ends: bool) -> Result<()> {
+    let Some(notes) = source.stack.layers().find_map(Collection::notes) else { return Ok(()) };
+    let destination = Destination::claim(&folder.join(BOOK_FILE), FileKind::Tbk, &[]);
+    let library = LibraryLoader::new(source).load(folder, &mut Vec::new())?;
+    let target = &*library.stack.base;
+    if unreadable_statistics(folder, target).is_some() {
+        return Ok(());
+    }
+    let source = source.stack.clone();
+    let mut draft = Draft::new(notes);
+    let mut has_own_figures = false;
+    fill(&mut draft, only_ends, |key, position| {
+        let present = target.record(key, position)?;
+        let mut record = source.record(key, position)?;
+        // Counts of other games would be on another scale.
+        let is_copied =
+            |edge: &Edge<PackedMove>| record.edge(edge.mv).is_some_and(|known| known.results == edge.results);
+        has_own_figures |= present.edges.iter().any(|edge| edge.games() > 0 && !is_copied(edge));
+        // The source's other rows are no part of this folder, unless games speak for their moves.
+        record.edges.retain(|edge| edge.rows.is_none() || edge.games() > 0 || present.edge(edge.mv).is_some());
+        for edge in &mut record.edges {
+            edge.rows = None;
+        }
+        record.name = None;
+        let mut joined = present;
+        join(&mut joined, record, Counting::Once);
+        Ok(joined)
+    })?;
+    if has_own_figures {
+        return Ok(());
+    }
+    let destination = destination?;
+    let notes = draft.notes.clone();
+    let mut writer = BookWriter::create(&destination, FileKind::Tbk)?;
+    match writer.all(draft.into_records()).and_then(|()| writer.finish(&notes, String::new)) {
+        // The folder's searches and edits are figures of its own too.
+        Ok(_) | Err(Error::Usage(_)) => Ok(()),
+        Err(error) => Err(error),
+    }
+}
+
+fn load(folder: &Path, report: &mut dyn Report) -> Result<Library> {
+    let bundled = bundled::library();
+    let mut loader = LibraryLoader::new(&bundled);
+    // The journal is read later, when its searches can be counted.
+    loader.open_statistics = TbkReader::open;
+    let library = loader.load(folder, report)?;
+    if let Some(path) = unreadable_statistics(folder, &library.stack.base) {
+        return Err(Error::data(
+            &path,
+            "it cannot be read, and is left as it is; restore it, or delete it to start afresh",
+        ));
+    }
+    if library.variations().is_empty() {
+        return Err(Error::data(folder, "there are no rows to annotate; name a library folder with --library"));
+    }
+    Ok(library)
+}
+
+fn unreadable_statistics(folder: &Path, loaded: &Collection) -> Option<PathBuf> {
+    let mut files = [BOOK_FILE, statistics::FILE_NAME].into_iter().map(|name| folder.join(name));
+    files.find(|path| path.exists()).filter(|_| loaded.notes().is_none())
+}
+
+fn read_text_journal(folder: &Path) -> Option<TextStatistics> {
+    let content = files::read_text(&folder.join(TEXT_JOURNAL), statistics::MAX_FILE).ok()?;
+    TextStatistics::read_unfinished(&content).filter(|text| text.nodes > 0)
+}
+
+/// Keeps the counts that can matter: those in the rows' positions, and frequent moves anywhere.
+fn count_games(
+    folder: &Collection,
+    options: &AnnotateOptions,
+    resources: Resources,
+    report: &mut dyn Report,
+) -> Result<(Counts, Summary)> {
+    let filter = GameFilter { needs_result: true, truncation: options.truncation, ..GameFilter::default() };
+    let lines = MainLines { max_ply: options.max_ply, sides: ByColor::new_with(|_| true), counts_repeats: false };
+    let (tallies, summary) =
+        count::tally(options.games, &filter, resources, report, |game, start, tally| lines.count(game, start, tally))?;
+    if summary.used() == 0 {
+        return Err(Error::Data(format!(
+            "{summary}, so nothing was written; give --games a PGN file of finished games"
+        )));
+    }
+    let mut counts = Counts::default();
+    let matters =
+        |key, results: Results| results.games() >= options.min_games || folder.row_moves(key).next().is_some();
+    each_position(tallies, matters, |key, moves| {
+        counts.insert(key, moves.to_vec());
+        Ok(())
+    })?;
+    Ok((counts, summary))
+}
+
+/// Puts new counts in place of the old. A move that was there for its games alone goes with them.
+fn recount(record: &mut Record, counts: &[(PackedMove, Results)], min_games: u64) {
+    let played = |mv: PackedMove| counts.iter().find(|(counted, _)| *counted == mv).map(|&(_, results)| results);
+    let is_frequent = |mv: PackedMove| played(mv).is_some_and(|results| results.games() >= min_games);
+    record.edges.retain(|edge| {
+        edge.rows.is_some()
+            || edge.weight.is_some()
+            || edge.edit.is_some()
+            || edge.results.is_none()
+            || is_frequent(edge.mv)
+    });
+    for &(mv, _) in counts.iter().filter(|&&(mv, _)| is_frequent(mv)) {
+        record.edge_mut(mv);
+    }
+    for edge in &mut record.edges {
+        edge.results = played(edge.mv).or(edge.rows.map(|_| Results::default()));
+        edge.unfinished = 0;
+        edge.old_games = 0;
+    }
+}
+
+/// Follows rows and continuations from the start, and puts each position's record in the draft.
+fn fill(draft: &mut Draft, only_ends: bool, mut record_of: impl FnMut(Key, &Chess) -> Result<Record>) -> Result<Graph> {
+    walk(|_, here| {
+        let mut record = record_of(here.key, &here.position)?;
+        if only_ends && record.edges.iter().any(|edge| edge.rows.is_some()) {
+            record.edges.retain(|edge| edge.rows.is_some());
+        }
+        record.edges.sort_unstable_by_key(|edge| edge.mv);
+        let ways = record.edges.iter().filter_map(|edge| edge.mv.legal_in(&here.position)).collect();
+        draft.insert(here.key, record)?;
+        Ok(ways)
+    })
+}
+
+/// Searches what has not been searched as deeply, nearest first. Returns how many that were.
+fn evaluate(draft: &mut Draft, graph: &Graph, searcher: &mut Searcher, report: &mut dyn Report) -> Result<u64> {
+    let nodes = searcher.nodes;
+    let is_done = |index: usize| {
+        let known = draft.record(graph.key(index)).and_then(|record| record.evaluation.as_ref());
+        known.is_some_and(|known| searcher.is_done(known))
+    };
+    let wanted = (0..graph.len()).filter(|&index| graph.ending(index).is_none() && !is_done(index));
+    let tasks: Vec<PlannedSearch> =
+        wanted.map(|index| PlannedSearch { index, scope: SearchScope::All, nodes }).collect();
+    report.stage("evaluating", tasks.len() as u64);
+    let mut evaluated = 0;
+    searcher.run(draft, graph, &tasks, |_| {
+        evaluated += 1;
+        report.progress(evaluated);
+        ControlFlow::Continue(())
+    })?;
+    Ok(evaluated)
+}

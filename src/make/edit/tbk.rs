@@ -1,0 +1,67 @@
+//! Copies a `.tbk` record by record, and marks the edit so that `grow` leaves it alone.
+
+use super::EditOptions;
+use crate::book::tbk::BookNotes;
+use crate::book::{BookBytes, Edit, PackedMove, Record};
+use crate::chess::Key;
+use crate::error::Result;
+use crate::files::kind::FileKind;
+use crate::formats::open_tbk;
+use crate::make::writer::BookWriter;
+use crate::play::Ranking;
+
+pub(super) fn edit(book: BookBytes, options: &EditOptions) -> Result<()> {
+    let reader = open_tbk(book)?;
+    let key = Key::of(options.position);
+    let mut edited = Some(changed(reader.find(key)?, options)?);
+    let mut writer = BookWriter::create(options.output, FileKind::Tbk)?;
+    for found in reader.all() {
+        let (other, mut record) = found?;
+        if let Some(mut edited) = edited.take_if(|_| other >= key) {
+            writer.position(key, &mut edited)?;
+        }
+        if other != key {
+            writer.position(other, &mut record)?;
+        }
+    }
+    if let Some(mut edited) = edited {
+        writer.position(key, &mut edited)?;
+    }
+    let sets_weights = options.changes.iter().any(|change| change.weight.is_some());
+    let notes =
+        BookNotes { is_fixed_by_merge: reader.notes().is_fixed_by_merge && !sets_weights, ..reader.notes().clone() };
+    writer.finish(&notes, || "that was its only move".into()).map(drop)
+}
+
+fn changed(mut record: Record, options: &EditOptions) -> Result<Record> {
+    for &mv in options.illegal {
+        let had_edge = record.edges.extract_if(.., |edge| edge.mv == mv).count() > 0;
+        if !record.forget_searches(|search| search.best == Some(mv)) && !had_edge {
+            return Err(options.no_such_entry(mv));
+        }
+    }
+    let listed = Ranking::default().rank(&record, |_| None);
+    // A weight means something only beside the others, so those are held at what they are.
+    if options.changes.iter().any(|change| change.weight.is_some()) {
+        for candidate in &listed {
+            let edge = record.edge_mut(candidate.edge.mv);
+            edge.weight = Some(if candidate.is_playable() { candidate.weight } else { 0 });
+            edge.value = candidate.edge.value;
+            edge.edit = Some(Edit::Weighted);
+        }
+    }
+    for change in options.changes {
+        let mv = PackedMove::of(change.mv);
+        if change.weight.is_none() && listed.iter().all(|candidate| candidate.edge.mv != mv) {
+            return Err(options.not_there(change.mv));
+        }
+        let edge = record.edge_mut(mv);
+        edge.edit = Some(if change.weight.is_some() { Edit::Weighted } else { Edit::Removed });
+        edge.weight = change.weight.or(edge.weight);
+        // The new weight is the author's last word.
+        if change.weight.is_some_and(|weight| weight > 0) && edge.annotation.is_bad() {
+            edge.annotation.mark = None;
+        }
+    }
+    Ok(record)
+}

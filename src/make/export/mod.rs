@@ -1,0 +1,123 @@
+//! What play can reach of a book, in another form: a book file, one tree of variations, or rows.
+
+mod tree;
+
+use std::collections::BTreeSet;
+
+use self::tree::{Note, WeightedTree};
+use super::abk_tree::ONE_START;
+use super::limits::{check_walk, listed_positions, roots_of};
+use super::merge::{MergeInput, MergeOptions, merge};
+use super::writer::{BookWriter, Fact, Written, kind_for};
+use crate::book::bridges::{Continuations, walk_with_bridges};
+use crate::book::tbk::BookNotes;
+use crate::book::{Book, Draft, Edge, Edit, Graph, Node, packed};
+use crate::chess::{Key, Label, Line};
+use crate::error::{Error, Result};
+use crate::formats::destination::Destination;
+use crate::names::Catalog;
+use crate::play::{Candidate, Dropped, Origin, Probe, ProbeOptions, Stage, Steering, weigh_own_lines};
+use crate::report::Report;
+
+const NOTHING: &str = "no move can be reached from the start; check --library, --book and --opening";
+
+pub(crate) struct Export<'a> {
+    book: &'a Book,
+    steering: Option<&'a Steering>,
+    /// Positions of the files that no line reaches.
+    pub(crate) unreached: usize,
+    /// What the books know, whether or not the output can hold it.
+    facts: BTreeSet<Fact>,
+}
+
+impl<'a> Export<'a> {
+    pub(crate) fn new(book: &'a Book, steering: Option<&'a Steering>) -> Export<'a> {
+        Export { book, steering, unreached: 0, facts: BTreeSet::new() }
+    }
+
+    /// A whole book is converted as `merge` converts it, with the positions that no line reaches.
+    pub(crate) fn write_book(&mut self, output: &Destination, report: &mut dyn Report) -> Result<Written> {
+        if self.steering.is_none() {
+            let inputs =
+                Vec::from_iter(self.book.books.iter().map(|book| MergeInput { book: book.clone(), is_old: false }));
+            return merge(&inputs, output, MergeOptions::FIRST, report);
+        }
+        let mut writer = BookWriter::create(output, kind_for(output.path()))?;
+        let mut draft = Draft::default();
+        self.walk(|key, probe| draft.insert(key, packed(facts(probe))))?;
+        writer.all(draft.into_records())?;
+        let nodes = self.book.books.iter().filter_map(|book| book.source.as_tbk()?.notes().nodes).max();
+        let is_fixed_by_merge =
+            self.book.books.iter().all(|book| book.source.as_tbk().is_some_and(|book| book.notes().is_fixed_by_merge));
+        writer.finish(&BookNotes { nodes, is_fixed_by_merge, ..BookNotes::default() }, || NOTHING.into())
+    }
+
+    pub(crate) fn tree(&mut self) -> Result<WeightedTree> {
+        let mut notes = Vec::new();
+        let graph = self.walk(|_, probe| {
+            notes.extend(probe.candidates.into_iter().map(Note::of));
+            Ok(())
+        })?;
+        if graph.roots() > 1 {
+            return Err(Error::Data(ONE_START.into()));
+        }
+        Ok(WeightedTree::new(&graph, notes))
+    }
+
+    /// One row for each branch, named by the library. A row cannot warn, so marked mistakes end their lines.
+    pub(crate) fn rows(&mut self) -> Result<Vec<(Line, Label)>> {
+        let tree = self.tree()?.without_mistakes();
+        let named = |(line, _): (Line, _)| {
+            let label = self.book.library.name_of(line.keys()).unwrap_or_default();
+            (line, label)
+        };
+        Ok(tree.branches().map(named).collect())
+    }
+
+    /// What the books know beyond what a form holds.
+    pub(crate) fn facts_beyond(&self, held: &[Fact]) -> BTreeSet<Fact> {
+        self.facts.iter().copied().filter(|fact| !held.contains(fact)).collect()
+    }
+
+    /// Visits the positions in the order of their indices.
+    fn walk(&mut self, mut visit: impl FnMut(Key, Probe) -> Result<()>) -> Result<Graph> {
+        let probe_options = ProbeOptions { steering: self.steering, ..ProbeOptions::default() };
+        let graph = walk_with_bridges(roots_of([self.book])?, listed_positions(self.book)?, |walk, here| {
+            check_walk(walk)?;
+            let mut probe = self.book.probe_walk(walk, here, probe_options)?;
+            for avoided in probe.candidates.extract_if(.., |candidate| candidate.dropped == Some(Dropped::Avoided)) {
+                probe.node.edge_mut(avoided.edge.mv).edit = Some(Edit::Removed);
+            }
+            self.facts.extend(Fact::all_in(&probe.node));
+            // A move that is never played still leads to the answers to it.
+            let moves = probe.candidates.iter().map(|candidate| candidate.edge.mv).collect();
+            let is_closed = probe.stage == Stage::Approaching;
+            visit(here.key, probe)?;
+            Ok(Continuations { moves, is_closed })
+        })?;
+        self.unreached = graph.unreached;
+        if graph.steps().is_empty() { Err(Error::Data(NOTHING.into())) } else { Ok(graph) }
+    }
+}
+
+fn weights(probe: &Probe) -> Node {
+    let edges = probe.playable().iter().map(|played| Edge { weight: Some(played.weight), ..Edge::new(played.edge.mv) });
+    Node { edges: edges.collect(), ..Node::default() }
+}
+
+/// Facts from which the default policy chooses as this probe did.
+fn facts(probe: Probe) -> Node {
+    if probe.book.is_none() {
+        return weights(&probe);
+    }
+    let mut node = probe.node;
+    weigh_own_lines(&mut node, &probe.candidates);
+    for candidate in probe.candidates.into_iter().filter(Candidate::is_playable) {
+        if candidate.origin == Origin::Own
+            || (candidate.origin == Origin::Row && node.edge(candidate.edge.mv).is_none())
+        {
+            node.edge_mut(candidate.edge.mv).weight = Some(candidate.weight);
+        }
+    }
+    node
+}

@@ -1,0 +1,18 @@
+//! Engine matches: suites of openings, reports, and learning from finished games.
+
+mod elo;
+mod feed;
+mod learn;
+mod naming;
+mod opening_index;
+mod pairs;
+mod report;
+pub(crate) mod suite;
+
+pub(crate) use elo::Elo;
+pub(crate) use learn::Learner;
+pub(crate) use naming::Family;
+pub(crate) use report::{Match, read_match};
+pub(crate) use suite::{
+    CheckedSuite, Examiner, MAX_COUNT, Shard, Starts, SuiteOptions, Window, check, genfens, random_suite, redraw,
+};

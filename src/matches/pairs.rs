@@ -1,0 +1,130 @@
+//! Which games of a match are pairs: the same opening, with the colours reversed.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+
+use shakmaty::ByColor;
+
+use crate::chess::{Key, Line, Outcome};
+use crate::formats::pgn::Forfeit;
+
+/// Games that share only their first move may well do so by chance.
+const MIN_SHARED_PLIES: usize = 2;
+
+pub(super) struct MatchGame {
+    pub(super) players: ByColor<String>,
+    /// The file or the member of an archive, each of which counts its own rounds.
+    pub(super) source: String,
+    pub(super) round: Option<String>,
+    /// White's.
+    pub(super) outcome: Outcome,
+    pub(super) forfeit: Option<Forfeit>,
+    /// The suite's opening. Without one, the game's first moves.
+    pub(super) line: Line,
+    pub(super) has_opening: bool,
+}
+
+impl MatchGame {
+    pub(super) fn shared_plies(&self, other: &MatchGame) -> usize {
+        self.line.moves().iter().zip(other.line.moves()).take_while(|(one, other)| one == other).count()
+    }
+
+    fn meeting(&self) -> Meeting<'_> {
+        let ByColor { white, black } = &self.players;
+        Meeting { source: &self.source, round: self.round.as_deref(), players: [white.min(black), white.max(black)] }
+    }
+
+    /// Tells the two games of a pair apart.
+    fn seating(&self) -> bool {
+        self.players.white < self.players.black
+    }
+}
+
+/// Two players in one round.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Meeting<'a> {
+    source: &'a str,
+    round: Option<&'a str>,
+    players: [&'a String; 2],
+}
+
+/// Removes each game that a resumed match has played again, and counts them.
+pub(super) fn drop_replayed(games: &mut Vec<MatchGame>) -> usize {
+    // Some runners put all games in round 1, where an opening may well come twice.
+    let mut openings = HashMap::<Meeting, HashSet<Key>>::new();
+    for game in games.iter() {
+        openings.entry(game.meeting()).or_default().insert(game.line.key());
+    }
+    let mut later = HashSet::new();
+    let mut is_replayed: Vec<bool> = Vec::new();
+    for game in games.iter().rev() {
+        let has_own_round = game.has_opening && game.round.is_some() && openings[&game.meeting()].len() == 1;
+        is_replayed.push(has_own_round && !later.insert((game.meeting(), game.seating())));
+    }
+    games.extract_if(.., |_| is_replayed.pop().unwrap_or(false)).count()
+}
+
+/// The places of each pair's games, in order.
+pub(super) fn pair(games: &[MatchGame]) -> Vec<[usize; 2]> {
+    let (marked, unmarked): (Vec<usize>, Vec<usize>) = (0..games.len()).partition(|&index| games[index].has_opening);
+    let mut pairs = pair_by_opening(games, marked);
+    let alike = pair_by_moves(games, &unmarked);
+    // A runner that repeats its openings does so for nearly all games. A few alike games are chance.
+    if 4 * alike.len() >= unmarked.len() {
+        pairs.extend(alike);
+    }
+    for pair in &mut pairs {
+        pair.sort_unstable();
+    }
+    pairs.sort_unstable();
+    pairs
+}
+
+/// Games that run at once end in any order, and an opening can come twice, so those of one round are paired first.
+fn pair_by_opening(games: &[MatchGame], mut unpaired: Vec<usize>) -> Vec<[usize; 2]> {
+    let mut pairs = pair_within(games, &mut unpaired, |game| Some((game.meeting(), game.line.key())));
+    pairs.extend(pair_within(games, &mut unpaired, |game| Some((game.meeting().players, game.line.key()))));
+    pairs
+}
+
+/// Where no move is marked, the games of a round that share the most moves are a pair.
+fn pair_by_moves(games: &[MatchGame], unmarked: &[usize]) -> Vec<[usize; 2]> {
+    let mut unpaired = unmarked.to_vec();
+    let mut pairs = Vec::new();
+    let longest = unmarked.iter().map(|&index| games[index].line.len()).max().unwrap_or(0);
+    for plies in (MIN_SHARED_PLIES..=longest).rev() {
+        pairs.extend(pair_within(games, &mut unpaired, |game| Some((game.meeting(), game.line.moves().get(..plies)?))));
+    }
+    // Some runners give each game a round of its own.
+    let mut rest = &unpaired[..];
+    while let [first, second, ..] = *rest {
+        let [one, other] = [&games[first], &games[second]];
+        let is_pair = second == first + 1
+            && one.meeting().players == other.meeting().players
+            && one.seating() != other.seating()
+            && one.shared_plies(other) >= MIN_SHARED_PLIES;
+        pairs.extend(is_pair.then_some([first, second]));
+        rest = &rest[if is_pair { 2 } else { 1 }..];
+    }
+    pairs
+}
+
+/// Pairs the games of each group in the order in which they come, and takes them out of `unpaired`.
+fn pair_within<'a, G: Eq + std::hash::Hash>(
+    games: &'a [MatchGame],
+    unpaired: &mut Vec<usize>,
+    group_of: impl Fn(&'a MatchGame) -> Option<G>,
+) -> Vec<[usize; 2]> {
+    let mut pairs = Vec::new();
+    let mut waiting = HashMap::<G, VecDeque<usize>>::new();
+    for &index in unpaired.iter() {
+        let Some(group) = group_of(&games[index]) else { continue };
+        let queue = waiting.entry(group).or_default();
+        match queue.pop_front_if(|earlier| games[*earlier].seating() != games[index].seating()) {
+            Some(earlier) => pairs.push([earlier, index]),
+            None => queue.push_back(index),
+        }
+    }
+    let paired: HashSet<usize> = pairs.iter().flatten().copied().collect();
+    unpaired.retain(|index| !paired.contains(index));
+    pairs
+}

@@ -1,0 +1,78 @@
+//! The one way into a suite. Each source of positions offers its candidates in batches, until the suite is full.
+
+use super::examiner::Finding;
+use super::{Examiner, SuiteOptions};
+use crate::chess::Line;
+use crate::error::Result;
+use crate::formats::suite::SuiteOpening;
+
+/// Searches in a row without a new position, after which the window counts as out of reach.
+pub(super) const PATIENCE: usize = 500;
+
+#[derive(Debug)]
+pub(super) struct SuiteCandidate {
+    pub(super) opening: SuiteOpening,
+    /// It is expected in the window, and so gets its full search at once.
+    pub(super) is_expected: bool,
+    /// See [`super::shard`]. Without one it may fill any place.
+    pub(super) lane: Option<usize>,
+}
+
+impl SuiteCandidate {
+    pub(super) fn new(line: Line, is_expected: bool) -> SuiteCandidate {
+        SuiteCandidate { opening: SuiteOpening { line, score: None }, is_expected, lane: None }
+    }
+}
+
+pub(crate) struct Collector<'a> {
+    /// Without one, every candidate fits.
+    pub(super) examiner: Option<Examiner>,
+    /// How many positions each lane still needs, and all of them together.
+    pub(super) quotas: Vec<usize>,
+    pub(super) missing: usize,
+    pub(super) found: u64,
+    /// The searches since the last position was found.
+    pub(super) unproductive: usize,
+    keep: &'a mut dyn FnMut(SuiteOpening) -> Result<()>,
+}
+
+impl<'a> Collector<'a> {
+    pub(crate) fn new(
+        options: &SuiteOptions,
+        examiner: Option<Examiner>,
+        keep: &'a mut dyn FnMut(SuiteOpening) -> Result<()>,
+    ) -> Collector<'a> {
+        let quotas = options.shard.quotas(options.count.unwrap_or(usize::MAX));
+        Collector { examiner, missing: quotas.iter().sum(), quotas, found: 0, unproductive: 0, keep }
+    }
+
+    /// Keeps the candidates that fit. Returns the near misses, which deserve a full search if nothing better turns up.
+    pub(super) fn offer(&mut self, mut batch: Vec<SuiteCandidate>) -> Result<Vec<SuiteCandidate>> {
+        let findings = match &mut self.examiner {
+            Some(examiner) => examiner.examine(&mut batch)?,
+            None => vec![Finding::Fits; batch.len()],
+        };
+        self.unproductive += batch.len();
+        let mut near_misses = Vec::new();
+        for (candidate, finding) in batch.into_iter().zip(findings) {
+            match finding {
+                Finding::Fits if self.missing > 0 && candidate.lane.is_none_or(|lane| self.quotas[lane] > 0) => {
+                    self.add(candidate)?
+                }
+                Finding::Near => near_misses.push(SuiteCandidate::new(candidate.opening.line, true)),
+                Finding::Fits | Finding::Outside => {}
+            }
+        }
+        Ok(near_misses)
+    }
+
+    fn add(&mut self, candidate: SuiteCandidate) -> Result<()> {
+        if let Some(lane) = candidate.lane {
+            self.quotas[lane] -= 1;
+        }
+        self.missing -= 1;
+        self.found += 1;
+        self.unproductive = 0;
+        (self.keep)(candidate.opening)
+    }
+}

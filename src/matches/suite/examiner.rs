@@ -1,0 +1,83 @@
+//! Tells which candidates lie in a window, and stops each search as soon as it strays from there.
+
+use super::Window;
+use super::collector::SuiteCandidate;
+use crate::chess::Line;
+use crate::engine::{Bounds, EnginePool, ScoredMove, SearchRequest};
+use crate::error::Result;
+
+/// Screening starts at this fraction of a search's nodes, and lets its score stray so far from the window.
+const SCREENING: u64 = 32;
+const SLACK: i32 = 15;
+/// With fewer nodes for each move that it scores, a search tells nothing.
+const MIN_NODES: u64 = 2000;
+/// How far two evaluations of one position may differ.
+pub(super) const DRIFT: i32 = 30;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Finding {
+    Fits,
+    /// The screening stopped its search just outside the window.
+    Near,
+    Outside,
+}
+
+pub(crate) struct Examiner {
+    pub(crate) engines: EnginePool,
+    pub(crate) nodes: u64,
+    pub(crate) window: Option<Window>,
+    /// Even without a window, each position is to be evaluated.
+    pub(crate) wants_scores: bool,
+    /// Near misses get their full search at once, since a filter must not lose what fits.
+    pub(crate) is_filter: bool,
+}
+
+impl Examiner {
+    /// A fraction of the full search, for one that scores so many moves.
+    pub(super) fn short_search(&self, fraction: u64, moves: usize) -> u64 {
+        (self.nodes / fraction).max(MIN_NODES * moves as u64).min(self.nodes)
+    }
+
+    /// Gives each candidate its score and a finding. Only a full search lets one in.
+    pub(super) fn examine(&mut self, candidates: &mut [SuiteCandidate]) -> Result<Vec<Finding>> {
+        if self.window.is_some() || self.wants_scores {
+            self.evaluate(candidates.iter_mut().collect())?;
+        }
+        if self.is_filter {
+            let mut near = Vec::from_iter(candidates.iter_mut().filter(|known| self.finding(known) == Finding::Near));
+            for candidate in &mut near {
+                candidate.is_expected = true;
+            }
+            self.evaluate(near)?;
+        }
+        Ok(candidates.iter().map(|candidate| self.finding(candidate)).collect())
+    }
+
+    fn evaluate(&mut self, candidates: Vec<&mut SuiteCandidate>) -> Result<()> {
+        let requests = Vec::from_iter(candidates.iter().map(|candidate| self.request(candidate)));
+        for (candidate, score) in candidates.into_iter().zip(self.engines.evaluate(&requests)?) {
+            candidate.opening.score = score;
+        }
+        Ok(())
+    }
+
+    fn request(&self, candidate: &SuiteCandidate) -> SearchRequest {
+        let screen =
+            |window: Window| Bounds { scores: window.widened(SLACK), from_nodes: self.short_search(SCREENING, 1) };
+        let bounds = self.window.filter(|_| !candidate.is_expected).map(screen);
+        SearchRequest { bounds, ..SearchRequest::new(candidate.opening.line.position(), self.nodes) }
+    }
+
+    fn finding(&self, candidate: &SuiteCandidate) -> Finding {
+        let score = candidate.opening.score;
+        let Some(window) = self.window.filter(|window| !window.holds(score)) else { return Finding::Fits };
+        let is_near = score.is_some_and(|score| (SLACK + 1..=SLACK + DRIFT).contains(&window.distance(score)));
+        if is_near && !candidate.is_expected { Finding::Near } else { Finding::Outside }
+    }
+
+    /// The engine's best few moves at the end of each line.
+    pub(super) fn alternatives(&mut self, lines: &[Line], count: usize, nodes: u64) -> Result<Vec<Vec<ScoredMove>>> {
+        let ask = |line: &Line| SearchRequest { lines: count, ..SearchRequest::new(line.position(), nodes) };
+        self.engines.scored_moves(&lines.iter().map(ask).collect::<Vec<_>>())
+    }
+}

@@ -1,0 +1,43 @@
+//! How a suite is divided, so that its parts can be made apart and still add up.
+//!
+//! Candidates are dealt round a fixed number of lanes, and each lane takes its own quota. A shard is
+//! a set of lanes, so it never needs to know what became of another shard's candidates.
+
+use std::str::FromStr;
+
+/// Divisible by the usual numbers of shards.
+const LANES: usize = 120;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shard {
+    /// From 0.
+    index: usize,
+    of: usize,
+}
+
+impl Shard {
+    pub(super) fn is_whole(self) -> bool {
+        self.of == 1
+    }
+
+    /// How many positions this shard takes from each lane, in a suite of `count`.
+    pub(crate) fn quotas(self, count: usize) -> Vec<usize> {
+        let lanes = count.min(LANES);
+        (0..lanes).map(|lane| if lane % self.of == self.index { (count - lane).div_ceil(lanes) } else { 0 }).collect()
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("write I/N, as in 2/4, with I from 1 to N and N at most {LANES}")]
+pub(crate) struct BadShard;
+
+impl FromStr for Shard {
+    type Err = BadShard;
+
+    fn from_str(text: &str) -> Result<Shard, BadShard> {
+        let shard = text.split_once('/').and_then(|(part, of)| {
+            Some(Shard { index: part.parse::<usize>().ok()?.checked_sub(1)?, of: of.parse().ok()? })
+        });
+        shard.filter(|shard| shard.index < shard.of && shard.of <= LANES).ok_or(BadShard)
+    }
+}

@@ -1,0 +1,83 @@
+//! What to offer for a query that matches nothing.
+
+use std::cmp::Reverse;
+
+use super::FoldedNames;
+use super::words::{FoldedName, fold};
+use crate::chess::Line;
+use crate::error::Error;
+use crate::names::Catalog;
+use crate::text::excerpt;
+
+const MAX_SUGGESTIONS: usize = 3;
+/// Likeness runs from 0, for no letter in common, to 1.
+const NEAR_ENOUGH: f64 = 0.6;
+const LIKENESS_OF_A_START: f64 = 0.9;
+
+pub(super) fn no_match(library: &dyn Catalog, term: &str) -> Error {
+    let first_word = term.split_whitespace().next().unwrap_or("");
+    let looks_like_moves = term.starts_with("1.") || Line::read(first_word).is_ok_and(|line| line.len() > 0);
+    let advice = match Line::read(term) {
+        Err(cause) if looks_like_moves => cause.to_string(),
+        Ok(_) if looks_like_moves => {
+            "no line reaches that position; `tabiya probe --moves` shows what is known of it".into()
+        }
+        _ => match near_misses(library, term).join("; ") {
+            names if names.is_empty() => "`tabiya list` shows what there is".into(),
+            names => format!("did you mean: {names}"),
+        },
+    };
+    let separator = if term.contains(',') { " (several openings take a `;` between them)" } else { "" };
+    Error::Unmet(format!("no match for `{}`{separator}; {advice}", excerpt(term)))
+}
+
+/// The rows with a word that starts with each of the typed ones, the best known first.
+pub(super) fn completions(library: &dyn Catalog, typed: &str) -> Vec<usize> {
+    let starts = fold(typed);
+    let names = &FoldedNames::of(library).by_row;
+    let is_begun = |name: &FoldedName| starts.iter().all(|start| name.words().any(|word| word.starts_with(start)));
+    let mut rows: Vec<usize> = (0..names.len()).filter(|&row| is_begun(&names[row])).collect();
+    rows.sort_by_cached_key(|&row| {
+        let line = &library.variations()[row].line;
+        (Reverse(library.familiarity(line.key())), line.len())
+    });
+    rows
+}
+
+struct NearMiss<'a> {
+    name: &'a str,
+    likeness: f64,
+    familiarity: Option<u64>,
+}
+
+fn near_misses<'a>(library: &'a dyn Catalog, term: &str) -> Vec<&'a str> {
+    let typed = fold(&excerpt(term));
+    if typed.is_empty() {
+        return Vec::new();
+    }
+    let mut near = Vec::new();
+    for (variation, folded) in library.variations().iter().zip(&FoldedNames::of(library).by_row) {
+        let likeness = typed.iter().map(|word| likeness(word, folded)).sum::<f64>() / typed.len() as f64;
+        if let Some(name) = variation.label.name()
+            && likeness >= NEAR_ENOUGH
+        {
+            near.push(NearMiss { name, likeness, familiarity: library.familiarity(variation.line.key()) });
+        }
+    }
+    near.sort_by(|a, b| b.likeness.total_cmp(&a.likeness).then(b.familiarity.cmp(&a.familiarity)));
+    let mut names = Vec::new();
+    for miss in near {
+        if names.len() < MAX_SUGGESTIONS && !names.contains(&miss.name) {
+            names.push(miss.name);
+        }
+    }
+    names
+}
+
+/// How like the typed word the nearest word of a name is.
+fn likeness(typed: &str, name: &FoldedName) -> f64 {
+    let to_word = |word: &String| {
+        if word.starts_with(typed) { LIKENESS_OF_A_START } else { strsim::normalized_damerau_levenshtein(typed, word) }
+    };
+    name.words().map(to_word).fold(0.0, f64::max)
+}

@@ -1,0 +1,94 @@
+//! The user's own lines rank after the moves that people play, and before those that only an engine has chosen.
+
+use shakmaty::{Chess, Move};
+
+use super::ranking::sort;
+use super::{Candidate, Dropped, Origin, Ranking};
+use crate::book::{Edge, Node, Record, Source, packed};
+use crate::chess::Key;
+use crate::error::Result;
+
+/// A position's facts, and the candidates that they give.
+#[derive(Debug, Default)]
+pub(crate) struct RankedNode {
+    pub(crate) node: Node,
+    pub(crate) candidates: Vec<Candidate>,
+}
+
+impl Ranking {
+    /// As [`Ranking::rank`], for a source that may have a layer of the user's lines.
+    pub(crate) fn rank_source(
+        &self,
+        source: &dyn Source,
+        key: Key,
+        position: &Chess,
+        barred: impl Fn(Move) -> Option<Dropped>,
+    ) -> Result<RankedNode> {
+        let node = source.node(key, position)?;
+        let candidates = match &source.own_moves(key, position)[..] {
+            [] => self.rank(&node, barred),
+            own => self.rank_with_own(&node, own, barred),
+        };
+        Ok(RankedNode { node, candidates })
+    }
+
+    /// The user's moves are weighed by their rows, whatever their values, and do not change the other weights.
+    pub(super) fn rank_with_own<M: Copy + PartialEq>(
+        &self,
+        node: &Node<M>,
+        own: &[M],
+        barred: impl Fn(M) -> Option<Dropped>,
+    ) -> Vec<Candidate<M>> {
+        let mut base = node.clone();
+        for edge in base.edges.iter_mut().filter(|edge| own.contains(&edge.mv)) {
+            *edge = Edge { value: edge.value, edit: edge.edit, ..Edge::new(edge.mv) };
+        }
+        let mut candidates = self.rank(&base, &barred);
+        for candidate in candidates.iter_mut().filter(|candidate| own.contains(&candidate.edge.mv)) {
+            if let Some(edge) = node.edge(candidate.edge.mv) {
+                *candidate =
+                    Candidate::fixed(edge.clone(), Origin::Own, edge.rows.unwrap_or(1).into(), barred(edge.mv));
+            }
+        }
+        let playable = Vec::from_iter(candidates.iter().filter(|known| known.is_playable()).map(|known| known.origin));
+        if playable.iter().any(|origin| !matches!(origin, Origin::Own | Origin::Engine)) {
+            drop_all(&mut candidates, Origin::Own, Dropped::OwnLine);
+        } else if playable.contains(&Origin::Own) {
+            drop_all(&mut candidates, Origin::Engine, Dropped::Outside);
+        }
+        sort(&mut candidates);
+        candidates
+    }
+}
+
+fn drop_all<M>(candidates: &mut [Candidate<M>], origin: Origin, reason: Dropped) {
+    for candidate in candidates.iter_mut().filter(|known| known.origin == origin && known.is_playable()) {
+        candidate.dropped = Some(reason);
+    }
+}
+
+/// A file has no layers, so the moves that give way get weight 0.
+pub(crate) fn weigh_own_lines(node: &mut Node, candidates: &[Candidate]) {
+    for edge in &mut node.edges {
+        let dropped = candidates.iter().find(|known| known.edge.mv == edge.mv).and_then(|known| known.dropped);
+        if matches!(dropped, Some(Dropped::OwnLine | Dropped::Outside)) {
+            edge.weight = Some(0);
+        }
+    }
+}
+
+/// A source as it is to be written to a file.
+#[derive(Debug)]
+pub(crate) struct WithOwnWeights<'a>(pub(crate) &'a dyn Source);
+
+impl Source for WithOwnWeights<'_> {
+    fn record(&self, key: Key, position: &Chess) -> Result<Record> {
+        let RankedNode { mut node, candidates } = Ranking::default().rank_source(self.0, key, position, |_| None)?;
+        weigh_own_lines(&mut node, &candidates);
+        Ok(packed(node))
+    }
+
+    fn expect_walk(&self) -> Result<()> {
+        self.0.expect_walk()
+    }
+}

@@ -1,0 +1,230 @@
+//! A book's candidate moves in a position: those of steering first, then those of each file in turn.
+
+use shakmaty::{Chess, Move, Position};
+
+use super::own_lines::RankedNode;
+use super::policy::strongest;
+use super::ranking::sort;
+use super::transposing::Transposing;
+use super::{Candidate, Dropped, Experience, Origin, Ranking, Stage, Steering};
+use crate::book::{Book, Edge, Node, Reached, Value, Walk};
+use crate::chess::{FIFTY_MOVE_PLIES, Key, Line};
+use crate::error::{Error, Result};
+
+/// A third occurrence takes eight plies with no capture or pawn move.
+const PLIES_BEFORE_REPETITION: u32 = 7;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ProbeOptions<'a> {
+    pub(crate) ranking: Ranking,
+    /// Empty allows every move.
+    pub(crate) only: &'a [Move],
+    pub(crate) steering: Option<&'a Steering>,
+    pub(crate) experience: Option<&'a Experience>,
+}
+
+/// The book's moves in one position.
+#[derive(Debug)]
+pub(crate) struct Probe {
+    /// Playable ones first, and the heaviest first.
+    pub(crate) candidates: Vec<Candidate>,
+    /// The facts that they were ranked from.
+    pub(crate) node: Node,
+    /// The book that they come from; `None` when steering gave them, or nothing did.
+    pub(crate) book: Option<usize>,
+    pub(crate) stage: Stage,
+    /// A book that could not be read, and was passed over so as not to cost the move.
+    pub(crate) error: Option<Error>,
+}
+
+/// A position, with the keys of the game so far and its own last.
+#[derive(Clone, Copy)]
+struct GamePosition<'a> {
+    position: &'a Chess,
+    key: Key,
+    keys: &'a [Key],
+}
+
+impl Book {
+    /// The moves under the default options.
+    pub(crate) fn default_probe(&self, line: &Line) -> Probe {
+        self.probe(line, ProbeOptions::default())
+    }
+
+    pub(crate) fn probe(&self, line: &Line, options: ProbeOptions) -> Probe {
+        self.probe_game(GamePosition { position: line.position(), key: line.key(), keys: line.keys() }, options)
+    }
+
+    /// As [`Book::probe`] during a walk, which a book that cannot be read ends.
+    pub(crate) fn probe_walk(&self, walk: &Walk, here: &Reached, options: ProbeOptions) -> Result<Probe> {
+        // A shortest way repeats nothing, so only steering asks how the game came here.
+        let keys = if options.steering.is_some() { walk.keys(here.index) } else { Vec::new() };
+        self.probe_game(GamePosition { position: &here.position, key: here.key, keys: &keys }, options).checked()
+    }
+
+    /// Gives the library's values to the moves of a book that has none in this position.
+    pub(super) fn lend_values(&self, line: &Line, probe: &mut Probe, ranking: Ranking) {
+        let has_written_weights =
+            probe.book.is_some_and(|index| self.books[index].source.has_written_weights(line.key()));
+        if has_written_weights || probe.playable().iter().any(|candidate| candidate.edge.value.is_some()) {
+            return;
+        }
+        let Some(node) = self.valued_nodes(line.key(), line.position()).find(|node| node.best_score().is_some()) else {
+            return;
+        };
+        for candidate in &mut probe.candidates {
+            // A move that is known to lose must not rank above one of which nothing is known.
+            let is_sound = |value: &Value| ranking.judge(Some(value.score), node.best_score()).is_none();
+            candidate.edge.value = node.value(candidate.edge.mv).filter(is_sound);
+        }
+    }
+
+    /// A move and the book's best play after it: by value, or else by weight.
+    pub(crate) fn best_line(&self, line: &Line, mv: Move, max_plies: usize, options: ProbeOptions) -> Vec<Move> {
+        let mut game = line.with(mv);
+        let options = ProbeOptions { only: &[], ..options };
+        // Mate and stalemate leave no book move, so only the draws by rule need a look.
+        while game.len() < line.len() + max_plies
+            && game.occurrences(game.key()) == 1
+            && game.position().halfmoves() < FIFTY_MOVE_PLIES
+        {
+            let Some(next) = strongest(self.probe(&game, options).playable()).map(|best| best.edge.mv) else { break };
+            game.push(next);
+        }
+        game.moves()[line.len()..].to_vec()
+    }
+
+    fn probe_game(&self, game: GamePosition, options: ProbeOptions) -> Probe {
+        let mut probe =
+            Probe { candidates: Vec::new(), node: Node::default(), book: None, stage: Stage::Free, error: None };
+        if let Some(steering) = options.steering {
+            self.steer(game, options, steering, &mut probe);
+        }
+        for (index, book) in self.books.iter().enumerate() {
+            if probe.candidates.iter().any(Candidate::is_playable) {
+                break;
+            }
+            let ranked = options.ranking.rank_source(&*book.source, game.key, game.position, |mv| {
+                barred(game, options, mv).or_else(|| avoided(game, options, mv))
+            });
+            let RankedNode { node, candidates: found } = ranked.unwrap_or_else(|error| {
+                probe.error = Some(error);
+                RankedNode::default()
+            });
+            // Where nothing is playable, the first moves that were set aside give the reason.
+            if found.iter().any(Candidate::is_playable) || (probe.candidates.is_empty() && !node.is_empty()) {
+                probe = Probe { candidates: found, node, book: Some(index), ..probe };
+            }
+        }
+        if probe.book.is_some_and(|index| !self.books[index].source.is_library()) {
+            for candidate in probe.candidates.iter_mut().filter(|candidate| candidate.origin != Origin::Engine) {
+                candidate.origin = Origin::File;
+            }
+        }
+        if let Some(steering) = options.steering.filter(|_| probe.stage == Stage::Inside) {
+            self.join_own(game, options, steering.own_moves(game.key), &mut probe.candidates);
+        }
+        if let Some(experience) = options.experience {
+            experience.apply(game.key, &mut probe.candidates);
+        }
+        probe
+    }
+
+    /// Until the opening is on the board, the moves are those of the selected rows.
+    fn steer(&self, game: GamePosition, options: ProbeOptions, steering: &Steering, probe: &mut Probe) {
+        let (stage, route) = steering.route(game.keys);
+        probe.stage = stage;
+        if route.is_empty() && stage != Stage::Lost {
+            return;
+        }
+        let known = self.known(game, options);
+        let mut moves = route.to_vec();
+        if stage == Stage::Lost {
+            moves.extend(Transposing { book: &self.library.stack, steering }.ways(
+                game.key,
+                game.position,
+                &known.candidates,
+            ));
+            if !moves.is_empty() {
+                probe.stage = Stage::Approaching;
+            }
+        }
+        probe.candidates =
+            moves.into_iter().map(|(mv, weight)| selected(game, options, &known.node, mv, weight)).collect();
+        sort(&mut probe.candidates);
+    }
+
+    /// The user's selected moves get the share that their rows have among all the rows here.
+    fn join_own(
+        &self,
+        game: GamePosition,
+        options: ProbeOptions,
+        own: &[(Move, u64)],
+        candidates: &mut Vec<Candidate>,
+    ) {
+        if own.is_empty() {
+            return;
+        }
+        let RankedNode { node, candidates: known } = self.known(game, options);
+        let total: u64 = candidates.iter().filter(|known| known.is_playable()).map(|known| known.weight).sum();
+        let all_rows: u64 = known
+            .iter()
+            .filter(|known| known.origin != Origin::Own)
+            .filter_map(|known| known.edge.rows)
+            .map(u64::from)
+            .sum();
+        for &(mv, rows) in own {
+            if !candidates.iter().any(|known| known.edge.mv == mv && known.is_playable()) {
+                candidates.retain(|known| known.edge.mv != mv);
+                let weight = (total.saturating_mul(rows) / all_rows.max(1)).clamp(1, total.max(1));
+                candidates.push(Candidate { origin: Origin::Own, ..selected(game, options, &node, mv, weight) });
+            }
+        }
+        sort(candidates);
+    }
+
+    /// What the library knows. A fault in it shows when it is played from, and must not stop steering.
+    fn known(&self, game: GamePosition, options: ProbeOptions) -> RankedNode {
+        let ranked =
+            options.ranking.rank_source(&self.library.stack, game.key, game.position, |mv| barred(game, options, mv));
+        ranked.unwrap_or_default()
+    }
+}
+
+/// What the user selects is played, however rare or bad.
+fn selected(game: GamePosition, options: ProbeOptions, node: &Node, mv: Move, weight: u64) -> Candidate {
+    let edge = node.edge(mv).cloned().unwrap_or(Edge::new(mv));
+    Candidate::fixed(edge, Origin::Row, weight, barred(game, options, mv))
+}
+
+fn avoided(game: GamePosition, options: ProbeOptions, mv: Move) -> Option<Dropped> {
+    options.steering?.avoids(game.keys, game.position, mv).then_some(Dropped::Avoided)
+}
+
+fn barred(game: GamePosition, options: ProbeOptions, mv: Move) -> Option<Dropped> {
+    if !options.only.is_empty() && !options.only.contains(&mv) {
+        return Some(Dropped::NotSearched);
+    }
+    if game.position.halfmoves() < PLIES_BEFORE_REPETITION {
+        return None;
+    }
+    let next = game.key.after(game.position, mv);
+    (game.keys.iter().filter(|&&key| key == next).count() >= 2).then_some(Dropped::Repetition)
+}
+
+impl Probe {
+    pub(crate) fn playable(&self) -> &[Candidate] {
+        &self.candidates[..self.candidates.partition_point(Candidate::is_playable)]
+    }
+
+    /// The chance that weighted play picks this move.
+    pub(crate) fn share(&self, candidate: &Candidate) -> f64 {
+        let total: u64 = self.playable().iter().map(|playable| playable.weight).sum();
+        if candidate.is_playable() { candidate.weight as f64 / total as f64 } else { 0.0 }
+    }
+
+    /// For a caller that would rather fail than pass a book over.
+    pub(crate) fn checked(mut self) -> Result<Probe> {
+        self.error.take().map_or(Ok(self), Err)
+    }
+}

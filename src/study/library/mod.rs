@@ -1,0 +1,66 @@
+//! The user's own lines: where they are kept, and how they are added, imported, renamed and removed.
+
+mod change;
+mod import;
+mod store;
+
+use std::path::{Path, PathBuf};
+
+use etcetera::BaseStrategy;
+
+use crate::book::{Library, Statistics};
+use crate::bundled;
+use crate::error::{Error, Result};
+use crate::formats::{Fault, LibraryLoader};
+use crate::report::Report;
+
+pub(crate) use change::{OwnLines, RowChange, change, name_after};
+pub(crate) use import::{Imported, LeftOut};
+pub(crate) use store::store;
+
+/// The folder of the user's own lines.
+pub(crate) fn home() -> Result<PathBuf> {
+    if let Some(home) = std::env::var_os("TABIYA_HOME").filter(|home| !home.is_empty()) {
+        return Ok(home.into());
+    }
+    let platform = etcetera::base_strategy::choose_native_strategy();
+    let platform =
+        platform.map_err(|_| Error::Usage("there is no home folder for your own lines; set TABIYA_HOME".into()))?;
+    Ok(platform.data_dir().join("tabiya"))
+}
+
+/// One folder alone, or else the bundled lines and the user's own. Faults in rows are warnings.
+pub(crate) fn load(folder: Option<&Path>, report: &mut dyn Report) -> Result<Library> {
+    let bundled = bundled::library();
+    let mut loader = LibraryLoader::new(&bundled);
+    if let Some(folder) = folder {
+        return loader.load(folder, report);
+    }
+    if let Ok(home) = home()
+        && home.exists()
+        && let Err(error) = loader.read_folder(&home)
+    {
+        loader.faults.push(error.into());
+    }
+    loader.report_faults(report);
+    Ok(bundled.clone().with_own(loader.variations, loader.statistics))
+}
+
+/// Counts the rows of a file or folder, or of the bundled library, and lists their faults.
+pub(crate) fn check(path: Option<&Path>, strict: bool) -> Result<(usize, Vec<Fault>)> {
+    let bundled = bundled::library();
+    let mut loader = LibraryLoader::new(&bundled);
+    loader.strict = strict;
+    match path {
+        Some(path) => loader.read_folder(path)?,
+        None => {
+            for file in bundled::ROWS {
+                loader.read_rows(Path::new(file.name), file.text.as_bytes());
+            }
+        }
+    }
+    if let Statistics::Book(book) = &loader.statistics {
+        loader.faults.extend(book.all().find_map(Result::err).map(Fault::from));
+    }
+    Ok((loader.variations.len(), loader.faults))
+}

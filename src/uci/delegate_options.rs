@@ -1,0 +1,119 @@
+//! The delegate's options: those that it declares, and the values that every start of it must get.
+
+use std::path::Path;
+
+use super::effect::Effects;
+use super::options;
+use crate::engine::DeclaredOption;
+use crate::text::{excerpt, printable};
+
+const MAX_OPTIONS: usize = 4096;
+
+/// We would not understand the games that it makes.
+const UNSUPPORTED: &str = "UCI_Variant";
+
+#[derive(Debug)]
+struct Declared {
+    option: DeclaredOption,
+    /// As the engine wrote it.
+    line: String,
+}
+
+#[derive(Debug)]
+struct Setting {
+    name: String,
+    value: Option<String>,
+    is_sent: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct DelegateOptions {
+    declared: Vec<Declared>,
+    wanted: Vec<Setting>,
+}
+
+impl DelegateOptions {
+    /// For an engine that is about to start: it has declared nothing, and heard nothing.
+    pub(super) fn reset(&mut self) {
+        self.declared.clear();
+        for setting in &mut self.wanted {
+            setting.is_sent = false;
+        }
+    }
+
+    pub(super) fn declare(&mut self, option: DeclaredOption, line: &str) {
+        let is_supported = !option.name.eq_ignore_ascii_case(UNSUPPORTED);
+        if is_supported && !self.declares(&option.name) && self.declared.len() < MAX_OPTIONS {
+            self.declared.push(Declared { option, line: printable(line).trim_start().to_owned() });
+        }
+    }
+
+    pub(super) fn declares(&self, name: &str) -> bool {
+        find(&self.declared, name).is_some()
+    }
+
+    /// Its `option` lines that do not clash with ours.
+    pub(super) fn declarations(&self) -> impl Iterator<Item = String> {
+        let own = self.declared.iter().filter(|declared| !options::is_ours(&declared.option.name));
+        own.map(|declared| declared.line.clone())
+    }
+
+    pub(super) fn set(&mut self, name: &str, value: Option<&str>) {
+        let value = value.map(|value| printable(value).into_owned());
+        if let Some(setting) = self.wanted.iter_mut().find(|setting| setting.name.eq_ignore_ascii_case(name)) {
+            if setting.value != value {
+                setting.value = value;
+                setting.is_sent = false;
+            }
+        } else if self.wanted.len() < MAX_OPTIONS {
+            self.wanted.push(Setting { name: name.to_owned(), value, is_sent: false });
+        }
+    }
+
+    pub(super) fn unset(&mut self, name: &str) {
+        self.wanted.retain(|setting| !setting.name.eq_ignore_ascii_case(name));
+    }
+
+    /// The `setoption` lines that `engine` has not had yet.
+    pub(super) fn take_unsent(&mut self, engine: &Path, out: &mut Effects) -> Vec<String> {
+        let mut lines = Vec::new();
+        let mut pressed = Vec::new();
+        for setting in self.wanted.iter_mut().filter(|setting| !setting.is_sent) {
+            setting.is_sent = true;
+            match find(&self.declared, &setting.name) {
+                Some(DeclaredOption { name, is_button: true, .. }) => {
+                    lines.push(format!("setoption name {name}"));
+                    pressed.push(name.clone());
+                }
+                Some(DeclaredOption { name, is_button: false, range }) => {
+                    let value = setting.value.as_deref().unwrap_or("");
+                    // Stockfish ignores such a value without a word.
+                    if let Some(range) = range
+                        && !value.parse().is_ok_and(|number| range.contains(&number))
+                    {
+                        let min = range.start();
+                        let max = range.end();
+                        out.say(format!(
+                            "{name} is from {min} to {max}, so the engine may ignore `{}`",
+                            excerpt(value)
+                        ));
+                    }
+                    lines.push(format!("setoption name {name} value {value}"));
+                }
+                None if options::is_shared(&setting.name) => {}
+                None => {
+                    out.say(format!("no such option: `{}`, here or in {}", excerpt(&setting.name), engine.display()))
+                }
+            }
+        }
+        // A button is pressed once. Other settings stay, even unknown ones, which the next engine may know.
+        for button in pressed {
+            self.unset(&button);
+        }
+        lines
+    }
+}
+
+fn find<'a>(declared: &'a [Declared], name: &str) -> Option<&'a DeclaredOption> {
+    declared.iter().map(|declared| &declared.option).find(|option| option.name.eq_ignore_ascii_case(name))
+}

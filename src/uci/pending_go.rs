@@ -1,0 +1,340 @@
+//! One `go`, from its arrival to its one `bestmove`, whoever supplies that.
+
+use std::time::{Duration, Instant};
+
+use shakmaty::{CastlingMode, Move, Position};
+
+use super::adapter::{self, Go};
+use super::delegate::{Delegate, DelegateEvent};
+use super::effect::{Effect, Effects};
+use super::options::CHESS960;
+use super::watchdog::{SILENCE, Trust, Watchdog, least};
+use crate::chess::Line;
+use crate::engine::{SearchTask, TimeBudget, quick_search};
+use crate::text::excerpt;
+
+/// How long a search may go on once the input has ended.
+const SEARCH_AFTER_EOF: Duration = Duration::from_secs(1);
+
+/// What a `go` asks.
+#[derive(Debug)]
+pub(super) struct GoRequest {
+    pub(super) line: Line,
+    pub(super) go: Go,
+    /// `searchmoves`; empty allows all.
+    pub(super) only: Vec<Move>,
+    pub(super) overhead: Duration,
+    pub(super) castling: CastlingMode,
+}
+
+impl GoRequest {
+    fn watchdog(&self, delegate: &Delegate) -> Watchdog {
+        Watchdog::new(&self.go.limits, self.line.position().turn(), self.overhead, delegate.trust())
+    }
+}
+
+#[derive(Debug)]
+enum MoveSource {
+    /// For the delegate to be ready, unless it fails to start once more.
+    Waiting {
+        watchdog: Watchdog,
+        failed_starts: u64,
+    },
+    Delegate {
+        watchdog: Watchdog,
+        last_contact: LastContact,
+        has_scored: bool,
+        is_hurried: bool,
+    },
+    /// With how long it may run after `ponderhit`, if it began without a time limit.
+    BuiltIn {
+        after_hit: Option<Duration>,
+    },
+    /// The move and the expected reply; empty where there is no move.
+    Decided(Vec<Move>),
+}
+
+/// The last that passed between us and a searching delegate.
+#[derive(Clone, Copy, Debug)]
+enum LastContact {
+    Heard(Instant),
+    Pinged(Instant),
+}
+
+#[derive(Debug)]
+pub(super) struct PendingGo {
+    id: u64,
+    request: GoRequest,
+    /// When our clock started.
+    started: Instant,
+    stopped: Option<Instant>,
+    last_call: Option<Instant>,
+    source: MoveSource,
+}
+
+impl PendingGo {
+    /// `answer` is a book move, or empty where there is no move; without one, somebody has to search.
+    pub(super) fn new(
+        id: u64,
+        request: GoRequest,
+        answer: Option<Vec<Move>>,
+        delegate: &Delegate,
+        started: Instant,
+        now: Instant,
+    ) -> PendingGo {
+        let source = match answer {
+            Some(pv) => MoveSource::Decided(pv),
+            None => {
+                MoveSource::Waiting { watchdog: request.watchdog(delegate), failed_starts: delegate.failed_starts() }
+            }
+        };
+        let stopped = request.go.stopped.then_some(now);
+        PendingGo { id, request, started, stopped, last_call: None, source }
+    }
+
+    pub(super) fn id(&self) -> u64 {
+        self.id
+    }
+
+    pub(super) fn castling(&self) -> CastlingMode {
+        self.request.castling
+    }
+
+    pub(super) fn is_waiting(&self) -> bool {
+        matches!(self.source, MoveSource::Waiting { .. })
+    }
+
+    /// Whether only the GUI can end this.
+    pub(super) fn holds_move(&self) -> bool {
+        self.request.go.limits.holds_move() && self.stopped.is_none()
+    }
+
+    pub(super) fn stop(&mut self, now: Instant, out: &mut Effects) {
+        if self.stopped.is_none() {
+            self.stopped = Some(now);
+            self.pass_on_stop(out);
+        }
+    }
+
+    fn pass_on_stop(&self, out: &mut Effects) {
+        match self.source {
+            _ if self.stopped.is_none() => {}
+            MoveSource::Delegate { .. } => out.push(Effect::TellDelegate("stop".into())),
+            MoveSource::BuiltIn { .. } => out.push(Effect::StopSearch),
+            MoveSource::Waiting { .. } | MoveSource::Decided(_) => {}
+        }
+    }
+
+    pub(super) fn ponder_hit(&mut self, now: Instant, out: &mut Effects) {
+        if !self.request.go.limits.ponder {
+            return;
+        }
+        self.request.go.limits.ponder = false;
+        self.started = now;
+        if let MoveSource::Delegate { last_contact, .. } = &mut self.source {
+            *last_contact = LastContact::Heard(now);
+            out.push(Effect::TellDelegate("ponderhit".into()));
+        }
+    }
+
+    /// Nobody can send `stop` any more, but a short piped search should still finish. Returns
+    /// whether this released a held move.
+    pub(super) fn input_ended(&mut self, now: Instant, out: &mut Effects) -> bool {
+        let was_held = self.holds_move();
+        if was_held {
+            self.stop(now, out);
+        } else if !self.is_waiting() {
+            self.last_call.get_or_insert(now + SEARCH_AFTER_EOF);
+        }
+        was_held
+    }
+
+    pub(super) fn search_done(&mut self, pv: Vec<Move>) {
+        self.source = MoveSource::Decided(pv);
+    }
+
+    pub(super) fn hear(&mut self, heard: DelegateEvent, delegate: &mut Delegate, now: Instant, out: &mut Effects) {
+        let MoveSource::Delegate { last_contact, has_scored, .. } = &mut self.source else { return };
+        match heard {
+            DelegateEvent::Nothing => {}
+            DelegateEvent::SignOfLife => *last_contact = LastContact::Heard(now),
+            DelegateEvent::Score => {
+                *last_contact = LastContact::Heard(now);
+                *has_scored = true;
+            }
+            DelegateEvent::Move { best, ponder } => {
+                let GoRequest { line, only, castling, .. } = &self.request;
+                let legal = adapter::parse_move(line.position(), &best).ok();
+                let Some(mv) = legal.filter(|mv| only.is_empty() || only.contains(mv)) else {
+                    return delegate.fail(&format!("answered the illegal move `{}`", excerpt(&best)), now, out);
+                };
+                delegate.played_legally();
+                // Runners warn about a move that comes without a score.
+                if !*has_scored && let Some(iteration) = quick_search(line, mv) {
+                    out.send(adapter::search_info(&iteration, *castling));
+                }
+                let mut pv = vec![mv];
+                pv.extend(ponder.and_then(|word| adapter::parse_move(line.with(mv).position(), &word).ok()));
+                self.source = MoveSource::Decided(pv);
+            }
+        }
+    }
+
+    /// Does what is due. Returns true once `bestmove` is sent.
+    pub(super) fn advance(&mut self, delegate: &mut Delegate, now: Instant, out: &mut Effects) -> bool {
+        let is_due = |deadline: Option<Instant>| deadline.is_some_and(|deadline| now >= deadline);
+        if is_due(self.stop_at()) {
+            self.stop(now, out);
+        }
+        if is_due(self.hurry_at())
+            && let MoveSource::Delegate { is_hurried, .. } = &mut self.source
+        {
+            *is_hurried = true;
+            out.push(Effect::TellDelegate("stop".into()));
+        }
+        if is_due(self.check_at()) {
+            self.check_alive(delegate, now, out);
+        }
+        let is_dead = match self.source {
+            MoveSource::Waiting { failed_starts, .. } => delegate.is_down() || delegate.failed_starts() > failed_starts,
+            MoveSource::Delegate { .. } => !delegate.is_searching(),
+            MoveSource::BuiltIn { .. } | MoveSource::Decided(_) => false,
+        };
+        let is_unable = || self.request.castling.is_chess960() && !delegate.settings().declares(CHESS960);
+        if self.is_waiting() && delegate.is_ready() && is_unable() {
+            out.say(format!("the engine has no option {CHESS960}; the built-in search stands in"));
+            self.search(delegate, now, out);
+        } else if self.is_waiting() && delegate.is_ready() {
+            self.hand_over(delegate, now, out);
+        } else if is_dead {
+            self.search(delegate, now, out);
+        } else if is_due(self.give_up_at()) {
+            // A `stop` that came while it was loading says nothing against it.
+            if self.is_waiting() && self.stopped.is_some() {
+                delegate.report_delay(out);
+            } else {
+                delegate.pass_over(now, out);
+            }
+            self.search(delegate, now, out);
+        }
+        match &self.source {
+            MoveSource::Decided(pv) if !self.holds_move() => {
+                out.send(adapter::best_move(pv, self.request.castling));
+                true
+            }
+            _ => false,
+        }
+    }
+
+    fn check_alive(&mut self, delegate: &mut Delegate, now: Instant, out: &mut Effects) {
+        let MoveSource::Delegate { last_contact, .. } = &mut self.source else { return };
+        match last_contact {
+            _ if !delegate.is_searching() => {}
+            LastContact::Heard(_) => {
+                *last_contact = LastContact::Pinged(now);
+                out.push(Effect::TellDelegate("isready".into()));
+            }
+            LastContact::Pinged(_) => delegate.fail_silent("hangs", now, out),
+        }
+    }
+
+    fn hand_over(&mut self, delegate: &mut Delegate, now: Instant, out: &mut Effects) {
+        let GoRequest { line, go, only, overhead, castling } = &self.request;
+        let waited = now - self.started;
+        // The overhead is there to cover a short wait.
+        let spent = if waited > *overhead && !go.limits.ponder { waited } else { Duration::ZERO };
+        delegate.search(go.request(line, only, *castling, spent), out);
+
+        // Loading is no part of a `movetime`, but finishing an earlier search is.
+        let was_loading = matches!(self.source, MoveSource::Waiting { watchdog, .. } if watchdog.trust == Trust::Full);
+        if was_loading && go.limits.clock(line.position().turn()).is_none() {
+            self.started = now;
+        }
+        let watchdog = self.request.watchdog(delegate);
+        self.source = MoveSource::Delegate {
+            watchdog,
+            last_contact: LastContact::Heard(now),
+            has_scored: false,
+            is_hurried: false,
+        };
+        self.pass_on_stop(out);
+    }
+
+    fn search(&mut self, delegate: &Delegate, now: Instant, out: &mut Effects) {
+        let GoRequest { line, go, only, overhead, .. } = &self.request;
+        let limits = &go.limits;
+        // A depth that suits the delegate could take the built-in search hours.
+        let standing_in = delegate.is_selected().then_some(TimeBudget::DEFAULT);
+        let budget = |spent| limits.budget(line.position().turn(), *overhead, spent).or(standing_in);
+        let mut time = None;
+        let mut after_hit = None;
+        if limits.holds_move() {
+            after_hit = budget(Duration::ZERO).map(|time| time.soft);
+        } else {
+            time = budget(now - self.started);
+        }
+        let moves = if only.is_empty() { line.position().legal_moves().to_vec() } else { only.clone() };
+        let depth = least(limits.depth, limits.mate.map(|moves| moves.saturating_mul(2)));
+        let task = SearchTask { line: line.clone(), moves, depth, nodes: limits.nodes, time };
+        out.push(Effect::StartSearch(self.id, Box::new(task)));
+        self.source = MoveSource::BuiltIn { after_hit };
+        self.pass_on_stop(out);
+    }
+
+    pub(super) fn deadline(&self) -> Option<Instant> {
+        [self.stop_at(), self.hurry_at(), self.give_up_at(), self.check_at()].into_iter().flatten().min()
+    }
+
+    /// No limit runs while we ponder or analyse.
+    fn after_start(&self, limit: Option<Duration>) -> Option<Instant> {
+        if self.request.go.limits.holds_move() {
+            return None;
+        }
+        Some(self.started + limit?)
+    }
+
+    /// When we stop the thinker ourselves.
+    fn stop_at(&self) -> Option<Instant> {
+        let limit = match self.source {
+            _ if self.stopped.is_some() => return None,
+            MoveSource::Delegate { watchdog, .. } => watchdog.stop_limit(),
+            MoveSource::BuiltIn { after_hit } => after_hit,
+            MoveSource::Waiting { .. } | MoveSource::Decided(_) => None,
+        };
+        least(self.after_start(limit), self.last_call)
+    }
+
+    fn hurry_at(&self) -> Option<Instant> {
+        match self.source {
+            MoveSource::Delegate { watchdog, is_hurried: false, .. } => self.after_start(watchdog.hurry_limit()),
+            _ => None,
+        }
+    }
+
+    /// When the built-in search takes over from a delegate that is not known to be dead.
+    fn give_up_at(&self) -> Option<Instant> {
+        let after_stop = |watchdog: Watchdog| self.stopped.map(|stopped| stopped + watchdog.stopping());
+        match self.source {
+            MoveSource::Waiting { watchdog, .. } if watchdog.trust == Trust::Doubted => {
+                least(self.after_start(watchdog.wait_limit()), self.stopped)
+            }
+            MoveSource::Waiting { watchdog, .. } => {
+                least(self.after_start(watchdog.wait_limit()), after_stop(watchdog))
+            }
+            MoveSource::Delegate { watchdog, .. } => {
+                least(self.after_start(watchdog.search_limit()), after_stop(watchdog))
+            }
+            MoveSource::BuiltIn { .. } | MoveSource::Decided(_) => None,
+        }
+    }
+
+    /// When a silent delegate is pinged, or, having been pinged, counts as dead.
+    fn check_at(&self) -> Option<Instant> {
+        let MoveSource::Delegate { watchdog, last_contact, .. } = self.source else { return None };
+        match last_contact {
+            _ if self.request.go.limits.holds_move() || self.stopped.is_some() => None,
+            LastContact::Heard(heard) => Some(heard + watchdog.silence()),
+            LastContact::Pinged(pinged) => Some(pinged + SILENCE),
+        }
+    }
+}
