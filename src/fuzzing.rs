@@ -64,7 +64,7 @@ pub fn document(bytes: &[u8]) {
 
 /// Any position that the adapter accepts can be searched.
 pub fn uci(bytes: &[u8]) {
-    use crate::uci::{Command, parse, parse_position};
+    use crate::uci::adapter::{Command, parse, parse_position};
     let line = String::from_utf8_lossy(bytes).into_owned();
     if let Command::Position(Ok(words)) = parse(&text::Piped::Whole(line))
         && let Ok(line) = parse_position(&words, shakmaty::CastlingMode::Chess960)

@@ -123,7 +123,9 @@ fn estimate_position(record: &Record, moves: &[Option<Estimate>], work_below: f6
     let estimates = moves.iter().flatten().copied().chain(outside.map(|search| Estimate::of(search.value())));
     let best = estimates.max_by_key(Estimate::score).unwrap_or(Estimate::of(evaluation.value()));
     let work = evaluation.nodes as f64 + work_below;
-    Some(Estimate { value: Value { score: best.value.score, nodes: evaluation.nodes }, work, is_exact: best.is_exact })
+    // A repetition is no certain draw where the engine hardly looked for a better move.
+    let is_exact = best.is_exact && !evaluation.fell_short();
+    Some(Estimate { value: Value { score: best.value.score, nodes: evaluation.nodes }, work, is_exact })
 }
 
 #[cfg(test)]

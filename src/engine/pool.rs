@@ -8,7 +8,16 @@ use shakmaty::Position;
 use super::analysis::AnalysisEngine;
 use super::{EngineSpec, ScoredMove, SearchRequest, SearchResult};
 use crate::chess::Score;
-use crate::error::Result;
+use crate::error::{Error, Result};
+
+/// One position may have nothing to search. So many in a row show a fault of the engine.
+const MIN_SAMPLE: usize = 4;
+/// No search ends by itself after fewer nodes, unless it finds a mate.
+const MIN_NODES: u64 = 100;
+
+fn is_unsearched((request, best): (&SearchRequest, &ScoredMove)) -> bool {
+    best.nodes < MIN_NODES.min(request.nodes / 10) && best.score.mate().is_none()
+}
 
 pub(crate) struct EnginePool {
     engines: Vec<AnalysisEngine>,
@@ -46,6 +55,11 @@ impl EnginePool {
             found[index] = answer.scored_moves().to_vec();
             Ok(ControlFlow::Continue(()))
         })?;
+        let mut searches = requests.iter().zip(&found).filter_map(|(request, moves)| Some((request, moves.first()?)));
+        if searches.clone().count() >= MIN_SAMPLE && searches.all(is_unsearched) {
+            let cause = "ignores `go nodes` and answers at once, so its scores mean nothing here; use another engine";
+            return Err(Error::Data(format!("{} {cause}", self.name())));
+        }
         Ok(found)
     }
 

@@ -16,7 +16,11 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
 
 pub(crate) fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
+    // The detector is slow, and lines of ASCII tell it nothing.
+    for line in bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii()) {
+        detector.feed(line, false);
+    }
+    detector.feed(&[], true);
     detector.guess(None, Utf8Detection::Allow)
 }
 

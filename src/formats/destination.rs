@@ -95,8 +95,8 @@ fn check_content(output: &Path, kind: FileKind) -> Result<()> {
     let is_upgraded = found == FileKind::Polyglot && kind.is_book() && is_well_named;
     let content = if found != kind && !is_earlier && !is_upgraded {
         found.to_string()
-    } else if kind == FileKind::Lines && is_annotated(&stored) {
-        "somebody's variations or comments".into()
+    } else if kind == FileKind::Lines && has_somebodys_work(&stored) {
+        "somebody's lines, variations or comments".into()
     } else {
         return Ok(());
     };
@@ -107,10 +107,10 @@ fn check_content(output: &Path, kind: FileKind) -> Result<()> {
 }
 
 /// A file that cannot be read to its end is judged by the rest.
-fn is_annotated(stored: &BookBytes) -> bool {
+fn has_somebodys_work(stored: &BookBytes) -> bool {
     let mut found = false;
     let _ = pgn::each_game(stored.path(), &mut stored.stream(), |game| {
-        found |= game.is_annotated();
+        found |= !game.is_own_output();
         Ok(())
     });
     found

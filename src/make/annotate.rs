@@ -93,6 +93,10 @@ pub(crate) fn annotate(options: &AnnotateOptions, resources: Resources, report: 
         Ok(record)
     })?;
 
+    // Only a run that does nothing else is meant to clean up.
+    if !options.games.is_empty() || options.search.is_some() || options.only_ends {
+        keep_unreached(folder, &mut draft, &graph)?;
+    }
     draft.notes.nodes = unfinished.as_ref().map(|text| text.nodes).or(draft.notes.nodes);
     if let Some(search) = &options.search {
         let mut searcher = Searcher::start(search, &mut draft, &destination, report)?;
@@ -182,6 +186,19 @@ fn load(folder: &Path, report: &mut dyn Report) -> Result<Library> {
     Ok(library)
 }
 
+/// Keeps the searches and edits of the positions that no line leads to any more.
+fn keep_unreached(folder: &Collection, draft: &mut Draft, graph: &Graph) -> Result<()> {
+    for found in folder.book().into_iter().flat_map(TbkReader::all) {
+        let (key, mut record) = found?;
+        if graph.index(key).is_none() {
+            record.name = None;
+            record.edges.retain(|edge| edge.edit.is_some());
+            draft.insert(key, record)?;
+        }
+    }
+    Ok(())
+}
+
 fn unreadable_statistics(folder: &Path, loaded: &Collection) -> Option<PathBuf> {
     let mut files = [BOOK_FILE, statistics::FILE_NAME].into_iter().map(|name| folder.join(name));
     files.find(|path| path.exists()).filter(|_| loaded.notes().is_none())
@@ -244,7 +261,7 @@ fn fill(draft: &mut Draft, only_ends: bool, mut record_of: impl FnMut(Key, &Ches
     walk(|_, here| {
         let mut record = record_of(here.key, &here.position)?;
         if only_ends && record.edges.iter().any(|edge| edge.rows.is_some()) {
-            record.edges.retain(|edge| edge.rows.is_some());
+            record.edges.retain(|edge| edge.rows.is_some() || edge.edit.is_some());
         }
         record.edges.sort_unstable_by_key(|edge| edge.mv);
         let ways = record.edges.iter().filter_map(|edge| edge.mv.legal_in(&here.position)).collect();

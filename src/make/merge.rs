@@ -79,6 +79,15 @@ pub(crate) fn merge(
     if let Some(polyglot) = inputs.iter().find_map(|input| input.book.source.as_polyglot()) {
         writer.copy_header(polyglot)?;
     }
+    let mut engines = tbks().filter_map(|book| book.engines().first());
+    if let Some(first) = engines.next()
+        && let Some(other) = engines.find(|other| !other.is_comparable(first))
+    {
+        report.warn(&format!(
+            "{} and {} evaluated these books; where both did, the first counts",
+            first.name, other.name
+        ));
+    }
     let mut streams = Vec::new();
     for (index, input) in inputs.iter().enumerate() {
         let source = &*input.book.source;

@@ -3,7 +3,7 @@
 use std::iter::Peekable;
 use std::path::Path;
 
-use crate::book::{BookBytes, Edge, Edit, PackedMove, Record};
+use crate::book::{BookBytes, Edge, Edit, PackedMove, Record, TbkReader};
 use crate::chess::Key;
 use crate::error::{Error, Result};
 use crate::formats::destination::Destination;
@@ -28,7 +28,9 @@ impl<'a> ProtectedData<'a> {
         if destination.is_in_place() {
             return Ok(None);
         }
-        let Ok(book) = open_tbk(BookBytes::open(path)?) else { return Ok(None) };
+        // A damaged book's other blocks may still hold searches.
+        let book = open_tbk(BookBytes::open(path)?).or_else(|_| TbkReader::open_unchecked(BookBytes::open(path)?));
+        let Ok(book) = book else { return Ok(None) };
         let is_fixed_by_merge = book.notes().is_fixed_by_merge;
         let records: Box<dyn Iterator<Item = (Key, Record)>> = Box::new(book.into_sound_records());
         Ok(Some(ProtectedData { path, records: records.peekable(), is_fixed_by_merge }))

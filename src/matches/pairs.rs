@@ -10,10 +10,15 @@ use crate::formats::pgn::Forfeit;
 /// Games that share only their first move may well do so by chance.
 const MIN_SHARED_PLIES: usize = 2;
 
+/// The games of a pair that was interrupted and played again.
+const RESUMED_PAIR: usize = 3;
+
 pub(super) struct MatchGame {
     pub(super) players: ByColor<String>,
     /// The file or the member of an archive, each of which counts its own rounds.
     pub(super) source: String,
+    /// The tags `Event` and `TimeControl`, which tell two matches in one file apart.
+    pub(super) event: [Option<String>; 2],
     pub(super) round: Option<String>,
     /// White's.
     pub(super) outcome: Outcome,
@@ -50,15 +55,20 @@ struct Meeting<'a> {
 /// Removes each game that a resumed match has played again, and counts them.
 pub(super) fn drop_replayed(games: &mut Vec<MatchGame>) -> usize {
     // Some runners put all games in round 1, where an opening may well come twice.
-    let mut openings = HashMap::<Meeting, HashSet<Key>>::new();
+    let mut openings = HashMap::<Meeting, Vec<Key>>::new();
+    let mut rounds = HashMap::<&str, HashSet<Option<&str>>>::new();
     for game in games.iter() {
-        openings.entry(game.meeting()).or_default().insert(game.line.key());
+        openings.entry(game.meeting()).or_default().push(game.line.key());
+        rounds.entry(&game.source).or_default().insert(game.round.as_deref());
     }
+    openings.retain(|meeting, keys| {
+        (rounds[meeting.source].len() > 1 || keys.len() <= RESUMED_PAIR) && keys.iter().all(|key| *key == keys[0])
+    });
     let mut later = HashSet::new();
     let mut is_replayed: Vec<bool> = Vec::new();
     for game in games.iter().rev() {
-        let has_own_round = game.has_opening && game.round.is_some() && openings[&game.meeting()].len() == 1;
-        is_replayed.push(has_own_round && !later.insert((game.meeting(), game.seating())));
+        let has_own_round = game.has_opening && game.round.is_some() && openings.contains_key(&game.meeting());
+        is_replayed.push(has_own_round && !later.insert((game.meeting(), &game.event, game.seating())));
     }
     games.extract_if(.., |_| is_replayed.pop().unwrap_or(false)).count()
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use shakmaty::{ByColor, Color};
+use shakmaty::{ByColor, Chess, Color};
 
 use super::Elo;
 use super::naming::{Families, Namer};
@@ -12,13 +12,11 @@ use crate::book::Library;
 use crate::chess::{Key, KeySet, Line, Outcome, Results};
 use crate::error::{Error, Result};
 use crate::formats::GameFilter;
-use crate::formats::games::Summary;
-use crate::formats::pgn::{self, Batch, Files, Forfeit, Game};
-use crate::report::{Report, total_size};
+use crate::formats::games::{Summary, collect_games};
+use crate::formats::pgn::{Forfeit, Game};
+use crate::report::Report;
 use crate::text::{counted, excerpt};
 
-/// Games are held in memory until they are paired, at about a kilobyte each.
-const MAX_GAMES: usize = 2_000_000;
 /// Where no suite gave the opening, this much of a game names it.
 const NAMING_PLIES: usize = 30;
 
@@ -110,7 +108,7 @@ pub(crate) fn read_match(
     library: &Library,
     report: &mut dyn Report,
 ) -> Result<Match> {
-    let (mut games, summary) = read_games(paths, filter, report)?;
+    let (mut games, summary) = collect_games(paths, filter, report, read_game)?;
     let Some(busiest) = busiest_player(&games) else {
         return Err(Error::Unmet(format!("there is no finished game: {summary}")));
     };
@@ -156,30 +154,7 @@ fn names(game: &MatchGame) -> [&String; 2] {
     [&game.players.white, &game.players.black]
 }
 
-fn read_games(paths: &[PathBuf], filter: &GameFilter, report: &mut dyn Report) -> Result<(Vec<MatchGame>, Summary)> {
-    let work = |_: &mut (), batch: &Batch| {
-        let mut summary = Summary::default();
-        let games: Vec<MatchGame> = batch.games().filter_map(|game| read_game(&game, filter, &mut summary)).collect();
-        Ok((games, summary))
-    };
-    let mut games = Vec::new();
-    let mut summary = Summary::default();
-    report.stage("reading games", total_size(paths));
-    pgn::scan(Files { paths, truncation: filter.truncation }, &mut [()], work, |(more, batch), consumed| {
-        games.extend(more);
-        summary.absorb(batch, report);
-        report.progress(consumed);
-        if games.len() > MAX_GAMES {
-            Err(Error::Data(format!("the match is over the limit of {MAX_GAMES} games")))
-        } else {
-            Ok(())
-        }
-    })?;
-    Ok((games, summary))
-}
-
-fn read_game(game: &Game, filter: &GameFilter, summary: &mut Summary) -> Option<MatchGame> {
-    let start = summary.admit(game, filter)?;
+fn read_game(game: &Game, start: Chess, summary: &mut Summary) -> Option<MatchGame> {
     let book_plies = game.book_plies();
     let has_opening = book_plies > 0 || Key::of(&start) != Key::START;
     let (line, fault) = game.opening(start, if has_opening { book_plies } else { NAMING_PLIES });
@@ -187,6 +162,7 @@ fn read_game(game: &Game, filter: &GameFilter, summary: &mut Summary) -> Option<
     Some(MatchGame {
         players: ByColor::new_with(|side| game.tag(side.fold_wb("White", "Black")).unwrap_or("?".into())),
         source: game.source().to_owned(),
+        event: [game.tag("Event"), game.tag("TimeControl")],
         round: game.tag("Round"),
         outcome: game.outcome()?,
         forfeit: game.forfeit(),

@@ -7,14 +7,11 @@ use shakmaty::{ByColor, Chess, Color, Move};
 
 use super::Repertoire;
 use crate::chess::{Key, Line, Outcome};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::formats::GameFilter;
-use crate::formats::games::{Summary, is_one_player, read_filtered};
-use crate::formats::pgn::{self, Batch, Files, Game};
-use crate::report::{Report, total_size};
-
-/// Games are held in memory until it is known whose they are.
-const MAX_GAMES: usize = 2_000_000;
+use crate::formats::games::{Summary, collect_games, is_one_player, read_filtered};
+use crate::formats::pgn::Game;
+use crate::report::Report;
 
 /// Who played the move after which the game was not in the repertoire.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,8 +86,13 @@ pub(crate) fn review(
     filter: &GameFilter,
     report: &mut dyn Report,
 ) -> Result<Review> {
-    let (games, summary) =
-        read_filtered(paths, filter, report, |filter, report| read_games(repertoire, paths, filter, report))?;
+    // A game may take a longer way to a position than the repertoire does.
+    let max_plies = 2 * (0..repertoire.graph.len()).map(|index| repertoire.graph.ply(index) + 1).max().unwrap_or(1);
+    let (games, summary) = read_filtered(paths, filter, report, |filter, report| {
+        collect_games(paths, filter, report, |game, start, summary| {
+            Some(follow(repertoire, game, start, max_plies, summary))
+        })
+    })?;
     let mut review = Review { games, summary, inferred_player: None };
     if filter.player.is_some() {
         return Ok(review);
@@ -113,39 +115,6 @@ pub(crate) fn review(
         }
     }
     Ok(review)
-}
-
-fn read_games(
-    repertoire: &Repertoire,
-    paths: &[PathBuf],
-    filter: &GameFilter,
-    report: &mut dyn Report,
-) -> Result<(Vec<Reviewed>, Summary)> {
-    // A game may take a longer way to a position than the repertoire does.
-    let max_plies = 2 * (0..repertoire.graph.len()).map(|index| repertoire.graph.ply(index) + 1).max().unwrap_or(1);
-    let work = |_: &mut (), batch: &Batch| {
-        let mut summary = Summary::default();
-        let mut games = Vec::new();
-        for game in batch.games() {
-            if let Some(start) = summary.admit(&game, filter) {
-                games.push(follow(repertoire, &game, start, max_plies, &mut summary));
-            }
-        }
-        Ok((games, summary))
-    };
-    let mut games = Vec::new();
-    let mut summary = Summary::default();
-    report.stage("reading games", total_size(paths));
-    pgn::scan(Files { paths, truncation: filter.truncation }, &mut [()], work, |(more, batch), consumed| {
-        games.extend(more);
-        summary.absorb(batch, report);
-        report.progress(consumed);
-        if games.len() > MAX_GAMES {
-            return Err(Error::Data(format!("there are over {MAX_GAMES} games to review; name the player")));
-        }
-        Ok(())
-    })?;
-    Ok((games, summary))
 }
 
 fn follow(repertoire: &Repertoire, game: &Game, start: Chess, max_plies: usize, summary: &mut Summary) -> Reviewed {

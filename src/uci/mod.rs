@@ -1,7 +1,7 @@
 //! The UCI engine. `session` is a state machine that owns no thread, clock or pipe: events go in
 //! and effects come out. `runtime` connects it to the world.
 
-mod adapter;
+pub(crate) mod adapter;
 mod delegate;
 mod delegate_options;
 mod effect;
@@ -17,7 +17,5 @@ mod session;
 mod tests;
 mod watchdog;
 
-#[cfg(fuzzing)]
-pub(crate) use adapter::{Command, parse, parse_position};
 pub(crate) use options::Launch;
 pub(crate) use runtime::run;

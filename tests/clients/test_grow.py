@@ -195,6 +195,17 @@ def test_an_engine_that_ignores_nodes_spoils_no_other_engines_work():
     assert all(search["engine"].startswith("Stockfish") for search in evaluations().values())
 
 
+def test_scores_without_a_search_neither_overrule_a_book_nor_make_a_suite():
+    tabiya("build", "-", "--min-games", 1, "-o", "book.tbk", input="1. e4 c5 1-0\n")
+    tabiya("grow", "book.tbk", "--engine", find("stockfish"), "--nodes", 20_000, "--positions", 2, "--threads", 1)
+    before = moves("")["e4"]["eval"]
+    ethereal = ["--engine", find("ethereal-chess"), "--threads", 1]
+    tabiya("grow", "book.tbk", *ethereal, "--positions", 150)
+    assert abs(moves("")["e4"]["eval"] - before) < 10
+    ran = tabiya("suite", "--count", 20, "--plies", 8, "--eval=-20..20", *ethereal, "-o", "suite.epd", status=65)
+    assert "ignores `go nodes`" in ran.stderr
+
+
 def test_another_engines_whole_searches_are_replaced_only_on_request():
     build()
     grow()

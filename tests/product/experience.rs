@@ -112,3 +112,13 @@ fn the_engine_learns_between_games_under_every_policy() {
         assert!(!engine.ask("go depth 1", "bestmove").contains("keeps losing"));
     }
 }
+
+#[test]
+fn a_move_under_the_least_share_is_still_a_way_out() {
+    let sandbox = with_games(&LOSS.repeat(3));
+    let mut engine = sandbox.engine("--book book.pgn");
+    engine.set("BookMinShare", "40");
+    assert_eq!(engine.count("e2e4 e7e5", "g1f3"), 0);
+    engine.set("Experience", "games");
+    assert_eq!(engine.count("e2e4 e7e5", "f2f4"), 0);
+}

@@ -210,3 +210,34 @@ fn a_damaged_polyglot_book_is_not_taken_for_a_whole_one() {
 fn the_word_library_works_in_check_too() {
     assert!(Sandbox::new().ok("check library").starts_with("bundled library: 3810 lines, 0 faults"));
 }
+
+#[test]
+fn a_surname_finds_the_full_name_though_some_games_have_it_bare() {
+    let sandbox = Sandbox::new();
+    let games = [("Tal", "a3"), ("Tal, M", "b3"), ("Tal Mikhail", "c3")];
+    sandbox.write("games.pgn", games.map(|(name, mv)| format!("[White \"{name}\"]\n\n1. {mv} 1-0\n\n")).concat());
+    sandbox.ok("build games.pgn --min-games 1 -o out.bin --player tal");
+    assert_eq!(sandbox.weights("--book out.bin"), "a3:2 b3:2 c3:2");
+}
+
+#[test]
+fn a_dash_in_the_place_of_a_numbered_move_is_a_null_move() {
+    let sandbox = Sandbox::new();
+    for dash in ["-", "–"] {
+        sandbox.write("null.pgn", format!("1. e4 {dash} e5 2. Nf3 Nc6 3. Bc4 Bc5 4. d3 Nf6 5. {dash} O-O *"));
+        assert_eq!(sandbox.weights("--book null.pgn --moves 'e4 e5 Nf3 Nc6 Bc4 Bc5 d3'"), "Nf6:10");
+        assert_eq!(sandbox.weights("--book null.pgn --moves 'e4 e5 Nf3 Nc6 Bc4 Bc5 d3 Nf6'"), "");
+    }
+}
+
+#[test]
+fn progress_that_was_saved_as_utf16_takes_new_answers() {
+    let sandbox = Sandbox::new();
+    sandbox.write("white.pgn", "1. e4 *");
+    sandbox.write(
+        "home/drill.progress",
+        Vec::from_iter("\u{feff}tabiya-progress 1\r\n".encode_utf16().flat_map(u16::to_le_bytes)),
+    );
+    sandbox.pipe("drill white.pgn --color white", "e4\n");
+    assert!(sandbox.ok("drill white.pgn --color white").contains("nothing is due"));
+}

@@ -19,6 +19,7 @@ mod model;
 mod names;
 mod outputs;
 mod pgn;
+mod player;
 mod playing;
 mod repertoires;
 mod safety;

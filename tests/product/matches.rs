@@ -155,6 +155,16 @@ fn a_game_that_a_resumed_match_plays_again_counts_once_in_its_own_file() {
 }
 
 #[test]
+fn another_event_and_a_round_that_never_changes_are_no_resumed_match() {
+    let opening = "1. c4 {book} c5 {book}";
+    let pair = |round| [game(round, "new", opening, "1-0"), game(round, "old", opening, "1-0")].concat();
+    assert_eq!(report(&[pair(1), pair(1), pair(1)])["games"], 6);
+    let first = pair(1) + &pair(2);
+    let second = first.replace("[Round", "[TimeControl \"60\"]\n[Round");
+    assert_eq!(report(&[first, second])["games"], 8);
+}
+
+#[test]
 fn a_gauntlet_is_its_heros() {
     let games = [game(1, "old", "1. e4", "0-1"), game(1, "new", "1. e4", "1-0").replace("old", "third")];
     assert_eq!(json!([report(&games)["player"], report(&games)["wins"]]), json!(["new", 2]));

@@ -202,3 +202,43 @@ fn a_merge_keeps_a_polyglot_books_header_and_learn_fields() {
     assert!(sandbox.read("b.bin").starts_with(&before) && sandbox.read("b.bin").len() == 48);
     sandbox.fails("merge b.bin -o b.tbk", 0, "cannot hold the book's learn fields");
 }
+
+#[test]
+fn a_recount_keeps_the_searches_and_edits_of_lines_that_it_drops() {
+    let sandbox = with_books();
+    sandbox.write("lines/Ope", "e2e4,x\n");
+    sandbox.ok("annotate --library lines --games old.pgn --min-games 1");
+    sandbox.write("lines/book.tbk.journal", JOURNAL);
+    sandbox.ok("edit lines/book.tbk --moves d4 --set f5=77");
+    sandbox.ok("annotate --library lines --games new.pgn --min-games 1");
+    assert!(!sandbox.weights("--library lines").contains("d4"));
+    sandbox.ok("annotate --library lines --games old.pgn --min-games 1");
+    assert!(eval(&sandbox, "--library lines", "d4").is_some());
+    assert!(sandbox.weights("--library lines --moves d4").contains("f5:77"));
+}
+
+#[test]
+fn only_pgn_that_is_as_tabiya_wrote_it_is_replaced() {
+    let sandbox = with_books();
+    let commands =
+        ["export --book old.pgn -o", "export --opening najdorf -o", "suite --count 2 --plies 4 --with-eval -o"];
+    let mut written = Vec::new();
+    for command in commands.iter().cycle().take(4) {
+        sandbox.ok(&format!("{command} ours.pgn"));
+        written.push(sandbox.text("ours.pgn"));
+        sandbox.write("ours.pgn", sandbox.text("ours.pgn").replace('\n', "\r\n"));
+    }
+    for theirs in [
+        written[0].replacen("weight 10", "weight 99", 1),
+        written[1].replacen("e4", "e4!", 1),
+        written[1].replacen("[ECO", "[Orientation \"black\"]\n[ECO", 1),
+        "[Event \"My French\"]\n\n1. e4 e6 *\n".into(),
+        "1. e4 e6 2. d4 d5 *\n".into(),
+    ] {
+        sandbox.write("theirs.pgn", &theirs);
+        for command in commands {
+            sandbox.fails(&format!("{command} theirs.pgn"), 2, "would be overwritten");
+        }
+        assert_eq!(sandbox.text("theirs.pgn"), theirs);
+    }
+}

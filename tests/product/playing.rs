@@ -66,3 +66,14 @@ fn strongest_goes_by_hand_weights_and_else_by_the_values_that_it_shows() {
         assert_eq!(engine.best(""), best, "{book}");
     }
 }
+
+#[test]
+fn strongest_keeps_to_the_weights_written_in_a_pgn() {
+    let sandbox = Sandbox::new();
+    for (book, expected) in [("1. b3 {weight 500} (1. e4 {weight 1}) *", "b2b3"), ("1. b3 (1. e4) *", "e2e4")] {
+        sandbox.write("book.pgn", book);
+        let mut engine = sandbox.engine("--book book.pgn");
+        engine.set("BookPolicy", "strongest");
+        assert_eq!(engine.best(""), expected);
+    }
+}

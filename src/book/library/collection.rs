@@ -36,6 +36,10 @@ impl Collection {
         Collection { index: Some(RowIndex::new(variations)), statistics }
     }
 
+    pub(crate) fn book(&self) -> Option<&TbkReader> {
+        if let Statistics::Book(book) = &self.statistics { Some(book) } else { None }
+    }
+
     /// How the statistics were made; `None` where there are none.
     pub(crate) fn notes(&self) -> Option<BookNotes> {
         match &self.statistics {

@@ -92,6 +92,10 @@ impl TbkReader {
         &self.notes
     }
 
+    pub(crate) fn engines(&self) -> &[Engine] {
+        &self.engines
+    }
+
     pub(crate) fn has_evaluations(&self) -> bool {
         !self.engines.is_empty()
     }

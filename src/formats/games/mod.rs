@@ -10,6 +10,6 @@ mod summary;
 pub(crate) use date::Period;
 pub(crate) use filter::{Chapters, GameFilter, VariantFilter, read_rating};
 pub(crate) use player::{PlayerFilter, is_one_player};
-pub(crate) use reading::read_filtered;
+pub(crate) use reading::{collect_games, read_filtered};
 pub(crate) use speed::TimeControl;
 pub(crate) use summary::Summary;

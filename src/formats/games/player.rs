@@ -52,6 +52,13 @@ impl PlayerFilter {
             let alias = &mut self.aliases[name_match.alias];
             alias.is_whole |= alias.name.is_same(&PlayerName::read(&name_match.written));
         }
+        // A database may have a few games under the bare surname, and the rest under the full name.
+        for name_match in found {
+            let alias = &mut self.aliases[name_match.alias];
+            let mut written = PlayerName::read(&name_match.written);
+            written.words.retain(|word| word.is_surname);
+            alias.is_whole &= !alias.name.is_same(&written);
+        }
         let names = found.iter().map(|name_match| name_match.written.as_str());
         names.filter(|written| !self.aliases.iter().any(|alias| alias.fits(&PlayerName::read(written)))).collect()
     }

@@ -179,11 +179,17 @@ impl<'a> Lexer<'a> {
         (2..8).contains(&length).then(|| (bytes & ((1 << (8 * length)) - 1), length))
     }
 
+    /// One dash is a sign after a move. Right after a number, it is what a word processor has made of `--`.
+    fn is_numbered_dash(&self, word: &[u8]) -> bool {
+        let follows_number = matches!(self.text[..self.start].trim_ascii_end(), [.., b'0'..=b'9', b'.']);
+        follows_number && [&b"-"[..], b"\x96", "–".as_bytes()].contains(&word)
+    }
+
     fn worded(&mut self) -> Token<'a> {
         match self.word() {
             b"N" => Token::Novelty,
             word @ [b'a'..=b'h' | b'A'..=b'Z', b'a'..=b'h' | b'1'..=b'8' | b'x', ..] => Token::Move(word),
-            word if is_null_move(&String::from_utf8_lossy(word)) => Token::Null,
+            word if is_null_move(&String::from_utf8_lossy(word)) || self.is_numbered_dash(word) => Token::Null,
             word if is_annotation(&String::from_utf8_lossy(word)) => {
                 Mark::written_in(word).map_or(Token::Sign, Token::Mark)
             }

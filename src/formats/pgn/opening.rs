@@ -6,7 +6,7 @@ use super::Game;
 use super::lexer::{Lexer, Token};
 use crate::chess::{Line, Score};
 
-const EVAL: &str = "[%eval ";
+pub(super) const EVAL: &str = "[%eval ";
 
 impl Game<'_> {
     /// Up to `max_plies` of the main line, and the fault that ended it, if any.
@@ -32,20 +32,6 @@ impl Game<'_> {
             }
         }
         marked
-    }
-
-    /// Whether it has variations or comments that Tabiya did not write.
-    pub(crate) fn is_annotated(&self) -> bool {
-        for token in self.introduction().chain(self.lexer()) {
-            match token {
-                Token::Comment(text) if text.starts_with(EVAL.as_bytes()) => {}
-                // An exported tree has a weight after its first move.
-                Token::Comment(text) => return !text.starts_with(b"weight "),
-                Token::Open => return true,
-                _ => {}
-            }
-        }
-        false
     }
 
     pub(crate) fn has_variations(&self) -> bool {

@@ -2,27 +2,58 @@
 
 use shakmaty::Chess;
 
-use super::Branch;
 use super::layout::Layout;
-use super::opening::score_comment;
-use crate::chess::{Label, Line, Score, fen, is_chess960, is_standard_start};
+use super::lexer::Token;
+use super::opening::{EVAL, score_comment};
+use super::{Branch, Game};
+use crate::chess::{Label, Line, Mark, Score, fen, is_chess960, is_standard_start};
 use crate::text::printable;
+
+/// The tags after `Event`.
+const ROSTER: [(&str, &str); 6] =
+    [("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?"), ("Result", "*")];
+const LINE_TAGS: [&str; 6] = ["Event", "ECO", "Opening", "Variant", "SetUp", "FEN"];
+/// Of a tree's movetext, which shows whether somebody has edited it.
+const CHECKSUM: &str = "Checksum";
+
+impl Game<'_> {
+    /// Whether Tabiya wrote it as it stands, so that to replace it loses nobody's work.
+    pub(crate) fn is_own_output(&self) -> bool {
+        if let Some(written) = self.tag(CHECKSUM) {
+            let after_tags = self.tag_places().last().map_or(0, |(_, place)| place.end);
+            return written == checksum(&self.bytes()[after_tags..]);
+        }
+        let mut known = ROSTER.map(|(name, _)| name).into_iter().chain(LINE_TAGS).filter_map(|name| self.raw_tag(name));
+        self.tag("Event") == self.tag("Opening")
+            && ROSTER.iter().all(|(name, value)| self.raw_tag(name) == Some(value.as_bytes()))
+            && known.nth(self.tag_places().count() - 1).is_some()
+            && self.introduction().chain(self.lexer()).all(is_in_plain_line)
+    }
+}
+
+fn is_in_plain_line(token: Token) -> bool {
+    match token {
+        Token::Number(_) => true,
+        Token::Move(word) => Mark::written_in(word).is_none(),
+        Token::Comment(text) => text.starts_with(EVAL.as_bytes()) && text.ends_with(b"]"),
+        _ => false,
+    }
+}
+
+/// Blanks and line ends do not count.
+fn checksum(movetext: &[u8]) -> String {
+    let letters = Vec::from_iter(movetext.iter().copied().filter(|byte| !byte.is_ascii_whitespace()));
+    format!("{:08x}", crc32fast::hash(&letters))
+}
 
 pub(crate) fn tag(name: &str, value: &str) -> String {
     format!("[{name} \"{}\"]", printable(value).replace('\\', "\\\\").replace('"', "\\\""))
 }
 
+/// The tags, each with its line end.
 pub(super) fn header(event: &str, label: Option<&Label>, start: &Chess) -> String {
-    let roster = [
-        ("Event", event),
-        ("Site", "?"),
-        ("Date", "????.??.??"),
-        ("Round", "?"),
-        ("White", "?"),
-        ("Black", "?"),
-        ("Result", "*"),
-    ];
-    let mut tags = roster.map(|(name, value)| tag(name, value)).to_vec();
+    let mut tags = vec![tag("Event", event)];
+    tags.extend(ROSTER.map(|(name, value)| tag(name, value)));
     tags.extend(label.and_then(|label| label.eco).map(|eco| tag("ECO", &eco.to_string())));
     tags.extend(label.and_then(Label::name).map(|name| tag("Opening", name)));
     if is_chess960(start) {
@@ -31,7 +62,7 @@ pub(super) fn header(event: &str, label: Option<&Label>, start: &Chess) -> Strin
     if !is_standard_start(start) {
         tags.extend([tag("SetUp", "1"), tag("FEN", &fen(start))]);
     }
-    tags.join("\n") + "\n\n"
+    tags.join("\n") + "\n"
 }
 
 /// One game, named by its `ECO` and `Opening` tags.
@@ -42,9 +73,8 @@ pub(crate) fn write_line(line: &Line, label: Option<&Label>) -> String {
 /// As [`write_line`], with White's evaluation of its end.
 pub(crate) fn write_opening(line: &Line, label: Option<&Label>, score: Option<Score>) -> String {
     let movetext = format!("{} {}", line.movetext(), score.map(score_comment).unwrap_or_default());
-    write_game(header(label.and_then(Label::name).unwrap_or("?"), label, &line.start()), |layout| {
-        layout.words(movetext.as_bytes())
-    })
+    let header = header(label.and_then(Label::name).unwrap_or("?"), label, &line.start());
+    header + "\n" + &lay_out(|layout| layout.words(movetext.as_bytes()))
 }
 
 /// One game with variations. `branches` gives a node's moves, the main line first.
@@ -54,7 +84,9 @@ pub(crate) fn write_variations<N>(
     root: N,
     branches: impl Fn(N) -> Vec<Branch<'static, N>>,
 ) -> String {
-    write_game(header(event, None, start), |layout| layout.tree(root, Line::new(start.clone()).game_ply(), branches))
+    let mut text = lay_out(|layout| layout.tree(root, Line::new(start.clone()).game_ply(), branches));
+    text.insert_str(0, &format!("{}{}\n\n", header(event, None, start), tag(CHECKSUM, &checksum(text.as_bytes()))));
+    text
 }
 
 #[cfg(test)]
@@ -66,8 +98,8 @@ pub(crate) fn write_tree(event: &str, tree: &crate::chess::Tree<crate::chess::An
     })
 }
 
-fn write_game(header: String, add_moves: impl FnOnce(&mut Layout)) -> String {
-    let mut bytes = header.into_bytes();
+fn lay_out(add_moves: impl FnOnce(&mut Layout)) -> String {
+    let mut bytes = Vec::new();
     let mut layout = Layout::new(&mut bytes, "\n", true);
     add_moves(&mut layout);
     layout.finish(b"*\n\n");

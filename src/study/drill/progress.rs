@@ -6,7 +6,7 @@
 //! ```
 
 use std::fs::{self, File};
-use std::io::{ErrorKind, Read, Seek, SeekFrom, Write};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
@@ -95,25 +95,32 @@ pub(crate) fn append(path: &Path, answer: DrillAnswer) -> Result<()> {
     let verdict = if answer.is_right { "right" } else { "wrong" };
     let time = humantime::format_rfc3339_seconds(answer.time);
     let line = format!("{:016x} {} {time} {verdict}\n", answer.key.0, answer.mv);
-    let append = || {
-        fs::create_dir_all(path.parent().unwrap_or(path))?;
-        let mut file = File::options().read(true).append(true).create(true).open(path)?;
-        file.lock()?;
-        let mut last = [b'\n'];
-        let mut lead = String::new();
-        if file.metadata()?.len() == 0 {
-            lead = format!("{MAGIC} {VERSION}\n");
-        } else {
-            file.seek(SeekFrom::End(-1))?;
-            file.read_exact(&mut last)?;
-        }
+    append_line(path, &line).map_err(Error::write(path))
+}
+
+fn append_line(path: &Path, line: &str) -> io::Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    let mut file = File::options().read(true).append(true).create(true).open(path)?;
+    file.lock()?;
+    let mut start = Vec::new();
+    (&file).take(2).read_to_end(&mut start)?;
+    let mut last = [0];
+    if !start.is_empty() {
+        file.seek(SeekFrom::End(-1))?;
+        file.read_exact(&mut last)?;
+    }
+    let text = match last {
+        _ if start.is_empty() => format!("{MAGIC} {VERSION}\n{line}"),
+        [b'\n'] => line.to_owned(),
         // A power cut or an editor may have left the last line open.
-        if last != [b'\n'] {
-            lead.push('\n');
-        }
-        file.write_all((lead + &line).as_bytes())
+        _ => format!("\n{line}"),
     };
-    append().map_err(Error::write(path))
+    // Notepad may have saved it as UTF-16.
+    file.write_all(&match start[..] {
+        [0xff, 0xfe] => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        [0xfe, 0xff] => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        _ => text.into_bytes(),
+    })
 }
 
 #[cfg(test)]

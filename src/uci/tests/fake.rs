@@ -10,7 +10,7 @@ use shakmaty::{CastlingMode, Position};
 use crate::chess::{Line, uci};
 use crate::engine::{EngineEnd, Limits};
 use crate::files::Piped;
-use crate::uci::{Command, parse, parse_position};
+use crate::uci::adapter::{Command, parse, parse_position};
 
 const PIPE: Duration = Duration::from_millis(1);
 /// What a slow engine adds to every search, and to every `stop`.

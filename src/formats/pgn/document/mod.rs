@@ -127,7 +127,7 @@ impl Document {
 
     /// Adds an empty chapter at the end, and returns its root.
     pub(crate) fn add_chapter(&mut self, start: &Chess) -> NodeId {
-        let bytes = super::write::header("?", None, start).replace('\n', self.line_end).into_bytes();
+        let bytes = (super::write::header("?", None, start) + "\n").replace('\n', self.line_end).into_bytes();
         let root = self.add_root(Some(start));
         self.chapters.push(Chapter {
             moves: bytes.len()..bytes.len(),
