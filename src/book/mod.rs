@@ -9,7 +9,7 @@ mod library;
 mod node;
 mod open;
 mod packed;
-pub(crate) mod polyglot;
+mod polyglot;
 mod routes;
 mod source;
 mod stack;
@@ -31,6 +31,7 @@ pub(crate) use library::{BOOK_FILE, Collection, Library, Statistics, text_evalua
 pub(crate) use node::{Edge, Edit, Engine, Evaluation, Name, Node, Value};
 pub(crate) use open::open_bytes;
 pub(crate) use packed::{PackedMove, Record};
+pub(crate) use polyglot::{PolyglotEntry, PolyglotReader};
 pub(crate) use routes::Routes;
 pub(crate) use source::{Records, Source, legal, packed, roots};
 pub(crate) use stack::{Counting, Stack, join};
@@ -88,9 +89,11 @@ impl Book {
 
     /// The same files, with a library that has been read again.
     pub(crate) fn with_library(&self, library: Library) -> Book {
-        let renewed =
-            |book: &OpenBook| if book.name == OpenBook::LIBRARY { OpenBook::of(&library) } else { book.clone() };
-        let books = self.books.iter().map(renewed).collect();
+        let books = self
+            .books
+            .iter()
+            .map(|book| if book.name == OpenBook::LIBRARY { OpenBook::of(&library) } else { book.clone() })
+            .collect();
         Book::new(library, books)
     }
 

@@ -279,8 +279,9 @@ impl<M: Copy + PartialEq> Node<M> {
 
     /// Takes a search of some of the moves, unless one that may be as deep chose the same move.
     pub(crate) fn add_alternative(&mut self, search: Evaluation<M>) {
-        let adds_nothing = |known: &Evaluation<M>| known.best == search.best || known.discredits(&search);
-        if self.evaluation.as_ref().is_some_and(adds_nothing) || search.best.is_none() {
+        if self.evaluation.as_ref().is_some_and(|known| known.best == search.best || known.discredits(&search))
+            || search.best.is_none()
+        {
             return;
         }
         match self.alternatives.iter_mut().find(|known| known.best == search.best) {

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::polyglot::PolyglotReader;
 use super::tbk::MAGIC;
-use super::{BookBytes, OpenBook, TbkReader};
+use super::{BookBytes, OpenBook, PolyglotReader, TbkReader};
 use crate::error::Result;
 
 /// Polyglot has no signature, so it is whatever does not start as a `.tbk` does.

@@ -5,8 +5,7 @@ use std::sync::LazyLock;
 
 use shakmaty::{ByColor, Chess, Move};
 
-use super::polyglot::PolyglotReader;
-use super::{Node, PackedMove, Record, TbkReader};
+use super::{Node, PackedMove, PolyglotReader, Record, TbkReader};
 use crate::chess::{BACK_RANKS, Key, Line, chess960_start};
 use crate::error::Result;
 

@@ -146,10 +146,15 @@ impl Line {
 
     /// As `1. e4 c5 2. Nf3`.
     pub(crate) fn movetext(&self) -> String {
-        let word = |(index, (position, mv)): (usize, (Chess, Move))| {
-            if index == 0 || position.turn().is_white() { numbered(&position, mv) } else { san(&position, mv) }
-        };
-        self.steps().enumerate().map(word).collect::<Vec<_>>().join(" ")
+        self.steps()
+            .enumerate()
+            .map(
+                |(index, (position, mv))| {
+                    if index == 0 || position.turn().is_white() { numbered(&position, mv) } else { san(&position, mv) }
+                },
+            )
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     pub(crate) fn uci_moves(&self) -> Vec<String> {

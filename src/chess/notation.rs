@@ -51,8 +51,12 @@ pub(crate) fn numbered(position: &Chess, mv: Move) -> String {
 
 /// As `2. Nf3 or Nc3`.
 pub(crate) fn alternatives(position: &Chess, moves: &[Move]) -> String {
-    let name = |(place, &mv): (usize, &Move)| if place == 0 { numbered(position, mv) } else { san(position, mv) };
-    moves.iter().enumerate().map(name).collect::<Vec<_>>().join(" or ")
+    moves
+        .iter()
+        .enumerate()
+        .map(|(place, &mv)| if place == 0 { numbered(position, mv) } else { san(position, mv) })
+        .collect::<Vec<_>>()
+        .join(" or ")
 }
 
 /// Whether a word passes the turn, as `--` does. People type more dashes, and word processors join them.

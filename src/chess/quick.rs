@@ -34,10 +34,12 @@ pub(super) fn plain_targets(position: &Chess, piece: Piece, from: Square) -> Bit
 pub(super) fn has_only_plain_moves(position: &Chess) -> bool {
     let mover = position.turn();
     let castles = position.castles();
-    let may_castle =
-        |side| castles.has(mover, side) && (castles.path(mover, side) & position.board().occupied()).is_empty();
     let may_promote = (position.our(Role::Pawn) & mover.relative_rank(Rank::Seventh)).any();
-    !may_promote && !CastlingSide::ALL.into_iter().any(may_castle) && position.pseudo_legal_ep_square().is_none()
+    !may_promote
+        && !CastlingSide::ALL.into_iter().any(|side| {
+            castles.has(mover, side) && (castles.path(mover, side) & position.board().occupied()).is_empty()
+        })
+        && position.pseudo_legal_ep_square().is_none()
 }
 
 /// The move of a piece that can go there, unless it leaves the king in check.
@@ -53,9 +55,10 @@ fn normal_move(position: &Chess, role: Role, from: Square, to: Square) -> Option
 pub(crate) fn has_move(position: &Chess) -> bool {
     let step = position.turn().fold_wb(8, -8);
     let free_pawns = position.our(Role::Pawn) & (!position.board().occupied()).shift(-step);
-    let can_step =
-        |from: Square| from.offset(step).and_then(|to| normal_move(position, Role::Pawn, from, to)).is_some();
-    free_pawns.into_iter().any(can_step) || !position.legal_moves().is_empty()
+    free_pawns
+        .into_iter()
+        .any(|from| from.offset(step).and_then(|to| normal_move(position, Role::Pawn, from, to)).is_some())
+        || !position.legal_moves().is_empty()
 }
 
 #[cfg(test)]

@@ -136,8 +136,10 @@ impl<T> Tree<T> {
 
     /// The moves from a node, each with the node that it leads to.
     pub(crate) fn children(&self, node: usize) -> impl DoubleEndedIterator<Item = (usize, Move, &T)> {
-        let step = |&child: &usize| self.nodes[child].step.as_ref().map(|(mv, note)| (child, *mv, note));
-        self.nodes[node].children.iter().filter_map(step)
+        self.nodes[node]
+            .children
+            .iter()
+            .filter_map(|&child| self.nodes[child].step.as_ref().map(|(mv, note)| (child, *mv, note)))
     }
 
     /// The nodes from the first move to `node`.

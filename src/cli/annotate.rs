@@ -10,8 +10,7 @@ use super::engine::EngineOptions;
 use super::truncated::Truncated;
 use crate::book::BOOK_FILE;
 use crate::error::Result;
-use crate::make::annotate::{AnnotateOptions, annotate};
-use crate::make::searches::SearchOptions;
+use crate::make::{AnnotateOptions, SearchOptions, annotate};
 use crate::study::library;
 use crate::text::counted;
 

@@ -10,11 +10,9 @@ use super::context::Machine;
 use super::truncated::Truncated;
 use super::variant::VariantFlag;
 use crate::error::Result;
-use crate::files::output;
-use crate::formats::destination::Destination;
-use crate::formats::{GameFilter, Period, PlayerFilter, TimeControl, VariantFilter};
-use crate::make::build::{BuildInput, BuildOptions, build};
-use crate::make::writer::kind_for;
+use crate::files::scratch_folder;
+use crate::formats::{Destination, GameFilter, Period, PlayerFilter, TimeControl, VariantFilter};
+use crate::make::{BuildInput, BuildOptions, build, kind_for};
 
 const DEFAULT_MAX_PLY: usize = 30;
 
@@ -112,7 +110,7 @@ impl Build {
                 ..GameFilter::default()
             },
         };
-        let folder = output::scratch_folder(&self.output);
+        let folder = scratch_folder(&self.output);
         let resources = self.machine.resources(&folder);
         let (summary, written) = build(&self.files, &destination, &options, resources, &mut Progress::default())?;
         console::note_written(Some(&summary), &written, &self.output);

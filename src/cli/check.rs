@@ -11,9 +11,9 @@ use super::context::Context;
 use crate::book::{BookBytes, OpenBook};
 use crate::chess::{san, side_name};
 use crate::error::{Error, Result};
-use crate::files::kind::{self, FileKind};
-use crate::formats::{destination, suite};
-use crate::make::check::{Checked, check};
+use crate::files::FileKind;
+use crate::formats::{check_stdout, suite};
+use crate::make::{Checked, check};
 use crate::study::library;
 use crate::text::counted;
 use crate::view::{one_in, percent};
@@ -44,7 +44,7 @@ pub(super) struct Check {
 
 impl Check {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        destination::check_stdout(&[&self.paths[..], &self.book, &self.suite].concat())?;
+        check_stdout(&[&self.paths[..], &self.book, &self.suite].concat())?;
         let wants_library = self.paths.iter().any(|path| OpenBook::is_library(path))
             || (self.paths.is_empty() && self.book.is_empty() && self.suite.is_empty());
         let (mut suites, others): (Vec<PathBuf>, Vec<PathBuf>) =
@@ -93,7 +93,8 @@ fn is_suite(path: &Path) -> bool {
 
 /// By its name, or by a start that no file of rows can have.
 fn is_book(path: &Path) -> bool {
-    let head = path.is_file().then(|| BookBytes::open(path)?.head(kind::HEAD)).and_then(Result::ok).unwrap_or_default();
+    let head =
+        path.is_file().then(|| BookBytes::open(path)?.head(FileKind::HEAD)).and_then(Result::ok).unwrap_or_default();
     let may_be_rows =
         head.is_empty() || matches!(FileKind::of(&head), FileKind::Library | FileKind::Text | FileKind::Unknown);
     !path.is_dir() && (FileKind::by_extension(path).is_some() || !may_be_rows)
@@ -129,8 +130,12 @@ fn describe(path: &Path, checked: &Checked) -> Vec<String> {
             deepest => format!("  {name}: {:.1} moves deep on average, and up to move {deepest}", depth.usual),
         });
     }
-    let first_move = |&(mv, share): &_| format!("{} {}", san(&Chess::default(), mv), percent(share));
-    let first_moves: Vec<String> = description.first_moves.iter().take(MAX_FIRST_MOVES).map(first_move).collect();
+    let first_moves: Vec<String> = description
+        .first_moves
+        .iter()
+        .take(MAX_FIRST_MOVES)
+        .map(|&(mv, share)| format!("{} {}", san(&Chess::default(), mv), percent(share)))
+        .collect();
     if !first_moves.is_empty() {
         let more = if description.first_moves.len() > MAX_FIRST_MOVES { ", ..." } else { "" };
         lines.push(format!("  first moves: {}{more}", first_moves.join(", ")));

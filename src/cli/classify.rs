@@ -9,8 +9,7 @@ use super::context::{Context, Threads};
 use super::truncated::Truncated;
 use crate::bundled;
 use crate::error::Result;
-use crate::formats::destination;
-use crate::formats::pgn::Files;
+use crate::formats::{Files, check_stdout};
 use crate::study::classify;
 
 /// Print games with ECO and Opening tags, found by position
@@ -31,7 +30,7 @@ pub(super) struct Classify {
 
 impl Classify {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        destination::check_stdout(&self.files)?;
+        check_stdout(&self.files)?;
         // Names must not depend on whose machine gave them, so the user's lines count only as --library.
         let library = if context.folder.is_some() { context.library()? } else { bundled::library() };
         let summary = classify(

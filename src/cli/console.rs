@@ -9,8 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::error::{Error, Result};
 use crate::files::{self, MAX_LINE, Piped};
-use crate::make::MAX_MOVES;
-use crate::make::writer::{Fact, Written, kind_for};
+use crate::make::{Fact, MAX_MOVES, Written, kind_for};
 use crate::report::{MAX_WARNINGS, Report};
 use crate::text::{counted, printable};
 use crate::view::percent;

@@ -8,7 +8,7 @@ use shakmaty::Color;
 use super::console::{self, Progress};
 use crate::book::{Book, Library};
 use crate::error::Result;
-use crate::formats::{self, destination, files_read};
+use crate::formats::{self, check_stdout, files_read};
 use crate::make::Resources;
 use crate::names::{self, Selection};
 use crate::play::Steering;
@@ -23,12 +23,12 @@ pub(super) struct Context {
 impl Context {
     /// Loads the library, and warns of its faults.
     pub(super) fn library(&self) -> Result<Library> {
-        destination::check_stdout(&self.inputs(&[]))?;
+        check_stdout(&self.inputs(&[]))?;
         library::load(self.folder.as_deref(), &mut Progress::default())
     }
 
     pub(super) fn book(&self, paths: &[PathBuf]) -> Result<Book> {
-        destination::check_stdout(paths)?;
+        check_stdout(paths)?;
         formats::open_books(self.library()?, paths, &mut Progress::default())
     }
 

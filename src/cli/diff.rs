@@ -11,7 +11,7 @@ use super::context::Context;
 use crate::book::{Library, PackedMove};
 use crate::chess::{Line, fen, san, uci_in};
 use crate::error::{Error, Result};
-use crate::make::diff::{Comparison, Difference, Shares, diff, share};
+use crate::make::{Comparison, Difference, Shares, diff, share};
 use crate::names::Catalog;
 use crate::text::counted;
 use crate::view::{one_in, percent};

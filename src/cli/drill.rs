@@ -12,11 +12,10 @@ use super::repertoire::Owner;
 use crate::book::Library;
 use crate::chess::{Line, fen, read_move, side_name};
 use crate::error::{Error, Result};
-use crate::files::kind::FileKind;
+use crate::files::{self, FileKind};
 use crate::names::Catalog;
-use crate::study::drill::{Drill, DrillOptions, Verdict, progress};
-use crate::study::{Repertoire, library};
-use crate::{files, tui};
+use crate::study::{Drill, DrillOptions, Repertoire, Verdict, library, progress};
+use crate::tui;
 
 /// Be asked a repertoire's moves, with spaced repetition
 ///

@@ -10,10 +10,9 @@ use super::variant::VariantFlag;
 use crate::book::PackedMove;
 use crate::chess::{Line, read_move, san};
 use crate::error::{Error, Result};
-use crate::files;
-use crate::files::kind::FileKind;
-use crate::formats::destination::Destination;
-use crate::make::edit::{EditOptions, MoveChange, edit};
+use crate::files::{self, FileKind};
+use crate::formats::Destination;
+use crate::make::{EditOptions, MoveChange, edit};
 use crate::text::{counted, excerpt};
 
 /// Set or remove moves in one position of a .tbk, .bin or .abk book

@@ -9,13 +9,9 @@ use super::context::{Books, Context, select, steering};
 use crate::book::{Book, Library};
 use crate::chess::{Label, Line};
 use crate::error::{Error, Result};
-use crate::files;
-use crate::files::kind::FileKind;
-use crate::formats::destination::{self, Destination};
-use crate::formats::pgn;
-use crate::make::annotate::copy_statistics;
-use crate::make::export::Export as Job;
-use crate::make::writer::Fact;
+use crate::files::{self, FileKind};
+use crate::formats::{Destination, check_folder, pgn};
+use crate::make::{Export as Job, Fact, copy_statistics};
 use crate::names::Catalog;
 use crate::study::store;
 use crate::text::counted;
@@ -40,7 +36,7 @@ impl Export {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let kind = self.kind()?;
         if kind == FileKind::Library {
-            destination::check_folder(&self.output, &[&self.books.book, context.folder.as_slice()].concat())?;
+            check_folder(&self.output, &[&self.books.book, context.folder.as_slice()].concat())?;
             return self.write_folder(&context.book(&self.books.book)?);
         }
         let destination = Destination::claim(&self.output, kind, &context.inputs(&self.books.book))?;

@@ -13,8 +13,7 @@ use crate::book::Book;
 use crate::chess::{Label, Line, numbered, uci};
 use crate::error::{Error, Result};
 use crate::names::Catalog;
-use crate::study::Repertoire;
-use crate::study::gaps::{GapOptions, GapReport, LikelyLine, Mistake, suggest, survey};
+use crate::study::{GapOptions, GapReport, LikelyLine, Mistake, Repertoire, suggest, survey};
 use crate::text::counted;
 use crate::view::{one_in, percent};
 

@@ -10,8 +10,7 @@ use super::context::{Context, Threads, steering};
 use super::engine::EngineOptions;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::make::grow::{GrowOptions, Grown, grow};
-use crate::make::searches::SearchOptions;
+use crate::make::{GrowOptions, Grown, SearchOptions, grow};
 use crate::text::counted;
 
 /// Evaluate and extend a .tbk book in place, where it matters most

@@ -9,7 +9,7 @@ use super::context::Context;
 use crate::bundled;
 use crate::chess::Line;
 use crate::error::{Error, Result};
-use crate::names::{Catalog, Variation};
+use crate::names::Catalog;
 use crate::study::{Imported, LeftOut, library, store};
 use crate::text::counted;
 
@@ -31,9 +31,12 @@ impl Import {
         imported.keep_mistakes = self.keep_mistakes;
         // A folder that does not load is new, or is reported when the lines are stored.
         if let Ok(library) = library::load(context.folder.as_deref(), &mut Vec::new()) {
-            let is_users = |row: &&Variation| library.is_users(row);
-            imported.known_lines =
-                library.variations().iter().filter(is_users).map(|row| Line::clone(&row.line)).collect();
+            imported.known_lines = library
+                .variations()
+                .iter()
+                .filter(|row| library.is_users(row))
+                .map(|row| Line::clone(&row.line))
+                .collect();
         }
         let bundled = bundled::library();
         let mut progress = Progress::default();

@@ -7,10 +7,10 @@ use clap::{Args, ValueEnum};
 use super::console::{self, Progress};
 use super::context::Context;
 use crate::error::{Error, Result};
-use crate::formats::destination::Destination;
+use crate::files;
+use crate::formats::{self, Destination};
+use crate::make::kind_for;
 use crate::make::merge::{self, MergeInput, MergeOptions, merge};
-use crate::make::writer::kind_for;
-use crate::{files, formats};
 
 /// Join books of any kind, or convert one
 #[derive(Args)]

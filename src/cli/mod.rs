@@ -78,8 +78,11 @@ pub fn chess_init() -> ExitCode {
 
 /// UCI commands may come as arguments, starting with `genfens`.
 fn parse(arguments: Vec<OsString>) -> Result<(Cli, Vec<String>), clap::Error> {
-    let starts_script = |argument: &OsString| argument.to_string_lossy().split(' ').next() == Some("genfens");
-    if let Some(start) = arguments.iter().skip(1).position(starts_script).map(|at| at + 1)
+    if let Some(start) = arguments
+        .iter()
+        .skip(1)
+        .position(|argument| argument.to_string_lossy().split(' ').next() == Some("genfens"))
+        .map(|at| at + 1)
         && let Ok(cli @ Cli { command: None, .. }) = Cli::try_parse_from(&arguments[..start])
     {
         let words = arguments[start..].iter().map(|argument| argument.to_string_lossy().into_owned());

@@ -8,7 +8,7 @@ use super::console::Progress;
 use super::context::Side;
 use crate::book::Library;
 use crate::error::{Error, Result};
-use crate::formats::{self, destination};
+use crate::formats::{self, check_stdout};
 use crate::study::Repertoire;
 
 #[derive(Args)]
@@ -20,7 +20,7 @@ pub(super) struct Owner {
 
 impl Owner {
     pub(super) fn open(&self, paths: &[PathBuf], library: &Library) -> Result<Repertoire> {
-        destination::check_stdout(paths)?;
+        check_stdout(paths)?;
         let source = formats::open_repertoire(paths, self.color.color(), library, &mut Progress::default())?;
         let repertoire = Repertoire::new(source, self.color.color())?;
         if repertoire.is_empty() {

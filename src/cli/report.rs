@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::formats::pgn::Forfeit;
 use crate::formats::suite::{SuiteFormat, SuiteOpening};
-use crate::formats::{GameFilter, VariantFilter, destination};
+use crate::formats::{GameFilter, VariantFilter, check_stdout};
 use crate::matches::{Elo, Family, Match, read_match};
 use crate::text::counted;
 use crate::view::percent;
@@ -75,7 +75,7 @@ struct ResultsView {
 
 impl ReportMatch {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        destination::check_stdout(&self.files)?;
+        check_stdout(&self.files)?;
         if self.decisive.as_deref().is_some_and(files::is_standard) {
             return Err(Error::Usage("standard output has the report, so --decisive needs a file".into()));
         }

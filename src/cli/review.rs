@@ -14,10 +14,9 @@ use super::truncated::Truncated;
 use crate::book::Library;
 use crate::chess::{Outcome, alternatives, numbered, side_name, uci};
 use crate::error::{Error, Result};
-use crate::formats::{GameFilter, PlayerFilter, destination};
+use crate::formats::{GameFilter, PlayerFilter, check_stdout};
 use crate::names::Catalog;
-use crate::study::Repertoire;
-use crate::study::review::{Departure, LeftBy, Review, Reviewed, review};
+use crate::study::{Departure, LeftBy, Repertoire, Review, Reviewed, review};
 use crate::text::{counted, excerpt, printable};
 
 const SUMMARY_LINES: usize = 10;
@@ -65,7 +64,7 @@ struct DepartureView {
 
 impl ReviewGames {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        destination::check_stdout(&self.games)?;
+        check_stdout(&self.games)?;
         let library = context.library()?;
         let repertoire = self.owner.open(std::slice::from_ref(&self.repertoire), &library)?;
         let filter = GameFilter {

@@ -14,8 +14,9 @@ use crate::engine::EnginePool;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::formats::suite::{SuiteFormat, SuiteOpening};
-use crate::matches::suite::{Collector, book_suite};
-use crate::matches::{Examiner, MAX_COUNT, Shard, Starts, SuiteOptions, Window, random_suite, redraw};
+use crate::matches::{
+    Collector, Examiner, MAX_COUNT, Shard, Starts, SuiteOptions, Window, book_suite, random_suite, redraw,
+};
 use crate::text::counted;
 
 /// Write distinct openings for engine matches, as EPD or PGN

@@ -196,8 +196,8 @@ impl AnalysisEngine {
     }
 
     fn line(&self, deadline: Instant, after: &str) -> Result<String> {
-        let late = || self.failure("crashed or hangs: it did not answer in time", after);
-        self.line_before(deadline, after)?.ok_or_else(late)
+        self.line_before(deadline, after)?
+            .ok_or_else(|| self.failure("crashed or hangs: it did not answer in time", after))
     }
 
     fn line_before(&self, deadline: Instant, after: &str) -> Result<Option<String>> {

@@ -65,10 +65,11 @@ impl EnginePool {
 
     /// Each position's score from White's side, where the engine gives one.
     pub(crate) fn evaluate(&mut self, requests: &[SearchRequest]) -> Result<Vec<Option<Score>>> {
-        let score = |(request, scored_moves): (&SearchRequest, Vec<ScoredMove>)| {
-            Some(scored_moves.first()?.score.seen_by(request.position.turn()))
-        };
-        Ok(requests.iter().zip(self.scored_moves(requests)?).map(score).collect())
+        Ok(requests
+            .iter()
+            .zip(self.scored_moves(requests)?)
+            .map(|(request, scored_moves)| Some(scored_moves.first()?.score.seen_by(request.position.turn())))
+            .collect())
     }
 
     /// Hands the questions out in order, and delivers the answers by index as they finish. After a

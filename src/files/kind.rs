@@ -12,8 +12,6 @@ use crate::error::Result;
 use crate::names::row;
 use crate::text;
 
-/// The bytes that [`FileKind::of`] wants to see.
-pub(crate) const HEAD: usize = 4096;
 /// Where a tar archive has its signature.
 const TAR_MAGIC_OFFSET: usize = 257;
 
@@ -51,6 +49,9 @@ pub(crate) enum Packing {
 }
 
 impl FileKind {
+    /// The bytes that [`FileKind::of`] wants to see.
+    pub(crate) const HEAD: usize = 4096;
+
     pub(crate) fn of(head: &[u8]) -> FileKind {
         FileKind::by_signature(head).or_else(|| FileKind::of_text(head)).unwrap_or_else(|| FileKind::of_binary(head))
     }
@@ -82,7 +83,7 @@ impl FileKind {
 
     /// As [`FileKind::of`]. A file without a signature may be a damaged one of the kind that its name says.
     pub(crate) fn of_book(stored: &BookBytes) -> Result<FileKind> {
-        Ok(match (FileKind::of(&stored.head(HEAD)?), FileKind::by_extension(stored.path())) {
+        Ok(match (FileKind::of(&stored.head(FileKind::HEAD)?), FileKind::by_extension(stored.path())) {
             (FileKind::Polyglot | FileKind::Unknown, Some(FileKind::Ctg)) => FileKind::Ctg,
             (FileKind::Text | FileKind::Unknown, Some(named @ (FileKind::Tbk | FileKind::Abk | FileKind::Lines))) => {
                 named

@@ -133,8 +133,9 @@ pub(crate) fn is_stream(path: &Path) -> bool {
 
 /// A link must stay a link, even one to a file that is yet to be made.
 pub(crate) fn resolved(path: &Path) -> PathBuf {
-    let link_target = |_| fs::read_link(path).map(|target| folder_of(path).join(target));
-    fs::canonicalize(path).or_else(link_target).unwrap_or_else(|_| path.to_owned())
+    fs::canonicalize(path)
+        .or_else(|_| fs::read_link(path).map(|target| folder_of(path).join(target)))
+        .unwrap_or_else(|_| path.to_owned())
 }
 
 pub(super) fn folder_of(path: &Path) -> &Path {

@@ -25,7 +25,7 @@ enum Piece {
 }
 
 /// As [`unpack::each_text`]. `read` must read each text to its end, or fail.
-pub(crate) fn each_text(
+pub(crate) fn each_text_ahead(
     path: &Path,
     consumed: &Cell<u64>,
     read: &mut dyn FnMut(&str, &mut dyn Read) -> Result<()>,

@@ -10,8 +10,8 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
-use super::is_standard;
-use super::kind::{self, FileKind, Packing};
+use super::kind::Packing;
+use super::{FileKind, is_standard};
 use crate::error::{Error, Result};
 use crate::text::excerpt;
 
@@ -47,7 +47,7 @@ impl Unpacker<'_> {
     /// `layers` counts the archives round this input.
     fn unpack(&mut self, name: &str, input: &mut dyn Read, layers: usize) -> Result<()> {
         let mut head = Vec::new();
-        let failure = input.take(kind::HEAD as u64).read_to_end(&mut head).err();
+        let failure = input.take(FileKind::HEAD as u64).read_to_end(&mut head).err();
         let failure = match failure {
             Some(cause) if layers == 0 => return Err(Error::read(self.path)(cause)),
             failure => Failure(failure),

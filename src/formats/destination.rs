@@ -9,9 +9,7 @@ use same_file::Handle;
 use super::pgn;
 use crate::book::{BookBytes, tbk};
 use crate::error::{Error, Result};
-use crate::files::kind::{self, FileKind};
-use crate::files::output::is_stream;
-use crate::files::{self, Lock, Output};
+use crate::files::{self, FileKind, Lock, Output, is_stream};
 
 /// A file that this job alone may replace.
 #[derive(Debug)]
@@ -68,7 +66,7 @@ impl Destination {
 /// Opens a log to append to, unless that would spoil a file of another kind.
 pub(crate) fn open_log(path: &Path) -> Result<File> {
     let found = match existing(path)? {
-        Some(stored) => Some(FileKind::of(&stored.head(kind::HEAD)?)),
+        Some(stored) => Some(FileKind::of(&stored.head(FileKind::HEAD)?)),
         None => FileKind::by_extension(path),
     };
     if let Some(kind) = found.filter(|&kind| kind != FileKind::Text) {
@@ -87,7 +85,7 @@ fn existing(path: &Path) -> Result<Option<BookBytes>> {
 fn check_content(output: &Path, kind: FileKind) -> Result<()> {
     let Some(stored) = existing(output)? else { return Ok(()) };
     tbk::refuse_later_version(&stored)?;
-    let found = FileKind::of(&stored.head(kind::HEAD)?);
+    let found = FileKind::of(&stored.head(FileKind::HEAD)?);
     let is_well_named = FileKind::by_extension(output) == Some(kind);
     // What has the right name and no other meaning is an earlier output, perhaps a damaged one.
     let is_earlier = is_well_named && (found == FileKind::Text || (found == FileKind::Unknown && kind.is_book()));

@@ -57,13 +57,16 @@ impl EpdRow<'_> {
         }
         // A quoted comment holds no opcodes, whatever it says. A spreadsheet quotes the whole row.
         let unquoted = text.trim_start_matches('"').split('"').step_by(2);
-        let is_gap = |c: char| c.is_whitespace() || c == ';' || c == ',';
-        let words: Vec<&str> = unquoted.flat_map(|part| part.split(is_gap)).filter(|word| !word.is_empty()).collect();
+        let words: Vec<&str> = unquoted
+            .flat_map(|part| part.split(|c: char| c.is_whitespace() || c == ';' || c == ','))
+            .filter(|word| !word.is_empty())
+            .collect();
         let (fields, rest) = words.split_at(words.len().min(FIELDS));
         let operand = |opcode: &str| Some(rest.windows(2).find(|pair| pair[0] == opcode)?[1]);
         let counter = |opcode: &str, place: usize| {
-            let bare = || rest.iter().map_while(|word| word.parse::<u32>().ok()).nth(place);
-            operand(opcode).and_then(|word| word.parse().ok()).or_else(bare)
+            operand(opcode)
+                .and_then(|word| word.parse().ok())
+                .or_else(|| rest.iter().map_while(|word| word.parse::<u32>().ok()).nth(place))
         };
         let halfmoves = counter("hmvc", 0).unwrap_or(0);
         let fullmoves = counter("fmvn", 1).unwrap_or(1);

@@ -13,8 +13,7 @@ use std::path::Path;
 use crate::book::{Draft, Engine, Evaluation, PackedMove};
 use crate::chess::{Key, Score};
 use crate::error::{Error, Result};
-use crate::files::output::Transient;
-use crate::files::{self, is_journal_in_use, journal_path};
+use crate::files::{self, Transient, is_journal_in_use, journal_path};
 use crate::text::{self, printable};
 
 const MAGIC: &str = "tabiya-journal";

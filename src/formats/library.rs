@@ -6,8 +6,7 @@ use std::{fmt, fs};
 use super::open_tbk;
 use crate::book::{BOOK_FILE, BookBytes, Library, Statistics, TbkReader, statistics};
 use crate::error::{Error, Result};
-use crate::files;
-use crate::files::kind::FileKind;
+use crate::files::{self, FileKind};
 use crate::names::{Variation, row, variation};
 use crate::report::Report;
 use crate::text::{self, printable};
@@ -44,10 +43,12 @@ fn sorted_files(folder: &Path) -> Result<Vec<PathBuf>> {
 
 /// A folder's row files and statistics. A new, empty file is none of them yet, whatever its name.
 pub(crate) fn files_read(folder: &Path) -> Vec<PathBuf> {
-    let is_read =
-        |path: &PathBuf| row::is_row_file(path) || path.ends_with(BOOK_FILE) || path.ends_with(statistics::FILE_NAME);
-    let has_content = |path: &PathBuf| path.metadata().is_ok_and(|found| found.len() > 0);
-    sorted_files(folder).unwrap_or_default().into_iter().filter(is_read).filter(has_content).collect()
+    sorted_files(folder)
+        .unwrap_or_default()
+        .into_iter()
+        .filter(|path| row::is_row_file(path) || path.ends_with(BOOK_FILE) || path.ends_with(statistics::FILE_NAME))
+        .filter(|path| path.metadata().is_ok_and(|found| found.len() > 0))
+        .collect()
 }
 
 /// The files of a folder that hold rows, in the order in which they are read.
@@ -115,10 +116,10 @@ impl<'a> LibraryLoader<'a> {
 
     fn file(&mut self, path: &Path) -> Result<()> {
         if files::extension(path) == "stats" {
-            let advice =
-                |cause| Error::data(path, format!("{cause}; restore the file, or delete it and run `tabiya annotate`"));
             let content = files::read_text(path, statistics::MAX_FILE)?;
-            self.statistics = Statistics::Text(statistics::TextStatistics::read(&content).map_err(advice)?);
+            self.statistics = Statistics::Text(statistics::TextStatistics::read(&content).map_err(|cause| {
+                Error::data(path, format!("{cause}; restore the file, or delete it and run `tabiya annotate`"))
+            })?);
         } else if path.ends_with(BOOK_FILE) {
             self.statistics = Statistics::Book((self.open_statistics)(BookBytes::open(path)?)?);
         } else {

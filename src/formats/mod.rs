@@ -1,24 +1,32 @@
 //! One module for each file format. Nothing here decides what to play or keep.
 
-pub(crate) mod abk;
+mod abk;
 pub(crate) mod board;
-pub(crate) mod ctg;
-pub(crate) mod destination;
+mod ctg;
+mod destination;
 pub(crate) mod epd;
-pub(crate) mod games;
+mod games;
 pub(crate) mod journal;
 mod library;
 mod open;
 pub(crate) mod pgn;
-pub(crate) mod polyglot;
+mod polyglot;
 mod repertoire;
 mod resume;
 pub(crate) mod suite;
 pub(crate) mod tbk;
 pub(crate) mod tsv;
 
-pub(crate) use games::{GameFilter, Period, PlayerFilter, TimeControl, VariantFilter};
+pub(crate) use abk::{AbkMove, AbkTree, DEFAULT_PRIORITY, MAX_PRIORITY};
+pub(crate) use destination::{Destination, check_folder, check_stdout, open_log};
+pub(crate) use games::{
+    Chapters, GameFilter, Period, PlayerFilter, Summary, TimeControl, VariantFilter, collect_games, is_one_player,
+    read_filtered, read_rating,
+};
 pub(crate) use library::{Fault, LibraryLoader, files_read, row_files};
 pub(crate) use open::{open, open_books, open_repertoire};
+pub(crate) use pgn::Files;
+pub(crate) use polyglot::PolyglotWriter;
 pub(crate) use repertoire::{ChapterOptions, Recommendation, Repertoire, RepertoireMove, each_choice, weight_comment};
 pub(crate) use resume::{open_tbk, take_over};
+pub(crate) use tbk::{TbkWriter, write_tbk};

@@ -10,8 +10,7 @@ use super::ctg::CtgReader;
 use super::{LibraryLoader, open_tbk, repertoire};
 use crate::book::{Book, BookBytes, Counting, Draft, Library, OpenBook, Source, join, open_bytes};
 use crate::error::{Error, Result};
-use crate::files;
-use crate::files::kind::FileKind;
+use crate::files::{self, FileKind};
 use crate::names::Catalog;
 use crate::report::Report;
 

@@ -1,7 +1,6 @@
 //! Writes Polyglot books.
 
-use crate::book::polyglot::PolyglotEntry;
-use crate::book::{PackedMove, Record};
+use crate::book::{PackedMove, PolyglotEntry, Record};
 use crate::chess::Key;
 use crate::error::Result;
 use crate::files::Output;
@@ -58,8 +57,7 @@ mod tests {
     use shakmaty::{Chess, Move};
 
     use super::*;
-    use crate::book::polyglot::PolyglotReader;
-    use crate::book::{BookBytes, Edge};
+    use crate::book::{BookBytes, Edge, PolyglotReader};
     use crate::chess::{Line, line_of, seeded};
 
     #[test]

@@ -4,8 +4,7 @@ use std::collections::HashSet;
 
 use shakmaty::{ByColor, Color, Move, Position};
 
-use super::games::{Chapters, Summary, read_filtered};
-use super::{GameFilter, pgn};
+use super::{Chapters, GameFilter, Summary, pgn, read_filtered};
 use crate::book::{BookBytes, Draft, PackedMove};
 use crate::chess::{Annotation, Key, KeyMap, Tree};
 use crate::error::{Error, Result};

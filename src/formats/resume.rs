@@ -1,7 +1,7 @@
 //! A book with the searches that a stopped job left in its journal, as every reader sees it.
 
 use super::journal::{self, JournalEntry};
-use super::tbk::write_tbk;
+use super::write_tbk;
 use crate::book::bridges::{Continuations, walk_with_bridges};
 use crate::book::{BookBytes, Draft, Source, TbkReader, back_up, roots};
 use crate::chess::KeyMap;

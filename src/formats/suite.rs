@@ -11,8 +11,7 @@ use super::epd;
 use super::pgn::{self, Game, Unplayable};
 use crate::chess::{Label, Line, Score};
 use crate::error::{Error, Result};
-use crate::files::kind::{self, FileKind};
-use crate::files::{self, unpack};
+use crate::files::{self, FileKind, each_text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum SuiteFormat {
@@ -80,9 +79,9 @@ pub(crate) fn each_entry(
     consumed: &Cell<u64>,
     mut visit: impl FnMut(SuiteEntry) -> Result<()>,
 ) -> Result<()> {
-    unpack::each_text(path, &mut files::open(path)?, consumed, &mut |name, text| {
+    each_text(path, &mut files::open(path)?, consumed, &mut |name, text| {
         let mut head = Vec::new();
-        text.take(kind::HEAD as u64).read_to_end(&mut head).map_err(|cause| Error::data(path, cause))?;
+        text.take(FileKind::HEAD as u64).read_to_end(&mut head).map_err(|cause| Error::data(path, cause))?;
         let mut text = BufReader::new(head.as_slice().chain(text));
         if is_pgn(name, &head) {
             return pgn::each_game(name.as_ref(), &mut text, |game| visit(SuiteEntry::Game(game)));

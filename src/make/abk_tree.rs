@@ -10,7 +10,7 @@ use crate::book::bridges::{Continuations, walk_with_bridges};
 use crate::book::{Draft, Graph, legal, roots};
 use crate::chess::{Key, Line, Results};
 use crate::error::{Error, Result};
-use crate::formats::abk::{AbkMove, AbkTree, DEFAULT_PRIORITY};
+use crate::formats::{AbkMove, AbkTree, DEFAULT_PRIORITY};
 use crate::play::{Candidate, Ranking};
 
 /// Every move order is written out, so a tree can be vastly larger than its graph. This is 14 MB.

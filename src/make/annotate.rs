@@ -6,29 +6,26 @@ use std::path::{Path, PathBuf};
 
 use shakmaty::{ByColor, Chess};
 
-use super::Resources;
 use super::count::{self, MainLines, each_position};
-use super::searches::{PlannedSearch, SearchOptions, Searcher, resume};
+use super::searches::{PlannedSearch, Searcher, resume};
 use super::writer::BookWriter;
+use super::{Resources, SearchOptions};
 use crate::book::statistics::{self, TextStatistics};
 use crate::book::{
     BOOK_FILE, Collection, Counting, Draft, Edge, Graph, Library, PackedMove, Record, Source, TbkReader, back_up, join,
     text_evaluation, walk,
 };
+use crate::bundled;
 use crate::chess::{Key, KeyMap, Results};
 use crate::engine::EnginePool;
 use crate::error::{Error, Result};
-use crate::files::kind::FileKind;
-use crate::formats::destination::Destination;
-use crate::formats::games::Summary;
+use crate::files::{self, FileKind};
 use crate::formats::journal::{self, SearchScope};
 use crate::formats::pgn::Truncation;
-use crate::formats::tbk::write_tbk;
-use crate::formats::{GameFilter, LibraryLoader};
+use crate::formats::{Destination, GameFilter, LibraryLoader, Summary, write_tbk};
 use crate::names::Catalog;
 use crate::report::Report;
 use crate::text::counted;
-use crate::{bundled, files};
 
 /// Where a run that wrote [`statistics::FILE_NAME`] kept its evaluations until it had finished.
 const TEXT_JOURNAL: &str = ".annotating";

@@ -7,17 +7,17 @@ use std::sync::{Mutex, PoisonError};
 
 use shakmaty::ByColor;
 
-use super::Resources;
 use super::count::{self, MainLines, Tally, each_position};
-use super::writer::{BookWriter, Written, kind_for};
+use super::writer::BookWriter;
+use super::{Resources, Written, kind_for};
 use crate::book::tbk::BookNotes;
 use crate::book::{Edge, PackedMove, Record};
 use crate::chess::{Key, Outcome, Results};
 use crate::error::Result;
-use crate::files::kind::FileKind;
-use crate::formats::destination::Destination;
-use crate::formats::games::{Chapters, Summary};
-use crate::formats::{ChapterOptions, GameFilter, Recommendation, Repertoire, RepertoireMove, each_choice};
+use crate::files::FileKind;
+use crate::formats::{
+    ChapterOptions, Chapters, Destination, GameFilter, Recommendation, Repertoire, RepertoireMove, Summary, each_choice,
+};
 use crate::report::Report;
 
 #[derive(Clone, Copy, Debug)]
@@ -64,8 +64,9 @@ pub(crate) fn build(
         BuildInput::Repertoire { keep_mistakes } if is_polyglot => job.count_variations(keep_mistakes)?,
         BuildInput::Repertoire { keep_mistakes } => job.gather_variations(keep_mistakes)?,
     };
-    let advice = || format!("{summary}; {}", advice(&summary, options, job.most_games));
-    let written = job.writer.finish(&BookNotes::default(), advice)?;
+    let written = job
+        .writer
+        .finish(&BookNotes::default(), || format!("{summary}; {}", advice(&summary, options, job.most_games)))?;
     Ok((summary, written))
 }
 

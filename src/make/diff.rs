@@ -51,10 +51,11 @@ impl Comparison {
             (true, false) => self.only_second += 1,
             (true, true) => return,
         }
-        let is_kept = |&(mv, part): &(PackedMove, f64)| {
-            share(&second, mv) > 0.0 && (share(&second, mv) - part).abs() < SAME_SHARE
-        };
-        if first.len() != second.len() || !first.iter().all(is_kept) {
+        if first.len() != second.len()
+            || !first
+                .iter()
+                .all(|&(mv, part)| share(&second, mv) > 0.0 && (share(&second, mv) - part).abs() < SAME_SHARE)
+        {
             let common: f64 = first.iter().map(|&(mv, part)| part.min(share(&second, mv))).sum();
             self.differences.push(Difference { key, reach, distance: 1.0 - common, first, second });
         }

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::iter::Peekable;
 
-use super::writer::{BookWriter, Written, kind_for};
+use super::writer::BookWriter;
+use super::{Written, kind_for};
 use crate::book::tbk::BookNotes;
 use crate::book::{Counting, Draft, Edge, Edit, Name, OpenBook, PackedMove, Record, Records, back_up, join};
 use crate::chess::{Key, Results};
 use crate::error::{Error, Result};
-use crate::formats::destination::Destination;
+use crate::formats::Destination;
 use crate::play::{Ranking, WithOwnWeights};
 use crate::report::Report;
 
@@ -163,8 +164,11 @@ fn next_position(streams: &mut [Stream]) -> Result<Option<(Key, Vec<Record>)>> {
     let Some(lowest) = lowest else { return Ok(None) };
     let mut families: Vec<(usize, Record)> = Vec::new();
     for stream in streams {
-        let is_here = |next: &Result<(Key, Record)>| next.as_ref().is_ok_and(|(key, _)| *key == lowest);
-        let Some(Ok((_, mut record))) = stream.records.next_if(is_here) else { continue };
+        let Some(Ok((_, mut record))) =
+            stream.records.next_if(|next| next.as_ref().is_ok_and(|(key, _)| *key == lowest))
+        else {
+            continue;
+        };
         stream.has_hand_weights |= record.is_weighted_by_hand() && !stream.is_fixed_by_merge;
         if stream.is_old {
             for edge in &mut record.edges {

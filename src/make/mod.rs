@@ -1,19 +1,28 @@
 //! The jobs that make and examine files: one file or folder a job, and what several of them share.
 
 mod abk_tree;
-pub(crate) mod annotate;
-pub(crate) mod build;
-pub(crate) mod check;
+mod annotate;
+mod build;
+mod check;
 mod count;
-pub(crate) mod diff;
-pub(crate) mod edit;
-pub(crate) mod export;
-pub(crate) mod grow;
+mod diff;
+mod edit;
+mod export;
+mod grow;
 mod limits;
 pub(crate) mod merge;
 mod protected;
-pub(crate) mod searches;
-pub(crate) mod writer;
+mod searches;
+mod writer;
 
 pub(crate) use abk_tree::MAX_MOVES;
+pub(crate) use annotate::{AnnotateOptions, annotate, copy_statistics};
+pub(crate) use build::{BuildInput, BuildOptions, build};
+pub(crate) use check::{Checked, check};
 pub(crate) use count::Resources;
+pub(crate) use diff::{Comparison, Difference, Shares, diff, share};
+pub(crate) use edit::{EditOptions, MoveChange, edit};
+pub(crate) use export::Export;
+pub(crate) use grow::{GrowOptions, Grown, grow};
+pub(crate) use searches::SearchOptions;
+pub(crate) use writer::{Fact, Written, kind_for};

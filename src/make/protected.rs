@@ -6,8 +6,7 @@ use std::path::Path;
 use crate::book::{BookBytes, Edge, Edit, PackedMove, Record, TbkReader};
 use crate::chess::Key;
 use crate::error::{Error, Result};
-use crate::formats::destination::Destination;
-use crate::formats::{journal, open_tbk};
+use crate::formats::{Destination, journal, open_tbk};
 
 /// The searches and hand edits in the `.tbk` that is about to be replaced.
 pub(super) struct ProtectedData<'a> {

@@ -8,10 +8,8 @@ use crate::book::{Draft, Engine, Evaluation, Graph, PackedMove, legal};
 use crate::chess::Key;
 use crate::engine::{EnginePool, EngineSpec, SearchRequest, SearchResult};
 use crate::error::{Error, Result};
-use crate::formats::destination::Destination;
 use crate::formats::journal::{self, Journal, JournalEntry, SearchScope};
-use crate::formats::take_over;
-use crate::formats::tbk::write_tbk;
+use crate::formats::{Destination, take_over, write_tbk};
 use crate::report::Report;
 use crate::text::counted;
 

@@ -7,16 +7,12 @@ use std::path::Path;
 use super::MAX_MOVES;
 use super::abk_tree::{Cut, unfold};
 use super::protected::ProtectedData;
-use crate::book::polyglot::PolyglotReader;
 use crate::book::tbk::BookNotes;
-use crate::book::{Draft, Edge, Node, PackedMove, Record, Records, Source};
+use crate::book::{Draft, Edge, Node, PackedMove, PolyglotReader, Record, Records, Source};
 use crate::chess::Key;
 use crate::error::{Error, Result};
-use crate::files::kind::FileKind;
-use crate::formats::destination::Destination;
-use crate::formats::journal;
-use crate::formats::polyglot::PolyglotWriter;
-use crate::formats::tbk::TbkWriter;
+use crate::files::FileKind;
+use crate::formats::{Destination, PolyglotWriter, TbkWriter, journal};
 use crate::play::Ranking;
 
 /// What a book may know beside its moves and weights.
@@ -130,8 +126,9 @@ impl<'a> BookWriter<'a> {
             FormatWriter::Polyglot(writer) => writer,
         };
         self.weights.clear();
-        let is_bare = |edge: &Edge<PackedMove>| edge.weight.is_some() && edge.edit.is_none();
-        if Fact::all_in(record).all(is_in_polyglot) && record.edges.iter().all(is_bare) {
+        if Fact::all_in(record).all(is_in_polyglot)
+            && record.edges.iter().all(|edge| edge.weight.is_some() && edge.edit.is_none())
+        {
             // Bare weights go through as they are, those of 0 included.
             self.weights.extend(record.edges.iter().filter_map(|edge| Some((edge.mv, edge.weight?))));
         } else {

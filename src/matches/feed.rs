@@ -8,10 +8,9 @@ use std::path::{Path, PathBuf};
 
 use super::elo::expected_score;
 use crate::error::{Error, Result};
-use crate::files::kind::{self, FileKind};
-use crate::files::{self, unpack};
-use crate::formats::games::read_rating;
+use crate::files::{self, FileKind, each_text};
 use crate::formats::pgn::{self, Game, Truncation};
+use crate::formats::read_rating;
 use crate::play::FinishedGame;
 use crate::report::Report;
 
@@ -37,12 +36,10 @@ pub(crate) struct Feed {
 impl Feed {
     /// Whether a file is gone, or holds other games than those that were read from it.
     pub(crate) fn is_outdated(&self) -> bool {
-        let has_changed = |(path, mark): (&PathBuf, &ReadPosition)| {
-            let is_resized = || fs::metadata(path).is_ok_and(|found| found.len() != mark.length);
+        self.marks.iter().any(|(path, mark)| {
             File::open(path).and_then(|mut file| tail_checksum(&mut file, mark.length)).ok() != Some(mark.tail_checksum)
-                || (mark.is_packed && is_resized())
-        };
-        self.marks.iter().any(has_changed)
+                || (mark.is_packed && fs::metadata(path).is_ok_and(|found| found.len() != mark.length))
+        })
     }
 
     /// Visits the games that are new in some files and folders. One that does not exist yet has none.
@@ -62,7 +59,7 @@ impl Feed {
         }
         let mut file = File::open(path).map_err(Error::read(path))?;
         let mut head = Vec::new();
-        (&mut file).take(kind::HEAD as u64).read_to_end(&mut head).map_err(Error::read(path))?;
+        (&mut file).take(FileKind::HEAD as u64).read_to_end(&mut head).map_err(Error::read(path))?;
         let is_utf16 = head.starts_with(b"\xff\xfe") || head.starts_with(b"\xfe\xff");
         let found = FileKind::of(&head);
         let is_packed = found.is_archive() || is_utf16;
@@ -116,7 +113,7 @@ fn tail_checksum(file: &mut File, length: u64) -> std::io::Result<u32> {
 }
 
 fn read_packed(path: &Path, visit: &mut dyn FnMut(FinishedGame)) -> Result<()> {
-    unpack::each_text(path, &mut files::open(path)?, &Cell::new(0), &mut |name, text| {
+    each_text(path, &mut files::open(path)?, &Cell::new(0), &mut |name, text| {
         pgn::split(name, text, Truncation::Accept, &mut 0, &mut |batch| {
             for game in batch.games().filter(|game| !game.is_truncated()).filter_map(|game| finished(&game)) {
                 visit(game);

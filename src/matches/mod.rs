@@ -7,12 +7,13 @@ mod naming;
 mod opening_index;
 mod pairs;
 mod report;
-pub(crate) mod suite;
+mod suite;
 
 pub(crate) use elo::Elo;
 pub(crate) use learn::Learner;
 pub(crate) use naming::Family;
 pub(crate) use report::{Match, read_match};
 pub(crate) use suite::{
-    CheckedSuite, Examiner, MAX_COUNT, Shard, Starts, SuiteOptions, Window, check, genfens, random_suite, redraw,
+    CheckedSuite, Collector, Examiner, MAX_COUNT, Shard, Starts, SuiteOptions, Window, book_suite, check, genfens,
+    random_suite, redraw,
 };

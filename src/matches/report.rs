@@ -11,9 +11,8 @@ use super::pairs::{MatchGame, drop_replayed, pair};
 use crate::book::Library;
 use crate::chess::{Key, KeySet, Line, Outcome, Results};
 use crate::error::{Error, Result};
-use crate::formats::GameFilter;
-use crate::formats::games::{Summary, collect_games};
 use crate::formats::pgn::{Forfeit, Game};
+use crate::formats::{GameFilter, Summary, collect_games};
 use crate::report::Report;
 use crate::text::{counted, excerpt};
 

@@ -73,8 +73,9 @@ pub(crate) struct Cells<'a> {
 
 impl<'a> Cells<'a> {
     pub(crate) fn of(row: &'a str) -> Cells<'a> {
-        let is_end = |&(at, separator): &(usize, &str)| separator != "\t" || is_tab_before_name(row, at);
-        let Some((at, separator)) = row.match_indices(SEPARATORS).find(is_end) else {
+        let Some((at, separator)) =
+            row.match_indices(SEPARATORS).find(|&(at, separator)| separator != "\t" || is_tab_before_name(row, at))
+        else {
             return Cells { moves: row, name: None };
         };
         // Spreadsheets pad short rows with empty cells.

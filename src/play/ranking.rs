@@ -170,15 +170,15 @@ impl Ranking {
         barred: impl Fn(M) -> Option<Dropped>,
     ) -> Option<Candidate<M>> {
         let search = node.best_outside().filter(|search| self.judge(Some(search.score), scale.best).is_none())?;
-        let is_bad = |known: &Candidate<M>| known.loses() || matches!(known.dropped, Some(Dropped::Marked(_)));
         let mv = search.best?;
-        let dropped = if candidates.iter().all(is_bad) {
-            barred(mv)
-        } else if candidates.iter().any(Candidate::loses) && scale.best == Some(search.score) {
-            Some(Dropped::Outside)
-        } else {
-            return None;
-        };
+        let dropped =
+            if candidates.iter().all(|known| known.loses() || matches!(known.dropped, Some(Dropped::Marked(_)))) {
+                barred(mv)
+            } else if candidates.iter().any(Candidate::loses) && scale.best == Some(search.score) {
+                Some(Dropped::Outside)
+            } else {
+                return None;
+            };
         Some(Candidate { dropped, ..scale.weigh(&Edge { value: Some(search.value()), ..Edge::new(mv) }) })
     }
 }

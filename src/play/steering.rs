@@ -134,11 +134,13 @@ impl Steering {
 
     /// Whether a line from the start is in a selected opening. The last position that tells decides.
     pub(crate) fn admits(&self, keys: &[Key]) -> bool {
-        let verdict = |key: &Key| {
-            let is_avoided = self.avoided.iter().any(|positions| positions.contains(key));
-            (is_avoided || self.reached.contains(key)).then_some(!is_avoided)
-        };
-        keys.iter().rev().find_map(verdict).unwrap_or(self.is_open)
+        keys.iter()
+            .rev()
+            .find_map(|key| {
+                let is_avoided = self.avoided.iter().any(|positions| positions.contains(key));
+                (is_avoided || self.reached.contains(key)).then_some(!is_avoided)
+            })
+            .unwrap_or(self.is_open)
     }
 
     pub(super) fn own_moves(&self, key: Key) -> &[(Move, u64)] {
@@ -156,8 +158,8 @@ fn pieces() -> impl Iterator<Item = Piece> {
 }
 
 fn avoided_positions(library: &Library, selection: &Selection, hits: &[Hit]) -> KeySet {
-    let keys = |hit: &Hit| &library.variations()[hit.row].line.keys()[hit.ply..];
-    let mut positions: KeySet = hits.iter().flat_map(keys).copied().collect();
+    let mut positions: KeySet =
+        hits.iter().flat_map(|hit| &library.variations()[hit.row].line.keys()[hit.ply..]).copied().collect();
     // 1.e4 is a half-open row, and leads to the open games too.
     if hits.iter().any(|hit| hit.by_category) {
         for key in selection.variations(library).flat_map(|variation| variation.line.keys()) {

@@ -42,11 +42,12 @@ impl Transposing<'_> {
         }
         let candidates =
             Ranking::default().rank_source(self.book, key, position, |_| None).unwrap_or_default().candidates;
-        let below = |(candidate, part): (&Candidate, f64)| {
-            let mv = candidate.edge.mv;
-            self.returning(key.after(position, mv), &after(position, mv), share * part, plies - 1)
-        };
-        shares(&candidates).map(below).sum()
+        shares(&candidates)
+            .map(|(candidate, part)| {
+                let mv = candidate.edge.mv;
+                self.returning(key.after(position, mv), &after(position, mv), share * part, plies - 1)
+            })
+            .sum()
     }
 }
 

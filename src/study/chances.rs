@@ -59,8 +59,11 @@ impl Chances {
                 }
             }
             let unknown = if popular.is_empty() { STAYING / moves.len() as f64 } else { 0.0 };
-            let share = |mv: &Move| popular.iter().find(|(known, _)| known == mv).map_or(unknown, |&(_, share)| share);
-            shares.extend(moves.iter().map(share));
+            shares.extend(
+                moves
+                    .iter()
+                    .map(|mv| popular.iter().find(|(known, _)| known == mv).map_or(unknown, |&(_, share)| share)),
+            );
             Ok(moves)
         })?;
         let reach = graph.reach(vec![1.0; graph.roots()], |at| shares[at]);

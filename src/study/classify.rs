@@ -7,9 +7,8 @@ use serde_json::json;
 use crate::book::Library;
 use crate::chess::{Key, KeyMap, Label};
 use crate::error::Result;
-use crate::formats::GameFilter;
-use crate::formats::games::Summary;
-use crate::formats::pgn::{self, Batch, Files, Game};
+use crate::formats::pgn::{self, Batch, Game};
+use crate::formats::{Files, GameFilter, Summary};
 use crate::names::Catalog;
 use crate::report::{Report, total_size};
 
@@ -99,8 +98,9 @@ impl<'a> Classifier<'a> {
                 opening.book_plies = plies;
             }
         }));
-        let from_fen = || game.raw_tag("FEN").and_then(|_| self.library.name_of(&[first_key]));
-        opening.label = last_named.map(Cow::Borrowed).or_else(|| from_fen().map(Cow::Owned));
+        opening.label = last_named
+            .map(Cow::Borrowed)
+            .or_else(|| game.raw_tag("FEN").and_then(|_| self.library.name_of(&[first_key])).map(Cow::Owned));
         summary.note_null_moves(game);
         opening
     }

@@ -112,15 +112,18 @@ pub(crate) fn survey(options: &GapOptions) -> Result<GapReport> {
     });
 
     verdicts.sort_by(|one, other| chances.reach[other.0].total_cmp(&chances.reach[one.0]));
-    let mistake = |(index, mv, MoveValue { score, best, better })| {
-        let place = LikelyLine { line: chances.line(index).with(mv), reach: chances.reach[index] };
-        Mistake { place, score, best, better }
-    };
     Ok(GapReport {
         coverage,
         gaps: likeliest(&chances, gaps, limit),
         ends: likeliest(&chances, ends.collect(), limit),
-        mistakes: verdicts.into_iter().take(limit).map(mistake).collect(),
+        mistakes: verdicts
+            .into_iter()
+            .take(limit)
+            .map(|(index, mv, MoveValue { score, best, better })| {
+                let place = LikelyLine { line: chances.line(index).with(mv), reach: chances.reach[index] };
+                Mistake { place, score, best, better }
+            })
+            .collect(),
         unchecked,
     })
 }
@@ -135,11 +138,14 @@ fn likeliest(chances: &Chances, mut spots: Vec<GraphMove>, limit: usize) -> Vec<
     spots.retain(|spot| spot.reach > f64::EPSILON);
     let order = |spot: &GraphMove| (spot.index, spot.mv.map(|mv| (mv.from(), mv.to(), mv.promotion())));
     spots.sort_by(|one, other| other.reach.total_cmp(&one.reach).then(order(one).cmp(&order(other))));
-    let place = |spot: GraphMove| {
-        let line = chances.line(spot.index);
-        LikelyLine { line: spot.mv.map(|mv| line.with(mv)).unwrap_or(line), reach: spot.reach }
-    };
-    spots.into_iter().take(limit).map(place).collect()
+    spots
+        .into_iter()
+        .take(limit)
+        .map(|spot| {
+            let line = chances.line(spot.index);
+            LikelyLine { line: spot.mv.map(|mv| line.with(mv)).unwrap_or(line), reach: spot.reach }
+        })
+        .collect()
 }
 
 struct MoveValue {

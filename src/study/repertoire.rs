@@ -27,8 +27,13 @@ pub(crate) struct Repertoire {
 impl Repertoire {
     pub(crate) fn new(source: Arc<dyn Source>, color: Color) -> Result<Repertoire> {
         let mut graph = reachable(&*source, color, &[])?;
-        let is_detached = |start: &&Chess| graph.index(Key::of(start)).is_none();
-        let detached: Vec<Line> = source.starts().iter().filter(is_detached).cloned().map(Line::new).collect();
+        let detached: Vec<Line> = source
+            .starts()
+            .iter()
+            .filter(|start| graph.index(Key::of(start)).is_none())
+            .cloned()
+            .map(Line::new)
+            .collect();
         if !detached.is_empty() {
             graph = reachable(&*source, color, &detached)?;
         }

@@ -8,9 +8,8 @@ use shakmaty::{ByColor, Chess, Color, Move};
 use super::Repertoire;
 use crate::chess::{Key, Line, Outcome};
 use crate::error::Result;
-use crate::formats::GameFilter;
-use crate::formats::games::{Summary, collect_games, is_one_player, read_filtered};
 use crate::formats::pgn::Game;
+use crate::formats::{GameFilter, Summary, collect_games, is_one_player, read_filtered};
 use crate::report::Report;
 
 /// Who played the move after which the game was not in the repertoire.
@@ -164,13 +163,17 @@ enum Owner {
 fn whose_games(games: &[Reviewed], color: Color) -> Owner {
     let named: Vec<&Reviewed> = games.iter().filter(|game| game.players.iter().any(Option::is_some)).collect();
     let Some(first) = named.first() else { return Owner::HasTheColor };
-    let is_in_all =
-        |name: &&String| named.iter().all(|game| Color::ALL.into_iter().any(|side| game.is_played_by(name, side)));
     let keeps_side = |side: Color| match &first.players[side] {
         Some(name) => named.iter().all(|game| game.is_played_by(name, side)),
         None => named.iter().all(|game| game.players[side].is_none()),
     };
-    match first.players.iter().flatten().filter(is_in_all).collect::<Vec<_>>()[..] {
+    match first
+        .players
+        .iter()
+        .flatten()
+        .filter(|name| named.iter().all(|game| Color::ALL.into_iter().any(|side| game.is_played_by(name, side))))
+        .collect::<Vec<_>>()[..]
+    {
         _ if keeps_side(color) => Owner::HasTheColor,
         [name] => Owner::Named(name.clone()),
         _ => Owner::Unknown,

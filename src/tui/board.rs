@@ -53,8 +53,10 @@ fn drawing(role: Role) -> [u8; 7] {
 /// The size of a square, and of the whole board with its coordinates.
 pub(super) fn fit(room: Size) -> (Size, Size) {
     let whole = |square: Size| Size::new(MARGIN + 8 * square.width, 8 * square.height + 1);
-    let fits = |square: &Size| whole(*square).width <= room.width && whole(*square).height <= room.height;
-    let square = SQUARES.into_iter().find(fits).unwrap_or(SQUARES[3]);
+    let square = SQUARES
+        .into_iter()
+        .find(|square| whole(*square).width <= room.width && whole(*square).height <= room.height)
+        .unwrap_or(SQUARES[3]);
     (square, whole(square))
 }
 

@@ -50,16 +50,22 @@ impl BoardInput {
 
     /// The legal moves of the piece in hand to a square. The king castles onto its own rook too.
     pub(super) fn moves_to(&self, position: &Chess, square: Square) -> Vec<Move> {
-        let arrives = |mv: &Move| mv.from() == self.held && (mv.to() == square || uci(*mv).to() == Some(square));
-        position.legal_moves().into_iter().filter(arrives).collect()
+        position
+            .legal_moves()
+            .into_iter()
+            .filter(|mv| mv.from() == self.held && (mv.to() == square || uci(*mv).to() == Some(square)))
+            .collect()
     }
 }
 
 impl MoveInput {
     pub(super) fn typed(position: &Chess, word: &str) -> MoveInput {
-        let promotion = |role: &Role| read_move(position, format!("{word}={}", role.upper_char()).as_bytes()).ok();
-        let promotions: Vec<Move> =
-            Role::ALL.iter().rev().filter_map(promotion).filter(|mv| mv.is_promotion()).collect();
+        let promotions: Vec<Move> = Role::ALL
+            .iter()
+            .rev()
+            .filter_map(|role| read_move(position, format!("{word}={}", role.upper_char()).as_bytes()).ok())
+            .filter(|mv| mv.is_promotion())
+            .collect();
         match read_move(position, word.as_bytes()) {
             Ok(mv) => MoveInput::Move(mv),
             Err(_) if !promotions.is_empty() => MoveInput::Promotion(promotions),

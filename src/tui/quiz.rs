@@ -10,8 +10,7 @@ use super::field::Field;
 use super::input::Mode;
 use crate::chess::Line;
 use crate::error::Result;
-use crate::study::drill::progress::DrillAnswer;
-use crate::study::drill::{Drill, Verdict};
+use crate::study::{Drill, DrillAnswer, Verdict};
 
 /// More than a screen shows.
 const MAX_REMARKS: usize = 50;

@@ -13,8 +13,7 @@ use crate::book::Library;
 use crate::chess::{Label, Line};
 use crate::error::{Error, Result};
 use crate::names::Catalog;
-use crate::study::drill::{Drill, progress};
-use crate::study::{RowChange, library};
+use crate::study::{Drill, RowChange, library, progress};
 use crate::text::counted;
 
 /// Long enough to see one's move land before the reply.

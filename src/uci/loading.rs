@@ -142,11 +142,13 @@ fn stamps(paths: &[PathBuf]) -> Vec<FileState> {
     for folder in paths {
         files.extend(fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()));
     }
-    let stamp = |path: PathBuf| {
-        let found = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
-        Some(FileState { path, size: found.len(), modified: found.modified().ok() })
-    };
-    let mut stamps: Vec<FileState> = files.into_iter().filter_map(stamp).collect();
+    let mut stamps: Vec<FileState> = files
+        .into_iter()
+        .filter_map(|path| {
+            let found = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
+            Some(FileState { path, size: found.len(), modified: found.modified().ok() })
+        })
+        .collect();
     stamps.sort();
     stamps
 }

@@ -16,7 +16,7 @@ use super::session::Session;
 use super::{Launch, adapter, logging};
 use crate::engine::{Child, EngineEnd, SearchTask, WorkingDirectory, search};
 use crate::files::{self, Piped};
-use crate::formats::destination;
+use crate::formats::open_log;
 use crate::matches::Learner;
 use crate::text::printable;
 
@@ -141,7 +141,7 @@ impl Runtime {
                 Effect::Learn(id, learner) => self.start_learning(id, learner),
                 Effect::LogTo(path) => {
                     logging::redirect(None);
-                    match path.as_deref().map(destination::open_log).transpose() {
+                    match path.as_deref().map(open_log).transpose() {
                         Ok(file) => logging::redirect(file),
                         Err(error) => send(adapter::info_string(&format!("LogFile: {error}"))),
                     }

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use shakmaty::{Move, Position};
 
+use super::adapter::Command;
 use super::adapter::{self, CommandError, Go};
 use super::delegate::Delegate;
 use super::effect::{Effect, Effects, Event};
@@ -12,7 +13,6 @@ use super::openings::Openings;
 use super::options::{self, Options};
 use super::pending_go::{GoRequest, PendingGo};
 use super::watchdog::{least, loading_limit};
-use super::adapter::Command;
 use super::{Launch, learning};
 use crate::chess::{Line, Score, fen};
 use crate::study::Replayer;

@@ -9,11 +9,11 @@ use std::time::{Duration, Instant};
 
 use proptest::prelude::*;
 
+use super::Launch;
 use super::adapter::split_setting;
+use super::adapter::{Command, parse};
 use super::effect::{Effect, Event};
 use super::session::Session;
-use super::Launch;
-use super::adapter::{Command, parse};
 use crate::chess::{Line, seeded};
 use crate::engine::{EngineEnd, Limits, SearchTask, search};
 use crate::files::Piped;

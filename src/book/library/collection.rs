@@ -127,13 +127,17 @@ impl Collection {
 
     /// How well a position is known: not at all, or by so many rows and games.
     pub(super) fn familiarity(&self, key: Key) -> Option<u64> {
-        let rows = |edge: &Edge<PackedMove>| u64::from(edge.rows.unwrap_or(0));
         let from_rows = self.index.as_ref().and_then(|index| index.row_count(key));
         let from_statistics = match &self.statistics {
             Statistics::None => None,
             Statistics::Book(book) => book.find(key).ok().filter(|record| !record.is_empty()).map(|record| {
                 let games: f64 = record.edges.iter().map(Edge::current_games).sum();
-                let bundled_rows: u64 = record.edges.iter().filter(|_| self.index.is_none()).map(rows).sum();
+                let bundled_rows: u64 = record
+                    .edges
+                    .iter()
+                    .filter(|_| self.index.is_none())
+                    .map(|edge| u64::from(edge.rows.unwrap_or(0)))
+                    .sum();
                 games.ceil() as u64 + bundled_rows
             }),
             Statistics::Text(text) => {

@@ -87,8 +87,9 @@ impl RowIndex {
 
     /// The rows that go on from a position; `None` where no row comes.
     pub(super) fn row_count(&self, key: Key) -> Option<u64> {
-        let going_on = |rows: &[RowMove]| if rows[0].mv == END { 0 } else { rows.len() as u64 };
-        self.by_move(key).map(going_on).reduce(|sum, rows| sum + rows)
+        self.by_move(key)
+            .map(|rows| if rows[0].mv == END { 0 } else { rows.len() as u64 })
+            .reduce(|sum, rows| sum + rows)
     }
 
     /// A position's passages, in one group for each move. No group is empty.

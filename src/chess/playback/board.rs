@@ -147,8 +147,8 @@ impl Board {
             && self.pieces(self.turn.king()).contains(king)
             && (attacks::between(king, rook) & occupied).is_empty();
         let path = [king, side.rook_to(self.turn), side.king_to(self.turn)];
-        let is_safe = |square: Square| self.attackers(square, occupied).is_empty();
-        (is_ready && path.into_iter().all(is_safe)).then_some(Move::Castle { king, rook })
+        (is_ready && path.into_iter().all(|square| self.attackers(square, occupied).is_empty()))
+            .then_some(Move::Castle { king, rook })
     }
 
     /// The move must be legal.

@@ -43,12 +43,16 @@ pub(crate) fn read_abk(stored: &BookBytes, report: &mut dyn Report) -> Result<Dr
     }
     let mut draft = Draft::default();
     for (key, place) in places {
-        let edge = |(found, weight): (&AbkMove, u64)| Edge {
-            results: Some(found.results),
-            weight: Some(weight),
-            ..Edge::new(PackedMove::of(found.mv))
-        };
-        let edges = place.moves.iter().zip(weights(&place, &tree.header.rules)).map(edge).collect();
+        let edges = place
+            .moves
+            .iter()
+            .zip(weights(&place, &tree.header.rules))
+            .map(|(found, weight)| Edge {
+                results: Some(found.results),
+                weight: Some(weight),
+                ..Edge::new(PackedMove::of(found.mv))
+            })
+            .collect();
         draft.insert(key, Record { edges, ..Record::default() })?;
     }
     Ok(draft)

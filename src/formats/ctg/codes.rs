@@ -98,9 +98,9 @@ const TABLE: &[Codes] = &[
 pub(super) fn readings(code: u8, normalised: &Normalised, position: &Chess) -> Vec<Move> {
     let reading = |piece: &Codes| {
         let &(right, up) = piece.steps.get(piece.codes.iter().position(|&known| known == code)?)?;
-        let is_like =
-            |square: &Square| normalised.board.piece_at(*square) == Some(piece.role.of(shakmaty::Color::White));
-        let from = squares().filter(is_like).nth(piece.number)?;
+        let from = squares()
+            .filter(|square| normalised.board.piece_at(*square) == Some(piece.role.of(shakmaty::Color::White)))
+            .nth(piece.number)?;
         let wrapped = |start: u32, step: i8| start.wrapping_add_signed(step.into()) % 8;
         let to = Square::from_coords(
             File::new(wrapped(from.file().to_u32(), right)),

@@ -133,8 +133,8 @@ impl PlayerName {
 
     /// Whether it has the same words, in any order.
     fn is_same(&self, other: &PlayerName) -> bool {
-        let is_shared = |word: &NameWord| other.words.iter().any(|theirs| theirs.letters == word.letters);
-        self.words.len() == other.words.len() && self.words.iter().all(is_shared)
+        self.words.len() == other.words.len()
+            && self.words.iter().all(|word| other.words.iter().any(|theirs| theirs.letters == word.letters))
     }
 
     /// Whether someone who types this name may mean the `written` one.

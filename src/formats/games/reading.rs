@@ -6,7 +6,8 @@ use shakmaty::Chess;
 
 use super::{GameFilter, Summary};
 use crate::error::{Error, Result};
-use crate::formats::pgn::{self, Batch, Files, Game};
+use crate::formats::Files;
+use crate::formats::pgn::{self, Batch, Game};
 use crate::report::{Report, total_size};
 
 /// A collected game takes about a kilobyte.

@@ -44,8 +44,10 @@ impl Speed {
         if let Some(time) = Time::standard(control) {
             return time.with_likely_unit(first_clock).map(Time::speed);
         }
-        let by_name = || control.split(|c: char| !c.is_alphabetic()).find_map(Speed::named);
-        Time::on_a_clock(control).or_else(|| Time::in_words(control)).map(Time::speed).or_else(by_name)
+        Time::on_a_clock(control)
+            .or_else(|| Time::in_words(control))
+            .map(Time::speed)
+            .or_else(|| control.split(|c: char| !c.is_alphabetic()).find_map(Speed::named))
     }
 }
 

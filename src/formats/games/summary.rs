@@ -215,9 +215,10 @@ impl Summary {
 
     fn write_players(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut names: Vec<&NameMatch> = self.players.keys().collect();
-        let are_several =
-            |group: &[&NameMatch]| player::are_several(&Vec::from_iter(group.iter().map(|name| name.written.as_str())));
-        if !names.chunk_by(|one, other| one.alias == other.alias).any(are_several) {
+        if !names
+            .chunk_by(|one, other| one.alias == other.alias)
+            .any(|group| player::are_several(&Vec::from_iter(group.iter().map(|name| name.written.as_str()))))
+        {
             return Ok(());
         }
         names.sort_by_key(|&name| Reverse(self.players[name]));

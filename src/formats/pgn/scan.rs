@@ -9,8 +9,7 @@ use std::sync::mpsc::{self, TrySendError};
 
 use super::{Batch, Game, Truncation, split};
 use crate::error::{Error, Result};
-use crate::files::unpack::each_text;
-use crate::files::{self, read_ahead};
+use crate::files::{self, each_text, each_text_ahead};
 
 /// How many finished batches may wait for a slow one before them.
 const MAX_WAITING: u64 = 64;
@@ -89,7 +88,7 @@ pub(crate) fn scan<W: Send, R: Send>(
         };
         for path in paths {
             if has_helpers {
-                read_ahead::each_text(path, &consumed, &mut read)?;
+                each_text_ahead(path, &consumed, &mut read)?;
             } else {
                 each_text(path, &mut files::open(path)?, &consumed, &mut read)?;
             }

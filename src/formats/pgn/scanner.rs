@@ -131,10 +131,9 @@ impl<'a> Scanner<'a> {
         let twin = earlier
             .iter()
             .position(|other| other.name.len() == name.len() && &self.text[other.name.clone()] == name)?;
-        let after_empty_line = |&index: &usize| {
+        let cut = (twin + 1..=earlier.len()).rev().find(|&index| {
             count_lines(&self.text[earlier[index - 1].whole.end..=earlier.get(index).unwrap_or(tag).whole.start]) > 1
-        };
-        let cut = (twin + 1..=earlier.len()).rev().find(after_empty_line);
+        });
         Some(first + cut.or((twin == 0 || name == b"Event").then_some(earlier.len()))?)
     }
 

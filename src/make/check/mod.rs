@@ -6,8 +6,7 @@ use std::path::Path;
 
 use self::description::Describer;
 use crate::book::bridges::{Continuations, walk_with_bridges};
-use crate::book::polyglot::PolyglotReader;
-use crate::book::{Graph, Library, Source, legal, roots};
+use crate::book::{Graph, Library, PolyglotReader, Source, legal, roots};
 use crate::chess::{Key, fen};
 use crate::error::Result;
 use crate::formats;

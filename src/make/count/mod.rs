@@ -10,9 +10,8 @@ use shakmaty::{ByColor, Chess};
 use crate::book::PackedMove;
 use crate::chess::{Key, Outcome};
 use crate::error::Result;
-use crate::formats::GameFilter;
-use crate::formats::games::{Summary, read_filtered};
 use crate::formats::pgn::{self, Batch, Game};
+use crate::formats::{GameFilter, Summary, read_filtered};
 use crate::report::{Report, total_size};
 
 pub(crate) use tally::{Tally, each_position};

@@ -122,12 +122,15 @@ fn count_shard(
             }
         }
     }
-    let count = |(played, by_outcome): (u128, [u32; 3])| {
-        let [wins, draws, losses] =
-            [Outcome::Win, Outcome::Draw, Outcome::Loss].map(|outcome| by_outcome[outcome as usize]);
-        ((Key((played >> u16::BITS) as u64), PackedMove(played as u16)), Results { wins, draws, losses })
-    };
-    let mut counts: Vec<Count> = counter.drain().map(count).filter(|&((key, _), results)| keep(key, results)).collect();
+    let mut counts: Vec<Count> = counter
+        .drain()
+        .map(|(played, by_outcome)| {
+            let [wins, draws, losses] =
+                [Outcome::Win, Outcome::Draw, Outcome::Loss].map(|outcome| by_outcome[outcome as usize]);
+            ((Key((played >> u16::BITS) as u64), PackedMove(played as u16)), Results { wins, draws, losses })
+        })
+        .filter(|&((key, _), results)| keep(key, results))
+        .collect();
     counts.sort_unstable_by_key(|&(mv, _)| mv);
     counts
 }
@@ -154,14 +157,13 @@ pub(crate) fn each_position(
         let share = WAVE.div_ceil(counters.len().max(1));
         for wave in (0..SHARDS).step_by(WAVE) {
             let shards = |index: usize| wave + index * share..wave + WAVE.min((index + 1) * share);
-            let count = |(index, counter): (usize, &mut Counter)| {
+            in_parallel(counters.iter_mut().enumerate(), |(index, counter)| {
                 shards(index).map(|shard| count_shard(&tallies, shard, counter, &keep)).collect::<Vec<_>>()
-            };
-            in_parallel(counters.iter_mut().enumerate(), count)
-                .into_iter()
-                .flatten()
-                .flatten()
-                .try_for_each(&mut take)?;
+            })
+            .into_iter()
+            .flatten()
+            .flatten()
+            .try_for_each(&mut take)?;
         }
     } else {
         let spilled = in_parallel(&mut tallies, Tally::spill);

@@ -4,7 +4,7 @@ use super::{EditOptions, MoveChange};
 use crate::book::BookBytes;
 use crate::chess::{Key, Results};
 use crate::error::{Error, Result};
-use crate::formats::abk::{AbkMove, AbkTree, DEFAULT_PRIORITY, MAX_PRIORITY};
+use crate::formats::{AbkMove, AbkTree, DEFAULT_PRIORITY, MAX_PRIORITY};
 use crate::report::Report;
 
 /// One way to the position.

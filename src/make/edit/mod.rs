@@ -9,8 +9,8 @@ use shakmaty::{Chess, Move};
 use crate::book::{BookBytes, PackedMove};
 use crate::chess::{fen, san};
 use crate::error::{Error, Result};
-use crate::files::kind::FileKind;
-use crate::formats::destination::Destination;
+use crate::files::FileKind;
+use crate::formats::Destination;
 use crate::report::Report;
 
 /// A move's new weight; `None` removes it.

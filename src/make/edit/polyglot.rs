@@ -3,11 +3,10 @@
 use std::cmp::Reverse;
 
 use super::EditOptions;
-use crate::book::polyglot::{PolyglotEntry, PolyglotReader};
-use crate::book::{BookBytes, PackedMove};
+use crate::book::{BookBytes, PackedMove, PolyglotEntry, PolyglotReader};
 use crate::chess::Key;
 use crate::error::{Error, Result};
-use crate::formats::polyglot::PolyglotWriter;
+use crate::formats::PolyglotWriter;
 
 pub(super) fn edit(book: BookBytes, options: &EditOptions) -> Result<()> {
     let reader = PolyglotReader::open(book)?;

@@ -5,7 +5,7 @@ use crate::book::tbk::BookNotes;
 use crate::book::{BookBytes, Edit, PackedMove, Record};
 use crate::chess::Key;
 use crate::error::Result;
-use crate::files::kind::FileKind;
+use crate::files::FileKind;
 use crate::formats::open_tbk;
 use crate::make::writer::BookWriter;
 use crate::play::Ranking;

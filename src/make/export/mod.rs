@@ -8,13 +8,14 @@ use self::tree::{Note, WeightedTree};
 use super::abk_tree::ONE_START;
 use super::limits::{check_walk, listed_positions, roots_of};
 use super::merge::{MergeInput, MergeOptions, merge};
-use super::writer::{BookWriter, Fact, Written, kind_for};
+use super::writer::BookWriter;
+use super::{Fact, Written, kind_for};
 use crate::book::bridges::{Continuations, walk_with_bridges};
 use crate::book::tbk::BookNotes;
 use crate::book::{Book, Draft, Edge, Edit, Graph, Node, packed};
 use crate::chess::{Key, Label, Line};
 use crate::error::{Error, Result};
-use crate::formats::destination::Destination;
+use crate::formats::Destination;
 use crate::names::Catalog;
 use crate::play::{Candidate, Dropped, Origin, Probe, ProbeOptions, Stage, Steering, weigh_own_lines};
 use crate::report::Report;
@@ -67,11 +68,13 @@ impl<'a> Export<'a> {
     /// One row for each branch, named by the library. A row cannot warn, so marked mistakes end their lines.
     pub(crate) fn rows(&mut self) -> Result<Vec<(Line, Label)>> {
         let tree = self.tree()?.without_mistakes();
-        let named = |(line, _): (Line, _)| {
-            let label = self.book.library.name_of(line.keys()).unwrap_or_default();
-            (line, label)
-        };
-        Ok(tree.branches().map(named).collect())
+        Ok(tree
+            .branches()
+            .map(|(line, _)| {
+                let label = self.book.library.name_of(line.keys()).unwrap_or_default();
+                (line, label)
+            })
+            .collect())
     }
 
     /// What the books know beyond what a form holds.

@@ -108,8 +108,7 @@ impl Attention {
             seeds[step.to] += BAN_DOUBT * played(step.from) * share.banned;
             outlooks[step.to].decides_a_ban = true;
         }
-        let passed_on = |at: usize| outlooks[graph.steps()[at].from].doubt_passed_on() * shares[at].best;
-        let doubt = graph.reach(seeds, passed_on);
+        let doubt = graph.reach(seeds, |at| outlooks[graph.steps()[at].from].doubt_passed_on() * shares[at].best);
         let amounts = (0..graph.len()).map(|index| played(index) + doubt[index]).collect();
         Attention { amounts, outlooks }
     }

@@ -9,13 +9,14 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use self::plan::{Plan, plan};
-use super::searches::{SearchOptions, Searcher};
+use super::SearchOptions;
+use super::searches::Searcher;
 use crate::book::bridges::{Continuations, walk_with_bridges};
 use crate::book::{BookBytes, Draft, Graph, PackedMove, Record, Source, TbkReader, back_up, roots, walk};
 use crate::chess::KeyMap;
 use crate::error::{Error, Result};
-use crate::files::kind::{self, FileKind};
-use crate::formats::destination::Destination;
+use crate::files::FileKind;
+use crate::formats::Destination;
 use crate::formats::journal::SearchScope;
 use crate::play::{Stage, Steering};
 use crate::report::Report;
@@ -125,7 +126,7 @@ pub(crate) fn grow(options: &GrowOptions, report: &mut dyn Report) -> Result<Gro
 
 fn open(path: &Path) -> Result<TbkReader> {
     let stored = BookBytes::open(path)?;
-    match FileKind::of(&stored.head(kind::HEAD)?) {
+    match FileKind::of(&stored.head(FileKind::HEAD)?) {
         FileKind::Tbk => TbkReader::open(stored),
         other => Err(Error::data(
             path,

@@ -68,10 +68,9 @@ impl<'a> Branching<'a> {
         }
         if let Some(window) = window {
             for pool in &mut branching.pools {
-                let promise = |candidate: &SuiteCandidate| {
+                pool.make_contiguous().sort_by_cached_key(|candidate| {
                     WindowChance::of(candidate, expected.get(&candidate.opening.line.key()), window)
-                };
-                pool.make_contiguous().sort_by_cached_key(promise);
+                });
             }
         }
         branching

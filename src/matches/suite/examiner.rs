@@ -62,9 +62,10 @@ impl Examiner {
     }
 
     fn request(&self, candidate: &SuiteCandidate) -> SearchRequest {
-        let screen =
-            |window: Window| Bounds { scores: window.widened(SLACK), from_nodes: self.short_search(SCREENING, 1) };
-        let bounds = self.window.filter(|_| !candidate.is_expected).map(screen);
+        let bounds = self
+            .window
+            .filter(|_| !candidate.is_expected)
+            .map(|window| Bounds { scores: window.widened(SLACK), from_nodes: self.short_search(SCREENING, 1) });
         SearchRequest { bounds, ..SearchRequest::new(candidate.opening.line.position(), self.nodes) }
     }
 
@@ -77,7 +78,11 @@ impl Examiner {
 
     /// The engine's best few moves at the end of each line.
     pub(super) fn alternatives(&mut self, lines: &[Line], count: usize, nodes: u64) -> Result<Vec<Vec<ScoredMove>>> {
-        let ask = |line: &Line| SearchRequest { lines: count, ..SearchRequest::new(line.position(), nodes) };
-        self.engines.scored_moves(&lines.iter().map(ask).collect::<Vec<_>>())
+        self.engines.scored_moves(
+            &lines
+                .iter()
+                .map(|line| SearchRequest { lines: count, ..SearchRequest::new(line.position(), nodes) })
+                .collect::<Vec<_>>(),
+        )
     }
 }

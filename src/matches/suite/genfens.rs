@@ -11,11 +11,11 @@ use super::sample::Sample;
 use crate::book::Book;
 use crate::chess::allowed;
 use crate::error::{Error, Result};
-use crate::files::kind::FileKind;
+use crate::files::{self, FileKind};
+use crate::formats;
 use crate::formats::suite::each_entry;
 use crate::play::{ProbeOptions, Rng, Steering};
 use crate::text::excerpt;
-use crate::{files, formats};
 
 const DEFAULT_PLIES: usize = 12;
 const MAX_PLIES: usize = 60;

@@ -132,8 +132,8 @@ impl Redraw<'_> {
     fn read(&self, entry: &SuiteEntry) -> Result<SuiteOpening> {
         let mut opening = entry.read(self.options.castling).map_err(|fault| Error::Unmet(fault.to_string()))?;
         if is_chess960(opening.line.position()) {
-            let advice = |cause| Error::Data(entry.message(&format!("{cause}; add --variant chess960")));
-            allowed(opening.line.start(), self.options.castling).map_err(advice)?;
+            allowed(opening.line.start(), self.options.castling)
+                .map_err(|cause| Error::Data(entry.message(&format!("{cause}; add --variant chess960"))))?;
         }
         if let Some(plies) = self.options.plies.filter(|&plies| plies < opening.line.len()) {
             opening = SuiteOpening { line: opening.line.prefix(plies), score: None };

@@ -76,8 +76,13 @@ fn near_misses<'a>(library: &'a dyn Catalog, term: &str) -> Vec<&'a str> {
 
 /// How like the typed word the nearest word of a name is.
 fn likeness(typed: &str, name: &FoldedName) -> f64 {
-    let to_word = |word: &String| {
-        if word.starts_with(typed) { LIKENESS_OF_A_START } else { strsim::normalized_damerau_levenshtein(typed, word) }
-    };
-    name.words().map(to_word).fold(0.0, f64::max)
+    name.words()
+        .map(|word| {
+            if word.starts_with(typed) {
+                LIKENESS_OF_A_START
+            } else {
+                strsim::normalized_damerau_levenshtein(typed, word)
+            }
+        })
+        .fold(0.0, f64::max)
 }

@@ -48,12 +48,11 @@ fn named(words: &[String]) -> Option<&'static GlossaryEntry> {
 /// The entry for a whole query. That of `berlin` also serves `the berlin variation` and `berlin defense`.
 pub(super) fn entry(words: &[String]) -> Option<&'static GlossaryEntry> {
     let bare: Vec<String> = words.iter().filter(|word| !is_filler(word)).cloned().collect();
-    let with_its_kind = || {
+    let without_article = words.strip_prefix(&["the".to_owned()]).unwrap_or(words);
+    named(without_article).or_else(|| named(&bare)).or_else(|| {
         let (kind, name) = bare.split_last()?;
         named(name).filter(|entry| is_kind(kind) && entry.is_called_a(kind))
-    };
-    let without_article = words.strip_prefix(&["the".to_owned()]).unwrap_or(words);
-    named(without_article).or_else(|| named(&bare)).or_else(with_its_kind)
+    })
 }
 
 /// The words as they are, then with known names written out, so that `kid samisch` needs no entry.

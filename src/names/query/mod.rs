@@ -98,8 +98,12 @@ impl Selection {
             unwanted.matches.iter().copied().chain(unwanted.hits.iter().map(|hit| hit.row)).collect();
         // Inside the Sicilian, `not french` can only mean its French Variation.
         if !self.is_open {
-            let mentions = |row: &usize| words::mentions(library.variations()[*row].label.name().unwrap_or(""), term);
-            rows.extend(self.matches.iter().copied().filter(mentions));
+            rows.extend(
+                self.matches
+                    .iter()
+                    .copied()
+                    .filter(|row| words::mentions(library.variations()[*row].label.name().unwrap_or(""), term)),
+            );
         }
         self.excluded.push(rows.iter().map(|&row| hit_of(row).unwrap_or(Hit::whole_row(library, row))).collect());
         self.hits.retain(|hit| !rows.contains(&hit.row));

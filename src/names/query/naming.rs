@@ -244,10 +244,9 @@ impl Lookup<'_> {
     fn meant(&self, taken: &[Meaning], listed: &[Meaning]) -> Vec<Hit> {
         let mut hits = Vec::new();
         for meaning in taken {
-            let is_true = |&&hit: &&Hit| {
+            hits.extend(meaning.hits.iter().filter(|&&hit| {
                 !self.scope.name(hit).turns_aside(meaning.fit.depth) || self.scope.passes(hit, meaning.head)
-            };
-            hits.extend(meaning.hits.iter().filter(is_true));
+            }));
         }
         let inside: KeySet = hits.iter().map(|&hit| self.scope.position(hit)).collect();
         for meaning in listed {

@@ -105,8 +105,11 @@ impl FoldedName {
     fn read<'a>(text: &'a str, known: &mut KnownParts<'a>) -> FoldedName {
         let mut parts = Vec::new();
         for piece in text.split([':', ',']) {
-            let read = || fold(piece).chunk_by(|_, next| !is_answer(next)).map(Part::from).collect();
-            parts.extend_from_slice(known.entry(piece).or_insert_with(read));
+            parts.extend_from_slice(
+                known
+                    .entry(piece)
+                    .or_insert_with(|| fold(piece).chunk_by(|_, next| !is_answer(next)).map(Part::from).collect()),
+            );
         }
         FoldedName { parts: parts.into() }
     }

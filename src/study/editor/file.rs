@@ -7,9 +7,8 @@ use std::path::{Path, PathBuf};
 use super::Editor;
 use crate::book::BookBytes;
 use crate::error::{Error, Result};
-use crate::files;
-use crate::files::kind::FileKind;
-use crate::formats::destination::Destination;
+use crate::files::{self, FileKind};
+use crate::formats::Destination;
 use crate::formats::pgn::Document;
 
 /// The largest published repertoires have a tenth of this.

@@ -158,8 +158,11 @@ impl Editor {
         let has_its_order = |id: NodeId| {
             self.document.way_back(id).filter_map(|id| self.document.node(id).mv).eq(line.moves().iter().rev().copied())
         };
-        let fitness = |&id: &NodeId| (!self.document.node(id).children.is_empty(), has_its_order(id));
-        self.at(line.key()).iter().copied().rev().max_by_key(fitness)
+        self.at(line.key())
+            .iter()
+            .copied()
+            .rev()
+            .max_by_key(|&id| (!self.document.node(id).children.is_empty(), has_its_order(id)))
     }
 
     pub(crate) fn chapter_of(&self, line: &Line) -> Option<&Chapter> {
@@ -194,8 +197,12 @@ impl Editor {
 
     /// Adds the moves that the repertoire lacks of a line, after the last position that it has. Returns how many.
     pub(crate) fn add(&mut self, line: &Line) -> usize {
-        let is_missing = |ply: &usize| self.nodes(line.keys()[*ply], line.moves()[*ply]).next().is_none();
-        if line.len().checked_sub(1).filter(is_missing).is_none() {
+        if line
+            .len()
+            .checked_sub(1)
+            .filter(|ply| self.nodes(line.keys()[*ply], line.moves()[*ply]).next().is_none())
+            .is_none()
+        {
             return 0;
         }
         let known = (0..line.len()).rev().find(|&ply| !self.at(line.keys()[ply]).is_empty()).unwrap_or(0);
@@ -269,8 +276,10 @@ impl Editor {
     pub(crate) fn promote(&mut self, line: &Line) -> Result<String, EditRefusal> {
         self.last_nodes(line)?;
         let parent = |id: NodeId| self.document.node(id).parent.unwrap_or(id);
-        let is_variation = |&id: &NodeId| self.document.node(parent(id)).children.first() != Some(&id);
-        let variations = |ply: usize| self.nodes(line.keys()[ply], line.moves()[ply]).filter(is_variation);
+        let variations = |ply: usize| {
+            self.nodes(line.keys()[ply], line.moves()[ply])
+                .filter(|&id| self.document.node(parent(id)).children.first() != Some(&id))
+        };
         let ply = (0..line.len()).rev().find(|&ply| variations(ply).next().is_some());
         let ply = ply.ok_or(EditRefusal::MainLine)?;
         let forks: Vec<(NodeId, NodeId)> = variations(ply).map(|id| (parent(id), id)).collect();
@@ -297,8 +306,11 @@ impl Editor {
     /// Of the places that have a line's last move, the one whose comment is to be edited.
     fn commented_node(&self, line: &Line) -> Result<NodeId, EditRefusal> {
         let here = self.place_of(line);
-        let fitness = |&id: &NodeId| (self.document.annotation(id).prose().is_some(), Some(id) == here);
-        self.last_nodes(line)?.into_iter().rev().max_by_key(fitness).ok_or(EditRefusal::NotInRepertoire)
+        self.last_nodes(line)?
+            .into_iter()
+            .rev()
+            .max_by_key(|&id| (self.document.annotation(id).prose().is_some(), Some(id) == here))
+            .ok_or(EditRefusal::NotInRepertoire)
     }
 
     pub(crate) fn comment(&self, line: &Line) -> Result<String, EditRefusal> {

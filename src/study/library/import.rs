@@ -10,9 +10,8 @@ use crate::book::Library;
 use crate::chess::{Annotation, Eco, Key, Label, Line, Tree, numbered};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::formats::games::{Chapters, Summary};
 use crate::formats::pgn::{self, Game};
-use crate::formats::{GameFilter, tsv};
+use crate::formats::{Chapters, GameFilter, Summary, tsv};
 use crate::names::Catalog;
 use crate::report::Report;
 
@@ -119,9 +118,10 @@ impl Imported {
         if key == Key::START {
             return Some(Line::default());
         }
-        let way_in = |line: &Line| Some(line.prefix(line.keys().iter().position(|&passed| passed == key)?));
         let own = self.known_lines.iter().chain(self.lines.iter().map(|(line, _)| line));
-        own.rev().find_map(way_in).or_else(|| library.line_to(key))
+        own.rev()
+            .find_map(|line| Some(line.prefix(line.keys().iter().position(|&passed| passed == key)?)))
+            .or_else(|| library.line_to(key))
     }
 
     fn count_annotations(&mut self, tree: &Tree<Annotation>) {

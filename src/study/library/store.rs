@@ -8,8 +8,7 @@ use std::path::{Path, PathBuf};
 use super::{home, load};
 use crate::chess::{Label, Line};
 use crate::error::{Error, Result};
-use crate::formats::destination::Destination;
-use crate::formats::row_files;
+use crate::formats::{Destination, row_files};
 use crate::names::variation::category_of_file;
 use crate::names::{Catalog, Category, row};
 use crate::text::counted;
@@ -113,11 +112,13 @@ pub(super) fn lock(folder: &Path) -> Result<File> {
 
 /// Fills the category's last file, then continues in new ones.
 fn append(folder: &Path, category: Category, mut rows: &[String], written: &mut Vec<PathBuf>) -> Result<()> {
-    let numbered = |path: PathBuf| {
-        let (found, number) = category_of_file(&path)?;
-        (found == category).then_some((u64::from(number), path))
-    };
-    let last = row_files(folder)?.into_iter().filter_map(numbered).max();
+    let last = row_files(folder)?
+        .into_iter()
+        .filter_map(|path| {
+            let (found, number) = category_of_file(&path)?;
+            (found == category).then_some((u64::from(number), path))
+        })
+        .max();
     let (mut number, mut path) = last.unwrap_or((1, folder.join(category.code())));
     while !rows.is_empty() {
         let mut bytes = if path.exists() { files::read(&path, files::MAX_TEXT)? } else { Vec::new() };

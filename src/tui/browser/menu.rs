@@ -16,9 +16,11 @@ pub(in crate::tui) enum Section {
 
 impl Section {
     pub(in crate::tui) fn all() -> Vec<Section> {
-        let with_categories =
-            |class: Class| [Section::Class(class)].into_iter().chain(class.categories().map(Section::Category));
-        Class::ALL.into_iter().flat_map(with_categories).chain([Section::Own]).collect()
+        Class::ALL
+            .into_iter()
+            .flat_map(|class| [Section::Class(class)].into_iter().chain(class.categories().map(Section::Category)))
+            .chain([Section::Own])
+            .collect()
     }
 
     pub(in crate::tui) fn holds(self, library: &Library, variation: &Variation) -> bool {

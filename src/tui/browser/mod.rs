@@ -118,8 +118,9 @@ impl Browser {
 
     pub(super) fn category(&self) -> Option<Category> {
         let line = self.cursor.line();
-        let by_moves = || (line.len() > 0).then(|| self.book.library.category_for(line, &Label::default()));
-        self.category.filter(|_| !self.has_new_line()).or_else(by_moves)
+        self.category
+            .filter(|_| !self.has_new_line())
+            .or_else(|| (line.len() > 0).then(|| self.book.library.category_for(line, &Label::default())))
     }
 
     /// The repertoire's moves in the position, and then the book's others.

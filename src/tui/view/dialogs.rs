@@ -86,8 +86,15 @@ fn draw_help(screen: &mut Screen, area: Rect, has_repertoire: bool) {
 pub(super) fn draw_promotion(screen: &mut Screen, area: Rect, moves: &[Move]) {
     let inside = frame(screen, area, Size::new(52, 5), "Promote to", "q r b n, Esc cancels");
     let choices = [("Queen", Role::Queen), ("Rook", Role::Rook), ("Bishop", Role::Bishop), ("Knight", Role::Knight)];
-    let button = |(label, role)| Some((label, Action::Play(*moves.iter().find(|mv| mv.promotion() == Some(role))?)));
-    screen.buttons(line_of(inside, 1), &choices.into_iter().filter_map(button).collect::<Vec<_>>());
+    screen.buttons(
+        line_of(inside, 1),
+        &choices
+            .into_iter()
+            .filter_map(|(label, role)| {
+                Some((label, Action::Play(*moves.iter().find(|mv| mv.promotion() == Some(role))?)))
+            })
+            .collect::<Vec<_>>(),
+    );
 }
 
 fn draw_marks(screen: &mut Screen, area: Rect) {

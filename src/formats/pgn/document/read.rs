@@ -8,7 +8,7 @@ use shakmaty::{Chess, Move};
 use super::{Chapter, Document, NodeId};
 use crate::chess::{Annotation, Line};
 use crate::error::Result;
-use crate::files::unpack;
+use crate::files::each_text;
 use crate::formats::pgn::tree_reader::{TreeBuilder, TreeReader};
 use crate::formats::pgn::written::Remark;
 use crate::formats::pgn::{Game, Truncation, Unplayable, WrittenMove, split};
@@ -25,7 +25,7 @@ impl Document {
             faults: Vec::new(),
         };
         let mut games = 0;
-        unpack::each_text(path, &mut &*bytes, &Cell::new(0), &mut |source, text| {
+        each_text(path, &mut &*bytes, &Cell::new(0), &mut |source, text| {
             split(source, text, Truncation::Refuse, &mut games, &mut |batch| {
                 // UTF-16 is read as UTF-8, and so written.
                 document.encoding = batch.encoding;
