@@ -4,12 +4,13 @@ use std::io::Write;
 
 use shakmaty::Position;
 
-use crate::book::{self, Book, Draft, Library, back_up, statistics};
+use crate::book::{Book, Draft, Library, back_up, statistics};
 use crate::chess::Line;
 use crate::formats::{board, epd, pgn, tsv};
-use crate::names::{self, row};
+use crate::names::row;
 use crate::play::{Policy, Rng};
-use crate::text;
+use crate::study::library;
+use crate::{bundled, files, formats};
 
 /// Whatever is read can be written, and reads the same again.
 pub fn rows(bytes: &[u8]) {
@@ -21,7 +22,7 @@ pub fn rows(bytes: &[u8]) {
             matches!(&again[..], [(_, again)] if again.line.moves() == read.line.moves() && again.label == read.label)
         );
     }
-    row::departures(bytes);
+    formats::library::departures(bytes);
     tsv::read(&content);
 }
 
@@ -66,7 +67,7 @@ pub fn document(bytes: &[u8]) {
 pub fn uci(bytes: &[u8]) {
     use crate::uci::adapter::{Command, parse, parse_position};
     let line = String::from_utf8_lossy(bytes).into_owned();
-    if let Command::Position(Ok(words)) = parse(&text::Piped::Whole(line))
+    if let Command::Position(Ok(words)) = parse(&files::Piped::Whole(line))
         && let Ok(line) = parse_position(&words, shakmaty::CastlingMode::Chess960)
     {
         let task = crate::engine::SearchTask {
@@ -85,11 +86,11 @@ pub fn board(bytes: &[u8]) {
     let content = files::decode(bytes);
     if let Ok(read) = board::read(&content) {
         assert_eq!(board::read(&board::write(&read)), Ok(read.clone()));
-        if let Ok(position) = library::position_of(&bundled::library(), &read, None, Some("e2e4")) {
+        if let Ok(position) = crate::study::position_of(&bundled::library(), &read, None, Some("e2e4")) {
             position.legal_moves();
         }
     }
-    let _ = epd::each_row("fuzz".as_ref(), bytes, |row| Ok(_ = row.read()));
+    let _ = epd::each_row("fuzz".as_ref(), bytes, |row| Ok(_ = row.read(shakmaty::CastlingMode::Standard)));
 }
 
 /// Statistics that load give only legal moves.
@@ -97,7 +98,9 @@ pub fn statistics(bytes: &[u8]) {
     let folder = tempfile::tempdir().expect("a scratch folder");
     std::fs::write(folder.path().join("Ope"), "e2e4e7e5,x\n").expect("room for it");
     std::fs::write(folder.path().join(statistics::FILE_NAME), bytes).expect("room for it");
-    assert_legal(&Book::of(library::load(Some(folder.path())).expect("a folder loads with its faults").0));
+    assert_legal(&Book::of(
+        library::load(Some(folder.path()), &mut Vec::new()).expect("a folder loads with its faults"),
+    ));
 }
 
 /// A file of any kind that opens gives only legal moves, and can be checked, copied and valued.
@@ -109,9 +112,9 @@ pub fn book(bytes: &[u8]) {
 
 fn examine(path: &std::path::Path) {
     let Ok(opened) = formats::open(path, &Library::default(), &mut Vec::new()) else { return };
-    let _ = crate::jobs::check::check(path, &Library::default());
+    let _ = crate::make::check(path, &Library::default());
     if let Ok(mut draft) = Draft::copy(&*opened.source) {
-        let graph = draft.walk(Default::default()).expect("a draft cannot fail to be read");
+        let graph = draft.walk().expect("a draft cannot fail to be read");
         back_up(&mut draft, &graph);
     }
     assert_legal(&Book::new(Default::default(), vec![opened]));
@@ -119,9 +122,9 @@ fn examine(path: &std::path::Path) {
 
 /// Checksums would turn away nearly every input, so here the bytes are one record of a sound `.tbk`.
 pub fn record(bytes: &[u8]) {
-    let Some(mut record) = crate::format::tbk::read_record(bytes) else { return };
-    let output = crate::format::output::EngineLine::scratch("book".as_ref()).expect("a scratch file");
-    let mut writer = crate::format::TbkWriter::new(output).expect("room for it");
+    let Some(mut record) = crate::book::tbk::read_record(bytes) else { return };
+    let output = formats::output::EngineLine::scratch("book".as_ref()).expect("a scratch file");
+    let mut writer = formats::TbkWriter::new(output).expect("room for it");
     writer.position(crate::chess::Key::START, &mut record).expect("room for it");
     let stored = writer.finish(&Default::default()).and_then(|output| output.into_stored()).expect("room for it");
     book(&stored.head(usize::MAX).expect("our own output"));
@@ -130,7 +133,7 @@ pub fn record(bytes: &[u8]) {
 /// The bytes are the rules and the records of an ABK book.
 pub fn abk(bytes: &[u8]) {
     let Some((rules, records)) = bytes.split_first_chunk::<34>() else { return };
-    let mut file = crate::format::abk::AbkTree::new(std::path::Path::new("")).bytes().to_vec();
+    let mut file = crate::formats::AbkTree::new(std::path::Path::new("")).bytes().to_vec();
     file[222..256].copy_from_slice(rules);
     file.extend(records);
     book(&file);

@@ -44,7 +44,7 @@ pub(crate) fn cells(row: &str, separator: char) -> Vec<Cow<'_, str>> {
         .collect()
 }
 
-/// A cell without the quotes that a spreadsheet puts round it.
+/// A cell without the quotes that a spreadsheet puts around it.
 pub(crate) fn unquoted(cell: &str) -> Cow<'_, str> {
     match cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
         Some(inner) if !inner.replace("\"\"", "").contains('"') => inner.replace("\"\"", "\"").into(),
@@ -54,12 +54,13 @@ pub(crate) fn unquoted(cell: &str) -> Cow<'_, str> {
 
 /// Blanks whatever could end a line, steer a terminal or reorder the text around it.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    let steers = |c: char| {
-        c.is_control()
-            || matches!(c, '\u{a0}' | '\u{2028}'..='\u{202f}' | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
-    };
     let is_plain = text.bytes().fold(true, |plain, byte| plain & (b' '..=b'~').contains(&byte));
     if !is_plain && text.contains(steers) { text.replace(steers, " ").into() } else { text.into() }
+}
+
+fn steers(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{a0}' | '\u{2028}'..='\u{202f}' | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// The start of some input, short and safe enough to quote in a message.

@@ -158,15 +158,18 @@ struct Bridges {
 
 /// Tries every legal move of some positions, on all cores, since that is much of the work in a large book.
 fn find_bridges(walk: &Walk, wanted: &MissingPositions, batch: &[Untried]) -> Vec<Bridges> {
-    let bridges_from = |untried: &Untried| {
-        let here = match untried {
-            Untried::At(index) => walk.reached(*index),
-            Untried::Kept(here) => Reached::clone(here),
-        };
-        let moves = wanted.bridges(here.key, &here.position);
-        (!moves.is_empty()).then_some(Bridges { here, moves })
-    };
     let share = if batch.len() < MIN_SHARED { MIN_SHARED } else { batch.len().div_ceil(cores()) };
-    let parts = in_parallel(batch.chunks(share), |part| part.iter().filter_map(bridges_from).collect::<Vec<_>>());
+    let parts = in_parallel(batch.chunks(share), |part| {
+        part.iter().filter_map(|untried| bridges_from(walk, wanted, untried)).collect::<Vec<_>>()
+    });
     parts.into_iter().flatten().collect()
+}
+
+fn bridges_from(walk: &Walk, wanted: &MissingPositions, untried: &Untried) -> Option<Bridges> {
+    let here = match untried {
+        Untried::At(index) => walk.reached(*index),
+        Untried::Kept(here) => Reached::clone(here),
+    };
+    let moves = wanted.bridges(here.key, &here.position);
+    (!moves.is_empty()).then_some(Bridges { here, moves })
 }

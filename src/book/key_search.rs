@@ -1,4 +1,4 @@
-//! Finds a key among sorted ones with few reads. Keys are spread evenly, so a key tells where it lies.
+//! Finds a key among sorted ones with few reads. Keys are spread evenly, so a key predicts its place.
 
 use std::borrow::Cow;
 use std::ops::Range;

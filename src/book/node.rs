@@ -293,34 +293,25 @@ impl<M: Copy + PartialEq> Node<M> {
 
     /// The same facts with moves of another type. A move that does not convert is left out.
     pub(crate) fn convert<N>(self, convert: impl Fn(M) -> Option<N>) -> Node<N> {
-        let edge = |edge: Edge<M>| {
-            let Edge { mv, rows, results, unfinished, old_games, weight, learn, edit, annotation, value } = edge;
-            Some(Edge {
-                mv: convert(mv)?,
-                rows,
-                results,
-                unfinished,
-                old_games,
-                weight,
-                learn,
-                edit,
-                annotation,
-                value,
-            })
-        };
-        let search = |search: Evaluation<M>| {
-            let Evaluation { score, best, nodes, engine } = search;
-            Evaluation { score, best: best.and_then(&convert), nodes, engine }
-        };
         let mut edges = Vec::with_capacity(self.edges.len());
-        edges.extend(self.edges.into_iter().filter_map(edge));
+        edges.extend(self.edges.into_iter().filter_map(|edge| convert_edge(&convert, edge)));
         Node {
             edges,
-            evaluation: self.evaluation.map(search),
-            alternatives: self.alternatives.into_iter().map(search).collect(),
+            evaluation: self.evaluation.map(|search| convert_search(&convert, search)),
+            alternatives: self.alternatives.into_iter().map(|search| convert_search(&convert, search)).collect(),
             name: self.name,
         }
     }
+}
+
+fn convert_search<M, N>(convert: &impl Fn(M) -> Option<N>, search: Evaluation<M>) -> Evaluation<N> {
+    let Evaluation { score, best, nodes, engine } = search;
+    Evaluation { score, best: best.and_then(convert), nodes, engine }
+}
+
+fn convert_edge<M, N>(convert: &impl Fn(M) -> Option<N>, edge: Edge<M>) -> Option<Edge<N>> {
+    let Edge { mv, rows, results, unfinished, old_games, weight, learn, edit, annotation, value } = edge;
+    Some(Edge { mv: convert(mv)?, rows, results, unfinished, old_games, weight, learn, edit, annotation, value })
 }
 
 #[cfg(test)]

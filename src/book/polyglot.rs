@@ -1,4 +1,4 @@
-//! Polyglot books: 16-byte entries, sorted by key, and searched where they lie on disk.
+//! Polyglot books: 16-byte entries, sorted by key, and searched on disk.
 
 use std::borrow::Cow;
 use std::ops::Range;

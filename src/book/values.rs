@@ -10,7 +10,7 @@ use crate::chess::Score;
 /// Two searches of one move often differ by this many centipawns. At twice that, one of them has
 /// seen something, and the better founded is simply believed.
 const NOISE: f64 = 40.0;
-/// Each sweep carries values once more round the book's cycles. Real books settle in a few.
+/// Each sweep carries values once more around the book's cycles. Real books settle in a few.
 const MAX_SWEEPS: usize = 16;
 
 /// Transpositions and cycles count the same work again and again, so the sum needs a ceiling.

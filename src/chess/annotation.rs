@@ -1,4 +1,4 @@
-//! What an author wrote beside a move.
+//! What an author wrote about a move.
 
 use std::ops::Range;
 

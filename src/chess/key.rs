@@ -46,9 +46,8 @@ impl Key {
 
     /// What follows each legal move, and some that leave the king in check. It is several times quicker than a move list.
     pub(crate) fn successors(self, position: &Chess) -> Vec<Successor> {
-        let successor = |mv: Move| Successor { mv: UciMove::from_chess960(mv), key: self.after(position, mv) };
         if !has_only_plain_moves(position) {
-            return position.legal_moves().iter().copied().map(successor).collect();
+            return position.legal_moves().iter().copied().map(|mv| successor(self, position, mv)).collect();
         }
         let mover = position.turn();
         let their_pawns = position.their(Role::Pawn);
@@ -66,7 +65,11 @@ impl Key {
                 }
                 for to in targets ^ quiet {
                     let capture = position.board().role_at(to);
-                    successors.push(successor(Move::Normal { role, from, capture, to, promotion: None }));
+                    successors.push(successor(
+                        self,
+                        position,
+                        Move::Normal { role, from, capture, to, promotion: None },
+                    ));
                 }
             }
         }
@@ -105,6 +108,10 @@ impl Key {
         }
         Some(Key(key))
     }
+}
+
+fn successor(key: Key, position: &Chess, mv: Move) -> Successor {
+    Successor { mv: UciMove::from_chess960(mv), key: key.after(position, mv) }
 }
 
 #[inline(always)]

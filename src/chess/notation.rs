@@ -137,7 +137,11 @@ fn without_marks(word: &str) -> &str {
 
 /// Keeps only the piece, the squares and the promotion.
 fn bare_letters(word: &str) -> String {
-    let letter = |c| match c {
+    word.chars().filter_map(bare_letter).collect()
+}
+
+fn bare_letter(c: char) -> Option<char> {
+    match c {
         '♔' | '♚' => Some('K'),
         '♕' | '♛' => Some('Q'),
         '♖' | '♜' => Some('R'),
@@ -147,8 +151,7 @@ fn bare_letters(word: &str) -> String {
         'О' | 'о' => Some('O'),
         '♙' | '♟' | '\u{fe0e}' | '\u{fe0f}' | 'x' | 'X' | '×' | ':' | '‑' | '—' => None,
         _ => (!is_mark(c)).then_some(c),
-    };
-    word.chars().filter_map(letter).collect()
+    }
 }
 
 /// What a written move says about the move that it means.
@@ -175,20 +178,14 @@ impl Pattern {
             return Vec::new();
         };
         let may_be_novelty = letters.ends_with('N');
-        let origin = |text: &[u8]| match *text {
-            [] => Some((None, None)),
-            [file @ b'a'..=b'h'] => Some((File::from_char(file.into()), None)),
-            [rank @ b'1'..=b'8'] => Some((None, Rank::from_char(rank.into()))),
-            _ => Square::from_ascii(text).ok().map(|from| (Some(from.file()), Some(from.rank()))),
-        };
         let piece = head.split_first().and_then(|(&letter, rest)| {
-            let (role, (file, rank)) = (Role::from_char(letter.into())?, origin(rest)?);
+            let (role, (file, rank)) = (Role::from_char(letter.into())?, read_origin(rest)?);
             Some(Pattern { role: Some(role), file, rank, to, suffix, may_be_novelty })
         });
         // Among lower-case squares a capital is a piece, perhaps in another language.
         let capital = letters.starts_with(char::is_uppercase) && letters.contains(char::is_lowercase);
-        let plain =
-            origin(head).filter(|_| !capital || (head.len() == 2 && piece.is_none())).and_then(|origin| match origin {
+        let plain = read_origin(head).filter(|_| !capital || (head.len() == 2 && piece.is_none())).and_then(|origin| {
+            match origin {
                 (Some(file), Some(rank)) => {
                     Some(Pattern { role: None, file: Some(file), rank: Some(rank), to, suffix, may_be_novelty })
                 }
@@ -201,7 +198,8 @@ impl Pattern {
                     may_be_novelty,
                 }),
                 (None, Some(_)) => None,
-            });
+            }
+        });
         let has_coordinates = plain.as_ref().is_some_and(|pattern| pattern.role.is_none());
         plain.into_iter().chain(piece.filter(|_| !has_coordinates)).collect()
     }
@@ -242,6 +240,15 @@ impl Pattern {
                 format!("the {} on {from} cannot go to {}{check}", role_name(piece.role), self.to)
             }
         }
+    }
+}
+
+fn read_origin(text: &[u8]) -> Option<(Option<File>, Option<Rank>)> {
+    match *text {
+        [] => Some((None, None)),
+        [file @ b'a'..=b'h'] => Some((File::from_char(file.into()), None)),
+        [rank @ b'1'..=b'8'] => Some((None, Rank::from_char(rank.into()))),
+        _ => Square::from_ascii(text).ok().map(|from| (Some(from.file()), Some(from.rank()))),
     }
 }
 

@@ -86,7 +86,7 @@ impl<T> Tree<T> {
         cuts
     }
 
-    /// Keeps only the lines to some nodes, and beside each of their moves the first one that
+    /// Keeps only the lines to some nodes, and next to each of their moves the first one that
     /// `counts`. The nodes get their new numbers.
     pub(crate) fn keep_lines_to(&mut self, ends: &mut [&mut usize], counts: impl Fn(&T) -> bool) {
         let mut is_on_line = vec![false; self.len()];

@@ -26,7 +26,7 @@ impl Browse {
                 "`browse` needs a terminal; `tabiya replay QUERY` steps through a line over a pipe".into(),
             ));
         }
-        // The other books, or else the library, stand beside a repertoire.
+        // The other books, or else the library, are shown next to a repertoire.
         let (editor, books) = match self.books.book.split_first() {
             Some((first, others)) if Editor::can_open(first) => (Some(Editor::open(first)?), others),
             _ => (None, &self.books.book[..]),

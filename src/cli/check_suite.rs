@@ -119,20 +119,26 @@ fn describe(path: &Path, checked: &CheckedSuite) -> Vec<String> {
 
 /// `scores` are in order.
 fn histogram(scores: &[Score]) -> Vec<String> {
-    let step_of = |score: &Score| score.value().clamp(-LIMIT - 1, LIMIT).div_euclid(STEP);
     let mut counts = BTreeMap::<i32, usize>::new();
     for score in scores {
         *counts.entry(step_of(score)).or_default() += 1;
     }
     let most = counts.values().copied().max().unwrap_or(1);
-    let row = |step: i32| {
-        let count = counts.get(&step).copied().unwrap_or(0);
-        let range = match step * STEP {
-            low if low < -LIMIT => format!("under {}", -LIMIT),
-            LIMIT => format!("{LIMIT} and over"),
-            low => format!("{low} to {}", low + STEP - 1),
-        };
-        format!("  {range:>14} {count:6} {}", "#".repeat((count * BAR_WIDTH).div_ceil(most))).trim_end().to_owned()
+    (scores.first().map_or(0, step_of)..=scores.last().map_or(0, step_of))
+        .map(|step| histogram_row(&counts, most, step))
+        .collect()
+}
+
+fn histogram_row(counts: &BTreeMap<i32, usize>, most: usize, step: i32) -> String {
+    let count = counts.get(&step).copied().unwrap_or(0);
+    let range = match step * STEP {
+        low if low < -LIMIT => format!("under {}", -LIMIT),
+        LIMIT => format!("{LIMIT} and over"),
+        low => format!("{low} to {}", low + STEP - 1),
     };
-    (scores.first().map_or(0, step_of)..=scores.last().map_or(0, step_of)).map(row).collect()
+    format!("  {range:>14} {count:6} {}", "#".repeat((count * BAR_WIDTH).div_ceil(most))).trim_end().to_owned()
+}
+
+fn step_of(score: &Score) -> i32 {
+    score.value().clamp(-LIMIT - 1, LIMIT).div_euclid(STEP)
 }

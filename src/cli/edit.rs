@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
-use shakmaty::Chess;
+use shakmaty::{Chess, Move};
 
 use super::console::{self, Progress};
 use super::variant::VariantFlag;
@@ -76,10 +76,6 @@ impl Edit {
     }
 
     fn changes(&self, position: &Chess) -> Result<Vec<MoveChange>> {
-        let read = |flag: &str, word: &str| {
-            read_move(position, word.trim().as_bytes())
-                .map_err(|cause| Error::Data(format!("{flag}, {cause}; nothing was changed")))
-        };
         let mut changes = Vec::new();
         for setting in &self.set {
             // A promotion has an `=` of its own.
@@ -90,10 +86,10 @@ impl Edit {
                     excerpt(setting)
                 ))
             })?;
-            changes.push(MoveChange { mv: read("--set", word)?, weight: Some(weight) });
+            changes.push(MoveChange { mv: read_flag_move(position, "--set", word)?, weight: Some(weight) });
         }
         for word in self.remove.iter().filter(|word| illegal_move(position, word).is_none()) {
-            changes.push(MoveChange { mv: read("--remove", word)?, weight: None });
+            changes.push(MoveChange { mv: read_flag_move(position, "--remove", word)?, weight: None });
         }
         for (index, change) in changes.iter().enumerate() {
             if changes[..index].iter().any(|earlier| earlier.mv == change.mv) {
@@ -102,4 +98,9 @@ impl Edit {
         }
         Ok(changes)
     }
+}
+
+fn read_flag_move(position: &Chess, flag: &str, word: &str) -> Result<Move> {
+    read_move(position, word.trim().as_bytes())
+        .map_err(|cause| Error::Data(format!("{flag}, {cause}; nothing was changed")))
 }

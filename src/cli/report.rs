@@ -129,16 +129,14 @@ fn draw_rate(results: Results) -> f64 {
 }
 
 fn view(found: &Match) -> MatchView<'_> {
-    let results =
-        |all @ Results { wins, draws, losses }: Results| ResultsView { games: all.games(), wins, draws, losses };
     let families = found.families.sorted().into_iter().map(|family| FamilyView {
         eco: family.eco().map(|eco| eco.to_string()),
         name: family.name.as_deref(),
-        results: results(family.results),
+        results: results_view(family.results),
     });
     MatchView {
         player: &found.player,
-        results: results(found.results),
+        results: results_view(found.results),
         draw_rate: draw_rate(found.results),
         pairs: found.pairs,
         drawn_pairs: found.drawn_pairs,
@@ -151,6 +149,10 @@ fn view(found: &Match) -> MatchView<'_> {
         margin: found.elo().and_then(|elo| elo.margin),
         openings: families.collect(),
     }
+}
+
+fn results_view(all @ Results { wins, draws, losses }: Results) -> ResultsView {
+    ResultsView { games: all.games(), wins, draws, losses }
 }
 
 fn text(found: &Match) -> Vec<String> {

@@ -156,13 +156,11 @@ fn event(repertoire: &Repertoire, position: &Chess, departure: &Departure) -> St
 }
 
 fn summary(repertoire: &Repertoire, review: &Review, library: &Library) -> Vec<String> {
-    let count =
-        |by| review.games.iter().filter(|game| game.departures.first().is_some_and(|first| first.by == by)).count();
     let games = counted(review.games.len(), "game", "games");
-    let white = count(LeftBy::Side(Color::White));
-    let black = count(LeftBy::Side(Color::Black));
-    let you = count(LeftBy::Us);
-    let they = count(LeftBy::Them);
+    let white = count_left_by(review, LeftBy::Side(Color::White));
+    let black = count_left_by(review, LeftBy::Side(Color::Black));
+    let you = count_left_by(review, LeftBy::Us);
+    let they = count_left_by(review, LeftBy::Them);
     let neither = review.games.len() - white - black - you - they;
     let totals = if white + black > 0 {
         format!("{games}: White left first in {white}, Black did in {black}, and neither in {neither}.")
@@ -197,4 +195,8 @@ fn summary(repertoire: &Repertoire, review: &Review, library: &Library) -> Vec<S
         lines.push(format!("  {:10} {}{name}", counted(surprise.games, "game", "games"), line.movetext()));
     }
     lines
+}
+
+fn count_left_by(review: &Review, by: LeftBy) -> usize {
+    review.games.iter().filter(|game| game.departures.first().is_some_and(|first| first.by == by)).count()
 }

@@ -29,7 +29,7 @@ const SILENT_NODES_A_SECOND: u64 = 50_000;
 const MAX_SECONDS: u64 = 1 << 30;
 /// An engine looks at its count of nodes only now and then, and so may pass it by this part.
 const OVERSHOOT: u64 = 4;
-/// For one question. An engine that fails this often will not answer it.
+/// For one request. An engine that fails this often will not answer it.
 pub(super) const RESTARTS: u32 = 3;
 const QUEUED_LINES: usize = 1024;
 const CHESS960: &str = "UCI_Chess960";
@@ -239,7 +239,7 @@ impl AnalysisEngine {
         AnalysisEngine::start(&self.spec).map(|fresh| *self = fresh).inspect_err(|error| log::info!("{error}")).is_ok()
     }
 
-    /// Starts afresh each time, so that a result depends on the question alone.
+    /// Starts afresh each time, so that a result depends on the request alone.
     fn search(&mut self, request: &SearchRequest) -> Result<SearchResult> {
         let position = &request.position;
         let mut allowed = position.legal_moves();
@@ -357,7 +357,7 @@ fn legal(position: &Chess, word: &str) -> Option<Move> {
     word.parse::<UciMove>().ok()?.to_move(position).ok()
 }
 
-/// The same question about another position, which any working engine answers.
+/// The same request for another position, which any working engine answers.
 fn control_for(request: &SearchRequest) -> SearchRequest {
     let start = Chess::default();
     let other = if request.position == start { after(&start, start.legal_moves()[0]) } else { start };

@@ -21,7 +21,6 @@ pub(super) fn worth(role: Role) -> i32 {
 /// Centipawns for the side to move.
 pub(super) fn evaluate(position: &Chess) -> i32 {
     let board = position.board();
-    let count = |pieces: Bitboard| pieces.count() as i32;
     let phase =
         (count(board.knights() | board.bishops()) + 2 * count(board.rooks()) + 4 * count(board.queens())).min(OPENING);
     let ours = side(board, position.turn());
@@ -31,6 +30,10 @@ pub(super) fn evaluate(position: &Chess) -> i32 {
     let lone_minor = (board.by_color(leader) & (board.pawns() | board.rooks_and_queens())).is_empty()
         && count(board.by_color(leader)) <= 2;
     if lone_minor { score / DRAWISH } else { score + TEMPO }
+}
+
+fn count(pieces: Bitboard) -> i32 {
+    pieces.count() as i32
 }
 
 /// From 0 in a corner to 6 in the centre.

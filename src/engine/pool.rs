@@ -45,7 +45,7 @@ impl EnginePool {
         self.engines.len()
     }
 
-    /// Each question's verdicts, in the questions' order.
+    /// Each request's scored moves, in the order of the requests.
     pub(crate) fn scored_moves(&mut self, requests: &[SearchRequest]) -> Result<Vec<Vec<ScoredMove>>> {
         let mut found = vec![Vec::new(); requests.len()];
         self.analyse(requests, |index, answer| {
@@ -72,7 +72,7 @@ impl EnginePool {
             .collect())
     }
 
-    /// Hands the questions out in order, and delivers the answers by index as they finish. After a
+    /// Hands the requests out in order, and delivers the answers by index as they finish. After a
     /// `Break` or an engine's last failure no search starts, but those that are running are still
     /// delivered. After an error from `deliver`, nothing is.
     pub(crate) fn analyse(

@@ -30,7 +30,7 @@ const FUTILITY_MARGIN: i32 = 110;
 /// Quiet moves from these places in the order are searched a ply less deep, and then two.
 const LATE_MOVE: usize = 3;
 const VERY_LATE_MOVE: usize = 8;
-/// What a capture may bring beside its material, and how unequal an exchange may be.
+/// What a capture may gain in addition to its material, and how unequal an exchange may be.
 const CAPTURE_MARGIN: i32 = 200;
 const EXCHANGE_MARGIN: i32 = 50;
 /// Past so many plies of captures, only the exchange on one square is played out. A board full of queens would
@@ -288,15 +288,7 @@ impl Searcher<'_> {
         if moves.is_empty() {
             return if in_check { ply as i32 - MATE } else { 0 };
         }
-        let is_defended =
-            |mv: Move| position.king_attackers(mv.to(), !position.turn(), position.board().occupied()).any();
-        let gains = |mv: Move| {
-            mv.capture().map(worth).is_some_and(|gain| {
-                standing + gain + CAPTURE_MARGIN > alpha
-                    && (gain + EXCHANGE_MARGIN >= worth(mv.role()) || !is_defended(mv))
-            })
-        };
-        moves.retain(|&mut mv| must_evade || mv.is_promotion() || gains(mv));
+        moves.retain(|&mut mv| must_evade || mv.is_promotion() || may_raise_alpha(position, standing, alpha, mv));
         self.order(position, &mut moves, None);
         if let Captures::On(square) = captures {
             moves.retain(|mv| mv.to() == square);
@@ -367,6 +359,17 @@ impl Searcher<'_> {
         }
         line.moves()[self.task.line.len()..].to_vec()
     }
+}
+
+fn may_raise_alpha(position: &Chess, standing: i32, alpha: i32, mv: Move) -> bool {
+    mv.capture().map(worth).is_some_and(|gain| {
+        standing + gain + CAPTURE_MARGIN > alpha
+            && (gain + EXCHANGE_MARGIN >= worth(mv.role()) || !is_defended(position, mv))
+    })
+}
+
+fn is_defended(position: &Chess, mv: Move) -> bool {
+    position.king_attackers(mv.to(), !position.turn(), position.board().occupied()).any()
 }
 
 fn history_slot(position: &Chess, mv: Move) -> usize {

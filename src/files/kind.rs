@@ -30,7 +30,7 @@ pub(crate) enum FileKind {
     /// Library rows, or their statistics as text.
     Library,
     /// A journal, or a drill's progress.
-    Ledger,
+    JournalOrProgress,
     Text,
     /// A format that Tabiya can name, and does not read.
     Foreign(&'static str),
@@ -101,7 +101,11 @@ impl FileKind {
             return None;
         }
         if text.starts_with("tabiya-") {
-            return Some(if text.starts_with(statistics::MAGIC) { FileKind::Library } else { FileKind::Ledger });
+            return Some(if text.starts_with(statistics::MAGIC) {
+                FileKind::Library
+            } else {
+                FileKind::JournalOrProgress
+            });
         }
         let bare = without_comments(&text);
         let lines: Vec<&str> = text::lines(&bare).map(|(_, line)| line.trim()).collect();
@@ -225,7 +229,7 @@ impl FileKind {
             FileKind::Lines => "PGN lines",
             FileKind::Epd => "EPD positions",
             FileKind::Library => "a library file",
-            FileKind::Ledger => "Tabiya's record of searches or of drills",
+            FileKind::JournalOrProgress => "Tabiya's record of searches or of drills",
             FileKind::Text => "a text file",
             FileKind::Foreign(name) => name,
             FileKind::Unknown => "a file of another kind",

@@ -1,4 +1,4 @@
-//! Writers of one file take turns. The file itself is replaced as it is written, so the lock is a hidden one beside it.
+//! Writers of one file take turns. The file itself is replaced as it is written, so the lock is a hidden one next to it.
 
 use std::fs::{File, TryLockError};
 use std::io;
@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 use same_file::Handle;
 
-use super::output::{Transient, folder_of, resolved};
+use super::Transient;
+use super::output::{folder_of, resolved};
 use crate::error::{Error, Result};
 
 /// Time for a queue of short jobs. Behind a long one, a refusal is better than a command that seems to hang.

@@ -64,7 +64,7 @@ fn remove_if_empty(path: &Path) {
     }
 }
 
-/// Where scratch files for `output` go: beside it, since the system's folder may live in memory.
+/// Where scratch files for `output` go: next to it, since the system's folder may live in memory.
 pub(crate) fn scratch_folder(output: &Path) -> PathBuf {
     if is_stream(output) { std::env::temp_dir() } else { folder_of(&resolved(output)).to_owned() }
 }

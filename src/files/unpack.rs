@@ -44,7 +44,7 @@ struct Unpacker<'a> {
 }
 
 impl Unpacker<'_> {
-    /// `layers` counts the archives round this input.
+    /// `layers` counts the archives around this input.
     fn unpack(&mut self, name: &str, input: &mut dyn Read, layers: usize) -> Result<()> {
         let mut head = Vec::new();
         let failure = input.take(FileKind::HEAD as u64).read_to_end(&mut head).err();
@@ -151,7 +151,7 @@ impl Unpacker<'_> {
     }
 }
 
-/// Not a folder, nor what macOS adds beside each file.
+/// Not a folder, nor what macOS adds for each file.
 fn is_content(member: &str) -> bool {
     let file_name = member.rsplit('/').next().unwrap_or(member);
     !file_name.is_empty() && !file_name.starts_with("._") && !member.starts_with("__MACOSX")

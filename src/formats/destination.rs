@@ -1,4 +1,4 @@
-//! The one door for outputs. It refuses one that would cost the user an input or a file of another kind, and keeps
+//! Every output is opened here. This refuses one that would cost the user an input or a file of another kind, and keeps
 //! other writers out from before the first input is read until the file is replaced.
 
 use std::fs::{self, File};

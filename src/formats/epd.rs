@@ -62,18 +62,24 @@ impl EpdRow<'_> {
             .filter(|word| !word.is_empty())
             .collect();
         let (fields, rest) = words.split_at(words.len().min(FIELDS));
-        let operand = |opcode: &str| Some(rest.windows(2).find(|pair| pair[0] == opcode)?[1]);
-        let counter = |opcode: &str, place: usize| {
-            operand(opcode)
-                .and_then(|word| word.parse().ok())
-                .or_else(|| rest.iter().map_while(|word| word.parse::<u32>().ok()).nth(place))
-        };
-        let halfmoves = counter("hmvc", 0).unwrap_or(0);
-        let fullmoves = counter("fmvn", 1).unwrap_or(1);
+        let halfmoves = move_counter(rest, "hmvc", 0).unwrap_or(0);
+        let fullmoves = move_counter(rest, "fmvn", 1).unwrap_or(1);
         let position = read_fen_in(&format!("{} {halfmoves} {fullmoves}", fields.join(" ")), expected)?;
-        let score = operand("ce").and_then(|word| word.parse().ok()).map(|ce| read_score(ce).seen_by(position.turn()));
+        let score =
+            operand(rest, "ce").and_then(|word| word.parse().ok()).map(|ce| read_score(ce).seen_by(position.turn()));
         Ok((position, score))
     }
+}
+
+/// By its opcode, or else by its place among the bare numbers of a whole FEN.
+fn move_counter(rest: &[&str], opcode: &str, place: usize) -> Option<u32> {
+    operand(rest, opcode)
+        .and_then(|word| word.parse().ok())
+        .or_else(|| rest.iter().map_while(|word| word.parse::<u32>().ok()).nth(place))
+}
+
+fn operand<'a>(rest: &[&'a str], opcode: &str) -> Option<&'a str> {
+    Some(rest.windows(2).find(|pair| pair[0] == opcode)?[1])
 }
 
 /// Visits each row of a text of any size, but for empty ones and `#` comments.

@@ -66,7 +66,7 @@ pub(crate) struct Journal {
     has_heading: bool,
 }
 
-/// What a stopped job has left beside a book. A running one has yet to save its searches itself.
+/// What a stopped job has left in a book's journal. A running one has yet to save its searches itself.
 pub(crate) fn unsaved(book: &Path) -> Result<Unsaved> {
     let path = journal_path(book);
     if !path.is_file() || is_journal_in_use(book) {

@@ -7,7 +7,7 @@ mod destination;
 pub(crate) mod epd;
 mod games;
 pub(crate) mod journal;
-mod library;
+pub(crate) mod library;
 mod open;
 pub(crate) mod pgn;
 mod polyglot;

@@ -102,7 +102,7 @@ fn open_file(stored: BookBytes, report: &mut dyn Report) -> Result<OpenBook> {
                 format!("it is {kind}, which Tabiya does not read; export it as PGN or Polyglot"),
             ));
         }
-        FileKind::Ledger => return refuse("name a book"),
+        FileKind::JournalOrProgress => return refuse("name a book"),
         FileKind::Epd => return refuse("positions without moves make no book"),
         FileKind::Library | FileKind::Text => return refuse("for library rows use `--library` or the Library option"),
     };

@@ -29,7 +29,7 @@ pub(crate) enum Recommendation {
 }
 
 impl Recommendation {
-    /// `highest` is the best standing among the position's moves, from any chapter.
+    /// `highest` is the best recommendation among the position's moves, from any chapter.
     pub(crate) fn weight(self, highest: Recommendation) -> u64 {
         match self {
             Recommendation::Avoided => 0,
@@ -43,7 +43,7 @@ pub(crate) struct RepertoireMove<'a> {
     pub(crate) key: Key,
     pub(crate) mover: Color,
     pub(crate) mv: Move,
-    pub(crate) standing: Recommendation,
+    pub(crate) recommendation: Recommendation,
     pub(crate) annotation: &'a Annotation,
     /// The line has come through an avoided move.
     pub(crate) follows_mistake: bool,
@@ -96,17 +96,17 @@ pub(crate) fn each_choice(
     }];
     while let Some(Fork { node, key, position, ply, is_main_line, follows_mistake }) = waiting.pop() {
         let mover = position.turn();
-        let mut next_standing = if is_main_line { Recommendation::MainLine } else { Recommendation::FirstChoice };
+        let mut next_recommendation = if is_main_line { Recommendation::MainLine } else { Recommendation::FirstChoice };
         for (child, mv, annotation) in tree.children(node).filter(|_| ply < reading.max_ply) {
-            let is_wrong_answer = reading.student == Some(mover) && next_standing == Recommendation::Alternative;
-            let mut standing = Recommendation::Avoided;
+            let is_wrong_answer = reading.student == Some(mover) && next_recommendation == Recommendation::Alternative;
+            let mut recommendation = Recommendation::Avoided;
             if !(annotation.is_bad() || is_wrong_answer) || !reading.avoids_mistakes[mover] {
-                standing = next_standing;
-                next_standing = Recommendation::Alternative;
+                recommendation = next_recommendation;
+                next_recommendation = Recommendation::Alternative;
             }
-            visit(RepertoireMove { key, mover, mv, standing, annotation, follows_mistake })?;
+            visit(RepertoireMove { key, mover, mv, recommendation, annotation, follows_mistake })?;
             // What follows only shows why it is wrong.
-            if is_wrong_answer && standing == Recommendation::Avoided {
+            if is_wrong_answer && recommendation == Recommendation::Avoided {
                 continue;
             }
             let mut next = position.clone();
@@ -115,8 +115,8 @@ pub(crate) fn each_choice(
                 key: key.play(&mut next, mv),
                 position: next,
                 ply: ply + 1,
-                is_main_line: standing == Recommendation::MainLine,
-                follows_mistake: follows_mistake || standing == Recommendation::Avoided,
+                is_main_line: recommendation == Recommendation::MainLine,
+                follows_mistake: follows_mistake || recommendation == Recommendation::Avoided,
             });
         }
     }
@@ -127,7 +127,7 @@ pub(crate) fn each_choice(
 #[derive(Default)]
 pub(crate) struct Repertoire {
     draft: Draft,
-    standings: KeyMap<Vec<(PackedMove, Recommendation)>>,
+    recommendations: KeyMap<Vec<(PackedMove, Recommendation)>>,
     /// Chapters that share moves often repeat their comments.
     comments: HashSet<(Key, PackedMove, String)>,
     moves: usize,
@@ -142,11 +142,11 @@ impl Repertoire {
     }
     pub(crate) fn add(&mut self, choice: &RepertoireMove) -> Result<()> {
         let mv = PackedMove::of(choice.mv);
-        let standings = self.standings.entry(choice.key).or_default();
-        match standings.iter_mut().find(|(known, _)| *known == mv) {
-            Some((_, standing)) => *standing = choice.standing.max(*standing),
+        let recommendations = self.recommendations.entry(choice.key).or_default();
+        match recommendations.iter_mut().find(|(known, _)| *known == mv) {
+            Some((_, recommendation)) => *recommendation = choice.recommendation.max(*recommendation),
             None => {
-                standings.push((mv, choice.standing));
+                recommendations.push((mv, choice.recommendation));
                 self.moves += 1;
             }
         }
@@ -156,9 +156,9 @@ impl Repertoire {
             )));
         }
         let edge = self.draft.record_mut(choice.key).edge_mut(mv);
-        // A bad mark that is not heeded is not kept, or the move would never be played.
+        // A bad mark that is ignored is not kept, or the move would never be played.
         if let Some(mark) =
-            choice.annotation.mark.filter(|mark| !mark.is_bad() || choice.standing == Recommendation::Avoided)
+            choice.annotation.mark.filter(|mark| !mark.is_bad() || choice.recommendation == Recommendation::Avoided)
         {
             edge.annotation.add_mark(mark);
         }
@@ -172,17 +172,21 @@ impl Repertoire {
     }
 
     pub(crate) fn finish(mut self) -> Draft {
-        for (key, mut standings) in self.standings {
+        for (key, mut recommendations) in self.recommendations {
             let record = self.draft.record_mut(key);
             // One chapter's warning holds for all of them.
-            for (mv, standing) in &mut standings {
+            for (mv, recommendation) in &mut recommendations {
                 if record.edge_mut(*mv).annotation.is_bad() {
-                    *standing = Recommendation::Avoided;
+                    *recommendation = Recommendation::Avoided;
                 }
             }
-            let highest = standings.iter().map(|&(_, standing)| standing).max().unwrap_or(Recommendation::MainLine);
-            for (mv, standing) in standings {
-                record.edge_mut(mv).weight.get_or_insert(standing.weight(highest));
+            let highest = recommendations
+                .iter()
+                .map(|&(_, recommendation)| recommendation)
+                .max()
+                .unwrap_or(Recommendation::MainLine);
+            for (mv, recommendation) in recommendations {
+                record.edge_mut(mv).weight.get_or_insert(recommendation.weight(highest));
             }
         }
         self.draft
@@ -301,7 +305,7 @@ mod tests {
             }
             let gather = |tree: &Tree<Annotation>, found: &mut BTreeSet<_>| {
                 each_choice(tree, ChapterOptions::whole(None), |choice| {
-                    found.insert((choice.key, PackedMove::of(choice.mv), choice.standing, choice.follows_mistake));
+                    found.insert((choice.key, PackedMove::of(choice.mv), choice.recommendation, choice.follows_mistake));
                     Ok(())
                 })
             };

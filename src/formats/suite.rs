@@ -104,7 +104,7 @@ pub(crate) fn is_suite(path: &Path) -> bool {
     let mut entries = 0;
     let mut games = 0;
     let mut verdict = None;
-    // An error is how the visits are cut short, and one from the file shows when it is read in earnest.
+    // An error is how the visits are cut short, and one from the file shows when it is read properly.
     let _ = each_entry(path, &Cell::new(0), |entry| {
         entries += 1;
         match &entry {

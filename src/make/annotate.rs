@@ -142,7 +142,7 @@ pub(crate) fn copy_statistics(source: &Library, folder: &Path, only_ends: bool) 
         let is_copied =
             |edge: &Edge<PackedMove>| record.edge(edge.mv).is_some_and(|known| known.results == edge.results);
         has_own_figures |= present.edges.iter().any(|edge| edge.games() > 0 && !is_copied(edge));
-        // The source's other rows are no part of this folder, unless games speak for their moves.
+        // The source's other rows are no part of this folder, unless their moves have games.
         record.edges.retain(|edge| edge.rows.is_none() || edge.games() > 0 || present.edge(edge.mv).is_some());
         for edge in &mut record.edges {
             edge.rows = None;
@@ -234,8 +234,7 @@ fn count_games(
 
 /// Puts new counts in place of the old. A move that was there for its games alone goes with them.
 fn recount(record: &mut Record, counts: &[(PackedMove, Results)], min_games: u64) {
-    let played = |mv: PackedMove| counts.iter().find(|(counted, _)| *counted == mv).map(|&(_, results)| results);
-    let is_frequent = |mv: PackedMove| played(mv).is_some_and(|results| results.games() >= min_games);
+    let is_frequent = |mv: PackedMove| played(counts, mv).is_some_and(|results| results.games() >= min_games);
     record.edges.retain(|edge| {
         edge.rows.is_some()
             || edge.weight.is_some()
@@ -247,10 +246,14 @@ fn recount(record: &mut Record, counts: &[(PackedMove, Results)], min_games: u64
         record.edge_mut(mv);
     }
     for edge in &mut record.edges {
-        edge.results = played(edge.mv).or(edge.rows.map(|_| Results::default()));
+        edge.results = played(counts, edge.mv).or(edge.rows.map(|_| Results::default()));
         edge.unfinished = 0;
         edge.old_games = 0;
     }
+}
+
+fn played(counts: &[(PackedMove, Results)], mv: PackedMove) -> Option<Results> {
+    counts.iter().find(|(counted, _)| *counted == mv).map(|&(_, results)| results)
 }
 
 /// Follows rows and continuations from the start, and puts each position's record in the draft.

@@ -90,29 +90,22 @@ impl Builder<'_> {
             }
             results.games() >= min_games
         };
-        let edge = |&(mv, results): &(PackedMove, Results)| {
-            if is_polyglot {
-                Edge { weight: Some(results.half_points()), ..Edge::new(mv) }
-            } else {
-                Edge { results: Some(results), ..Edge::new(mv) }
-            }
-        };
         let mut record = Record::default();
         each_position(tallies, keep, |key, moves| {
             record.edges.clear();
-            record.edges.extend(moves.iter().map(edge));
+            record.edges.extend(moves.iter().map(|counted| counted_edge(is_polyglot, counted)));
             self.writer.position(key, &mut record)
         })?;
         self.most_games = most_games.into_inner();
         Ok(summary)
     }
 
-    /// Standings fit the tally, and so any memory, as its three outcomes. Only warnings and given weights are kept apart.
+    /// Recommendations fit the tally, and so any memory, as its three outcomes. Only warnings and given weights are kept apart.
     fn count_variations(&mut self, keep_mistakes: bool) -> Result<Summary> {
         let given = Mutex::new(HashMap::<(Key, PackedMove), u64>::new());
         let avoided = Mutex::new(HashSet::<(Key, PackedMove)>::new());
         let (tallies, summary) = self.tally_choices(self.resources, keep_mistakes, |choice, tally| {
-            let outcome = match choice.standing {
+            let outcome = match choice.recommendation {
                 Recommendation::Avoided => {
                     if choice.annotation.is_bad() {
                         avoided
@@ -136,21 +129,17 @@ impl Builder<'_> {
         self.report.stage("writing the book", 0);
         let given = given.into_inner().unwrap_or_else(PoisonError::into_inner);
         let avoided = avoided.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let standing = |results: Results| match results {
-            Results { wins: 1.., .. } => Recommendation::MainLine,
-            Results { draws: 1.., .. } => Recommendation::FirstChoice,
-            _ => Recommendation::Alternative,
-        };
         each_position(
             tallies,
             |_, _| true,
             |key, moves| {
                 // One chapter's warning holds for all of them.
                 let moves = || moves.iter().filter(|&&(mv, _)| !avoided.contains(&(key, mv)));
-                let highest = moves().map(|&(_, results)| standing(results)).max().unwrap_or(Recommendation::MainLine);
+                let highest =
+                    moves().map(|&(_, results)| recommendation(results)).max().unwrap_or(Recommendation::MainLine);
                 let mut record = Record::default();
                 for &(mv, results) in moves() {
-                    let weight = given.get(&(key, mv)).copied().unwrap_or(standing(results).weight(highest));
+                    let weight = given.get(&(key, mv)).copied().unwrap_or(recommendation(results).weight(highest));
                     if weight > 0 {
                         record.edges.push(Edge { weight: Some(weight), ..Edge::new(mv) });
                     }
@@ -192,6 +181,22 @@ impl Builder<'_> {
                 })
             })
         })
+    }
+}
+
+fn recommendation(results: Results) -> Recommendation {
+    match results {
+        Results { wins: 1.., .. } => Recommendation::MainLine,
+        Results { draws: 1.., .. } => Recommendation::FirstChoice,
+        _ => Recommendation::Alternative,
+    }
+}
+
+fn counted_edge(is_polyglot: bool, &(mv, results): &(PackedMove, Results)) -> Edge<PackedMove> {
+    if is_polyglot {
+        Edge { weight: Some(results.half_points()), ..Edge::new(mv) }
+    } else {
+        Edge { results: Some(results), ..Edge::new(mv) }
     }
 }
 

@@ -81,14 +81,9 @@ pub(crate) fn diff(first: &Book, second: &Book) -> Result<Comparison> {
         shares.push(probes.map(|probe| playable(&probe.candidates, PackedMove::of)));
         Ok(Continuations::open(moves))
     })?;
-    // Where a book has no move, the game goes on by the other's, or else by any that is known.
-    let share_under = |book: usize, at: usize| {
-        let step = &graph.steps()[at];
-        let playing = [book, 1 - book].into_iter().map(|book| &shares[step.from][book]).find(|moves| !moves.is_empty());
-        playing.map_or(1.0 / graph.steps_from(step.from).len() as f64, |moves| share(moves, PackedMove::of(step.mv)))
-    };
-    let reaches = [0, 1].map(|book| graph.reach(graph.one_game(), |at| share_under(book, at)));
-    let flow_under = |book: usize, at: usize| reaches[book][graph.steps()[at].from] * share_under(book, at);
+    let reaches = [0, 1].map(|book| graph.reach(graph.one_game(), |at| share_under(&graph, &shares, book, at)));
+    let flow_under =
+        |book: usize, at: usize| reaches[book][graph.steps()[at].from] * share_under(&graph, &shares, book, at);
     let routes = Routes::likeliest(&graph, |at| flow_under(0, at) + flow_under(1, at));
     let unreached = unreached_shares([first, second], &graph)?;
     let mut comparison =
@@ -101,6 +96,13 @@ pub(crate) fn diff(first: &Book, second: &Book) -> Result<Comparison> {
     }
     comparison.differences.sort_by(|one, other| other.reach.total_cmp(&one.reach));
     Ok(comparison)
+}
+
+/// Where a book has no move, the game goes on by the other's, or else by any that is known.
+fn share_under(graph: &Graph, shares: &[[Shares; 2]], book: usize, at: usize) -> f64 {
+    let step = &graph.steps()[at];
+    let playing = [book, 1 - book].into_iter().map(|book| &shares[step.from][book]).find(|moves| !moves.is_empty());
+    playing.map_or(1.0 / graph.steps_from(step.from).len() as f64, |moves| share(moves, PackedMove::of(step.mv)))
 }
 
 /// The positions that no line of either book leads to. A game can still transpose into them.

@@ -6,7 +6,7 @@ use std::iter::Peekable;
 use super::writer::BookWriter;
 use super::{Written, kind_for};
 use crate::book::tbk::BookNotes;
-use crate::book::{Counting, Draft, Edge, Edit, Name, OpenBook, PackedMove, Record, Records, back_up, join};
+use crate::book::{Counting, Draft, Edge, Edit, Name, OpenBook, PackedMove, Record, Records, TbkReader, back_up, join};
 use crate::chess::{Key, Results};
 use crate::error::{Error, Result};
 use crate::formats::Destination;
@@ -30,7 +30,7 @@ pub(crate) struct MergeInput {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct MergeOptions {
     pub(crate) mode: MergeMode,
-    /// For a move that only games speak for.
+    /// For a move that is in the book only for its games.
     pub(crate) min_games: u64,
     /// A move with fewer games stays if one of them is recent, and its position has this many.
     pub(crate) min_position_games: Option<u64>,
@@ -60,8 +60,7 @@ pub(crate) fn merge(
     report: &mut dyn Report,
 ) -> Result<Written> {
     let mut writer = BookWriter::create(output, kind_for(output.path()))?;
-    let tbks = || inputs.iter().filter_map(|input| input.book.source.as_tbk());
-    let has_games = tbks().any(|book| book.totals().fingerprint != 0);
+    let has_games = tbks(inputs).any(|book| book.totals().fingerprint != 0);
     let has_library = inputs.iter().any(|input| input.book.source.is_library());
     if let Some(old) = inputs
         .iter()
@@ -80,7 +79,7 @@ pub(crate) fn merge(
     if let Some(polyglot) = inputs.iter().find_map(|input| input.book.source.as_polyglot()) {
         writer.copy_header(polyglot)?;
     }
-    let mut engines = tbks().filter_map(|book| book.engines().first());
+    let mut engines = tbks(inputs).filter_map(|book| book.engines().first());
     if let Some(first) = engines.next()
         && let Some(other) = engines.find(|other| !other.is_comparable(first))
     {
@@ -106,7 +105,7 @@ pub(crate) fn merge(
     }
     // Values must be backed up anew through the joined book, which takes all of it in memory.
     let is_conversion = inputs.len() == 1 && rules.mode == MergeMode::First;
-    let has_values = !is_conversion && (has_library || tbks().any(|book| book.has_evaluations()));
+    let has_values = !is_conversion && (has_library || tbks(inputs).any(|book| book.has_evaluations()));
     let mut has_fixed_weights = false;
     let mut draft = Draft::default();
     report.stage("merging", 0);
@@ -134,20 +133,30 @@ pub(crate) fn merge(
         {
             book.notes().clone()
         }
-        _ => BookNotes { nodes: tbks().filter_map(|book| book.notes().nodes).max(), ..BookNotes::default() },
+        _ => BookNotes { nodes: tbks(inputs).filter_map(|book| book.notes().nodes).max(), ..BookNotes::default() },
     };
     notes.is_fixed_by_merge = has_fixed_weights && !streams.iter().any(|stream| stream.has_hand_weights);
     writer.finish(&notes, || "the books have no entries, or none with --min-games games".into())
 }
 
+fn tbks(inputs: &[MergeInput]) -> impl Iterator<Item = &TbkReader> {
+    inputs.iter().filter_map(|input| input.book.source.as_tbk())
+}
+
 /// Two parts may happen to hold equal games, and add up. Only `grow` makes books that are meant as copies.
 fn is_copy(inputs: &[MergeInput], one: usize, other: usize) -> bool {
-    let fingerprint = |input: &MergeInput| input.book.source.as_tbk().map(|book| book.totals().fingerprint);
-    let is_grown = |input: &MergeInput| input.book.source.as_tbk().is_some_and(|book| book.has_evaluations());
     let shared = fingerprint(&inputs[one]).filter(|&shared| Some(shared) == fingerprint(&inputs[other]));
     // Books without games have nothing to tell their origin by.
     shared.is_some_and(|shared| shared != 0)
         && inputs.iter().any(|input| fingerprint(input) == shared && is_grown(input))
+}
+
+fn is_grown(input: &MergeInput) -> bool {
+    input.book.source.as_tbk().is_some_and(|book| book.has_evaluations())
+}
+
+fn fingerprint(input: &MergeInput) -> Option<u64> {
+    input.book.source.as_tbk().map(|book| book.totals().fingerprint)
 }
 
 /// The lowest key that is left, with each family's record of it.
@@ -183,7 +192,7 @@ fn next_position(streams: &mut [Stream]) -> Result<Option<(Key, Vec<Record>)>> {
     Ok(Some((lowest, families.into_iter().map(|(_, record)| record).collect())))
 }
 
-/// In play a weight stands in place of a move's games. So where one book gives a weight, another's games become one.
+/// In play a weight replaces a move's games. So where one book gives a weight, another's games become one.
 fn weigh_games(records: &mut [Record]) {
     let edges = records.iter().flat_map(|record| &record.edges);
     let weighted: Vec<PackedMove> = edges.filter(|edge| edge.weight.is_some()).map(|edge| edge.mv).collect();
@@ -270,7 +279,7 @@ fn blend(records: Vec<Record>, has_values: bool) -> Record {
     for edge in &mut blended.edges {
         let share = shares.get(&edge.mv).copied().unwrap_or(0.0);
         edge.weight = Some((share.round() as u64).max((share > 0.0).into()));
-        // The shares heed values already.
+        // The shares reflect values already.
         if has_values {
             edge.edit.get_or_insert(Edit::Weighted);
         }

@@ -16,8 +16,8 @@ use crate::text::counted;
 const DEFAULT_NODES: u64 = 100_000;
 /// Searches in a row without a score, after which the engine is taken to give none.
 const MAX_MISSES: u32 = 8;
-/// Each question holds a position, so a long list of tasks is asked in parts.
-const QUESTIONS: usize = 4096;
+/// Each request holds a position, so a long list of tasks is asked in parts.
+const MAX_REQUESTS: usize = 4096;
 
 /// One search of a position in a [`Graph`].
 #[derive(Clone, Copy, Debug)]
@@ -38,7 +38,7 @@ pub(crate) struct SearchOptions {
     pub(crate) replaces_others: bool,
 }
 
-/// Gives a draft the searches that an interrupted run left beside its book, and counts them.
+/// Gives a draft the searches that an interrupted run left in its book's journal, and counts them.
 pub(super) fn resume(draft: &mut Draft, book: &Destination, report: &mut dyn Report) -> Result<usize> {
     let unsaved = journal::unsaved(book.path())?;
     draft.notes.nodes = unsaved.nodes.or(draft.notes.nodes);
@@ -152,7 +152,7 @@ impl Searcher {
         !(self.unproductive.contains(&(key, scope)) || (scope == SearchScope::Rest && self.ignores_searchmoves))
     }
 
-    /// Runs the tasks in order. `after` hears of each that gave a score, and can end the run.
+    /// Runs the tasks in order. `after` is called for each that gave a score, and can end the run.
     pub(super) fn run(
         &mut self,
         draft: &mut Draft,
@@ -161,7 +161,7 @@ impl Searcher {
         mut after: impl FnMut(&PlannedSearch) -> ControlFlow<()>,
     ) -> Result<()> {
         let mut flow = ControlFlow::Continue(());
-        for tasks in tasks.chunks(QUESTIONS) {
+        for tasks in tasks.chunks(MAX_REQUESTS) {
             if flow.is_break() {
                 break;
             }

@@ -15,7 +15,7 @@ use crate::files::FileKind;
 use crate::formats::{Destination, PolyglotWriter, TbkWriter, journal};
 use crate::play::Ranking;
 
-/// What a book may know beside its moves and weights.
+/// What a book may know besides its moves and weights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Fact {
     Results,

@@ -1,4 +1,4 @@
-//! The Elo difference that a match shows, as fastchess and Fishtest reckon it.
+//! The Elo difference that a match shows, as fastchess and Fishtest calculate it.
 
 /// Standard deviations either side that hold 95% of a normal distribution.
 const CONFIDENCE: f64 = 1.959_963_984_540_054;
@@ -6,7 +6,7 @@ const CONFIDENCE: f64 = 1.959_963_984_540_054;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Elo {
     pub(crate) difference: f64,
-    /// `None` where the interval reaches a score of 0 or 1, or the results show no spread to go by.
+    /// `None` where the interval reaches a score of 0 or 1, or the results show no variance.
     pub(crate) margin: Option<f64>,
 }
 

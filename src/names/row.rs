@@ -108,16 +108,15 @@ fn is_tab_before_name(row: &str, at: usize) -> bool {
 fn is_title(row: &str) -> bool {
     let cells = Cells::of(row);
     let moves = cells.moves.as_bytes();
-    let is_square_at = |at: usize| {
-        let in_word = at > 1 && moves[at - 2..at].iter().all(u8::is_ascii_alphabetic);
-        let in_number = moves.get(at + 2).is_some_and(u8::is_ascii_digit);
-        matches!(moves[at].to_ascii_lowercase(), b'a'..=b'h')
-            && moves[at + 1].is_ascii_digit()
-            && !in_word
-            && !in_number
-    };
     let is_san = cells.name.is_some() && San::from_ascii(moves.trim_ascii()).is_ok();
-    !moves.is_empty() && !is_san && !(0..moves.len().saturating_sub(1)).any(is_square_at)
+    !moves.is_empty() && !is_san && !(0..moves.len().saturating_sub(1)).any(|at| is_lone_square(moves, at))
+}
+
+/// Whether a square stands here that is no part of a word or a number.
+fn is_lone_square(moves: &[u8], at: usize) -> bool {
+    let in_word = at > 1 && moves[at - 2..at].iter().all(u8::is_ascii_alphabetic);
+    let in_number = moves.get(at + 2).is_some_and(u8::is_ascii_digit);
+    matches!(moves[at].to_ascii_lowercase(), b'a'..=b'h') && moves[at + 1].is_ascii_digit() && !in_word && !in_number
 }
 
 /// Neighbouring rows share most of their moves, so each row starts from the last one's beginning.
@@ -236,7 +235,7 @@ pub(crate) fn write(line: &Line, label: &Label) -> String {
 /// What follows a row's comma.
 pub(crate) fn write_name(label: &Label) -> String {
     let name = label.to_string();
-    // Quotes round a name would be read as a spreadsheet's, and a last comma as padding, so those get quotes.
+    // Quotes around a name would be read as a spreadsheet's, and a last comma as padding, so those get quotes.
     if Cells::of(&format!(",{name}")).name.is_some_and(|read| read == name) {
         name
     } else {

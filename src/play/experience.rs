@@ -15,7 +15,7 @@ struct MoveClass {
     prior: f64,
     /// The chances of a loss, a draw and a win.
     outcomes: [f64; 3],
-    /// How often it should be played, beside a sound move.
+    /// How often it should be played, compared with a sound move.
     worth: f64,
 }
 
@@ -64,16 +64,17 @@ impl MoveHistory {
         self.is_given_up && 2 * u64::from(self.results.losses) > self.results.games()
     }
     fn trust(&self) -> f64 {
-        let likelihood = |kind: &MoveClass| {
-            kind.outcomes.iter().zip(self.blame).map(|(chance, games)| games * chance.ln()).sum::<f64>()
-        };
         // Logarithms, since a thousand games' chance is too small for a float.
-        let likeliest = KINDS.iter().map(likelihood).fold(f64::MIN, f64::max);
-        let belief = |kind: &MoveClass| kind.prior * (likelihood(kind) - likeliest).exp();
+        let likeliest = KINDS.iter().map(|kind| log_likelihood(self.blame, kind)).fold(f64::MIN, f64::max);
+        let belief = |kind: &MoveClass| kind.prior * (log_likelihood(self.blame, kind) - likeliest).exp();
         let worth =
             KINDS.iter().map(|kind| belief(kind) * kind.worth).sum::<f64>() / KINDS.iter().map(belief).sum::<f64>();
         (worth / KINDS.iter().map(|kind| kind.prior * kind.worth).sum::<f64>()).max(f64::MIN_POSITIVE)
     }
+}
+
+fn log_likelihood(blame: [f64; 3], kind: &MoveClass) -> f64 {
+    kind.outcomes.iter().zip(blame).map(|(chance, games)| games * chance.ln()).sum::<f64>()
 }
 
 #[derive(Clone, Debug, Default)]

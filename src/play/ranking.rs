@@ -63,7 +63,7 @@ pub(crate) enum Dropped {
 pub(crate) struct Candidate<M = Move> {
     pub(crate) edge: Edge<M>,
     pub(crate) origin: Origin,
-    /// The games, rows or author's weight behind it, before its value is heeded.
+    /// The games, rows or author's weight behind it, before its value is applied.
     pub(crate) popularity: f64,
     pub(crate) weight: u64,
     pub(crate) dropped: Option<Dropped>,

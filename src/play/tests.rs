@@ -29,7 +29,7 @@ fn weights_are_those_of_the_manual() {
     // 100 + 2, and 100/2 + 2/8.
     let valued = node([played('a', 100, Some(20)), played('b', 100, Some(-10))]);
     assert_eq!(ranked(&valued), [('a', 102_000, None), ('b', 50_250, None)]);
-    // 1 × 1/3 and 98 × 98/100, beside 8 + 2.
+    // 1 × 1/3 and 98 × 98/100, compared with 8 + 2.
     let partly = node([played('a', 8, Some(20)), played('b', 1, None), played('c', 98, None)]);
     assert_eq!(ranked(&partly), [('c', 96_040, None), ('a', 10_000, None), ('b', 333, None)]);
     let aged = node([Edge { old_games: 100, ..played('a', 101, None) }, played('b', 7, None)]);

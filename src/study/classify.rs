@@ -176,11 +176,14 @@ fn write_tagged(game: &Game, label: Option<&Label>, output: &mut Vec<u8>) {
 
 /// Whether a tag names a variation that the new name does not.
 fn is_stale(game: &Game, refinement: &str, label: &Label) -> bool {
-    let plain = |text: &str| deunicode::deunicode(text).to_ascii_lowercase();
     match (game.tag(refinement), label.name()) {
         (Some(variation), Some(name)) => !plain(name).contains(&plain(&variation)),
         _ => false,
     }
+}
+
+fn plain(text: &str) -> String {
+    deunicode::deunicode(text).to_ascii_lowercase()
 }
 
 fn line_end_of(bytes: &[u8]) -> &'static [u8] {

@@ -43,7 +43,7 @@ pub(crate) struct Mistake {
 pub(crate) struct GapReport {
     /// The share of games that meet no gap.
     pub(crate) coverage: f64,
-    /// Each ends with a move that is missing beside others that the repertoire has.
+    /// Each ends with a move that is missing where the repertoire has others.
     pub(crate) gaps: Vec<LikelyLine>,
     /// Where a line stops, whoever is to move.
     pub(crate) ends: Vec<LikelyLine>,
@@ -164,15 +164,16 @@ impl MoveValue {
 fn judge(book: &Book, here: &Reached, mv: Move) -> Option<MoveValue> {
     let node = book.valued_nodes(here.key, &here.position).find(|node| node.best_score().is_some())?;
     let best = node.best_score()?;
-    // The book may lack the move, and have the position by another move order.
-    let by_transposition = || {
-        let next = after(&here.position, mv);
-        book.valued_nodes(Key::of(&next), &next).find_map(|node| node.best_score()).map(Score::before_move)
-    };
-    let score = node.value(mv).map(|value| value.score).or_else(by_transposition)?;
+    let score = node.value(mv).map(|value| value.score).or_else(|| value_by_transposition(book, here, mv))?;
     let mut known = node.edges.iter().map(|edge| edge.mv).chain(node.searches().filter_map(|search| search.best));
     let better = known.find(|&other| node.value(other).is_some_and(|value| value.score == best));
     Some(MoveValue { score, best, better })
+}
+
+/// The book may lack the move, and have the position by another move order.
+fn value_by_transposition(book: &Book, here: &Reached, mv: Move) -> Option<Score> {
+    let next = after(&here.position, mv);
+    book.valued_nodes(Key::of(&next), &next).find_map(|node| node.best_score()).map(Score::before_move)
 }
 
 /// The book's favourite, unless another of its moves brings the game back to what is known already.
@@ -181,15 +182,16 @@ pub(crate) fn suggest(repertoire: &Repertoire, book: &Book, line: &Line) -> Opti
         return None;
     }
     let probe = book.default_probe(line);
-    let is_known = |key: Key| repertoire.has(key);
-    let leads_back = |candidate: &&Candidate| {
-        let next = line.with(candidate.edge.mv);
-        let replies = book.default_probe(&next);
-        let back = replies.playable().iter().filter(|reply| is_known(next.key().after(next.position(), reply.edge.mv)));
-        is_known(next.key()) || back.map(|reply| replies.share(reply)).sum::<f64>() >= MOST_REPLIES
-    };
-    match probe.playable().iter().find(leads_back) {
+    match probe.playable().iter().find(|candidate| leads_back(repertoire, book, line, candidate)) {
         Some(candidate) => Some(Suggestion { mv: candidate.edge.mv, leads_back: true }),
         None => probe.playable().first().map(|favourite| Suggestion { mv: favourite.edge.mv, leads_back: false }),
     }
+}
+
+fn leads_back(repertoire: &Repertoire, book: &Book, line: &Line, candidate: &Candidate) -> bool {
+    let next = line.with(candidate.edge.mv);
+    let replies = book.default_probe(&next);
+    let back =
+        replies.playable().iter().filter(|reply| repertoire.has(next.key().after(next.position(), reply.edge.mv)));
+    repertoire.has(next.key()) || back.map(|reply| replies.share(reply)).sum::<f64>() >= MOST_REPLIES
 }

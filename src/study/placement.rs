@@ -13,7 +13,7 @@ pub(crate) fn position_of(library: &Library, board: &Board, turn: Option<Color>,
     let mut readings: Vec<Chess> = Vec::new();
     let mut refusal = String::new();
     for turn in Color::ALL.into_iter().filter(|&side| turn.is_none_or(|turn| turn == side)) {
-        // The fullest rights and no en passant come first, so they win wherever nothing tells against them.
+        // The fullest rights and no en passant come first, so they win unless there is evidence against them.
         let mut rights: Vec<Bitboard> = Bitboard::CORNERS.carry_rippler().collect();
         rights.sort_by_key(|rights| std::cmp::Reverse(rights.count()));
         let passed =

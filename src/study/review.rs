@@ -153,7 +153,7 @@ fn follow(repertoire: &Repertoire, game: &Game, start: Chess, max_plies: usize, 
 
 /// Whose games they are, where no player was named.
 enum Owner {
-    /// Nothing speaks against the player having the repertoire's colour in all of them.
+    /// As far as the games show, the player has the repertoire's colour in all of them.
     HasTheColor,
     Named(String),
     Unknown,
@@ -163,10 +163,6 @@ enum Owner {
 fn whose_games(games: &[Reviewed], color: Color) -> Owner {
     let named: Vec<&Reviewed> = games.iter().filter(|game| game.players.iter().any(Option::is_some)).collect();
     let Some(first) = named.first() else { return Owner::HasTheColor };
-    let keeps_side = |side: Color| match &first.players[side] {
-        Some(name) => named.iter().all(|game| game.is_played_by(name, side)),
-        None => named.iter().all(|game| game.players[side].is_none()),
-    };
     match first
         .players
         .iter()
@@ -174,9 +170,16 @@ fn whose_games(games: &[Reviewed], color: Color) -> Owner {
         .filter(|name| named.iter().all(|game| Color::ALL.into_iter().any(|side| game.is_played_by(name, side))))
         .collect::<Vec<_>>()[..]
     {
-        _ if keeps_side(color) => Owner::HasTheColor,
+        _ if keeps_side(&named, first, color) => Owner::HasTheColor,
         [name] => Owner::Named(name.clone()),
         _ => Owner::Unknown,
+    }
+}
+
+fn keeps_side(named: &[&Reviewed], first: &Reviewed, side: Color) -> bool {
+    match &first.players[side] {
+        Some(name) => named.iter().all(|game| game.is_played_by(name, side)),
+        None => named.iter().all(|game| game.players[side].is_none()),
     }
 }
 
@@ -202,17 +205,18 @@ impl Review {
         }
         let mut groups = Vec::from_iter(groups.into_values());
         groups.sort_by_key(|group| (Reverse(group.len()), group[0].0.number, group[0].1.ply));
-        let recurrence = |group: Vec<(&Reviewed, &Departure)>| {
-            let mut played = Vec::new();
-            for (_, departure) in &group {
-                if !played.contains(&departure.played) {
-                    played.push(departure.played);
-                }
-            }
-            played.sort_by_cached_key(|&mv| Reverse(group.iter().filter(|(_, other)| other.played == mv).count()));
-            let (game, departure) = group[0];
-            Recurrence { line: game.line_to(departure), games: group.len(), played }
-        };
         groups.into_iter().take(limit).map(recurrence).collect()
     }
+}
+
+fn recurrence(group: Vec<(&Reviewed, &Departure)>) -> Recurrence {
+    let mut played = Vec::new();
+    for (_, departure) in &group {
+        if !played.contains(&departure.played) {
+            played.push(departure.played);
+        }
+    }
+    played.sort_by_cached_key(|&mv| Reverse(group.iter().filter(|(_, other)| other.played == mv).count()));
+    let (game, departure) = group[0];
+    Recurrence { line: game.line_to(departure), games: group.len(), played }
 }

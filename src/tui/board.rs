@@ -52,30 +52,34 @@ fn drawing(role: Role) -> [u8; 7] {
 
 /// The size of a square, and of the whole board with its coordinates.
 pub(super) fn fit(room: Size) -> (Size, Size) {
-    let whole = |square: Size| Size::new(MARGIN + 8 * square.width, 8 * square.height + 1);
     let square = SQUARES
         .into_iter()
-        .find(|square| whole(*square).width <= room.width && whole(*square).height <= room.height)
+        .find(|square| board_size(*square).width <= room.width && board_size(*square).height <= room.height)
         .unwrap_or(SQUARES[3]);
-    (square, whole(square))
+    (square, board_size(square))
+}
+
+fn board_size(square: Size) -> Size {
+    Size::new(MARGIN + 8 * square.width, 8 * square.height + 1)
 }
 
 pub(super) fn draw(screen: &mut Screen, area: Rect, size: Size, scene: &Scene) {
-    let place = |square: Square| {
-        let seen = scene.hand.viewer.fold_wb(square, square.rotate_180());
-        let column = seen.file().to_u32() as u16;
-        let row = 7 - seen.rank().to_u32() as u16;
-        Rect::new(area.x + MARGIN + column * size.width, area.y + row * size.height, size.width, size.height)
-    };
     for square in Square::ALL {
-        draw_square(screen, place(square), square, scene);
-        screen.target(place(square), Action::Press(square));
+        draw_square(screen, cell_of(area, size, scene, square), square, scene);
+        screen.target(cell_of(area, size, scene, square), Action::Press(square));
     }
     for (file, rank) in File::ALL.into_iter().zip(Rank::ALL) {
-        let centre = centre(place(Square::from_coords(file, rank)));
+        let centre = centre(cell_of(area, size, scene, Square::from_coords(file, rank)));
         screen.text(Rect { x: area.x + 1, ..centre }, &rank.to_string(), PLAIN);
         screen.text(Rect { y: area.y + 8 * size.height, ..centre }, &file.to_string(), PLAIN);
     }
+}
+
+fn cell_of(area: Rect, size: Size, scene: &Scene, square: Square) -> Rect {
+    let seen = scene.hand.viewer.fold_wb(square, square.rotate_180());
+    let column = seen.file().to_u32() as u16;
+    let row = 7 - seen.rank().to_u32() as u16;
+    Rect::new(area.x + MARGIN + column * size.width, area.y + row * size.height, size.width, size.height)
 }
 
 fn centre(cell: Rect) -> Rect {
@@ -129,25 +133,26 @@ fn draw_without_color(screen: &mut Screen, cell: Rect, square: Square, text: &st
 
 /// A cell is two dots, one above the other. White's pieces get an outline.
 fn draw_piece(screen: &mut Screen, cell: Rect, piece: Piece, ground: Ink) {
-    let dots = drawing(piece.role);
-    let is_set = |row: i32, column: i32| {
-        let bits = usize::try_from(row).ok().and_then(|row| dots.get(row));
-        (1..=7).contains(&column) && bits.is_some_and(|bits| bits >> (7 - column) & 1 == 1)
-    };
-    let ink = |row: i32, column: i32| {
-        let is_beside =
-            [(-1, 0), (1, 0), (0, -1), (0, 1)].iter().any(|(down, right)| is_set(row + down, column + right));
-        match piece.color {
-            color if is_set(row, column) => color.fold_wb(WHITE, BLACK),
-            Color::White if is_beside => OUTLINE,
-            _ => ground,
-        }
-    };
     for (row, line) in (0..).step_by(2).zip(cell.rows()) {
         for (column, place) in (0..).zip(line.columns()) {
-            let upper = ink(row, column);
-            let lower = ink(row + 1, column);
+            let upper = ink(piece, ground, row, column);
+            let lower = ink(piece, ground, row + 1, column);
             screen.text(place, if upper == lower { " " } else { "▀" }, Style::new().fg(upper).bg(lower));
         }
     }
+}
+
+fn ink(piece: Piece, ground: Ink, row: i32, column: i32) -> Ink {
+    let is_beside =
+        [(-1, 0), (1, 0), (0, -1), (0, 1)].iter().any(|(down, right)| has_dot(piece, row + down, column + right));
+    match piece.color {
+        color if has_dot(piece, row, column) => color.fold_wb(WHITE, BLACK),
+        Color::White if is_beside => OUTLINE,
+        _ => ground,
+    }
+}
+
+fn has_dot(piece: Piece, row: i32, column: i32) -> bool {
+    let bits = usize::try_from(row).ok().and_then(|row| drawing(piece.role).get(row).copied());
+    (1..=7).contains(&column) && bits.is_some_and(|bits| bits >> (7 - column) & 1 == 1)
 }

@@ -111,16 +111,19 @@ fn from_letter(letter: char, mode: Mode) -> Action {
 
 fn from_mouse(mouse: &MouseEvent, mode: Mode, targets: &Targets) -> Vec<Action> {
     let target = targets.at(mouse.column, mouse.row);
-    let wheel = |rows: isize| match mode {
-        Mode::Menu { .. } => vec![Action::Focus(!matches!(target, Some(Action::Section(_)))), Action::Scroll(rows)],
-        Mode::Board { .. } => vec![Action::Step(rows)],
-        Mode::Text | Mode::Page => vec![Action::Scroll(rows)],
-    };
     match (mouse.kind, target) {
         (MouseEventKind::Down(MouseButton::Left), Some(action)) => vec![action],
         (MouseEventKind::Up(MouseButton::Left), Some(Action::Press(square))) => vec![Action::Release(square)],
-        (MouseEventKind::ScrollUp, _) => wheel(-1),
-        (MouseEventKind::ScrollDown, _) => wheel(1),
+        (MouseEventKind::ScrollUp, _) => wheel(mode, target, -1),
+        (MouseEventKind::ScrollDown, _) => wheel(mode, target, 1),
         _ => Vec::new(),
+    }
+}
+
+fn wheel(mode: Mode, target: Option<Action>, rows: isize) -> Vec<Action> {
+    match mode {
+        Mode::Menu { .. } => vec![Action::Focus(!matches!(target, Some(Action::Section(_)))), Action::Scroll(rows)],
+        Mode::Board { .. } => vec![Action::Step(rows)],
+        Mode::Text | Mode::Page => vec![Action::Scroll(rows)],
     }
 }

@@ -75,11 +75,14 @@ impl Terminal {
 }
 
 fn colors() -> Colors {
-    let variable = |name: &str| std::env::var(name).unwrap_or_default();
     if !variable("NO_COLOR").is_empty() {
         return Colors::None;
     }
     // Windows Terminal has true colour, and does not say so.
     let is_true = matches!(&*variable("COLORTERM"), "truecolor" | "24bit") || !variable("WT_SESSION").is_empty();
     if is_true { Colors::True } else { Colors::Palette }
+}
+
+fn variable(name: &str) -> String {
+    std::env::var(name).unwrap_or_default()
 }

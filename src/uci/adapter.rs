@@ -35,13 +35,14 @@ fn append_moves(text: &mut String, keyword: &str, moves: &[Move], mode: Castling
 }
 
 fn crate_move(mv: Move, mode: CastlingMode) -> UciMove {
-    let square = |square: Option<shakmaty::Square>| {
-        square.map_or(UciSquare::from('0', 0), |square| {
-            UciSquare::from(square.file().char(), square.rank().to_u32() as u8 + 1)
-        })
-    };
     let promotion = mv.promotion().and_then(|role| role.char().to_string().parse::<UciPiece>().ok());
-    UciMove { from: square(mv.from()), to: square(mv.to_uci(mode).to()), promotion }
+    UciMove { from: crate_square(mv.from()), to: crate_square(mv.to_uci(mode).to()), promotion }
+}
+
+fn crate_square(square: Option<shakmaty::Square>) -> UciSquare {
+    square.map_or(UciSquare::from('0', 0), |square| {
+        UciSquare::from(square.file().char(), square.rank().to_u32() as u8 + 1)
+    })
 }
 
 fn crate_score(score: Score) -> UciInfoAttribute {

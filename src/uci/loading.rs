@@ -64,7 +64,7 @@ impl LoadedBooks {
         self.books.take_if(|loaded| loaded.is_outdated());
     }
 
-    /// Loads what is missing, and returns what the GUI should hear of it.
+    /// Loads what is missing, and returns the messages for the GUI.
     pub(super) fn load(&mut self, wanted: &BookOptions) -> Vec<String> {
         let mut notes = Vec::new();
         // A query may name a line that was saved while we were running.

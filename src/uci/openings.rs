@@ -25,7 +25,7 @@ const PV_PLIES: usize = 6;
 /// Dropped moves that are named on leaving the book.
 const MAX_REASONS: usize = 3;
 
-/// The options that decide what a game is blamed on, beside the books and the openings.
+/// The options that decide what a game is blamed on, besides the books and the openings.
 #[derive(Debug, Default, PartialEq, Eq)]
 struct LearningOptions {
     paths: Vec<PathBuf>,
@@ -33,7 +33,7 @@ struct LearningOptions {
     depth: u64,
 }
 
-/// What the GUI has been told, and need not hear again.
+/// What the GUI has been told, and need not be told again.
 #[derive(Debug, Default)]
 struct Announced {
     out_of_book: bool,

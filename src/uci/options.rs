@@ -110,7 +110,7 @@ const TABLE: [(&str, OptionType, Setter); 20] = [
     ("LogFile", OptionType::Text, |options, _, text| options.log_file = text.into()),
 ];
 
-/// Ours, but the delegate needs to hear of them too.
+/// Ours, but the delegate needs them too.
 pub(super) fn is_shared(name: &str) -> bool {
     ["Ponder", "UCI_AnalyseMode", CHESS960, "MoveOverhead"].iter().any(|shared| shared.eq_ignore_ascii_case(name))
 }

@@ -1,4 +1,4 @@
-//! The threads, clock and pipes round a session.
+//! The threads, clock and pipes around a session.
 //!
 //! Each thread handles its own events under one lock. Passing them to a central thread would cost
 //! a wake-up, which takes longer than finding a book move.

@@ -123,11 +123,7 @@ impl Diagram<'_> {
 
     fn draw_arrow(&self, svg: &mut String, mv: Move, share: f64) -> std::fmt::Result {
         let Some((from, to)) = uci(mv).from().zip(uci(mv).to()) else { return Ok(()) };
-        let centre = |square| {
-            let (x, y) = self.corner(square);
-            (x + SQUARE / 2.0, y + SQUARE / 2.0)
-        };
-        let ((x, y), (to_x, to_y)) = (centre(from), centre(to));
+        let ((x, y), (to_x, to_y)) = (centre(self, from), centre(self, to));
         let length = (to_x - x).hypot(to_y - y);
         let angle = (to_y - y).atan2(to_x - x).to_degrees();
         // Rare moves stay visible as hairlines.
@@ -151,6 +147,11 @@ impl Diagram<'_> {
         let seen = self.viewer.fold_wb(square, square.rotate_180());
         (MARGIN + SQUARE * f64::from(seen.file().to_u32()), MARGIN + SQUARE * f64::from(7 - seen.rank().to_u32()))
     }
+}
+
+fn centre(diagram: &Diagram, square: Square) -> (f64, f64) {
+    let (x, y) = diagram.corner(square);
+    (x + SQUARE / 2.0, y + SQUARE / 2.0)
 }
 
 fn escaped(text: &str) -> String {

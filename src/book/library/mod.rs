@@ -93,7 +93,7 @@ impl Library {
         ways.min_by_key(|&(ply, _)| ply).map(|(ply, row)| row.line.prefix(ply))
     }
 
-    /// Where a new line belongs. One without an ECO code goes by the opening that it plays.
+    /// Where a new line belongs. One without an ECO code is filed under the opening that it plays.
     pub(crate) fn category_for(&self, line: &Line, label: &Label) -> Category {
         if label.eco.is_some() {
             return Category::of(line, label);

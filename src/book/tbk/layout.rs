@@ -1,4 +1,4 @@
-//! The parts of the file round the records: the header, the index and the notes.
+//! The parts of the file around the records: the header, the index and the notes.
 
 use crate::book::Engine;
 use crate::chess::Key;

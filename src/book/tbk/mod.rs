@@ -1,6 +1,6 @@
 //! Our own book format. `docs/tbk.md` describes it byte by byte.
 //!
-//! Records lie in key order in small blocks, behind an index that is searched where it lies. Each
+//! Records lie in key order in small blocks, behind an index that is searched in place. Each
 //! block has a checksum, so damage is found by whichever look-up meets it.
 
 mod layout;

@@ -1,4 +1,4 @@
-//! Looks positions up in a book where it lies, in memory that does not depend on its size.
+//! Looks positions up without loading the book, in memory that does not depend on its size.
 
 use std::borrow::Cow;
 use std::ops::{Range, RangeInclusive};
@@ -59,18 +59,14 @@ impl TbkReader {
     pub(crate) fn open_unchecked(stored: BookBytes) -> Result<TbkReader> {
         let path = stored.path();
         let head = stored.head(HEADER)?;
-        let cut_short = |whole: String| {
-            let cause = format!("the book is cut short: it has {} of {whole} bytes; get a fresh copy", stored.len());
-            Error::data(path, cause)
-        };
         refuse_later_version(&stored)?;
         if head.len() < HEADER {
-            return Err(cut_short(format!("at least {HEADER}")));
+            return Err(cut_short(&stored, format!("at least {HEADER}")));
         }
         let header =
             TbkHeader::read(&head).filter(|header| header.blocks() > 0).ok_or_else(|| damaged(path, "its header"))?;
         if stored.len() < header.length {
-            return Err(cut_short(format!("its {}", header.length)));
+            return Err(cut_short(&stored, format!("its {}", header.length)));
         }
         let text = stored.read(header.notes_offset, (header.length - header.notes_offset) as usize)?;
         if stored.len() > header.length || crc32fast::hash(&text) != header.notes_checksum {
@@ -174,6 +170,11 @@ impl TbkReader {
     fn damaged_block(&self, number: u64) -> Error {
         damaged(self.path(), &format!("block {} of {}", number + 1, self.header.blocks()))
     }
+}
+
+fn cut_short(stored: &BookBytes, whole: String) -> Error {
+    let cause = format!("the book is cut short: it has {} of {whole} bytes; get a fresh copy", stored.len());
+    Error::data(stored.path(), cause)
 }
 
 /// The index of the blocks.

@@ -53,25 +53,28 @@ impl Default for AbkRules {
 impl AbkRules {
     /// `None` where a figure is out of range, as it is when they lie elsewhere.
     fn read(bytes: &[u8]) -> Option<AbkRules> {
-        let field = |index: usize, most: i32| {
-            let number = number_at(bytes, 4 * index);
-            (0..=most).contains(&number).then_some(number.unsigned_abs())
-        };
         Some(AbkRules {
-            min_games: field(0, i32::MAX)?,
-            min_wins: field(1, i32::MAX)?,
-            min_percent: ByColor { white: field(2, 100)?, black: field(3, 100)? },
-            priority_importance: field(4, MAX_IMPORTANCE)?,
-            games_importance: field(5, MAX_IMPORTANCE)?,
-            score_importance: field(6, MAX_IMPORTANCE)?,
+            min_games: rule_field(bytes, 0, i32::MAX)?,
+            min_wins: rule_field(bytes, 1, i32::MAX)?,
+            min_percent: ByColor { white: rule_field(bytes, 2, 100)?, black: rule_field(bytes, 3, 100)? },
+            priority_importance: rule_field(bytes, 4, MAX_IMPORTANCE)?,
+            games_importance: rule_field(bytes, 5, MAX_IMPORTANCE)?,
+            score_importance: rule_field(bytes, 6, MAX_IMPORTANCE)?,
             // No book is meant to be used for no plies.
-            max_ply: Some(field(7, u16::MAX.into())? as usize).filter(|&plies| plies > 0).unwrap_or(usize::MAX),
+            max_ply: Some(rule_field(bytes, 7, u16::MAX.into())? as usize)
+                .filter(|&plies| plies > 0)
+                .unwrap_or(usize::MAX),
         })
     }
 
-    pub(crate) fn go_by_games_alone(&self) -> bool {
+    pub(crate) fn uses_games_alone(&self) -> bool {
         self.games_importance > 0 && self.priority_importance == 0 && self.score_importance == 0
     }
+}
+
+fn rule_field(bytes: &[u8], index: usize, most: i32) -> Option<u32> {
+    let number = number_at(bytes, 4 * index);
+    (0..=most).contains(&number).then_some(number.unsigned_abs())
 }
 
 #[derive(Debug)]

@@ -41,10 +41,9 @@ impl AbkMove {
         let square = |at: usize| Square::try_from(bytes[at]).ok();
         let promotion = *PROMOTIONS.get(usize::from(bytes[PROMOTION].cast_signed().unsigned_abs()))?;
         let mv = UciMove::Normal { from: square(0)?, to: square(1)?, promotion }.to_move(position).ok()?;
-        let count = |at: usize| number_at(bytes, at).max(0).unsigned_abs();
-        let games = count(GAMES);
-        let wins = count(position.turn().fold_wb(WHITE_WINS, BLACK_WINS)).min(games);
-        let losses = count(position.turn().fold_wb(BLACK_WINS, WHITE_WINS)).min(games - wins);
+        let games = count_at(bytes, GAMES);
+        let wins = count_at(bytes, position.turn().fold_wb(WHITE_WINS, BLACK_WINS)).min(games);
+        let losses = count_at(bytes, position.turn().fold_wb(BLACK_WINS, WHITE_WINS)).min(games - wins);
         let results = Results { wins, draws: games - wins - losses, losses };
         Some(AbkMove { mv, priority: bytes[PRIORITY].min(MAX_PRIORITY), results })
     }
@@ -65,6 +64,10 @@ impl AbkMove {
         put_number(bytes, mover.fold_wb(WHITE_WINS, BLACK_WINS), count(self.results.wins.into()));
         put_number(bytes, mover.fold_wb(BLACK_WINS, WHITE_WINS), count(self.results.losses.into()));
     }
+}
+
+fn count_at(bytes: &[u8], at: usize) -> u32 {
+    number_at(bytes, at).max(0).unsigned_abs()
 }
 
 pub(super) fn is_deleted(bytes: &[u8; SIZE], is_second_version: bool) -> bool {

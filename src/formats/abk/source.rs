@@ -73,26 +73,33 @@ fn score(results: Results) -> f64 {
 
 /// Arena's formula is unpublished. This is the mean of a move's shares of priority, games and score, by their importance.
 fn weights(place: &AbkPosition, rules: &AbkRules) -> Vec<u64> {
-    let is_played = |found: &AbkMove| {
-        found.priority > 0
-            && place.ply < rules.max_ply
-            && found.results.games() >= rules.min_games.into()
-            && found.results.wins >= rules.min_wins
-            && 100.0 * score(found.results) >= f64::from(rules.min_percent[place.mover])
-    };
-    let share = |found: &AbkMove, amount: fn(&AbkMove) -> f64| {
-        let total: f64 = place.moves.iter().filter(|other| is_played(other)).map(amount).sum();
-        if total > 0.0 { amount(found) / total } else { 0.0 }
-    };
     let importance = rules.priority_importance + rules.games_importance + rules.score_importance;
-    let weight = |found: &AbkMove| {
-        if rules.go_by_games_alone() {
-            return found.results.games();
-        }
-        let blend = f64::from(rules.priority_importance) * share(found, |found| found.priority.into())
-            + f64::from(rules.games_importance) * share(found, |found| found.results.games() as f64)
-            + f64::from(rules.score_importance) * share(found, |found| score(found.results));
-        (TOTAL_WEIGHT * blend / f64::from(importance.max(1))).round() as u64
-    };
-    place.moves.iter().map(|found| if is_played(found) { weight(found).max(1) } else { 0 }).collect()
+    place
+        .moves
+        .iter()
+        .map(|found| if is_played(place, rules, found) { weight(place, rules, importance, found).max(1) } else { 0 })
+        .collect()
+}
+
+fn weight(place: &AbkPosition, rules: &AbkRules, importance: u32, found: &AbkMove) -> u64 {
+    if rules.uses_games_alone() {
+        return found.results.games();
+    }
+    let blend = f64::from(rules.priority_importance) * share(place, rules, found, |found| found.priority.into())
+        + f64::from(rules.games_importance) * share(place, rules, found, |found| found.results.games() as f64)
+        + f64::from(rules.score_importance) * share(place, rules, found, |found| score(found.results));
+    (TOTAL_WEIGHT * blend / f64::from(importance.max(1))).round() as u64
+}
+
+fn share(place: &AbkPosition, rules: &AbkRules, found: &AbkMove, amount: fn(&AbkMove) -> f64) -> f64 {
+    let total: f64 = place.moves.iter().filter(|other| is_played(place, rules, other)).map(amount).sum();
+    if total > 0.0 { amount(found) / total } else { 0.0 }
+}
+
+fn is_played(place: &AbkPosition, rules: &AbkRules, found: &AbkMove) -> bool {
+    found.priority > 0
+        && place.ply < rules.max_ply
+        && found.results.games() >= rules.min_games.into()
+        && found.results.wins >= rules.min_wins
+        && 100.0 * score(found.results) >= f64::from(rules.min_percent[place.mover])
 }

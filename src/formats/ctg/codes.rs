@@ -5,7 +5,7 @@ use shakmaty::{Chess, File, Move, Rank, Role, Square};
 
 use super::key::{Normalised, squares};
 
-/// Files to the right and ranks up. Both wrap round the board, so seven up is also one down.
+/// Files to the right and ranks up. Both wrap around the board, so seven up is also one down.
 type PieceStep = (i8, i8);
 
 const PAWN_STEPS: &[PieceStep] = &[(0, 1), (0, 2), (-1, 1), (1, 1)];
@@ -96,18 +96,22 @@ const TABLE: &[Codes] = &[
 
 /// The legal moves that a code may mean.
 pub(super) fn readings(code: u8, normalised: &Normalised, position: &Chess) -> Vec<Move> {
-    let reading = |piece: &Codes| {
-        let &(right, up) = piece.steps.get(piece.codes.iter().position(|&known| known == code)?)?;
-        let from = squares()
-            .filter(|square| normalised.board.piece_at(*square) == Some(piece.role.of(shakmaty::Color::White)))
-            .nth(piece.number)?;
-        let wrapped = |start: u32, step: i8| start.wrapping_add_signed(step.into()) % 8;
-        let to = Square::from_coords(
-            File::new(wrapped(from.file().to_u32(), right)),
-            Rank::new(wrapped(from.rank().to_u32(), up)),
-        );
-        let promotion = (piece.role == Role::Pawn && to.rank() == Rank::Eighth).then_some(Role::Queen);
-        UciMove::Normal { from: normalised.turn(from), to: normalised.turn(to), promotion }.to_move(position).ok()
-    };
-    TABLE.iter().filter_map(reading).collect()
+    TABLE.iter().filter_map(|piece| reading(code, normalised, position, piece)).collect()
+}
+
+fn reading(code: u8, normalised: &Normalised, position: &Chess, piece: &Codes) -> Option<Move> {
+    let &(right, up) = piece.steps.get(piece.codes.iter().position(|&known| known == code)?)?;
+    let from = squares()
+        .filter(|square| normalised.board.piece_at(*square) == Some(piece.role.of(shakmaty::Color::White)))
+        .nth(piece.number)?;
+    let to = Square::from_coords(
+        File::new(wrapped(from.file().to_u32(), right)),
+        Rank::new(wrapped(from.rank().to_u32(), up)),
+    );
+    let promotion = (piece.role == Role::Pawn && to.rank() == Rank::Eighth).then_some(Role::Queen);
+    UciMove::Normal { from: normalised.turn(from), to: normalised.turn(to), promotion }.to_move(position).ok()
+}
+
+fn wrapped(start: u32, step: i8) -> u32 {
+    start.wrapping_add_signed(step.into()) % 8
 }

@@ -1,4 +1,4 @@
-//! ChessBase's books: a hash table of positions in three files, searched where it lies.
+//! ChessBase's books: a hash table of positions in three files, searched in place.
 //!
 //! The format is unpublished. It follows Steinar H. Gunderson's description, the readers of DroidFish
 //! and Daydreamer, and real books; `docs/formats.md` says where those disagree.

@@ -5,6 +5,7 @@ use std::str::FromStr;
 const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 const LAST_MONTH: u32 = 12;
 const LAST_DAY: u32 = 31;
+const FORM: &str = "write a date as 1999, 1999-05 or 1999-05-31";
 const YEAR_DIGITS: usize = 4;
 /// As in `20210304`.
 const COMPACT_DIGITS: usize = 8;
@@ -81,16 +82,18 @@ impl FromStr for Period {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Period, Self::Err> {
-        const FORM: &str = "write a date as 1999, 1999-05 or 1999-05-31";
         let mut parts = text.split(['.', '-', '/']);
         let year = parts.next().filter(|year| year.len() == YEAR_DIGITS).and_then(|year| year.parse().ok());
-        let mut next_part = || match parts.next() {
-            None | Some("??" | "00") => Ok(None),
-            Some(part) => part.parse().map(Some).map_err(|_| FORM),
-        };
-        let month = next_part()?;
-        let day = next_part()?;
+        let month = next_part(&mut parts)?;
+        let day = next_part(&mut parts)?;
         Period::new(year.ok_or(FORM)?, month, day).ok_or(FORM)
+    }
+}
+
+fn next_part<'a>(parts: &mut impl Iterator<Item = &'a str>) -> Result<Option<u32>, &'static str> {
+    match parts.next() {
+        None | Some("??" | "00") => Ok(None),
+        Some(part) => part.parse().map(Some).map_err(|_| FORM),
     }
 }
 

@@ -6,7 +6,7 @@ const MINUTE: f64 = 60.0;
 const HOUR: f64 = 60.0 * MINUTE;
 const DAY: f64 = 24.0 * HOUR;
 
-/// A speed goes by the time for this many moves.
+/// A speed is judged by the time for this many moves.
 const MOVES: f64 = 40.0;
 /// No game starts with more minutes than this, so a larger number is seconds.
 const MOST_MINUTES: f64 = 180.0;

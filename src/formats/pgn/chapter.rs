@@ -4,7 +4,7 @@ use shakmaty::Color;
 
 use super::Game;
 
-/// The parts of a ChessForge workbook that stand beside its repertoire.
+/// The parts of a ChessForge workbook that are not its repertoire.
 const ILLUSTRATIONS: [&str; 3] = ["Model Game", "Exercise", "Intro"];
 
 impl Game<'_> {

@@ -47,10 +47,13 @@ impl Numbering {
     /// How many plies before `position` the move with this number is played; negative if it comes
     /// later. Without an ellipsis that is White's move. `None` while the line has had no number.
     pub(super) fn plies_back(&self, number: MoveNumber, position: &Chess) -> Option<i64> {
-        let ply = |moves: i64, is_blacks: bool| 2 * moves + i64::from(is_blacks);
         let expected = i64::from(position.fullmoves().get()) + self.offset?;
         let written = i64::from(number.value);
         let lag = if written == expected { 0 } else { self.lag };
         Some(ply(expected - lag, position.turn().is_black()) - ply(written, number.is_blacks))
     }
+}
+
+fn ply(moves: i64, is_blacks: bool) -> i64 {
+    2 * moves + i64::from(is_blacks)
 }

@@ -77,7 +77,7 @@ pub(crate) fn split(
         if done > 0 {
             let rest = bytes.split_off(done);
             let bytes = std::mem::replace(&mut bytes, rest);
-            // A text of any size is a stream, so its first stretch that is not ASCII speaks for it.
+            // A text of any size is a stream, so its first stretch that is not ASCII decides its encoding.
             if encoding.is_none() && !bytes.is_ascii() {
                 encoding = Some(files::encoding_of(&bytes));
             }

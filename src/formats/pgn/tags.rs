@@ -30,12 +30,9 @@ impl Tag {
     /// may stand unescaped inside.
     #[inline]
     pub(super) fn read(text: &[u8], start: usize) -> (Tag, usize) {
-        let past =
-            |from: usize, wanted: fn(&u8) -> bool| from + text[from..].iter().take_while(|byte| wanted(byte)).count();
-        let is_space = |byte: &u8| matches!(byte, b' ' | b'\t');
-        let name_start = past(start + 1, is_space);
-        let name = name_start..past(name_start, is_in_name);
-        let opening = past(name.end, is_space);
+        let name_start = past(text, start + 1, is_space);
+        let name = name_start..past(text, name_start, is_in_name);
+        let opening = past(text, name.end, is_space);
         let is_quoted = text.get(opening) == Some(&b'"');
         let from = if is_quoted { opening + 1 } else { opening };
         let tag = |value_end: usize, end: usize| Tag { whole: start..end, name: name.clone(), value: from..value_end };
@@ -61,6 +58,14 @@ impl Tag {
         }
         (escaped.unwrap_or_else(|| tag(line_end, line_end)), line_end)
     }
+}
+
+fn is_space(byte: &u8) -> bool {
+    matches!(byte, b' ' | b'\t')
+}
+
+fn past(text: &[u8], from: usize, wanted: fn(&u8) -> bool) -> usize {
+    from + text[from..].iter().take_while(|byte| wanted(byte)).count()
 }
 
 #[cold]

@@ -1,4 +1,4 @@
-//! A move as it stands in movetext, with the comments and glyphs round it.
+//! A move as it stands in movetext, with the comments and glyphs around it.
 
 use encoding_rs::Encoding;
 use shakmaty::{Chess, Move};

@@ -47,7 +47,7 @@ pub(crate) struct Description {
 #[derive(Default)]
 pub(super) struct Describer {
     description: Description,
-    /// The recommended moves, with their shares before any value is heeded.
+    /// The recommended moves, with their shares before values are applied.
     shares: Vec<(Move, f64)>,
     /// Each position's part of those.
     ranges: Vec<Range<usize>>,
@@ -65,7 +65,7 @@ impl Describer {
             let total: f64 = playable.clone().map(|candidate| candidate.weight as f64).sum();
             self.description.first_moves = playable.map(|known| (known.edge.mv, known.weight as f64 / total)).collect();
         }
-        // A position with the engine's moves alone has no popularity to go by.
+        // A position with the engine's moves alone has no popularity.
         let has_popularity = candidates.iter().any(|candidate| candidate.popularity > 0.0);
         let amount =
             |candidate: &Candidate| if has_popularity { candidate.popularity } else { candidate.weight as f64 };
@@ -95,8 +95,6 @@ impl Describer {
         played.sort_unstable_by(likeliest_first);
         let mut holes: Vec<LosingLine> = Vec::new();
         for index in played {
-            let is_listed =
-                |holes: &[LosingLine], chance: f64| holes.get(MAX_HOLES - 1).is_none_or(|last| last.chance < chance);
             if !is_listed(&holes, reach[index]) {
                 break;
             }
@@ -119,6 +117,10 @@ impl Describer {
             shares => shares.iter().find(|(known, _)| *known == mv).map_or(0.0, |&(_, share)| share),
         }
     }
+}
+
+fn is_listed(holes: &[LosingLine], chance: f64) -> bool {
+    holes.get(MAX_HOLES - 1).is_none_or(|last| last.chance < chance)
 }
 
 /// The moves that have a weight and no warning, whatever their values.

@@ -16,7 +16,7 @@ use crate::report::{Report, total_size};
 
 pub(crate) use tally::{Tally, each_position};
 
-/// What the program, a decompressor and each thread's buffers need beside the tallies.
+/// What the program, a decompressor and each thread's buffers need in addition to the tallies.
 const BASE_MEMORY: u64 = 14 << 20;
 const THREAD_MEMORY: u64 = 3 << 20;
 /// The seventy-five-move rule ends a game here.

@@ -1,6 +1,6 @@
 //! Counts (position, move, outcome) in bounded memory.
 //!
-//! One large hash map would miss the cache on every move. So sightings are only appended, to one
+//! One large hash map would miss the cache on every move. So occurrences are only appended, to one
 //! of 256 shards by the top of their key, and each shard is later counted in a map that fits the
 //! cache. When memory is full, the counts go to disk as a sorted run. Counts only add up, so the
 //! result is the same however the work was divided.
@@ -15,11 +15,11 @@ use crate::error::{Error, Result};
 use crate::threads::in_parallel;
 
 const SHARDS: usize = 256;
-/// Sightings in a block. Shards grow by blocks, since a few positions are seen in every game.
+/// Occurrences in a block. Shards grow by blocks, since a few positions are seen in every game.
 const BLOCK: usize = 64;
 /// Blocks that are copied together before they are counted. Copies wait for memory all at once, and counts one by one.
 const GATHERED: usize = 32;
-/// Shards that are counted side by side. Their counts can take an eighth as much memory as all sightings.
+/// Shards that are counted side by side. Their counts can take an eighth as much memory as all occurrences.
 const WAVE: usize = 16;
 
 #[derive(Clone, Copy)]
@@ -39,7 +39,7 @@ pub(crate) struct Tally {
     occurrences: Vec<Occurrence>,
     /// Where each of a shard's blocks starts.
     blocks: Vec<Vec<usize>>,
-    /// Where each shard's next sighting goes; at a block's edge it needs a new block.
+    /// Where each shard's next occurrence goes; at a block's edge it needs a new block.
     next: [usize; SHARDS],
     runs: Runs,
     folder: PathBuf,

@@ -42,7 +42,7 @@ pub(super) fn edit(book: &BookBytes, options: &EditOptions, report: &mut dyn Rep
             Some(weight) => set(&mut tree, &ways, change, weight, options),
         }
     }
-    if !tree.header.rules.go_by_games_alone() {
+    if !tree.header.rules.uses_games_alone() {
         let is_high =
             options.changes.iter().any(|change| change.weight.is_some_and(|weight| weight > MAX_PRIORITY.into()));
         if is_high {
@@ -63,7 +63,7 @@ fn set(tree: &mut AbkTree, ways: &[MoveOrder], change: &MoveChange, weight: u64,
         let new =
             Results { wins: rules.min_wins, draws: rules.min_games.max(1).saturating_sub(rules.min_wins), losses: 0 };
         let mut record = known.map_or(AbkMove { mv: change.mv, priority: 0, results: new }, |&(_, known)| known);
-        if weight > 0 && rules.go_by_games_alone() {
+        if weight > 0 && rules.uses_games_alone() {
             let parts = if tree.header.repeats_counts { 1 } else { ways.len() as u64 };
             // The parts add up to exactly the weight.
             record.results = record.results.scaled_to(weight.saturating_add(ordinal % parts) / parts);

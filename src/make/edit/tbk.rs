@@ -41,7 +41,7 @@ fn changed(mut record: Record, options: &EditOptions) -> Result<Record> {
         }
     }
     let listed = Ranking::default().rank(&record, |_| None);
-    // A weight means something only beside the others, so those are held at what they are.
+    // A weight means something only relative to the others, so those are held at what they are.
     if options.changes.iter().any(|change| change.weight.is_some()) {
         for candidate in &listed {
             let edge = record.edge_mut(candidate.edge.mv);

@@ -37,7 +37,7 @@ const NAMED_LINES: f64 = 1.0;
 pub(super) struct Outlook {
     /// The chance that the next game here has a move that the book lacks, were there a good one.
     pub(super) novelty: f64,
-    /// Whether there may be a good one: 1 where nothing tells against it.
+    /// Whether there may be a good one: 1 where there is no evidence against it.
     pub(super) hope: f64,
     is_close: bool,
     /// The doubt that an upset raises, or 0.
@@ -139,7 +139,7 @@ fn assess(record: &Record, moves: &[PackedMove], shares: &mut [Shares]) -> Outlo
         let Some(at) = candidates.iter().position(|candidate| candidate.edge.mv == *mv) else { continue };
         let even = 1.0 / candidates.len() as f64;
         let usual = by_policy.as_ref().or(by_games.as_ref()).map_or(even, |shares| shares[at]);
-        // Opponents heed values less than we do.
+        // Opponents care less about values than we do.
         let likely = by_games.as_ref().map_or(usual, |shares| (shares[at] + usual) / 2.0);
         *share = Shares {
             // Only every other move is the opponent's, who can leave the book.

@@ -58,7 +58,7 @@ pub(crate) struct Grown {
 
 pub(crate) fn grow(options: &GrowOptions, report: &mut dyn Report) -> Result<Grown> {
     let started = Instant::now();
-    // Before a lock is made beside it.
+    // Before a lock is made next to it.
     open(options.book)?;
     let destination = Destination::in_place(options.book)?;
     report.stage("reading the book", 0);
@@ -139,11 +139,12 @@ fn open(path: &Path) -> Result<TbkReader> {
 
 /// Each position's best move, where it has values.
 fn choices(draft: &mut Draft) -> KeyMap<PackedMove> {
-    let best = |record: &Record| {
-        let valued = record.edges.iter().filter_map(|edge| Some((edge.score()?.value(), edge.mv)));
-        valued.max().map(|(_, mv)| mv)
-    };
-    draft.records_mut().filter_map(|(key, record)| Some((key, best(record)?))).collect()
+    draft.records_mut().filter_map(|(key, record)| Some((key, best_move(record)?))).collect()
+}
+
+fn best_move(record: &Record) -> Option<PackedMove> {
+    let valued = record.edges.iter().filter_map(|edge| Some((edge.score()?.value(), edge.mv)));
+    valued.max().map(|(_, mv)| mv)
 }
 
 /// Gives a one-colour book the opponent's moves that lead to its positions, so that values can pass.

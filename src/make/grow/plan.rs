@@ -76,7 +76,7 @@ pub(super) fn plan(draft: &Draft, region: &Region, searcher: &Searcher, size: us
         if outlook.is_in_doubt() && deeper / nodes <= DEEPENING * DEEPENING {
             priority = amount * DEEPENING_GAIN * cheapness;
         }
-        // Its value is shown beside its name, and so should not rest on one short search.
+        // Its value is shown with its name, and so should not rest on one short search.
         if is_named(draft, key) && deeper / nodes <= DEEPENING {
             priority = priority.max(NAMED_INTEREST * cheapness);
         }

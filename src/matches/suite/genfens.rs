@@ -28,17 +28,14 @@ pub(crate) fn genfens(
     mode: CastlingMode,
 ) -> Result<Vec<Chess>> {
     let words: Vec<&str> = arguments.split_whitespace().collect();
-    let usage = || {
-        Error::Usage(format!(
-            "`genfens {}` should read `genfens N seed S book None`, with N at most {MAX_COUNT}",
-            excerpt(arguments)
-        ))
-    };
     let value = |name: &str| words.iter().position(|&word| word == name).and_then(|at| words.get(at + 1).copied());
-    let count: usize =
-        words.first().and_then(|count| count.parse().ok()).filter(|&count| count <= MAX_COUNT).ok_or_else(usage)?;
-    let seed = value("seed").map_or(Ok(0), str::parse::<i128>).map_err(|_| usage())? as u64;
-    let plies = value("plies").map_or(Ok(DEFAULT_PLIES), str::parse).map_err(|_| usage())?.clamp(1, MAX_PLIES);
+    let count: usize = words
+        .first()
+        .and_then(|count| count.parse().ok())
+        .filter(|&count| count <= MAX_COUNT)
+        .ok_or_else(|| usage(arguments))?;
+    let seed = value("seed").map_or(Ok(0), str::parse::<i128>).map_err(|_| usage(arguments))? as u64;
+    let plies = value("plies").map_or(Ok(DEFAULT_PLIES), str::parse).map_err(|_| usage(arguments))?.clamp(1, MAX_PLIES);
 
     let positions = match value("book").filter(|name| !name.eq_ignore_ascii_case("none")).map(Path::new) {
         None => from_book(book, steering, count, seed, plies)?,
@@ -56,6 +53,13 @@ pub(crate) fn genfens(
         return Err(Error::Data("genfens found no positions; check the book".into()));
     }
     Ok(positions.into_iter().cycle().take(count).collect())
+}
+
+fn usage(arguments: &str) -> Error {
+    Error::Usage(format!(
+        "`genfens {}` should read `genfens N seed S book None`, with N at most {MAX_COUNT}",
+        excerpt(arguments)
+    ))
 }
 
 /// Reads only the entries that could be drawn, which is what makes a huge suite quick.

@@ -1,6 +1,6 @@
 //! How a suite is divided, so that its parts can be made apart and still add up.
 //!
-//! Candidates are dealt round a fixed number of lanes, and each lane takes its own quota. A shard is
+//! Candidates are dealt in turn to a fixed number of lanes, and each lane takes its own quota. A shard is
 //! a set of lanes, so it never needs to know what became of another shard's candidates.
 
 use std::str::FromStr;

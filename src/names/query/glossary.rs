@@ -20,7 +20,7 @@ pub(super) struct GlossaryEntry {
     names: Vec<Vec<String>>,
     /// Rows' names or moves, which together are the opening. The first stands for it.
     pub(super) means: Vec<&'static str>,
-    /// Other openings that go by these names.
+    /// Other openings that are known by these names.
     pub(super) also: Vec<&'static str>,
 }
 

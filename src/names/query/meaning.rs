@@ -115,16 +115,11 @@ impl<'a> Scope<'a> {
 
     /// Of the rows that name the opening itself, the shortest may come by a move order that nobody plays.
     fn head(&self, hits: &[Hit], fit: Fit) -> Option<Hit> {
-        let plies = |hit: Hit| self.variation(hit).line.len();
-        let prominence = |hit: Hit| {
-            let familiarity = self.familiarity(self.variation(hit).line.key());
-            (familiarity as f64 + 1.0) / COST_OF_A_PLY.powi(plies(hit) as i32)
-        };
-        let shortest = *hits.iter().min_by_key(|&&hit| (self.distance(hit, fit), plies(hit)))?;
+        let shortest = *hits.iter().min_by_key(|&&hit| (self.distance(hit, fit), plies(self, hit)))?;
         let mut head = shortest;
         for &hit in hits {
             let is_peer = self.distance(hit, fit) == self.distance(shortest, fit);
-            if is_peer && !self.passes(hit, shortest) && prominence(hit) > prominence(head) {
+            if is_peer && !self.passes(hit, shortest) && prominence(self, hit) > prominence(self, head) {
                 head = hit;
             }
         }
@@ -141,4 +136,13 @@ impl<'a> Scope<'a> {
     fn familiarity(&self, position: Key) -> u64 {
         self.library.familiarity(position).unwrap_or(0)
     }
+}
+
+fn prominence(scope: &Scope, hit: Hit) -> f64 {
+    let familiarity = scope.familiarity(scope.variation(hit).line.key());
+    (familiarity as f64 + 1.0) / COST_OF_A_PLY.powi(plies(scope, hit) as i32)
+}
+
+fn plies(scope: &Scope, hit: Hit) -> usize {
+    scope.variation(hit).line.len()
 }

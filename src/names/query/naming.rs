@@ -198,7 +198,7 @@ impl Lookup<'_> {
         self.meanings().into_iter().find(|meaning| meaning.fit.kind == KindMatch::AsAsked && is_inside(meaning))
     }
 
-    /// The meanings that count as matches beside the chosen ones.
+    /// The meanings that count as matches besides the chosen ones.
     fn listed(&self, mut meanings: Vec<Meaning>, best: &Meaning) -> Vec<Meaning> {
         if best.fit.kind != KindMatch::Missing {
             meanings.retain(|meaning| meaning.fit.kind != KindMatch::Missing);

@@ -85,12 +85,13 @@ fn loose(san: &str) -> String {
 
 /// The likeliest position after the move, in the rows through any of `starts`.
 fn after(library: &dyn Catalog, starts: &KeySet, typed: &TypedMove) -> Option<Key> {
-    let likelihood = |arrival: &Arrival| {
-        let familiarity = library.familiarity(arrival.position).unwrap_or(0);
-        (familiarity as f64 + 1.0) / COST_OF_A_PLY.powi(arrival.plies_waited as i32)
-    };
     let arrivals = library.variations().iter().filter_map(|variation| arrival(&variation.line, starts, typed));
-    arrivals.max_by(|a, b| likelihood(a).total_cmp(&likelihood(b))).map(|arrival| arrival.position)
+    arrivals.max_by(|a, b| likelihood(library, a).total_cmp(&likelihood(library, b))).map(|arrival| arrival.position)
+}
+
+fn likelihood(library: &dyn Catalog, arrival: &Arrival) -> f64 {
+    let familiarity = library.familiarity(arrival.position).unwrap_or(0);
+    (familiarity as f64 + 1.0) / COST_OF_A_PLY.powi(arrival.plies_waited as i32)
 }
 
 fn arrival(line: &Line, starts: &KeySet, typed: &TypedMove) -> Option<Arrival> {

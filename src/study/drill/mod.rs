@@ -1,4 +1,4 @@
-//! One sitting of a drill: it plays the opponent's moves and those that are known, and asks the rest.
+//! One run of a drill: it plays the opponent's moves and those that are known, and asks the rest.
 
 pub(crate) mod progress;
 mod schedule;
@@ -20,7 +20,7 @@ use crate::text::counted;
 /// A chapter that no line leads to is taken for a rare opening.
 const CHANCE_OF_DETACHED: f64 = 0.01;
 
-/// How much a sitting asks beside what is due.
+/// How much a drill asks in addition to what is due.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct DrillOptions {
     /// Positions that were never asked.
@@ -36,7 +36,7 @@ enum Need {
     Due,
     New,
     Known,
-    /// It went wrong in this sitting.
+    /// It went wrong in this drill.
     Again,
 }
 
@@ -202,15 +202,12 @@ impl Drill {
         self.questions.is_empty() && !self.is_corrected
     }
 
-    /// Plays on to the next position to ask. `None` when the sitting is over.
+    /// Plays on to the next position to ask. `None` when the drill is over.
     pub(crate) fn advance(&mut self) -> Result<Option<Arrival>> {
-        let leads_through = |question: &Question, here: usize| {
-            question.index == here || self.chances.way_back(question.index).any(|step| step.from == here)
-        };
         // What went wrong last time comes before the rest of any line.
         let is_urgent = |question: &&Question| self.questions[0].need != Need::Lapsed || question.need == Need::Lapsed;
         let mut urgent = self.questions.iter().take_while(is_urgent);
-        let ahead = self.here.and_then(|here| urgent.find(|question| leads_through(question, here)));
+        let ahead = self.here.and_then(|here| urgent.find(|question| leads_through(&self.chances, question, here)));
         let Some(&target) = ahead.or(self.questions.first()) else { return Ok(None) };
         let is_new_line = ahead.is_none();
         let mut here = self.here.filter(|_| !is_new_line).unwrap_or_else(|| self.chances.root_of(target.index));
@@ -285,7 +282,7 @@ impl Drill {
         format!("{} to go, {} right, {} wrong", self.questions.len(), self.right, self.wrong)
     }
 
-    /// What the sitting will ask.
+    /// What the drill will ask.
     pub(crate) fn introduction(&self) -> String {
         let count = |needs: &[Need]| self.questions.iter().filter(|question| needs.contains(&question.need)).count();
         let positions = counted(self.cards.len(), "position", "positions");
@@ -296,7 +293,7 @@ impl Drill {
         )
     }
 
-    /// How the sitting went, and what comes next.
+    /// How the drill went, and what comes next.
     pub(crate) fn conclusion(&self, now: SystemTime) -> String {
         let card = |&index: &usize| self.schedule.card(self.chances.graph.key(index));
         let waits: Vec<u32> = self.cards.iter().filter_map(card).map(|card| card.days_until_due(now)).collect();
@@ -311,4 +308,8 @@ impl Drill {
         }
         text
     }
+}
+
+fn leads_through(chances: &Chances, question: &Question, here: usize) -> bool {
+    question.index == here || chances.way_back(question.index).any(|step| step.from == here)
 }

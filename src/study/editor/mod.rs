@@ -155,14 +155,11 @@ impl Editor {
 
     /// The node that stands for a line: the one where the repertoire goes on, and of those the one in its move order.
     fn place_of(&self, line: &Line) -> Option<NodeId> {
-        let has_its_order = |id: NodeId| {
-            self.document.way_back(id).filter_map(|id| self.document.node(id).mv).eq(line.moves().iter().rev().copied())
-        };
         self.at(line.key())
             .iter()
             .copied()
             .rev()
-            .max_by_key(|&id| (!self.document.node(id).children.is_empty(), has_its_order(id)))
+            .max_by_key(|&id| (!self.document.node(id).children.is_empty(), has_move_order(&self.document, line, id)))
     }
 
     pub(crate) fn chapter_of(&self, line: &Line) -> Option<&Chapter> {
@@ -335,4 +332,8 @@ impl Editor {
         self.find_places();
         Some(edit.line)
     }
+}
+
+fn has_move_order(document: &Document, line: &Line, id: NodeId) -> bool {
+    document.way_back(id).filter_map(|id| document.node(id).mv).eq(line.moves().iter().rev().copied())
 }

@@ -9,7 +9,7 @@ use shakmaty::Move;
 use super::load;
 use super::store::{fits_a_row, lock, target};
 use crate::book::Library;
-use crate::chess::{Label, Line};
+use crate::chess::{Key, Label, Line};
 use crate::error::{Error, Result};
 use crate::formats::{Destination, row_files};
 use crate::names::{Catalog, Variation, has_kinds_of, row, select};
@@ -19,7 +19,7 @@ use crate::{bundled, files};
 /// The rows of `--library`, or the user's own without the bundled ones.
 pub(crate) struct OwnLines {
     library: Library,
-    is_beside_bundled: bool,
+    has_bundled: bool,
 }
 
 impl OwnLines {
@@ -30,7 +30,7 @@ impl OwnLines {
         } else {
             load(Some(&target), &mut Vec::new())?
         };
-        Ok(OwnLines { library, is_beside_bundled: folder.is_none() })
+        Ok(OwnLines { library, has_bundled: folder.is_none() })
     }
 
     pub(crate) fn named(&self, label: &Label) -> Vec<&Variation> {
@@ -45,20 +45,13 @@ impl OwnLines {
     pub(crate) fn matching(&self, query: &str, all: bool) -> Result<Vec<&Variation>> {
         let label = Label::read(query);
         let end = Line::read(query).ok().map(|line| line.key());
-        let is_exact = |own: &Variation| {
-            let has_name =
-                label.name().zip(own.label.name()).is_some_and(|(one, other)| one.eq_ignore_ascii_case(other));
-            has_name || end == Some(own.line.key())
-        };
-        let exact: Vec<&Variation> = self.library.variations().iter().filter(|own| is_exact(own)).collect();
+        let exact: Vec<&Variation> =
+            self.library.variations().iter().filter(|own| is_exact(&label, end, own)).collect();
         if !all && !exact.is_empty() {
             return Ok(exact);
         }
-        // An import gives its lines one name, whatever words that has, and a branch its move after a comma.
-        let starts_so = |own: &&Variation| {
-            name_after(&own.label, &label).is_some_and(|rest| rest.is_empty() || rest.starts_with(", "))
-        };
-        let mut found: Vec<&Variation> = self.library.variations().iter().filter(starts_so).collect();
+        let mut found: Vec<&Variation> =
+            self.library.variations().iter().filter(|own| starts_with_name(&label, own)).collect();
         if found.is_empty()
             && let Ok(selection) = select(&self.library, query)
         {
@@ -69,11 +62,21 @@ impl OwnLines {
         if !found.is_empty() {
             return Ok(found);
         }
-        let is_bundled = self.is_beside_bundled && select(&bundled::library(), query).is_ok();
+        let is_bundled = self.has_bundled && select(&bundled::library(), query).is_ok();
         let advice =
             if is_bundled { "it matches only bundled lines, which never change" } else { "`tabiya list` shows them" };
         Err(Error::Unmet(format!("`{}` matches no line of your own; {advice}", excerpt(query))))
     }
+}
+
+/// An import gives its lines one name, whatever words that has, and a branch its move after a comma.
+fn starts_with_name(label: &Label, own: &Variation) -> bool {
+    name_after(&own.label, label).is_some_and(|rest| rest.is_empty() || rest.starts_with(", "))
+}
+
+fn is_exact(label: &Label, end: Option<Key>, own: &Variation) -> bool {
+    let has_name = label.name().zip(own.label.name()).is_some_and(|(one, other)| one.eq_ignore_ascii_case(other));
+    has_name || end == Some(own.line.key())
 }
 
 /// The rest of a name that starts with another, in any case.

@@ -1,9 +1,9 @@
 //! Appending lines to a library folder, so that nothing already there is ever lost.
 
 use std::collections::{BTreeMap, HashSet};
-use std::fmt;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
 
 use super::{home, load};
 use crate::chess::{Label, Line};
@@ -102,12 +102,13 @@ pub(crate) fn fits_a_row(line: &Line, label: &Label) -> Result<(), UnfitLine> {
 
 /// The row files are replaced as they are written, so the lock needs a file of its own.
 pub(super) fn lock(folder: &Path) -> Result<File> {
-    let open = || {
-        fs::create_dir_all(folder)?;
-        let file = File::options().create(true).truncate(false).write(true).open(folder.join(".lock"))?;
-        file.lock().map(|()| file)
-    };
-    open().map_err(Error::write(folder))
+    open_locked(folder).map_err(Error::write(folder))
+}
+
+fn open_locked(folder: &Path) -> io::Result<File> {
+    fs::create_dir_all(folder)?;
+    let file = File::options().create(true).truncate(false).write(true).open(folder.join(".lock"))?;
+    file.lock().map(|()| file)
 }
 
 /// Fills the category's last file, then continues in new ones.

@@ -93,7 +93,7 @@ impl Menu {
     }
 }
 
-/// Runs of digits go by their length first, so that `4. Nf3` comes before `10. f3`.
+/// Runs of digits are compared by length first, so that `4. Nf3` comes before `10. f3`.
 fn natural_order(name: &str) -> Vec<(usize, &[u8])> {
     let runs = name.as_bytes().chunk_by(|one, other| one.is_ascii_digit() == other.is_ascii_digit());
     runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { usize::MAX }, run)).collect()

@@ -12,7 +12,7 @@ use crate::tui::action::Action;
 use crate::tui::browser::Section;
 use crate::tui::screen::{BOLD, FAINT, MARKED, PLAIN, Screen, line_of, page_start};
 
-const SHELVES_WIDTH: u16 = 29;
+const SECTIONS_WIDTH: u16 = 29;
 /// Below this, a search's names get the categories' room.
 const WIDE: u16 = 120;
 /// What a name must leave for its moves to be worth starting.
@@ -32,7 +32,7 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, browser: &Browser) {
 
     let mut lines = body.inner(Margin::new(1, 0));
     if menu.search.is_empty() || area.width >= WIDE {
-        let [sections, rest] = Layout::horizontal([Length(SHELVES_WIDTH), Fill(1)]).spacing(2).areas(lines);
+        let [sections, rest] = Layout::horizontal([Length(SECTIONS_WIDTH), Fill(1)]).spacing(2).areas(lines);
         draw_sections(screen, sections, browser);
         lines = rest;
     }

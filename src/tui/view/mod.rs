@@ -18,7 +18,7 @@ use crate::book::Library;
 use crate::chess::Line;
 
 const SMALLEST: Size = Size::new(60, 16);
-/// The least that the board leaves beside it.
+/// The least that the board leaves next to it.
 const PANEL_WIDTH: u16 = 37;
 
 pub(super) fn draw_browser(screen: &mut Screen, browser: &mut Browser) {

@@ -1,4 +1,4 @@
-//! What stands beside the board: the moves, the book's continuations, a repertoire's variations and the article.
+//! The panels next to the board: the moves, the book's continuations, a repertoire's variations and the article.
 
 use ratatui::layout::Rect;
 use shakmaty::Position;

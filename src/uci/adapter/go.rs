@@ -83,7 +83,7 @@ impl Go {
                 continue;
             }
             match word {
-                // The crate loses these two beside any time.
+                // The crate drops these two if any time is given.
                 "ponder" => go.limits.ponder = true,
                 "infinite" => go.limits.infinite = true,
                 "searchmoves" => in_moves = true,
@@ -99,7 +99,7 @@ impl Go {
     fn read_numbers(&mut self) {
         let mut cleaned = String::from("go");
         for given in &self.given {
-            // The crate loses this one beside a clock.
+            // The crate drops this one if a clock is given.
             if given.keyword.name == "movetime" {
                 self.limits.move_time = given.safe_number().parse().ok().map(Duration::from_millis);
             } else {
@@ -159,8 +159,6 @@ fn whole_number(word: &str) -> Option<&str> {
 
 fn add_limits(message: UciMessage, limits: &mut Limits) {
     let UciMessage::Go { time_control, search_control } = message else { return };
-    let duration = |time: Option<vampirc_uci::Duration>| time?.to_std().ok();
-    let clock = |left, increment| Clock { left: duration(left), increment: duration(increment).unwrap_or_default() };
     if let Some(UciTimeControl::TimeLeft { white_time, black_time, white_increment, black_increment, moves_to_go }) =
         time_control
     {
@@ -173,4 +171,12 @@ fn add_limits(message: UciMessage, limits: &mut Limits) {
         limits.mate = search.mate;
         limits.nodes = search.nodes;
     }
+}
+
+fn clock(left: Option<vampirc_uci::Duration>, increment: Option<vampirc_uci::Duration>) -> Clock {
+    Clock { left: duration(left), increment: duration(increment).unwrap_or_default() }
+}
+
+fn duration(time: Option<vampirc_uci::Duration>) -> Option<Duration> {
+    time?.to_std().ok()
 }
