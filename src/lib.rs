@@ -76,6 +76,11 @@ mod cli;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 
+/// Makes the README's Rust example a test.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
 pub use api::{BookMove, Error, ErrorKind, Opening, Position, Replay};
 pub use book::Book;
 pub use play::{Player, Policy};

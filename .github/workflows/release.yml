@@ -23,14 +23,14 @@ jobs:
     steps:
       - uses: actions/checkout@v7
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
-      # The tests run the release binaries that are uploaded.
-      - run: cargo test --locked --release
+      # The tests run the binaries that are uploaded.
+      - run: cargo test --locked --profile dist
       - name: Pack
         run: |
           mkdir tabiya
           for program in tabiya chess-init; do
             if [ "$RUNNER_OS" = Windows ]; then program=$program.exe; fi
-            cp "target/release/$program" tabiya/
+            cp "target/dist/$program" tabiya/
           done
           cp -r README.md LICENSE docs tabiya/
           tar -czf "tabiya-$RUNNER_OS-$RUNNER_ARCH.tar.gz" tabiya
