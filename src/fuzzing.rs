@@ -123,7 +123,7 @@ fn examine(path: &std::path::Path) {
 /// Checksums would turn away nearly every input, so here the bytes are one record of a sound `.tbk`.
 pub fn record(bytes: &[u8]) {
     let Some(mut record) = crate::book::tbk::read_record(bytes) else { return };
-    let output = formats::output::EngineLine::scratch("book".as_ref()).expect("a scratch file");
+    let output = crate::files::Output::scratch("book".as_ref()).expect("a scratch file");
     let mut writer = formats::TbkWriter::new(output).expect("room for it");
     writer.position(crate::chess::Key::START, &mut record).expect("room for it");
     let stored = writer.finish(&Default::default()).and_then(|output| output.into_stored()).expect("room for it");

@@ -133,7 +133,7 @@ impl Redraw<'_> {
         let mut opening = entry.read(self.options.castling).map_err(|fault| Error::Unmet(fault.to_string()))?;
         if is_chess960(opening.line.position()) {
             allowed(opening.line.start(), self.options.castling)
-                .map_err(|cause| Error::Data(entry.message(&format!("{cause}; add --variant chess960"))))?;
+                .map_err(|cause| Error::Data(entry.message(format!("{cause}; add --variant chess960"))))?;
         }
         if let Some(plies) = self.options.plies.filter(|&plies| plies < opening.line.len()) {
             opening = SuiteOpening { line: opening.line.prefix(plies), score: None };
