@@ -12,8 +12,10 @@ use shakmaty::Color;
 
 use crate::engine::{Limits, TimeBudget};
 
-/// What a working engine on a busy machine needs to act on a command or a limit.
-const REACTION: Duration = Duration::from_millis(20);
+/// An engine ends a `movetime` itself, and is told to only this much later.
+const OVERRUN: Duration = Duration::from_millis(20);
+/// What a working engine on a busy machine needs to obey `stop`.
+const REACTION: Duration = Duration::from_millis(25);
 /// GUIs give up on an engine that takes much longer over `stop`.
 const STOPPING: Duration = Duration::from_secs(2);
 /// The least silence before we send `isready`, and the wait for its answer. Some engines end a search on any input.
@@ -62,7 +64,7 @@ impl Watchdog {
 
     /// When the search that the GUI asked for is over, and the delegate is stopped as the GUI would stop it.
     pub(super) fn stop_limit(&self) -> Option<Duration> {
-        if self.is_bare { Some(TimeBudget::DEFAULT.hard) } else { self.move_time.map(|time| time + REACTION) }
+        if self.is_bare { Some(TimeBudget::DEFAULT.hard) } else { self.move_time.map(|time| time + OVERRUN) }
     }
 
     /// When the clock makes us send `stop`. Stockfish itself spends up to four fifths of its clock on a move.
