@@ -56,7 +56,9 @@ pub(super) fn plan(draft: &Draft, region: &Region, searcher: &Searcher, size: us
         };
         let evaluation = draft.record(key).and_then(|record| record.evaluation.as_ref());
         let Some(evaluation) = evaluation.filter(|known| searcher.is_done(known)) else {
-            match ways_in[index] {
+            // Another engine's short search misleads wherever it stands, so it is as urgent as the book's own positions.
+            let misleads = evaluation.is_some_and(|known| !searcher.can_improve(known));
+            match if misleads { WayIn::Book } else { ways_in[index] } {
                 WayIn::Book => unevaluated.extend(propose(SearchScope::All, nodes, amount.max(interest[index]))),
                 WayIn::Extension => growth.extend(propose(SearchScope::All, nodes, amount)),
                 WayIn::None => {}
