@@ -13,7 +13,7 @@ fn named_lines(book: &TbkReader) -> Vec<Variation> {
     let mut lines = Vec::new();
     let _ = walk(|walk, here| {
         let mut node = legal(book.find(here.key)?, &here.position);
-        if let Some(name) = node.name.filter(|name| !name.is_passed) {
+        if let Some(name) = node.name.filter(|name| !name.is_inherited) {
             let line = walk.line(here.index);
             let category = Category::of(&line, &name.label);
             let file = category.code().into();

@@ -145,7 +145,7 @@ const MAX_KEPT: usize = 1 << 18;
 
 /// A position that bridges may start from.
 enum Untried {
-    /// To be played again from its landmark.
+    /// To be replayed from the nearest stored position.
     At(usize),
     Kept(Box<Reached>),
 }

@@ -98,7 +98,7 @@ impl Book {
     }
 
     /// The library alone, whatever files there are.
-    pub(crate) fn reference(&self) -> Book {
+    pub(crate) fn library_only(&self) -> Book {
         Book { books: vec![OpenBook::of(&self.library)], ..self.clone() }
     }
 

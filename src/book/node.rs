@@ -92,7 +92,7 @@ pub(crate) struct Edge<M = Move> {
 pub(crate) struct Name {
     pub(crate) label: Label,
     /// The position has no name of its own, and this is the last one on the way to it.
-    pub(crate) is_passed: bool,
+    pub(crate) is_inherited: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -25,7 +25,7 @@ pub(crate) trait Source: Debug + Send + Sync {
         None
     }
 
-    /// Tells it that a job is about to look up all its positions.
+    /// A hint before a walk of the whole book, so that it can be loaded into memory.
     fn expect_walk(&self) -> Result<()> {
         Ok(())
     }

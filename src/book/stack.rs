@@ -72,7 +72,10 @@ pub(crate) fn join<M: Copy + PartialEq>(node: &mut Node<M>, mut other: Node<M>, 
     for edge in other.edges {
         join_edge(node, edge, counting);
     }
-    if node.name.as_ref().is_none_or(|name| name.is_passed && other.name.as_ref().is_some_and(|other| !other.is_passed))
+    if node
+        .name
+        .as_ref()
+        .is_none_or(|name| name.is_inherited && other.name.as_ref().is_some_and(|other| !other.is_inherited))
     {
         node.name = other.name;
     }

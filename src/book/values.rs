@@ -48,8 +48,8 @@ impl Estimate {
             return stronger;
         };
         let gap = f64::from(other) - f64::from(score);
-        let is_noise = (2.0 - gap.abs() / NOISE).clamp(0.0, 1.0);
-        let pull = gap * is_noise * weaker.work / (stronger.work + weaker.work).max(1.0);
+        let noise_share = (2.0 - gap.abs() / NOISE).clamp(0.0, 1.0);
+        let pull = gap * noise_share * weaker.work / (stronger.work + weaker.work).max(1.0);
         let score = Score::Centipawns((f64::from(score) + pull).round() as i16);
         Estimate { value: Value { score, ..stronger.value }, ..stronger }
     }

@@ -40,6 +40,7 @@ impl Key {
     }
 
     /// The key after a legal move in the position that has this key.
+    #[inline]
     pub(crate) fn after(self, position: &Chess, mv: Move) -> Key {
         self.updated(position, mv).unwrap_or_else(|| Key::of(&after(position, mv)))
     }

@@ -118,6 +118,11 @@ impl Results {
         Results { wins, draws: games as u32 - wins - losses, losses }
     }
 
+    /// The share of the points, which is a half without games.
+    pub(crate) fn score(self) -> f64 {
+        if self.games() == 0 { 0.5 } else { self.half_points() as f64 / (2 * self.games()) as f64 }
+    }
+
     pub(crate) fn half_points(self) -> u64 {
         2 * u64::from(self.wins) + u64::from(self.draws)
     }

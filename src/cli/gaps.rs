@@ -91,7 +91,7 @@ impl Gaps {
             ));
         }
         let found = survey(&GapOptions { repertoire: &repertoire, opponents: &opponents, opening: &opening, limit })?;
-        let adviser = Adviser { repertoire: &repertoire, book: opponents.reference() };
+        let adviser = Adviser { repertoire: &repertoire, book: opponents.library_only() };
         if self.json {
             console::print_json(&adviser.view(&found))
         } else {

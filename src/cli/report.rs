@@ -105,10 +105,6 @@ impl ReportMatch {
     }
 }
 
-fn score(results: Results) -> f64 {
-    results.half_points() as f64 / (2 * results.games()) as f64
-}
-
 fn forfeits(found: &Match, forfeit: Forfeit) -> u64 {
     found.forfeits.get(&forfeit).map_or(0, |results| results.games())
 }
@@ -141,7 +137,7 @@ fn view(found: &Match) -> MatchView<'_> {
         pairs: found.pairs,
         drawn_pairs: found.drawn_pairs,
         unpaired: found.unpaired.games(),
-        white_score: score(found.white_results),
+        white_score: found.white_results.score(),
         time_forfeits: forfeits(found, Forfeit::Time),
         abandoned: forfeits(found, Forfeit::Abandoned),
         infractions: forfeits(found, Forfeit::Infraction),
@@ -169,7 +165,7 @@ fn text(found: &Match) -> Vec<String> {
         let untied = percent((pairs - found.pairs[2]) as f64 / pairs as f64);
         lines.push(format!("Pairs [LL, LD, DD or WL, WD, WW]: {:?}, {untied} not tied", found.pairs));
     }
-    let mut balance = format!("White scored {}", percent(score(found.white_results)));
+    let mut balance = format!("White scored {}", percent(found.white_results.score()));
     if found.pairs[2] > 0 {
         balance +=
             &format!("; of the tied pairs, {} DD and {} WL", found.drawn_pairs, found.pairs[2] - found.drawn_pairs);
@@ -201,7 +197,7 @@ fn text(found: &Match) -> Vec<String> {
 
 fn row(family: &Family) -> String {
     let Results { wins, draws, losses } = family.results;
-    let score = 100.0 * score(family.results);
+    let score = 100.0 * family.results.score();
     format!(
         "{:6} {wins:5} {draws:5} {losses:5} {score:5.0}%  {}",
         family.count,

@@ -163,7 +163,11 @@ impl FileKind {
     }
 
     pub(crate) fn is_book(self) -> bool {
-        matches!(self, FileKind::Tbk | FileKind::Polyglot | FileKind::Abk | FileKind::Ctg)
+        match self {
+            FileKind::Tbk | FileKind::Polyglot | FileKind::Abk | FileKind::Ctg => true,
+            FileKind::Archive(_) | FileKind::Games | FileKind::Lines | FileKind::Epd | FileKind::Library => false,
+            FileKind::JournalOrProgress | FileKind::Text | FileKind::Foreign(_) | FileKind::Unknown => false,
+        }
     }
 
     pub(crate) fn is_archive(self) -> bool {

@@ -89,7 +89,7 @@ fn check_content(output: &Path, kind: FileKind) -> Result<()> {
     let is_well_named = FileKind::by_extension(output) == Some(kind);
     // What has the right name and no other meaning is an earlier output, perhaps a damaged one.
     let is_earlier = is_well_named && (found == FileKind::Text || (found == FileKind::Unknown && kind.is_book()));
-    // A Polyglot book may have any name, and that of a richer form asks for it.
+    // A Polyglot book may be replaced by the format that the file's extension names.
     let is_upgraded = found == FileKind::Polyglot && kind.is_book() && is_well_named;
     let content = if found != kind && !is_earlier && !is_upgraded {
         found.to_string()

@@ -28,5 +28,5 @@ pub(crate) use open::{open, open_books, open_repertoire};
 pub(crate) use pgn::Files;
 pub(crate) use polyglot::PolyglotWriter;
 pub(crate) use repertoire::{ChapterOptions, Recommendation, Repertoire, RepertoireMove, each_choice, weight_comment};
-pub(crate) use resume::{open_tbk, take_over};
+pub(crate) use resume::{apply_journal, open_tbk};
 pub(crate) use tbk::{TbkWriter, write_tbk};

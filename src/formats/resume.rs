@@ -17,7 +17,7 @@ pub(crate) fn open_tbk(stored: BookBytes) -> Result<TbkReader> {
     }
     let mut draft = Draft::copy(&saved)?;
     draft.notes.nodes = unsaved.nodes.or(draft.notes.nodes);
-    take_over(&mut draft, unsaved.entries)?;
+    apply_journal(&mut draft, unsaved.entries)?;
     let graph = draft.walk()?;
     back_up(&mut draft, &graph);
     TbkReader::open(write_tbk(&mut draft, Output::scratch(saved.path())?)?.into_stored()?)
@@ -25,7 +25,7 @@ pub(crate) fn open_tbk(stored: BookBytes) -> Result<TbkReader> {
 
 /// Adds a journal's searches to its book, and counts them. One whose move is illegal, or whose position the book
 /// does not reach, is damaged and left out.
-pub(crate) fn take_over(draft: &mut Draft, unsaved: Vec<JournalEntry>) -> Result<usize> {
+pub(crate) fn apply_journal(draft: &mut Draft, unsaved: Vec<JournalEntry>) -> Result<usize> {
     if unsaved.is_empty() {
         return Ok(0);
     }

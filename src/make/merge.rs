@@ -225,7 +225,7 @@ fn sum(mut records: Vec<Record>, rules: MergeOptions, has_games: bool) -> Record
 
 /// A name belongs to the position, whichever book has its moves.
 fn name_among(records: &[Record]) -> Option<Name> {
-    records.iter().filter_map(|record| record.name.as_ref()).min_by_key(|name| name.is_passed).cloned()
+    records.iter().filter_map(|record| record.name.as_ref()).min_by_key(|name| name.is_inherited).cloned()
 }
 
 fn weights(record: &Record) -> Vec<(PackedMove, u64)> {

@@ -1,4 +1,4 @@
-//! What only hours of an engine or somebody's hand put into a book, and so no new book may replace without holding it.
+//! Refuses to overwrite a book if its searches or manual edits would be lost.
 
 use std::iter::Peekable;
 use std::path::Path;

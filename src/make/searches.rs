@@ -9,7 +9,7 @@ use crate::chess::Key;
 use crate::engine::{EnginePool, EngineSpec, SearchRequest, SearchResult};
 use crate::error::{Error, Result};
 use crate::formats::journal::{self, Journal, JournalEntry, SearchScope};
-use crate::formats::{Destination, take_over, write_tbk};
+use crate::formats::{Destination, apply_journal, write_tbk};
 use crate::report::Report;
 use crate::text::counted;
 
@@ -43,7 +43,7 @@ pub(super) fn resume(draft: &mut Draft, book: &Destination, report: &mut dyn Rep
     let unsaved = journal::unsaved(book.path())?;
     draft.notes.nodes = unsaved.nodes.or(draft.notes.nodes);
     let lines = unsaved.entries.len() + unsaved.spoiled;
-    let taken = take_over(draft, unsaved.entries)?;
+    let taken = apply_journal(draft, unsaved.entries)?;
     if taken < lines {
         let spoiled = counted(lines - taken, "line of the journal is", "lines of the journal are");
         report.warn(&format!("{}: {spoiled} damaged, and left out", book.path().display()));

@@ -79,7 +79,7 @@ impl Feed {
                 read_on(&path.display().to_string(), &mut file, &mut length, visit)
             }
         };
-        // A fault would only be met again.
+        // After an error, skip to the end so that it is not reported again.
         let length = if outcome.is_ok() { length } else { size };
         self.marks.insert(
             path.to_owned(),

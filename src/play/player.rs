@@ -51,7 +51,7 @@ impl Player {
     /// The candidates at the end of a line. `only` is UCI's `searchmoves`.
     pub(crate) fn probe(&self, line: &Line, only: &[Move]) -> Probe {
         let mut probe = self.book.probe(line, ProbeOptions { only, ..self.probe_options(line.position().turn()) });
-        if self.policy == Policy::Strongest {
+        if self.policy.needs_values() {
             self.book.lend_values(line, &mut probe, self.ranking);
         }
         probe

@@ -30,9 +30,18 @@ pub(crate) struct Chance<'a> {
 }
 
 impl Policy {
+    /// In the order of their declaration.
     pub(crate) const ALL: [Policy; 4] = [Policy::Weighted, Policy::Best, Policy::Uniform, Policy::Strongest];
     /// The values of the option `BookPolicy`, in the same order.
     pub(crate) const NAMES: [&str; Policy::ALL.len()] = ["weighted", "best", "uniform", "strongest"];
+
+    /// Whether it chooses by values, which the library then lends to a book without any.
+    pub(super) fn needs_values(self) -> bool {
+        match self {
+            Policy::Strongest => true,
+            Policy::Weighted | Policy::Best | Policy::Uniform => false,
+        }
+    }
 
     /// What is drawn from. `None` plays the first move of `playable`, which is the heaviest, without a draw.
     pub(crate) fn chances(self, playable: &[Candidate], tolerance: i32) -> Option<Vec<Chance<'_>>> {

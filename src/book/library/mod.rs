@@ -76,7 +76,7 @@ impl Library {
     /// The name of exactly this position.
     pub(crate) fn name_at(&self, key: Key) -> Option<Label> {
         let mut names = self.stack.layers().filter_map(|layer| layer.name(key));
-        names.find(|name| !name.is_passed).map(|name| name.label)
+        names.find(|name| !name.is_inherited).map(|name| name.label)
     }
 
     /// Whether the user may change a row.

@@ -82,7 +82,7 @@ impl RowIndex {
             let before = self.named_plies.partition_point(|naming| (naming.row, naming.ply) < (row, ply));
             self.named_plies[..before].last().filter(|naming| naming.row == row).map(|naming| naming.label)
         })?;
-        Some(Name { label: self.labels[label as usize].clone(), is_passed: own.is_none() })
+        Some(Name { label: self.labels[label as usize].clone(), is_inherited: own.is_none() })
     }
 
     /// The rows that go on from a position; `None` where no row comes.

@@ -91,6 +91,7 @@ pub(crate) struct IndexEntry {
 }
 
 impl IndexEntry {
+    #[inline]
     pub(crate) fn read(bytes: &[u8]) -> Option<IndexEntry> {
         Some(IndexEntry { first_key: Key(u64_at(bytes, 0)?), offset: u64_at(bytes, 8)?, checksum: u32_at(bytes, 16)? })
     }

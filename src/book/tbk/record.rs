@@ -8,7 +8,7 @@ use crate::text::printable;
 const EVALUATION: u64 = 1;
 const ALTERNATIVES: u64 = 2;
 const NAME: u64 = 4;
-const NAME_IS_PASSED: u64 = 8;
+const NAME_IS_INHERITED: u64 = 8;
 const RECORD_FLAGS: u64 = 15;
 
 // What a move holds.
@@ -57,7 +57,7 @@ impl Encoder<'_> {
             flag(record.evaluation.is_some(), EVALUATION)
                 | flag(!record.alternatives.is_empty(), ALTERNATIVES)
                 | flag(record.name.is_some(), NAME)
-                | flag(record.name.as_ref().is_some_and(|name| name.is_passed), NAME_IS_PASSED),
+                | flag(record.name.as_ref().is_some_and(|name| name.is_inherited), NAME_IS_INHERITED),
         );
         if let Some(evaluation) = &record.evaluation {
             self.search(evaluation);
@@ -149,6 +149,7 @@ pub(super) struct Decoder<'a> {
 
 impl<'a> Decoder<'a> {
     /// The next record of a block: its key, and the rest of it unread.
+    #[inline]
     pub(super) fn next_record(&mut self) -> Option<(Key, Decoder<'a>)> {
         let key = Key(u64::from_le_bytes(self.array()?));
         Some((key, Decoder { bytes: self.counted_bytes()?, engines: self.engines }))
@@ -166,7 +167,7 @@ impl<'a> Decoder<'a> {
             }
         }
         if flags & NAME != 0 {
-            record.name = Some(Name { label: Label::read(self.text()?), is_passed: flags & NAME_IS_PASSED != 0 });
+            record.name = Some(Name { label: Label::read(self.text()?), is_inherited: flags & NAME_IS_INHERITED != 0 });
         }
         record.edges.reserve_exact(self.bytes.len().div_ceil(USUAL_MOVE).min(USUAL_MOVES));
         while !self.bytes.is_empty() {
@@ -253,6 +254,7 @@ impl<'a> Decoder<'a> {
         self.number()?.try_into().ok()
     }
 
+    #[inline(always)]
     fn number(&mut self) -> Option<u64> {
         let mut number = 0;
         for shift in (0..u64::BITS).step_by(7) {

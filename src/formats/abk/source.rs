@@ -4,7 +4,7 @@ use shakmaty::{Color, Position};
 
 use super::{AbkMove, AbkRules, AbkTree};
 use crate::book::{BookBytes, Draft, Edge, PackedMove, Record};
-use crate::chess::{KeyMap, Results};
+use crate::chess::KeyMap;
 use crate::error::Result;
 use crate::report::Report;
 use crate::text::counted;
@@ -67,9 +67,6 @@ fn join(known: &mut AbkMove, other: &AbkMove, repeats_counts: bool) {
 }
 
 /// From 0 to 1. A move without games is taken to be level.
-fn score(results: Results) -> f64 {
-    if results.games() == 0 { 0.5 } else { results.half_points() as f64 / (2 * results.games()) as f64 }
-}
 
 /// Arena's formula is unpublished. This is the mean of a move's shares of priority, games and score, by their importance.
 fn weights(place: &AbkPosition, rules: &AbkRules) -> Vec<u64> {
@@ -87,7 +84,7 @@ fn weight(place: &AbkPosition, rules: &AbkRules, importance: u32, found: &AbkMov
     }
     let blend = f64::from(rules.priority_importance) * share(place, rules, found, |found| found.priority.into())
         + f64::from(rules.games_importance) * share(place, rules, found, |found| found.results.games() as f64)
-        + f64::from(rules.score_importance) * share(place, rules, found, |found| score(found.results));
+        + f64::from(rules.score_importance) * share(place, rules, found, |found| found.results.score());
     (TOTAL_WEIGHT * blend / f64::from(importance.max(1))).round() as u64
 }
 
@@ -101,5 +98,5 @@ fn is_played(place: &AbkPosition, rules: &AbkRules, found: &AbkMove) -> bool {
         && place.ply < rules.max_ply
         && found.results.games() >= rules.min_games.into()
         && found.results.wins >= rules.min_wins
-        && 100.0 * score(found.results) >= f64::from(rules.min_percent[place.mover])
+        && 100.0 * found.results.score() >= f64::from(rules.min_percent[place.mover])
 }

@@ -16,15 +16,15 @@ const DROP_OUT_HALVING: f64 = 4.0;
 const HOPE_HALVING: f64 = 10.0;
 /// When the book's moves have turned out worse than the engine thought, a better one is likely.
 const MAX_HOPE: f64 = 4.0;
-/// A position's next game brings a new move about once in its games plus this many.
+/// The chance that a position's next game has a new move is about `1 / (games + UNSEEN_GAMES)`.
 const UNSEEN_GAMES: f64 = 3.0;
 /// A second-best move within this many centipawns may well be the best.
 const CLOSE: i32 = 15;
 /// The part of a close choice's attention that runs down its lines, and what each ply leaves of it.
 const DOUBT: f64 = 0.25;
 const DOUBT_DECAY: f64 = 0.7;
-/// A value further than this many centipawns from its position's own search is an upset. Each as
-/// many again raise the doubt by the position's whole attention, up to a limit.
+/// A value that differs from its position's own search by more centipawns than this is in doubt. The doubt is
+/// `gap / UPSET - 1`, up to a limit.
 const UPSET: f64 = 25.0;
 const MAX_UPSET_DOUBT: f64 = 4.0;
 /// A banned move is doubted with this many times the attention that its games would give it.

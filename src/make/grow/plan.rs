@@ -23,7 +23,7 @@ const DEEPENING_GAIN: f64 = 0.125;
 const NAMED_INTEREST: f64 = 0.001;
 const NAMED_MOVE_INTEREST: f64 = 0.0001;
 const MOVE_INTEREST: f64 = 0.005;
-/// A round adds at most this part to what is evaluated, so that its findings steer the next.
+/// A round has at most `evaluated / GROWTH` searches, so that its findings guide the next round.
 const GROWTH: usize = 20;
 
 pub(super) struct Plan {

@@ -52,7 +52,7 @@ impl<'a> Frontier<'a> {
         next.retain(|stem| {
             !stem.reached.position.is_game_over() && stem.reached.position.halfmoves() < FIFTY_MOVE_PLIES
         });
-        // A weighted shuffle. The root keeps the main lines from crowding out all the others.
+        // A weighted shuffle. The square root keeps the main lines from crowding out all the others.
         let mut drawn: Vec<(f64, FrontierPosition)> =
             next.into_iter().map(|stem| (-self.rng.fraction().ln() / stem.chance.sqrt(), stem)).collect();
         drawn.sort_by(|one, other| one.0.total_cmp(&other.0));
