@@ -16,7 +16,8 @@ ANALYSED = 0.1
 
 
 def split_games(pgn: Path) -> list[str]:
-    return re.split(r"(?m)^(?=\[Event )", pgn.read_text(errors="replace"))[1:]
+    """A game starts at the first tag after a blank line."""
+    return re.split(r"(?<=\n\n)(?=\[\w+ )", pgn.read_text(errors="replace"))
 
 
 def random_half(rng: random.Random, color: chess.Color) -> list[str]:
@@ -107,3 +108,9 @@ def write_match(pgn: Path, games: list[str]) -> None:
             movetext = game.partition("\n\n")[2]
             for white, black in ("AB", "BA"):
                 file.write(f'[Round "{number}"]\n[White "{white}"]\n[Black "{black}"]\n\n{movetext}')
+
+
+def main_line_words(game: str) -> list[str]:
+    """The moves of a game without variations, as they are written."""
+    movetext = re.sub(r"^\[.*$|\{[^}]*\}", " ", game, flags=re.MULTILINE)
+    return re.findall(r"[a-hKQRBNO][-\w=]+", movetext)

@@ -30,9 +30,8 @@ def find(program: str) -> str:
 
 
 def book_move(engine: chess.engine.SimpleEngine, board: chess.Board) -> chess.Move | None:
-    """A book move reports depth 0, and a searched move more."""
     result = engine.play(board, chess.engine.Limit(depth=1), info=chess.engine.INFO_BASIC)
-    return result.move if result.info.get("depth") == 0 else None
+    return result.move if result.info.get("string", "").startswith(("book: ", "book move")) else None
 
 
 def evaluations(engine_path: str, boards: list[chess.Board], nodes: int) -> list[int]:

@@ -71,6 +71,7 @@ pub fn uci(bytes: &[u8]) {
         && let Ok(line) = parse_position(&words, shakmaty::CastlingMode::Chess960)
     {
         let task = crate::engine::SearchTask {
+            handicap: None,
             moves: line.position().legal_moves().to_vec(),
             line,
             depth: Some(2),

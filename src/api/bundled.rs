@@ -1,12 +1,38 @@
 //! What the feature `bundled` adds.
 
+use std::path::Path;
+
 use crate::book::{Book, Library, OpenBook};
 use crate::bundled;
+use crate::play::Player;
 
 impl Book {
     /// The library that is compiled in. It reads no file, so the user's own lines are not in it.
     pub fn bundled() -> Book {
         Book::of(bundled::library())
+    }
+}
+
+impl Player {
+    /// Opens as lichess players of this rating do, as `UCI_Elo`: the club book takes the place of the bundled one.
+    /// A book from a file stays as it is.
+    ///
+    /// ```
+    /// use tabiya::{Book, Player, Position};
+    ///
+    /// let moves = Player::new(&Book::bundled()).elo(1100).moves(&Position::from_moves("e4 e5")?);
+    /// assert!(moves.iter().any(|found| found.san == "Qh5" && found.share > 0.05));
+    /// # Ok::<(), tabiya::Error>(())
+    /// ```
+    #[must_use]
+    pub fn elo(mut self, rating: u32) -> Player {
+        for book in &mut self.book.books {
+            if OpenBook::is_built_in(Path::new(&book.name)) && !self.book.library.is_folder() {
+                *book = bundled::club(rating);
+            }
+        }
+        let target = self.steering.white.as_ref().map(|steering| steering.target.clone());
+        self.steered(target)
     }
 }
 

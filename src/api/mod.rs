@@ -163,7 +163,7 @@ impl Book {
     /// A book of any kind, which its content decides: a `.tbk`, Polyglot or CTG file, which is searched
     /// on disk, an ABK file, a repertoire in PGN, or a library folder. All but `.tbk` and Polyglot need the
     /// feature `formats`. Names come from the bundled library or, without the feature `bundled`, from the book itself.
-    /// The word `library` stands for the bundled book; write `./library` for a folder of that name.
+    /// `club:1500` is the club book for a rating, and `library` the bundled book; write `./library` for a folder of that name.
     ///
     /// ```
     /// let folder = tempfile::tempdir()?;

@@ -6,7 +6,7 @@ use shakmaty::ByColor;
 
 use super::{Error, Position};
 use crate::chess::{Line, san, uci_in};
-use crate::names::select;
+use crate::names::Target;
 use crate::play::{Candidate, Player, Policy, Probe, Rng, Steering};
 
 /// A legal move that the book would play.
@@ -71,10 +71,13 @@ impl Player {
     /// Steers both colours towards a query such as `najdorf`, `B90` or `sicilian; not alapin`, as `Opening`.
     /// An empty query selects the whole book again.
     pub fn opening(self, query: &str) -> Result<Player, Error> {
-        let library = &self.book.library;
-        let selection = (!query.trim().is_empty()).then(|| select(library, query)).transpose().map_err(Error)?;
-        let steering = selection.map(|selection| Arc::new(Steering::new(library, &selection)));
-        Ok(Player { steering: ByColor { white: steering.clone(), black: steering }, ..self })
+        let target = (!query.trim().is_empty()).then(|| Target::of(&self.book.library, query));
+        Ok(self.steered(target.transpose().map_err(Error)?))
+    }
+
+    pub(super) fn steered(self, target: Option<Target>) -> Player {
+        let steering = target.map(|target| Arc::new(Steering::new(&self.book, target)));
+        Player { steering: ByColor { white: steering.clone(), black: steering }, ..self }
     }
 
     /// Makes the picks repeatable, as `Seed`. WebAssembly in a browser has no source of randomness, so give one there.

@@ -52,6 +52,20 @@ impl OpenBook {
     /// The word that stands for the library in a list of books.
     pub(crate) const LIBRARY: &str = "library";
 
+    /// What stands before a rating, for the club book.
+    pub(crate) const CLUB: &str = "club:";
+
+    /// The text after [`OpenBook::CLUB`], for a name that starts with it.
+    pub(crate) fn club_rating(path: &Path) -> Option<&str> {
+        let (prefix, rating) = path.to_str()?.split_at_checked(OpenBook::CLUB.len())?;
+        prefix.eq_ignore_ascii_case(OpenBook::CLUB).then_some(rating.trim())
+    }
+
+    /// Whether the name is that of no file.
+    pub(crate) fn is_built_in(path: &Path) -> bool {
+        OpenBook::is_library(path) || OpenBook::club_rating(path).is_some()
+    }
+
     pub(crate) fn is_library(path: &Path) -> bool {
         path.as_os_str().eq_ignore_ascii_case(OpenBook::LIBRARY)
     }

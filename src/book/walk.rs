@@ -59,7 +59,7 @@ pub(crate) fn walk(visit: impl FnMut(&Walk, &Reached) -> Result<Vec<Move>>) -> R
 pub(crate) fn walk_from(roots: Vec<Line>, visit: impl FnMut(&Walk, &Reached) -> Result<Vec<Move>>) -> Result<Graph> {
     let (mut walk, starts) = Walk::start(roots);
     walk.spread(starts, visit)?;
-    Ok(Graph::new(walk, 0))
+    Ok(walk.finish())
 }
 
 impl Walk {
@@ -110,6 +110,10 @@ impl Walk {
         }
         self.visits.push(Visit { key, ply, way: Some((from.index, mv)), ending });
         (to, Some(Reached { index: to, key, position }))
+    }
+
+    pub(crate) fn finish(self) -> Graph {
+        Graph::new(self, 0)
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -97,7 +97,7 @@ fn is_book(path: &Path) -> bool {
         path.is_file().then(|| BookBytes::open(path)?.head(FileKind::HEAD)).and_then(Result::ok).unwrap_or_default();
     let may_be_rows =
         head.is_empty() || matches!(FileKind::of(&head), FileKind::Library | FileKind::Text | FileKind::Unknown);
-    !path.is_dir() && (FileKind::by_extension(path).is_some() || !may_be_rows)
+    !path.is_dir() && (OpenBook::is_built_in(path) || FileKind::by_extension(path).is_some() || !may_be_rows)
 }
 
 fn check_rows(path: Option<&Path>, strict: bool) -> Result<usize> {

@@ -10,7 +10,7 @@ use crate::book::{Book, Library};
 use crate::error::Result;
 use crate::formats::{self, check_stdout, files_read};
 use crate::make::Resources;
-use crate::names::{self, Selection};
+use crate::names::{self, Selection, Target};
 use crate::play::Steering;
 use crate::study::library;
 use crate::threads::cores;
@@ -52,13 +52,22 @@ pub(super) fn select(library: &Library, query: &str) -> Result<Selection> {
     Ok(selection)
 }
 
-pub(super) fn steering(library: &Library, opening: Option<&str>) -> Result<Option<Steering>> {
-    opening.map(|query| Ok(Steering::new(library, &select(library, query)?))).transpose()
+/// As [`select`], for steering.
+pub(super) fn target(library: &Library, query: &str) -> Result<Target> {
+    let target = Target::of(library, query)?;
+    if let Some(note) = &target.note {
+        console::note(note);
+    }
+    Ok(target)
+}
+
+pub(super) fn steering(book: &Book, opening: Option<&str>) -> Result<Option<Steering>> {
+    opening.map(|query| Ok(Steering::new(book, target(&book.library, query)?))).transpose()
 }
 
 #[derive(Args)]
 pub(super) struct Books {
-    /// A .tbk, Polyglot, ABK or CTG book, a repertoire PGN, a library folder, or `library`; the first with a move wins
+    /// A .tbk, Polyglot, ABK or CTG book, a repertoire PGN, a library folder, `library` or `club:ELO`; the first with a move wins
     #[arg(long, value_name = "FILE")]
     pub(super) book: Vec<PathBuf>,
 }

@@ -7,13 +7,14 @@ use std::time::SystemTime;
 use clap::Args;
 
 use super::console::{self, Progress};
-use super::context::{Context, select};
+use super::context::{Context, target};
 use super::repertoire::Owner;
-use crate::book::Library;
+use crate::book::{Book, Library};
 use crate::chess::{Line, fen, read_move, side_name};
 use crate::error::{Error, Result};
 use crate::files::{self, FileKind};
 use crate::names::Catalog;
+use crate::play::Steering;
 use crate::study::{Drill, DrillOptions, Repertoire, Verdict, library, progress};
 use crate::tui;
 
@@ -71,7 +72,8 @@ impl DrillMoves {
         {
             return self.owner.open(&paths, library);
         }
-        Repertoire::of_lines(select(library, &subject)?.variations(library), self.owner.color.color())
+        let book = Book::of(library.clone());
+        Repertoire::of_opening(&book, &Steering::new(&book, target(library, &subject)?), self.owner.color.color())
     }
 }
 

@@ -42,7 +42,7 @@ impl Export {
         let destination = Destination::claim(&self.output, kind, &context.inputs(&self.books.book))?;
         let book = context.book(&self.books.book)?;
         if kind.is_book() {
-            let steering = steering(&book.library, self.opening.as_deref())?;
+            let steering = steering(&book, self.opening.as_deref())?;
             let written = Job::new(&book, steering.as_ref()).write_book(&destination, &mut Progress::default())?;
             console::note_written(None, &written, &self.output);
             Ok(())
@@ -95,7 +95,7 @@ impl Export {
             console::note(store(Some(&self.output), &self.rows(&book.library)?)?);
             return copy_statistics(&book.library, &self.output, self.opening.is_some());
         }
-        let steering = steering(&book.library, self.opening.as_deref())?;
+        let steering = steering(book, self.opening.as_deref())?;
         let mut job = Job::new(book, steering.as_ref());
         console::note(store(Some(&self.output), &job.rows()?)?);
         self.note_left_out(&job, "a library row", &[]);
@@ -103,7 +103,7 @@ impl Export {
     }
 
     fn write_tree(&self, book: &Book, destination: &Destination) -> Result<()> {
-        let steering = steering(&book.library, self.opening.as_deref())?;
+        let steering = steering(book, self.opening.as_deref())?;
         let mut job = Job::new(book, steering.as_ref());
         let names = self.books.book.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy());
         let text = job.tree()?.pgn(&names.collect::<Vec<_>>().join(", "));

@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::{Args, value_parser};
 
 use super::console::{self, Progress};
-use super::context::{Context, Threads, steering};
+use super::context::{Context, Threads, target};
 use super::engine::EngineOptions;
 use crate::error::{Error, Result};
 use crate::files;
@@ -58,7 +58,8 @@ impl Grow {
         if files::is_standard(&self.book) {
             return Err(Error::Usage("a book grows in place, so it must be a file".into()));
         }
-        let steering = steering(&context.library()?, self.opening.as_deref())?;
+        let library = context.library()?;
+        let target = self.opening.as_deref().map(|query| target(&library, query)).transpose()?;
         let request = GrowOptions {
             book: &self.book,
             search: SearchOptions {
@@ -69,7 +70,8 @@ impl Grow {
             },
             searches: self.positions,
             time: self.time,
-            steering: steering.as_ref(),
+            library: &library,
+            target,
         };
         let grown = grow(&request, &mut Progress::default())?;
         self.summarise(&grown);

@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::board;
 use super::console::{self, Progress};
-use super::context::{Books, Context, Side};
+use super::context::{Books, Context, Side, steering};
 use super::variant::VariantFlag;
 use crate::book::Book;
 use crate::chess::Line;
@@ -16,7 +16,7 @@ use crate::matches::Learner;
 use crate::play::{Experience, Player, ProbeOptions};
 use crate::study::position_of;
 use crate::text::counted;
-use crate::view::{PositionView, table};
+use crate::view::{PositionView, steering_note, table};
 
 /// Name a position and list its book moves
 #[derive(Args)]
@@ -36,6 +36,9 @@ pub(super) struct Probe {
     turn: Option<Side>,
     #[command(flatten)]
     books: Books,
+    /// Show the shares as the engine plays them when it steers to this opening
+    #[arg(long, value_name = "QUERY")]
+    opening: Option<String>,
     /// Weigh the moves by the finished games in this PGN file or folder, as the engine's Experience does
     #[arg(long, value_name = "PATH")]
     experience: Vec<PathBuf>,
@@ -62,8 +65,13 @@ impl Probe {
         };
         line.play_text(&moves).map_err(|cause| Error::Data(format!("--moves, {cause}")))?;
         let experience = self.experience(&book)?;
-        let probe =
-            book.probe(&line, ProbeOptions { experience: Some(&experience), ..ProbeOptions::default() }).checked()?;
+        let steering = steering(&book, self.opening.as_deref())?;
+        let options =
+            ProbeOptions { experience: Some(&experience), steering: steering.as_ref(), ..ProbeOptions::default() };
+        let probe = book.probe(&line, options).checked()?;
+        if let Some(note) = steering_note(probe.stage, self.opening.as_deref().unwrap_or("")) {
+            console::note(note);
+        }
         let mut view = PositionView::new(&book, &line, &probe);
         if self.json {
             view.add_lines(&book, &line);

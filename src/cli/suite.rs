@@ -83,7 +83,7 @@ impl Suite {
         let inputs = context.inputs(&[&self.books.book, self.from.as_slice()].concat());
         let mut file = SuiteFile::create(&self.output, self.form()?, &inputs)?;
         let book = context.book(&self.books.book)?.without_own_lines(self.opening.as_deref());
-        let steering = steering(&book.library, self.opening.as_deref())?;
+        let steering = steering(&book, self.opening.as_deref())?;
         let mut keep = |opening: SuiteOpening| {
             file.add(&SuiteOpening { score: opening.score.filter(|_| self.with_eval), ..opening }, &book.library)
         };

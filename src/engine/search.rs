@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use shakmaty::{Chess, Move, MoveList, Position, Square};
 
-use super::TimeBudget;
 use super::evaluation::{evaluate, worth};
+use super::{Handicap, TimeBudget};
 use crate::chess::{FIFTY_MOVE_PLIES, Key, Line, Score, after};
 
 const MAX_DEPTH: u8 = 64;
@@ -50,6 +50,14 @@ pub(crate) struct SearchTask {
     pub(crate) depth: Option<u8>,
     pub(crate) nodes: Option<u64>,
     pub(crate) time: Option<TimeBudget>,
+    pub(crate) handicap: Option<Handicap>,
+}
+
+#[derive(Clone, Copy)]
+struct RootMove {
+    mv: Move,
+    /// The centipawns that a handicap adds to its value when moves are compared.
+    error: i32,
 }
 
 #[derive(Clone, Debug)]
@@ -65,7 +73,8 @@ pub(crate) struct Iteration {
 
 /// Reports at least once, and returns the last report's moves.
 pub(crate) fn search(task: &SearchTask, stop: &AtomicBool, mut report: impl FnMut(&Iteration)) -> Vec<Move> {
-    let depths = 1..=task.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
+    let sight = task.handicap.map_or(MAX_DEPTH, Handicap::depth);
+    let depths = 1..=task.depth.unwrap_or(MAX_DEPTH).min(sight).clamp(1, MAX_DEPTH);
     let is_brief = *depths.end() <= BRIEF_DEPTH || task.time.is_some_and(|time| time.hard < BRIEF_TIME);
     let mut searcher = Searcher {
         task,
@@ -78,13 +87,16 @@ pub(crate) fn search(task: &SearchTask, stop: &AtomicBool, mut report: impl FnMu
         table: vec![None; if is_brief { BRIEF_TABLE } else { FULL_TABLE }],
         history: vec![0; 2 * 64 * 64],
     };
-    let mut moves = task.moves.clone();
+    let errors = task.handicap.into_iter().flat_map(Handicap::errors).chain(std::iter::repeat(0));
+    let mut moves = Vec::from_iter(task.moves.iter().zip(errors).map(|(&mv, error)| RootMove { mv, error }));
     let mut pv = Vec::new();
     let root = task.line.position();
-    moves.sort_by_cached_key(|&mv| evaluate(&after(root, mv)));
+    moves.sort_by_cached_key(|first| evaluate(&after(root, first.mv)));
     for depth in depths {
         let found = searcher.root(&mut moves, depth.into());
-        let Some(&best) = moves.first().filter(|_| found.is_some() || pv.is_empty()) else { break };
+        let Some(&RootMove { mv: best, .. }) = moves.first().filter(|_| found.is_some() || pv.is_empty()) else {
+            break;
+        };
         let value = found.unwrap_or_else(|| -evaluate(&after(root, best)));
         pv = searcher.principal_variation(best, depth.into());
         let time = searcher.started.elapsed();
@@ -99,7 +111,14 @@ pub(crate) fn search(task: &SearchTask, stop: &AtomicBool, mut report: impl FnMu
 
 /// A move's score by the captures that follow it, in a small fraction of a millisecond.
 pub(crate) fn quick_search(line: &Line, mv: Move) -> Option<Iteration> {
-    let task = SearchTask { line: line.clone(), moves: vec![mv], depth: Some(1), nodes: Some(QUICK_NODES), time: None };
+    let task = SearchTask {
+        line: line.clone(),
+        moves: vec![mv],
+        depth: Some(1),
+        nodes: Some(QUICK_NODES),
+        time: None,
+        handicap: None,
+    };
     let mut last = None;
     search(&task, &AtomicBool::new(false), |iteration| last = Some(iteration.clone()));
     last
@@ -158,14 +177,18 @@ struct Searcher<'a> {
 
 impl Searcher<'_> {
     /// Puts the best move first. `None` when halted before the first move had a value.
-    fn root(&mut self, moves: &mut [Move], depth: i32) -> Option<i32> {
+    fn root(&mut self, moves: &mut [RootMove], depth: i32) -> Option<i32> {
         self.iteration = depth;
         let mut best = None;
         for index in 0..moves.len() {
-            let alpha = best.unwrap_or(-MATE);
+            // No error outweighs a mate.
+            let alpha = match best {
+                Some(best) if i32::abs(best) < LEAST_MATE => best + moves[0].error - moves[index].error,
+                _ => best.unwrap_or(-MATE),
+            };
             let value = self.try_move(
                 self.task.line.position(),
-                moves[index],
+                moves[index].mv,
                 (alpha, MATE),
                 depth,
                 (index > 0).then_some(0),
@@ -381,6 +404,26 @@ mod tests {
     use super::*;
     use crate::chess::{read_fen, uci};
 
+    #[test]
+    fn a_weaker_search_errs_more_often_and_still_mates() {
+        let choice = |moves: &str, elo: u32, seed: u64| {
+            let line = Line::read(moves).unwrap();
+            let moves = line.position().legal_moves().to_vec();
+            let task = SearchTask {
+                line,
+                moves,
+                depth: Some(4),
+                nodes: None,
+                time: None,
+                handicap: Some(Handicap { elo, seed }),
+            };
+            uci(search(&task, &AtomicBool::new(false), |_| {})[0]).to_string()
+        };
+        let pawn_takers = |elo: u32| (0..40).filter(|&seed| choice("d4 g5", elo, seed) == "c1g5").count();
+        assert!(pawn_takers(1900) > pawn_takers(700) + 10);
+        assert!((0..20).all(|seed| choice("f3 e5 g4", 700, seed) == "d8h4"));
+    }
+
     fn best(fen: &str, moves: &str, depth: u8) -> (String, Score) {
         let mut line = Line::new(read_fen(fen).unwrap());
         line.play_text(moves).unwrap();
@@ -390,6 +433,7 @@ mod tests {
             depth: Some(depth),
             nodes: None,
             time: None,
+            handicap: None,
         };
         let mut score = None;
         let pv = search(&task, &AtomicBool::new(false), |iteration| score = Some(iteration.score));

@@ -16,6 +16,8 @@ mod resume;
 pub(crate) mod suite;
 pub(crate) mod tbk;
 pub(crate) mod tsv;
+#[cfg(not(feature = "bundled"))]
+mod without_bundled;
 
 pub(crate) use abk::{AbkMove, AbkTree, DEFAULT_PRIORITY, MAX_PRIORITY};
 pub(crate) use destination::{Destination, check_folder, check_stdout, open_log};

@@ -7,17 +7,25 @@ use shakmaty::Color;
 
 use super::abk::source::read_abk;
 use super::ctg::CtgReader;
+
+#[cfg(not(feature = "bundled"))]
+use super::without_bundled::open_club;
 use super::{LibraryLoader, open_tbk, repertoire};
 use crate::book::{Book, BookBytes, Counting, Draft, Library, OpenBook, Source, join, open_bytes};
+#[cfg(feature = "bundled")]
+use crate::bundled::open_club;
 use crate::error::{Error, Result};
 use crate::files::{self, FileKind};
 use crate::names::Catalog;
 use crate::report::Report;
 
-/// A file, a library folder, or the word for `library`. Faults that leave the rest usable are warnings.
+/// A file, a library folder, `library` or `club:ELO`. Faults that leave the rest usable are warnings.
 pub(crate) fn open(path: &Path, library: &Library, report: &mut dyn Report) -> Result<OpenBook> {
     if OpenBook::is_library(path) {
         return Ok(OpenBook::of(library));
+    }
+    if let Some(rating) = OpenBook::club_rating(path) {
+        return open_club(rating);
     }
     if path.is_dir() {
         let mut faults = Vec::new();
@@ -52,7 +60,7 @@ pub(crate) fn open_repertoire(
     let mut studies = Vec::new();
     let mut sources = Vec::new();
     for path in paths {
-        if OpenBook::is_library(path) || path.is_dir() {
+        if OpenBook::is_built_in(path) || path.is_dir() {
             sources.push(open(path, library, report)?.source);
             continue;
         }

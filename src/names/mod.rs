@@ -10,5 +10,5 @@ pub(crate) mod variation;
 pub(crate) use catalog::{Catalog, Rows};
 pub(crate) use category::{Category, Class};
 pub(crate) use cursor::Cursor;
-pub(crate) use query::{Hit, Selection, has_kinds_of, search, select};
+pub(crate) use query::{Selection, Standing, Target, has_kinds_of, search, select};
 pub(crate) use variation::Variation;

@@ -2,19 +2,21 @@
 //! keeps to an opening, and `Player` picks one of the rest by its `Policy`.
 
 mod experience;
+mod likely_games;
 mod own_lines;
 mod player;
 mod policy;
 mod probe;
 mod ranking;
 mod rng;
+mod setup;
+mod steered;
 mod steering;
 #[cfg(test)]
 mod tests;
-mod transposing;
 
 pub(crate) use experience::{Experience, FinishedGame, MoveExperience};
-pub(crate) use own_lines::{WithOwnWeights, weigh_own_lines};
+pub(crate) use own_lines::WithOwnWeights;
 pub use player::Player;
 pub use policy::Policy;
 pub(crate) use probe::{Probe, ProbeOptions};

@@ -1,18 +1,19 @@
-//! A book's candidate moves in a position: those of steering first, then those of each file in turn.
+//! A book's candidate moves in a position: those of the first of its files that has a playable one.
 
 use shakmaty::{Chess, Move, Position};
 
 use super::own_lines::RankedNode;
 use super::policy::strongest;
-use super::ranking::sort;
-use super::transposing::Transposing;
 use super::{Candidate, Dropped, Experience, Origin, Ranking, Stage, Steering};
-use crate::book::{Book, Edge, Node, Reached, Value, Walk};
+use crate::book::{Book, Node, Reached, Value, Walk};
 use crate::chess::{FIFTY_MOVE_PLIES, Key, Line};
 use crate::error::{Error, Result};
 
 /// A third occurrence takes eight plies with no capture or pawn move.
 const PLIES_BEFORE_REPETITION: u32 = 7;
+/// A main line ends before a move with fewer games than these, in a book that counts them.
+const MAIN_LINE_GAMES: u64 = 5;
+const MAIN_LINE_PLIES: usize = 40;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ProbeOptions<'a> {
@@ -30,7 +31,7 @@ pub(crate) struct Probe {
     pub(crate) candidates: Vec<Candidate>,
     /// The facts that they were ranked from.
     pub(crate) node: Node,
-    /// The book that they come from; `None` when steering gave them, or nothing did.
+    /// The book that they come from; `None` where no book has the position.
     pub(crate) book: Option<usize>,
     pub(crate) stage: Stage,
     /// A book that could not be read, and was passed over so as not to cost the move.
@@ -39,10 +40,10 @@ pub(crate) struct Probe {
 
 /// A position, with the keys of the game so far and its own last.
 #[derive(Clone, Copy)]
-struct GamePosition<'a> {
-    position: &'a Chess,
-    key: Key,
-    keys: &'a [Key],
+pub(super) struct GamePosition<'a> {
+    pub(super) position: &'a Chess,
+    pub(super) key: Key,
+    pub(super) keys: &'a [Key],
 }
 
 impl Book {
@@ -94,18 +95,42 @@ impl Book {
         game.moves()[line.len()..].to_vec()
     }
 
+    /// A line, continued by the heaviest moves of both sides until the games get thin inside the opening.
+    pub(crate) fn main_line(&self, start: &Line, steering: Option<&Steering>) -> Line {
+        let mut line = start.clone();
+        while line.len() < MAIN_LINE_PLIES && line.occurrences(line.key()) == 1 {
+            let probe = self.probe(&line, ProbeOptions { steering, ..ProbeOptions::default() });
+            let Some(heaviest) = probe.playable().first().filter(|heaviest| !probe.is_thin(heaviest)) else { break };
+            line.push(heaviest.edge.mv);
+        }
+        line
+    }
+
     fn probe_game(&self, game: GamePosition, options: ProbeOptions) -> Probe {
+        let mut probe = match options.steering {
+            Some(steering) => self.probe_steered(game, options, steering),
+            None => self.probe_books(game, options, |_| true),
+        };
+        if let Some(experience) = options.experience {
+            experience.apply(game.key, &mut probe.candidates);
+        }
+        probe
+    }
+
+    pub(super) fn probe_books(
+        &self,
+        game: GamePosition,
+        options: ProbeOptions,
+        is_wanted: impl Fn(Move) -> bool,
+    ) -> Probe {
         let mut probe =
             Probe { candidates: Vec::new(), node: Node::default(), book: None, stage: Stage::Free, error: None };
-        if let Some(steering) = options.steering {
-            self.steer(game, options, steering, &mut probe);
-        }
         for (index, book) in self.books.iter().enumerate() {
             if probe.candidates.iter().any(Candidate::is_playable) {
                 break;
             }
             let ranked = options.ranking.rank_source(&*book.source, game.key, game.position, |mv| {
-                barred(game, options, mv).or_else(|| avoided(game, options, mv))
+                barred(game, options, mv).or_else(|| (!is_wanted(mv)).then_some(Dropped::Avoided))
             });
             let RankedNode { node, candidates: found } = ranked.unwrap_or_else(|error| {
                 probe.error = Some(error);
@@ -121,87 +146,11 @@ impl Book {
                 candidate.origin = Origin::File;
             }
         }
-        if let Some(steering) = options.steering.filter(|_| probe.stage == Stage::Inside) {
-            self.join_own(game, options, steering.own_moves(game.key), &mut probe.candidates);
-        }
-        if let Some(experience) = options.experience {
-            experience.apply(game.key, &mut probe.candidates);
-        }
         probe
     }
-
-    /// Until the opening is on the board, the moves are those of the selected rows.
-    fn steer(&self, game: GamePosition, options: ProbeOptions, steering: &Steering, probe: &mut Probe) {
-        let (stage, route) = steering.route(game.keys);
-        probe.stage = stage;
-        if route.is_empty() && stage != Stage::Lost {
-            return;
-        }
-        let known = self.known(game, options);
-        let mut moves = route.to_vec();
-        if stage == Stage::Lost {
-            moves.extend(Transposing { book: &self.library.stack, steering }.ways(
-                game.key,
-                game.position,
-                &known.candidates,
-            ));
-            if !moves.is_empty() {
-                probe.stage = Stage::Approaching;
-            }
-        }
-        probe.candidates =
-            moves.into_iter().map(|(mv, weight)| selected(game, options, &known.node, mv, weight)).collect();
-        sort(&mut probe.candidates);
-    }
-
-    /// The user's selected moves get the share that their rows have among all the rows here.
-    fn join_own(
-        &self,
-        game: GamePosition,
-        options: ProbeOptions,
-        own: &[(Move, u64)],
-        candidates: &mut Vec<Candidate>,
-    ) {
-        if own.is_empty() {
-            return;
-        }
-        let RankedNode { node, candidates: known } = self.known(game, options);
-        let total: u64 = candidates.iter().filter(|known| known.is_playable()).map(|known| known.weight).sum();
-        let all_rows: u64 = known
-            .iter()
-            .filter(|known| known.origin != Origin::Own)
-            .filter_map(|known| known.edge.rows)
-            .map(u64::from)
-            .sum();
-        for &(mv, rows) in own {
-            if !candidates.iter().any(|known| known.edge.mv == mv && known.is_playable()) {
-                candidates.retain(|known| known.edge.mv != mv);
-                let weight = (total.saturating_mul(rows) / all_rows.max(1)).clamp(1, total.max(1));
-                candidates.push(Candidate { origin: Origin::Own, ..selected(game, options, &node, mv, weight) });
-            }
-        }
-        sort(candidates);
-    }
-
-    /// What the library knows. A fault in it shows when it is played from, and must not stop steering.
-    fn known(&self, game: GamePosition, options: ProbeOptions) -> RankedNode {
-        let ranked =
-            options.ranking.rank_source(&self.library.stack, game.key, game.position, |mv| barred(game, options, mv));
-        ranked.unwrap_or_default()
-    }
 }
 
-/// What the user selects is played, however rare or bad.
-fn selected(game: GamePosition, options: ProbeOptions, node: &Node, mv: Move, weight: u64) -> Candidate {
-    let edge = node.edge(mv).cloned().unwrap_or(Edge::new(mv));
-    Candidate::fixed(edge, Origin::Row, weight, barred(game, options, mv))
-}
-
-fn avoided(game: GamePosition, options: ProbeOptions, mv: Move) -> Option<Dropped> {
-    options.steering?.avoids(game.keys, game.position, mv).then_some(Dropped::Avoided)
-}
-
-fn barred(game: GamePosition, options: ProbeOptions, mv: Move) -> Option<Dropped> {
+pub(super) fn barred(game: GamePosition, options: ProbeOptions, mv: Move) -> Option<Dropped> {
     if !options.only.is_empty() && !options.only.contains(&mv) {
         return Some(Dropped::NotSearched);
     }
@@ -215,6 +164,12 @@ fn barred(game: GamePosition, options: ProbeOptions, mv: Move) -> Option<Dropped
 impl Probe {
     pub(crate) fn playable(&self) -> &[Candidate] {
         &self.candidates[..self.candidates.partition_point(Candidate::is_playable)]
+    }
+
+    /// Whether too few games have a move for it to be theory. On the way to an opening, none is thin.
+    pub(crate) fn is_thin(&self, candidate: &Candidate) -> bool {
+        let has_counts = candidate.edge.results.is_some() || candidate.origin == Origin::Engine;
+        self.stage != Stage::Approaching && has_counts && candidate.edge.games() < MAIN_LINE_GAMES
     }
 
     /// The chance that weighted play picks this move.

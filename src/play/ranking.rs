@@ -51,7 +51,7 @@ pub(crate) enum Dropped {
     LosesByMate,
     Rare,
     KeepsLosing,
-    /// It enters an opening that the query leaves out.
+    /// It leaves the selected opening, or its set-up.
     Avoided,
     /// The user's line, where the book has a move of its own.
     OwnLine,

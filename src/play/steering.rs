@@ -1,15 +1,20 @@
-//! Steering a game towards the openings that a query selects.
+//! Steering plays as people did in the games that became the selected opening: each move's weight is multiplied by
+//! the chance that a game which goes on from it ends under a selected name.
 
-use shakmaty::{Bitboard, Board, ByColor, ByRole, Chess, Color, Move, Piece, Position, Role};
+use shakmaty::{Chess, Move};
 
-use crate::book::Library;
-use crate::chess::{Key, KeyMap, KeySet};
-use crate::names::{Catalog, Hit, Selection};
+use super::Candidate;
+use super::likely_games::{LikelyGames, Outlook, Prospect, SelectedMove};
+use super::ranking::sort;
+use super::setup::SetUp;
+use crate::book::Book;
+use crate::chess::{Key, KeyMap, Line};
+use crate::names::{Standing, Target};
 
-/// Later moves of a row do not help a game to transpose into it.
-const TRANSPOSING_PLIES: usize = 20;
-
-type MoveCounts = KeyMap<Vec<(Move, u64)>>;
+/// A move leaves the opening if it makes it less than half as likely as the main move does, or as it was at the start.
+const LEAST_RATIO: f64 = 0.5;
+/// Small weights are scaled up to this, so that rounding keeps their proportions.
+const FINE_WEIGHT: f64 = 10_000.0;
 
 /// Where a game stands with the selected openings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,161 +23,150 @@ pub(crate) enum Stage {
     Free,
     Approaching,
     Inside,
+    /// The name is out of reach, and the move is one of the opening's set-up.
+    SetUp,
     Lost,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Steering {
-    /// The selected rows' moves up to an entrance, by how many rows play them.
-    approach: MoveCounts,
-    /// The moves of the user's selected rows past an entrance, which the whole book would ignore.
-    own: MoveCounts,
-    /// Nothing but the user's rows is selected, so their moves take the book's place.
-    is_own: bool,
-    /// Positions from which the whole book is open.
-    entrances: KeySet,
-    /// Positions of selected rows at or past the opening.
-    reached: KeySet,
-    /// The squares on which each kind of piece stands early in the selected rows.
-    visited_squares: ByColor<ByRole<Bitboard>>,
-    /// The query only leaves openings out, so the whole book is open from the start.
-    is_open: bool,
-    /// The positions of each opening that is left out.
-    avoided: Vec<KeySet>,
+    pub(crate) target: Target,
+    selected_moves: KeyMap<Vec<SelectedMove>>,
+    outlooks: KeyMap<Outlook>,
+    /// For a game from a FEN, whose earlier positions are unknown.
+    usual_standings: KeyMap<Standing>,
+    pub(super) set_up: SetUp,
 }
 
 impl Steering {
-    pub(crate) fn new(library: &Library, selection: &Selection) -> Steering {
-        let avoided = selection.excluded.iter().map(|hits| avoided_positions(library, selection, hits)).collect();
-        let mut steering = Steering { avoided, is_open: selection.is_open, ..Steering::default() };
-        if selection.is_open {
-            return steering;
-        }
-        let rows = || selection.hits.iter().zip(selection.variations(library));
-        steering.is_own = rows().all(|(_, variation)| variation.own);
-        // 1.e4 is a half-open row, but opening the whole book there would allow 1...e5.
-        let mut shared = KeySet::default();
-        if selection.hits.iter().any(|hit| hit.by_category) {
-            let others = library
-                .variations()
-                .iter()
-                .enumerate()
-                .filter(|(row, _)| selection.hits.binary_search_by_key(row, |hit| hit.row).is_err());
-            shared.extend(others.flat_map(|(_, variation)| variation.line.keys()));
-        }
-        for (hit, variation) in rows() {
-            let keys = &variation.line.keys()[hit.ply..];
-            steering.entrances.extend(keys.first().filter(|key| !hit.by_category || !shared.contains(key)));
-            steering.reached.extend(keys);
-            for (position, _) in variation.line.steps().take(TRANSPOSING_PLIES) {
-                steering.visit_squares(position.board());
-            }
-            if variation.line.len() <= TRANSPOSING_PLIES {
-                steering.visit_squares(variation.line.position().board());
+    pub(crate) fn new(book: &Book, mut target: Target) -> Steering {
+        let selected_moves = selected_moves(&target);
+        let games = LikelyGames::of(book, &selected_moves);
+        let outlooks = games.outlooks(&target);
+        // Where most games leave a name for others of its family, it is only the start of the opening that is meant.
+        let inside = Standing { is_inside: true, has_passed: false };
+        for branches in std::mem::take(&mut target.branches) {
+            if outlooks.get(&branches.trunk).is_some_and(|outlook| outlook.prospect(inside).chance < LEAST_RATIO) {
+                target.include(&branches);
             }
         }
-        for (_, variation) in rows() {
-            let mut inside = false;
-            for (key, &mv) in variation.line.keys().iter().zip(variation.line.moves()) {
-                inside |= steering.entrances.contains(key);
-                if !inside {
-                    count(&mut steering.approach, *key, mv);
-                    continue;
-                }
-                steering.reached.insert(*key);
-                if variation.own {
-                    count(&mut steering.own, *key, mv);
-                }
-            }
-        }
+        let mut steering = Steering {
+            selected_moves,
+            outlooks: games.outlooks(&target),
+            usual_standings: games.standings(&target),
+            set_up: SetUp::default(),
+            target,
+        };
+        steering.set_up = SetUp::of(&book.main_line(&Line::default(), Some(&steering)));
         steering
     }
 
-    fn visit_squares(&mut self, board: &Board) {
-        for piece in pieces() {
-            self.visited_squares[piece.color][piece.role] |= board.by_piece(piece);
-        }
-    }
-
-    /// Whether every piece stands where some selected row has one, as it must for the game to transpose.
-    pub(super) fn is_on_visited_squares(&self, board: &Board) -> bool {
-        pieces().all(|piece| board.by_piece(piece).is_subset(self.visited_squares[piece.color][piece.role]))
-    }
-
     /// `keys` are the game's positions, with the present one last.
-    pub(crate) fn stage(&self, keys: &[Key]) -> Stage {
-        self.route(keys).0
-    }
-
-    /// The game's stage, and the moves that keep to the openings. No moves leaves the choice to the book.
-    pub(crate) fn route(&self, keys: &[Key]) -> (Stage, &[(Move, u64)]) {
-        if self.is_open {
-            return (Stage::Inside, &[]);
-        }
-        let Some(&key) = keys.last() else { return (Stage::Lost, &[]) };
-        let passed = |positions: &KeySet| keys.iter().any(|key| positions.contains(key));
-        let is_inside = passed(&self.reached);
-        match self.approach.get(&key) {
-            Some(moves) if !passed(&self.entrances) => {
-                (if is_inside { Stage::Inside } else { Stage::Approaching }, moves)
-            }
-            _ => {
-                let moves = if self.is_own { self.own_moves(key) } else { &[] };
-                (if is_inside { Stage::Inside } else { Stage::Lost }, moves)
-            }
+    pub(crate) fn course(&self, keys: &[Key]) -> Course<'_> {
+        let usual = keys.first().and_then(|first| self.usual_standings.get(first));
+        let start = usual.copied().unwrap_or(self.target.start());
+        let standing = keys.iter().fold(start, |standing, &key| self.target.arrive(standing, key));
+        let key = keys.last().copied().unwrap_or(Key::START);
+        let at_start = self.prospect(Key::START, self.target.start()).chance;
+        Course {
+            steering: self,
+            key,
+            standing,
+            at_start,
+            after_main_move: self.prospect(key, standing).after_main_move,
         }
     }
 
-    /// Whether a move enters an opening that is left out. Once the opponent has entered one, the game must go on there.
-    pub(crate) fn avoids(&self, keys: &[Key], position: &Chess, mv: Move) -> bool {
-        let Some(key) = keys.last().filter(|_| !self.avoided.is_empty()) else { return false };
-        let next = key.after(position, mv);
-        self.avoided
-            .iter()
-            .any(|positions| positions.contains(&next) && !keys.iter().any(|key| positions.contains(key)))
-    }
-
-    /// Whether a line from the start is in a selected opening. The last position that tells decides.
+    /// Whether a game that ends here is in a selected opening.
     pub(crate) fn admits(&self, keys: &[Key]) -> bool {
-        keys.iter()
-            .rev()
-            .find_map(|key| {
-                let is_avoided = self.avoided.iter().any(|positions| positions.contains(key));
-                (is_avoided || self.reached.contains(key)).then_some(!is_avoided)
-            })
-            .unwrap_or(self.is_open)
+        self.course(keys).is_inside()
     }
 
-    pub(super) fn own_moves(&self, key: Key) -> &[(Move, u64)] {
-        self.own.get(&key).map_or(&[], Vec::as_slice)
+    /// Whether a selected line of the user's plays this move.
+    pub(crate) fn has_own_move(&self, key: Key, mv: Move) -> bool {
+        self.selected_moves.get(&key).into_iter().flatten().any(|selected| selected.is_own && selected.mv == mv)
     }
 
-    /// Whether a position off the selected move orders leads back onto one.
-    pub(super) fn is_on_the_way(&self, key: Key) -> bool {
-        self.approach.contains_key(&key) || self.reached.contains(&key)
+    fn prospect(&self, key: Key, standing: Standing) -> Prospect {
+        self.outlooks.get(&key).unwrap_or(&Outlook::UNCHANGED).prospect(standing)
     }
 }
 
-fn pieces() -> impl Iterator<Item = Piece> {
-    Color::ALL.into_iter().flat_map(|side| Role::ALL.map(|role| role.of(side)))
+/// The steering of one game, in its present position.
+#[derive(Clone, Copy)]
+pub(crate) struct Course<'a> {
+    pub(super) steering: &'a Steering,
+    key: Key,
+    standing: Standing,
+    /// The chances that a move's is compared with.
+    at_start: f64,
+    after_main_move: f64,
 }
 
-fn avoided_positions(library: &Library, selection: &Selection, hits: &[Hit]) -> KeySet {
-    let mut positions: KeySet =
-        hits.iter().flat_map(|hit| &library.variations()[hit.row].line.keys()[hit.ply..]).copied().collect();
-    // 1.e4 is a half-open row, and leads to the open games too.
-    if hits.iter().any(|hit| hit.by_category) {
-        for key in selection.variations(library).flat_map(|variation| variation.line.keys()) {
-            positions.remove(key);
+impl<'a> Course<'a> {
+    pub(crate) fn is_inside(&self) -> bool {
+        self.standing.is_inside
+    }
+
+    /// Whether a move keeps to the opening, or is one of its lines.
+    pub(crate) fn allows(&self, position: &Chess, mv: Move) -> bool {
+        let is_selected = self.selected_moves().iter().any(|selected| selected.mv == mv);
+        self.keeps(position, mv) || (is_selected && !self.steering.target.excludes(self.key.after(position, mv)))
+    }
+
+    /// Whether the opening is still to be had after a move, though we might not choose it.
+    pub(crate) fn survives(&self, position: &Chess, mv: Move) -> bool {
+        self.is_likely(position, mv, self.at_start)
+    }
+
+    pub(super) fn keeps(&self, position: &Chess, mv: Move) -> bool {
+        self.is_likely(position, mv, self.at_start.max(self.after_main_move))
+    }
+
+    fn is_likely(&self, position: &Chess, mv: Move, compared_with: f64) -> bool {
+        let chance = self.chance_after(position, mv);
+        chance > 0.0 && chance >= LEAST_RATIO * compared_with
+    }
+
+    pub(super) fn selected_moves(&self) -> &'a [SelectedMove] {
+        self.steering.selected_moves.get(&self.key).map_or(&[], Vec::as_slice)
+    }
+
+    /// Multiplies the weights of the playable moves by their chances.
+    pub(super) fn weigh(&self, position: &Chess, candidates: &mut [Candidate]) {
+        let count = candidates.partition_point(Candidate::is_playable);
+        let playable = &mut candidates[..count];
+        let chances = Vec::from_iter(playable.iter().map(|known| self.chance_after(position, known.edge.mv)));
+        if chances.iter().all(|&chance| chance == chances[0]) {
+            return;
+        }
+        let likeliest = chances.iter().copied().fold(0.0, f64::max);
+        let scale = (FINE_WEIGHT / playable[0].weight as f64).max(1.0);
+        for (candidate, chance) in playable.iter_mut().zip(chances) {
+            candidate.weight = (candidate.weight as f64 * scale * (chance / likeliest)).round().max(1.0) as u64;
+        }
+        sort(candidates);
+    }
+
+    fn chance_after(&self, position: &Chess, mv: Move) -> f64 {
+        let next = self.key.after(position, mv);
+        self.steering.prospect(next, self.steering.target.arrive(self.standing, next)).chance
+    }
+}
+
+fn selected_moves(target: &Target) -> KeyMap<Vec<SelectedMove>> {
+    let mut positions = KeyMap::<Vec<SelectedMove>>::default();
+    for selected in &target.lines {
+        for (&key, &mv) in selected.line.keys().iter().zip(selected.line.moves()).take(selected.plies) {
+            let moves = positions.entry(key).or_default();
+            match moves.iter_mut().find(|known| known.mv == mv) {
+                Some(known) => {
+                    known.lines += 1;
+                    known.is_own |= selected.is_own;
+                }
+                None => moves.push(SelectedMove { mv, lines: 1, is_own: selected.is_own }),
+            }
         }
     }
     positions
-}
-
-fn count(routes: &mut MoveCounts, key: Key, mv: Move) {
-    let moves = routes.entry(key).or_default();
-    match moves.iter_mut().find(|(known, _)| *known == mv) {
-        Some((_, rows)) => *rows += 1,
-        None => moves.push((mv, 1)),
-    }
 }

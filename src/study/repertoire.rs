@@ -5,14 +5,15 @@ use std::sync::Arc;
 use shakmaty::{Chess, Color, Move, Position};
 
 use crate::book::bridges::{Continuations, walk_with_bridges};
-use crate::book::{Draft, Graph, PackedMove, Source};
-use crate::chess::{Key, Line};
+use crate::book::{Book, Draft, Graph, PackedMove, Source, walk};
+use crate::chess::{Key, KeyMap, Line};
 use crate::error::{Error, Result};
-use crate::names::Variation;
-use crate::play::{Candidate, Ranking};
+use crate::play::{Candidate, ProbeOptions, Ranking, Stage, Steering};
 
 /// As for a PGN file. A book on disk may be far larger.
 const MAX_POSITIONS: usize = 2_000_000;
+/// An opening's repertoire has the positions that this share of its games come to.
+const LEAST_REACH: f64 = 0.001;
 
 #[derive(Debug)]
 pub(crate) struct Repertoire {
@@ -40,14 +41,32 @@ impl Repertoire {
         Ok(Repertoire { source, color, graph, detached })
     }
 
-    /// Library lines, in which the move that most of them play is the favourite.
-    pub(crate) fn of_lines<'a>(lines: impl Iterator<Item = &'a Variation>, color: Color) -> Result<Repertoire> {
+    /// What the steered book plays for both sides, as far as it is likely and is theory. The user's own lines are
+    /// taken as they are.
+    pub(crate) fn of_opening(book: &Book, steering: &Steering, color: Color) -> Result<Repertoire> {
+        let options = ProbeOptions { steering: Some(steering), ..ProbeOptions::default() };
         let mut draft = Draft::default();
-        for variation in lines {
-            for (&key, &mv) in variation.line.keys().iter().zip(variation.line.moves()) {
-                *draft.record_mut(key).edge_mut(PackedMove::of(mv)).rows.get_or_insert(0) += 1;
+        let mut reach = KeyMap::from_iter([(Key::START, 1.0)]);
+        walk(|walk, here| {
+            let probe = book.probe_walk(walk, here, options)?;
+            let reach_here = reach.get(&here.key).copied().unwrap_or(0.0);
+            let is_theirs = here.position.turn() != color;
+            let is_wanted = !steering.target.is_own() && matches!(probe.stage, Stage::Approaching | Stage::Inside);
+            let mut moves = Vec::new();
+            for candidate in probe.playable() {
+                let flow = reach_here * probe.share(candidate);
+                // Each of our moves is a right answer, even where the line is not worth going on with.
+                let is_likely = if is_theirs { flow } else { reach_here } >= LEAST_REACH;
+                let is_theory = probe.playable().iter().any(|known| !probe.is_thin(known));
+                if (is_wanted && is_likely && is_theory) || steering.has_own_move(here.key, candidate.edge.mv) {
+                    *reach.entry(here.key.after(&here.position, candidate.edge.mv)).or_default() += flow;
+                    draft.record_mut(here.key).edge_mut(PackedMove::of(candidate.edge.mv)).weight =
+                        Some(candidate.weight);
+                    moves.push(candidate.edge.mv);
+                }
             }
-        }
+            Ok(moves)
+        })?;
         Repertoire::new(Arc::new(draft), color)
     }
 

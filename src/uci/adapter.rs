@@ -104,6 +104,7 @@ pub(super) enum OptionType {
     Check(bool),
     Spin {
         default: i64,
+        min: i64,
         max: i64,
     },
     /// The first choice is the default.
@@ -115,8 +116,8 @@ pub(super) fn declaration(name: &str, kind: OptionType) -> String {
     let name = name.to_owned();
     UciMessage::Option(match kind {
         OptionType::Check(default) => UciOptionConfig::Check { name, default: Some(default) },
-        OptionType::Spin { default, max } => {
-            UciOptionConfig::Spin { name, default: Some(default), min: Some(0), max: Some(max) }
+        OptionType::Spin { default, min, max } => {
+            UciOptionConfig::Spin { name, default: Some(default), min: Some(min), max: Some(max) }
         }
         OptionType::Combo(choices) => {
             let var: Vec<String> = choices.iter().map(|&choice| choice.to_owned()).collect();

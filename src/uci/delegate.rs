@@ -151,6 +151,10 @@ impl Delegate {
         self.settings.set(name, value);
     }
 
+    pub(super) fn limit_strength(&mut self, elo: Option<u32>) {
+        self.settings.limit_strength(elo);
+    }
+
     /// Only a fresh start brings an option's default back, so the next [`Delegate::select`] makes one.
     pub(super) fn unset(&mut self, name: &str) {
         self.settings.unset(name);

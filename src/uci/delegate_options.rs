@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::effect::Effects;
-use super::options;
+use super::options::{self, ELO, LIMIT_STRENGTH};
 use crate::engine::DeclaredOption;
 use crate::text::{excerpt, printable};
 
@@ -30,12 +30,16 @@ struct Setting {
 pub(super) struct DelegateOptions {
     declared: Vec<Declared>,
     wanted: Vec<Setting>,
+    /// From our own `UCI_Elo`. While it is set, it overrules the same options in `wanted`.
+    elo: Option<u32>,
+    sent_elo: Option<u32>,
 }
 
 impl DelegateOptions {
     /// For an engine that is about to start: it has declared nothing, and heard nothing.
     pub(super) fn reset(&mut self) {
         self.declared.clear();
+        self.sent_elo = None;
         for setting in &mut self.wanted {
             setting.is_sent = false;
         }
@@ -74,13 +78,47 @@ impl DelegateOptions {
         self.wanted.retain(|setting| !setting.name.eq_ignore_ascii_case(name));
     }
 
+    pub(super) fn limit_strength(&mut self, elo: Option<u32>) {
+        self.elo = elo;
+    }
+
+    /// The lines that bring the engine to our rating, within its own range, or release it.
+    fn strength_lines(&mut self, engine: &Path, out: &mut Effects) -> Vec<String> {
+        if std::mem::replace(&mut self.sent_elo, self.elo) == self.elo {
+            return Vec::new();
+        }
+        let mut lines = Vec::new();
+        if let Some(limit) = find(&self.declared, LIMIT_STRENGTH) {
+            lines.push(format!("setoption name {} value {}", limit.name, self.elo.is_some()));
+        }
+        match (self.elo.map(i64::from), find(&self.declared, ELO)) {
+            (Some(elo), Some(DeclaredOption { name, range, .. })) => {
+                let nearest = range.as_ref().map_or(elo, |range| elo.min(*range.end()).max(*range.start()));
+                if nearest != elo {
+                    out.say(format!("the engine plays at {ELO} {nearest}, the nearest to {elo} that it has"));
+                }
+                lines.push(format!("setoption name {name} value {nearest}"));
+            }
+            (Some(_), None) => {
+                out.say(format!("the engine {} has no {ELO}, so only the book is weakened", engine.display()));
+            }
+            (None, _) => {
+                for setting in self.wanted.iter_mut().filter(|setting| is_strength(&setting.name)) {
+                    setting.is_sent = false;
+                }
+            }
+        }
+        lines
+    }
+
     /// The `setoption` lines that `engine` has not had yet.
     pub(super) fn take_unsent(&mut self, engine: &Path, out: &mut Effects) -> Vec<String> {
-        let mut lines = Vec::new();
+        let mut lines = self.strength_lines(engine, out);
         let mut pressed = Vec::new();
         for setting in self.wanted.iter_mut().filter(|setting| !setting.is_sent) {
             setting.is_sent = true;
             match find(&self.declared, &setting.name) {
+                _ if self.elo.is_some() && is_strength(&setting.name) => {}
                 Some(DeclaredOption { name, is_button: true, .. }) => {
                     lines.push(format!("setoption name {name}"));
                     pressed.push(name.clone());
@@ -112,6 +150,10 @@ impl DelegateOptions {
         }
         lines
     }
+}
+
+fn is_strength(name: &str) -> bool {
+    name.eq_ignore_ascii_case(LIMIT_STRENGTH) || name.eq_ignore_ascii_case(ELO)
 }
 
 fn find<'a>(declared: &'a [Declared], name: &str) -> Option<&'a DeclaredOption> {

@@ -10,7 +10,7 @@ use shakmaty::{ByColor, Color};
 
 use crate::book::{Book, Library, OpenBook};
 use crate::error::{Error, Result};
-use crate::names::{Catalog, select};
+use crate::names::{Catalog, Target};
 use crate::play::Steering;
 use crate::study::library;
 use crate::text::{counted, excerpt};
@@ -80,6 +80,7 @@ impl LoadedBooks {
             let (books, loaded) = load_books(wanted.books.clone(), &self.book.library, &mut notes);
             self.book.books = books;
             self.books = Some(loaded);
+            self.openings = ByColor::default();
         }
         for side in Color::ALL {
             let query = &wanted.queries[side];
@@ -93,19 +94,17 @@ impl LoadedBooks {
     }
 
     fn select_opening(&self, query: &str, notes: &mut Vec<String>) -> SelectedOpening {
-        let library = &self.book.library;
-        let mut select_opening = SelectedOpening { query: query.to_owned(), steering: None };
-        match (!query.is_empty()).then(|| select(library, query)) {
+        let mut opening = SelectedOpening { query: query.to_owned(), steering: None };
+        match (!query.is_empty()).then(|| Target::of(&self.book.library, query)) {
             None => {}
             Some(Err(error)) => notes.push(format!("Opening ignored: {error}")),
-            Some(Ok(selection)) => {
-                let lines = counted(selection.hits.len(), "line", "lines");
-                notes.push(format!("Opening `{}` selects {lines}", excerpt(query)));
-                notes.extend(selection.note());
-                select_opening.steering = Some(Arc::new(Steering::new(library, &selection)));
+            Some(Ok(target)) => {
+                notes.push(format!("Opening `{}` selects {}", excerpt(query), counted(target.count, "line", "lines")));
+                notes.extend(target.note.clone());
+                opening.steering = Some(Arc::new(Steering::new(&self.book, target)));
             }
         }
-        select_opening
+        opening
     }
 }
 
@@ -191,8 +190,9 @@ fn load_books(
     library: &Library,
     notes: &mut Vec<String>,
 ) -> (Vec<OpenBook>, Loaded<Vec<PathBuf>>) {
-    let mut loaded = Loaded::new(paths.clone(), paths.clone());
-    let mut books = if paths.is_empty() { vec![OpenBook::of(library)] } else { Vec::new() };
+    let files = paths.iter().filter(|path| !OpenBook::is_built_in(path)).cloned().collect();
+    let mut loaded = Loaded::new(paths.clone(), files);
+    let mut books = Vec::new();
     for path in &paths {
         let mut faults = Vec::new();
         match ordinary(path).and_then(|path| formats::open(path, library, &mut faults)) {

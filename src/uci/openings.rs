@@ -12,13 +12,12 @@ use super::loading::LoadedBooks;
 use super::options::Options;
 use crate::book::Book;
 use crate::chess::{Line, san};
-use crate::engine::{Limits, quick_search};
+use crate::engine::{Handicap, Limits, quick_search};
 use crate::error::Result;
 use crate::matches::{Learner, genfens};
-use crate::names::{Catalog, select};
-use crate::play::{Player, Policy, Probe, Ranking, Rng, Stage, Steering};
-use crate::text::excerpt;
-use crate::view::{PositionView, reason, table};
+use crate::names::{Catalog, Target};
+use crate::play::{Player, Policy, Probe, Ranking, Rng, Stage};
+use crate::view::{PositionView, reason, steering_note, table};
 
 /// Plies of the book's line in a move's `info`. Each costs a look-up on the clock.
 const PV_PLIES: usize = 6;
@@ -137,8 +136,13 @@ impl Openings {
         let opening = &self.loaded.openings.white;
         let query = opening.steering.as_ref().map(|_| opening.query.as_str());
         let book = self.book().without_own_lines(query);
-        let selection = query.map(|query| select(&book.library, query)).transpose()?;
-        genfens(&book, selection.map(|selection| Steering::new(&book.library, &selection)).as_ref(), arguments, mode)
+        genfens(&book, query.map(|query| Target::of(&book.library, query)).transpose()?, arguments, mode)
+    }
+
+    /// For the built-in search. Analysis is at full strength.
+    pub(super) fn handicap(&mut self, options: &Options, limits: &Limits) -> Option<Handicap> {
+        let elo = options.elo().filter(|_| !options.analyse_mode && !limits.infinite)?;
+        Some(Handicap { elo, seed: self.player.rng.below(u64::MAX) })
     }
 
     /// Announces a book move and returns it with the book's line after it, or says why there is none.
@@ -179,7 +183,10 @@ impl Openings {
             self.said.lost = false;
         }
 
-        let pv = self.book().best_line(line, chosen.mv, PV_PLIES, self.player.probe_options(line.position().turn()));
+        let mut pv_options = self.player.probe_options(line.position().turn());
+        // The opponent has no part in a set-up.
+        pv_options.steering.take_if(|_| matches!(probe.stage, Stage::SetUp | Stage::Lost));
+        let pv = self.book().best_line(line, chosen.mv, PV_PLIES, pv_options);
         let label = self.book().library.name_of(line.with(chosen.mv).keys());
         out.say(label.map_or("book move".into(), |label| format!("book: {label}")));
         let value = chosen.value.or_else(|| self.book().value(line, chosen.mv));
@@ -209,9 +216,9 @@ impl Openings {
             self.said.fault = true;
             out.say(format!("book passed over: {error}"));
         }
-        if probe.stage == Stage::Lost && !self.said.lost {
+        if let Some(note) = steering_note(probe.stage, query).filter(|_| !self.said.lost) {
             self.said.lost = true;
-            out.say(format!("Opening `{}` is unreachable from here; using the whole book", excerpt(query)));
+            out.say(note);
         }
     }
 
@@ -223,10 +230,8 @@ impl Openings {
     }
 
     fn explain(&self, options: &Options, line: &Line, probe: &Probe, chosen: Option<Move>, out: &mut Effects) {
-        match probe.book {
-            _ if probe.candidates.is_empty() => {}
-            Some(book) => out.say(format!("candidates from {}:", self.book().books[book].name)),
-            None => out.say("candidates from the lines that Opening selects; other book moves are left out:"),
+        if let Some(book) = probe.book.filter(|_| !probe.candidates.is_empty()) {
+            out.say(format!("candidates from {}:", self.book().books[book].name));
         }
         for row in table(&PositionView::new(self.book(), line, probe)) {
             out.say(row);

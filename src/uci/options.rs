@@ -7,6 +7,7 @@ use shakmaty::{ByColor, CastlingMode, Color};
 
 use super::adapter::{self, OptionType};
 use super::loading::BookOptions;
+use crate::book::OpenBook;
 use crate::engine::EngineOption;
 use crate::play::{Policy, Ranking};
 use crate::text::excerpt;
@@ -33,6 +34,8 @@ pub(super) struct Options {
     opening: String,
     opening_white: String,
     opening_black: String,
+    limits_strength: bool,
+    elo: u32,
     experience: String,
     is_chess960: bool,
     pub(super) seed: u64,
@@ -56,7 +59,7 @@ impl OptionType {
         match self {
             OptionType::Check(_) => "false or true".into(),
             OptionType::Combo(choices) => choices.join(" or "),
-            OptionType::Spin { max, .. } => format!("a whole number from 0 to {max}"),
+            OptionType::Spin { min, max, .. } => format!("a whole number from {min} to {max}"),
             OptionType::Text => "text".into(),
         }
     }
@@ -66,7 +69,9 @@ impl OptionType {
         let choices = match self {
             OptionType::Check(_) => &["false", "true"],
             OptionType::Combo(choices) => choices,
-            OptionType::Spin { max, .. } => return value.parse().ok().filter(|&number| number <= max.unsigned_abs()),
+            OptionType::Spin { min, max, .. } => {
+                return value.parse().ok().filter(|number| (min..=max).contains(number)).map(i64::unsigned_abs);
+            }
             OptionType::Text => return Some(0),
         };
         choices.iter().position(|choice| choice.eq_ignore_ascii_case(value)).map(|at| at as u64)
@@ -77,12 +82,15 @@ impl OptionType {
 type Setter = fn(&mut Options, u64, &str);
 
 const fn spin(default: i64, max: i64) -> OptionType {
-    OptionType::Spin { default, max }
+    OptionType::Spin { default, min: 0, max }
 }
 
 pub(super) const CHESS960: &str = "UCI_Chess960";
 
-const TABLE: [(&str, OptionType, Setter); 20] = [
+pub(super) const LIMIT_STRENGTH: &str = "UCI_LimitStrength";
+pub(super) const ELO: &str = "UCI_Elo";
+
+const TABLE: [(&str, OptionType, Setter); 22] = [
     ("OwnBook", OptionType::Check(true), |options, on, _| options.own_book = on == 1),
     ("Library", OptionType::Text, |options, _, text| options.library = text.into()),
     ("BookFile", OptionType::Text, |options, _, text| options.book_files = text.into()),
@@ -98,6 +106,8 @@ const TABLE: [(&str, OptionType, Setter); 20] = [
     ("Opening", OptionType::Text, |options, _, text| options.opening = text.into()),
     ("OpeningWhite", OptionType::Text, |options, _, text| options.opening_white = text.into()),
     ("OpeningBlack", OptionType::Text, |options, _, text| options.opening_black = text.into()),
+    (LIMIT_STRENGTH, OptionType::Check(false), |options, on, _| options.limits_strength = on == 1),
+    (ELO, OptionType::Spin { default: 1500, min: 500, max: 3200 }, |options, elo, _| options.elo = elo as u32),
     ("Experience", OptionType::Text, |options, _, text| options.experience = text.into()),
     ("Seed", spin(0, i32::MAX as i64), |options, seed, _| options.seed = seed),
     ("Engine", OptionType::Text, |options, _, text| options.engine = text.into()),
@@ -167,7 +177,21 @@ impl Options {
 
     fn books(&self) -> Vec<PathBuf> {
         let books = paths(&self.book_files);
-        if books.is_empty() { self.launch.books.clone() } else { books }
+        let mut books = if books.is_empty() { self.launch.books.clone() } else { books };
+        if books.is_empty() {
+            books.push(OpenBook::LIBRARY.into());
+        }
+        if let Some(elo) = self.elo().filter(|_| self.library().is_none()) {
+            for book in books.iter_mut().filter(|book| OpenBook::is_library(book)) {
+                *book = format!("{}{elo}", OpenBook::CLUB).into();
+            }
+        }
+        books
+    }
+
+    /// The rating to play at, if the strength is limited.
+    pub(super) fn elo(&self) -> Option<u32> {
+        self.limits_strength.then_some(self.elo)
     }
 
     pub(super) fn experience(&self) -> Vec<PathBuf> {

@@ -10,7 +10,7 @@ use super::effect::{Effect, Effects};
 use super::options::CHESS960;
 use super::watchdog::{SILENCE, Trust, Watchdog, least};
 use crate::chess::Line;
-use crate::engine::{SearchTask, TimeBudget, quick_search};
+use crate::engine::{Handicap, SearchTask, TimeBudget, quick_search};
 use crate::text::excerpt;
 
 /// How long a search may go on once the input has ended.
@@ -25,6 +25,7 @@ pub(super) struct GoRequest {
     pub(super) only: Vec<Move>,
     pub(super) overhead: Duration,
     pub(super) castling: CastlingMode,
+    pub(super) handicap: Option<Handicap>,
 }
 
 impl GoRequest {
@@ -239,7 +240,7 @@ impl PendingGo {
     }
 
     fn hand_over(&mut self, delegate: &mut Delegate, now: Instant, out: &mut Effects) {
-        let GoRequest { line, go, only, overhead, castling } = &self.request;
+        let GoRequest { line, go, only, overhead, castling, .. } = &self.request;
         let waited = now - self.started;
         // The overhead is there to cover a short wait.
         let spent = if waited > *overhead && !go.limits.ponder { waited } else { Duration::ZERO };
@@ -275,7 +276,8 @@ impl PendingGo {
         }
         let moves = if only.is_empty() { line.position().legal_moves().to_vec() } else { only.clone() };
         let depth = least(limits.depth, limits.mate.map(|moves| moves.saturating_mul(2)));
-        let task = SearchTask { line: line.clone(), moves, depth, nodes: limits.nodes, time };
+        let task =
+            SearchTask { line: line.clone(), moves, depth, nodes: limits.nodes, time, handicap: self.request.handicap };
         out.push(Effect::StartSearch(self.id, Box::new(task)));
         self.source = MoveSource::BuiltIn { after_hit };
         self.pass_on_stop(out);

@@ -315,6 +315,7 @@ impl Session {
         if options::is_shared(&name) {
             self.delegate.set(&name, value.map(str::to_ascii_lowercase).as_deref());
         }
+        self.delegate.limit_strength(self.options.elo());
         let wanted = self.options.engine_options();
         if wanted != engine_options {
             let is_gone = |name: &str| !wanted.iter().any(|(kept, _)| kept.eq_ignore_ascii_case(name));
@@ -364,7 +365,9 @@ impl Session {
             self.delegate.revive(now, out);
         }
         self.searches += 1;
-        let request = GoRequest { line, go, only, overhead: self.options.overhead, castling: self.options.castling() };
+        let handicap = self.openings.handicap(&self.options, &go.limits);
+        let castling = self.options.castling();
+        let request = GoRequest { line, go, only, overhead: self.options.overhead, castling, handicap };
         let started = self.clock_started.take().unwrap_or(now);
         self.pending_go = Some(PendingGo::new(self.searches, request, answer, &self.delegate, started, now));
     }

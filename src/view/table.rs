@@ -2,7 +2,8 @@
 
 use super::{MoveView, PositionView};
 use crate::chess::Results;
-use crate::play::{Dropped, Origin};
+use crate::play::{Dropped, Origin, Stage};
+use crate::text::excerpt;
 
 /// Why a move is not played, with the option that would change it.
 pub(crate) fn reason(dropped: Dropped) -> String {
@@ -17,11 +18,21 @@ pub(crate) fn reason(dropped: Dropped) -> String {
         }
         Dropped::LosesByMate => "loses by a mate, over BookMaxLoss".into(),
         Dropped::KeepsLosing => "keeps losing in Experience".into(),
-        Dropped::Avoided => "enters an opening that is left out with `not`".into(),
+        Dropped::Avoided => "leaves the selected opening".into(),
         Dropped::Rare => "under BookMinShare".into(),
         Dropped::OwnLine => "your line, played when Opening selects it".into(),
         Dropped::Outside => "the engine's move, kept for when the book has none".into(),
     }
+}
+
+/// What to say of a game that can no longer have the name of its opening.
+pub(crate) fn steering_note(stage: Stage, query: &str) -> Option<String> {
+    let cause = match stage {
+        Stage::SetUp => "has no name against these moves; keeping to its set-up",
+        Stage::Lost => "is unreachable from here; using the whole book",
+        Stage::Free | Stage::Approaching | Stage::Inside => return None,
+    };
+    Some(format!("Opening `{}` {cause}", excerpt(query)))
 }
 
 /// A heading and one line a move.

@@ -17,6 +17,9 @@ option name SyzygyPath type string default <empty>
 option name MultiPV type spin default 3 min 1 max 9
 option name Ponder type check default false
 option name UCI_Chess960 type check default false"""
+RATING_OPTIONS = """
+option name UCI_LimitStrength type check default false
+option name UCI_Elo type spin default 1350 min 1350 max 2850"""
 
 
 def say(text):
@@ -69,7 +72,7 @@ def main():
             if fault == "mute":
                 hang()
             options = OPTIONS.replace("UCI_Chess960", "Chess") if fault == "standard-only" else OPTIONS
-            say(f"id name Scripted\n{options}\nuciok")
+            say(f"id name Scripted\n{options}{RATING_OPTIONS if fault == 'rated' else ''}\nuciok")
         elif words[0] == "isready":
             say("readyok")
             # Reads no more until the test has filled its pipe.

@@ -42,9 +42,25 @@ def test_options_are_listed_once_and_forwarded():
 def test_a_value_outside_the_delegates_range_is_reported():
     with Gui("--engine", find("stockfish")) as gui:
         gui.ask("uci", "uciok")
-        assert gui.ask("setoption name UCI_Elo value 1600\nisready", "readyok") == ["readyok"]
-        said = gui.ask("setoption name UCI_Elo value 800\nisready\nisready", "readyok") + gui.ask("", "readyok")
-    assert any("UCI_Elo is from 13" in line for line in said)
+        assert gui.ask("setoption name Skill Level value 3\nisready", "readyok") == ["readyok"]
+        said = gui.ask("setoption name Skill Level value 30\nisready\nisready", "readyok") + gui.ask("", "readyok")
+    assert any("Skill Level is from 0 to 20" in line for line in said)
+
+
+def test_our_rating_reaches_the_delegate_within_its_range_and_overrules_its_own_setting_while_it_is_on():
+    with Gui("--engine", scripted("rated")) as gui:
+        gui.ask("setoption name EngineOptions value UCI_LimitStrength=true;UCI_Elo=2000\nisready", "readyok")
+        gui.ask("setoption name UCI_LimitStrength value false\nsetoption name UCI_Elo value 900\nisready", "readyok")
+        said = gui.ask("setoption name UCI_LimitStrength value true\nisready", "readyok")
+        gui.ask("setoption name UCI_LimitStrength value false\nisready", "readyok")
+    assert "the engine plays at UCI_Elo 1350" in said[0]
+    values = [line.split()[-1] for line in heard() if line.startswith("setoption name UCI_")]
+    assert values == ["true", "2000", "true", "1350", "false", "true", "2000"]
+
+
+def test_a_delegate_without_a_rating_is_named():
+    with Gui("--engine", scripted()) as gui:
+        assert "has no UCI_Elo" in "".join(gui.ask("setoption name UCI_LimitStrength value true\nisready", "readyok"))
 
 
 def test_it_gets_canonical_moves_and_the_guis_limits_and_its_info_is_relayed():

@@ -100,7 +100,7 @@ fn queries_select_what_people_mean() {
     ] {
         assert_eq!(sandbox.ok(&format!("show {query} --format uci")).trim(), moves);
     }
-    sandbox.fails("list sicillian", 1, "did you mean: Sicilian Defense");
+    sandbox.fails("list sisillien", 1, "did you mean: Sicilian Defense");
     sandbox.fails("replay 1. e4 e4", 1, "`e4` is illegal");
 }
 

@@ -178,14 +178,12 @@ fn an_opening_is_steered_for_by_the_move_orders_of_masters_and_by_no_far_fetched
         let is_steered = replies.iter().any(|reply| answer.contains(&format!("bestmove {reply}")));
         assert!(is_steered && !answer.contains("unreachable"), "{opening}: {answer}");
     }
-    for opening in ["Sicilian", "Ruy Lopez"] {
-        engine.set("Opening", opening);
-        assert!(engine.answer("d2d4").contains("unreachable"), "{opening}");
-    }
+    engine.set("Opening", "Ruy Lopez");
+    assert!(engine.answer("d2d4 d7d5 c2c4 e7e6 b1c3 g8f6 c4d5").contains("unreachable"));
 }
 
 #[test]
-fn an_opening_is_reached_by_its_usual_order_and_then_opens_the_book() {
+fn an_opening_is_reached_by_its_usual_order_and_the_book_goes_on() {
     let sandbox = Sandbox::new();
     let mut engine = sandbox.engine("");
     engine.set("Seed", "1");
@@ -195,10 +193,8 @@ fn an_opening_is_reached_by_its_usual_order_and_then_opens_the_book() {
     assert_eq!(engine.count("g1f3 c7c5", "e2e4"), 200, "a transposition leads back");
     // No row goes on from 6.a4, so the answer is the whole book's.
     assert!(engine.answer("e2e4 c7c5 g1f3 d7d6 d2d4 c5d4 f3d4 g8f6 b1c3 a7a6 a2a4").contains("depth 0"));
-    let lost = engine.answer("d2d4");
-    assert!(lost.contains("unreachable") && lost.contains("depth 0"));
-    assert!(!engine.answer("d2d4 d7d5 c2c4").contains("unreachable"));
-    assert!(engine.set("Opening", "najdorff").contains("did you mean: Sicilian Defense: Najdorf"));
+    assert!(engine.answer("d2d4").contains("keeping to its set-up"));
+    assert!(!engine.answer("d2d4 d7d5 c2c4").contains("Opening `"), "it is said once a game");
 }
 
 #[test]

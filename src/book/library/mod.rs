@@ -79,6 +79,10 @@ impl Library {
         names.find(|name| !name.is_inherited).map(|name| name.label)
     }
 
+    pub(crate) fn is_folder(&self) -> bool {
+        self.is_folder
+    }
+
     /// Whether the user may change a row.
     pub(crate) fn is_users(&self, variation: &Variation) -> bool {
         variation.own || self.is_folder

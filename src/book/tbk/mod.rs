@@ -17,3 +17,4 @@ pub(crate) use record::Encoder;
 pub(crate) fn read_record(bytes: &[u8]) -> Option<super::packed::Record> {
     record::Decoder { bytes, engines: &["".into()] }.record()
 }
+pub(crate) use record::read_number;

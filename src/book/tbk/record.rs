@@ -141,6 +141,20 @@ impl Encoder<'_> {
     }
 }
 
+/// Takes a LEB128 number off the front.
+#[inline(always)]
+pub(crate) fn read_number(bytes: &mut &[u8]) -> Option<u64> {
+    let mut number = 0;
+    for shift in (0..u64::BITS).step_by(7) {
+        let byte = *bytes.split_off_first()?;
+        number |= u64::from(byte & 0x7f) << shift;
+        if byte < 0x80 {
+            return Some(number);
+        }
+    }
+    None
+}
+
 /// Each method answers `None` where the bytes are not what the format allows.
 pub(super) struct Decoder<'a> {
     pub(super) bytes: &'a [u8],
@@ -256,15 +270,7 @@ impl<'a> Decoder<'a> {
 
     #[inline(always)]
     fn number(&mut self) -> Option<u64> {
-        let mut number = 0;
-        for shift in (0..u64::BITS).step_by(7) {
-            let [byte] = self.array()?;
-            number |= u64::from(byte & 0x7f) << shift;
-            if byte < 0x80 {
-                return Some(number);
-            }
-        }
-        None
+        read_number(&mut self.bytes)
     }
 
     fn array<const N: usize>(&mut self) -> Option<[u8; N]> {

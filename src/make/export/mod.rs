@@ -4,6 +4,8 @@ mod tree;
 
 use std::collections::BTreeSet;
 
+use shakmaty::Move;
+
 use self::tree::{Note, WeightedTree};
 use super::abk_tree::ONE_START;
 use super::limits::{check_walk, listed_positions, roots_of};
@@ -17,7 +19,7 @@ use crate::chess::{Key, Label, Line};
 use crate::error::{Error, Result};
 use crate::formats::Destination;
 use crate::names::Catalog;
-use crate::play::{Candidate, Dropped, Origin, Probe, ProbeOptions, Stage, Steering, weigh_own_lines};
+use crate::play::{Candidate, Dropped, Probe, ProbeOptions, Ranking, Stage, Steering};
 use crate::report::Report;
 
 const NOTHING: &str = "no move can be reached from the start; check --library, --book and --opening";
@@ -48,9 +50,8 @@ impl<'a> Export<'a> {
         self.walk(|key, probe| draft.insert(key, packed(facts(probe))))?;
         writer.all(draft.into_records())?;
         let nodes = self.book.books.iter().filter_map(|book| book.source.as_tbk()?.notes().nodes).max();
-        let is_fixed_by_merge =
-            self.book.books.iter().all(|book| book.source.as_tbk().is_some_and(|book| book.notes().is_fixed_by_merge));
-        writer.finish(&BookNotes { nodes, is_fixed_by_merge, ..BookNotes::default() }, || NOTHING.into())
+        // Any hand edits stay in the book that this one is made from.
+        writer.finish(&BookNotes { nodes, is_fixed_by_merge: true, ..BookNotes::default() }, || NOTHING.into())
     }
 
     pub(crate) fn tree(&mut self) -> Result<WeightedTree> {
@@ -88,7 +89,16 @@ impl<'a> Export<'a> {
         let graph = walk_with_bridges(roots_of([self.book])?, listed_positions(self.book)?, |walk, here| {
             check_walk(walk)?;
             let mut probe = self.book.probe_walk(walk, here, probe_options)?;
-            for avoided in probe.candidates.extract_if(.., |candidate| candidate.dropped == Some(Dropped::Avoided)) {
+            // A bridge may lead out of the opening.
+            if matches!(probe.stage, Stage::SetUp | Stage::Lost) {
+                return Ok(Continuations { moves: Vec::new(), is_closed: true });
+            }
+            let course = self.steering.map(|steering| steering.course(&walk.keys(here.index)));
+            let leaves = |candidate: &mut Candidate| {
+                candidate.dropped == Some(Dropped::Avoided)
+                    && course.is_some_and(|course| !course.survives(&here.position, candidate.edge.mv))
+            };
+            for avoided in probe.candidates.extract_if(.., leaves) {
                 probe.node.edge_mut(avoided.edge.mv).edit = Some(Edit::Removed);
             }
             self.facts.extend(Fact::all_in(&probe.node));
@@ -103,24 +113,23 @@ impl<'a> Export<'a> {
     }
 }
 
-fn weights(probe: &Probe) -> Node {
-    let edges = probe.playable().iter().map(|played| Edge { weight: Some(played.weight), ..Edge::new(played.edge.mv) });
-    Node { edges: edges.collect(), ..Node::default() }
-}
-
-/// Facts from which the default policy chooses as this probe did.
+/// Facts from which the default policy chooses as this probe did. Weights are fixed only where steering changed them.
 fn facts(probe: Probe) -> Node {
-    if probe.book.is_none() {
-        return weights(&probe);
-    }
-    let mut node = probe.node;
-    weigh_own_lines(&mut node, &probe.candidates);
-    for candidate in probe.candidates.into_iter().filter(Candidate::is_playable) {
-        if candidate.origin == Origin::Own
-            || (candidate.origin == Origin::Row && node.edge(candidate.edge.mv).is_none())
-        {
-            node.edge_mut(candidate.edge.mv).weight = Some(candidate.weight);
+    let mut node = probe.node.without_removed().into_owned();
+    let steered = probe.playable();
+    let plain = Ranking::default().rank(&node, |_| None);
+    if !plain.iter().filter(|known| known.is_playable()).map(weighted_move).eq(steered.iter().map(weighted_move)) {
+        let edit = node.best_score().map(|_| Edit::Weighted);
+        for edge in &mut node.edges {
+            *edge = Edge { weight: Some(0), edit, ..edge.clone() };
+        }
+        for candidate in steered {
+            *node.edge_mut(candidate.edge.mv) = Edge { weight: Some(candidate.weight), edit, ..candidate.edge.clone() };
         }
     }
     node
+}
+
+fn weighted_move(candidate: &Candidate) -> (Move, u64) {
+    (candidate.edge.mv, candidate.weight)
 }

@@ -12,13 +12,16 @@ use self::plan::{Plan, plan};
 use super::SearchOptions;
 use super::searches::Searcher;
 use crate::book::bridges::{Continuations, walk_with_bridges};
-use crate::book::{BookBytes, Draft, Graph, PackedMove, Record, Source, TbkReader, back_up, roots, walk};
+use crate::book::{
+    Book, BookBytes, Draft, Graph, Library, PackedMove, Record, Source, TbkReader, back_up, roots, walk,
+};
 use crate::chess::KeyMap;
 use crate::error::{Error, Result};
 use crate::files::FileKind;
-use crate::formats::Destination;
 use crate::formats::journal::SearchScope;
-use crate::play::{Stage, Steering};
+use crate::formats::{self, Destination};
+use crate::names::Target;
+use crate::play::Steering;
 use crate::report::Report;
 
 /// The engine's move joins the book when it is within this many centipawns of the best.
@@ -36,7 +39,9 @@ pub(crate) struct GrowOptions<'a> {
     /// With neither budget, it ends once the book's own positions are evaluated.
     pub(crate) searches: Option<u64>,
     pub(crate) time: Option<Duration>,
-    pub(crate) steering: Option<&'a Steering>,
+    pub(crate) library: &'a Library,
+    /// The opening that is to grow.
+    pub(crate) target: Option<Target>,
 }
 
 /// What changed.
@@ -63,6 +68,7 @@ pub(crate) fn grow(options: &GrowOptions, report: &mut dyn Report) -> Result<Gro
     let destination = Destination::in_place(options.book)?;
     report.stage("reading the book", 0);
     let mut draft = Draft::copy(&open(options.book)?)?;
+    let steering = options.target.clone().map(|target| steering(options, target)).transpose()?;
     let old_moves = draft.entries().unwrap_or(0);
     let old_choices = choices(&mut draft);
     let mut searcher = Searcher::start(&options.search, &mut draft, &destination, report)?;
@@ -83,7 +89,7 @@ pub(crate) fn grow(options: &GrowOptions, report: &mut dyn Report) -> Result<Gro
         adopt_good_moves(&mut draft);
         let whole = draft.walk()?;
         back_up(&mut draft, &whole);
-        let region = region(&draft, whole, options.steering)?;
+        let region = region(&draft, whole, steering.as_ref())?;
         let Plan { mut tasks, unevaluated } = plan(&draft, &region, &searcher, round);
         grown.unevaluated = unevaluated;
         let has_budget = options.searches.is_some() || options.time.is_some();
@@ -172,6 +178,11 @@ fn adopt_good_moves(draft: &mut Draft) {
     }
 }
 
+fn steering(options: &GrowOptions, target: Target) -> Result<Steering> {
+    let book = formats::open(options.book, options.library, &mut Vec::new())?;
+    Ok(Steering::new(&Book::new(options.library.clone(), vec![book]), target))
+}
+
 /// The part of a book that is to grow.
 struct Region {
     graph: Graph,
@@ -183,15 +194,10 @@ fn region(draft: &Draft, whole: Graph, steering: Option<&Steering>) -> Result<Re
     let Some(steering) = steering else { return Ok(Region { is_inside: vec![true; whole.len()], graph: whole }) };
     let mut is_inside = Vec::new();
     let graph = walk(|walk, here| {
-        let keys = walk.keys(here.index);
-        let (stage, route) = steering.route(&keys);
-        is_inside.push(stage == Stage::Inside);
+        let course = steering.course(&walk.keys(here.index));
+        is_inside.push(course.is_inside());
         let node = draft.node(here.key, &here.position)?;
-        let is_open = |mv| match route {
-            [] => stage == Stage::Inside && !steering.avoids(&keys, &here.position, mv),
-            _ => route.iter().any(|&(way, _)| way == mv),
-        };
-        Ok(node.edges.iter().map(|edge| edge.mv).filter(|&mv| is_open(mv)).collect())
+        Ok(node.edges.iter().map(|edge| edge.mv).filter(|&mv| course.allows(&here.position, mv)).collect())
     })?;
     if !is_inside.contains(&true) {
         return Err(Error::Unmet(

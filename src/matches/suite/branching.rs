@@ -136,8 +136,8 @@ impl<'a> Branching<'a> {
                 let score = Some(scored_move.score.seen_by(line.position().turn()));
                 let is_wanted =
                     best - scored_move.score.value() <= GOOD || window.is_some_and(|window| window.holds(score));
-                let is_avoided =
-                    steering.is_some_and(|steering| steering.avoids(line.keys(), line.position(), scored_move.mv));
+                let is_avoided = steering
+                    .is_some_and(|steering| !steering.course(line.keys()).allows(line.position(), scored_move.mv));
                 if is_wanted && !is_avoided && is_fresh(&longer) {
                     self.queue(SuiteCandidate::new(longer, false), score);
                 }

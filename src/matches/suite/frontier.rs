@@ -5,7 +5,7 @@ use shakmaty::Position;
 use crate::book::{Book, Reached, Walk};
 use crate::chess::{FIFTY_MOVE_PLIES, Line};
 use crate::error::Result;
-use crate::play::{ProbeOptions, Rng, Stage};
+use crate::play::{ProbeOptions, Rng};
 
 /// A level of a huge book is sampled down to this many positions, or to a few times those wanted.
 const MIN_WIDTH: usize = 50_000;
@@ -67,11 +67,6 @@ impl<'a> Frontier<'a> {
     /// The level's lines that have the selected opening on the board.
     pub(super) fn arrived(&self) -> Vec<Line> {
         let steering = self.probe_options.steering;
-        self.lines()
-            .filter(|line| {
-                steering
-                    .is_none_or(|steering| steering.stage(line.keys()) == Stage::Inside && steering.admits(line.keys()))
-            })
-            .collect()
+        self.lines().filter(|line| steering.is_none_or(|steering| steering.admits(line.keys()))).collect()
     }
 }

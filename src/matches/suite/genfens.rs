@@ -8,12 +8,13 @@ use shakmaty::{CastlingMode, Chess};
 use super::MAX_COUNT;
 use super::frontier::Frontier;
 use super::sample::Sample;
-use crate::book::Book;
+use crate::book::{Book, OpenBook};
 use crate::chess::allowed;
 use crate::error::{Error, Result};
 use crate::files::{self, FileKind};
 use crate::formats;
 use crate::formats::suite::each_entry;
+use crate::names::Target;
 use crate::play::{ProbeOptions, Rng, Steering};
 use crate::text::excerpt;
 
@@ -21,12 +22,7 @@ const DEFAULT_PLIES: usize = 12;
 const MAX_PLIES: usize = 60;
 
 /// `arguments` are the words after `genfens`. Unknown ones are ignored, as OpenBench may add its own.
-pub(crate) fn genfens(
-    book: &Book,
-    steering: Option<&Steering>,
-    arguments: &str,
-    mode: CastlingMode,
-) -> Result<Vec<Chess>> {
+pub(crate) fn genfens(book: &Book, target: Option<Target>, arguments: &str, mode: CastlingMode) -> Result<Vec<Chess>> {
     let words: Vec<&str> = arguments.split_whitespace().collect();
     let value = |name: &str| words.iter().position(|&word| word == name).and_then(|at| words.get(at + 1).copied());
     let count: usize = words
@@ -38,14 +34,14 @@ pub(crate) fn genfens(
     let plies = value("plies").map_or(Ok(DEFAULT_PLIES), str::parse).map_err(|_| usage(arguments))?.clamp(1, MAX_PLIES);
 
     let positions = match value("book").filter(|name| !name.eq_ignore_ascii_case("none")).map(Path::new) {
-        None => from_book(book, steering, count, seed, plies)?,
+        None => from_book(book, target, count, seed, plies)?,
         // Reading the GUI's own commands, or a pipe that nobody writes to, would hang the engine.
         Some(path) if files::is_standard(path) || path.metadata().is_ok_and(|found| !found.is_file()) => {
             return Err(Error::data(path, "the book of genfens must be an ordinary file; save it as one"));
         }
-        Some(path) if FileKind::by_extension(path).is_some_and(FileKind::is_book) => {
+        Some(path) if OpenBook::is_built_in(path) || FileKind::by_extension(path).is_some_and(FileKind::is_book) => {
             let named = formats::open(path, &book.library, &mut Vec::new())?;
-            from_book(&Book::new(book.library.clone(), vec![named]), steering, count, seed, plies)?
+            from_book(&Book::new(book.library.clone(), vec![named]), target, count, seed, plies)?
         }
         Some(path) => from_suite(path, count, seed, mode)?,
     };
@@ -78,8 +74,10 @@ fn from_suite(path: &Path, count: usize, seed: u64, mode: CastlingMode) -> Resul
 }
 
 /// Positions of the given length, then longer ones, then shorter ones.
-fn from_book(book: &Book, steering: Option<&Steering>, count: usize, seed: u64, plies: usize) -> Result<Vec<Chess>> {
-    let mut frontier = Frontier::new(book, ProbeOptions { steering, ..ProbeOptions::default() }, seed, count);
+fn from_book(book: &Book, target: Option<Target>, count: usize, seed: u64, plies: usize) -> Result<Vec<Chess>> {
+    let steering = target.map(|target| Steering::new(book, target));
+    let mut frontier =
+        Frontier::new(book, ProbeOptions { steering: steering.as_ref(), ..ProbeOptions::default() }, seed, count);
     let mut long = Vec::new();
     let mut short = Vec::new();
     for ply in 1..=MAX_PLIES {

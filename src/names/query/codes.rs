@@ -9,10 +9,10 @@ use crate::names::{Catalog, Category, Class, Variation};
 /// `None` if the term has none of these forms.
 pub(super) fn select(library: &dyn Catalog, term: &str) -> Option<Vec<Hit>> {
     if let Some(class) = Class::ALL.into_iter().find(|&class| names_class(term, class)) {
-        return Some(in_category(library, |variation| variation.class() == class));
+        return Some(whole_rows(library, |variation| variation.class() == class));
     }
     if let Some(category) = Category::from_code(term) {
-        return Some(in_category(library, |variation| variation.category == category));
+        return Some(whole_rows(library, |variation| variation.category == category));
     }
     if let Some(range) = eco_range(term) {
         return Some(whole_rows(library, |variation| variation.label.eco.is_some_and(|eco| range.contains(&eco))));
@@ -39,7 +39,7 @@ pub(super) fn through(library: &dyn Catalog, position: Key) -> Vec<Hit> {
     let mut hits = Vec::new();
     for (row, variation) in library.variations().iter().enumerate() {
         if let Some(ply) = variation.line.keys().iter().position(|&key| key == position) {
-            hits.push(Hit { row, ply, by_category: false });
+            hits.push(Hit { row, ply, by_moves: true });
         }
     }
     hits
@@ -52,10 +52,6 @@ pub(super) fn in_file(library: &dyn Catalog, term: &str) -> Vec<Hit> {
 fn names_class(term: &str, class: Class) -> bool {
     let is_term = |name: &str| name.eq_ignore_ascii_case(term) || name.replace('-', " ").eq_ignore_ascii_case(term);
     is_term(class.code()) || is_term(class.title())
-}
-
-fn in_category(library: &dyn Catalog, wanted: impl Fn(&Variation) -> bool) -> Vec<Hit> {
-    whole_rows(library, wanted).into_iter().map(|hit| Hit { by_category: true, ..hit }).collect()
 }
 
 fn whole_rows(library: &dyn Catalog, wanted: impl Fn(&Variation) -> bool) -> Vec<Hit> {

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::words::{fold, is_filler, is_kind};
+use super::words::{fold, is_filler, is_kind, is_particle};
 
 static GLOSSARY: LazyLock<Vec<GlossaryEntry>> = LazyLock::new(|| {
     let lines = include_str!("../../../openings/glossary.tsv").lines();
@@ -30,7 +30,7 @@ impl GlossaryEntry {
         let mut column = || -> Vec<&'static str> {
             columns.next().unwrap_or("").split(';').map(str::trim).filter(|item| !item.is_empty()).collect()
         };
-        let names = column().into_iter().map(fold).collect();
+        let names = column().into_iter().map(|name| without_particles(&fold(name))).collect();
         let means = column();
         let also = column();
         GlossaryEntry { names, means, also }
@@ -41,18 +41,30 @@ impl GlossaryEntry {
     }
 }
 
+fn without_particles(words: &[String]) -> Vec<String> {
+    words.iter().filter(|word| !is_particle(word)).cloned().collect()
+}
+
+/// Every word of every name.
+pub(super) fn words<'a>() -> impl Iterator<Item = &'a str> {
+    GLOSSARY.iter().flat_map(|entry| &entry.names).flatten().map(String::as_str)
+}
+
 fn named(words: &[String]) -> Option<&'static GlossaryEntry> {
     GLOSSARY.iter().find(|entry| entry.names.iter().any(|name| name == words))
 }
 
-/// The entry for a whole query. That of `berlin` also serves `the berlin variation` and `berlin defense`.
+/// The entry for a whole query. That of `berlin` also serves `the berlin variation`, `berlin defense` and
+/// `defensa berlin`.
 pub(super) fn entry(words: &[String]) -> Option<&'static GlossaryEntry> {
     let bare: Vec<String> = words.iter().filter(|word| !is_filler(word)).cloned().collect();
     let without_article = words.strip_prefix(&["the".to_owned()]).unwrap_or(words);
-    named(without_article).or_else(|| named(&bare)).or_else(|| {
-        let (kind, name) = bare.split_last()?;
-        named(name).filter(|entry| is_kind(kind) && entry.is_called_a(kind))
-    })
+    let with_kind =
+        |(kind, name): (&String, &[String])| named(name).filter(|entry| is_kind(kind) && entry.is_called_a(kind));
+    named(without_article)
+        .or_else(|| named(&bare))
+        .or_else(|| bare.split_last().and_then(with_kind))
+        .or_else(|| bare.split_first().and_then(with_kind))
 }
 
 /// The words as they are, then with known names written out, so that `kid samisch` needs no entry.
@@ -61,7 +73,8 @@ pub(super) fn readings(words: &[String]) -> Vec<Vec<String>> {
         return vec![words.to_vec()];
     }
     let mut readings = vec![Vec::new()];
-    let mut rest = words;
+    let words = without_particles(words);
+    let mut rest = &words[..];
     while !rest.is_empty() {
         let known = longest_name(rest);
         let (typed, later) = rest.split_at(known.map_or(1, |(length, _)| length));

@@ -7,8 +7,11 @@ mod glossary;
 mod meaning;
 mod naming;
 mod sequel;
+mod spelling;
+mod target;
 mod words;
 
+pub(crate) use self::target::{Standing, Target};
 pub(crate) use self::words::has_kinds_of;
 use std::collections::{BTreeSet, HashSet};
 
@@ -26,13 +29,13 @@ pub(crate) struct Hit {
     pub(crate) row: usize,
     /// The ply at which the selected opening is on the board.
     pub(crate) ply: usize,
-    /// Selected by its class or category, which a short row may not yet have settled.
-    pub(crate) by_category: bool,
+    /// Selected for passing through that position, whatever its name.
+    by_moves: bool,
 }
 
 impl Hit {
     fn whole_row(library: &dyn Catalog, row: usize) -> Hit {
-        Hit { row, ply: library.variations()[row].line.len(), by_category: false }
+        Hit { row, ply: library.variations()[row].line.len(), by_moves: false }
     }
 }
 
@@ -46,10 +49,14 @@ pub(crate) struct Selection {
     /// Every row that matches, best first.
     matches: Vec<usize>,
     notes: Vec<String>,
-    /// The rows that each `not` has taken away.
-    pub(crate) excluded: Vec<Vec<Hit>>,
+    /// Some word was taken for a misspelling.
+    pub(crate) is_respelled: bool,
+    /// The row that stands for each opening that was selected by name.
+    heads: Vec<Hit>,
+    /// The rows that `not` has taken away.
+    excluded: Vec<Hit>,
     /// Every alternative has a `not`, so all else is meant, with a name or without.
-    pub(crate) is_open: bool,
+    is_open: bool,
 }
 
 impl Selection {
@@ -87,7 +94,16 @@ impl Selection {
         })?;
         let matches = hits.iter().map(|hit| hit.row).collect();
         let best = Hit::whole_row(library, best.row);
-        Some(Selection { best, matches, hits, notes: Vec::new(), excluded: Vec::new(), is_open: false })
+        Some(Selection {
+            best,
+            matches,
+            hits,
+            notes: Vec::new(),
+            is_respelled: false,
+            heads: Vec::new(),
+            excluded: Vec::new(),
+            is_open: false,
+        })
     }
 
     /// Takes away every row that matches `unwanted`, in any meaning. `None` if that leaves none.
@@ -105,7 +121,8 @@ impl Selection {
                     .filter(|row| words::mentions(library.variations()[*row].label.name().unwrap_or(""), term)),
             );
         }
-        self.excluded.push(rows.iter().map(|&row| hit_of(row).unwrap_or(Hit::whole_row(library, row))).collect());
+        self.excluded.extend(rows.iter().map(|&row| hit_of(row).unwrap_or(Hit::whole_row(library, row))));
+        self.notes.extend(unwanted.notes.iter().cloned());
         self.hits.retain(|hit| !rows.contains(&hit.row));
         self.matches.retain(|row| !rows.contains(row));
         let rest = Selection::of(library, self.hits.clone())?;
@@ -120,6 +137,8 @@ impl Selection {
         self.hits.extend(other.hits);
         self.matches.extend(other.matches);
         self.notes.extend(other.notes);
+        self.heads.extend(other.heads);
+        self.is_respelled |= other.is_respelled;
         self.drop_repeats();
     }
 
@@ -132,12 +151,18 @@ impl Selection {
     }
 }
 
-pub(crate) fn select(library: &dyn Catalog, query: &str) -> Result<Selection> {
+/// The alternatives of a query.
+fn terms(query: &str) -> Result<impl Iterator<Item = &str>> {
     if query.len() > MAX_QUERY {
         return Err(Error::Usage(format!(
             "the query is over the limit of {MAX_QUERY} bytes; give a name, a code or a few moves"
         )));
     }
+    Ok(query.split(';').map(str::trim).filter(|term| !term.is_empty()))
+}
+
+pub(crate) fn select(library: &dyn Catalog, query: &str) -> Result<Selection> {
+    let terms = terms(query)?;
     // A name may hold a `;` itself.
     if query.contains(';')
         && let Some(selection) = naming::exactly(library, query.trim())
@@ -146,12 +171,12 @@ pub(crate) fn select(library: &dyn Catalog, query: &str) -> Result<Selection> {
     }
     let mut whole: Option<Selection> = None;
     let mut unwanted = Vec::new();
-    for term in query.split(';').map(str::trim).filter(|term| !term.is_empty()) {
+    for term in terms {
         if let Some(term) = negated(library, term) {
-            unwanted.push((term, select_term(library, term).ok_or_else(|| advice::no_match(library, term))?));
+            unwanted.push((term, select_typed(library, term)?));
             continue;
         }
-        let selection = select_term(library, term).ok_or_else(|| advice::no_match(library, term))?;
+        let selection = select_typed(library, term)?;
         match &mut whole {
             Some(whole) => whole.join(selection),
             None => whole = Some(selection),
@@ -172,7 +197,12 @@ fn negated<'a>(library: &dyn Catalog, term: &'a str) -> Option<&'a str> {
     (word.eq_ignore_ascii_case("not") && naming::exactly(library, term).is_none()).then(|| rest.trim())
 }
 
-/// One alternative of a query.
+fn select_typed(library: &dyn Catalog, term: &str) -> Result<Selection> {
+    let selection = select_term(library, term).or_else(|| spelling::select(library, term));
+    selection.ok_or_else(|| advice::no_match(library, term))
+}
+
+/// One alternative of a query, as it is spelt.
 fn select_term(library: &dyn Catalog, term: &str) -> Option<Selection> {
     if let Some(hits) = codes::select(library, term) {
         return select_coded(library, term, hits);

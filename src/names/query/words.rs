@@ -7,6 +7,8 @@ use crate::names::Catalog;
 
 /// Words that people add, drop and swap freely: the Berlin Defense is also the Berlin Variation.
 const FILLERS: [&str; 11] = ["the", "of", "in", "with", "v", "vs", "opening", "game", "variation", "system", "line"];
+/// Articles and prepositions of other languages, as in `gambito de dama`.
+const PARTICLES: [&str; 13] = ["da", "das", "de", "dei", "del", "der", "des", "di", "die", "do", "du", "la", "los"];
 /// Words that tell namesakes apart: the English Attack is not the English Defense.
 const KINDS: [&str; 5] = [DEFENSE, "attack", "counterattack", "gambit", "countergambit"];
 /// Words that make a name into that of another opening.
@@ -51,7 +53,11 @@ pub(crate) fn has_kinds_of(name: &str, query: &str) -> bool {
 }
 
 pub(super) fn is_filler(word: &str) -> bool {
-    FILLERS.contains(&word)
+    FILLERS.contains(&word) || is_particle(word)
+}
+
+pub(super) fn is_particle(word: &str) -> bool {
+    PARTICLES.contains(&word)
 }
 
 pub(super) fn is_kind(word: &str) -> bool {
@@ -71,18 +77,28 @@ pub(super) fn is_answer(word: &str) -> bool {
     ANSWERS.contains(&word)
 }
 
-/// Lower-case words without accents, punctuation, plurals or British spelling.
+/// Lower-case words without accents, punctuation or plurals, and with `defence`, `difesa` and their like in American English.
 pub(super) fn fold(text: &str) -> Vec<String> {
     let plain = deunicode::deunicode(text).to_ascii_lowercase().replace(['\'', '`'], "");
     plain.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).map(fold_word).collect()
 }
 
 fn fold_word(word: &str) -> String {
+    // German, Spanish, French, Italian, Portuguese, Dutch, and Russian in Latin letters.
     let american = match word {
         "defence" | "defences" | "def" => DEFENSE,
+        "verteidigung" | "defensa" | "difesa" | "defesa" | "verdediging" | "zashchita" => DEFENSE,
+        "eroffnung" | "eroeffnung" | "apertura" | "ouverture" | "debut" | "abertura" | "debiut" | "nachalo" => {
+            "opening"
+        }
+        "partie" | "spiel" | "partida" | "partita" | "partij" | "partiia" => "game",
+        "angriff" | "ataque" | "attaque" | "attacco" | "aanval" | "ataka" => "attack",
+        "gambito" | "gambetto" | "gambiet" => "gambit",
+        "gegengambit" | "contragambito" | "controgambetto" | "tegengambiet" | "kontrgambit" => "countergambit",
+        "sistema" | "systeme" | "systeem" => "system",
+        "var" | "variante" | "variant" => "variation",
         "centre" => "center",
         "manoeuvre" => "maneuver",
-        "var" => "variation",
         _ => word,
     };
     let word = american.replace("ue", "u").replace("oe", "o").replace("ae", "a");
@@ -167,6 +183,10 @@ impl FoldedNames {
             }
             FoldedNames { by_row, vocabulary }
         })
+    }
+
+    pub(super) fn words(&self) -> impl Iterator<Item = &str> {
+        self.vocabulary.iter().map(String::as_str)
     }
 
     /// The words, joined and split as the names have them: `counter gambit` is one, and `carokann` two.

@@ -54,6 +54,7 @@ impl OwnLines {
             self.library.variations().iter().filter(|own| starts_with_name(&label, own)).collect();
         if found.is_empty()
             && let Ok(selection) = select(&self.library, query)
+            && !selection.is_respelled
         {
             // A query forgives an attack for a defence, which is too loose for a change.
             let is_of_its_kind = |own: &&Variation| has_kinds_of(own.label.name().unwrap_or(""), query);

@@ -1,10 +1,15 @@
 //! The files of `openings` that are compiled in, so that a GUI needs one file. A test holds these
 //! lists to the folder.
 
+mod club;
+mod club_counts;
+
 use std::path::Path;
 
+pub(crate) use self::club::{club, open_club};
+
 use crate::book::{Book, BookBytes, Library, TbkReader};
-use crate::names::{Category, Rows, Variation, select, variation};
+use crate::names::{Category, Rows, Target, Variation, variation};
 
 pub(crate) struct EmbeddedFile {
     pub(crate) name: &'static str,
@@ -28,12 +33,15 @@ pub(crate) const ROWS: &[EmbeddedFile] = embedded_files!("openings":
 );
 
 /// It has the rows' moves and names too, so the engine reads no row before its first move.
-static BOOK: &[u8] = include_bytes!("../openings/book.tbk");
+static BOOK: &[u8] = include_bytes!("../../openings/book.tbk");
 
 /// The bundled lines without the user's.
 pub(crate) fn library() -> Library {
-    let book = TbkReader::open_unchecked(BookBytes::in_memory("the bundled book", BOOK.into()));
-    book.map(|book| Library::of_book(book, Rows::new(variations))).unwrap_or_default()
+    master_book().map(|book| Library::of_book(book, Rows::new(variations))).unwrap_or_default()
+}
+
+fn master_book() -> Option<TbkReader> {
+    TbkReader::open_unchecked(BookBytes::in_memory("the bundled book", BOOK.into())).ok()
 }
 
 fn variations() -> Vec<Variation> {
@@ -47,8 +55,8 @@ impl Book {
     /// own lines can meet asks for them.
     pub(crate) fn without_own_lines(&self, query: Option<&str>) -> Book {
         let bundled = library();
-        let are_unwanted =
-            self.library.stack.own.is_some() && query.is_none_or(|query| select(&bundled, query).is_ok());
+        let are_unwanted = self.library.stack.own.is_some()
+            && query.is_none_or(|query| Target::of(&bundled, query).is_ok_and(|target| !target.is_respelled));
         if are_unwanted { self.with_library(bundled) } else { self.clone() }
     }
 }

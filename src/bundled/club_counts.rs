@@ -1,0 +1,56 @@
+//! Reads `openings/club.dat`. `openings/make_club.py` writes it, and describes its layout.
+
+use std::collections::VecDeque;
+use std::sync::LazyLock;
+
+use shakmaty::Chess;
+
+use crate::book::PackedMove;
+use crate::book::tbk::read_number;
+use crate::chess::{Key, KeyMap, after};
+
+static FILE: &[u8] = include_bytes!("../../openings/club.dat");
+const MAGIC: &[u8] = b"tabiya-club 1\n";
+/// In a move's code: the position after it is the next one that the file has not yet listed.
+const LEADS_ON: u16 = 1 << 15;
+/// The rating in the middle of each band.
+pub(super) const BANDS: [f64; 5] = [1100.0, 1300.0, 1500.0, 1700.0, 1900.0];
+
+/// Where each position's moves start. The file has no keys, which would be a third of it.
+pub(super) static POSITIONS: LazyLock<KeyMap<&[u8]>> = LazyLock::new(|| index().unwrap_or_default());
+
+pub(super) struct MoveCounts {
+    pub(super) mv: PackedMove,
+    pub(super) games: [f64; BANDS.len()],
+    leads_on: bool,
+}
+
+pub(super) fn moves(key: Key) -> Vec<MoveCounts> {
+    POSITIONS.get(&key).and_then(|&(mut bytes)| read_position(&mut bytes)).unwrap_or_default()
+}
+
+fn index() -> Option<KeyMap<&'static [u8]>> {
+    let mut bytes = FILE.strip_prefix(MAGIC)?;
+    let mut positions = KeyMap::default();
+    let mut waiting = VecDeque::from([Chess::default()]);
+    while let Some(position) = waiting.pop_front() {
+        positions.insert(Key::of(&position), bytes);
+        for counts in read_position(&mut bytes)?.iter().filter(|counts| counts.leads_on) {
+            waiting.push_back(after(&position, counts.mv.legal_in(&position)?));
+        }
+    }
+    Some(positions)
+}
+
+fn read_position(bytes: &mut &[u8]) -> Option<Vec<MoveCounts>> {
+    (0..read_number(bytes)?).map(|_| read_move(bytes)).collect()
+}
+
+fn read_move(bytes: &mut &[u8]) -> Option<MoveCounts> {
+    let code = u16::from_be_bytes(bytes.split_off(..2)?.try_into().ok()?);
+    let mut games = [0.0; BANDS.len()];
+    for count in &mut games {
+        *count = read_number(bytes)? as f64;
+    }
+    Some(MoveCounts { mv: PackedMove(code & !LEADS_ON), games, leads_on: code & LEADS_ON != 0 })
+}
