@@ -72,6 +72,7 @@ pub fn uci(bytes: &[u8]) {
     {
         let task = crate::engine::SearchTask {
             handicap: None,
+            multi_pv: 2,
             moves: line.position().legal_moves().to_vec(),
             line,
             depth: Some(2),

@@ -63,9 +63,13 @@ impl BookBytes {
         Ok(())
     }
 
-    /// The moves of a small book should never wait for the disk.
-    pub(crate) fn hold_if_small(&self) -> Result<()> {
-        if self.len <= SMALL_BOOK { self.hold() } else { Ok(()) }
+    /// The moves of a small book should never wait for the disk. Its file is closed, so that Windows lets it be replaced.
+    pub(crate) fn held_if_small(self) -> Result<BookBytes> {
+        if self.len > SMALL_BOOK || self.is_in_memory() {
+            return Ok(self);
+        }
+        let bytes = self.read(0, self.len as usize)?.into_owned();
+        Ok(BookBytes { location: Location::Memory(bytes.into()), ..self })
     }
 
     pub(crate) fn is_in_memory(&self) -> bool {

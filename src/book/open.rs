@@ -8,7 +8,7 @@ use crate::error::Result;
 
 /// Polyglot has no signature, so it is whatever does not start as a `.tbk` does.
 pub(crate) fn open_bytes(bytes: BookBytes, faults: &mut Vec<String>) -> Result<OpenBook> {
-    bytes.hold_if_small()?;
+    let bytes = bytes.held_if_small()?;
     let name = bytes.path().display().to_string();
     if bytes.head(4)? == MAGIC[..4] {
         return Ok(OpenBook { name, format: "a Tabiya book", source: Arc::new(TbkReader::open(bytes)?) });

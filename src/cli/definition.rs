@@ -14,12 +14,12 @@ use super::{
 ///
 /// Without a command it speaks UCI, so that a GUI can use it as an engine.
 #[derive(Parser)]
-#[command(name = "tabiya", bin_name = "tabiya", version, after_help = EXAMPLES)]
+#[command(name = "tabiya", bin_name = "tabiya", version, long_version = VERSION, after_help = EXAMPLES)]
 pub(super) struct Cli {
     /// Use this library folder alone, in place of the bundled lines and your own
     #[arg(long, global = true, value_name = "DIR")]
     pub(super) library: Option<PathBuf>,
-    /// Play from a .tbk, Polyglot, ABK or CTG book, a repertoire PGN, a library folder, or `library`; the first with a move wins
+    /// Play from a .tbk, Polyglot, ABK or CTG book, a repertoire PGN, a library folder, `library` or `club:ELO`; the first with a move wins
     #[arg(long, value_name = "FILE")]
     pub(super) book: Vec<PathBuf>,
     /// The UCI engine that plays once the book ends
@@ -30,6 +30,16 @@ pub(super) struct Cli {
     #[command(subcommand)]
     pub(super) command: Option<Command>,
 }
+
+const VERSION: &str = concat!(
+    env!("CARGO_PKG_VERSION"),
+    "
+Licence: GPL-3.0-or-later
+Master games: lichess.org's broadcasts (https://creativecommons.org/licenses/by-sa/4.0/),
+  Ian Rastall's PgnTours (MIT), and Stuart Cracraft's and Simon Waters's collection (public domain)
+Club games: lichess.org (CC0), as counted in bchess (GPL-3.0-or-later)
+Opening names: lichess.org's contributors (CC0)"
+);
 
 const EXAMPLES: &str = "Examples:
   tabiya --engine stockfish

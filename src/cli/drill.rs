@@ -9,7 +9,7 @@ use clap::Args;
 use super::console::{self, Progress};
 use super::context::{Context, target};
 use super::repertoire::Owner;
-use crate::book::{Book, Library};
+use crate::book::{Book, Library, OpenBook};
 use crate::chess::{Line, fen, read_move, side_name};
 use crate::error::{Error, Result};
 use crate::files::{self, FileKind};
@@ -79,7 +79,9 @@ impl DrillMoves {
 
 /// A folder that happens to have an opening's name is meant only with a slash.
 fn names_book(path: &Path) -> bool {
-    path.is_file() || (path.is_dir() && path.to_string_lossy().contains(std::path::is_separator))
+    path.is_file()
+        || OpenBook::club_rating(path).is_some()
+        || (path.is_dir() && path.to_string_lossy().contains(std::path::is_separator))
 }
 
 fn ask(drill: &mut Drill, library: &Library, path: &Path) -> Result<()> {

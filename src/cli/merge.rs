@@ -75,7 +75,7 @@ impl Merge {
         }
         let rules =
             MergeOptions { mode, min_games: self.min_games.unwrap_or(0), min_position_games: self.min_position_games };
-        let written = merge(&inputs, &destination, rules, &mut progress)?;
+        let written = merge(inputs, &destination, rules, &mut progress)?;
         drop(progress);
         console::note_written(None, &written, &self.output);
         Ok(())

@@ -51,7 +51,8 @@ use crate::uci::{self, logging};
 /// Runs `tabiya`.
 pub fn tabiya() -> ExitCode {
     logging::start();
-    let (cli, script) = match parse(std::env::args_os().collect()) {
+    // No Windows shell expands `*.pgn`.
+    let (cli, script) = match parse(wild::args_os().collect()) {
         Ok(parsed) => parsed,
         Err(usage) => help::explain(std::env::args_os()).unwrap_or(usage).exit(),
     };

@@ -38,6 +38,6 @@ fn ignored() -> nix::sys::signal::SigSet {
 fn exit_cleanly() {
     let _no_new_child = engine::kill_children();
     let _no_new_file = files::abandon();
-    tui::restore_terminal();
+    let _no_new_frame = tui::restore_terminal();
     std::process::exit(INTERRUPTED);
 }

@@ -10,8 +10,7 @@ use shakmaty::fen::Epd;
 use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Color, EnPassantMode, Move, Position};
 
-use super::output::Scored;
-use super::{Child, EngineEnd, EngineLine, WorkingDirectory};
+use super::{Child, EngineEnd, EngineLine, Scored, WorkingDirectory};
 use crate::chess::{Score, after, fen, is_chess960, uci_in};
 use crate::error::{Error, Result};
 use crate::text::{excerpt, printable};

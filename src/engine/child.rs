@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::io::{self, BufReader};
 use std::path::Path;
-use std::process::{self, ChildStderr, Command, ExitStatus, Stdio};
+use std::process::{ChildStderr, Command, ExitStatus, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::input::EngineInput;
+use super::process_tree::ProcessTree;
 use crate::error::cannot_start;
 use crate::files::{self, Piped};
 use crate::text::printable;
@@ -22,9 +23,9 @@ const QUOTED_LINES: usize = 3;
 const QUOTED_CHARACTERS: usize = 300;
 
 /// Kept outside their owners, so that a signal handler can reach them.
-static CHILDREN: Mutex<BTreeMap<u32, process::Child>> = Mutex::new(BTreeMap::new());
+static CHILDREN: Mutex<BTreeMap<u32, ProcessTree>> = Mutex::new(BTreeMap::new());
 
-fn children() -> MutexGuard<'static, BTreeMap<u32, process::Child>> {
+fn children() -> MutexGuard<'static, BTreeMap<u32, ProcessTree>> {
     CHILDREN.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -32,20 +33,11 @@ fn children() -> MutexGuard<'static, BTreeMap<u32, process::Child>> {
 pub(crate) fn kill_children() -> impl Sized {
     let mut children = children();
     for child in children.values_mut() {
-        kill(child);
-        let _ = child.wait();
+        child.kill();
+        let _ = child.root.wait();
     }
     children.clear();
     children
-}
-
-/// Also ends what a wrapper script has started.
-fn kill(child: &mut process::Child) {
-    #[cfg(unix)]
-    if let Ok(group) = i32::try_from(child.id()) {
-        let _ = nix::sys::signal::killpg(nix::unistd::Pid::from_raw(group), nix::sys::signal::SIGKILL);
-    }
-    let _ = child.kill();
 }
 
 /// Why an engine has no more output. The text follows its name.
@@ -83,11 +75,11 @@ impl Child {
         mut hear: impl FnMut(Result<String, EngineEnd>, bool) + Send + 'static,
     ) -> io::Result<Child> {
         let mut children = children();
-        let mut child = command(path, folder)?.spawn()?;
-        let id = child.id();
-        let stdin = child.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
-        let stdout = child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?;
-        let stderr = child.stderr.take().ok_or(io::ErrorKind::BrokenPipe)?;
+        let mut child = ProcessTree::spawn(command(path, folder)?)?;
+        let id = child.root.id();
+        let stdin = child.root.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
+        let stdout = child.root.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?;
+        let stderr = child.root.stderr.take().ok_or(io::ErrorKind::BrokenPipe)?;
         children.insert(id, child);
 
         let (sender, last_errors) = mpsc::channel();
@@ -116,15 +108,15 @@ impl Child {
         if self.input.write(&(lines + "\n")).is_err()
             && let Some(child) = children().get_mut(&self.id)
         {
-            kill(child);
+            child.kill();
         }
     }
 
     /// Ends the engine without waiting for it, since the clock may be running.
     pub(crate) fn abandon(self) {
         if let Some(mut child) = children().remove(&self.id) {
-            kill(&mut child);
-            thread::spawn(move || child.wait());
+            child.kill();
+            thread::spawn(move || child.root.wait());
         }
     }
 }
@@ -134,8 +126,8 @@ impl Drop for Child {
         let _ = self.input.write("quit\n");
         wait_for_exit(self.id, Instant::now() + QUIT_TIMEOUT);
         if let Some(mut child) = children().remove(&self.id) {
-            kill(&mut child);
-            let _ = child.wait();
+            child.kill();
+            let _ = child.root.wait();
         }
     }
 }
@@ -143,7 +135,7 @@ impl Drop for Child {
 /// `None` if it is still running then, or is no longer ours.
 fn wait_for_exit(id: u32, deadline: Instant) -> Option<ExitStatus> {
     loop {
-        let status = children().get_mut(&id)?.try_wait().ok()?;
+        let status = children().get_mut(&id)?.root.try_wait().ok()?;
         if status.is_some() || Instant::now() >= deadline {
             return status;
         }
@@ -195,12 +187,5 @@ fn command(path: &Path, folder: WorkingDirectory) -> io::Result<Command> {
         command.current_dir(parent);
     }
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    #[cfg(windows)]
-    {
-        const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-        std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
-    }
     Ok(command)
 }

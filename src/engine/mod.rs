@@ -8,12 +8,14 @@ mod input;
 mod limits;
 mod output;
 mod pool;
+mod process_tree;
 mod search;
 
 pub(crate) use analysis::{Bounds, EngineOption, EngineSpec, ScoredMove, SearchRequest, SearchResult};
 pub(crate) use child::{Child, EngineEnd, WorkingDirectory, kill_children};
 pub(crate) use handicap::Handicap;
 pub(crate) use limits::{Clock, Limits, TimeBudget};
+pub(crate) use output::Scored;
 pub(crate) use output::{DeclaredOption, EngineLine};
 pub(crate) use pool::EnginePool;
 pub(crate) use search::{Iteration, SearchTask, quick_search, search};

@@ -51,6 +51,8 @@ pub(crate) struct SearchTask {
     pub(crate) nodes: Option<u64>,
     pub(crate) time: Option<TimeBudget>,
     pub(crate) handicap: Option<Handicap>,
+    /// How many of the best moves get a line; at least 1.
+    pub(crate) multi_pv: u16,
 }
 
 #[derive(Clone, Copy)]
@@ -58,11 +60,22 @@ struct RootMove {
     mv: Move,
     /// The centipawns that a handicap adds to its value when moves are compared.
     error: i32,
+    /// From the last search that had it among the best.
+    value: i32,
+}
+
+impl RootMove {
+    /// The value that another move must pass to be preferred. No error outweighs a mate.
+    fn to_beat(self, other: RootMove) -> i32 {
+        if self.value.abs() < LEAST_MATE { self.value + self.error - other.error } else { self.value }
+    }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Iteration {
     pub(crate) depth: u8,
+    /// 1 for the best move.
+    pub(crate) rank: u16,
     /// From the mover's side.
     pub(crate) score: Score,
     pub(crate) nodes: u64,
@@ -88,20 +101,21 @@ pub(crate) fn search(task: &SearchTask, stop: &AtomicBool, mut report: impl FnMu
         history: vec![0; 2 * 64 * 64],
     };
     let errors = task.handicap.into_iter().flat_map(Handicap::errors).chain(std::iter::repeat(0));
-    let mut moves = Vec::from_iter(task.moves.iter().zip(errors).map(|(&mv, error)| RootMove { mv, error }));
-    let mut pv = Vec::new();
     let root = task.line.position();
-    moves.sort_by_cached_key(|first| evaluate(&after(root, first.mv)));
+    let root_move = |(&mv, error)| RootMove { mv, error, value: -evaluate(&after(root, mv)) };
+    let mut moves = Vec::from_iter(task.moves.iter().zip(errors).map(root_move));
+    let mut pv = Vec::new();
+    moves.sort_by_key(|first| -first.value);
     for depth in depths {
-        let found = searcher.root(&mut moves, depth.into());
-        let Some(&RootMove { mv: best, .. }) = moves.first().filter(|_| found.is_some() || pv.is_empty()) else {
-            break;
-        };
-        let value = found.unwrap_or_else(|| -evaluate(&after(root, best)));
-        pv = searcher.principal_variation(best, depth.into());
+        let has_news = searcher.root(&mut moves, depth.into());
+        let Some(best) = moves.first().filter(|_| has_news || pv.is_empty()) else { break };
+        pv = searcher.principal_variation(best.mv, depth.into());
         let time = searcher.started.elapsed();
-        report(&Iteration { depth, score: score(value), nodes: searcher.nodes, time, pv: pv.clone() });
-        let is_settled = MATE - value.abs() < i32::from(depth);
+        for (rank, shown) in (1..=task.multi_pv).zip(&moves) {
+            let pv = searcher.principal_variation(shown.mv, depth.into());
+            report(&Iteration { depth, rank, score: score(shown.value), nodes: searcher.nodes, time, pv });
+        }
+        let is_settled = MATE - best.value.abs() < i32::from(depth);
         if searcher.halted || is_settled || task.time.is_some_and(|allowed| time >= allowed.soft || moves.len() == 1) {
             break;
         }
@@ -118,6 +132,7 @@ pub(crate) fn quick_search(line: &Line, mv: Move) -> Option<Iteration> {
         nodes: Some(QUICK_NODES),
         time: None,
         handicap: None,
+        multi_pv: 1,
     };
     let mut last = None;
     search(&task, &AtomicBool::new(false), |iteration| last = Some(iteration.clone()));
@@ -176,33 +191,25 @@ struct Searcher<'a> {
 }
 
 impl Searcher<'_> {
-    /// Puts the best move first. `None` when halted before the first move had a value.
-    fn root(&mut self, moves: &mut [RootMove], depth: i32) -> Option<i32> {
+    /// Puts the best moves first. Returns false if it was halted before the first had a value.
+    fn root(&mut self, moves: &mut [RootMove], depth: i32) -> bool {
         self.iteration = depth;
-        let mut best = None;
+        let shown = usize::from(self.task.multi_pv);
         for index in 0..moves.len() {
-            // No error outweighs a mate.
-            let alpha = match best {
-                Some(best) if i32::abs(best) < LEAST_MATE => best + moves[0].error - moves[index].error,
-                _ => best.unwrap_or(-MATE),
-            };
-            let value = self.try_move(
-                self.task.line.position(),
-                moves[index].mv,
-                (alpha, MATE),
-                depth,
-                (index > 0).then_some(0),
-                0,
-            );
+            let next = moves[index];
+            let alpha = if index < shown { -MATE } else { moves[shown - 1].to_beat(next) };
+            let reduction = (index >= shown).then_some(0);
+            let value = self.try_move(self.task.line.position(), next.mv, (alpha, MATE), depth, reduction, 0);
             if self.halted {
-                break;
+                return index > 0;
             }
             if value > alpha {
-                best = Some(value);
-                moves[..=index].rotate_right(1);
+                moves[index].value = value;
+                let place = moves[..index].iter().position(|other| value > other.to_beat(next)).unwrap_or(index);
+                moves[place..=index].rotate_right(1);
             }
         }
-        best
+        true
     }
 
     /// A move's value. With a `reduction`, a shallow null-window search comes first.
@@ -415,6 +422,7 @@ mod tests {
                 depth: Some(4),
                 nodes: None,
                 time: None,
+                multi_pv: 1,
                 handicap: Some(Handicap { elo, seed }),
             };
             uci(search(&task, &AtomicBool::new(false), |_| {})[0]).to_string()
@@ -434,6 +442,7 @@ mod tests {
             nodes: None,
             time: None,
             handicap: None,
+            multi_pv: 1,
         };
         let mut score = None;
         let pv = search(&task, &AtomicBool::new(false), |iteration| score = Some(iteration.score));

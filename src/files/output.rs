@@ -121,6 +121,7 @@ impl Output {
         self.write(bytes)
     }
 
+    /// The job must have closed the old file, or Windows may refuse to replace it.
     pub(crate) fn commit(mut self) -> Result<()> {
         self.spool.rewind().and_then(|()| deliver(self.spool.get_ref(), &self.path)).map_err(Error::write(&self.path))
     }
@@ -167,10 +168,36 @@ fn deliver(mut spool: &File, path: &Path) -> io::Result<()> {
     if let Some(old) = old {
         inherit(&staged, &old)?;
     }
-    staged.persist(&target)?;
+    replace(staged, &target)?;
     // Not every system can sync a folder, and the file is in place either way.
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
+}
+
+/// In one step. Where that is refused, the new file is kept under another name.
+fn replace(mut staged: NamedTempFile, target: &Path) -> io::Result<()> {
+    // Unlike `persist`, this replaces a file that another program is reading, on Windows 10 and later.
+    let Err(refusal) = fs::rename(staged.path(), target) else {
+        staged.disable_cleanup(true);
+        return Ok(());
+    };
+    if !target.is_file() {
+        return Err(refusal);
+    }
+    let extension = target.extension().unwrap_or_default();
+    let mut names = (1..).map(|number| target.with_extension(format!("new{number}")).with_added_extension(extension));
+    let kept = names.find(|name| !name.exists()).unwrap_or_default();
+    if staged.persist_noclobber(&kept).is_err() {
+        return Err(refusal);
+    }
+    Err(io::Error::new(
+        refusal.kind(),
+        format!(
+            "{refusal}. Another program, such as an engine in a GUI, may have it open. The new file is kept as {}; \
+             close that program, and rename it",
+            kept.display()
+        ),
+    ))
 }
 
 /// Gives the nameless file a name, and returns it locked.

@@ -87,7 +87,7 @@ pub(crate) fn open_repertoire(
 fn open_file(stored: BookBytes, report: &mut dyn Report) -> Result<OpenBook> {
     let path = &stored.path().to_owned();
     let kind = FileKind::of_book(&stored)?;
-    stored.hold_if_small()?;
+    let stored = stored.held_if_small()?;
     let refuse = |advice: &str| Err(Error::data(path, format!("not a book that Tabiya reads: it is {kind}; {advice}")));
     let source: Arc<dyn Source> = match kind {
         FileKind::Tbk => Arc::new(open_tbk(stored)?),

@@ -94,6 +94,8 @@ pub(crate) fn annotate(options: &AnnotateOptions, resources: Resources, report: 
     if !options.games.is_empty() || options.search.is_some() || options.only_ends {
         keep_unreached(folder, &mut draft, &graph)?;
     }
+    // Its book is the file that is replaced.
+    drop(library);
     draft.notes.nodes = unfinished.as_ref().map(|text| text.nodes).or(draft.notes.nodes);
     if let Some(search) = &options.search {
         let mut searcher = Searcher::start(search, &mut draft, &destination, report)?;
@@ -155,6 +157,7 @@ pub(crate) fn copy_statistics(source: &Library, folder: &Path, only_ends: bool) 
     if has_own_figures {
         return Ok(());
     }
+    drop(library);
     let destination = destination?;
     let notes = draft.notes.clone();
     let mut writer = BookWriter::create(&destination, FileKind::Tbk)?;

@@ -54,12 +54,24 @@ struct Stream<'a> {
 }
 
 pub(crate) fn merge(
-    inputs: &[MergeInput],
+    inputs: Vec<MergeInput>,
     output: &Destination,
     rules: MergeOptions,
     report: &mut dyn Report,
 ) -> Result<Written> {
     let mut writer = BookWriter::create(output, kind_for(output.path()))?;
+    let notes = write_positions(&inputs, &mut writer, rules, report)?;
+    // One of them may be the file that is replaced.
+    drop(inputs);
+    writer.finish(&notes, || "the books have no entries, or none with --min-games games".into())
+}
+
+fn write_positions(
+    inputs: &[MergeInput],
+    writer: &mut BookWriter,
+    rules: MergeOptions,
+    report: &mut dyn Report,
+) -> Result<BookNotes> {
     let has_games = tbks(inputs).any(|book| book.totals().fingerprint != 0);
     let has_library = inputs.iter().any(|input| input.book.source.is_library());
     if let Some(old) = inputs
@@ -136,7 +148,7 @@ pub(crate) fn merge(
         _ => BookNotes { nodes: tbks(inputs).filter_map(|book| book.notes().nodes).max(), ..BookNotes::default() },
     };
     notes.is_fixed_by_merge = has_fixed_weights && !streams.iter().any(|stream| stream.has_hand_weights);
-    writer.finish(&notes, || "the books have no entries, or none with --min-games games".into())
+    Ok(notes)
 }
 
 fn tbks(inputs: &[MergeInput]) -> impl Iterator<Item = &TbkReader> {

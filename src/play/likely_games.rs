@@ -22,6 +22,8 @@ pub(super) struct SelectedMove {
     pub(super) mv: Move,
     pub(super) lines: u64,
     pub(super) is_own: bool,
+    /// It is on the line that stands for one of the openings.
+    pub(super) is_defining: bool,
 }
 
 /// The chance that a game from a position ends inside the opening.

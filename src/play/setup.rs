@@ -1,19 +1,21 @@
 //! An opening's set-up: each side's developing moves in its main line, for games that cannot have its name.
 
-use shakmaty::{Board, ByColor, Chess, Color, Move, Position, Role};
+use shakmaty::{Board, ByColor, Chess, Color, Move, Position, Role, attacks};
 
-use super::{Candidate, Probe};
-use crate::chess::{Line, keeps_material};
+use super::Probe;
+use crate::chess::{Line, after, keeps_material};
 
 const SET_UP_PLIES: usize = 16;
 /// Once more of a side's men than these are lost, or stand neither at home nor as in the set-up, it is given up.
 const MAX_STRAYS: usize = 3;
 /// In a position with this many games, a move that nobody played has something wrong with it.
 const WELL_KNOWN: u64 = 200;
+/// The centipawns that a move of the set-up may give away.
+const MAX_LOSS: i32 = 50;
 
 #[derive(Debug, Default)]
 pub(super) struct SetUp {
-    /// The first move of each man, in the main line's order.
+    /// The first move of each man, in the main line's order. Moves after a capture belong to another structure.
     moves: ByColor<Vec<Move>>,
 }
 
@@ -21,23 +23,22 @@ impl SetUp {
     pub(super) fn of(main_line: &Line) -> SetUp {
         let home = Board::default();
         let mut set_up = SetUp::default();
-        for (position, mv) in main_line.steps().take(SET_UP_PLIES) {
-            let is_first = mv.from().is_some_and(|from| home.piece_at(from) == position.board().piece_at(from));
-            if is_first && !mv.is_capture() {
+        for (position, mv) in main_line.steps().take(SET_UP_PLIES).take_while(|(_, mv)| !mv.is_capture()) {
+            if mv.from().is_some_and(|from| home.piece_at(from) == position.board().piece_at(from)) {
                 set_up.moves[position.turn()].push(mv);
             }
         }
         set_up
     }
 
-    /// The first of the mover's remaining moves that is sound. `probe` has the book's moves.
-    pub(super) fn next(&self, position: &Chess, probe: &Probe, is_allowed: impl Fn(Move) -> bool) -> Option<Move> {
+    /// The mover's moves that can be played now. A check is not the developing move that was meant.
+    pub(super) fn remaining(&self, position: &Chess) -> Vec<Move> {
         if self.strays(position.board(), position.turn()) > MAX_STRAYS {
-            return None;
+            return Vec::new();
         }
         let legal = position.legal_moves();
-        let mut remaining = self.moves[position.turn()].iter().copied().filter(|mv| legal.contains(mv));
-        remaining.find(|&mv| is_allowed(mv) && is_sound(position, &probe.candidates, mv))
+        let moves = self.moves[position.turn()].iter().copied();
+        moves.filter(|&mv| legal.contains(&mv) && !after(position, mv).is_check()).collect()
     }
 
     fn strays(&self, board: &Board, side: Color) -> usize {
@@ -58,12 +59,20 @@ impl SetUp {
     }
 }
 
-fn is_sound(position: &Chess, candidates: &[Candidate], mv: Move) -> bool {
-    match candidates.iter().find(|candidate| candidate.edge.mv == mv) {
-        Some(listed) => listed.is_playable() && (listed.edge.value.is_some() || keeps_material(position, mv)),
-        None => {
-            let games: u64 = candidates.iter().map(|candidate| candidate.edge.games()).sum();
-            games < WELL_KNOWN && keeps_material(position, mv)
-        }
+/// `probe` has the book's moves. Without a value, a short search can vouch only for a quiet position.
+pub(super) fn is_sound(position: &Chess, probe: &Probe, mv: Move) -> bool {
+    let listed = probe.candidates.iter().find(|candidate| candidate.edge.mv == mv);
+    let games: u64 = probe.candidates.iter().map(|candidate| candidate.edge.games()).sum();
+    if listed.map_or(games >= WELL_KNOWN, |listed| !listed.is_playable()) {
+        return false;
     }
+    match listed.and_then(|listed| listed.edge.score()).zip(probe.node.best_score()) {
+        Some((score, best)) => best.value() - score.value() <= MAX_LOSS,
+        None => (listed.is_some() || !has_pawn_tension(position.board())) && keeps_material(position, mv),
+    }
+}
+
+fn has_pawn_tension(board: &Board) -> bool {
+    let mut whites = board.by_piece(Color::White.pawn()).into_iter();
+    whites.any(|square| attacks::pawn_attacks(Color::White, square).intersects(board.by_piece(Color::Black.pawn())))
 }

@@ -4,6 +4,7 @@ use shakmaty::Move;
 
 use super::probe::{GamePosition, barred};
 use super::ranking::sort;
+use super::setup::is_sound;
 use super::steering::Course;
 use super::{Candidate, Dropped, Origin, Probe, ProbeOptions, Stage, Steering};
 use crate::book::{Book, Edge};
@@ -17,6 +18,10 @@ impl Book {
         // A rare move order of the opening is no substitute for its main one, which the book may think bad.
         if !probe.playable().iter().any(|candidate| course.keeps(game.position, candidate.edge.mv)) {
             drop_playable(&mut probe, |_| true);
+        }
+        // What only an engine has played is no part of an opening whose lines go on.
+        if probe.playable().iter().any(|known| course.selected_moves().iter().any(|line| line.mv == known.edge.mv)) {
+            drop_playable(&mut probe, |candidate| candidate.origin == Origin::Engine);
         }
         course.weigh(game.position, &mut probe.candidates);
         add_own_moves(game, options, course, &mut probe);
@@ -32,7 +37,7 @@ impl Book {
         if course.is_inside() {
             probe.stage = Stage::Inside;
         } else if !steering.target.is_open() {
-            keep_to_set_up(game, options, steering, &mut probe);
+            keep_to_set_up(game, options, course, &mut probe);
         }
         probe
     }
@@ -70,18 +75,24 @@ fn add_own_moves(game: GamePosition, options: ProbeOptions, course: Course, prob
     }
 }
 
-fn keep_to_set_up(game: GamePosition, options: ProbeOptions, steering: &Steering, probe: &mut Probe) {
+/// Plays the first of its sound moves, or the one that leaves the best hope of the name.
+fn keep_to_set_up(game: GamePosition, options: ProbeOptions, course: Course, probe: &mut Probe) {
     probe.stage = Stage::Lost;
-    let Some(mv) = steering.set_up.next(game.position, probe, |mv| barred(game, options, mv).is_none()) else { return };
+    let mut moves = course.steering.set_up.remaining(game.position);
+    moves.sort_by(|&one, &other| {
+        course.chance_after(game.position, other).total_cmp(&course.chance_after(game.position, one))
+    });
+    let is_fit = |&mv: &Move| barred(game, options, mv).is_none() && is_sound(game.position, probe, mv);
+    let Some(mv) = moves.into_iter().find(is_fit) else { return };
     probe.stage = Stage::SetUp;
-    drop_playable(probe, |other| other != mv);
+    drop_playable(probe, |other| other.edge.mv != mv);
     if probe.playable().is_empty() {
         play(probe, mv, Origin::Row, 1);
     }
 }
 
-fn drop_playable(probe: &mut Probe, is_unwanted: impl Fn(Move) -> bool) {
-    for candidate in probe.candidates.iter_mut().filter(|known| known.is_playable() && is_unwanted(known.edge.mv)) {
+fn drop_playable(probe: &mut Probe, is_unwanted: impl Fn(&Candidate) -> bool) {
+    for candidate in probe.candidates.iter_mut().filter(|known| known.is_playable() && is_unwanted(known)) {
         candidate.dropped = Some(Dropped::Avoided);
     }
     sort(&mut probe.candidates);

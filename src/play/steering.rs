@@ -11,7 +11,8 @@ use crate::book::Book;
 use crate::chess::{Key, KeyMap, Line};
 use crate::names::{Standing, Target};
 
-/// A move leaves the opening if it makes it less than half as likely as the main move does, or as it was at the start.
+/// A move leaves the opening if it makes it less than half as likely as the main move or the defining line does, or as it
+/// was at the start.
 const LEAST_RATIO: f64 = 0.5;
 /// Small weights are scaled up to this, so that rounding keeps their proportions.
 const FINE_WEIGHT: f64 = 10_000.0;
@@ -108,10 +109,15 @@ impl<'a> Course<'a> {
         self.standing.is_inside
     }
 
-    /// Whether a move keeps to the opening, or is one of its lines.
+    /// Whether a move keeps to the opening. Of several openings, even the rarest keeps its defining line.
     pub(crate) fn allows(&self, position: &Chess, mv: Move) -> bool {
-        let is_selected = self.selected_moves().iter().any(|selected| selected.mv == mv);
-        self.keeps(position, mv) || (is_selected && !self.steering.target.excludes(self.key.after(position, mv)))
+        self.keeps(position, mv)
+            || (self.defining_moves().any(|defining| defining == mv)
+                && !self.steering.target.excludes(self.key.after(position, mv)))
+    }
+
+    fn defining_moves(&self) -> impl Iterator<Item = Move> {
+        self.selected_moves().iter().filter(|selected| selected.is_defining).map(|selected| selected.mv)
     }
 
     /// Whether the opening is still to be had after a move, though we might not choose it.
@@ -120,7 +126,8 @@ impl<'a> Course<'a> {
     }
 
     pub(super) fn keeps(&self, position: &Chess, mv: Move) -> bool {
-        self.is_likely(position, mv, self.at_start.max(self.after_main_move))
+        let defining = self.defining_moves().map(|defining| self.chance_after(position, defining));
+        self.is_likely(position, mv, defining.fold(self.at_start.max(self.after_main_move), f64::max))
     }
 
     fn is_likely(&self, position: &Chess, mv: Move, compared_with: f64) -> bool {
@@ -148,7 +155,7 @@ impl<'a> Course<'a> {
         sort(candidates);
     }
 
-    fn chance_after(&self, position: &Chess, mv: Move) -> f64 {
+    pub(super) fn chance_after(&self, position: &Chess, mv: Move) -> f64 {
         let next = self.key.after(position, mv);
         self.steering.prospect(next, self.steering.target.arrive(self.standing, next)).chance
     }
@@ -163,8 +170,14 @@ fn selected_moves(target: &Target) -> KeyMap<Vec<SelectedMove>> {
                 Some(known) => {
                     known.lines += 1;
                     known.is_own |= selected.is_own;
+                    known.is_defining |= selected.is_defining;
                 }
-                None => moves.push(SelectedMove { mv, lines: 1, is_own: selected.is_own }),
+                None => moves.push(SelectedMove {
+                    mv,
+                    lines: 1,
+                    is_own: selected.is_own,
+                    is_defining: selected.is_defining,
+                }),
             }
         }
     }

@@ -10,6 +10,8 @@ use crate::text::printable;
 
 const PAGE: isize = 15;
 const FAR: isize = 1 << 20;
+/// Nobody types so many characters between two frames.
+const SHORTEST_PASTE: usize = 3;
 
 /// What has the keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +37,17 @@ pub(super) fn actions(event: &Event, mode: Mode, targets: &Targets) -> Vec<Actio
         Event::Paste(text) if mode != Mode::Page => printable(text.trim()).chars().map(Action::Type).collect(),
         _ => Vec::new(),
     }
+}
+
+/// The text of key presses that came together, unless they may have been typed, or are one key held down.
+pub(super) fn pasted(events: &[Event]) -> Option<String> {
+    let presses = events.iter().filter_map(Event::as_key_press_event);
+    let text: Vec<char> = presses.map(|key| character(key.code)).collect::<Option<_>>()?;
+    (text.len() >= SHORTEST_PASTE && text.iter().any(|&letter| letter != text[0])).then(|| String::from_iter(text))
+}
+
+fn character(key: KeyCode) -> Option<char> {
+    if matches!(key, KeyCode::Enter | KeyCode::Tab) { Some(' ') } else { key.as_char() }
 }
 
 fn from_key(key: &KeyEvent, mode: Mode) -> Option<Action> {
@@ -125,5 +138,22 @@ fn wheel(mode: Mode, target: Option<Action>, rows: isize) -> Vec<Action> {
         Mode::Menu { .. } => vec![Action::Focus(!matches!(target, Some(Action::Section(_)))), Action::Scroll(rows)],
         Mode::Board { .. } => vec![Action::Step(rows)],
         Mode::Text | Mode::Page => vec![Action::Scroll(rows)],
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn keys(text: &str) -> Vec<Event> {
+        let codes = text.chars().map(|letter| if letter == '\r' { KeyCode::Enter } else { KeyCode::Char(letter) });
+        let strokes = codes.flat_map(|code| [KeyEventKind::Press, KeyEventKind::Release].map(|kind| (code, kind)));
+        strokes.map(|(code, kind)| Event::Key(KeyEvent::new_with_kind(code, KeyModifiers::NONE, kind))).collect()
+    }
+
+    #[test]
+    fn keys_that_come_together_are_a_paste_unless_they_are_few_or_all_the_same() {
+        assert_eq!(pasted(&keys("1. e4\rd5")).as_deref(), Some("1. e4 d5"));
+        assert_eq!((pasted(&keys("e4")), pasted(&keys("    "))), (None, None));
     }
 }

@@ -16,12 +16,14 @@ use super::screen::{Colors, Screen, Targets};
 
 static TAKEN: AtomicBool = AtomicBool::new(false);
 
-/// Safe to call from any thread, and when no screen is running.
-pub(crate) fn restore_terminal() {
-    if TAKEN.swap(false, Ordering::SeqCst) {
+/// Safe to call from any thread, and when no screen is running. Nothing is drawn while the result is held.
+pub(crate) fn restore_terminal() -> impl Sized {
+    let stdout = TAKEN.swap(false, Ordering::SeqCst).then(|| io::stdout().lock());
+    if stdout.is_some() {
         let _ = execute!(io::stdout(), DisableMouseCapture, cursor::Show, DisableBracketedPaste);
         let _ = ratatui::try_restore();
     }
+    stdout
 }
 
 /// Also restores on an error or a panic.
@@ -66,12 +68,23 @@ impl Terminal {
     /// Waits for the next event that could change the screen.
     pub(super) fn actions(&self, mode: Mode) -> io::Result<Vec<Action>> {
         loop {
-            match event::read()? {
-                Event::Mouse(mouse) if matches!(mouse.kind, MouseEventKind::Moved | MouseEventKind::Drag(_)) => {}
-                event => return Ok(input::actions(&event, mode, &self.targets)),
+            let mut events = vec![event::read()?];
+            // Windows has no bracketed paste, and sends the text as keys that are all there at once.
+            while cfg!(windows) && matches!(events[0], Event::Key(_)) && event::poll(Duration::ZERO)? {
+                events.push(event::read()?);
+            }
+            if let Some(text) = input::pasted(&events) {
+                events = vec![Event::Paste(text)];
+            }
+            if !events.iter().all(is_mouse_motion) {
+                return Ok(events.iter().flat_map(|event| input::actions(event, mode, &self.targets)).collect());
             }
         }
     }
+}
+
+fn is_mouse_motion(event: &Event) -> bool {
+    matches!(event, Event::Mouse(mouse) if matches!(mouse.kind, MouseEventKind::Moved | MouseEventKind::Drag(_)))
 }
 
 fn colors() -> Colors {

@@ -13,7 +13,7 @@ use vampirc_uci::{Serializable, UciInfoAttribute, UciMessage, UciMove, UciOption
 pub(super) use self::command::parse_move;
 pub(crate) use self::command::{Command, parse, parse_position};
 pub(super) use self::go::Go;
-use crate::chess::Score;
+use crate::chess::{Results, Score};
 use crate::engine::Iteration;
 use crate::text::printable;
 pub(crate) use command::CommandError;
@@ -56,23 +56,45 @@ pub(super) fn info_string(text: &str) -> String {
     UciMessage::info_string(printable(text).into_owned()).serialize()
 }
 
-/// Depth 0 tells runners that nothing was searched.
-pub(super) fn book_info(score: Score, pv: &[Move], mode: CastlingMode) -> String {
-    let mut line = UciMessage::Info(vec![UciInfoAttribute::Depth(0), crate_score(score)]).serialize();
-    append_moves(&mut line, "pv", pv, mode);
-    line
+/// For a position without a legal move.
+pub(super) fn ending_info(score: Score) -> String {
+    UciMessage::Info(vec![UciInfoAttribute::Depth(0), crate_score(score)]).serialize()
 }
 
-pub(super) fn search_info(iteration: &Iteration, mode: CastlingMode) -> String {
-    UciMessage::Info(vec![
-        UciInfoAttribute::Depth(iteration.depth),
+/// A move with what the book knows of it, from the mover's side.
+#[derive(Debug)]
+pub(super) struct BookLine {
+    pub(super) score: Score,
+    pub(super) games: u64,
+    pub(super) results: Option<Results>,
+    /// Never empty.
+    pub(super) pv: Vec<Move>,
+}
+
+/// GUIs hide a line of depth 0. The games stand for the nodes.
+pub(super) fn book_info(line: &BookLine, rank: u16, shows_wdl: bool, mode: CastlingMode) -> String {
+    let mut attributes = vec![UciInfoAttribute::Depth(1), UciInfoAttribute::MultiPv(rank), crate_score(line.score)];
+    if let Some(results) = line.results.filter(|_| shows_wdl) {
+        let Results { wins, draws, losses } = results.scaled_to(1000);
+        attributes.push(UciInfoAttribute::Any("wdl".into(), format!("{wins} {draws} {losses}")));
+    }
+    attributes.push(UciInfoAttribute::Nodes(line.games));
+    let mut text = UciMessage::Info(attributes).serialize();
+    append_moves(&mut text, "pv", &line.pv, mode);
+    text
+}
+
+pub(super) fn search_info(iteration: &Iteration, shows_rank: bool, mode: CastlingMode) -> String {
+    let mut attributes = vec![UciInfoAttribute::Depth(iteration.depth)];
+    attributes.extend(shows_rank.then_some(UciInfoAttribute::MultiPv(iteration.rank)));
+    attributes.extend([
         crate_score(iteration.score),
         UciInfoAttribute::Nodes(iteration.nodes),
         UciInfoAttribute::Nps((iteration.nodes as f64 / iteration.time.as_secs_f64().max(1e-6)) as u64),
         UciInfoAttribute::Time(vampirc_uci::Duration::from_std(iteration.time).unwrap_or_default()),
         UciInfoAttribute::Pv(iteration.pv.iter().map(|&mv| crate_move(mv, mode)).collect()),
-    ])
-    .serialize()
+    ]);
+    UciMessage::Info(attributes).serialize()
 }
 
 /// The first move, with the second to ponder on. With none, the null move.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::delegate_options::DelegateOptions;
 use super::effect::{Effect, Effects};
 use super::watchdog::Trust;
-use crate::engine::{EngineEnd, EngineLine};
+use crate::engine::{EngineEnd, EngineLine, Scored};
 use crate::text::{excerpt, printable};
 
 /// For `uciok`. Most GUIs would have given up on it before.
@@ -44,8 +44,12 @@ enum State {
 pub(super) enum DelegateEvent {
     Nothing,
     SignOfLife,
-    Score,
-    Move { best: String, ponder: Option<String> },
+    /// The line of its best move so far.
+    Score(String),
+    Move {
+        best: String,
+        ponder: Option<String>,
+    },
 }
 
 /// The lines of the current [`FLOOD_PERIOD`].
@@ -255,9 +259,9 @@ impl Delegate {
                 self.state = State::Ready;
                 return DelegateEvent::Move { best: best.to_owned(), ponder: ponder.map(str::to_owned) };
             }
-            (EngineLine::Progress { scored: Some(_), .. }, State::Searching) => {
-                relay(line, out);
-                return DelegateEvent::Score;
+            (EngineLine::Progress { scored: Some(Scored { rank: 1, .. }), .. }, State::Searching) => {
+                relay(line.clone(), out);
+                return DelegateEvent::Score(line);
             }
             (EngineLine::Progress { .. }, State::Searching) | (EngineLine::Remark, _) => relay(line, out),
             (EngineLine::Junk, _) => {
@@ -354,8 +358,7 @@ impl Delegate {
         };
         let report = format!("the engine {} {cause}; {sequel}", self.path().display());
         if report != self.last_report {
-            log::info!("{report}");
-            out.say(&report);
+            out.warn(&report);
             self.last_report = report;
         }
     }
@@ -365,7 +368,7 @@ impl Delegate {
     }
 }
 
-fn relay(line: String, out: &mut Effects) {
+pub(super) fn relay(line: String, out: &mut Effects) {
     let has_controls = line.bytes().any(|byte| byte < b' ' && byte != b'\t');
     out.send(if has_controls { printable(&line).into_owned() } else { line });
 }

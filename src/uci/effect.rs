@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use shakmaty::Move;
 
 use super::adapter;
-use super::loading::{BookOptions, LoadedBooks};
+use super::loading::{BookOptions, LoadedBooks, Note};
 use crate::engine::{EngineEnd, Iteration, SearchTask};
 use crate::files::Piped;
 use crate::matches::Learner;
@@ -19,7 +19,7 @@ pub(super) enum Event {
     Searched(u64, Iteration),
     SearchDone(u64, Vec<Move>),
     /// What the options name has been loaded, with these things to say of it.
-    Loaded(Box<LoadedBooks>, Vec<String>),
+    Loaded(Box<LoadedBooks>, Vec<Note>),
     /// The learner has caught up, and met these faults.
     Learnt(u64, Box<Learner>, Vec<String>),
     /// The session's deadline may have passed.
@@ -29,6 +29,7 @@ pub(super) enum Event {
 #[derive(Debug)]
 pub(super) enum Effect {
     Send(String),
+    Warn(String),
     StartSearch(u64, Box<SearchTask>),
     StopSearch,
     StartDelegate(u64, PathBuf),
@@ -41,6 +42,12 @@ pub(super) enum Effect {
     Exit,
 }
 
+impl Effect {
+    pub(super) fn is_remark(&self) -> bool {
+        matches!(self, Effect::Send(line) if line.starts_with("info string"))
+    }
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Effects(pub(super) Vec<Effect>);
 
@@ -51,6 +58,12 @@ impl Effects {
 
     pub(super) fn send(&mut self, line: String) {
         self.push(Effect::Send(line));
+    }
+
+    /// A fault in the set-up, which also goes to standard error, since bots log that and no `info string`.
+    pub(super) fn warn(&mut self, text: impl std::fmt::Display) {
+        self.say(&text);
+        self.push(Effect::Warn(text.to_string()));
     }
 
     pub(super) fn say(&mut self, text: impl std::fmt::Display) {

@@ -19,6 +19,14 @@ use crate::{files, formats};
 /// The GUI's log is no place for a thousand faulty rows.
 const MAX_FAULTS: usize = 20;
 
+/// Something to tell the GUI of what was loaded.
+#[derive(Debug)]
+pub(super) enum Note {
+    Remark(String),
+    /// An option has had no effect.
+    Fault(String),
+}
+
 /// What the options name.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct BookOptions {
@@ -65,7 +73,7 @@ impl LoadedBooks {
     }
 
     /// Loads what is missing, and returns the messages for the GUI.
-    pub(super) fn load(&mut self, wanted: &BookOptions) -> Vec<String> {
+    pub(super) fn load(&mut self, wanted: &BookOptions) -> Vec<Note> {
         let mut notes = Vec::new();
         // A query may name a line that was saved while we were running.
         let has_new_query = !self.has_queries(wanted);
@@ -93,14 +101,15 @@ impl LoadedBooks {
         notes
     }
 
-    fn select_opening(&self, query: &str, notes: &mut Vec<String>) -> SelectedOpening {
+    fn select_opening(&self, query: &str, notes: &mut Vec<Note>) -> SelectedOpening {
         let mut opening = SelectedOpening { query: query.to_owned(), steering: None };
         match (!query.is_empty()).then(|| Target::of(&self.book.library, query)) {
             None => {}
-            Some(Err(error)) => notes.push(format!("Opening ignored: {error}")),
+            Some(Err(error)) => notes.push(Note::Fault(format!("Opening ignored: {error}"))),
             Some(Ok(target)) => {
-                notes.push(format!("Opening `{}` selects {}", excerpt(query), counted(target.count, "line", "lines")));
-                notes.extend(target.note.clone());
+                let lines = counted(target.count, "line", "lines");
+                notes.push(Note::Remark(format!("Opening `{}` selects {lines}", excerpt(query))));
+                notes.extend(target.note.clone().map(Note::Remark));
                 opening.steering = Some(Arc::new(Steering::new(&self.book, target)));
             }
         }
@@ -161,35 +170,28 @@ fn ordinary(path: &Path) -> Result<&Path> {
 }
 
 /// A library that does not load is an empty one.
-fn load_library(folder: Option<PathBuf>, notes: &mut Vec<String>) -> (Library, Loaded<Option<PathBuf>>) {
+fn load_library(folder: Option<PathBuf>, notes: &mut Vec<Note>) -> (Library, Loaded<Option<PathBuf>>) {
     let watched = folder.clone().or_else(|| library::home().ok());
     let loaded = Loaded::new(folder.clone(), Vec::from_iter(watched));
     let mut faults = Vec::new();
     match folder.as_deref().map(ordinary).transpose().and_then(|folder| library::load(folder, &mut faults)) {
         Ok(library) => {
             if let Some(folder) = folder {
-                notes.push(format!(
-                    "library {}: {}",
-                    folder.display(),
-                    counted(library.variations().len(), "line", "lines")
-                ));
+                let lines = counted(library.variations().len(), "line", "lines");
+                notes.push(Note::Remark(format!("library {}: {lines}", folder.display())));
             }
-            notes.extend(first_faults(&faults));
+            notes.extend(first_faults(&faults).into_iter().map(Note::Remark));
             (library, loaded)
         }
         Err(error) => {
-            notes.push(format!("no library: {error}"));
+            notes.push(Note::Fault(format!("no library: {error}")));
             (Library::default(), Loaded { has_failed: true, ..loaded })
         }
     }
 }
 
 /// A book that does not load is left out.
-fn load_books(
-    paths: Vec<PathBuf>,
-    library: &Library,
-    notes: &mut Vec<String>,
-) -> (Vec<OpenBook>, Loaded<Vec<PathBuf>>) {
+fn load_books(paths: Vec<PathBuf>, library: &Library, notes: &mut Vec<Note>) -> (Vec<OpenBook>, Loaded<Vec<PathBuf>>) {
     let files = paths.iter().filter(|path| !OpenBook::is_built_in(path)).cloned().collect();
     let mut loaded = Loaded::new(paths.clone(), files);
     let mut books = Vec::new();
@@ -198,13 +200,13 @@ fn load_books(
         match ordinary(path).and_then(|path| formats::open(path, library, &mut faults)) {
             Ok(book) => {
                 if let Some(entries) = book.source.entries() {
-                    notes.push(format!("book {}: {}", book.name, counted(entries, "entry", "entries")));
+                    notes.push(Note::Remark(format!("book {}: {}", book.name, counted(entries, "entry", "entries"))));
                 }
-                notes.extend(first_faults(&faults));
+                notes.extend(first_faults(&faults).into_iter().map(Note::Remark));
                 books.push(book);
             }
             Err(error) => {
-                notes.push(format!("book not loaded: {error}"));
+                notes.push(Note::Fault(format!("book not loaded: {error}")));
                 loaded.has_failed = true;
             }
         }

@@ -2,12 +2,15 @@
 //! and effects come out. `runtime` connects it to the world.
 
 pub(crate) mod adapter;
+mod book_lines;
 mod delegate;
 mod delegate_options;
 mod effect;
+mod history;
 mod learning;
 mod loading;
 pub(crate) mod logging;
+mod menu;
 mod openings;
 mod options;
 mod pending_go;

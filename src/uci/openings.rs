@@ -5,22 +5,21 @@ use std::time::Instant;
 
 use shakmaty::{ByColor, CastlingMode, Chess, Move, Position};
 
-use super::adapter;
+use super::book_lines::BookLines;
 use super::effect::{Effect, Effects};
+use super::history::History;
 use super::learning::Learning;
-use super::loading::LoadedBooks;
+use super::loading::{LoadedBooks, Note};
 use super::options::Options;
 use crate::book::Book;
 use crate::chess::{Line, san};
-use crate::engine::{Handicap, Limits, quick_search};
+use crate::engine::{Handicap, Limits};
 use crate::error::Result;
 use crate::matches::{Learner, genfens};
 use crate::names::{Catalog, Target};
-use crate::play::{Player, Policy, Probe, Ranking, Rng, Stage};
+use crate::play::{Player, Policy, Probe, ProbeOptions, Ranking, Rng, Stage};
 use crate::view::{PositionView, reason, steering_note, table};
 
-/// Plies of the book's line in a move's `info`. Each costs a look-up on the clock.
-const PV_PLIES: usize = 6;
 /// Dropped moves that are named on leaving the book.
 const MAX_REASONS: usize = 3;
 
@@ -32,8 +31,20 @@ struct LearningOptions {
     depth: u64,
 }
 
+/// A `go`, as the book sees it.
+#[derive(Clone, Copy)]
+pub(super) struct Question<'a> {
+    pub(super) line: &'a Line,
+    pub(super) limits: &'a Limits,
+    /// `searchmoves`; empty allows all.
+    pub(super) only: &'a [Move],
+    /// `debug on`.
+    pub(super) explains: bool,
+    pub(super) has_delegate: bool,
+}
+
 /// What the GUI has been told, and need not be told again.
-#[derive(Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Announced {
     out_of_book: bool,
     lost: bool,
@@ -52,8 +63,11 @@ pub(super) struct Openings {
     /// Options have been set, or files written, since the last look at them.
     stale: bool,
     said: Announced,
-    /// The option that was last named for bypassing the book. It outlasts a game, as the option does.
-    bypassed_by: Option<&'static str>,
+    /// What is said while pondering does not count, unless the guess was right.
+    said_before_pondering: Option<Announced>,
+    /// That `OwnBook` is off. It outlasts a game, as the option does.
+    has_said_bypassed: bool,
+    history: History,
 }
 
 impl Openings {
@@ -67,7 +81,9 @@ impl Openings {
             seed: 0,
             stale: true,
             said: Announced::default(),
-            bypassed_by: None,
+            said_before_pondering: None,
+            has_said_bypassed: false,
+            history: History::default(),
         }
     }
 
@@ -84,6 +100,7 @@ impl Openings {
 
     pub(super) fn new_game(&mut self) {
         self.said = Announced::default();
+        self.said_before_pondering = None;
         self.learning.new_game();
         self.loaded.check_files();
         self.stale = true;
@@ -110,14 +127,17 @@ impl Openings {
         }
     }
 
-    pub(super) fn finish_loading(&mut self, loaded: LoadedBooks, notes: Vec<String>, out: &mut Effects) {
+    pub(super) fn finish_loading(&mut self, loaded: LoadedBooks, notes: Vec<Note>, out: &mut Effects) {
         self.player.book = loaded.book.clone();
         self.player.steering = ByColor::new_with(|side| loaded.openings[side].steering.clone());
         self.loaded = loaded;
         self.loading_since = None;
         self.said.lost = false;
         for note in notes {
-            out.say(note);
+            match note {
+                Note::Remark(text) => out.say(text),
+                Note::Fault(text) => out.warn(text),
+            }
         }
     }
 
@@ -145,32 +165,56 @@ impl Openings {
         Some(Handicap { elo, seed: self.player.rng.below(u64::MAX) })
     }
 
+    pub(super) fn ponder_hit(&mut self) {
+        self.said_before_pondering = None;
+    }
+
     /// Announces a book move and returns it with the book's line after it, or says why there is none.
-    pub(super) fn choose(
-        &mut self,
-        options: &Options,
-        line: &Line,
-        limits: &Limits,
-        only: &[Move],
-        explain: bool,
-        out: &mut Effects,
-    ) -> Option<Vec<Move>> {
-        if self.announce_bypass(options, limits, explain, out) {
+    pub(super) fn answer(&mut self, options: &Options, question: Question, out: &mut Effects) -> Option<Vec<Move>> {
+        self.said = self.said_before_pondering.take().unwrap_or(self.said);
+        self.said_before_pondering = question.limits.ponder.then_some(self.said);
+        if !options.own_book && (question.explains || !self.has_said_bypassed) {
+            out.say("the book is bypassed, since OwnBook is false");
+        }
+        self.has_said_bypassed = !options.own_book;
+        if !options.own_book {
             return None;
         }
         if self.loading_since.is_some() {
             self.leave("the book is still loading, and the clock cannot wait for it", out);
             return None;
         }
-        if line.game_ply() >= options.book_depth {
+        let game = self.history.complete(question.line);
+        if options.analyse_mode || question.limits.infinite {
+            return self.explore(options, Question { line: &game, ..question }, out);
+        }
+        if question.line.game_ply() >= options.book_depth {
             self.leave(&format!("BookDepth {} is reached", options.book_depth), out);
             return None;
         }
+        self.choose(options, Question { line: &game, ..question }, out)
+    }
+
+    /// Shows the whole book's moves, whatever `Opening` is. A delegate then analyses.
+    fn explore(&self, options: &Options, question: Question, out: &mut Effects) -> Option<Vec<Move>> {
+        let Question { line, only, .. } = question;
+        let pv_options = ProbeOptions { ranking: options.ranking, ..ProbeOptions::default() };
+        let probe = self.book().probe(line, ProbeOptions { only, ..pv_options });
+        let heaviest = &probe.playable().first()?.edge;
+        let lines = BookLines { book: self.book(), line, probe: &probe, only, pv_options };
+        if !question.has_delegate {
+            self.announce(line, heaviest.mv, out);
+        }
+        Some(lines.send(heaviest, options, out)).filter(|_| !question.has_delegate)
+    }
+
+    fn choose(&mut self, options: &Options, question: Question, out: &mut Effects) -> Option<Vec<Move>> {
+        let Question { line, only, .. } = question;
         self.player.experience = self.learning.experience.clone();
         let probe = self.player.probe(line, only);
-        self.warn(&probe, options.opening(line.position().turn()), out);
+        self.warn(&probe, line, options.opening(line.position().turn()), out);
         let chosen = self.player.choose(&probe).map(|chosen| &chosen.edge);
-        if explain {
+        if question.explains {
             self.explain(options, line, &probe, chosen.map(|chosen| chosen.mv), out);
         }
         let Some(chosen) = chosen else {
@@ -178,45 +222,30 @@ impl Openings {
             return None;
         };
         self.said.out_of_book = false;
-        // A new game from a GUI that sends no `ucinewgame`, or a ponder move that was not played.
+        // A new game from a GUI that sends no `ucinewgame`.
         if probe.stage == Stage::Approaching {
             self.said.lost = false;
         }
-
         let mut pv_options = self.player.probe_options(line.position().turn());
         // The opponent has no part in a set-up.
         pv_options.steering.take_if(|_| matches!(probe.stage, Stage::SetUp | Stage::Lost));
-        let pv = self.book().best_line(line, chosen.mv, PV_PLIES, pv_options);
-        let label = self.book().library.name_of(line.with(chosen.mv).keys());
+        self.announce(line, chosen.mv, out);
+        Some(BookLines { book: self.book(), line, probe: &probe, only, pv_options }.send(chosen, options, out))
+    }
+
+    /// This line is how a program tells a book move from a searched one.
+    fn announce(&self, line: &Line, mv: Move, out: &mut Effects) {
+        let label = self.book().library.name_of(line.with(mv).keys());
         out.say(label.map_or("book move".into(), |label| format!("book: {label}")));
-        let value = chosen.value.or_else(|| self.book().value(line, chosen.mv));
-        if let Some(score) = value.map(|value| value.score).or_else(|| Some(quick_search(line, chosen.mv)?.score)) {
-            out.send(adapter::book_info(score, &pv, options.castling()));
-        }
-        Some(pv)
     }
 
-    fn announce_bypass(&mut self, options: &Options, limits: &Limits, explain: bool, out: &mut Effects) -> bool {
-        let option = match (options.own_book, options.analyse_mode) {
-            (false, _) => Some("OwnBook is false"),
-            (true, true) => Some("UCI_AnalyseMode is true"),
-            (true, false) => None,
-        };
-        if let Some(option) = option.filter(|_| explain || option != self.bypassed_by) {
-            out.say(format!("the book is bypassed, since {option}"));
-        } else if explain && limits.infinite {
-            out.say("the book is bypassed by go infinite");
-        }
-        self.bypassed_by = option;
-        option.is_some() || limits.infinite
-    }
-
-    fn warn(&mut self, probe: &Probe, query: &str, out: &mut Effects) {
+    fn warn(&mut self, probe: &Probe, line: &Line, query: &str, out: &mut Effects) {
         if let Some(error) = probe.error.as_ref().filter(|_| !self.said.fault) {
             self.said.fault = true;
             out.say(format!("book passed over: {error}"));
         }
-        if let Some(note) = steering_note(probe.stage, query).filter(|_| !self.said.lost) {
+        // A game from a FEN may be in the opening without our knowing.
+        if let Some(note) = steering_note(probe.stage, query).filter(|_| !self.said.lost && line.has_standard_start()) {
             self.said.lost = true;
             out.say(note);
         }

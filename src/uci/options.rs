@@ -7,6 +7,7 @@ use shakmaty::{ByColor, CastlingMode, Color};
 
 use super::adapter::{self, OptionType};
 use super::loading::BookOptions;
+use super::menu::OPENING_MENU;
 use crate::book::OpenBook;
 use crate::engine::EngineOption;
 use crate::play::{Policy, Ranking};
@@ -32,6 +33,10 @@ pub(super) struct Options {
     pub(super) policy: Policy,
     pub(super) tolerance: i32,
     opening: String,
+    /// 0 is `Any`.
+    menu_choice: usize,
+    pub(super) multi_pv: u16,
+    pub(super) shows_wdl: bool,
     opening_white: String,
     opening_black: String,
     limits_strength: bool,
@@ -90,7 +95,16 @@ pub(super) const CHESS960: &str = "UCI_Chess960";
 pub(super) const LIMIT_STRENGTH: &str = "UCI_LimitStrength";
 pub(super) const ELO: &str = "UCI_Elo";
 
-const TABLE: [(&str, OptionType, Setter); 22] = [
+/// GUIs list them in this order, so what a player needs comes first.
+const TABLE: [(&str, OptionType, Setter); 25] = [
+    ("Opening", OptionType::Text, |options, _, text| options.opening = text.into()),
+    ("OpeningMenu", OptionType::Combo(OPENING_MENU), |options, choice, _| options.menu_choice = choice as usize),
+    ("Engine", OptionType::Text, |options, _, text| options.engine = text.into()),
+    (LIMIT_STRENGTH, OptionType::Check(false), |options, on, _| options.limits_strength = on == 1),
+    (ELO, OptionType::Spin { default: 1500, min: 500, max: 3200 }, |options, elo, _| options.elo = elo as u32),
+    ("OpeningWhite", OptionType::Text, |options, _, text| options.opening_white = text.into()),
+    ("OpeningBlack", OptionType::Text, |options, _, text| options.opening_black = text.into()),
+    ("MultiPV", OptionType::Spin { default: 1, min: 1, max: 500 }, |options, lines, _| options.multi_pv = lines as u16),
     ("OwnBook", OptionType::Check(true), |options, on, _| options.own_book = on == 1),
     ("Library", OptionType::Text, |options, _, text| options.library = text.into()),
     ("BookFile", OptionType::Text, |options, _, text| options.book_files = text.into()),
@@ -103,18 +117,13 @@ const TABLE: [(&str, OptionType, Setter); 22] = [
     ("BookMaxLoss", spin(Ranking::DEFAULT_MAX_LOSS as i64, 100_000), |options, loss, _| {
         options.ranking.max_loss = loss as i32
     }),
-    ("Opening", OptionType::Text, |options, _, text| options.opening = text.into()),
-    ("OpeningWhite", OptionType::Text, |options, _, text| options.opening_white = text.into()),
-    ("OpeningBlack", OptionType::Text, |options, _, text| options.opening_black = text.into()),
-    (LIMIT_STRENGTH, OptionType::Check(false), |options, on, _| options.limits_strength = on == 1),
-    (ELO, OptionType::Spin { default: 1500, min: 500, max: 3200 }, |options, elo, _| options.elo = elo as u32),
     ("Experience", OptionType::Text, |options, _, text| options.experience = text.into()),
     ("Seed", spin(0, i32::MAX as i64), |options, seed, _| options.seed = seed),
-    ("Engine", OptionType::Text, |options, _, text| options.engine = text.into()),
     ("EngineOptions", OptionType::Text, |options, _, text| options.engine_options = text.into()),
     // It only tells the GUI that `go ponder` is welcome.
     ("Ponder", OptionType::Check(false), |_, _, _| {}),
     ("UCI_AnalyseMode", OptionType::Check(false), |options, on, _| options.analyse_mode = on == 1),
+    ("UCI_ShowWDL", OptionType::Check(false), |options, on, _| options.shows_wdl = on == 1),
     (CHESS960, OptionType::Check(false), |options, on, _| options.is_chess960 = on == 1),
     ("MoveOverhead", spin(30, 5000), |options, millis, _| options.overhead = Duration::from_millis(millis)),
     ("LogFile", OptionType::Text, |options, _, text| options.log_file = text.into()),
@@ -122,7 +131,9 @@ const TABLE: [(&str, OptionType, Setter); 22] = [
 
 /// Ours, but the delegate needs them too.
 pub(super) fn is_shared(name: &str) -> bool {
-    ["Ponder", "UCI_AnalyseMode", CHESS960, "MoveOverhead"].iter().any(|shared| shared.eq_ignore_ascii_case(name))
+    ["MultiPV", "Ponder", "UCI_AnalyseMode", "UCI_ShowWDL", CHESS960, "MoveOverhead"]
+        .iter()
+        .any(|shared| shared.eq_ignore_ascii_case(name))
 }
 
 pub(super) fn declarations() -> impl Iterator<Item = String> {
@@ -162,7 +173,8 @@ impl Options {
             return Ok(());
         };
         let number = kind.read(value).ok_or_else(|| BadValue { name, value: excerpt(value), kind })?;
-        set(self, number, if value == "<empty>" { "" } else { value });
+        // Scid and xboard show the word in the field, and users type after it.
+        set(self, number, value.trim_start_matches("<empty>").trim_start());
         Ok(())
     }
 
@@ -213,7 +225,8 @@ impl Options {
     /// Empty when nothing is selected.
     pub(super) fn opening(&self, side: Color) -> &str {
         let own = side.fold_wb(&self.opening_white, &self.opening_black);
-        if own.is_empty() { &self.opening } else { own }
+        let chosen = if self.menu_choice == 0 { "" } else { OPENING_MENU[self.menu_choice] };
+        [own, &self.opening, chosen].into_iter().find(|query| !query.is_empty()).unwrap_or("")
     }
 
     /// `Hash=256;Clear Hash` as names and values. A piece that is a path continues a list of paths.

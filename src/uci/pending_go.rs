@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 use shakmaty::{CastlingMode, Move, Position};
 
 use super::adapter::{self, Go};
-use super::delegate::{Delegate, DelegateEvent};
+use super::delegate::{Delegate, DelegateEvent, relay};
 use super::effect::{Effect, Effects};
 use super::options::CHESS960;
 use super::watchdog::{SILENCE, Trust, Watchdog, least};
 use crate::chess::Line;
-use crate::engine::{Handicap, SearchTask, TimeBudget, quick_search};
+use crate::engine::{Handicap, Iteration, SearchTask, TimeBudget, quick_search};
 use crate::text::excerpt;
 
 /// How long a search may go on once the input has ended.
@@ -26,6 +26,9 @@ pub(super) struct GoRequest {
     pub(super) overhead: Duration,
     pub(super) castling: CastlingMode,
     pub(super) handicap: Option<Handicap>,
+    pub(super) multi_pv: u16,
+    /// What the book says of a position that is only pondered on, and so is not yet on the board.
+    pub(super) held: Effects,
 }
 
 impl GoRequest {
@@ -71,6 +74,8 @@ pub(super) struct PendingGo {
     stopped: Option<Instant>,
     last_call: Option<Instant>,
     source: MoveSource,
+    /// The search's last line while pondering. python-chess drops what comes before `ponderhit`.
+    pondered: Option<String>,
 }
 
 impl PendingGo {
@@ -90,15 +95,20 @@ impl PendingGo {
             }
         };
         let stopped = request.go.stopped.then_some(now);
-        PendingGo { id, request, started, stopped, last_call: None, source }
+        PendingGo { id, request, started, stopped, last_call: None, source, pondered: None }
     }
 
     pub(super) fn id(&self) -> u64 {
         self.id
     }
 
-    pub(super) fn castling(&self) -> CastlingMode {
-        self.request.castling
+    /// Passes on a line of the built-in search.
+    pub(super) fn searched(&mut self, iteration: &Iteration, out: &mut Effects) {
+        let info = adapter::search_info(iteration, self.request.multi_pv > 1, self.request.castling);
+        if self.request.go.limits.ponder && iteration.rank == 1 {
+            self.pondered = Some(info.clone());
+        }
+        out.send(info);
     }
 
     pub(super) fn is_waiting(&self) -> bool {
@@ -132,6 +142,10 @@ impl PendingGo {
         }
         self.request.go.limits.ponder = false;
         self.started = now;
+        out.0.append(&mut self.request.held.0);
+        if let Some(info) = self.pondered.take() {
+            relay(info, out);
+        }
         if let MoveSource::Delegate { last_contact, .. } = &mut self.source {
             *last_contact = LastContact::Heard(now);
             out.push(Effect::TellDelegate("ponderhit".into()));
@@ -159,7 +173,8 @@ impl PendingGo {
         match heard {
             DelegateEvent::Nothing => {}
             DelegateEvent::SignOfLife => *last_contact = LastContact::Heard(now),
-            DelegateEvent::Score => {
+            DelegateEvent::Score(info) => {
+                self.pondered = self.request.go.limits.ponder.then_some(info);
                 *last_contact = LastContact::Heard(now);
                 *has_scored = true;
             }
@@ -172,7 +187,7 @@ impl PendingGo {
                 delegate.played_legally();
                 // Runners warn about a move that comes without a score.
                 if !*has_scored && let Some(iteration) = quick_search(line, mv) {
-                    out.send(adapter::search_info(&iteration, *castling));
+                    out.send(adapter::search_info(&iteration, false, *castling));
                 }
                 let mut pv = vec![mv];
                 pv.extend(ponder.and_then(|word| adapter::parse_move(line.with(mv).position(), &word).ok()));
@@ -220,6 +235,8 @@ impl PendingGo {
         }
         match &self.source {
             MoveSource::Decided(pv) if !self.holds_move() => {
+                // After a wrong guess nothing is announced, but runners still want the move's score.
+                out.0.extend(self.request.held.0.drain(..).filter(|effect| !effect.is_remark()));
                 out.send(adapter::best_move(pv, self.request.castling));
                 true
             }
@@ -276,8 +293,15 @@ impl PendingGo {
         }
         let moves = if only.is_empty() { line.position().legal_moves().to_vec() } else { only.clone() };
         let depth = least(limits.depth, limits.mate.map(|moves| moves.saturating_mul(2)));
-        let task =
-            SearchTask { line: line.clone(), moves, depth, nodes: limits.nodes, time, handicap: self.request.handicap };
+        let task = SearchTask {
+            line: line.clone(),
+            moves,
+            depth,
+            nodes: limits.nodes,
+            time,
+            handicap: self.request.handicap,
+            multi_pv: self.request.multi_pv,
+        };
         out.push(Effect::StartSearch(self.id, Box::new(task)));
         self.source = MoveSource::BuiltIn { after_hit };
         self.pass_on_stop(out);

@@ -3,6 +3,7 @@
 //! Each thread handles its own events under one lock. Passing them to a central thread would cost
 //! a wake-up, which takes longer than finding a book move.
 
+use std::collections::HashSet;
 use std::io::{self, BufRead, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -20,6 +21,9 @@ use crate::formats::open_log;
 use crate::matches::Learner;
 use crate::text::printable;
 
+/// A GUI may never read our standard error, and a full pipe would stop us.
+const MAX_WARNINGS: usize = 10;
+
 struct Runtime {
     state: Mutex<State>,
     /// Wakes the timer for an earlier deadline, or for the exit.
@@ -36,6 +40,8 @@ struct State {
     alarm: Option<Instant>,
     /// Lines for the GUI that are not yet written.
     output: String,
+    /// What standard error has been told.
+    warnings: HashSet<String>,
     finished: bool,
 }
 
@@ -47,6 +53,7 @@ pub(crate) fn run(launch: Launch, script: Vec<String>) {
         stop: Arc::default(),
         alarm: None,
         output: String::new(),
+        warnings: HashSet::new(),
         finished: false,
     };
     let runtime = Arc::new(Runtime { state: Mutex::new(state), timer: Condvar::new(), room: Condvar::new() });
@@ -121,6 +128,11 @@ impl Runtime {
             };
             match effect {
                 Effect::Send(line) => send(line),
+                Effect::Warn(text) => {
+                    if state.warnings.len() < MAX_WARNINGS && state.warnings.insert(text.clone()) {
+                        log::warn!("{}", printable(&text));
+                    }
+                }
                 Effect::StartSearch(id, task) => state.stop = self.start_search(id, *task),
                 Effect::StopSearch => state.stop.store(true, Ordering::Relaxed),
                 Effect::StartDelegate(id, path) => match self.start_delegate(id, &path) {

@@ -9,7 +9,7 @@ use super::adapter::Command;
 use super::adapter::{self, CommandError, Go};
 use super::delegate::Delegate;
 use super::effect::{Effect, Effects, Event};
-use super::openings::Openings;
+use super::openings::{Openings, Question};
 use super::options::{self, Options};
 use super::pending_go::{GoRequest, PendingGo};
 use super::watchdog::{least, loading_limit};
@@ -85,7 +85,7 @@ impl Session {
                 }
             }
             (Event::Searched(id, iteration), Some(pending_go)) if id == pending_go.id() => {
-                self.out.send(adapter::search_info(&iteration, pending_go.castling()))
+                pending_go.searched(&iteration, &mut self.out)
             }
             (Event::SearchDone(id, pv), Some(pending_go)) if id == pending_go.id() => pending_go.search_done(pv),
             (Event::Loaded(loaded, notes), _) => self.openings.finish_loading(*loaded, notes, &mut self.out),
@@ -127,7 +127,10 @@ impl Session {
             }
             Command::PonderHit => match (waiting_searches.next_back(), &mut self.pending_go) {
                 (Some(go), _) => go.limits.ponder = false,
-                (None, Some(pending_go)) => pending_go.ponder_hit(now, &mut self.out),
+                (None, Some(pending_go)) => {
+                    self.openings.ponder_hit();
+                    pending_go.ponder_hit(now, &mut self.out);
+                }
                 (None, None) => {}
             },
             Command::IsReady if self.pending_go.is_some() => self.run(command, now),
@@ -309,7 +312,7 @@ impl Session {
         let log_file = self.options.log_file();
         let engine_options = self.options.engine_options();
         if let Err(cause) = self.options.set(&name, value.unwrap_or("")) {
-            return self.out.say(cause);
+            return self.out.warn(cause);
         }
         self.openings.options_changed(&self.options);
         if options::is_shared(&name) {
@@ -346,19 +349,27 @@ impl Session {
         if only.is_empty() && !go.search_moves.is_empty() {
             out.say("searchmoves holds no legal move, so every move is allowed");
         }
+        let mut held = Effects::default();
         let answer = if let Err(cause) = &self.game {
             out.say(format!("no move, because the position is bad: {cause}"));
             Some(Vec::new())
         } else if position.legal_moves().is_empty() {
             let score = if position.is_check() { Score::Mate(0) } else { Score::Centipawns(0) };
-            out.send(adapter::book_info(score, &[], self.options.castling()));
+            out.send(adapter::ending_info(score));
             Some(Vec::new())
         } else {
             if let Some(depth) = go.perft.map(|depth| depth.min(MAX_PERFT)) {
                 out.say(format!("perft {depth}: {}", shakmaty::perft(position, depth)));
                 go.stopped = true;
             }
-            self.openings.choose(&self.options, &line, &go.limits, &only, self.explain, out)
+            let question = Question {
+                line: &line,
+                limits: &go.limits,
+                only: &only,
+                explains: self.explain,
+                has_delegate: self.delegate.is_selected(),
+            };
+            self.openings.answer(&self.options, question, if go.limits.ponder { &mut held } else { out })
         };
         self.delegate.join_game();
         if answer.is_none() {
@@ -367,7 +378,16 @@ impl Session {
         self.searches += 1;
         let handicap = self.openings.handicap(&self.options, &go.limits);
         let castling = self.options.castling();
-        let request = GoRequest { line, go, only, overhead: self.options.overhead, castling, handicap };
+        let request = GoRequest {
+            line,
+            go,
+            only,
+            overhead: self.options.overhead,
+            castling,
+            handicap,
+            multi_pv: self.options.multi_pv,
+            held,
+        };
         let started = self.clock_started.take().unwrap_or(now);
         self.pending_go = Some(PendingGo::new(self.searches, request, answer, &self.delegate, started, now));
     }

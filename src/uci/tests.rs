@@ -76,7 +76,7 @@ impl Rig {
                     follow_ups.push(Event::Loaded(loaded, notes));
                 }
                 Effect::Exit => self.exited = true,
-                Effect::StopSearch | Effect::KillDelegate | Effect::Learn(..) | Effect::LogTo(_) => {}
+                Effect::StopSearch | Effect::KillDelegate | Effect::Learn(..) | Effect::LogTo(_) | Effect::Warn(_) => {}
             }
         }
         follow_ups.into_iter().for_each(|event| self.event(event));

@@ -68,7 +68,7 @@ def test_it_gets_canonical_moves_and_the_guis_limits_and_its_info_is_relayed():
         options = f"setoption name EngineOptions value Hash=4;Nope=1\nsetoption name Engine value {scripted()}\nisready"
         assert "`Nope`" in gui.ask(options, "readyok")[0]
         assert gui.ask(options, "readyok") == ["readyok"]
-        assert "depth 0" in gui.ask("position startpos\ngo", "bestmove")[-2]
+        assert "info string book: " in gui.ask("position startpos\ngo", "bestmove")[-3]
         moves = "E2E4 a7a6 g1f3 a6a5 f1c4 a5a4 e1h1"
         output = gui.ask(f"position startpos moves {moves}\ngo wtime 9000 btime 9000 movestogo 300 depth 999", "best")
     assert "info depth 9 seldepth 256 score cp +30 wdl 1 2 997  pv a4a3" in output

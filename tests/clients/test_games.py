@@ -7,7 +7,7 @@ import chess.engine
 import pytest
 
 import chess
-from harness import TABIYA, find
+from harness import TABIYA, find, probe
 
 
 def play(white, black, seconds=3.0, ponder=False):
@@ -36,8 +36,9 @@ def test_python_chess_plays_whole_games(ponder, delegate, caplog):
         white.configure({"Seed": 1, **({"Hash": 8} if delegate else {})})
         black.configure({"Seed": 2})
         infos = play(white, black, ponder=ponder)
-    assert infos[0]["depth"] == 0
-    assert any(info.get("depth") for info in infos)
+    assert infos[0]["string"].startswith("book: ")
+    assert all("score" in info and info["pv"] for info in infos)
+    assert any(info["depth"] > 1 for info in infos)
     # Only Stockfish reports this. Who wins depends on how busy the machine is.
     assert any("seldepth" in info for info in infos) == delegate
     assert not [record for record in caplog.records if record.levelno >= logging.WARNING]
@@ -57,3 +58,13 @@ def test_analysis_goes_to_stockfish_even_in_book():
     with chess.engine.SimpleEngine.popen_uci([TABIYA, "--engine", find("stockfish")]) as engine:
         lines = engine.analyse(chess.Board(), chess.engine.Limit(depth=8), multipv=3)
     assert [line["depth"] for line in lines] == [8, 8, 8]
+
+
+def test_analysis_without_a_delegate_is_the_books_table():
+    with chess.engine.SimpleEngine.popen_uci(TABIYA) as engine:
+        engine.configure({"UCI_ShowWDL": True})
+        lines = engine.analyse(chess.Board(), chess.engine.Limit(time=1), multipv=5)
+    for line, move in zip(lines, probe()["moves"][:5], strict=True):
+        shown = line["pv"][0].uci(), line["score"].white().score(), line["nodes"]
+        assert shown == (move["uci"], move["eval"], move["games"])
+        assert abs(line["wdl"].white().winning_chance() - move["wins"] / move["games"]) < 0.002

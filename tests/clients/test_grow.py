@@ -93,7 +93,8 @@ def test_it_evaluates_punishes_extends_and_backs_up():
     with Gui("--book", "book.tbk") as gui:
         info = gui.ask("setoption name BookPolicy value strongest\nposition startpos moves e2e4\ngo", "bestmove")[-2]
     strongest = max(moves("e4").values(), key=lambda move: (move["eval"], move["weight"]))
-    assert info == f"info depth 0 score cp {strongest['eval']} pv {' '.join(strongest['line'][:6])}"
+    figures = f"score cp {strongest['eval']} nodes {strongest['games'] or 0}"
+    assert info == f"info depth 1 multipv 1 {figures} pv {' '.join(strongest['line'][:6])}"
 
 
 def test_shallow_never_replaces_deep_and_no_score_erases_one():

@@ -56,7 +56,7 @@ fn sound_gambits_are_played_and_unsound_moves_are_not() {
     let mut is_book_move = |moves: &str, mv: &str| {
         engine
             .ask(format!("position startpos moves {moves}\ngo depth 1 searchmoves {mv}"), "bestmove")
-            .contains("depth 0")
+            .contains("info string book")
     };
     for (moves, mv) in [
         ("e2e4 e7e5", "f2f4"),
@@ -83,7 +83,7 @@ fn mistakes_are_punished_and_scores_are_the_movers() {
     let sandbox = Sandbox::new();
     let mut engine = sandbox.engine("");
     let mate = engine.answer("f2f3 e7e5 g2g4");
-    assert!(mate.contains("depth 0 score mate 1") && best_move(&mate) == "d8h4");
+    assert!(mate.contains("score mate 1 nodes") && best_move(&mate) == "d8h4");
     let score =
         |output: String| output.split("score cp ").nth(1).unwrap().split(' ').next().unwrap().parse::<i32>().unwrap();
     assert!(score(engine.answer("e2e4 e7e5 e1e2")) > 50);

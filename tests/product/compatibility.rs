@@ -81,9 +81,11 @@ fn the_command_line_keeps_its_commands_and_flags() {
 fn the_engine_keeps_its_options() {
     let mut lines = Vec::new();
     for option in Sandbox::new().pipe("", "uci").out.lines().filter(|line| line.starts_with("option")) {
-        // A combo may gain choices, so each of its beginnings is recorded.
-        lines.extend(option.match_indices(" var ").skip(1).map(|(end, _)| option[..end].to_owned()));
-        lines.push(option.to_owned());
+        // A combo may gain choices, so each is recorded by itself.
+        let mut parts = option.split(" var ");
+        let declaration = parts.next().unwrap();
+        lines.push(declaration.to_owned());
+        lines.extend(parts.map(|choice| format!("{} var {choice}", declaration.split(" type ").next().unwrap())));
     }
     assert_snapshot("uci-options", lines);
 }

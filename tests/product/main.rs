@@ -12,6 +12,7 @@ mod club;
 mod compatibility;
 mod editing;
 mod experience;
+mod gui;
 mod inputs;
 mod library;
 mod logging;
@@ -32,3 +33,5 @@ mod suites;
 #[cfg(unix)]
 mod terminal;
 mod uci;
+#[cfg(windows)]
+mod windows;

@@ -19,7 +19,7 @@ fn a_book_move_without_a_value_gets_a_searched_score() {
     let sandbox = Sandbox::new();
     sandbox.write("gift.pgn", "1. e4 e5 2. Qh5 Nc6 3. Qxf7+ Kxf7 4. a3 *");
     let answer = sandbox.engine("--book gift.pgn").answer("e2e4 e7e5 d1h5 b8c6 h5f7 e8f7");
-    let score: i32 = answer.split("depth 0 score cp ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
+    let score: i32 = answer.split("score cp ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
     assert!(score < -600, "{answer}");
 }
 

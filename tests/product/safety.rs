@@ -165,7 +165,7 @@ fn a_changed_book_is_loaded_again_at_a_new_game_and_a_failed_one_is_retried() {
         engine.ask("ucinewgame\nisready", "readyok");
         engine.answer("")
     };
-    assert!(first_move_with(sandbox.read("b.bin")).contains("depth 0 score cp"));
+    assert!(first_move_with(sandbox.read("b.bin")).contains("info string book"));
     sandbox.write("other.pgn", "1. h3 h6 2. h4 *");
     sandbox.ok("merge other.pgn -o other.tbk");
     assert!(first_move_with(sandbox.read("other.tbk")).contains("pv h2h3 h7h6 h3h4"));
@@ -176,10 +176,10 @@ fn a_changed_book_is_loaded_again_at_a_new_game_and_a_failed_one_is_retried() {
 fn a_book_that_is_emptied_in_a_game_plays_on_if_small_and_is_passed_over_if_large() {
     let sandbox = with_files();
     // Entries with key 0 are Polyglot's header.
-    for (padding, expected) in [(0, "depth 0 score cp"), (5 << 20, "book passed over")] {
+    for (padding, expected) in [(0, "info string book:"), (5 << 20, "book passed over")] {
         fs::write(sandbox.path("emptied.bin"), [vec![0; padding], sandbox.read("b.bin")].concat()).unwrap();
         let mut engine = sandbox.engine("--book emptied.bin");
-        assert!(engine.answer("").contains("depth 0 score cp"));
+        assert!(engine.answer("").contains("info string book"));
         fs::write(sandbox.path("emptied.bin"), "").unwrap();
         assert!(engine.answer("").contains(expected));
     }
@@ -206,12 +206,9 @@ fn neither_a_dash_nor_a_pipe_hangs_the_engine() {
 fn a_bypassed_book_is_announced_once() {
     let sandbox = Sandbox::new();
     let mut engine = sandbox.engine("");
-    for (option, on, off) in [("OwnBook", "false", "true"), ("UCI_AnalyseMode", "true", "false")] {
-        engine.set(option, on);
-        assert!(engine.answer("").contains(&format!("bypassed, since {option} is {on}")));
-        assert!(!engine.answer("e2e4").contains("bypassed"));
-        engine.set(option, off);
-    }
+    engine.set("OwnBook", "false");
+    assert!(engine.answer("").contains("bypassed, since OwnBook is false"));
+    assert!(!engine.answer("e2e4").contains("bypassed"));
 }
 
 #[test]

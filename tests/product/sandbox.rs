@@ -116,7 +116,7 @@ impl Sandbox {
     }
 
     pub fn engine(&self, arguments: &str) -> Engine {
-        let mut child = self.command(arguments).stderr(Stdio::inherit()).spawn().unwrap();
+        let mut child = self.command(arguments).stderr(Stdio::null()).spawn().unwrap();
         let (output, (sender, lines)) = (BufReader::new(child.stdout.take().unwrap()), mpsc::channel());
         std::thread::spawn(move || output.lines().try_for_each(|line| sender.send(line.unwrap())));
         Engine { child, lines }

@@ -1,6 +1,6 @@
 //! The opening that was asked for is the one that is played, or else its set-up.
 
-use tabiya::{Book, Player, Position};
+use tabiya::{Book, Player, Policy, Position};
 
 use crate::sandbox::Sandbox;
 
@@ -128,5 +128,34 @@ fn an_exported_opening_plays_as_the_steered_book_does() {
         for mv in steered.moves(&Position::from_moves(moves).unwrap()) {
             assert!((share(&exported, moves, &mv.san) - mv.share).abs() < 1e-9, "{moves} {}", mv.san);
         }
+    }
+}
+
+#[test]
+fn no_policy_prefers_a_rare_transposition_to_the_direct_move() {
+    for policy in [Policy::Strongest, Policy::Uniform] {
+        assert_eq!(share(&player("kings gambit").policy(policy), "e4 e5", "f4"), 1.0);
+        assert_eq!(share(&player("scotch").policy(policy), "e4 e5 Nf3 Nc6", "d4"), 1.0);
+        assert_eq!(share(&player("stafford").policy(policy), "e4 e5 Nf3 Nf6 Nxe5 Nc6 Nxc6", "dxc6"), 1.0);
+    }
+    // This book lacks 1...d5, and its Caro-Kann can transpose to a line of the Scandinavian.
+    let sandbox = Sandbox::new();
+    sandbox.write("caro.pgn", "1. e4 c6 2. d4 d5 *");
+    let book = Book::open(sandbox.path("caro.pgn")).unwrap();
+    assert_eq!(share(&Player::new(&book).opening("scandinavian").unwrap(), "e4", "d5"), 1.0);
+}
+
+#[test]
+fn a_set_up_does_not_pass_up_a_capture_or_turn_into_another_opening() {
+    for (opening, moves, unwanted) in [
+        ("london", "d4 c5 Nf3 cxd4", "e3"),
+        ("london", "d4 e5", "e3"),
+        ("italian", "e4 d5", "d3"),
+        ("najdorf", "e4 c5 d4", "d6"),
+        ("najdorf", "e4 c5 c3 d6 d4 Nf6 Bd3 a6 Nf3", "Be6"),
+        ("ruy lopez", "e4 e6 Nf3 d5", "Bb5+"),
+        ("KID", "e4", "Nf6"),
+    ] {
+        assert!(share(&player(opening), moves, unwanted) < 0.1, "{opening} after {moves}");
     }
 }

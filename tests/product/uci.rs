@@ -8,8 +8,8 @@ fn piped_input_gets_a_named_and_scored_book_move() {
     let lines: Vec<Vec<&str>> = ran.out.lines().map(|line| line.split(' ').collect()).collect();
     assert_eq!((ran.status, lines.len(), ran.err.as_str()), (0, 3, ""));
     assert!(lines[0][..3] == ["info", "string", "book:"] && lines[0][3].len() == 3);
-    assert_eq!(lines[1][..5], ["info", "depth", "0", "score", "cp"]);
-    assert_eq!(lines[2], ["bestmove", lines[1][7], "ponder", lines[1][8]]);
+    assert_eq!(lines[1][..7], ["info", "depth", "1", "multipv", "1", "score", "cp"]);
+    assert_eq!(lines[2], ["bestmove", lines[1][11], "ponder", lines[1][12]]);
 }
 
 #[test]
@@ -90,13 +90,12 @@ fn pondering_and_analysis_hold_the_move() {
         ("", "infinite", "stop"),
         ("a2a3 a7a5 h2h3 h7h5", "ponder wtime 500 btime 500", "ponderhit"),
     ] {
-        let first = engine.ask(format!("position startpos moves {moves}\ngo {go}"), "info depth");
-        assert_eq!(first.contains("depth 0"), moves.is_empty() && go != "infinite");
-        assert!(!engine.ask("isready", "readyok").contains("bestmove"));
-        engine.ask(release, "bestmove");
+        let before = engine.ask(format!("position startpos moves {moves}\ngo {go}\nisready"), "readyok");
+        assert!(!before.contains("bestmove") && before.contains("info string") == (go == "infinite"), "{before}");
+        let after = engine.ask(release, "bestmove");
+        assert_eq!(after.contains("info string"), release == "ponderhit", "{after}");
+        assert!(go == "infinite" || after.contains(" pv "), "{after}");
     }
-    engine.set("UCI_AnalyseMode", "true");
-    assert!(!engine.answer("").contains("depth 0"));
 }
 
 #[test]
@@ -104,7 +103,7 @@ fn leaving_the_book_is_announced_once_with_the_reason() {
     let sandbox = Sandbox::new();
     let mut engine = sandbox.engine("");
     engine.set("bookdepth", "2");
-    assert!(engine.answer("e2e4").contains("depth 0"));
+    assert!(engine.answer("e2e4").contains("info string book"));
     assert!(engine.answer("e2e4 e7e5").contains("out of book: BookDepth 2"));
     assert!(!engine.answer("e2e4 e7e5 g1f3 b8c6").contains("out of book"));
 }
@@ -139,7 +138,7 @@ fn bad_options_are_reported_and_play_goes_on() {
     for cleared in ["", "<empty>"] {
         engine.set("BookFile", "missing.bin");
         engine.set("BookFile", cleared);
-        assert!(engine.answer("").contains("info depth 0"));
+        assert!(engine.answer("").contains("info string book"));
     }
 }
 
@@ -155,7 +154,7 @@ fn no_book_plays_into_a_threefold_repetition() {
     let sandbox = Sandbox::new();
     sandbox.write("lines/Clo", "g1f3g8f6f3g1f6g8,dance\n");
     let mut engine = sandbox.engine("--library lines");
-    assert!(engine.answer("g1f3 g8f6 f3g1").contains("depth 0"));
+    assert!(engine.answer("g1f3 g8f6 f3g1").contains("info string book"));
     assert!(
         engine
             .answer("g1f3 g8f6 f3g1 f6g8 g1f3 g8f6 f3g1")
@@ -192,7 +191,7 @@ fn an_opening_is_reached_by_its_usual_order_and_the_book_goes_on() {
     assert!(engine.count("e2e4 c7c5 g1f3", "d7d6") >= 180);
     assert_eq!(engine.count("g1f3 c7c5", "e2e4"), 200, "a transposition leads back");
     // No row goes on from 6.a4, so the answer is the whole book's.
-    assert!(engine.answer("e2e4 c7c5 g1f3 d7d6 d2d4 c5d4 f3d4 g8f6 b1c3 a7a6 a2a4").contains("depth 0"));
+    assert!(engine.answer("e2e4 c7c5 g1f3 d7d6 d2d4 c5d4 f3d4 g8f6 b1c3 a7a6 a2a4").contains("info string book"));
     assert!(engine.answer("d2d4").contains("keeping to its set-up"));
     assert!(!engine.answer("d2d4 d7d5 c2c4").contains("Opening `"), "it is said once a game");
 }
@@ -215,7 +214,7 @@ fn books_are_layered_steered_filtered_and_explained() {
     sandbox.ok("build games.pgn -o 'my book.bin' --min-games 1");
     let mut engine = sandbox.engine("");
     assert!(engine.set("BookFile", "my book.bin;library").contains("book my book.bin: 4 entries"));
-    assert!(engine.answer("d2d4").contains("depth 0"));
+    assert!(engine.answer("d2d4").contains("info string book"));
     engine.set("BookPolicy", "uniform");
     assert!((50..150).contains(&engine.count("", "b2b3")));
     engine.set("BookMinShare", "5");

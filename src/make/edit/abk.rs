@@ -14,8 +14,8 @@ struct MoveOrder {
     moves: Vec<(usize, AbkMove)>,
 }
 
-pub(super) fn edit(book: &BookBytes, options: &EditOptions, report: &mut dyn Report) -> Result<()> {
-    let mut tree = AbkTree::read(book)?;
+pub(super) fn edit(book: BookBytes, options: &EditOptions, report: &mut dyn Report) -> Result<()> {
+    let mut tree = AbkTree::read(&book)?;
     let key = Key::of(options.position);
     let mut ways = Vec::new();
     tree.each_chain(|chain| {
@@ -51,6 +51,7 @@ pub(super) fn edit(book: &BookBytes, options: &EditOptions, report: &mut dyn Rep
             ));
         }
     }
+    drop(book);
     options.output.replace(tree.bytes())
 }
 

@@ -37,7 +37,7 @@ pub(crate) fn edit(book: BookBytes, kind: FileKind, options: &EditOptions, repor
         FileKind::Polyglot | FileKind::Unknown => polyglot::edit(book, options),
         // Its illegal moves are never read.
         FileKind::Abk if let Some(&mv) = options.illegal.first() => Err(options.no_such_entry(mv)),
-        FileKind::Abk => abk::edit(&book, options, report),
+        FileKind::Abk => abk::edit(book, options, report),
         _ => Err(Error::data(
             book.path(),
             format!(

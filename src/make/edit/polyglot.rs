@@ -25,6 +25,7 @@ pub(super) fn edit(book: BookBytes, options: &EditOptions) -> Result<()> {
     for edited in edited.into_iter().flatten() {
         writer.entry(edited)?;
     }
+    drop(reader);
     writer.finish()
 }
 

@@ -30,6 +30,7 @@ pub(super) fn edit(book: BookBytes, options: &EditOptions) -> Result<()> {
     let sets_weights = options.changes.iter().any(|change| change.weight.is_some());
     let notes =
         BookNotes { is_fixed_by_merge: reader.notes().is_fixed_by_merge && !sets_weights, ..reader.notes().clone() };
+    drop(reader);
     writer.finish(&notes, || "that was its only move".into()).map(drop)
 }
 

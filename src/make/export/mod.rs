@@ -43,7 +43,7 @@ impl<'a> Export<'a> {
         if self.steering.is_none() {
             let inputs =
                 Vec::from_iter(self.book.books.iter().map(|book| MergeInput { book: book.clone(), is_old: false }));
-            return merge(&inputs, output, MergeOptions::FIRST, report);
+            return merge(inputs, output, MergeOptions::FIRST, report);
         }
         let mut writer = BookWriter::create(output, kind_for(output.path()))?;
         let mut draft = Draft::default();

@@ -197,7 +197,12 @@ fn region(draft: &Draft, whole: Graph, steering: Option<&Steering>) -> Result<Re
         let course = steering.course(&walk.keys(here.index));
         is_inside.push(course.is_inside());
         let node = draft.node(here.key, &here.position)?;
-        Ok(node.edges.iter().map(|edge| edge.mv).filter(|&mv| course.allows(&here.position, mv)).collect())
+        Ok(node
+            .edges
+            .iter()
+            .map(|edge| edge.mv)
+            .filter(|&mv| course.allows(&here.position, mv) || course.survives(&here.position, mv))
+            .collect())
     })?;
     if !is_inside.contains(&true) {
         return Err(Error::Unmet(

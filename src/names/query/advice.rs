@@ -27,7 +27,11 @@ pub(super) fn no_match(library: &dyn Catalog, term: &str) -> Error {
             names => format!("did you mean: {names}"),
         },
     };
-    let separator = if term.contains(',') { " (several openings take a `;` between them)" } else { "" };
+    let separator = match term {
+        _ if term.contains(" not ") => " (`not` takes a `;` before it)",
+        _ if term.contains(',') => " (several openings take a `;` between them)",
+        _ => "",
+    };
     Error::Unmet(format!("no match for `{}`{separator}; {advice}", excerpt(term)))
 }
 

@@ -51,7 +51,7 @@ pub(crate) struct Selection {
     notes: Vec<String>,
     /// Some word was taken for a misspelling.
     pub(crate) is_respelled: bool,
-    /// The row that stands for each opening that was selected by name.
+    /// The row that stands for each of the openings.
     heads: Vec<Hit>,
     /// The rows that `not` has taken away.
     excluded: Vec<Hit>,
@@ -93,6 +93,8 @@ impl Selection {
             (variation.line.len() - hit.ply, variation.line.len(), variation.label.name().map(str::len))
         })?;
         let matches = hits.iter().map(|hit| hit.row).collect();
+        // A code or a category is no one opening.
+        let heads = Vec::from_iter(best.by_moves.then_some(*best));
         let best = Hit::whole_row(library, best.row);
         Some(Selection {
             best,
@@ -100,7 +102,7 @@ impl Selection {
             hits,
             notes: Vec::new(),
             is_respelled: false,
-            heads: Vec::new(),
+            heads,
             excluded: Vec::new(),
             is_open: false,
         })

@@ -22,6 +22,8 @@ pub(crate) struct SelectedLine {
     pub(crate) line: Arc<Line>,
     pub(crate) plies: usize,
     pub(crate) is_own: bool,
+    /// It is the line that stands for one of the openings.
+    pub(crate) is_defining: bool,
 }
 
 /// The lines of an opening's family that pass through it under other names, as 4. c3 does the Giuoco Piano.
@@ -62,7 +64,12 @@ impl Target {
                 Some(line) => {
                     target.count += 1;
                     target.positions.insert(line.key());
-                    target.lines.push(SelectedLine { plies: line.len(), line: line.into(), is_own: false });
+                    target.lines.push(SelectedLine {
+                        plies: line.len(),
+                        line: line.into(),
+                        is_own: false,
+                        is_defining: true,
+                    });
                 }
                 None => listed.push(term),
             }
@@ -91,9 +98,11 @@ impl Target {
             let positions = if hit.by_moves || is_own { &mut self.positions } else { &mut self.selected };
             positions.insert(row.line.keys()[hit.ply]);
             let plies = if row.own { row.line.len() } else { hit.ply };
-            self.lines.push(SelectedLine { line: row.line.clone(), plies, is_own: row.own });
+            let is_defining = selection.heads.iter().any(|head| head.row == hit.row);
+            self.lines.push(SelectedLine { line: row.line.clone(), plies, is_own: row.own, is_defining });
         }
-        self.branches.extend(selection.heads.iter().map(|&head| branches(library, head)));
+        let by_name = selection.heads.iter().filter(|head| !head.by_moves);
+        self.branches.extend(by_name.map(|&head| branches(library, head)));
     }
 
     /// Whether the query only leaves openings out.
