@@ -5,6 +5,8 @@ use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use std::time::Duration;
+
 use tempfile::NamedTempFile;
 
 use super::is_standard;
@@ -15,6 +17,9 @@ use crate::error::{Error, Result};
 const STAGED_PREFIX: &str = ".tabiya-";
 const STAGED_SUFFIX: &str = ".part";
 const BUFFER: usize = 64 << 10;
+/// Windows denies access to a file while it is being deleted, or while a scanner or another job glances at it.
+const DENIALS: u32 = if cfg!(windows) { 100 } else { 0 };
+const DENIAL_PAUSE: Duration = Duration::from_millis(7);
 
 /// The paths of the open [`Transient`]s. It is also held while a file is being replaced.
 static TRANSIENTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -44,7 +49,7 @@ impl Transient {
     /// `None` where `open` finds that the file is another job's.
     pub(crate) fn open(path: &Path, open: fn(&Path) -> io::Result<Option<File>>) -> io::Result<Option<Transient>> {
         let mut paths = transients();
-        let Some(file) = open(path)? else { return Ok(None) };
+        let Some(file) = patiently(|| open(path))? else { return Ok(None) };
         paths.push(path.to_owned());
         Ok(Some(Transient { path: path.to_owned(), file }))
     }
@@ -174,10 +179,21 @@ fn deliver(mut spool: &File, path: &Path) -> io::Result<()> {
     Ok(())
 }
 
+fn patiently<T>(action: impl Fn() -> io::Result<T>) -> io::Result<T> {
+    let mut denials_left = DENIALS;
+    loop {
+        match action() {
+            Err(denial) if denial.kind() == io::ErrorKind::PermissionDenied && denials_left > 0 => denials_left -= 1,
+            outcome => return outcome,
+        }
+        std::thread::sleep(DENIAL_PAUSE);
+    }
+}
+
 /// In one step. Where that is refused, the new file is kept under another name.
 fn replace(mut staged: NamedTempFile, target: &Path) -> io::Result<()> {
     // Unlike `persist`, this replaces a file that another program is reading, on Windows 10 and later.
-    let Err(refusal) = fs::rename(staged.path(), target) else {
+    let Err(refusal) = patiently(|| fs::rename(staged.path(), target)) else {
         staged.disable_cleanup(true);
         return Ok(());
     };

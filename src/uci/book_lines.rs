@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use shakmaty::{Move, Position};
 
 use super::adapter::{self, BookLine};
-use super::effect::Effects;
+use super::effect::{Effect, Effects};
 use super::options::Options;
 use crate::book::{Book, Edge};
 use crate::chess::{Line, Score};
@@ -22,6 +22,8 @@ pub(super) struct BookLines<'a> {
     /// `searchmoves`; empty allows all.
     pub(super) only: &'a [Move],
     pub(super) pv_options: ProbeOptions<'a>,
+    /// The lines stay in a GUI's window until it sends `stop`.
+    pub(super) is_infinite: bool,
 }
 
 impl BookLines<'_> {
@@ -29,10 +31,21 @@ impl BookLines<'_> {
     pub(super) fn send(&self, first: &Edge, options: &Options, out: &mut Effects) -> Vec<Move> {
         let mut lines = self.collect(first, options.multi_pv.into());
         let ranked = (1..).zip(&lines);
-        // Scid wipes its list after a search's first line, and other programs take the last line for that of the move.
-        let again = ranked.clone().next().filter(|_| lines.len() > 1);
-        for (rank, line) in ranked.chain(again) {
-            out.send(adapter::book_info(line, rank, options.shows_wdl, options.castling()));
+        let infos = Vec::from_iter(
+            ranked.map(|(rank, line)| adapter::book_info(line, rank, options.shows_wdl, options.castling())),
+        );
+        for (place, info) in infos.iter().enumerate() {
+            // xboard takes a second line of depth 1 for a new search and clears its list, unless an empty one precedes it.
+            if self.is_infinite && place > 0 {
+                out.say("");
+            }
+            out.send(info.clone());
+        }
+        // Scid wipes its list after the first line, and files the others in the wrong places. In play, some programs
+        // take the last line for that of the move.
+        if infos.len() > 1 {
+            let repeated = if self.is_infinite { infos.len() } else { 1 };
+            out.0.extend(infos.into_iter().take(repeated).map(Effect::Send));
         }
         lines.swap_remove(0).pv
     }

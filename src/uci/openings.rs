@@ -110,7 +110,7 @@ impl Openings {
         &self.loaded.book
     }
 
-    /// Starts to load late, at `isready` or `go`, so that the order of the options does not matter.
+    /// Starts to load late, so that the order of the options does not matter.
     pub(super) fn prepare(&mut self, options: &Options, now: Instant, out: &mut Effects) {
         if !self.stale || self.loading_since.is_some() {
             return;
@@ -201,9 +201,16 @@ impl Openings {
         let pv_options = ProbeOptions { ranking: options.ranking, ..ProbeOptions::default() };
         let probe = self.book().probe(line, ProbeOptions { only, ..pv_options });
         let heaviest = &probe.playable().first()?.edge;
-        let lines = BookLines { book: self.book(), line, probe: &probe, only, pv_options };
+        let lines = BookLines {
+            book: self.book(),
+            line,
+            probe: &probe,
+            only,
+            pv_options,
+            is_infinite: question.limits.infinite,
+        };
         if !question.has_delegate {
-            self.announce(line, heaviest.mv, out);
+            self.announce(line, out);
         }
         Some(lines.send(heaviest, options, out)).filter(|_| !question.has_delegate)
     }
@@ -229,13 +236,14 @@ impl Openings {
         let mut pv_options = self.player.probe_options(line.position().turn());
         // The opponent has no part in a set-up.
         pv_options.steering.take_if(|_| matches!(probe.stage, Stage::SetUp | Stage::Lost));
-        self.announce(line, chosen.mv, out);
-        Some(BookLines { book: self.book(), line, probe: &probe, only, pv_options }.send(chosen, options, out))
+        self.announce(&line.with(chosen.mv), out);
+        let lines = BookLines { book: self.book(), line, probe: &probe, only, pv_options, is_infinite: false };
+        Some(lines.send(chosen, options, out))
     }
 
-    /// This line is how a program tells a book move from a searched one.
-    fn announce(&self, line: &Line, mv: Move, out: &mut Effects) {
-        let label = self.book().library.name_of(line.with(mv).keys());
+    /// Names the position that is to be on the board. This line is how a program tells a book move from a searched one.
+    fn announce(&self, line: &Line, out: &mut Effects) {
+        let label = self.book().library.name_of(line.keys());
         out.say(label.map_or("book move".into(), |label| format!("book: {label}")));
     }
 

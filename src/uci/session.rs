@@ -28,6 +28,8 @@ const READY_HOLD: Duration = Duration::from_secs(50);
 const CLOSING: Duration = Duration::from_secs(2);
 /// How long a `go` that has been stopped waits for the books: time for a usual one, and too little to notice.
 const STOPPED_HOLD: Duration = Duration::from_millis(200);
+/// A pause this long ends a GUI's run of options. Scid sends no `isready` after them, and loading is not for the clock.
+const OPTIONS_PAUSE: Duration = Duration::from_millis(100);
 const MAX_PERFT: u32 = 5;
 
 pub(super) struct Session {
@@ -45,6 +47,8 @@ pub(super) struct Session {
     held_since: Option<Instant>,
     /// When the first waiting `go` came, unless a search was running then.
     clock_started: Option<Instant>,
+    /// When to load what the last option names, unless a command asks for it before.
+    load_at: Option<Instant>,
     /// When `quit` or the end of input came.
     closed: Option<Instant>,
     explain: bool,
@@ -68,6 +72,7 @@ impl Session {
             waiting: VecDeque::new(),
             held_since: None,
             clock_started: None,
+            load_at: None,
             closed: None,
             explain: false,
             out: Effects::default(),
@@ -102,7 +107,7 @@ impl Session {
     pub(super) fn deadline(&self) -> Option<Instant> {
         let pending_go = self.pending_go.as_ref().and_then(PendingGo::deadline);
         let held = if self.awaits_books() { self.books_held_until() } else { self.held_until() };
-        least(self.delegate.deadline(), least(pending_go, held))
+        [self.delegate.deadline(), pending_go, held, self.load_at].into_iter().flatten().min()
     }
 
     pub(super) fn is_full(&self) -> bool {
@@ -168,6 +173,9 @@ impl Session {
             let Some(command) = self.next_command(now) else { break };
             self.run(command, now);
         }
+        if self.load_at.take_if(|&mut due| now >= due).is_some() {
+            self.openings.prepare(&self.options, now, &mut self.out);
+        }
         if self.closed.is_some() && self.pending_go.is_none() && self.waiting.is_empty() {
             self.out.push(Effect::Exit);
         }
@@ -186,6 +194,7 @@ impl Session {
             return None;
         }
         if needs_books(self.waiting.front()?) {
+            self.load_at = None;
             self.openings.prepare(&self.options, now, &mut self.out);
             self.openings.learning.advance(now, &mut self.out);
         }
@@ -252,7 +261,10 @@ impl Session {
             Command::Uci => self.introduce(),
             Command::IsReady => out.send(adapter::ready_ok()),
             Command::Debug(on) => self.explain = on,
-            Command::SetOption(setting) => self.set_option(&setting),
+            Command::SetOption(setting) => {
+                self.set_option(&setting);
+                self.load_at = Some(now + OPTIONS_PAUSE);
+            }
             Command::NewGame => {
                 self.openings.new_game();
                 self.delegate.new_game();

@@ -38,8 +38,8 @@ fn analysis_lists_the_books_moves_and_fills_up_with_others() {
     engine.set("MultiPV", "4");
     engine.set("Opening", "1. d4");
     let shown = engine.ask("position startpos\ngo infinite\nisready", "readyok");
-    assert_eq!(column(&shown, "multipv"), ["1", "2", "3", "4", "1"]);
-    assert_eq!(column(&shown, "nodes"), ["4", "1", "0", "0", "4"]);
+    assert_eq!(column(&shown, "multipv"), ["1", "2", "3", "4"].repeat(2));
+    assert_eq!(column(&shown, "nodes"), ["4", "1", "0", "0"].repeat(2));
     assert_eq!(column(&shown, "pv")[..2], ["e2e4", "d2d4"]);
     assert_eq!(best_move(&engine.ask("stop", "bestmove")), "e2e4");
 
@@ -141,4 +141,10 @@ fn a_small_book_can_be_changed_while_an_engine_plays_from_it() {
     sandbox.ok("edit games.tbk --remove e4");
     engine.ask("ucinewgame\nisready", "readyok");
     assert_eq!(engine.count("", "d2d4"), 200);
+}
+
+#[test]
+fn an_opening_is_selected_without_isready_before_the_clock_runs() {
+    let sandbox = Sandbox::new();
+    assert!(sandbox.engine("").ask("setoption name Opening value french", "info string").contains("selects"));
 }
