@@ -25,6 +25,9 @@ macro_rules! embedded_files {
 pub(crate) const ARTICLES: &[EmbeddedFile] = embedded_files!("openings/articles":
     "Ale.md" "Ben.md" "Car.md" "Clo.md" "Eng.md" "Fre.md" "Gru.md" "Hop.md"
     "Kin.md" "Lop.md" "Nim.md" "Ope.md" "Pir.md" "Qgd.md" "Qin.md" "Sil.md"
+    "bishops-opening.md" "catalan.md" "dutch.md" "four-knights.md" "italian.md" "kings-gambit.md"
+    "kings-indian-attack.md" "larsen.md" "london.md" "modern.md" "nimzowitsch.md" "owen.md" "petroff.md"
+    "philidor.md" "queens-gambit-accepted.md" "scandinavian.md" "scotch.md" "semi-slav.md" "slav.md" "vienna.md"
 );
 
 pub(crate) const ROWS: &[EmbeddedFile] = embedded_files!("openings":

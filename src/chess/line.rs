@@ -91,6 +91,15 @@ impl Line {
         prefix
     }
 
+    /// The moves after the first `plies`, from the position that those lead to.
+    pub(crate) fn suffix(&self, plies: usize) -> Line {
+        let mut suffix = Line::new(self.prefix(plies).position().clone());
+        for &mv in self.moves().iter().skip(plies) {
+            suffix.push(mv);
+        }
+        suffix
+    }
+
     pub(crate) fn start(&self) -> Chess {
         self.start.as_deref().cloned().unwrap_or_default()
     }

@@ -25,7 +25,7 @@ pub(crate) use position::{
 };
 pub(crate) use quick::{has_move, legal_move};
 pub(crate) use score::{Outcome, Results, Score};
-pub(crate) use tactics::keeps_material;
+pub(crate) use tactics::{keeps_material, material};
 pub(crate) use tree::Tree;
 
 /// A random game of at most `choices.len()` plies, for property tests.

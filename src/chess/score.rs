@@ -118,6 +118,11 @@ impl Results {
         Results { wins, draws: games as u32 - wins - losses, losses }
     }
 
+    /// The opponent's.
+    pub(crate) fn reversed(self) -> Results {
+        Results { wins: self.losses, losses: self.wins, ..self }
+    }
+
     /// The share of the points, which is a half without games.
     pub(crate) fn score(self) -> f64 {
         if self.games() == 0 { 0.5 } else { self.half_points() as f64 / (2 * self.games()) as f64 }

@@ -40,7 +40,7 @@ fn search(position: &Chess, mut alpha: i32, beta: i32, full_plies: u8, plies_lef
 }
 
 /// In pawns, for the side to move.
-fn material(position: &Chess) -> i32 {
+pub(crate) fn material(position: &Chess) -> i32 {
     pawns_worth(position, position.turn()) - pawns_worth(position, !position.turn())
 }
 

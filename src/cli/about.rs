@@ -3,35 +3,67 @@
 use clap::Args;
 
 use super::console;
-use super::context::{Context, select};
+use super::context::{Books, Context, target};
+use crate::book::Book;
+use crate::chess::Label;
 use crate::error::Result;
-use crate::names::Category;
-use crate::study::{Paragraph, article};
+use crate::names::{Catalog, Category, select};
+use crate::play::Steering;
+use crate::study::{Article, MainBranch, Paragraph, main_branches};
+use crate::view::{percent, split};
 
 const WIDTH: usize = 78;
 
-/// Print a category's article: its ideas, structures, plans and main branches
+/// Print an opening's ideas and plans, and its main branches in the book
 #[derive(Args)]
-#[command(after_help = "Examples:\n  tabiya about Sil\n  tabiya about caro-kann")]
+#[command(after_help = "Examples:\n  tabiya about london\n  tabiya about Sil\n  tabiya about najdorf --book club:1500")]
 pub(super) struct About {
-    /// A category, or any query that leads to one [default: list the articles]
+    /// An opening or a category, as for `list` [default: list the articles]
     category: Vec<String>,
+    #[command(flatten)]
+    books: Books,
 }
 
 impl About {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let query = self.category.join(" ");
-        if query.trim().is_empty() {
-            return console::print(
-                Category::all().map(|category| format!("{}  {}", category.code(), category.title())),
-            );
+        let typed = self.category.join(" ");
+        if typed.trim().is_empty() {
+            let categories = Category::all().map(|category| format!("{}  {}", category.code(), category.title()));
+            let openings = Article::openings().map(|(query, article)| format!("{query}  {}", article.title()));
+            return console::print(categories.chain(openings));
         }
-        let category = match Category::all()
-            .find(|category| [category.code(), category.title()].iter().any(|name| name.eq_ignore_ascii_case(&query)))
-        {
-            Some(category) => category,
-            None => context.library().and_then(|library| Ok(select(&library, &query)?.best(&library).category))?,
+        let book = context.book(&self.books.book)?;
+        let category = Category::all().find(|category| {
+            category.code() == typed || (category.is_miscellaneous() && category.title().eq_ignore_ascii_case(&typed))
+        });
+        let query = category.map_or(typed.as_str(), |category| category.code());
+        let branches = branch_lines(&book, &main_branches(&book, &Steering::new(&book, target(&book.library, query)?)));
+        let named = select(&book.library, query).ok().map(|selection| selection.best(&book.library));
+        let article = match (category, &named) {
+            (Some(category), _) => Some(Article::on_category(category)),
+            (None, Some(row)) if row.category.is_miscellaneous() => Article::on_opening(&row.label),
+            (None, Some(row)) => Some(Article::nearest(Some(&row.label), row.category)),
+            (None, None) => None,
         };
-        console::print(Paragraph::lay_out(&article(category), WIDTH).into_iter().map(|(line, _)| line))
+        let text = Paragraph::lay_out(&article.map(Article::paragraphs).unwrap_or_default(), WIDTH);
+        let mut lines = Vec::from_iter(text.into_iter().map(|(line, _)| line));
+        lines.extend(article.map(|_| String::new()));
+        let title = named.filter(|_| category.is_none()).map(|row| row.label.to_string());
+        lines.extend([format!("In the book: {}", title.as_deref().unwrap_or(query)), String::new()]);
+        console::print(lines.into_iter().chain(branches))
     }
+}
+
+fn branch_lines(book: &Book, branches: &[MainBranch]) -> Vec<String> {
+    if branches.is_empty() {
+        return vec!["no branch has enough games".into()];
+    }
+    let mut lines = vec![format!("share {:>7} white/draw/black", "games")];
+    for branch in branches {
+        let results = branch.results.filter(|results| results.games() > 0).map_or("-".into(), split);
+        let name = book.library.name_of(branch.line.keys()).as_ref().map(Label::to_string).unwrap_or_default();
+        lines.push(format!("{:>5} {:7} {results:>9}  {name}", percent(branch.share), branch.games));
+        lines.push(format!("      {}", branch.line.movetext()));
+    }
+    lines
 }

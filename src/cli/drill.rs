@@ -8,14 +8,16 @@ use clap::Args;
 
 use super::console::{self, Progress};
 use super::context::{Context, target};
-use super::repertoire::Owner;
+use super::repertoire::{Owner, read_moves};
 use crate::book::{Book, Library, OpenBook};
-use crate::chess::{Line, fen, read_move, side_name};
+use crate::chess::{KeySet, Line, fen, read_move, side_name};
 use crate::error::{Error, Result};
 use crate::files::{self, FileKind};
+use crate::formats::{GameFilter, PlayerFilter};
 use crate::names::Catalog;
 use crate::play::Steering;
-use crate::study::{Drill, DrillOptions, Repertoire, Verdict, library, progress};
+use crate::study::{Drill, DrillOptions, Repertoire, Verdict, is_quit, library, progress, review};
+use crate::text::counted;
 use crate::tui;
 
 /// Be asked a repertoire's moves, with spaced repetition
@@ -29,6 +31,15 @@ pub(super) struct DrillMoves {
     subject: Vec<String>,
     #[command(flatten)]
     owner: Owner,
+    /// Ask only what follows these moves
+    #[arg(long, num_args = 1..)]
+    moves: Vec<String>,
+    /// First ask what you forgot in these games, as `review` finds it
+    #[arg(long, value_name = "FILE")]
+    games: Vec<PathBuf>,
+    /// Your name in those games; repeat it for your other names [default: whoever plays in all of them]
+    #[arg(long, value_name = "NAME", requires = "games")]
+    player: Vec<String>,
     /// Likely moves come first, by this book [default: masters]
     #[arg(long, value_name = "FILE")]
     book: Vec<PathBuf>,
@@ -43,10 +54,12 @@ pub(super) struct DrillMoves {
 impl DrillMoves {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let book = context.book(&self.book)?;
-        let repertoire = self.repertoire(&book.library)?;
+        let branch = read_moves(&self.moves)?;
+        let repertoire = self.repertoire(&book.library, &branch)?;
+        let forgotten = self.forgotten(&repertoire)?;
         let path = library::home()?.join(progress::FILE_NAME);
         let history = progress::read(&path, SystemTime::now(), &mut Progress::default())?;
-        let plan = DrillOptions { new: self.new, includes_known: self.all };
+        let plan = DrillOptions { branch, forgotten, new: self.new, includes_known: self.all };
         let mut drill = Drill::new(repertoire, &book.without_own_lines(None), &history, plan, SystemTime::now())?;
         if drill.is_over() {
             console::print(["nothing is due; --all asks what you know, too"])?;
@@ -58,7 +71,23 @@ impl DrillMoves {
         console::print([drill.conclusion(SystemTime::now())])
     }
 
-    fn repertoire(&self, library: &Library) -> Result<Repertoire> {
+    fn forgotten(&self, repertoire: &Repertoire) -> Result<KeySet> {
+        if self.games.is_empty() {
+            return Ok(KeySet::default());
+        }
+        if self.games.iter().any(|path| files::is_standard(path)) {
+            return Err(Error::Usage("standard input is for your moves, so the games must be a file".into()));
+        }
+        let filter =
+            GameFilter { player: PlayerFilter::new(&self.player, Some(repertoire.color)), ..GameFilter::default() };
+        let review = review(repertoire, &self.games, &filter, &mut Progress::default())?;
+        let forgotten = review.forgotten(usize::MAX);
+        let games = counted(review.games.len(), "game", "games");
+        console::note(format!("you forgot {} in {games}", counted(forgotten.len(), "position", "positions")));
+        Ok(forgotten.iter().map(|recurrence| recurrence.line.key()).collect())
+    }
+
+    fn repertoire(&self, library: &Library, branch: &Line) -> Result<Repertoire> {
         let subject = self.subject.join(" ");
         let paths: Vec<PathBuf> = self.subject.iter().map(PathBuf::from).collect();
         if paths.iter().any(|path| files::is_standard(path)) {
@@ -73,7 +102,12 @@ impl DrillMoves {
             return self.owner.open(&paths, library);
         }
         let book = Book::of(library.clone());
-        Repertoire::of_opening(&book, &Steering::new(&book, target(library, &subject)?), self.owner.color.color())
+        Repertoire::of_opening(
+            &book,
+            &Steering::new(&book, target(library, &subject)?),
+            branch,
+            self.owner.color.color(),
+        )
     }
 }
 
@@ -94,7 +128,6 @@ fn ask(drill: &mut Drill, library: &Library, path: &Path) -> Result<()> {
             lines.extend(library.name_of(line.keys()).map(|label| label.to_string()));
         }
         lines.extend((line.len() > 0).then(|| line.movetext()));
-        lines.extend(arrival.last_move.and_then(|played| played.comment).map(|comment| format!("{{{comment}}}")));
         lines.push(format!("fen {}", fen(line.position())));
         console::print(lines)?;
         if !ask_until_right(drill, path)? {
@@ -109,7 +142,8 @@ fn ask_until_right(drill: &mut Drill, path: &Path) -> Result<bool> {
     loop {
         console::print([format!("your move as {}?", side_name(drill.color()))])?;
         let mv = match console::read_typed()?.as_deref() {
-            None | Some("quit" | "exit" | "q") => return Ok(false),
+            None => return Ok(false),
+            Some(typed) if is_quit(typed) => return Ok(false),
             Some("") => continue,
             Some("?") => None,
             Some(typed) => {
@@ -128,7 +162,10 @@ fn ask_until_right(drill: &mut Drill, path: &Path) -> Result<bool> {
             progress::append(path, answer)?;
         }
         match verdict {
-            Verdict::Right(played) => return console::print([format!("right: {played}")]).map(|()| true),
+            Verdict::Right { played, before } => {
+                let before = before.map(|before| format!("after {before}"));
+                return console::print([format!("right: {played}")].into_iter().chain(before)).map(|()| true);
+            }
             Verdict::Wrong(correction) => console::print([format!("wrong: {correction}")])?,
         }
     }

@@ -7,36 +7,49 @@ use serde::Serialize;
 use shakmaty::{Move, Position};
 
 use super::console;
-use super::context::Context;
-use super::repertoire::Owner;
+use super::context::{Context, steering};
+use super::repertoire::{Owner, read_moves};
 use crate::book::Book;
 use crate::chess::{Label, Line, numbered, uci};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::names::Catalog;
-use crate::study::{GapOptions, GapReport, LikelyLine, Mistake, Repertoire, suggest, survey};
+use crate::play::Steering;
+use crate::study::{FEW_GAMES, GapOptions, GapReport, LikelyLine, Mistake, Repertoire, suggest, survey};
 use crate::text::counted;
 use crate::view::{one_in, percent};
 
 const DEFAULT_LIMIT: usize = 10;
 /// JSON has every gap that a player could ever meet.
 const JSON_LIMIT: usize = 1000;
+/// That makes more positions than anyone learns.
+const MAX_FILL: i64 = 10_000;
 
-/// List the opponent's likely moves that a repertoire does not answer
+/// List the opponent's likely moves that a repertoire does not answer, or answer them
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  tabiya gaps french.pgn --color black --moves \"e4 e6\"\n  tabiya gaps white.pgn --color white --book club.tbk"
+    after_help = "Examples:\n  tabiya gaps french.pgn --color black --moves \"e4 e6\"\n  tabiya gaps white.pgn --color white --book club:1500\n  tabiya gaps --color black --opening caro-kann --book club:1500 --fill 100 -o caro.pgn"
 )]
 pub(super) struct Gaps {
-    /// A PGN file of variations, or any other book
-    repertoire: PathBuf,
+    /// A PGN file of variations, or any other book; --fill can do without
+    #[arg(required_unless_present = "fill")]
+    pub(super) repertoire: Option<PathBuf>,
     #[command(flatten)]
-    owner: Owner,
+    pub(super) owner: Owner,
     /// Look only at games that start with these moves
     #[arg(long, num_args = 1..)]
-    moves: Vec<String>,
-    /// The opponents play as this book does, such as one from `build --player` [default: masters]
+    pub(super) moves: Vec<String>,
+    /// Look only at games of this opening, and keep to it
+    #[arg(long, value_name = "QUERY")]
+    pub(super) opening: Option<String>,
+    /// The opponents play as this book does, such as club:1500 or one from `build --player` [default: masters]
     #[arg(long, value_name = "FILE")]
-    book: Vec<PathBuf>,
+    pub(super) book: Vec<PathBuf>,
+    /// Add an answer in every position that one game in N or more would reach
+    #[arg(long, value_name = "N", requires = "output", conflicts_with_all = ["limit", "json"], value_parser = clap::value_parser!(u32).range(1..=MAX_FILL))]
+    fill: Option<u32>,
+    /// The filled repertoire, which may be the same file
+    #[arg(short, long, value_name = "OUT.pgn", requires = "fill")]
+    output: Option<PathBuf>,
     /// The longest that each list may be [default: 10; 1000 with --json]
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
@@ -58,6 +71,7 @@ struct GapReportView {
 struct PlaceView {
     moves: Vec<String>,
     reach: f64,
+    games: Option<u64>,
     eco: Option<String>,
     name: Option<String>,
     suggestion: Option<String>,
@@ -75,13 +89,17 @@ struct MistakeView {
 struct Adviser<'a> {
     repertoire: &'a Repertoire,
     book: Book,
+    steering: Option<Steering>,
 }
 
 impl Gaps {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let opening = Line::read(&self.moves.join(" ")).map_err(|cause| Error::Data(format!("--moves, {cause}")))?;
-        let opponents = context.book(&self.book)?.without_own_lines(None);
-        let repertoire = self.owner.open(std::slice::from_ref(&self.repertoire), &opponents.library)?;
+        if let Some((one_in, output)) = self.fill.zip(self.output.as_deref()) {
+            return self.fill(context, one_in, output);
+        }
+        let opening = read_moves(&self.moves)?;
+        let opponents = context.book(&self.book)?.without_own_lines(self.opening.as_deref());
+        let repertoire = self.owner.open(self.repertoire.as_slice(), &opponents.library)?;
         let limit = self.limit.unwrap_or(if self.json { JSON_LIMIT } else { DEFAULT_LIMIT });
         let detached = repertoire.detached.iter().filter(|start| start.key() != opening.key()).count();
         if detached > 0 {
@@ -90,8 +108,11 @@ impl Gaps {
                 "{chapters} from a FEN that no line leads to; add the moves, or give them to --moves"
             ));
         }
-        let found = survey(&GapOptions { repertoire: &repertoire, opponents: &opponents, opening: &opening, limit })?;
-        let adviser = Adviser { repertoire: &repertoire, book: opponents.library_only() };
+        let book = opponents.library_only();
+        let adviser = Adviser { repertoire: &repertoire, steering: steering(&book, self.opening.as_deref())?, book };
+        let steering = adviser.steering.as_ref();
+        let found =
+            survey(&GapOptions { repertoire: &repertoire, opponents: &opponents, opening: &opening, steering, limit })?;
         if self.json {
             console::print_json(&adviser.view(&found))
         } else {
@@ -103,7 +124,10 @@ impl Gaps {
 impl Adviser<'_> {
     fn view(&self, found: &GapReport) -> GapReportView {
         let suggested = |place: &LikelyLine| {
-            self.place_view(place, suggest(self.repertoire, &self.book, &place.line).map(|found| found.mv))
+            self.place_view(
+                place,
+                suggest(self.repertoire, &self.book, self.steering.as_ref(), &place.line).map(|found| found.mv),
+            )
         };
         let mistakes = found.mistakes.iter().map(|mistake| MistakeView {
             place: self.place_view(&mistake.place, mistake.better),
@@ -124,6 +148,7 @@ impl Adviser<'_> {
         PlaceView {
             moves: place.line.uci_moves(),
             reach: place.reach,
+            games: place.games,
             eco: label.as_ref().and_then(|label| label.eco).map(|eco| eco.to_string()),
             name: label.as_ref().and_then(Label::name).map(str::to_owned),
             suggestion: suggestion.map(|mv| uci(mv).to_string()),
@@ -133,7 +158,9 @@ impl Adviser<'_> {
     fn text(&self, found: &GapReport, opening: &Line) -> Vec<String> {
         let after = if opening.len() == 0 { String::new() } else { format!(" after {}", opening.movetext()) };
         let mut lines = vec![format!("The repertoire covers {} of games{after}.", percent(found.coverage))];
-        for (heading, places) in [("Moves without an answer:", &found.gaps), ("Lines that simply end:", &found.ends)] {
+        for (heading, places) in
+            [("Moves without an answer:", &found.gaps), ("Lines that end where few games go on:", &found.ends)]
+        {
             if !places.is_empty() {
                 lines.extend([String::new(), heading.into()]);
             }
@@ -160,7 +187,7 @@ impl Adviser<'_> {
     }
 
     fn advice(&self, line: &Line) -> Option<String> {
-        let Some(suggestion) = suggest(self.repertoire, &self.book, line) else {
+        let Some(suggestion) = suggest(self.repertoire, &self.book, self.steering.as_ref(), line) else {
             return (line.position().turn() == self.repertoire.color).then(|| "the book has no move".into());
         };
         let reason = if suggestion.leads_back { ", which leads back to your lines" } else { "" };
@@ -169,7 +196,11 @@ impl Adviser<'_> {
 
     fn describe(&self, place: &LikelyLine, advice: Option<String>) -> [String; 2] {
         let name = self.book.library.name_of(place.line.keys()).map(|label| label.to_string());
-        let remarks: Vec<String> = name.into_iter().chain(advice).collect();
+        let count = place
+            .games
+            .filter(|&games| games < FEW_GAMES)
+            .map(|games| format!("from only {}", counted(games, "game", "games")));
+        let remarks: Vec<String> = count.into_iter().chain(name).chain(advice).collect();
         [
             format!("  {:16} {}", one_in(place.reach), place.line.movetext()),
             format!("  {:16} {}", "", remarks.join("; ")),

@@ -6,6 +6,7 @@ use clap::builder::StyledStr;
 use clap::{Command, CommandFactory};
 
 use super::definition::Cli;
+use crate::error::Error;
 use crate::text::printable;
 
 /// Each group's heading and its first command. They follow each other in the definition.
@@ -20,6 +21,19 @@ const GROUPS: [(&str, &str); 4] = [
 pub(super) fn explain(arguments: impl Iterator<Item = OsString>) -> Option<clap::Error> {
     let arguments = arguments.map(|argument| printable(&argument.to_string_lossy()).into_owned());
     grouped(Cli::command()).try_get_matches_from(arguments).err()
+}
+
+/// For one of the engine's flags before a command, which may or may not have such a flag itself.
+pub(super) fn misplaced(flag: &str) -> Error {
+    let matches = Cli::command().try_get_matches().unwrap_or_default();
+    let name = matches.subcommand_name().unwrap_or_default();
+    let program = Cli::command();
+    let mut flags = program.find_subcommand(name).into_iter().flat_map(Command::get_arguments);
+    Error::Usage(if flags.any(|known| known.get_long() == Some(flag)) {
+        format!("--{flag} goes after the command's name, as in `tabiya {name} --{flag}`")
+    } else {
+        format!("`{name}` takes no --{flag}; leave it out")
+    })
 }
 
 /// clap has headings for flags only, so it lays out each group as the commands of a program.

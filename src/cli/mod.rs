@@ -17,6 +17,7 @@ mod drill;
 mod edit;
 mod engine;
 mod export;
+mod fill;
 mod gaps;
 mod grow;
 mod help;
@@ -26,6 +27,7 @@ mod manual;
 mod merge;
 mod own;
 mod probe;
+mod prompt;
 mod repertoire;
 mod replay;
 mod report;
@@ -111,8 +113,11 @@ fn run(cli: Cli, script: Vec<String>) -> Result<()> {
         );
         return Ok(());
     };
-    if !cli.book.is_empty() || cli.engine.is_some() {
-        return Err(Error::Usage("--book and --engine go after the command's name".into()));
+    if cli.engine.is_some() {
+        return Err(help::misplaced("engine"));
+    }
+    if !cli.book.is_empty() {
+        return Err(help::misplaced("book"));
     }
     if matches!(command, Command::Browse(_) | Command::Drill(_)) {
         signals::handle_all();

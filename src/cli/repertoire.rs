@@ -7,6 +7,7 @@ use clap::Args;
 use super::console::Progress;
 use super::context::Side;
 use crate::book::Library;
+use crate::chess::Line;
 use crate::error::{Error, Result};
 use crate::formats::{self, check_stdout};
 use crate::study::Repertoire;
@@ -16,6 +17,11 @@ pub(super) struct Owner {
     /// The side that you play
     #[arg(long, visible_alias = "colour", value_enum, ignore_case = true)]
     pub(super) color: Side,
+}
+
+/// The words of `--moves`.
+pub(super) fn read_moves(words: &[String]) -> Result<Line> {
+    Line::read(&words.join(" ")).map_err(|cause| Error::Data(format!("--moves, {cause}")))
 }
 
 impl Owner {

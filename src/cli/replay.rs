@@ -1,18 +1,21 @@
 //! `tabiya replay`
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 
 use clap::Args;
 
 use super::console;
 use super::context::{Books, Context};
+use super::prompt::Prompt;
 use crate::error::Result;
-use crate::study::Replayer;
+use crate::study::{Replayer, is_quit};
+use crate::tui;
 
 /// Step through a line, forwards and backwards
 ///
-/// Reads commands from standard input: next [N], prev [N], first, last, goto PLY, play MOVE, book,
-/// list [QUERY], replay QUERY, help and quit. An empty line on a terminal steps on.
+/// Reads commands from standard input: next [N], prev [N], first, last, goto PLY, more, flip,
+/// play MOVE, book, list [QUERY], replay QUERY, help and quit. On a terminal, Enter steps on
+/// and Tab completes.
 #[derive(Args)]
 #[command(verbatim_doc_comment, after_help = "Example:\n  printf 'next 4\\nprev\\n' | tabiya replay najdorf")]
 pub(super) struct Replay {
@@ -21,32 +24,42 @@ pub(super) struct Replay {
     query: Vec<String>,
     #[command(flatten)]
     books: Books,
+    /// Go on from the named line along the opening's main line
+    #[arg(long)]
+    main_line: bool,
 }
 
 impl Replay {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let book = context.book(&self.books.book)?;
         let mut replayer = Replayer::default();
-        console::print(replayer.run(&book, &format!("replay {}", self.query.join(" ")))?)?;
         let is_typed = io::stdin().is_terminal();
+        let is_shown = io::stdout().is_terminal();
+        let mut prompt = (is_typed && is_shown).then(|| Prompt::new(book.library.clone())).transpose()?;
+        replayer.style.has_colors = is_shown && tui::has_colors();
+        show(replayer.open(&book, &self.query.join(" "), self.main_line)?)?;
         loop {
             if let Some(note) = replayer.note.take() {
                 console::note(note);
             }
-            if is_typed {
-                let _ = write!(io::stderr(), "next, prev, help or quit> ");
-            }
-            let Some(line) = console::read_typed()? else { return Ok(()) };
+            let shown = replayer.cursor.as_ref().map(|cursor| cursor.shown().position().clone()).unwrap_or_default();
+            let typed = prompt.as_mut().map_or_else(console::read_typed, |prompt| prompt.read(shown))?;
+            let Some(line) = typed else { return Ok(()) };
             let command = match line.as_str() {
-                "quit" | "exit" | "q" => return Ok(()),
+                typed if is_quit(typed) => return Ok(()),
                 "" if is_typed => "next",
                 "" => continue,
                 command => command,
             };
             match replayer.run(&book, command) {
-                Ok(lines) => console::print(lines)?,
+                Ok(lines) => show(lines)?,
                 Err(error) => console::note(error),
             }
         }
     }
+}
+
+/// With the board's colours, which `console::print` would take out.
+fn show(lines: Vec<String>) -> Result<()> {
+    console::write((lines.join("\n") + "\n").as_bytes())
 }

@@ -1,5 +1,7 @@
 //! `tabiya show`
 
+use std::io::{self, IsTerminal};
+
 use clap::{Args, ValueEnum};
 use shakmaty::{Color, Position};
 
@@ -9,8 +11,9 @@ use crate::chess::fen;
 use crate::error::{Error, Result};
 use crate::formats::{board, pgn};
 use crate::names::{Catalog, row};
-use crate::study::{find, view};
+use crate::study::{continuation, find, preview, view};
 use crate::view::Diagram;
+use crate::view::diagram::BoardStyle;
 
 /// Print a line, or one of its positions
 #[derive(Args)]
@@ -23,13 +26,16 @@ pub(super) struct Show {
     query: Vec<String>,
     #[command(flatten)]
     books: Books,
+    /// Go on from the named line along the opening's main line
+    #[arg(long)]
+    main_line: bool,
     /// Stop after this many plies [default: the line's end]
     #[arg(long, value_name = "N")]
     ply: Option<usize>,
     /// What to print
     #[arg(long, value_enum, default_value = "diagram")]
     format: Format,
-    /// Draw the SVG from Black's side
+    /// Draw the diagram or the SVG from Black's side
     #[arg(long)]
     flip: bool,
 }
@@ -48,12 +54,21 @@ enum Format {
 impl Show {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let book = context.book(&self.books.book)?;
-        let found = find(&book, &self.query.join(" "))?;
+        let query = self.query.join(" ");
+        let found = find(&book, &query)?;
         if let Some(note) = found.note {
             console::note(note);
         }
         let mut cursor = found.cursor;
         let name = cursor.label().cloned().unwrap_or_default();
+        let named_plies = cursor.line().len();
+        let is_read = self.format == Format::Diagram && io::stdout().is_terminal();
+        let longer = (self.main_line || is_read).then(|| continuation(&book, &cursor, Some(&query)));
+        match longer.flatten() {
+            Some(longer) if self.main_line => cursor.extend(longer),
+            Some(longer) => console::note(format!("{}; --main-line follows it", preview(cursor.line(), &longer))),
+            None => {}
+        }
         let plies = cursor.line().len();
         if !cursor.go_to(self.ply.unwrap_or(plies)) {
             return Err(Error::Usage(format!("{name} has {plies} plies; give --ply from 0 to {plies}")));
@@ -62,9 +77,12 @@ impl Show {
             console::note(&name);
         }
         let line = cursor.shown();
-        let label = if line.len() == plies { Some(name) } else { book.library.name_of(line.keys()) };
+        let label = if line.len() == named_plies { Some(name) } else { book.library.name_of(line.keys()) };
         match self.format {
-            Format::Diagram => console::print(view(&cursor, &book).into_iter().chain([line.movetext()])),
+            Format::Diagram => {
+                let style = BoardStyle { is_flipped: self.flip, has_colors: false };
+                console::print(view(&cursor, &book, style).into_iter().chain([line.movetext()]))
+            }
             Format::Board => console::write(board::write(line.position().board()).as_bytes()),
             Format::Fen => console::print([fen(line.position())]),
             Format::Pgn => console::write(pgn::write_line(line, label.as_ref()).as_bytes()),

@@ -122,6 +122,11 @@ impl Category {
         CATEGORIES[self.0].code
     }
 
+    /// Whether it holds the openings that belong to no other category of its class.
+    pub(crate) fn is_miscellaneous(self) -> bool {
+        CATEGORIES[self.0].families.is_empty()
+    }
+
     pub(crate) fn title(self) -> &'static str {
         CATEGORIES[self.0].title
     }

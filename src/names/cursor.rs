@@ -89,6 +89,11 @@ impl Cursor {
         }
     }
 
+    /// `longer` starts with the present line, whose name it keeps.
+    pub(crate) fn extend(&mut self, longer: Line) {
+        self.line = longer;
+    }
+
     pub(crate) fn rename(&mut self, label: Option<Label>) {
         self.label = label;
     }

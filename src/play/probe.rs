@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 /// A third occurrence takes eight plies with no capture or pawn move.
 const PLIES_BEFORE_REPETITION: u32 = 7;
 /// A main line ends before a move with fewer games than these, in a book that counts them.
-const MAIN_LINE_GAMES: u64 = 5;
+const MAIN_LINE_GAMES: u64 = 3;
 const MAIN_LINE_PLIES: usize = 40;
 
 #[derive(Clone, Copy, Debug, Default)]

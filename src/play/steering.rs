@@ -109,6 +109,11 @@ impl<'a> Course<'a> {
         self.standing.is_inside
     }
 
+    /// The chance that the game ends inside the opening.
+    pub(crate) fn chance(&self) -> f64 {
+        self.steering.prospect(self.key, self.standing).chance
+    }
+
     /// Whether a move keeps to the opening. Of several openings, even the rarest keeps its defining line.
     pub(crate) fn allows(&self, position: &Chess, mv: Move) -> bool {
         self.keeps(position, mv)

@@ -1,9 +1,28 @@
-//! The article on each category: a Markdown heading, paragraphs and a list, with the names of
-//! lines in bold.
+//! The articles: one on each category, and one on each of the main openings that share a category. An article is a
+//! Markdown heading, paragraphs and a list, with the names of lines in bold.
 
-use crate::bundled::ARTICLES;
-use crate::names::Category;
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use crate::bundled::{self, ARTICLES};
+use crate::chess::Label;
+use crate::names::{Category, select};
 use crate::text;
+
+/// The opening's article for each bundled name that has one. Such a file is named by a query for its opening.
+static BY_NAME: LazyLock<HashMap<String, Article>> = LazyLock::new(|| {
+    let library = bundled::library();
+    let mut articles = HashMap::new();
+    for (query, article) in Article::openings() {
+        let Ok(selection) = select(&library, query) else { continue };
+        let names = selection.variations(&library).filter_map(|row| row.label.name());
+        articles.extend(names.map(|name| (name.to_owned(), article)));
+    }
+    articles
+});
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Article(&'static str);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Paragraph {
@@ -12,13 +31,41 @@ pub(crate) enum Paragraph {
     Item(String),
 }
 
-/// The article as plain paragraphs, to be wrapped by whoever shows it.
-pub(crate) fn article(category: Category) -> Vec<Paragraph> {
-    let file = ARTICLES.iter().find(|file| file.name.strip_suffix(".md") == Some(category.code()));
-    let source = file.map_or("", |file| file.text).replace("**", "");
+impl Article {
+    pub(crate) fn on_category(category: Category) -> Article {
+        let file = ARTICLES.iter().find(|file| file.name.strip_suffix(".md") == Some(category.code()));
+        Article(file.map_or("", |file| file.text))
+    }
+
+    pub(crate) fn on_opening(label: &Label) -> Option<Article> {
+        BY_NAME.get(label.name()?).copied()
+    }
+
+    /// The opening's own, or else its category's.
+    pub(crate) fn nearest(label: Option<&Label>, category: Category) -> Article {
+        label.and_then(Article::on_opening).unwrap_or_else(|| Article::on_category(category))
+    }
+
+    /// The queries that name the openings with an article of their own, each with that article.
+    pub(crate) fn openings() -> impl Iterator<Item = (&'static str, Article)> {
+        let files = ARTICLES.iter().filter(|file| file.name.starts_with(char::is_lowercase));
+        files.map(|file| (file.name.trim_end_matches(".md"), Article(file.text)))
+    }
+
+    pub(crate) fn title(self) -> &'static str {
+        self.0.lines().next().unwrap_or_default().trim_start_matches("# ")
+    }
+
+    /// To be wrapped by whoever shows them.
+    pub(crate) fn paragraphs(self) -> Vec<Paragraph> {
+        paragraphs(&self.0.replace("**", ""))
+    }
+}
+
+fn paragraphs(source: &str) -> Vec<Paragraph> {
     let mut paragraphs = Vec::new();
     let mut is_open = false;
-    for (_, line) in text::lines(&source) {
+    for (_, line) in text::lines(source) {
         match (line.split_once(' '), paragraphs.last_mut()) {
             _ if line.is_empty() => {}
             (Some(("#" | "##", heading)), _) => paragraphs.push(Paragraph::Heading(heading.into())),

@@ -6,7 +6,7 @@ use super::Repertoire;
 use crate::book::{Book, Graph, Reached, Routes, Step, walk_from};
 use crate::chess::Line;
 use crate::error::Result;
-use crate::play::{Candidate, ProbeOptions};
+use crate::play::{Candidate, ProbeOptions, Steering};
 
 /// Past the end of their book, this share of opponents is taken to play one of the listed moves.
 const STAYING: f64 = 0.5;
@@ -18,6 +18,8 @@ pub(super) struct Exit {
     pub(super) mv: Move,
     /// Of the games in that position.
     pub(super) share: f64,
+    /// The games behind that, where the opponents' book counts them.
+    pub(super) games: Option<u64>,
 }
 
 #[derive(Debug)]
@@ -33,10 +35,12 @@ pub(super) struct Chances {
 }
 
 impl Chances {
-    /// Each root gets one game. `visit` sees every position once.
+    /// Each root gets one game. With steering, opponents play only what leaves the opening to be had. `visit` sees every
+    /// position once.
     pub(super) fn new(
         repertoire: &Repertoire,
         opponents: &Book,
+        steering: Option<&Steering>,
         roots: Vec<Line>,
         mut visit: impl FnMut(&Reached) -> Result<()>,
     ) -> Result<Chances> {
@@ -47,23 +51,27 @@ impl Chances {
             let popular = if here.position.turn() == repertoire.color {
                 by_popularity(repertoire.candidates(here.key, &here.position)?.iter().filter(|own| own.is_playable()))
             } else {
-                by_popularity(opponents.probe_walk(walk, here, ProbeOptions::default())?.candidates.iter())
+                let course = steering.map(|steering| steering.course(&walk.keys(here.index)));
+                let allows =
+                    |known: &&Candidate| course.is_none_or(|course| course.survives(&here.position, known.edge.mv));
+                by_popularity(
+                    opponents.probe_walk(walk, here, ProbeOptions::default())?.candidates.iter().filter(allows),
+                )
             };
             let mut moves: Vec<Move> = repertoire.moves(here.key).collect();
-            for &(mv, share) in popular.iter().filter(|(mv, _)| repertoire.moves(here.key).all(|listed| listed != *mv))
-            {
-                if repertoire.has(here.key.after(&here.position, mv)) {
+            for &Popular { mv, share, games } in &popular {
+                if moves.contains(&mv) {
+                    continue;
+                } else if repertoire.has(here.key.after(&here.position, mv)) {
                     moves.push(mv);
                 } else {
-                    exits.push(Exit { from: here.index, mv, share });
+                    exits.push(Exit { from: here.index, mv, share, games });
                 }
             }
             let unknown = if popular.is_empty() { STAYING / moves.len() as f64 } else { 0.0 };
-            shares.extend(
-                moves
-                    .iter()
-                    .map(|mv| popular.iter().find(|(known, _)| known == mv).map_or(unknown, |&(_, share)| share)),
-            );
+            let share_of =
+                |&mv: &Move| popular.iter().find(|known| known.mv == mv).map_or(unknown, |known| known.share);
+            shares.extend(moves.iter().map(share_of));
             Ok(moves)
         })?;
         let reach = graph.reach(vec![1.0; graph.roots()], |at| shares[at]);
@@ -92,9 +100,22 @@ impl Chances {
     }
 }
 
+/// A move with its share of a position's games.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Popular {
+    pub(super) mv: Move,
+    pub(super) share: f64,
+    pub(super) games: Option<u64>,
+}
+
 /// Shares by games or by an author's weights. People play what an engine would drop, too.
-fn by_popularity<'a>(candidates: impl Iterator<Item = &'a Candidate> + Clone) -> Vec<(Move, f64)> {
+pub(super) fn by_popularity<'a>(candidates: impl Iterator<Item = &'a Candidate> + Clone) -> Vec<Popular> {
     let total: f64 = candidates.clone().map(|candidate| candidate.popularity).sum();
     let played = candidates.filter(|candidate| candidate.popularity > 0.0);
-    played.map(|candidate| (candidate.edge.mv, candidate.popularity / total)).collect()
+    let popular = played.map(|Candidate { edge, popularity, .. }| Popular {
+        mv: edge.mv,
+        share: popularity / total,
+        games: edge.results.map(|_| edge.games()),
+    });
+    popular.collect()
 }

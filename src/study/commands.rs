@@ -1,21 +1,25 @@
 //! The replay commands, as lines of text in and out.
 
-use shakmaty::Position;
-
-use super::{find, has_files};
+use super::{continuation, find, has_files, preview};
 use crate::book::{Book, Library};
 use crate::chess::{fen, numbered, read_move};
 use crate::error::{Error, Result};
 use crate::names::{Catalog, Class, Cursor, select};
-use crate::text::excerpt;
+use crate::text::{excerpt, printable};
+use crate::view::diagram::BoardStyle;
 use crate::view::{PositionView, diagram, table};
 
-const HELP: [&str; 9] = [
+pub(crate) const COMMANDS: [&str; 13] =
+    ["book", "first", "flip", "goto", "help", "last", "list", "more", "next", "play", "prev", "quit", "replay"];
+
+const HELP: [&str; 11] = [
     "replay QUERY   start a line at ply 0, such as: replay najdorf",
     "next [N]       step forwards",
     "prev [N]       step backwards",
     "first, last    go to an end",
     "goto PLY       go to a ply",
+    "more           extend the line along the opening's main line",
+    "flip           turn the board",
     "play MOVE      leave the line with a move of your own or of the book",
     "list [QUERY]   list lines, or the menu of categories",
     "book           list the book moves here",
@@ -24,12 +28,16 @@ const HELP: [&str; 9] = [
 
 #[derive(Debug, Default)]
 pub(crate) struct Replayer {
-    cursor: Option<Cursor>,
-    /// Which meaning of a name `replay` took, until the front end has shown it.
+    pub(crate) cursor: Option<Cursor>,
+    /// What the line was opened by.
+    query: String,
+    pub(crate) style: BoardStyle,
+    /// Which meaning of a name was taken, until the front end has shown it.
     pub(crate) note: Option<String>,
 }
 
 impl Replayer {
+    /// The only control characters in the answer are those of the board's colours.
     pub(crate) fn run(&mut self, book: &Book, command: &str) -> Result<Vec<String>> {
         let command = command.trim();
         let (word, argument) = command.split_once(char::is_whitespace).unwrap_or((command, ""));
@@ -37,34 +45,56 @@ impl Replayer {
         let argument = argument.trim();
         match word.as_str() {
             "" | "help" => Ok(HELP.map(str::to_owned).to_vec()),
-            "list" => listing(&book.library, argument),
+            "list" => listing(&book.library, argument).map(all_printable),
             "book" => {
                 let line = self.cursor.as_ref().map(|cursor| cursor.shown().clone()).unwrap_or_default();
-                Ok(table(&PositionView::new(book, &line, &book.default_probe(&line).checked()?)))
+                Ok(all_printable(table(&PositionView::new(book, &line, &book.default_probe(&line).checked()?))))
             }
-            "replay" if argument.is_empty() && !has_files(book) => {
-                Err(Error::Usage("`replay` needs a query, as in `replay najdorf`".into()))
-            }
-            "replay" => {
-                let found = find(book, argument)?;
-                self.note = found.note;
-                Ok(view(self.cursor.insert(found.cursor), book))
+            "replay" => self.open(book, argument, false),
+            "more" => self.more(book),
+            "flip" => {
+                self.style.is_flipped ^= true;
+                Ok(view(self.cursor.get_or_insert_default(), book, self.style))
             }
             "play" => {
                 let cursor = self.cursor.get_or_insert_default();
                 let mv = read_move(cursor.shown().position(), argument.as_bytes());
                 cursor.play(mv.map_err(|cause| Error::Usage(cause.to_string()))?);
-                Ok(view(cursor, book))
+                Ok(view(cursor, book, self.style))
             }
             "next" | "prev" | "first" | "last" | "goto" => self.step(book, &word, argument),
             _ => Err(Error::Usage(format!("unknown command `{}`; `help` lists them", excerpt(&word)))),
         }
     }
 
-    fn step(&mut self, book: &Book, word: &str, argument: &str) -> Result<Vec<String>> {
-        let Some(cursor) = &mut self.cursor else {
-            return Err(Error::Usage("no line is open; start one with `replay QUERY`".into()));
+    /// Starts a line at ply 0, perhaps with the opening's main line after it.
+    pub(crate) fn open(&mut self, book: &Book, query: &str, goes_on: bool) -> Result<Vec<String>> {
+        if query.trim().is_empty() && !has_files(book) {
+            return Err(Error::Usage("`replay` needs a query, as in `replay najdorf`".into()));
+        }
+        let mut found = find(book, query)?;
+        if goes_on && let Some(longer) = continuation(book, &found.cursor, Some(query)) {
+            found.cursor.extend(longer);
+        }
+        self.note = found.note;
+        self.query = query.to_owned();
+        Ok(view(self.cursor.insert(found.cursor), book, self.style))
+    }
+
+    /// The cursor stays where it is.
+    fn more(&mut self, book: &Book) -> Result<Vec<String>> {
+        let cursor = self.cursor.as_mut().ok_or_else(no_line)?;
+        let Some(longer) = continuation(book, cursor, Some(&self.query)) else {
+            return Ok(vec!["theory ends here; `book` lists any moves that are left".into()]);
         };
+        let mut lines = vec![format!("the line goes on with {}", longer.suffix(cursor.line().len()).movetext())];
+        cursor.extend(longer);
+        lines.extend(view(cursor, book, self.style));
+        Ok(lines)
+    }
+
+    fn step(&mut self, book: &Book, word: &str, argument: &str) -> Result<Vec<String>> {
+        let cursor = self.cursor.as_mut().ok_or_else(no_line)?;
         let has_arrived = match word {
             "next" => cursor.step(number(word, argument)? as isize),
             "prev" => cursor.step(-(number(word, argument)? as isize)),
@@ -72,13 +102,30 @@ impl Replayer {
             "last" => cursor.go_to(cursor.line().len()),
             _ => cursor.go_to(number(word, argument)?),
         };
-        let mut lines = view(cursor, book);
+        let mut lines = Vec::new();
+        let is_at_end = cursor.ply() == cursor.line().len();
+        let longer = is_at_end.then(|| continuation(book, cursor, Some(&self.query))).flatten();
+        let hint = longer.map(|longer| format!("{}; `more` follows it", preview(cursor.line(), &longer)));
         if !has_arrived {
-            let end = if cursor.ply() == 0 { "start" } else { "end" };
-            lines.insert(0, format!("this is the {end} of the line"));
+            lines.push(format!("this is the {} of the line", if cursor.ply() == 0 { "start" } else { "end" }));
         }
+        lines.extend(hint);
+        lines.extend(view(cursor, book, self.style));
         Ok(lines)
     }
+}
+
+/// What ends `replay` and `drill`.
+pub(crate) fn is_quit(typed: &str) -> bool {
+    matches!(typed, "quit" | "exit" | "q")
+}
+
+fn all_printable(lines: Vec<String>) -> Vec<String> {
+    lines.iter().map(|line| printable(line).into_owned()).collect()
+}
+
+fn no_line() -> Error {
+    Error::Usage("no line is open; start one with `replay QUERY`".into())
 }
 
 fn number(word: &str, argument: &str) -> Result<usize> {
@@ -95,7 +142,7 @@ fn number(word: &str, argument: &str) -> Result<usize> {
 }
 
 /// The name, the ply and move with what the book's author says of it, the board and the FEN.
-pub(crate) fn view(cursor: &Cursor, book: &Book) -> Vec<String> {
+pub(crate) fn view(cursor: &Cursor, book: &Book, style: BoardStyle) -> Vec<String> {
     let shown = cursor.shown();
     let mut step = format!("ply {}/{}: ", cursor.ply(), cursor.line().len());
     let mut comment = None;
@@ -104,7 +151,7 @@ pub(crate) fn view(cursor: &Cursor, book: &Book) -> Vec<String> {
         let annotation = before.node.edge(mv).map(|edge| edge.annotation.clone()).unwrap_or_default();
         step += &numbered(&position, mv);
         step += annotation.mark.map_or("", |mark| mark.symbol());
-        comment = annotation.comment.map(|comment| format!("{{{comment}}}"));
+        comment = annotation.prose().map(|comment| format!("{{{comment}}}"));
     } else {
         step += "start";
     }
@@ -116,7 +163,8 @@ pub(crate) fn view(cursor: &Cursor, book: &Book) -> Vec<String> {
     if let Some(fault) = cursor.fault().filter(|_| cursor.ply() == cursor.line().len()) {
         lines.push(format!("the row is faulty: {fault}"));
     }
-    lines.extend(diagram::write(shown.position().board()));
+    let mut lines = all_printable(lines);
+    lines.extend(diagram::write(shown, style));
     lines.push(format!("fen {}", fen(shown.position())));
     lines
 }

@@ -1,24 +1,29 @@
 //! Where a repertoire has no answer, where its lines end, and which of its moves are mistakes.
 
-use shakmaty::{Move, Position};
+use shakmaty::{Color, Move, Position};
 
 use super::Repertoire;
-use super::chances::Chances;
+use super::chances::{Chances, by_popularity};
 use crate::book::{Book, Reached};
 use crate::chess::{Key, KeyMap, Line, Score, after};
-use crate::error::{Error, Result};
-use crate::play::{Candidate, Ranking};
+use crate::error::Result;
+use crate::play::{Candidate, ProbeOptions, Ranking, Steering};
 
 /// Stricter than in play, since a repertoire's move comes up again and again.
 const MISTAKE: Ranking = Ranking { max_loss: 80, min_share: 0 };
 /// A suggestion leads back to the repertoire if this share of the replies to it do.
 const MOST_REPLIES: f64 = 0.5;
+/// A line stops too soon if this share of all games go on from its end with one move, unless that rests on few games.
+const MANY: f64 = 0.01;
+pub(crate) const FEW_GAMES: u64 = 10;
 
 #[derive(Debug)]
 pub(crate) struct LikelyLine {
     pub(crate) line: Line,
     /// The share of games that come here.
     pub(crate) reach: f64,
+    /// The opponents' games with its last move, where their book counts them.
+    pub(crate) games: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -43,9 +48,9 @@ pub(crate) struct Mistake {
 pub(crate) struct GapReport {
     /// The share of games that meet no gap.
     pub(crate) coverage: f64,
-    /// Each ends with a move that is missing where the repertoire has others.
+    /// Each ends with a move that has no answer, where the repertoire answers others or stops too soon.
     pub(crate) gaps: Vec<LikelyLine>,
-    /// Where a line stops, whoever is to move.
+    /// Where a line stops and few games go on, whoever is to move.
     pub(crate) ends: Vec<LikelyLine>,
     pub(crate) mistakes: Vec<Mistake>,
     /// The owner's moves that no book has a value for.
@@ -57,6 +62,8 @@ pub(crate) struct GapOptions<'a> {
     pub(crate) opponents: &'a Book,
     /// Shares are of the games that start so.
     pub(crate) opening: &'a Line,
+    /// And of those that can still become this opening.
+    pub(crate) steering: Option<&'a Steering>,
     /// For each list.
     pub(crate) limit: usize,
 }
@@ -67,20 +74,16 @@ struct GraphMove {
     index: usize,
     mv: Option<Move>,
     reach: f64,
+    games: Option<u64>,
 }
 
 pub(crate) fn survey(options: &GapOptions) -> Result<GapReport> {
-    let GapOptions { repertoire, opponents, opening, limit } = *options;
-    if !repertoire.has(opening.key()) || (opening.len() == 0 && repertoire.moves(opening.key()).next().is_none()) {
-        let place = if opening.len() == 0 { "the standard start".into() } else { opening.movetext() };
-        return Err(Error::Unmet(format!(
-            "no line of the repertoire passes through {place}; check the moves and the colour"
-        )));
-    }
+    let GapOptions { repertoire, opponents, opening, steering, limit } = *options;
+    repertoire.check_passes(opening)?;
     let mut verdicts = Vec::new();
     let mut unchecked = 0;
     let mut positions = Vec::new();
-    let chances = Chances::new(repertoire, opponents, vec![opening.clone()], |here| {
+    let chances = Chances::new(repertoire, opponents, steering, vec![opening.clone()], |here| {
         positions.push(here.position.clone());
         for mv in repertoire.moves(here.key).filter(|_| here.position.turn() == repertoire.color) {
             match judge(opponents, here, mv) {
@@ -93,34 +96,37 @@ pub(crate) fn survey(options: &GapOptions) -> Result<GapReport> {
     })?;
     let is_end = |index: usize| repertoire.moves(chances.graph.key(index)).next().is_none();
 
+    let stops_soon = |index: usize| stops_too_soon(opponents, &chances, index, repertoire.color);
+    let (too_soon, ends): (Vec<usize>, Vec<usize>) = (0..chances.graph.len())
+        .filter(|&index| is_end(index) && chances.graph.ending(index).is_none())
+        .partition(|&index| stops_soon(index));
+    let end_of = |&index: &usize| {
+        let transposed: f64 = chances.graph.step_range(index).map(|at| chances.flow(at)).sum();
+        GraphMove { index, mv: None, reach: chances.reach[index] - transposed, games: None }
+    };
     // Move orders that come to the same position are one gap.
     let mut gaps = KeyMap::<Vec<GraphMove>>::default();
-    for exit in chances.exits.iter().filter(|exit| !is_end(exit.from)) {
+    for exit in chances.exits.iter().filter(|exit| !is_end(exit.from) || too_soon.binary_search(&exit.from).is_ok()) {
         let key = chances.graph.key(exit.from).after(&positions[exit.from], exit.mv);
         let reach = chances.reach[exit.from] * exit.share;
-        gaps.entry(key).or_default().push(GraphMove { index: exit.from, mv: Some(exit.mv), reach });
+        gaps.entry(key).or_default().push(GraphMove { index: exit.from, mv: Some(exit.mv), reach, games: exit.games });
     }
     let mut gaps: Vec<GraphMove> = gaps.into_values().filter_map(joined).collect();
+    gaps.extend(too_soon.iter().filter(|&&index| positions[index].turn() == repertoire.color).map(end_of));
     // In a map's order, the sum would differ from run to run in its last digits.
     gaps.sort_by(|one, other| one.reach.total_cmp(&other.reach));
     let coverage = (1.0 - gaps.iter().map(|gap| gap.reach).sum::<f64>()).clamp(0.0, 1.0);
-
-    let ends = (0..chances.graph.len()).filter(|&index| is_end(index) && chances.graph.ending(index).is_none());
-    let ends = ends.map(|index| {
-        let transposed: f64 = chances.graph.step_range(index).map(|at| chances.flow(at)).sum();
-        GraphMove { index, mv: None, reach: chances.reach[index] - transposed }
-    });
 
     verdicts.sort_by(|one, other| chances.reach[other.0].total_cmp(&chances.reach[one.0]));
     Ok(GapReport {
         coverage,
         gaps: likeliest(&chances, gaps, limit),
-        ends: likeliest(&chances, ends.collect(), limit),
+        ends: likeliest(&chances, ends.iter().map(end_of).collect(), limit),
         mistakes: verdicts
             .into_iter()
             .take(limit)
             .map(|(index, mv, MoveValue { score, best, better })| {
-                let place = LikelyLine { line: chances.line(index).with(mv), reach: chances.reach[index] };
+                let place = LikelyLine { line: chances.line(index).with(mv), reach: chances.reach[index], games: None };
                 Mistake { place, score, best, better }
             })
             .collect(),
@@ -128,10 +134,27 @@ pub(crate) fn survey(options: &GapOptions) -> Result<GapReport> {
     })
 }
 
+/// Where the owner is to move, every game goes on.
+fn stops_too_soon(opponents: &Book, chances: &Chances, index: usize, owner: Color) -> bool {
+    if chances.reach[index] < MANY {
+        return false;
+    }
+    let line = chances.line(index);
+    let is_ours = line.position().turn() == owner;
+    by_popularity(opponents.default_probe(&line).candidates.iter()).iter().any(|next| {
+        (is_ours || chances.reach[index] * next.share >= MANY) && next.games.is_none_or(|games| games >= FEW_GAMES)
+    })
+}
+
 /// The likeliest of them, with the chance of all.
 fn joined(spots: Vec<GraphMove>) -> Option<GraphMove> {
     let reach = spots.iter().map(|spot| spot.reach).sum();
-    spots.into_iter().max_by(|one, other| one.reach.total_cmp(&other.reach)).map(|spot| GraphMove { reach, ..spot })
+    let games = spots.iter().map(|spot| spot.games).sum();
+    spots.into_iter().max_by(|one, other| one.reach.total_cmp(&other.reach)).map(|spot| GraphMove {
+        reach,
+        games,
+        ..spot
+    })
 }
 
 fn likeliest(chances: &Chances, mut spots: Vec<GraphMove>, limit: usize) -> Vec<LikelyLine> {
@@ -143,7 +166,7 @@ fn likeliest(chances: &Chances, mut spots: Vec<GraphMove>, limit: usize) -> Vec<
         .take(limit)
         .map(|spot| {
             let line = chances.line(spot.index);
-            LikelyLine { line: spot.mv.map(|mv| line.with(mv)).unwrap_or(line), reach: spot.reach }
+            LikelyLine { line: spot.mv.map(|mv| line.with(mv)).unwrap_or(line), reach: spot.reach, games: spot.games }
         })
         .collect()
 }
@@ -177,11 +200,16 @@ fn value_by_transposition(book: &Book, here: &Reached, mv: Move) -> Option<Score
 }
 
 /// The book's favourite, unless another of its moves brings the game back to what is known already.
-pub(crate) fn suggest(repertoire: &Repertoire, book: &Book, line: &Line) -> Option<Suggestion> {
+pub(crate) fn suggest(
+    repertoire: &Repertoire,
+    book: &Book,
+    steering: Option<&Steering>,
+    line: &Line,
+) -> Option<Suggestion> {
     if line.position().turn() != repertoire.color {
         return None;
     }
-    let probe = book.default_probe(line);
+    let probe = book.probe(line, ProbeOptions { steering, ..ProbeOptions::default() });
     match probe.playable().iter().find(|candidate| leads_back(repertoire, book, line, candidate)) {
         Some(candidate) => Some(Suggestion { mv: candidate.edge.mv, leads_back: true }),
         None => probe.playable().first().map(|favourite| Suggestion { mv: favourite.edge.mv, leads_back: false }),

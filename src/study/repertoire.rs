@@ -5,7 +5,7 @@ use std::sync::Arc;
 use shakmaty::{Chess, Color, Move, Position};
 
 use crate::book::bridges::{Continuations, walk_with_bridges};
-use crate::book::{Book, Draft, Graph, PackedMove, Source, walk};
+use crate::book::{Book, Draft, Graph, PackedMove, Source, walk_from};
 use crate::chess::{Key, KeyMap, Line};
 use crate::error::{Error, Result};
 use crate::play::{Candidate, ProbeOptions, Ranking, Stage, Steering};
@@ -14,6 +14,8 @@ use crate::play::{Candidate, ProbeOptions, Ranking, Stage, Steering};
 const MAX_POSITIONS: usize = 2_000_000;
 /// An opening's repertoire has the positions that this share of its games come to.
 const LEAST_REACH: f64 = 0.001;
+/// A move of ours with a smaller share is a curiosity, and not one to learn.
+const LEAST_SHARE: f64 = 0.01;
 
 #[derive(Debug)]
 pub(crate) struct Repertoire {
@@ -43,20 +45,24 @@ impl Repertoire {
 
     /// What the steered book plays for both sides, as far as it is likely and is theory. The user's own lines are
     /// taken as they are.
-    pub(crate) fn of_opening(book: &Book, steering: &Steering, color: Color) -> Result<Repertoire> {
+    pub(crate) fn of_opening(book: &Book, steering: &Steering, branch: &Line, color: Color) -> Result<Repertoire> {
         let options = ProbeOptions { steering: Some(steering), ..ProbeOptions::default() };
         let mut draft = Draft::default();
-        let mut reach = KeyMap::from_iter([(Key::START, 1.0)]);
-        walk(|walk, here| {
-            let probe = book.probe_walk(walk, here, options)?;
+        for (&key, &mv) in branch.keys().iter().zip(branch.moves()) {
+            draft.record_mut(key).edge_mut(PackedMove::of(mv)).weight = Some(1);
+        }
+        let mut reach = KeyMap::from_iter([(branch.key(), 1.0)]);
+        walk_from(vec![branch.clone()], |walk, here| {
+            let probe = book.probe(&walk.line(here.index), options).checked()?;
             let reach_here = reach.get(&here.key).copied().unwrap_or(0.0);
             let is_theirs = here.position.turn() != color;
             let is_wanted = !steering.target.is_own() && matches!(probe.stage, Stage::Approaching | Stage::Inside);
             let mut moves = Vec::new();
             for candidate in probe.playable() {
                 let flow = reach_here * probe.share(candidate);
-                // Each of our moves is a right answer, even where the line is not worth going on with.
-                let is_likely = if is_theirs { flow } else { reach_here } >= LEAST_REACH;
+                // Our usual moves are right answers, even where the line is not worth going on with.
+                let is_usual = reach_here >= LEAST_REACH && probe.share(candidate) >= LEAST_SHARE;
+                let is_likely = if is_theirs { flow >= LEAST_REACH } else { is_usual };
                 let is_theory = probe.playable().iter().any(|known| !probe.is_thin(known));
                 if (is_wanted && is_likely && is_theory) || steering.has_own_move(here.key, candidate.edge.mv) {
                     *reach.entry(here.key.after(&here.position, candidate.edge.mv)).or_default() += flow;
@@ -77,6 +83,14 @@ impl Repertoire {
     /// Whether some line comes to this position, by whatever move order.
     pub(super) fn has(&self, key: Key) -> bool {
         self.graph.index(key).is_some()
+    }
+
+    pub(super) fn check_passes(&self, line: &Line) -> Result<()> {
+        if self.has(line.key()) && (line.len() > 0 || self.moves(line.key()).next().is_some()) {
+            return Ok(());
+        }
+        let place = if line.len() == 0 { "the standard start".into() } else { line.movetext() };
+        Err(Error::Unmet(format!("no line of the repertoire passes through {place}; check the moves and the colour")))
     }
 
     /// Ours or the opponent's, as the position has it.

@@ -114,10 +114,7 @@ fn draw_square(screen: &mut Screen, cell: Rect, square: Square, scene: &Scene) {
         None => mark,
         Some(piece) if scene.hand.letters => piece.char(),
         Some(piece) if cell.height == SQUARES[0].height => return draw_piece(screen, cell, piece, ground),
-        // As in print, since white ink would vanish on a light square.
-        Some(piece) => {
-            piece.color.fold_wb(['♙', '♘', '♗', '♖', '♕', '♔'], ['♟', '♞', '♝', '♜', '♛', '♚'])[piece.role as usize - 1]
-        }
+        Some(piece) => crate::view::diagram::figurine(piece),
     };
     screen.text(centre(cell), &symbol.to_string(), if scene.hand.letters { style.bold() } else { style });
 }

@@ -22,6 +22,8 @@ pub(super) enum Mode {
     Menu {
         on_lines: bool,
     },
+    /// A drill's prompt, where a move may start with `q`.
+    Answer,
     /// A dialog that takes any letter.
     Text,
     /// Any other dialog.
@@ -51,7 +53,7 @@ fn character(key: KeyCode) -> Option<char> {
 }
 
 fn from_key(key: &KeyEvent, mode: Mode) -> Option<Action> {
-    let is_in_line = matches!(mode, Mode::Board { .. } | Mode::Text);
+    let is_in_line = matches!(mode, Mode::Board { .. } | Mode::Answer | Mode::Text);
     // AltGr arrives as Ctrl and Alt, and types a character.
     let is_control = key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT);
     Some(match key.code {
@@ -99,8 +101,10 @@ fn from_letter(letter: char, mode: Mode) -> Action {
     match (mode, letter) {
         (Mode::Text | Mode::Board { is_typing: true }, _) => Action::Type(letter),
         (_, '?') => Action::Help,
+        (Mode::Answer, 'v') => Action::Flip,
+        (Mode::Answer, 'l') => Action::Letters,
         (Mode::Menu { .. }, '/') => Action::Menu,
-        (Mode::Menu { .. } | Mode::Page, _) => Action::Type(letter),
+        (Mode::Menu { .. } | Mode::Answer | Mode::Page, _) => Action::Type(letter),
         // On the board, commands take the letters that start no move in SAN, where a queen is `Q`.
         (_, 's' | 'S') => Action::Save,
         (_, 'u') => Action::TakeBack,
@@ -137,7 +141,7 @@ fn wheel(mode: Mode, target: Option<Action>, rows: isize) -> Vec<Action> {
     match mode {
         Mode::Menu { .. } => vec![Action::Focus(!matches!(target, Some(Action::Section(_)))), Action::Scroll(rows)],
         Mode::Board { .. } => vec![Action::Step(rows)],
-        Mode::Text | Mode::Page => vec![Action::Scroll(rows)],
+        Mode::Answer | Mode::Text | Mode::Page => vec![Action::Scroll(rows)],
     }
 }
 

@@ -15,4 +15,5 @@ mod view;
 
 pub(crate) use browser::Browser;
 pub(crate) use runtime::{browse, drill};
+pub(crate) use terminal::has_colors;
 pub(crate) use terminal::restore_terminal;

@@ -10,7 +10,7 @@ use super::field::Field;
 use super::input::Mode;
 use crate::chess::Line;
 use crate::error::Result;
-use crate::study::{Drill, DrillAnswer, Verdict};
+use crate::study::{Drill, DrillAnswer, Verdict, is_quit};
 
 /// More than a screen shows.
 const MAX_REMARKS: usize = 50;
@@ -42,7 +42,21 @@ impl<'a> Quiz<'a> {
     }
 
     pub(super) fn mode(&self) -> Mode {
-        if self.promotions.is_some() { Mode::Page } else { Mode::Board { is_typing: !self.typed.is_empty() } }
+        if self.promotions.is_some() {
+            Mode::Page
+        } else if self.typed.is_empty() {
+            Mode::Answer
+        } else {
+            Mode::Text
+        }
+    }
+
+    pub(super) fn is_ended_by(&self, action: Action) -> bool {
+        match action {
+            Action::Enter => self.drill.is_over() || is_quit(self.typed.text().trim()),
+            Action::Escape | Action::Type('q') => self.drill.is_over(),
+            _ => action == Action::Quit,
+        }
     }
 
     pub(super) fn advance(&mut self, now: SystemTime) -> Result<()> {
@@ -53,9 +67,6 @@ impl<'a> Quiz<'a> {
         };
         if arrival.is_new_line && self.remarks.len() > 1 {
             self.remark("A new line.".into());
-        }
-        if let Some(played) = arrival.last_move.filter(|played| played.comment.is_some()) {
-            self.remark(played.to_string());
         }
         Ok(())
     }
@@ -95,7 +106,10 @@ impl<'a> Quiz<'a> {
         let (verdict, answer) = self.drill.answer(mv, now)?;
         self.hand.held = None;
         match verdict {
-            Verdict::Right(played) => {
+            Verdict::Right { played, before } => {
+                if let Some(before) = before {
+                    self.remark(before.to_string());
+                }
                 self.remark(format!("Right: {played}"));
                 self.shown.clear();
                 self.is_answered = true;

@@ -4,7 +4,6 @@ use std::io;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use super::action::Action;
 use super::browser::BrowserEffect;
 use super::quiz::Quiz;
 use super::terminal::Terminal;
@@ -92,11 +91,12 @@ pub(crate) fn drill(drill: &mut Drill, library: &Library, progress: &Path) -> Re
         }
         terminal.draw(|screen| view::draw_quiz(screen, &quiz, library)).map_err(failed)?;
         for action in terminal.actions(quiz.mode()).map_err(failed)? {
-            let is_over = quiz.drill.is_over();
-            if action == Action::Quit || (is_over && matches!(action, Action::Enter | Action::Escape)) {
+            if quiz.is_ended_by(action) {
                 return Ok(());
             }
-            if !is_over && let Some(answer) = quiz.act(action, SystemTime::now())? {
+            if !quiz.drill.is_over()
+                && let Some(answer) = quiz.act(action, SystemTime::now())?
+            {
                 progress::append(progress, answer)?;
             }
         }

@@ -87,8 +87,12 @@ fn is_mouse_motion(event: &Event) -> bool {
     matches!(event, Event::Mouse(mouse) if matches!(mouse.kind, MouseEventKind::Moved | MouseEventKind::Drag(_)))
 }
 
+pub(crate) fn has_colors() -> bool {
+    variable("NO_COLOR").is_empty() && variable("TERM") != "dumb"
+}
+
 fn colors() -> Colors {
-    if !variable("NO_COLOR").is_empty() {
+    if !has_colors() {
         return Colors::None;
     }
     // Windows Terminal has true colour, and does not say so.

@@ -41,7 +41,10 @@ pub(crate) struct MoveView {
     eval: Option<i16>,
     mate: Option<i16>,
     pub(crate) mark: Option<&'static str>,
-    pub(crate) comment: Option<String>,
+    comment: Option<String>,
+    /// The comment without the commands for programs in it.
+    #[serde(skip)]
+    pub(crate) prose: Option<String>,
     nodes: Option<u64>,
     /// The book's best continuation, starting with this move. See [`PositionView::add_lines`].
     line: Vec<String>,
@@ -131,6 +134,7 @@ impl MoveView {
             mate: edge.score().and_then(|score| score.mate()),
             mark: edge.annotation.mark.map(|mark| mark.symbol()),
             comment: edge.annotation.comment.clone(),
+            prose: edge.annotation.prose(),
             nodes: edge.value.map(|value| value.nodes).filter(|&nodes| nodes > 0),
             line: Vec::new(),
             recent: results.filter(|_| has_old_games).map(|_| edge.games().saturating_sub(edge.old_games)),

@@ -68,7 +68,7 @@ fn row(mv: &MoveView, has_recent: bool) -> String {
     } else if mv.origin == Origin::Engine {
         row += "  (the engine's move)";
     }
-    if let Some(comment) = &mv.comment {
+    if let Some(comment) = &mv.prose {
         row += &format!("  {{{comment}}}");
     }
     row
@@ -78,7 +78,8 @@ fn or_dash(figure: Option<impl ToString>) -> String {
     figure.map_or("-".into(), |figure| figure.to_string())
 }
 
-fn split(results: Results) -> String {
+/// As `35/39/26%`.
+pub(crate) fn split(results: Results) -> String {
     let percent = |count: u32| 100.0 * f64::from(count) / results.games() as f64;
     format!("{:.0}/{:.0}/{:.0}%", percent(results.wins), percent(results.draws), percent(results.losses))
 }

@@ -205,6 +205,57 @@ fn a_move_that_went_wrong_in_a_drill_is_asked_first_on_a_later_day() {
     terminal.keys("", "3 to repeat");
     assert!(terminal.text().contains("ply 3/3"), "{}", terminal.text());
     terminal.keys("d5\r", "Right: 2... d5");
-    terminal.keys("q", "");
+    terminal.keys("q\r", "");
+    terminal.assert_exits_restored();
+}
+
+#[test]
+fn the_arrow_goes_on_along_the_main_line_and_evaluations_are_whites() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::open(&sandbox, &["browse", "caro-kann"], "");
+    terminal.keys("\x1b[C", "Book moves for Black");
+    let value = sandbox.json("probe --moves e4")["moves"][0]["eval"].as_f64().unwrap();
+    terminal.keys("", &format!("{:+.2}", -value / 100.0));
+    terminal.keys("\x1b[C\x1b[C\x1b[C", "ply 4/");
+    terminal.keys("", "2.d4 d5 3.e5");
+}
+
+#[test]
+fn a_drills_answer_may_start_with_q() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.pgn", "1. e4 d5 2. exd5 Qxd5 3. Nc3 Qa5 *");
+    let mut terminal = Terminal::open(&sandbox, &["drill", "mine.pgn", "--color", "black"], "");
+    terminal.keys("d5\r", "2.exd5");
+    terminal.keys("qxd5\r", "3.Nc3");
+    terminal.keys("q\r", "");
+    terminal.assert_exits_restored();
+}
+
+#[test]
+fn replay_on_a_terminal_has_colours_history_and_completion() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::open(&sandbox, &["replay", "french"], "");
+    terminal.keys("\r", "ply 1/2");
+    terminal.keys("", "fen rnbqkbnr/pppppppp/8/8/4P3");
+    let (column, row) = terminal.find("♙");
+    let ground = |terminal: &Terminal, row: usize, column: usize| {
+        terminal
+            .parser
+            .screen()
+            .cell((row - 1).try_into().unwrap(), (column - 1).try_into().unwrap())
+            .unwrap()
+            .bgcolor()
+    };
+    // From a2: g2 and e2 are both light squares, and the pawn has left e2.
+    assert_ne!(ground(&terminal, row, column + 12), ground(&terminal, row, column + 18));
+    assert_eq!(ground(&terminal, row, column), ground(&terminal, row, column + 18));
+    terminal.keys("fl\t\r", "h  g  f  e");
+    terminal.keys("play Na\t\r", "1... Na6");
+    terminal.keys("replay Caro\t", "replay Caro-Kann Defense");
+    terminal.keys("\r", "ply 0/2");
+    terminal.keys("next\r", "ply 1/2");
+    terminal.keys("\x1b[A\r", "ply 2/2");
+    terminal.keys("", "`more` follows it");
+    terminal.keys("\x04", "");
     terminal.assert_exits_restored();
 }

@@ -12,6 +12,7 @@ mod club;
 mod compatibility;
 mod editing;
 mod experience;
+mod filling;
 mod gui;
 mod inputs;
 mod library;
@@ -32,6 +33,7 @@ mod studies;
 mod suites;
 #[cfg(unix)]
 mod terminal;
+mod theory;
 mod uci;
 #[cfg(windows)]
 mod windows;

@@ -25,6 +25,7 @@ impl Terminal {
         let mut command = CommandBuilder::new(TABIYA);
         command.args(arguments);
         command.cwd(sandbox.path(""));
+        command.env("TERM", "xterm-256color");
         command.env("COLORTERM", "truecolor");
         command.env("TABIYA_HOME", sandbox.path("home"));
         command.env("NO_COLOR", no_color);
@@ -43,7 +44,7 @@ impl Terminal {
             output,
             parser: screen(24, 80),
         };
-        terminal.keys("", "Quit");
+        terminal.keys("", if arguments[0] == "replay" { "quit>" } else { "Quit" });
         terminal
     }
 

@@ -37,7 +37,5 @@ pub(crate) use limits::MAX_GAME;
 pub(crate) use scan::{Files, each_game, scan};
 pub(crate) use split::{Batch, Truncation, split};
 pub(crate) use termination::Forfeit;
-#[cfg(test)]
-pub(crate) use write::write_tree;
-pub(crate) use write::{tag, write_line, write_opening, write_variations};
+pub(crate) use write::{tag, write_line, write_opening, write_tree, write_variations};
 pub(crate) use written::WrittenMove;

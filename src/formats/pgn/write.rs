@@ -1,12 +1,14 @@
 //! PGN for other programs: the seven tags that match runners need, and lines under 80 characters.
 
+use std::borrow::Cow;
+
 use shakmaty::Chess;
 
 use super::layout::Layout;
 use super::lexer::Token;
 use super::opening::{EVAL, score_comment};
-use super::{Branch, Game};
-use crate::chess::{Label, Line, Mark, Score, fen, is_chess960, is_standard_start};
+use super::{Branch, Game, WrittenMove};
+use crate::chess::{Annotation, Label, Line, Mark, Score, Tree, fen, is_chess960, is_standard_start};
 use crate::text::printable;
 
 /// The tags after `Event`.
@@ -89,12 +91,11 @@ pub(crate) fn write_variations<N>(
     text
 }
 
-#[cfg(test)]
-pub(crate) fn write_tree(event: &str, tree: &crate::chess::Tree<crate::chess::Annotation>) -> String {
+pub(crate) fn write_tree(event: &str, tree: &Tree<Annotation>) -> String {
     write_variations(event, &tree.start, 0, |node| {
         let line = tree.line(node);
-        let moves = tree.children(node).map(|(to, mv, note)| (to, super::WrittenMove::new(line.position(), mv, note)));
-        moves.map(|(to, written)| Branch { written: std::borrow::Cow::Owned(written), to }).collect()
+        let moves = tree.children(node).map(|(to, mv, note)| (to, WrittenMove::new(line.position(), mv, note)));
+        moves.map(|(to, written)| Branch { written: Cow::Owned(written), to }).collect()
     })
 }
 

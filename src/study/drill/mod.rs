@@ -13,7 +13,7 @@ use self::schedule::Schedule;
 use super::Repertoire;
 use super::chances::Chances;
 use crate::book::Book;
-use crate::chess::{Annotation, Line, alternatives, numbered, side_name, uci};
+use crate::chess::{Annotation, KeySet, Line, alternatives, numbered, side_name, uci};
 use crate::error::{Error, Result};
 use crate::text::counted;
 
@@ -21,8 +21,12 @@ use crate::text::counted;
 const CHANCE_OF_DETACHED: f64 = 0.01;
 
 /// How much a drill asks in addition to what is due.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct DrillOptions {
+    /// Only what follows these moves is asked.
+    pub(crate) branch: Line,
+    /// Positions in which the student left the repertoire in a game.
+    pub(crate) forgotten: KeySet,
     /// Positions that were never asked.
     pub(crate) new: usize,
     /// Also those that are not due.
@@ -65,7 +69,11 @@ impl fmt::Display for CommentedMove {
 
 #[derive(Debug)]
 pub(crate) enum Verdict {
-    Right(CommentedMove),
+    Right {
+        played: CommentedMove,
+        /// The opponent's move, if it has a comment. That comes only now, since it may give the answer away.
+        before: Option<CommentedMove>,
+    },
     /// The position is asked again.
     Wrong(Correction),
 }
@@ -96,7 +104,6 @@ impl fmt::Display for Correction {
 pub(crate) struct Arrival {
     /// It went back to the start.
     pub(crate) is_new_line: bool,
-    pub(crate) last_move: Option<CommentedMove>,
 }
 
 #[derive(Debug)]
@@ -111,6 +118,8 @@ pub(crate) struct Drill {
     line: Line,
     /// `None` before the first line.
     here: Option<usize>,
+    /// The move that led to the position that is asked.
+    last_move: Option<CommentedMove>,
     /// The position that is asked has been answered wrongly.
     is_corrected: bool,
     right: usize,
@@ -126,8 +135,13 @@ impl Drill {
         now: SystemTime,
     ) -> Result<Drill> {
         let mut cards = Vec::new();
-        let roots = [&[Line::default()], &repertoire.detached[..]].concat();
-        let chances = Chances::new(&repertoire, book, roots, |here| {
+        let mut roots = vec![plan.branch.clone()];
+        if plan.branch.len() == 0 {
+            roots.extend(repertoire.detached.iter().cloned());
+        } else {
+            repertoire.check_passes(&plan.branch)?;
+        }
+        let chances = Chances::new(&repertoire, book, None, roots, |here| {
             if here.position.turn() == repertoire.color && repertoire.moves(here.key).next().is_some() {
                 cards.push(here.index);
             }
@@ -150,19 +164,21 @@ impl Drill {
             questions: Vec::new(),
             line: Line::default(),
             here: None,
+            last_move: None,
             is_corrected: false,
             right: 0,
             wrong: 0,
         };
-        drill.plan(plan, now);
+        drill.plan(&plan, now);
         Ok(drill)
     }
 
-    fn plan(&mut self, plan: DrillOptions, now: SystemTime) {
+    fn plan(&mut self, plan: &DrillOptions, now: SystemTime) {
         let mut ranked = Vec::new();
         for &index in &self.cards {
             let card = self.schedule.card(self.chances.graph.key(index));
             let need = match card {
+                _ if plan.forgotten.contains(&self.chances.graph.key(index)) => Need::Lapsed,
                 None => Need::New,
                 Some(card) if card.days_until_due(now) > 0 => Need::Known,
                 Some(card) if card.has_lapsed => Need::Lapsed,
@@ -229,7 +245,8 @@ impl Drill {
             here = step.to;
         }
         self.here = Some(here);
-        Ok(Some(Arrival { is_new_line, last_move }))
+        self.last_move = last_move.filter(|played| played.comment.is_some());
+        Ok(Some(Arrival { is_new_line }))
     }
 
     /// Judges a legal move in the position that is asked; `None` gives up. A first try is also an [`DrillAnswer`] to keep.
@@ -255,7 +272,7 @@ impl Drill {
         let (played, _) = self.describe(step.mv)?;
         self.line.push(step.mv);
         self.here = Some(step.to);
-        Ok((Verdict::Right(played), answer))
+        Ok((Verdict::Right { played, before: self.last_move.take() }, answer))
     }
 
     fn correction(&self, mv: Option<Move>) -> Result<Correction> {

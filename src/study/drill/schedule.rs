@@ -11,6 +11,7 @@ use crate::chess::{Key, KeyMap};
 const FIRST_WRONG_DAYS: f64 = 0.212;
 const FIRST_RIGHT_DAYS: f64 = 2.3065;
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+const SHORT_NIGHT: Duration = Duration::from_secs(6 * 60 * 60);
 
 /// What a position's answers add up to.
 #[derive(Clone, Copy, Debug)]
@@ -26,9 +27,9 @@ pub(super) struct Card {
 }
 
 impl Card {
-    /// Rounded, so that an evening's drill is a day old next morning in any time zone.
+    /// In days, where a night makes the first, so that an evening's drill is a day old next morning in any time zone.
     fn age(&self, now: SystemTime) -> u32 {
-        now.duration_since(self.answered).unwrap_or_default().div_duration_f64(DAY).round() as u32
+        (now.duration_since(self.answered).unwrap_or_default() + DAY - SHORT_NIGHT).div_duration_f64(DAY) as u32
     }
 
     pub(super) fn days_until_due(&self, now: SystemTime) -> u32 {

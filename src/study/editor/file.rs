@@ -43,6 +43,11 @@ impl Editor {
         self.document.write(|chapter| changed.contains(&chapter))
     }
 
+    /// The file as it was opened, with more games after it.
+    pub(crate) fn with_games(&self, games: &str) -> Vec<u8> {
+        self.document.with_games(games)
+    }
+
     /// Returns the backup, which holds the file as it was opened.
     pub(crate) fn save(&mut self) -> Result<PathBuf> {
         if let Some(fault) = self.fault() {

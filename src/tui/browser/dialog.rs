@@ -5,7 +5,7 @@ use shakmaty::Move;
 use super::{Browser, BrowserEffect};
 use crate::chess::{Label, Mark};
 use crate::error::Error;
-use crate::names::Category;
+use crate::study::Article;
 use crate::tui::action::Action;
 use crate::tui::board_input::chosen_promotion;
 use crate::tui::field::Field;
@@ -14,7 +14,7 @@ use crate::tui::field::Field;
 pub(in crate::tui) enum Dialog {
     Help,
     /// With the first line shown.
-    Article(Category, usize),
+    Article(Article, usize),
     Promotion(Vec<Move>),
     Mark,
     Text(Purpose, Field),
@@ -66,8 +66,8 @@ impl Browser {
             (Dialog::Mark, Action::Type(digit @ '0'..='6')) => {
                 self.set_mark(digit.to_digit(10).and_then(Mark::from_glyph))
             }
-            (Dialog::Article(category, top), Action::Scroll(rows)) => {
-                self.dialog = Some(Dialog::Article(category, top.saturating_add_signed(rows)));
+            (Dialog::Article(article, top), Action::Scroll(rows)) => {
+                self.dialog = Some(Dialog::Article(article, top.saturating_add_signed(rows)));
             }
             (Dialog::Help | Dialog::Article(..), Action::Type(_) | Action::Enter | Action::Help | Action::Article) => {}
             (dialog, _) => self.dialog = Some(dialog),

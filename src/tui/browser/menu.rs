@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use crate::book::Library;
 use crate::names::{Catalog, Category, Class, Variation, search};
+use crate::study::Article;
 use crate::tui::field::Field;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,11 +85,16 @@ impl Menu {
         self.rows.get(self.row).copied()
     }
 
-    /// The category whose article fits what is highlighted.
-    pub(in crate::tui) fn category(&self, library: &Library) -> Option<Category> {
+    /// The article that fits what is highlighted.
+    pub(in crate::tui) fn article(&self, library: &Library) -> Option<Article> {
         match Section::all()[self.section] {
-            Section::Category(category) if self.search.is_empty() => Some(category),
-            _ => self.chosen().map(|row| library.variations()[row].category),
+            Section::Category(category) if self.search.is_empty() && !self.on_lines => {
+                Some(Article::on_category(category))
+            }
+            _ => self
+                .chosen()
+                .map(|row| &library.variations()[row])
+                .map(|row| Article::nearest(Some(&row.label), row.category)),
         }
     }
 }

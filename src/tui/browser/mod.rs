@@ -20,7 +20,7 @@ use crate::book::Book;
 use crate::chess::{FenError, Label, Line, read_fen};
 use crate::error::Result;
 use crate::names::{Catalog, Category, Cursor};
-use crate::study::{Editor, find, has_files};
+use crate::study::{Article, Editor, continuation, find, has_files};
 
 /// What only the runtime can do.
 pub(super) enum BrowserEffect {
@@ -116,11 +116,26 @@ impl Browser {
         }
     }
 
-    pub(super) fn category(&self) -> Option<Category> {
+    pub(super) fn article(&self) -> Option<Article> {
         let line = self.cursor.line();
-        self.category
-            .filter(|_| !self.has_new_line())
-            .or_else(|| (line.len() > 0).then(|| self.book.library.category_for(line, &Label::default())))
+        let library = &self.book.library;
+        let category = self.category.filter(|_| !self.has_new_line());
+        let category = category.or_else(|| (line.len() > 0).then(|| library.category_for(line, &Label::default())))?;
+        Some(Article::nearest(self.cursor.label().cloned().or_else(|| library.name_of(line.keys())).as_ref(), category))
+    }
+
+    /// A bundled line goes on along its opening's main line.
+    fn step(&mut self, plies: isize) {
+        let is_at_end = plies > 0 && self.cursor.ply() == self.cursor.line().len();
+        let is_named = self.editor.is_none() && self.cursor.label().is_some() && self.own_row().is_none();
+        if is_at_end
+            && is_named
+            && let Some(longer) = continuation(&self.book, &self.cursor, None)
+        {
+            self.cursor.extend(longer);
+        }
+        let edge = if plies < 0 { "This is the start of the line." } else { "This is the end of the line." };
+        self.message = if self.cursor.step(plies) { "" } else { edge }.into();
     }
 
     /// The repertoire's moves in the position, and then the book's others.
@@ -167,8 +182,8 @@ impl Browser {
     }
 
     fn open_article(&mut self) {
-        match if self.in_menu { self.menu.category(&self.book.library) } else { self.category() } {
-            Some(category) => self.dialog = Some(Dialog::Article(category, 0)),
+        match if self.in_menu { self.menu.article(&self.book.library) } else { self.article() } {
+            Some(article) => self.dialog = Some(Dialog::Article(article, 0)),
             None => self.message = "Open a line or play a move first.".into(),
         }
     }
@@ -208,10 +223,7 @@ impl Browser {
                     last.map(|last| self.choice.map_or(0, |choice| choice.saturating_add_signed(rows).min(last)));
                 return;
             }
-            Action::Step(plies) => {
-                let edge = if plies < 0 { "This is the start of the line." } else { "This is the end of the line." };
-                self.message = if self.cursor.step(plies) { "" } else { edge }.into();
-            }
+            Action::Step(plies) => self.step(plies),
             Action::GoTo(ply) => _ = self.cursor.go_to(ply),
             Action::Type(_) | Action::Erase | Action::Clear => self.typed.act(action),
             Action::Enter => self.enter(),

@@ -19,7 +19,7 @@ const BOARD_HELP: [(&str, &str); 6] = [
     ("← → Home End", "step through the line; so do the wheel and the move list"),
     ("↑ ↓ Enter", "choose and play a book move, or click it"),
     ("Nf3 Enter", "type a move, or click a piece and its square, or drag it"),
-    ("j  w  i", "go to a FEN; a fresh board; the category's article"),
+    ("j  w  i", "go to a FEN; a fresh board; the opening's article"),
     ("v  l", "flip the view; show pieces as letters (capitals are White)"),
 ];
 const LINE_HELP: [(&str, &str); 4] = [
@@ -58,9 +58,9 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, browser: &mut Browser) {
     screen.target(area, if is_page { Action::Escape } else { Action::Scroll(0) });
     match &mut dialog {
         Dialog::Help => draw_help(screen, area, browser.editor.is_some()),
-        Dialog::Article(category, top) => {
-            let inside = frame(screen, area, Size::new(80, 50), category.title(), "↑ ↓ scroll, Esc closes");
-            *top = panels::article_text(screen, inside, *category, *top);
+        Dialog::Article(article, top) => {
+            let inside = frame(screen, area, Size::new(80, 50), article.title(), "↑ ↓ scroll, Esc closes");
+            *top = panels::article_text(screen, inside, *article, *top);
         }
         Dialog::Promotion(moves) => draw_promotion(screen, area, moves),
         Dialog::Mark => draw_marks(screen, area),

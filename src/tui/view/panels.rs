@@ -1,12 +1,11 @@
 //! The panels next to the board: the moves, the book's continuations, a repertoire's variations and the article.
 
 use ratatui::layout::Rect;
-use shakmaty::Position;
+use shakmaty::{Color, Position};
 
 use super::first_fitting;
 use crate::chess::{Line, Results, numbered, san, side_name};
-use crate::names::Category;
-use crate::study::{Editor, Outline, Paragraph, article};
+use crate::study::{Article, Editor, Outline, Paragraph};
 use crate::tui::Browser;
 use crate::tui::action::Action;
 use crate::tui::screen::{BOLD, FAINT, MARKED, PLAIN, Screen, line_of, page_start};
@@ -107,6 +106,7 @@ pub(super) fn continuations(screen: &mut Screen, area: Rect, browser: &Browser) 
         return;
     }
     let view = PositionView::of(&browser.book, line);
+    let mover = line.position().turn();
     let margin = if own.is_some() { "  " } else { "" };
     let bar_width = usize::from(area.width.saturating_sub(FIGURES_WIDTH + margin.len() as u16).min(MAX_BAR));
     let results = if bar_width == usize::from(MAX_BAR) { "win  draw loss" } else { "w/d/l" };
@@ -120,32 +120,32 @@ pub(super) fn continuations(screen: &mut Screen, area: Rect, browser: &Browser) 
         let name = format!("{}{}", san(line.position(), mv), known.and_then(|known| known.mark).unwrap_or(""));
         let mut rest = screen.text(row, if is_own { "● " } else { margin }, style);
         rest = screen.text(rest, &format!("{name:7}"), if browser.choice == Some(index) { MARKED } else { style });
-        screen.text(rest, &known.map(|known| figures(known, bar_width, rest.width)).unwrap_or_default(), style);
+        screen.text(rest, &known.map(|known| figures(known, mover, bar_width, rest.width)).unwrap_or_default(), style);
         screen.target(row, Action::Play(mv));
     }
 }
 
-fn figures(mv: &MoveView, bar_width: usize, width: u16) -> String {
+/// The evaluation is White's, as players expect it beside a board.
+fn figures(mv: &MoveView, mover: Color, bar_width: usize, width: u16) -> String {
     let share = match mv.share * 100.0 {
         _ if !mv.playable => "-".into(),
         ..0.5 => "<1%".into(),
         share => format!("{share:.0}%"),
     };
     // A book of comments alone leaves them the figures' room.
-    if let Some(comment) = mv.comment.as_ref().filter(|_| mv.games.is_none() && mv.score.is_none()) {
+    if let Some(comment) = mv.prose.as_ref().filter(|_| mv.games.is_none() && mv.score.is_none()) {
         return format!("{share:>4}  {comment}");
     }
     let games = match mv.games {
         Some(games @ 1_000_000..) => format!("{}M", games / 1_000_000),
         games => games.map(|games| games.to_string()).unwrap_or_default(),
     };
-    let score = mv.score.map(|score| score.to_string()).unwrap_or_default();
+    let score = mv.score.map(|score| score.seen_by(mover).to_string()).unwrap_or_default();
     let text = format!("{share:>4} {games:>6} {:bar_width$}{score:>6}", bar(mv.results, bar_width));
     let room = width.saturating_sub(text.chars().count() as u16 + 2);
     let name = mv.label.as_ref().and_then(|label| label.name()).unwrap_or("").trim_end_matches(" Variation");
     let endings = name.match_indices([':', ',']).map(|(at, _)| name[at + 1..].trim_start().to_owned());
-    let remark =
-        mv.comment.clone().unwrap_or_else(|| first_fitting([name.to_owned()].into_iter().chain(endings), room));
+    let remark = mv.prose.clone().unwrap_or_else(|| first_fitting([name.to_owned()].into_iter().chain(endings), room));
     if room >= NAME_WIDTH { format!("{text}  {remark}") } else { text }
 }
 
@@ -159,9 +159,9 @@ fn bar(results: Option<Results>, width: usize) -> String {
 }
 
 /// Draws from line `top`, or from as far down as still fills the area, and returns that line.
-pub(super) fn article_text(screen: &mut Screen, area: Rect, category: Category, top: usize) -> usize {
+pub(super) fn article_text(screen: &mut Screen, area: Rect, article: Article, top: usize) -> usize {
     // The panel's own title stands in for the article's.
-    let lines = Paragraph::lay_out(article(category).get(1..).unwrap_or_default(), area.width.into());
+    let lines = Paragraph::lay_out(article.paragraphs().get(1..).unwrap_or_default(), area.width.into());
     let top = top.min(lines.len().saturating_sub(area.height.into()));
     for (index, (text, is_heading)) in lines.iter().skip(top).enumerate() {
         screen.text(line_of(area, index), text, if *is_heading { BOLD } else { PLAIN });

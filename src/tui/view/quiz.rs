@@ -35,7 +35,7 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, quiz: &Quiz, library: &Libra
     }
     screen.keys(
         keys,
-        &[(" Nf3 Enter", "or the mouse"), ("?", "show me"), ("v", "flip"), ("l", "letters"), ("q", "quit")],
+        &[(" Nf3 Enter", "or the mouse"), ("?", "show me"), ("v", "flip"), ("l", "letters"), ("q Enter", "quit")],
     );
     if let Some(moves) = &quiz.promotions {
         dialogs::draw_promotion(screen, area, moves);

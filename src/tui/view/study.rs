@@ -114,13 +114,13 @@ fn heading(browser: &Browser) -> String {
 
 /// The article gets whatever room the book leaves.
 fn draw_book(screen: &mut Screen, area: Rect, browser: &Browser) {
-    let Some(category) = browser.category().filter(|_| area.height >= BOOK_HEIGHT + ARTICLE_HEIGHT) else {
+    let Some(shown) = browser.article().filter(|_| area.height >= BOOK_HEIGHT + ARTICLE_HEIGHT) else {
         return panels::continuations(screen, above_gap(area), browser);
     };
     let [book, article] = Layout::vertical([Length(BOOK_HEIGHT), Fill(1)]).areas(area);
     panels::continuations(screen, above_gap(book), browser);
-    let text = screen.heading(above_gap(article), &format!("{} (i reads on)", category.title()));
-    panels::article_text(screen, Rect { width: text.width.min(80), ..text }, category, 0);
+    let text = screen.heading(above_gap(article), &format!("{} (i reads on)", shown.title()));
+    panels::article_text(screen, Rect { width: text.width.min(80), ..text }, shown, 0);
     screen.target(article, Action::Article);
 }
 

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::chess::{Mark, Tree, line_of, seeded};
-use crate::formats::pgn::write::write_tree;
+use crate::formats::pgn::write_tree;
 
 fn read(bytes: &[u8]) -> Document {
     Document::read(Path::new("t.pgn"), bytes).unwrap()

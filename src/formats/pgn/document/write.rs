@@ -37,6 +37,16 @@ impl Document {
         bytes
     }
 
+    /// The file as it is, with more games after it. They are ASCII, and so fit any encoding.
+    pub(crate) fn with_games(&self, games: &str) -> Vec<u8> {
+        let mut bytes = self.write(|_| false);
+        while !bytes.trim_ascii().is_empty() && !bytes.ends_with(self.line_end.repeat(2).as_bytes()) {
+            bytes.extend(self.line_end.as_bytes());
+        }
+        bytes.extend(games.replace('\n', self.line_end).as_bytes());
+        bytes
+    }
+
     fn branches(&self, node: NodeId) -> Vec<Branch<'_, NodeId>> {
         let children = self.nodes[node].children.iter();
         children.map(|&to| Branch { written: Cow::Borrowed(&self.nodes[to].written), to }).collect()

@@ -1,0 +1,55 @@
+"""How long `gaps --fill 100` takes against 1500s, and how sound its answers are.
+
+usage: python3 benches/repertoire.py STOCKFISH
+"""
+
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import chess.engine
+import chess.pgn
+
+import chess
+from programs import TABIYA, cost
+
+OPENINGS = {"caro-kann": chess.BLACK, "london": chess.WHITE, "najdorf": chess.BLACK}
+LIMIT = chess.engine.Limit(nodes=100_000)
+MAX_LOSS = 70
+
+
+def answers(node: chess.pgn.GameNode, side: chess.Color) -> Iterator[chess.pgn.ChildNode]:
+    for child in node.variations:
+        if node.turn() == side:
+            yield child
+        yield from answers(child, side)
+
+
+def loss(engine: chess.engine.SimpleEngine, answer: chess.pgn.ChildNode) -> int:
+    board = answer.parent.board()
+    best = engine.analyse(board, LIMIT, game=object())
+    if best["pv"][0] == answer.move:
+        return 0
+    ours = engine.analyse(board, LIMIT, root_moves=[answer.move], game=object())
+    return best["score"].relative.score(mate_score=10_000) - ours["score"].relative.score(mate_score=10_000)
+
+
+def main() -> None:
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    with tempfile.TemporaryDirectory() as folder, chess.engine.SimpleEngine.popen_uci(sys.argv[1]) as engine:
+        for opening, side in OPENINGS.items():
+            path = Path(folder, f"{opening}.pgn")
+            asked = ["--color", chess.COLOR_NAMES[side], "--opening", opening, "--book", "club:1500", "--fill", "100"]
+            spent = cost([TABIYA, "gaps", *asked, "-o", path])
+            with path.open() as file:
+                game = chess.pgn.read_game(file) or sys.exit("no game was written")
+            losses = {answer: loss(engine, answer) for answer in answers(game, side)}
+            print(f"{opening}: {len(losses)} answers in {spent}; the worst loses {max(losses.values())} cp", flush=True)
+            for answer in (answer for answer, lost in losses.items() if lost > MAX_LOSS):
+                print(f"  {losses[answer]} cp: {chess.Board().variation_san(answer.board().move_stack)}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,29 @@
+//! How theory goes on from a named line.
+
+use crate::book::Book;
+use crate::chess::Line;
+use crate::names::{Cursor, Target};
+use crate::play::Steering;
+
+/// A name that fewer of its games keep, such as the King's Pawn Game, is a stage on the way to other openings.
+const LEAST_KEPT: f64 = 0.25;
+/// The plies of a continuation that are quoted.
+const QUOTED_PLIES: usize = 6;
+
+/// The cursor's line and the opening's main line after it, if that goes any further. Without a query, the line's name
+/// says which opening it is.
+pub(crate) fn continuation(book: &Book, cursor: &Cursor, query: Option<&str>) -> Option<Line> {
+    let line = cursor.line();
+    let name = query.or(cursor.label().and_then(|label| label.name())).filter(|_| cursor.label().is_some());
+    let target = name.and_then(|name| Target::of(&book.library, name).ok());
+    let steering = target.map(|target| Steering::new(book, target));
+    let steering = steering.filter(|steering| steering.course(line.keys()).chance() >= LEAST_KEPT);
+    Some(book.main_line(line, steering.as_ref())).filter(|longer| longer.len() > line.len() && cursor.fault().is_none())
+}
+
+/// As `theory continues 2. d4 d5 3. e5 ...`.
+pub(crate) fn preview(line: &Line, longer: &Line) -> String {
+    let quoted = longer.prefix(line.len() + QUOTED_PLIES);
+    let rest = if quoted.len() < longer.len() { " ..." } else { "" };
+    format!("theory continues {}{rest}", quoted.suffix(line.len()).movetext())
+}
