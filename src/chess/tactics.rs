@@ -11,9 +11,9 @@ const FULL_PLIES: u8 = 2;
 const MAX_PLIES: u8 = 8;
 const MATE: i32 = 1000;
 
-/// Whether a move neither loses material nor passes up a capture that wins some.
+/// Whether a move neither loses material nor passes up a move that wins some at once, or mates.
 pub(crate) fn keeps_material(position: &Chess, mv: Move) -> bool {
-    let at_hand = search(position, -MATE, MATE, 0, MAX_PLIES).max(material(position));
+    let at_hand = search(position, -MATE, MATE, 1, MAX_PLIES).max(material(position));
     -search(&after(position, mv), -at_hand, 1 - at_hand, FULL_PLIES, MAX_PLIES) >= at_hand
 }
 
@@ -68,9 +68,15 @@ mod tests {
 
     #[test]
     fn hung_men_forks_mates_and_missed_recaptures_do_not() {
-        for moves in
-            ["d4 e5 Bf4", "e4 f5", "d4 c6 Bg5 d6 e3", "f3 e5 g4", "e4 d5 exd5 g6 d4 Qxd5 c4 Nf6", "e4 e5 Qh5 g6"]
-        {
+        for moves in [
+            "d4 e5 Bf4",
+            "e4 f5",
+            "d4 c6 Bg5 d6 e3",
+            "f3 e5 g4",
+            "f3 e5 g4 Nf6",
+            "e4 d5 exd5 g6 d4 Qxd5 c4 Nf6",
+            "e4 e5 Qh5 g6",
+        ] {
             assert!(!is_kept(moves), "{moves}");
         }
     }

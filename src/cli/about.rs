@@ -5,7 +5,7 @@ use clap::Args;
 use super::console;
 use super::context::{Books, Context, target};
 use crate::book::Book;
-use crate::chess::Label;
+use crate::chess::{Eco, Label};
 use crate::error::Result;
 use crate::names::{Catalog, Category, select};
 use crate::play::Steering;
@@ -48,7 +48,9 @@ impl About {
         let text = Paragraph::lay_out(&article.map(Article::paragraphs).unwrap_or_default(), WIDTH);
         let mut lines = Vec::from_iter(text.into_iter().map(|(line, _)| line));
         lines.extend(article.map(|_| String::new()));
-        let title = named.filter(|_| category.is_none()).map(|row| row.label.to_string());
+        let is_code = query.get(..3).is_some_and(|start| Eco::read(&start.to_ascii_uppercase()).is_some());
+        let name = named.filter(|_| !is_code).map(|row| row.label.to_string());
+        let title = category.map(|category| category.title().to_owned()).or(name);
         lines.extend([format!("In the book: {}", title.as_deref().unwrap_or(query)), String::new()]);
         console::print(lines.into_iter().chain(branches))
     }
@@ -56,7 +58,7 @@ impl About {
 
 fn branch_lines(book: &Book, branches: &[MainBranch]) -> Vec<String> {
     if branches.is_empty() {
-        return vec!["no branch has enough games".into()];
+        return vec!["the book has no games of it, or too few".into()];
     }
     let mut lines = vec![format!("share {:>7} white/draw/black", "games")];
     for branch in branches {

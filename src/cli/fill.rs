@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::console;
+use super::console::{self, Progress};
 use super::context::{Context, steering};
 use super::gaps::Gaps;
 use super::repertoire::read_moves;
@@ -28,23 +28,37 @@ impl Gaps {
         let editor = self.repertoire.as_deref().map(open_pgn).transpose()?;
         let opponents = context.book(&self.book)?.without_own_lines(self.opening.as_deref());
         let repertoire = match editor.as_ref().filter(|editor| editor.chapters().next().is_some()) {
+            Some(editor) if editor.is_all_for(!color) => {
+                let cause = format!(
+                    "every chapter's Orientation is {}. For a new repertoire, leave this file out; if it is {}'s, turn its chapters",
+                    side_name(!color),
+                    side_name(color)
+                );
+                return Err(Error::data(editor.path(), cause));
+            }
             Some(_) => self.owner.open(self.repertoire.as_slice(), &opponents.library)?,
             None => Repertoire::new(Arc::new(Draft::default()), color)?,
         };
         let masters = opponents.library_only();
         let opening = read_moves(&self.moves)?;
         let subject = self.opening.as_deref().map_or("Repertoire".into(), deunicode::deunicode);
-        let filled = fill(&FillOptions {
-            repertoire: &repertoire,
-            opponents: &opponents,
-            masters: &masters,
-            steering: steering(&masters, self.opening.as_deref())?.as_ref(),
-            opening: &opening,
-            least_reach: 1.0 / f64::from(one_in),
-            title: &format!("{subject} for {}, to 1 game in {one_in}", side_name(color)),
-        })?;
+        let filled = fill(
+            &FillOptions {
+                repertoire: &repertoire,
+                opponents: &opponents,
+                masters: &masters,
+                steering: steering(&masters, self.opening.as_deref())?.as_ref(),
+                opening: &opening,
+                least_reach: 1.0 / f64::from(one_in),
+                title: &format!("{subject} for {}, to 1 game in {one_in}", side_name(color)),
+            },
+            &mut Progress::default(),
+        )?;
         if filled.known + filled.new == 0 {
             return Err(Error::Unmet("no position is that likely; raise --fill, or check --book and --moves".into()));
+        }
+        if let Some(editor) = editor.as_ref().filter(|_| destination.is_in_place()) {
+            editor.check_unchanged()?;
         }
         let bytes = editor.map_or_else(|| filled.pgn.clone().into_bytes(), |editor| editor.with_games(&filled.pgn));
         destination.replace(&bytes)?;
@@ -65,7 +79,9 @@ fn open_pgn(path: &Path) -> Result<Editor> {
             "--fill adds to a plain PGN file; convert it with `tabiya export --book FILE -o OUT.pgn`",
         ));
     }
-    Editor::open(path)
+    let editor = Editor::open(path)?;
+    editor.check_whole()?;
+    Ok(editor)
 }
 
 fn summary(filled: &Filled, one_in: u32, output: &Path) -> Vec<String> {

@@ -157,7 +157,9 @@ impl Adviser<'_> {
 
     fn text(&self, found: &GapReport, opening: &Line) -> Vec<String> {
         let after = if opening.len() == 0 { String::new() } else { format!(" after {}", opening.movetext()) };
-        let mut lines = vec![format!("The repertoire covers {} of games{after}.", percent(found.coverage))];
+        let within =
+            if self.steering.is_some() { ", counting only those in which the opponent allows the opening" } else { "" };
+        let mut lines = vec![format!("The repertoire covers {} of games{after}{within}.", percent(found.coverage))];
         for (heading, places) in
             [("Moves without an answer:", &found.gaps), ("Lines that end where few games go on:", &found.ends)]
         {

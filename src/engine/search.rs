@@ -336,7 +336,7 @@ impl Searcher<'_> {
     }
 
     fn order(&self, position: &Chess, moves: &mut MoveList, first: Option<Move>) {
-        moves.sort_unstable_by_key(|&mv| match mv.capture().or(mv.promotion()) {
+        moves.sort_by_cached_key(|&mv| match mv.capture().or(mv.promotion()) {
             _ if Some(mv) == first => i32::MIN,
             Some(gain) => -CAPTURE_MERIT - 16 * worth(gain) + worth(mv.role()),
             None => -self.history[history_slot(position, mv)],
@@ -402,6 +402,7 @@ fn is_defended(position: &Chess, mv: Move) -> bool {
     position.king_attackers(mv.to(), !position.turn(), position.board().occupied()).any()
 }
 
+#[inline]
 fn history_slot(position: &Chess, mv: Move) -> usize {
     (position.turn() as usize * 64 + mv.from().map_or(0, usize::from)) * 64 + usize::from(mv.to())
 }

@@ -34,7 +34,8 @@ pub(crate) fn main_branches(book: &Book, steering: &Steering) -> Vec<MainBranch>
             let is_inside = steering.admits(branch.line.keys());
             let is_small = is_inside && branch.share <= MAX_SHARE;
             let parts = if is_small { Vec::new() } else { divided(book, steering, &branch) };
-            if parts.is_empty() && is_inside {
+            // Steering also plays lines that the book lacks.
+            if parts.is_empty() && is_inside && is_in_book(book, &branch.line) {
                 branches.push(branch);
             }
             for part in parts {
@@ -67,6 +68,11 @@ fn with_sequels(book: &Book, steering: &Steering, branches: Vec<MainBranch>) -> 
         }
     }
     shown
+}
+
+fn is_in_book(book: &Book, line: &Line) -> bool {
+    let before = line.prefix(line.len().saturating_sub(1));
+    line.moves().last().is_none_or(|&mv| book.default_probe(&before).node.edge(mv).is_some())
 }
 
 /// Nothing where the games are thin.

@@ -80,6 +80,9 @@ struct GraphMove {
 pub(crate) fn survey(options: &GapOptions) -> Result<GapReport> {
     let GapOptions { repertoire, opponents, opening, steering, limit } = *options;
     repertoire.check_passes(opening)?;
+    if let Some(steering) = steering {
+        repertoire.check_allows(&opponents.library_only(), steering)?;
+    }
     let mut verdicts = Vec::new();
     let mut unchecked = 0;
     let mut positions = Vec::new();

@@ -6,7 +6,7 @@ use shakmaty::{Chess, Color, Move, Position};
 
 use crate::book::bridges::{Continuations, walk_with_bridges};
 use crate::book::{Book, Draft, Graph, PackedMove, Source, walk_from};
-use crate::chess::{Key, KeyMap, Line};
+use crate::chess::{Key, KeyMap, Line, alternatives};
 use crate::error::{Error, Result};
 use crate::play::{Candidate, ProbeOptions, Ranking, Stage, Steering};
 
@@ -91,6 +91,24 @@ impl Repertoire {
         }
         let place = if line.len() == 0 { "the standard start".into() } else { line.movetext() };
         Err(Error::Unmet(format!("no line of the repertoire passes through {place}; check the moves and the colour")))
+    }
+
+    /// Refuses an opening that the owner's own moves rule out, along its main line.
+    pub(super) fn check_allows(&self, book: &Book, steering: &Steering) -> Result<()> {
+        let main_line = book.main_line(&Line::default(), Some(steering));
+        for (ply, (position, _)) in
+            main_line.steps().enumerate().filter(|(_, (position, _))| position.turn() == self.color)
+        {
+            let course = steering.course(&main_line.keys()[..=ply]);
+            let own = Vec::from_iter(self.moves(main_line.keys()[ply]));
+            if !course.is_inside() && !own.is_empty() && !own.iter().any(|&mv| course.survives(&position, mv)) {
+                let moves = alternatives(&position, &own);
+                return Err(Error::Unmet(format!(
+                    "your {moves} rules out that opening; add its move, or use another file"
+                )));
+            }
+        }
+        Ok(())
     }
 
     /// Ours or the opponent's, as the position has it.

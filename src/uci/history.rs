@@ -19,15 +19,11 @@ impl History {
         self.0.clone()
     }
 
-    /// The game goes on, or moves are taken back, or a new game begins.
+    /// An earlier position comes first, or taking back two knight moves would count as a repetition.
     fn way_to(&self, line: &Line) -> Option<Line> {
         let start = line.keys()[0];
         let taken_back = self.0.keys().iter().position(|&key| key == start).map(|ply| self.0.prefix(ply));
-        // With moves of its own, a line is sent again and again from one start.
-        if taken_back.is_some() && line.len() > 0 {
-            return taken_back;
-        }
-        within_two_plies(&self.0, start).or(taken_back).or_else(|| within_two_plies(&Line::default(), start))
+        taken_back.or_else(|| within_two_plies(&self.0, start)).or_else(|| within_two_plies(&Line::default(), start))
     }
 }
 

@@ -55,7 +55,9 @@ struct Announced {
 pub(super) struct Openings {
     /// Empty while it is being loaded.
     loaded: LoadedBooks,
-    pub(super) loading_since: Option<Instant>,
+    pub(super) is_loading: bool,
+    /// When a command first had to wait for the present loading.
+    pub(super) awaited_since: Option<Instant>,
     pub(super) learning: Learning,
     learnt_under: LearningOptions,
     player: Player,
@@ -74,7 +76,8 @@ impl Openings {
     pub(super) fn new() -> Openings {
         Openings {
             loaded: LoadedBooks::default(),
-            loading_since: None,
+            is_loading: false,
+            awaited_since: None,
             learning: Learning::default(),
             learnt_under: LearningOptions::default(),
             player: Player::new(&Book::default()),
@@ -111,8 +114,8 @@ impl Openings {
     }
 
     /// Starts to load late, so that the order of the options does not matter.
-    pub(super) fn prepare(&mut self, options: &Options, now: Instant, out: &mut Effects) {
-        if !self.stale || self.loading_since.is_some() {
+    pub(super) fn prepare(&mut self, options: &Options, out: &mut Effects) {
+        if !self.stale || self.is_loading {
             return;
         }
         let wanted = options.wanted();
@@ -120,10 +123,16 @@ impl Openings {
             self.stale = false;
             self.prepare_learning(options);
         } else {
-            self.loading_since = Some(now);
+            self.is_loading = true;
             self.learning.restart(None);
             self.learnt_under = LearningOptions::default();
             out.push(Effect::Load(Box::new(std::mem::take(&mut self.loaded)), Box::new(wanted)));
+        }
+    }
+
+    pub(super) fn await_loading(&mut self, now: Instant) {
+        if self.is_loading {
+            self.awaited_since.get_or_insert(now);
         }
     }
 
@@ -131,7 +140,8 @@ impl Openings {
         self.player.book = loaded.book.clone();
         self.player.steering = ByColor::new_with(|side| loaded.openings[side].steering.clone());
         self.loaded = loaded;
-        self.loading_since = None;
+        self.is_loading = false;
+        self.awaited_since = None;
         self.said.lost = false;
         for note in notes {
             match note {
@@ -180,7 +190,7 @@ impl Openings {
         if !options.own_book {
             return None;
         }
-        if self.loading_since.is_some() {
+        if self.is_loading {
             self.leave("the book is still loading, and the clock cannot wait for it", out);
             return None;
         }

@@ -107,7 +107,11 @@ impl Session {
     pub(super) fn deadline(&self) -> Option<Instant> {
         let pending_go = self.pending_go.as_ref().and_then(PendingGo::deadline);
         let held = if self.awaits_books() { self.books_held_until() } else { self.held_until() };
-        [self.delegate.deadline(), pending_go, held, self.load_at].into_iter().flatten().min()
+        [self.delegate.deadline(), pending_go, held, self.next_load()].into_iter().flatten().min()
+    }
+
+    fn next_load(&self) -> Option<Instant> {
+        self.load_at.filter(|_| !self.openings.is_loading)
     }
 
     pub(super) fn is_full(&self) -> bool {
@@ -173,8 +177,9 @@ impl Session {
             let Some(command) = self.next_command(now) else { break };
             self.run(command, now);
         }
-        if self.load_at.take_if(|&mut due| now >= due).is_some() {
-            self.openings.prepare(&self.options, now, &mut self.out);
+        if self.next_load().is_some_and(|due| now >= due) {
+            self.load_at = None;
+            self.openings.prepare(&self.options, &mut self.out);
         }
         if self.closed.is_some() && self.pending_go.is_none() && self.waiting.is_empty() {
             self.out.push(Effect::Exit);
@@ -194,8 +199,8 @@ impl Session {
             return None;
         }
         if needs_books(self.waiting.front()?) {
-            self.load_at = None;
-            self.openings.prepare(&self.options, now, &mut self.out);
+            self.openings.prepare(&self.options, &mut self.out);
+            self.openings.await_loading(now);
             self.openings.learning.advance(now, &mut self.out);
         }
         let since = *self.held_since.get_or_insert(now);
@@ -216,14 +221,12 @@ impl Session {
     }
 
     fn awaits_books(&self) -> bool {
-        self.openings.loading_since.is_some()
-            && self.held_since.is_some()
-            && self.waiting.front().is_some_and(needs_books)
+        self.openings.is_loading && self.held_since.is_some() && self.waiting.front().is_some_and(needs_books)
     }
 
     /// Commands wait for the books as long as the first `go` among them can. `None` is no limit.
     fn books_held_until(&self) -> Option<Instant> {
-        let since = self.openings.loading_since?;
+        let since = self.openings.awaited_since?;
         let go = self.waiting.iter().find_map(|command| if let Command::Go(go) = command { Some(go) } else { None });
         match (go, self.closed) {
             // A script's `quit` comes right after its `go`.

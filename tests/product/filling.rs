@@ -121,3 +121,17 @@ fn what_went_wrong_in_the_evening_is_due_in_the_morning() {
     sandbox.write("home/drill.progress", today.fold(progress.clone(), |text, time| text.replace(time, &evening)));
     assert!(sandbox.pipe("drill mine.pgn --color white", "").out.contains("1 to repeat"), "{progress}");
 }
+
+#[test]
+fn filling_changes_no_other_repertoire_and_refuses_what_it_cannot_add_to() {
+    let sandbox = Sandbox::new();
+    sandbox.write("both.pgn", "[Orientation \"white\"]\n\n1. e4 *\n\n[Orientation \"black\"]\n\n1. e4 e6 *\n");
+    sandbox.ok("gaps both.pgn --color black --fill 10 -o both.pgn");
+    assert!(sandbox.pipe("drill both.pgn --color white", "d4\n").out.contains("wrong: 1. d4"));
+    sandbox.fails("gaps both.pgn --color black --opening caro-kann --fill 10 -o new.pgn", 1, "your 1... e6 rules out");
+    sandbox.fails("gaps both.pgn --color black --opening caro-kann", 1, "your 1... e6 rules out");
+    sandbox.write("white.pgn", "[Orientation \"white\"]\n\n1. e4 e5 *\n");
+    sandbox.fails("gaps white.pgn --color black --fill 10 -o new.pgn", 65, "Orientation is White");
+    sandbox.write("open.pgn", "1. e4 e6 2. d4 d5 {never closed");
+    sandbox.fails("gaps open.pgn --color black --fill 10 -o open.pgn", 65, "could not be read whole");
+}

@@ -148,3 +148,14 @@ fn an_opening_is_selected_without_isready_before_the_clock_runs() {
     let sandbox = Sandbox::new();
     assert!(sandbox.engine("").ask("setoption name Opening value french", "info string").contains("selects"));
 }
+
+#[test]
+fn moves_that_are_taken_back_by_fen_are_no_repetition() {
+    let sandbox = Sandbox::new();
+    let mut engine = sandbox.engine("");
+    engine.set("Opening", "ruy lopez");
+    for (moves, reply) in [("e4 e5", "g1f3"), ("e4 e5 Nf3 Nc6", "f1b5")].repeat(4) {
+        let fen = Position::from_moves(moves).unwrap().fen();
+        assert_eq!(best_move(&engine.ask(format!("position fen {fen}\ngo depth 1"), "bestmove")), reply);
+    }
+}

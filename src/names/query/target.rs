@@ -62,7 +62,6 @@ impl Target {
             match unlisted_line(library, unwanted.unwrap_or(term)) {
                 Some(line) if unwanted.is_some() => _ = target.excluded.insert(line.key()),
                 Some(line) => {
-                    target.count += 1;
                     target.positions.insert(line.key());
                     target.lines.push(SelectedLine {
                         plies: line.len(),
@@ -79,11 +78,12 @@ impl Target {
         } else if !listed.is_empty() {
             target.add(library, &select(library, &listed.join(";"))?);
         }
+        let rest = library.variations().iter().filter(|row| !target.excludes(row.line.key()));
+        target.count = if target.is_open() { rest.count() } else { target.lines.len() };
         Ok(target)
     }
 
     fn add(&mut self, library: &dyn Catalog, selection: &Selection) {
-        self.count += selection.hits.len();
         self.note = selection.note();
         self.is_respelled = selection.is_respelled;
         for hit in &selection.excluded {

@@ -4,6 +4,8 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use shakmaty::Color;
+
 use super::Editor;
 use crate::book::BookBytes;
 use crate::error::{Error, Result};
@@ -48,15 +50,29 @@ impl Editor {
         self.document.with_games(games)
     }
 
-    /// Returns the backup, which holds the file as it was opened.
-    pub(crate) fn save(&mut self) -> Result<PathBuf> {
-        if let Some(fault) = self.fault() {
-            return Err(Error::Data(format!("the file could not be read whole: {fault}")));
-        }
-        let destination = Destination::in_place(&self.path)?;
+    /// Whether each chapter says that it is seen from this side.
+    pub(crate) fn is_all_for(&self, side: Color) -> bool {
+        let mut with_moves =
+            self.document.chapters().iter().filter(|chapter| self.document.below(chapter.root).nth(1).is_some());
+        with_moves.all(|chapter| chapter.orientation == Some(side))
+    }
+
+    pub(crate) fn check_whole(&self) -> Result<()> {
+        self.fault().map_or(Ok(()), |fault| Err(Error::Data(format!("the file could not be read whole: {fault}"))))
+    }
+
+    pub(crate) fn check_unchanged(&self) -> Result<()> {
         if files::read(&self.path, MAX_FILE)? != self.stored {
             return Err(Error::data(&self.path, "another program has changed the file since it was opened"));
         }
+        Ok(())
+    }
+
+    /// Returns the backup, which holds the file as it was opened.
+    pub(crate) fn save(&mut self) -> Result<PathBuf> {
+        self.check_whole()?;
+        let destination = Destination::in_place(&self.path)?;
+        self.check_unchanged()?;
         let backup = self.path.with_added_extension("bak");
         if !self.has_backup {
             Destination::in_place(&backup)?.replace(&self.stored)?;

@@ -73,9 +73,13 @@ fn best_of(line: &Line, moves: Vec<Move>) -> Option<Iteration> {
     last
 }
 
-/// A move that the opening needs is taken whatever its value.
+/// The main move towards the opening is taken whatever its value, and the set-up has its own limit.
 fn is_sound(probe: &Probe, candidate: &Candidate) -> bool {
     let loss = candidate.edge.score().zip(probe.node.best_score()).map(|(score, best)| best.value() - score.value());
-    let is_needed = probe.stage == Stage::Approaching && probe.share(candidate) > NEAR_EQUAL;
+    let is_needed = match probe.stage {
+        Stage::Approaching => probe.share(candidate) > NEAR_EQUAL,
+        Stage::SetUp => loss.is_some(),
+        Stage::Free | Stage::Inside | Stage::Lost => false,
+    };
     is_needed || loss.is_some_and(|loss| loss <= MAX_LOSS)
 }

@@ -1,8 +1,10 @@
 //! A filled repertoire's new moves as PGN chapters.
 
+use shakmaty::Color;
+
 use crate::book::Library;
 use crate::chess::{Annotation, Label, Line, Tree};
-use crate::formats::pgn::write_tree;
+use crate::formats::pgn::{tag, write_tree};
 use crate::names::Catalog;
 
 /// lichess takes 3,000 moves in a chapter of a study.
@@ -20,7 +22,7 @@ pub(super) struct Step {
 }
 
 /// The lines that lead to new answers, with each branch's name where it starts.
-pub(super) fn write(steps: &Tree<Step>, title: &str, library: &Library) -> String {
+pub(super) fn write(steps: &Tree<Step>, title: &str, owner: Color, library: &Library) -> String {
     let mut is_kept = vec![false; steps.len()];
     for node in (0..steps.len()).rev() {
         is_kept[node] |= steps.children(node).any(|(child, _, step)| is_kept[child] || step.is_new);
@@ -48,7 +50,9 @@ pub(super) fn write(steps: &Tree<Step>, title: &str, library: &Library) -> Strin
     }
     let numbered = |number: usize| if number == 1 { title.to_owned() } else { format!("{title}, part {number}") };
     let chapters = (1..).zip(&chapters).filter(|(_, chapter)| chapter.len() > 1);
-    chapters.map(|(number, chapter)| write_tree(&numbered(number), chapter)).collect()
+    // The tags end at the first empty line. Without this one, the opponents' moves would count as the other colour's repertoire.
+    let last_tag = format!("\n{}\n\n", tag("Orientation", owner.fold_wb("white", "black")));
+    chapters.map(|(number, chapter)| write_tree(&numbered(number), chapter).replacen("\n\n", &last_tag, 1)).collect()
 }
 
 fn add_line(chapter: &mut Tree<Annotation>, line: &Line, annotations: &[Annotation]) {

@@ -14,12 +14,15 @@ use crate::bundled;
 use crate::chess::{Key, KeyMap, KeySet, Line, Tree, material};
 use crate::error::Result;
 use crate::play::Steering;
+use crate::report::Report;
 use crate::threads::{cores, in_parallel};
 
 /// An opponent's move that gives away so many centipawns is a mistake.
 const MISTAKE: i32 = 100;
 /// The answers that it may take to win the material, or to show that there is none to win.
 const PUNISHING_MOVES: u8 = 3;
+/// In pawns.
+const PIECE: i32 = 3;
 /// The highest band of the club book.
 const STRONG_CLUB: u32 = 1900;
 const MAX_PLIES: usize = 60;
@@ -90,7 +93,11 @@ struct Filler<'a> {
     filled: Filled,
 }
 
-pub(crate) fn fill(options: &FillOptions) -> Result<Filled> {
+pub(crate) fn fill(options: &FillOptions, report: &mut dyn Report) -> Result<Filled> {
+    if let Some(steering) = options.steering {
+        options.repertoire.check_allows(options.masters, steering)?;
+    }
+    report.stage("finding answers", 0);
     let club = Book::new(options.masters.library.clone(), vec![bundled::club(STRONG_CLUB)]);
     let coach = Coach { masters: options.masters, club, steering: options.steering };
     let mut steps = Tree::new(Chess::default());
@@ -115,17 +122,23 @@ pub(crate) fn fill(options: &FillOptions) -> Result<Filled> {
             }
         }
         level = filler.next_level(ways);
+        report.progress(filler.filled.new as u64);
     }
-    Ok(Filled { pgn: chapters::write(&filler.steps, options.title, &options.masters.library), ..filler.filled })
+    Ok(Filled {
+        pgn: chapters::write(&filler.steps, options.title, options.repertoire.color, &options.masters.library),
+        ..filler.filled
+    })
 }
 
 impl Filler<'_> {
-    /// On all cores, since some positions need a search.
+    /// On all cores, since some positions need a search. Those are the rarer ones, so the positions are dealt out in turn.
     fn choices(&self, level: &[Stop]) -> Result<Vec<Choices>> {
-        let parts = in_parallel(level.chunks(level.len().div_ceil(cores())), |part| {
-            part.iter().map(|stop| self.choices_in(&stop.line)).collect::<Vec<_>>()
+        let threads = cores().min(level.len());
+        let mut parts = in_parallel(0..threads, |first| {
+            Vec::from_iter(level.iter().skip(first).step_by(threads).map(|stop| self.choices_in(&stop.line)))
+                .into_iter()
         });
-        parts.into_iter().flatten().collect()
+        (0..level.len()).filter_map(|place| parts[place % threads].next()).collect()
     }
 
     fn choices_in(&self, line: &Line) -> Result<Choices> {
@@ -241,10 +254,10 @@ impl Way<'_> {
 }
 
 impl Punishment {
-    /// The opponent is to move. The point is made once material is won and cannot be taken back at once.
+    /// The opponent is to move. The point is made early once a piece is won, and nothing can be taken back.
     fn is_done(self, line: &Line) -> bool {
         let position = line.position();
         let is_quiet = !position.is_check() && position.capture_moves().is_empty();
-        self.moves_left == 0 || (is_quiet && -material(position) > self.material)
+        self.moves_left == 0 || (is_quiet && -material(position) >= self.material + PIECE)
     }
 }

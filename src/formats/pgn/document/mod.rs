@@ -11,7 +11,7 @@ mod write;
 use std::ops::Range;
 
 use encoding_rs::Encoding;
-use shakmaty::{Chess, Move};
+use shakmaty::{Chess, Color, Move};
 
 use super::WrittenMove;
 use super::written::as_comment;
@@ -44,6 +44,7 @@ pub(crate) struct Chapter {
     /// It is not in the file, and is written only if it has moves.
     is_new: bool,
     pub(crate) title: Option<String>,
+    pub(crate) orientation: Option<Color>,
     /// The comments before its first move.
     pub(crate) introduction: Annotation,
     /// `None` where there is no standard chess to read.
@@ -135,6 +136,7 @@ impl Document {
             ending: b"*".to_vec(),
             is_new: true,
             title: (*start != Chess::default()).then(|| fen(start)),
+            orientation: None,
             introduction: Annotation::default(),
             start: Some(start.clone()),
             root,

@@ -61,6 +61,7 @@ impl Document {
             ending: if has_ending { Vec::new() } else { result.to_vec() },
             is_new: false,
             title: game.title(),
+            orientation: game.orientation(),
             introduction,
             start: start.clone(),
             root,
