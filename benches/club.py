@@ -49,6 +49,16 @@ def follow(book: str, games: list[list[str]]) -> tuple[float, float]:
     return statistics.mean(followed), statistics.mean(surprises)
 
 
+def answered(book: str, game: list[str]) -> int:
+    """The plies before the first position in which the book has no move."""
+    board = chess.Board()
+    for word in game:
+        if not shares(book, board.epd(en_passant="xfen")):
+            break
+        board.push_san(word)
+    return board.ply()
+
+
 def mean_rating(game: str) -> float:
     ratings = [int(rating) for rating in re.findall(r'\[(?:White|Black)Elo "(\d+)"', game)]
     return statistics.mean(ratings) if len(ratings) == 2 else 0
@@ -66,7 +76,9 @@ def main() -> None:
             subprocess.run([TABIYA, "export", "--book", f"club:{rating}", "-o", club], check=True, capture_output=True)
             for name, book in [(f"club:{rating}", club), ("masters", "library")]:
                 plies, bits = follow(book, games)
-                print(f"{len(games)} games at {rating}, {name}: {plies:.2f} plies, {bits:.2f} bits", flush=True)
+                known = statistics.mean(answered(book, game) for game in games)
+                figures = f"followed for {plies:.2f} plies, {bits:.2f} bits, a move for {known:.2f} plies"
+                print(f"{len(games)} games at {rating}, {name}: {figures}", flush=True)
 
 
 if __name__ == "__main__":

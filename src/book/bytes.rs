@@ -14,7 +14,12 @@ const MAX_HELD: u64 = 512 << 20;
 
 #[derive(Debug)]
 enum Location {
-    Disk { file: File, held: OnceLock<Vec<u8>> },
+    Disk {
+        file: File,
+        held: OnceLock<Vec<u8>>,
+    },
+    /// On disk, and opened for each read.
+    Closed,
     Memory(Cow<'static, [u8]>),
 }
 
@@ -63,9 +68,14 @@ impl BookBytes {
         Ok(())
     }
 
+    /// For one of more books than a process may have files open, or could hold in memory.
+    pub(crate) fn closed(self) -> BookBytes {
+        BookBytes { location: Location::Closed, ..self }
+    }
+
     /// The moves of a small book should never wait for the disk. Its file is closed, so that Windows lets it be replaced.
     pub(crate) fn held_if_small(self) -> Result<BookBytes> {
-        if self.len > SMALL_BOOK || self.is_in_memory() {
+        if self.len > SMALL_BOOK || self.is_in_memory() || matches!(self.location, Location::Closed) {
             return Ok(self);
         }
         let bytes = self.read(0, self.len as usize)?.into_owned();
@@ -75,6 +85,7 @@ impl BookBytes {
     pub(crate) fn is_in_memory(&self) -> bool {
         match &self.location {
             Location::Disk { held, .. } => held.get().is_some(),
+            Location::Closed => false,
             Location::Memory(_) => true,
         }
     }
@@ -85,32 +96,54 @@ impl BookBytes {
     }
 
     pub(crate) fn read(&self, offset: u64, length: usize) -> Result<Cow<'_, [u8]>> {
-        let cut_short = || Error::data(&self.path, "it is cut short, or was changed while it was open");
         if offset.checked_add(length as u64).is_none_or(|end| end > self.len) {
-            return Err(cut_short());
+            return Err(self.cut_short());
         }
         match &self.location {
             Location::Memory(bytes) => Ok(bytes[offset as usize..][..length].into()),
             Location::Disk { held, .. } if let Some(bytes) = held.get() => {
                 Ok(bytes[offset as usize..][..length].into())
             }
-            Location::Disk { file, .. } => {
-                let mut bytes = vec![0; length];
-                match (OffsetReader { file, offset }).read_exact(&mut bytes) {
-                    Ok(()) => Ok(bytes.into()),
-                    Err(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => Err(cut_short()),
-                    Err(cause) => Err(Error::read(&self.path)(cause)),
-                }
-            }
+            Location::Disk { file, .. } => self.read_from(file, offset, length),
+            Location::Closed => self.read_from(&self.reopen()?, offset, length),
         }
     }
 
-    /// All the bytes, as a stream.
-    pub(crate) fn stream(&self) -> Box<dyn Read + '_> {
-        match &self.location {
-            Location::Memory(bytes) => Box::new(&**bytes),
-            Location::Disk { file, .. } => Box::new(OffsetReader { file, offset: 0 }),
+    fn read_from(&self, file: &File, offset: u64, length: usize) -> Result<Cow<'_, [u8]>> {
+        let mut bytes = vec![0; length];
+        match (OffsetReader { file, offset }).read_exact(&mut bytes) {
+            Ok(()) => Ok(bytes.into()),
+            Err(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => Err(self.cut_short()),
+            Err(cause) => Err(Error::read(&self.path)(cause)),
         }
+    }
+
+    fn reopen(&self) -> Result<File> {
+        let file = File::open(&self.path).map_err(Error::read(&self.path))?;
+        if file.metadata().is_ok_and(|found| found.len() == self.len) { Ok(file) } else { Err(self.cut_short()) }
+    }
+
+    fn cut_short(&self) -> Error {
+        Error::data(&self.path, "it is cut short, or was changed while it was open")
+    }
+
+    /// All the bytes, as a stream.
+    pub(crate) fn stream(&self) -> impl Read {
+        Stream { stored: self, offset: 0 }
+    }
+}
+
+struct Stream<'a> {
+    stored: &'a BookBytes,
+    offset: u64,
+}
+
+impl Read for Stream<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = (self.stored.len - self.offset).min(buffer.len() as u64) as usize;
+        buffer[..length].copy_from_slice(&self.stored.read(self.offset, length).map_err(io::Error::other)?);
+        self.offset += length as u64;
+        Ok(length)
     }
 }
 

@@ -10,6 +10,7 @@ mod node;
 mod open;
 mod packed;
 mod polyglot;
+pub(crate) mod precision;
 mod routes;
 mod source;
 mod stack;

@@ -30,13 +30,15 @@ pub(crate) struct Engine {
     pub(crate) name: Arc<str>,
     /// The nodes that it was asked for, where it stopped short of them.
     pub(crate) asked: Option<u64>,
+    /// Its searches were taken from a file, and their sizes count as Stockfish's nodes.
+    pub(crate) is_imported: bool,
 }
 
 impl Engine {
     /// Whether their nodes mean the same, as those of two versions roughly do. One node of Lc0 is worth a thousand
-    /// of Stockfish.
+    /// of Stockfish. Imported searches compare with any, so that a deeper one can always replace them.
     pub(crate) fn is_comparable(&self, other: &Engine) -> bool {
-        self.family().eq_ignore_ascii_case(other.family())
+        self.is_imported || other.is_imported || self.family().eq_ignore_ascii_case(other.family())
     }
 
     fn family(&self) -> &str {
@@ -46,7 +48,7 @@ impl Engine {
 
 impl From<&str> for Engine {
     fn from(name: &str) -> Engine {
-        Engine { name: name.into(), asked: None }
+        Engine { name: name.into(), asked: None, is_imported: false }
     }
 }
 
@@ -55,7 +57,7 @@ impl From<&str> for Engine {
 pub(crate) struct Value {
     /// From the mover's side.
     pub(crate) score: Score,
-    /// The size of the nearest search behind it.
+    /// The size of the nearest search behind it, or less where searches along its line dispute it. It gives the error.
     pub(crate) nodes: u64,
 }
 
@@ -213,11 +215,21 @@ impl<M: Copy + PartialEq> Node<M> {
     }
 
     /// The best that the mover is known to have, inside the book or outside it.
-    pub(crate) fn best_score(&self) -> Option<Score> {
+    pub(crate) fn best_value(&self) -> Option<Value> {
         let is_superseded = |mv: M| self.edge(mv).is_some_and(|edge| edge.value.is_some());
         let searched = self.searches().filter(|search| search.best.is_some_and(|mv| !is_superseded(mv)));
-        let scores = self.edges.iter().filter_map(Edge::score).chain(searched.map(|search| search.score));
-        scores.max_by_key(|score| score.value())
+        let values = self.edges.iter().filter_map(|edge| edge.value).chain(searched.map(Evaluation::value));
+        values.max_by_key(|value| (value.score.value(), value.nodes))
+    }
+
+    pub(crate) fn best_score(&self) -> Option<Score> {
+        self.best_value().map(|value| value.score)
+    }
+
+    /// What the position is worth to the mover, also where its search names no move.
+    pub(crate) fn score(&self) -> Option<Score> {
+        let without_move = self.evaluation.iter().filter(|search| search.best.is_none()).map(|search| search.score);
+        without_move.chain(self.best_score()).max_by_key(|score| score.value())
     }
 
     /// The node as if the moves that were removed by hand had never been known.

@@ -2,14 +2,15 @@
 //!
 //! It is negamax, with the engine's moves outside the book counted too. But the largest of many
 //! noisy figures is too large. So where a position's own search gives a second opinion on a move,
-//! and the two differ by no more than noise, they are averaged by the work behind each.
+//! and the two differ by no more than noise, they are averaged by the work behind each. Where they
+//! differ by more, the better founded is believed, and the dispute adds to the value's error.
 
+use super::precision::{EXACT, disagreement};
 use super::{Draft, Evaluation, Graph, PackedMove, Record, Step, Value};
 use crate::chess::Score;
 
-/// Two searches of one move often differ by this many centipawns. At twice that, one of them has
-/// seen something, and the better founded is simply believed.
-const NOISE: f64 = 40.0;
+/// Two opinions of one move often differ by this many times their error. At twice that, one has seen something.
+const NOISE: f64 = 2.0;
 /// Each sweep carries values once more around the book's cycles. Real books settle in a few.
 const MAX_SWEEPS: usize = 16;
 
@@ -21,17 +22,19 @@ struct Estimate {
     value: Value,
     /// The nodes searched here and below.
     work: f64,
+    /// The most centipawns by which an opinion that was overruled on its line would have moved it.
+    dispute: f64,
     /// The line ends in mate, stalemate or a repetition.
     is_exact: bool,
 }
 
 impl Estimate {
     fn of(value: Value) -> Estimate {
-        Estimate { value, work: value.nodes as f64, is_exact: false }
+        Estimate { value, work: value.nodes as f64, dispute: 0.0, is_exact: false }
     }
 
     fn exact(score: Score, nodes: u64) -> Estimate {
-        Estimate { value: Value { score, nodes }, work: 0.0, is_exact: true }
+        Estimate { value: Value { score, nodes }, work: 0.0, dispute: 0.0, is_exact: true }
     }
 
     fn score(&self) -> i32 {
@@ -44,14 +47,17 @@ impl Estimate {
             return self;
         }
         let (stronger, weaker) = if opinion.work > self.work { (opinion, self) } else { (self, opinion) };
-        let Some((score, other)) = stronger.value.score.centipawns().zip(weaker.value.score.centipawns()) else {
-            return stronger;
+        let weaker_share = weaker.work / (stronger.work + weaker.work).max(1.0);
+        let gap = f64::from(weaker.score() - stronger.score());
+        let noise_share = (2.0 - gap.abs() / (NOISE * stronger.value.error_against(weaker.value))).clamp(0.0, 1.0);
+        let overruled = (1.0 - noise_share) * weaker_share * disagreement(stronger.value.score, weaker.value.score);
+        let score = match stronger.value.score {
+            Score::Centipawns(score) => {
+                Score::Centipawns((f64::from(score) + gap * noise_share * weaker_share).round() as i16)
+            }
+            mate => mate,
         };
-        let gap = f64::from(other) - f64::from(score);
-        let noise_share = (2.0 - gap.abs() / NOISE).clamp(0.0, 1.0);
-        let pull = gap * noise_share * weaker.work / (stronger.work + weaker.work).max(1.0);
-        let score = Score::Centipawns((f64::from(score) + pull).round() as i16);
-        Estimate { value: Value { score, ..stronger.value }, ..stronger }
+        Estimate { value: Value { score, ..stronger.value }, dispute: stronger.dispute.max(overruled), ..stronger }
     }
 }
 
@@ -64,7 +70,7 @@ pub(crate) fn back_up(draft: &mut Draft, graph: &Graph) {
     for (index, record) in records.iter().enumerate() {
         let nodes = record.and_then(|record| record.evaluation.as_ref()).map(|evaluation| evaluation.nodes);
         positions.push(match graph.ending(index) {
-            Some(score) => Some(Estimate::exact(score, 0)),
+            Some(score) => Some(Estimate::exact(score, EXACT)),
             None => nodes.map(|nodes| Estimate::exact(Score::Centipawns(0), nodes)),
         });
     }
@@ -90,7 +96,8 @@ pub(crate) fn back_up(draft: &mut Draft, graph: &Graph) {
     }
     for (step, estimate) in graph.steps().iter().zip(moves) {
         if let Some(estimate) = estimate {
-            draft.record_mut(graph.key(step.from)).edge_mut(PackedMove::of(step.mv)).value = Some(estimate.value);
+            let edge = draft.record_mut(graph.key(step.from)).edge_mut(PackedMove::of(step.mv));
+            edge.value = Some(estimate.value.doubted_by(estimate.dispute));
         }
     }
 }
@@ -125,7 +132,12 @@ fn estimate_position(record: &Record, moves: &[Option<Estimate>], work_below: f6
     let work = evaluation.nodes as f64 + work_below;
     // A repetition is no certain draw where the engine hardly looked for a better move.
     let is_exact = best.is_exact && !evaluation.fell_short();
-    Some(Estimate { value: Value { score: best.value.score, nodes: evaluation.nodes }, work, is_exact })
+    Some(Estimate {
+        value: Value { score: best.value.score, nodes: evaluation.nodes },
+        work,
+        dispute: best.dispute,
+        is_exact,
+    })
 }
 
 #[cfg(test)]
@@ -137,6 +149,8 @@ mod tests {
     use crate::book::walk::tests::graph_of;
     use crate::chess::{Line, line_of, read_move, seeded};
 
+    const NODES: u64 = 100_000;
+
     /// A book of some lines, with searches as (position, the mover's score, the engine's move).
     fn backed_up(lines: &[&str], searches: &[(&str, i16, &str)]) -> Draft {
         let lines: Vec<Line> = lines.iter().map(|text| Line::read(text).unwrap()).collect();
@@ -144,7 +158,7 @@ mod tests {
         for &(moves, score, best) in searches {
             let line = Line::read(moves).unwrap();
             let best = Some(PackedMove::of(read_move(line.position(), best.as_bytes()).unwrap()));
-            let search = Evaluation { score: Score::Centipawns(score), best, nodes: 100, engine: "".into() };
+            let search = Evaluation { score: Score::Centipawns(score), best, nodes: NODES, engine: "".into() };
             draft.record_mut(line.key()).evaluate(search);
         }
         back_up(&mut draft, &graph_of(&lines, Vec::new()));
@@ -190,6 +204,19 @@ mod tests {
     }
 
     #[test]
+    fn a_value_that_one_search_upsets_has_a_larger_error_all_the_way_up() {
+        let error = |last: i16| {
+            let searches = [("e4", 0, "e5"), ("e4 e5", 0, "Nf3"), ("e4 e5 Nf3", last, "Nc6")];
+            backed_up(&["e4 e5 Nf3"], &searches).record(crate::chess::Key::START).unwrap().edges[0]
+                .value
+                .unwrap()
+                .error()
+        };
+        assert_eq!(error(10), crate::book::precision::search_error(NODES));
+        assert!((70.0..80.0).contains(&error(150)), "{}", error(150));
+    }
+
+    #[test]
     fn a_repetition_is_a_draw_unless_a_side_has_better() {
         let dance = [("", 25, "Nf3"), ("Nf3", -25, "Nf6"), ("Nf3 Nf6", 25, "Ng1"), ("Nf3 Nf6 Ng1", -25, "Ng8")];
         assert_eq!(value(&backed_up(&["Nf3 Nf6 Ng1 Ng8"], &dance), "Nf3").unwrap(), "+0.00");
@@ -224,7 +251,7 @@ mod tests {
                 let here = graph.reached(index);
                 let score = Score::Centipawns(((here.key.0 ^ salt) % 9) as i16 * 100 - 400);
                 let best = here.position.legal_moves().last().copied().map(PackedMove::of);
-                draft.record_mut(here.key).evaluate(Evaluation { score, best, nodes: 100, engine: "".into() });
+                draft.record_mut(here.key).evaluate(Evaluation { score, best, nodes: NODES, engine: "".into() });
             }
             back_up(&mut draft, &graph);
             for step in graph.steps() {

@@ -14,6 +14,22 @@ pub(crate) enum Score {
 }
 
 impl Score {
+    /// Centipawns from a source that sets them no limit.
+    pub(crate) fn clamped(centipawns: i32) -> Score {
+        Score::Centipawns(centipawns.clamp((-i16::MAX).into(), i16::MAX.into()) as i16)
+    }
+
+    /// `+M5` or `-M4`, as match runners and chessdb.cn write a mate.
+    pub(crate) fn read_mate_in_plies(text: &str) -> Option<Score> {
+        let (sign, plies) = text.split_once('M')?;
+        let moves = i16::try_from(plies.parse::<u16>().ok()?.div_ceil(2)).ok()?;
+        match sign {
+            "" | "+" => Some(Score::Mate(moves)),
+            "-" => Some(Score::Mate(-moves)),
+            _ => None,
+        }
+    }
+
     /// Turns White's score into `side`'s, or `side`'s into White's.
     pub(crate) fn seen_by(self, side: Color) -> Score {
         if side.is_white() { self } else { -self }

@@ -10,9 +10,10 @@ use super::context::Machine;
 use super::truncated::Truncated;
 use super::variant::VariantFlag;
 use crate::error::Result;
-use crate::files::scratch_folder;
+use crate::files::{FileKind, scratch_folder};
 use crate::formats::{Destination, GameFilter, Period, PlayerFilter, TimeControl, VariantFilter};
 use crate::make::{BuildInput, BuildOptions, build, kind_for};
+use crate::text::counted;
 
 const DEFAULT_MAX_PLY: usize = 30;
 
@@ -112,8 +113,13 @@ impl Build {
         };
         let folder = scratch_folder(&self.output);
         let resources = self.machine.resources(&folder);
-        let (summary, written) = build(&self.files, &destination, &options, resources, &mut Progress::default())?;
-        console::note_written(Some(&summary), &written, &self.output);
+        let built = build(&self.files, &destination, &options, resources, &mut Progress::default())?;
+        console::note_written(Some(&built.summary), &built.written, &self.output);
+        if built.evaluated_games > 0 {
+            let games = counted(built.evaluated_games.min(built.summary.used()), "game holds", "games hold");
+            let advice = if kind_for(&self.output) == FileKind::Tbk { "" } else { " into a .tbk" };
+            console::note(format!("{games} evaluations; `tabiya grow BOOK.tbk --evals PGN` takes them{advice}"));
+        }
         Ok(())
     }
 }

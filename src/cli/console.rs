@@ -75,6 +75,12 @@ pub(super) fn note_written(summary: Option<&dyn Display>, written: &Written, pat
     }
 }
 
+pub(super) fn note_resumed(searches: u64) {
+    if searches > 0 {
+        note(format!("{} taken over from an interrupted run", counted(searches, "search", "searches")));
+    }
+}
+
 pub(super) fn note_guesses(guesses: u64) {
     if guesses > 0 {
         note("some openings' names are guesses: their positions came without moves, and the book lacks them");

@@ -12,14 +12,14 @@ use crate::chess::{Line, read_move, san};
 use crate::error::{Error, Result};
 use crate::files::{self, FileKind};
 use crate::formats::Destination;
-use crate::make::{EditOptions, MoveChange, edit};
+use crate::make::{EditOptions, MoveChange, MoveShare, edit};
 use crate::text::{counted, excerpt};
 
 /// Set or remove moves in one position of a .tbk, .bin or .abk book
 #[derive(Args)]
 #[command(
     group = ArgGroup::new("changes").required(true).multiple(true),
-    after_help = "Example:\n  tabiya edit games.bin --moves \"1. e4 e5 2. Nf3\" --set Nf6=500 --remove f5"
+    after_help = "Example:\n  tabiya edit games.bin --moves \"1. e4 e5 2. Nf3\" --set Nf6=50% --remove f5"
 )]
 pub(super) struct Edit {
     /// The book, which is changed in place unless -o is given
@@ -33,15 +33,23 @@ pub(super) struct Edit {
     fen: Option<String>,
     #[command(flatten)]
     rules: VariantFlag,
-    /// Give a move, known or new, this weight; 0 keeps it and never plays it
+    /// Give a move, known or new, a share such as 50%, or a weight; 0 keeps it and never plays it
     #[arg(long, value_name = "MOVE=WEIGHT", group = "changes")]
     set: Vec<String>,
     /// Take a move out
     #[arg(long, value_name = "MOVE", group = "changes")]
     remove: Vec<String>,
+    /// Undo the position's earlier edits in a .tbk, so that its games and values decide again
+    #[arg(long, group = "changes")]
+    release: bool,
     /// Write the changed book here, in the same format
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
+}
+
+struct Changes {
+    changes: Vec<MoveChange>,
+    shares: Vec<MoveShare>,
 }
 
 /// A move as `check` names it, where it is illegal.
@@ -56,7 +64,7 @@ impl Edit {
         line.play_text(self.moves.as_deref().unwrap_or(""))
             .map_err(|cause| Error::Data(format!("--moves, {cause}")))?;
         let position = line.position();
-        let changes = self.changes(position)?;
+        let Changes { changes, shares } = self.changes(position)?;
         let illegal: Vec<PackedMove> = self.remove.iter().filter_map(|word| illegal_move(position, word)).collect();
         let output = self.output.as_ref().unwrap_or(&self.book);
         // A missing book is the fault to name, and not a folder in which no lock can be made.
@@ -68,35 +76,56 @@ impl Edit {
             Some(destination) => destination,
             None => Destination::claim(output, kind, std::slice::from_ref(&self.book))?,
         };
-        let request = EditOptions { position, changes: &changes, illegal: &illegal, output: &destination };
+        let request = EditOptions {
+            position,
+            changes: &changes,
+            shares: &shares,
+            releases: self.release,
+            illegal: &illegal,
+            output: &destination,
+        };
         edit(book, kind, &request, &mut Progress::default())?;
-        let moves = counted(changes.len() + illegal.len(), "move", "moves");
-        console::note(format!("{moves} changed in {}", output.display()));
+        let count = changes.len() + shares.len() + illegal.len();
+        let done =
+            if count > 0 { counted(count, "move", "moves") + " changed" } else { "the position is released".into() };
+        console::note(format!("{done} in {}", output.display()));
         Ok(())
     }
 
-    fn changes(&self, position: &Chess) -> Result<Vec<MoveChange>> {
+    fn changes(&self, position: &Chess) -> Result<Changes> {
         let mut changes = Vec::new();
+        let mut shares = Vec::new();
         for setting in &self.set {
-            // A promotion has an `=` of its own.
-            let parts = setting.rsplit_once('=').and_then(|(word, weight)| Some((word, weight.trim().parse().ok()?)));
-            let (word, weight) = parts.ok_or_else(|| {
+            let misread = || {
+                let setting = excerpt(setting);
                 Error::Usage(format!(
-                    "`--set {}` needs a move and a whole number, as in --set Nf3=50",
-                    excerpt(setting)
+                    "`--set {setting}` needs a move and a share or a whole number, as in --set Nf3=50%"
                 ))
-            })?;
-            changes.push(MoveChange { mv: read_flag_move(position, "--set", word)?, weight: Some(weight) });
+            };
+            // A promotion has an `=` of its own.
+            let (word, amount) = setting.rsplit_once('=').ok_or_else(misread)?;
+            if let Some(percent) = amount.trim().strip_suffix('%') {
+                let percent = percent.trim().replace(',', ".").parse::<f64>().ok();
+                let percent = percent.filter(|percent| (0.0..=100.0).contains(percent)).ok_or_else(misread)?;
+                shares.push(MoveShare { mv: read_flag_move(position, "--set", word)?, share: percent / 100.0 });
+            } else {
+                let weight = amount.trim().parse().map_err(|_| misread())?;
+                changes.push(MoveChange { mv: read_flag_move(position, "--set", word)?, weight: Some(weight) });
+            }
+        }
+        if !shares.is_empty() && changes.iter().any(|change| change.weight > Some(0)) {
+            return Err(Error::Usage("give --set either shares or weights, not both; nothing was changed".into()));
         }
         for word in self.remove.iter().filter(|word| illegal_move(position, word).is_none()) {
             changes.push(MoveChange { mv: read_flag_move(position, "--remove", word)?, weight: None });
         }
-        for (index, change) in changes.iter().enumerate() {
-            if changes[..index].iter().any(|earlier| earlier.mv == change.mv) {
-                return Err(Error::Usage(format!("{} is named twice; nothing was changed", san(position, change.mv))));
+        let moves = Vec::from_iter(changes.iter().map(|change| change.mv).chain(shares.iter().map(|given| given.mv)));
+        for (index, mv) in moves.iter().enumerate() {
+            if moves[..index].contains(mv) {
+                return Err(Error::Usage(format!("{} is named twice; nothing was changed", san(position, *mv))));
             }
         }
-        Ok(changes)
+        Ok(Changes { changes, shares })
     }
 }
 

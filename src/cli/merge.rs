@@ -12,6 +12,9 @@ use crate::formats::{self, Destination};
 use crate::make::kind_for;
 use crate::make::merge::{self, MergeInput, MergeOptions, merge};
 
+/// Well under the 256 open files that macOS allows.
+const MAX_OPEN_BOOKS: usize = 100;
+
 /// Join books of any kind, or convert one
 #[derive(Args)]
 #[command(
@@ -67,11 +70,9 @@ impl Merge {
         let library = context.library()?;
         let mut progress = Progress::default();
         let mut inputs = Vec::new();
+        let open = if paths.len() > MAX_OPEN_BOOKS { formats::open_one_of_many } else { formats::open };
         for (index, path) in paths.iter().enumerate() {
-            inputs.push(MergeInput {
-                book: formats::open(path, &library, &mut progress)?,
-                is_old: index >= self.books.len(),
-            });
+            inputs.push(MergeInput { book: open(path, &library, &mut progress)?, is_old: index >= self.books.len() });
         }
         let rules =
             MergeOptions { mode, min_games: self.min_games.unwrap_or(0), min_position_games: self.min_position_games };

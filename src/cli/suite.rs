@@ -10,12 +10,12 @@ use super::engine::EngineOptions;
 use super::suite_file::SuiteFile;
 use super::variant::{Variant, VariantFlag};
 use crate::book::Book;
-use crate::engine::EnginePool;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::formats::suite::{SuiteFormat, SuiteOpening};
 use crate::matches::{
-    Collector, Examiner, MAX_COUNT, Shard, Starts, SuiteOptions, Window, book_suite, random_suite, redraw,
+    Collector, Examiner, Lengths, MAX_SUITE, Searches, Shard, Starts, SuiteOptions, Window, book_suite, random_suite,
+    redraw,
 };
 use crate::text::counted;
 
@@ -26,11 +26,11 @@ use crate::text::counted;
 )]
 pub(super) struct Suite {
     /// How many positions; --from takes all without it
-    #[arg(long, value_name = "N", required_unless_present = "from", value_parser = value_parser!(u32).range(1..=MAX_COUNT as i64))]
+    #[arg(long, value_name = "N", required_unless_present = "from", value_parser = value_parser!(u32).range(1..=MAX_SUITE as i64))]
     count: Option<u32>,
-    /// The length of each opening; --from cuts longer lines to it
-    #[arg(long, value_name = "N", required_unless_present = "from", value_parser = value_parser!(u8).range(0..=200))]
-    plies: Option<u8>,
+    /// The length of each opening, or a range such as 6..16; --from cuts longer lines to it
+    #[arg(long, value_name = "N", required_unless_present = "from")]
+    plies: Option<Lengths>,
     /// Draw from this EPD or PGN suite, without its duplicates, in place of a book
     #[arg(long, value_name = "SUITE", conflicts_with = "shard")]
     from: Option<PathBuf>,
@@ -89,7 +89,7 @@ impl Suite {
         };
         let options = SuiteOptions {
             count: self.count.map(|count| count as usize),
-            plies: self.plies.map(usize::from),
+            plies: self.plies,
             seed: self.seed,
             window: self.eval,
             wants_scores: self.with_eval,
@@ -97,12 +97,13 @@ impl Suite {
             steering: steering.as_ref(),
             castling: self.rules.mode(),
         };
-        self.fill(&book, &options, &mut Collector::new(&options, self.examiner()?, &mut keep))?;
+        let mut collector = Collector::new(&options, self.examiner()?, &mut keep);
+        self.fill(&book, &options, &mut collector)?;
+        let searches = collector.into_searches();
         let found = file.finish()?;
+        console::note_resumed(searches.map_or(Ok(0), Searches::finish)?);
         if self.eval.is_some() && self.engine.is_none() {
-            console::note(
-                "the window went by stored values, and an engine will put a good part outside it; add --engine to meet it",
-            );
+            console::note("the window went by stored values; if they are from short searches, add --engine to meet it");
         }
         let wanted = self.count.map_or(1, |count| self.shard.quotas(count as usize).iter().sum());
         let advice = match (&self.from, &self.engine) {
@@ -126,10 +127,15 @@ impl Suite {
     }
 
     fn refuse_misfits(&self) -> Result<()> {
-        let has_moves_from_nowhere = self.plies != Some(0) && self.books.book.is_empty();
+        let has_moves_from_nowhere = self.plies != Some(Lengths::default()) && self.books.book.is_empty();
+        let allows_no_moves = self.plies.is_some_and(|lengths| lengths.least == 0);
         let cause = match self.starts() {
-            _ if self.plies == Some(0) && self.from.is_some() => "--plies 0 would cut every line of --from to nothing",
-            None if self.plies == Some(0) => "--plies 0 gives the starts alone, and goes with --variant",
+            _ if self.plies == Some(Lengths::default()) && self.from.is_some() => {
+                "--plies 0 would cut every line of --from to nothing"
+            }
+            None if allows_no_moves && self.from.is_none() => {
+                "--plies 0 gives the starts alone, and goes with --variant"
+            }
             Some(_) if self.opening.is_some() => {
                 "--opening names openings of standard chess, and does not go with --variant"
             }
@@ -153,7 +159,7 @@ impl Suite {
     fn examiner(&self) -> Result<Option<Examiner>> {
         let Some(engine) = &self.engine else { return Ok(None) };
         Ok(Some(Examiner {
-            engines: EnginePool::start(&self.engine_options.spec(engine), self.threads.count())?,
+            searches: Searches::start(&self.engine_options.spec(engine), self.threads.count(), &self.output)?,
             nodes: self.nodes,
             window: self.eval.or(self.starts().map(|_| Window::PLAYABLE)),
             wants_scores: self.with_eval,

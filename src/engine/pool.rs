@@ -45,14 +45,21 @@ impl EnginePool {
         self.engines.len()
     }
 
-    /// Each request's scored moves, in the order of the requests.
-    pub(crate) fn scored_moves(&mut self, requests: &[SearchRequest]) -> Result<Vec<Vec<ScoredMove>>> {
+    /// Each request's scored moves, in the order of the requests. `note` gets each real search as it ends.
+    pub(crate) fn scored_moves(
+        &mut self,
+        requests: &[SearchRequest],
+        mut note: impl FnMut(&SearchRequest, &[ScoredMove]) -> Result<()>,
+    ) -> Result<Vec<Vec<ScoredMove>>> {
         let mut found = vec![Vec::new(); requests.len()];
         self.analyse(requests, |index, answer| {
             if let SearchResult::Failed(cause) = &answer {
                 log::warn!("{cause}; the position is left out");
             }
             found[index] = answer.scored_moves().to_vec();
+            if found[index].first().is_some_and(|best| !is_unsearched((&requests[index], best))) {
+                note(&requests[index], &found[index])?;
+            }
             Ok(ControlFlow::Continue(()))
         })?;
         let mut searches = requests.iter().zip(&found).filter_map(|(request, moves)| Some((request, moves.first()?)));
@@ -67,7 +74,7 @@ impl EnginePool {
     pub(crate) fn evaluate(&mut self, requests: &[SearchRequest]) -> Result<Vec<Option<Score>>> {
         Ok(requests
             .iter()
-            .zip(self.scored_moves(requests)?)
+            .zip(self.scored_moves(requests, |_, _| Ok(()))?)
             .map(|(request, scored_moves)| Some(scored_moves.first()?.score.seen_by(request.position.turn())))
             .collect())
     }

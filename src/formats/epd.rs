@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::io::BufRead;
 use std::path::Path;
+use std::str::FromStr;
 
 use memchr::memchr2;
 use shakmaty::{CastlingMode, Chess, EnPassantMode, Position, fen::Epd};
@@ -33,7 +34,7 @@ fn write_score(score: Score) -> i32 {
     }
 }
 
-fn read_score(ce: i16) -> Score {
+pub(super) fn read_score(ce: i16) -> Score {
     match i32::from(ce) {
         ce if ce > MAX_CENTIPAWNS => Score::Mate(((MATE + 1 - ce) / 2) as i16),
         ce if ce < -MAX_CENTIPAWNS => Score::Mate(((-MATE - ce) / 2) as i16),
@@ -43,13 +44,33 @@ fn read_score(ce: i16) -> Score {
 
 /// A line that should hold a position.
 pub(crate) struct EpdRow<'a> {
-    pub(super) number: u64,
-    text: &'a str,
+    pub(crate) number: u64,
+    pub(crate) text: &'a str,
+}
+
+/// What a row says.
+pub(crate) struct EpdFields {
+    pub(crate) position: Chess,
+    /// From White's side.
+    pub(crate) score: Option<Score>,
+    /// The words after the position, without those in quotes.
+    opcodes: Vec<String>,
+}
+
+impl EpdFields {
+    /// An opcode's first operand.
+    pub(crate) fn operand(&self, opcode: &str) -> Option<&str> {
+        operand(&self.opcodes, opcode)
+    }
+
+    pub(crate) fn number<T: FromStr>(&self, opcode: &str) -> Option<T> {
+        self.operand(opcode)?.parse().ok()
+    }
 }
 
 impl EpdRow<'_> {
-    /// Reads four fields, with or without opcodes, or a whole FEN. The score is from White's side.
-    pub(crate) fn read(&self, expected: CastlingMode) -> Result<(Chess, Option<Score>), FenError> {
+    /// Reads four fields, with or without opcodes, or a whole FEN.
+    pub(crate) fn fields(&self, expected: CastlingMode) -> Result<EpdFields, FenError> {
         let mut text = Cow::Borrowed(self.text);
         if !text.is_ascii() {
             // Word processors change hyphens and quotes.
@@ -67,7 +88,7 @@ impl EpdRow<'_> {
         let position = read_fen_in(&format!("{} {halfmoves} {fullmoves}", fields.join(" ")), expected)?;
         let score =
             operand(rest, "ce").and_then(|word| word.parse().ok()).map(|ce| read_score(ce).seen_by(position.turn()));
-        Ok((position, score))
+        Ok(EpdFields { position, score, opcodes: rest.iter().map(|&word| word.to_owned()).collect() })
     }
 }
 
@@ -78,8 +99,8 @@ fn move_counter(rest: &[&str], opcode: &str, place: usize) -> Option<u32> {
         .or_else(|| rest.iter().map_while(|word| word.parse::<u32>().ok()).nth(place))
 }
 
-fn operand<'a>(rest: &[&'a str], opcode: &str) -> Option<&'a str> {
-    Some(rest.windows(2).find(|pair| pair[0] == opcode)?[1])
+fn operand<'a>(rest: &'a [impl AsRef<str>], opcode: &str) -> Option<&'a str> {
+    Some(rest.windows(2).find(|pair| pair[0].as_ref() == opcode)?[1].as_ref())
 }
 
 /// Visits each row of a text of any size, but for empty ones and `#` comments.
@@ -96,7 +117,7 @@ pub(crate) fn each_row(
             let cause = format!("line {number} is over the limit of {} MiB; check that it is EPD", MAX_LINE >> 20);
             return Err(Error::data(path, cause));
         }
-        let line = String::from_utf8_lossy(&bytes);
+        let line = encoding_rs::UTF_8.decode_without_bom_handling(&bytes).0;
         // Joined files and DOS leave marks at the edges of lines.
         let text = line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1a}'));
         if !text.is_empty() && !text.starts_with('#') {
@@ -143,9 +164,9 @@ mod tests {
         let mut fens = Vec::new();
         let outcome = each_row(Path::new("t"), BufReader::with_capacity(1, content.as_bytes()), |row| {
             fens.push(fen(&row
-                .read(CastlingMode::Standard)
+                .fields(CastlingMode::Standard)
                 .map_err(|cause| Error::Data(format!("line {}: {cause}", row.number)))?
-                .0));
+                .position));
             Ok(())
         });
         outcome.map(|()| fens).map_err(|error| error.to_string())
@@ -170,7 +191,7 @@ mod tests {
         {
             let text = write(&position, Some(score));
             assert!(text.ends_with(opcode), "{text}");
-            assert_eq!(EpdRow { number: 1, text: &text }.read(CastlingMode::Standard).unwrap().1, Some(score));
+            assert_eq!(EpdRow { number: 1, text: &text }.fields(CastlingMode::Standard).unwrap().score, Some(score));
         }
     }
 

@@ -6,21 +6,20 @@
 //! all 463b96181691fc9c 031c cp 28 100000 100000 8433e030
 //! ```
 
-use std::fs::{self, File};
-use std::io::{self, Seek, Write};
+use std::fs;
 use std::path::Path;
 
+use super::journal_file::{JournalFile, MAX_FILE, Unreadable, without_checksum, without_torn_line};
 use crate::book::{Draft, Engine, Evaluation, PackedMove};
 use crate::chess::{Key, Score};
 use crate::error::{Error, Result};
-use crate::files::{self, Transient, is_journal_in_use, journal_path};
+use crate::files::{self, is_journal_in_use, journal_path};
 use crate::text::{self, printable};
 
 const MAGIC: &str = "tabiya-journal";
 const VERSION: &str = "2";
 /// It has no checksums, nor the nodes that each search was asked for.
 const FIRST_VERSION: &str = "1";
-const MAX_FILE: u64 = 1 << 30;
 
 /// Which moves a search looked at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -57,14 +56,8 @@ pub(crate) struct Unsaved {
     pub(crate) spoiled: usize,
 }
 
-/// It is locked while it is open, which tells other jobs that the book is not worth waiting for.
 #[derive(Debug)]
-pub(crate) struct Journal {
-    file: Transient,
-    /// The lines that go before this run's first entry.
-    heading: String,
-    has_heading: bool,
-}
+pub(crate) struct Journal(JournalFile);
 
 /// What a stopped job has left in a book's journal. A running one has yet to save its searches itself.
 pub(crate) fn unsaved(book: &Path) -> Result<Unsaved> {
@@ -83,73 +76,40 @@ pub(crate) fn remove(book: &Path) {
 impl Journal {
     /// For the holder of the book's lock, with the engine and the nodes of its searches.
     pub(crate) fn open(book: &Path, engine: &str, nodes: u64) -> Result<Journal> {
-        let path = journal_path(book);
-        let opened = Transient::open(&path, open_locked).and_then(|file| file.ok_or(io::ErrorKind::WouldBlock.into()));
-        let mut file = opened.map_err(Error::write(&path))?;
-        let whole_lines = without_torn_line(&files::read_open(&path, &file.file, MAX_FILE)?).len();
-        file.file.set_len(whole_lines as u64).map_err(Error::write(&path))?;
-        file.file.seek(io::SeekFrom::End(0)).map_err(Error::write(&path))?;
-        let run = with_checksum(&format!("run {nodes} {}", printable(engine)));
-        Ok(Journal { file, heading: format!("{MAGIC} {VERSION}\n{run}"), has_heading: false })
+        JournalFile::open(book, MAGIC, VERSION, &format!("run {nodes} {}", printable(engine))).map(Journal)
     }
 
     pub(crate) fn append(&mut self, entry: &JournalEntry) -> Result<()> {
         let JournalEntry { key, scope, search } = entry;
         let scope = if *scope == SearchScope::All { "all" } else { "rest" };
-        let score = match search.score {
-            Score::Centipawns(cp) => format!("cp {cp}"),
-            Score::Mate(moves) => format!("mate {moves}"),
-        };
+        let score = write_score(search.score);
         let best = search.best.map_or(0, |mv| mv.0);
-        let line = format!("{scope} {:016x} {best:04x} {score} {} {}", key.0, search.nodes, search.budget());
-        let heading = if self.has_heading { "" } else { &self.heading };
-        let text = format!("{heading}{}", with_checksum(&line));
-        self.has_heading = true;
-        self.file.file.write_all(text.as_bytes()).map_err(Error::write(&self.file.path))
+        self.0.append(&format!("{scope} {:016x} {best:04x} {score} {} {}", key.0, search.nodes, search.budget()))
     }
 
     /// Forgets the entries, once the book holds them.
     pub(crate) fn clear(&mut self) -> Result<()> {
-        self.has_heading = false;
-        self.file.file.set_len(0).and_then(|()| self.file.file.rewind()).map_err(Error::write(&self.file.path))
+        self.0.clear()
     }
 }
 
-fn open_locked(path: &Path) -> io::Result<Option<File>> {
-    let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-    // Others hold it only for the moment in which they ask whether it is in use.
-    let _ = file.lock();
-    Ok(Some(file))
-}
-
-fn with_checksum(line: &str) -> String {
-    format!("{line} {:08x}\n", crc32fast::hash(line.as_bytes()))
-}
-
-fn without_checksum(line: &str) -> Option<&str> {
-    let (content, checksum) = line.rsplit_once(' ')?;
-    (u32::from_str_radix(checksum, 16) == Ok(crc32fast::hash(content.as_bytes()))).then_some(content)
-}
-
-/// A kill may have torn the last line, which may be the first.
-fn without_torn_line(bytes: &[u8]) -> &[u8] {
-    match bytes.iter().rposition(|byte| b"\r\n".contains(byte)) {
-        Some(end) => &bytes[..=end],
-        None if MAGIC.as_bytes().starts_with(bytes) || bytes.starts_with(MAGIC.as_bytes()) => &[],
-        None => bytes,
+pub(super) fn write_score(score: Score) -> String {
+    match score {
+        Score::Centipawns(cp) => format!("cp {cp}"),
+        Score::Mate(moves) => format!("mate {moves}"),
     }
 }
 
-#[derive(Debug, thiserror::Error)]
-enum Unreadable {
-    #[error("it is the journal of a later Tabiya; upgrade, or delete it")]
-    Later,
-    #[error("it is not a Tabiya journal, and is in the way of one; move it")]
-    Foreign,
+pub(super) fn read_score(unit: &str, amount: &str) -> Option<Score> {
+    match unit {
+        "cp" => amount.parse().ok().map(Score::Centipawns),
+        "mate" => amount.parse().ok().map(Score::Mate),
+        _ => None,
+    }
 }
 
 fn read(bytes: &[u8]) -> Result<Unsaved, Unreadable> {
-    let content = String::from_utf8_lossy(without_torn_line(bytes));
+    let content = String::from_utf8_lossy(without_torn_line(bytes, MAGIC));
     let mut unsaved = Unsaved::default();
     let mut has_checksums = None;
     let mut engine = None;
@@ -183,11 +143,7 @@ fn read_entry(line: &str, engine: &Engine) -> Option<JournalEntry> {
         "rest" => SearchScope::Rest,
         _ => return None,
     };
-    let score = match unit {
-        "cp" => Score::Centipawns(amount.parse().ok()?),
-        "mate" => Score::Mate(amount.parse().ok()?),
-        _ => return None,
-    };
+    let score = read_score(unit, amount)?;
     let best = Some(PackedMove(u16::from_str_radix(best, 16).ok()?)).filter(|mv| mv.0 != 0);
     let nodes = nodes.parse().ok()?;
     let asked = asked.first().and_then(|asked| asked.parse().ok()).filter(|&asked| asked > nodes);
@@ -205,7 +161,7 @@ mod tests {
     fn entries() -> impl Strategy<Value = Vec<JournalEntry>> {
         let entry = any::<(u32, i16, bool)>().prop_map(|(key, amount, is_mate)| {
             let score = if is_mate { Score::Mate(amount) } else { Score::Centipawns(amount) };
-            let engine = Engine { name: "Fish 1".into(), asked: is_mate.then_some(u64::MAX) };
+            let engine = Engine { asked: is_mate.then_some(u64::MAX), ..Engine::from("Fish 1") };
             let search = Evaluation { score, best: Some(PackedMove(key as u16 | 1)), nodes: key.into(), engine };
             JournalEntry {
                 key: Key(key.into()),

@@ -7,6 +7,7 @@ mod destination;
 pub(crate) mod epd;
 mod games;
 pub(crate) mod journal;
+mod journal_file;
 pub(crate) mod library;
 mod open;
 pub(crate) mod pgn;
@@ -14,6 +15,7 @@ mod polyglot;
 mod repertoire;
 mod resume;
 pub(crate) mod suite;
+pub(crate) mod suite_journal;
 pub(crate) mod tbk;
 pub(crate) mod tsv;
 #[cfg(not(feature = "bundled"))]
@@ -26,7 +28,7 @@ pub(crate) use games::{
     read_filtered, read_rating,
 };
 pub(crate) use library::{Fault, LibraryLoader, files_read, row_files};
-pub(crate) use open::{open, open_books, open_repertoire};
+pub(crate) use open::{open, open_books, open_one_of_many, open_repertoire};
 pub(crate) use pgn::Files;
 pub(crate) use polyglot::PolyglotWriter;
 pub(crate) use repertoire::{ChapterOptions, Recommendation, Repertoire, RepertoireMove, each_choice, weight_comment};

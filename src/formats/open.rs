@@ -41,6 +41,14 @@ pub(crate) fn open(path: &Path, library: &Library, report: &mut dyn Report) -> R
     open_file(files::open_book_bytes(path)?, report)
 }
 
+/// As [`open`], without keeping a file open or holding a small one in memory.
+pub(crate) fn open_one_of_many(path: &Path, library: &Library, report: &mut dyn Report) -> Result<OpenBook> {
+    if OpenBook::is_built_in(path) || files::is_standard(path) || path.is_dir() {
+        return open(path, library, report);
+    }
+    open_file(BookBytes::open(path)?.closed(), report)
+}
+
 /// The files in order, or the library where there are none.
 pub(crate) fn open_books(library: Library, paths: &[PathBuf], report: &mut dyn Report) -> Result<Book> {
     if paths.is_empty() {

@@ -47,7 +47,8 @@ impl SuiteEntry<'_> {
     pub(crate) fn read(&self, expected: CastlingMode) -> Result<SuiteOpening> {
         match self {
             SuiteEntry::Row(_, row) => {
-                let (position, score) = row.read(expected).map_err(|cause| Error::Data(self.message(cause)))?;
+                let epd::EpdFields { position, score, .. } =
+                    row.fields(expected).map_err(|cause| Error::Data(self.message(cause)))?;
                 Ok(SuiteOpening { line: Line::new(position), score })
             }
             SuiteEntry::Game(game) => {
@@ -90,7 +91,7 @@ pub(crate) fn each_entry(
     })
 }
 
-fn is_pgn(name: &str, head: &[u8]) -> bool {
+pub(crate) fn is_pgn(name: &str, head: &[u8]) -> bool {
     match FileKind::of(head) {
         FileKind::Games | FileKind::Lines => true,
         FileKind::Epd => false,

@@ -43,21 +43,29 @@ struct Builder<'a> {
     writer: BookWriter<'a>,
     /// The most games that a move had, for advice on an empty book.
     most_games: u64,
+    evaluated_games: AtomicU64,
 }
 
-/// Returns what became of the games, and what was written.
+#[derive(Debug)]
+pub(crate) struct Built {
+    pub(crate) summary: Summary,
+    pub(crate) written: Written,
+    /// The games whose comments hold evaluations, which a build does not take.
+    pub(crate) evaluated_games: u64,
+}
 pub(crate) fn build(
     paths: &[PathBuf],
     output: &Destination,
     options: &BuildOptions,
     resources: Resources,
     report: &mut dyn Report,
-) -> Result<(Summary, Written)> {
+) -> Result<Built> {
     // Before the long part, so that a folder that cannot be written fails at once.
     let kind = kind_for(output.path());
     let mut writer = BookWriter::create(output, kind)?;
     writer.expect_nothing_protected()?;
-    let mut job = Builder { paths, options, resources, report, writer, most_games: 0 };
+    let mut job =
+        Builder { paths, options, resources, report, writer, most_games: 0, evaluated_games: AtomicU64::new(0) };
     let is_polyglot = kind == FileKind::Polyglot;
     let summary = match options.material {
         BuildInput::Games { min_games } => job.count_games(min_games, is_polyglot)?,
@@ -67,7 +75,7 @@ pub(crate) fn build(
     let written = job
         .writer
         .finish(&BookNotes::default(), || format!("{summary}; {}", advice(&summary, options, job.most_games)))?;
-    Ok((summary, written))
+    Ok(Built { summary, written, evaluated_games: job.evaluated_games.into_inner() })
 }
 
 impl Builder<'_> {
@@ -76,6 +84,9 @@ impl Builder<'_> {
         let lines = MainLines { max_ply: self.options.max_ply, sides: self.options.sides, counts_repeats: is_polyglot };
         let (tallies, summary) =
             count::tally(self.paths, &self.options.filter, self.resources, self.report, |game, start, tally| {
+                if game.has_evaluations() {
+                    self.evaluated_games.fetch_add(1, Relaxed);
+                }
                 lines.count(game, start, tally)
             })?;
         self.report.stage("writing the book", 0);

@@ -1,7 +1,7 @@
 //! Joins books position by position. A `.tbk` or `.bin` is streamed, unless values must be backed up.
 
-use std::collections::BTreeMap;
-use std::iter::Peekable;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
 
 use super::writer::BookWriter;
 use super::{Written, kind_for};
@@ -43,7 +43,9 @@ impl MergeOptions {
 }
 
 struct Stream<'a> {
-    records: Peekable<Records<'a>>,
+    records: Records<'a>,
+    /// The record whose key is in the queue.
+    next: Record,
     is_old: bool,
     /// See [`BookNotes::is_fixed_by_merge`].
     is_fixed_by_merge: bool,
@@ -51,6 +53,18 @@ struct Stream<'a> {
     has_hand_weights: bool,
     /// The first of the inputs that were grown from the same games as this one.
     family: usize,
+}
+
+/// Each stream's next key with the stream's number, the lowest first.
+type Queue = BinaryHeap<Reverse<(Key, usize)>>;
+
+impl Stream<'_> {
+    /// Returns the record that was next.
+    fn advance(&mut self, number: usize, queue: &mut Queue) -> Result<Record> {
+        let Some((key, record)) = self.records.next().transpose()? else { return Ok(std::mem::take(&mut self.next)) };
+        queue.push(Reverse((key, number)));
+        Ok(std::mem::replace(&mut self.next, record))
+    }
 }
 
 pub(crate) fn merge(
@@ -101,19 +115,18 @@ fn write_positions(
         ));
     }
     let mut streams = Vec::new();
+    let mut queue = Queue::new();
     for (index, input) in inputs.iter().enumerate() {
         let source = &*input.book.source;
         let records =
             source.records().map_or_else(|| Draft::copy(&WithOwnWeights(source)).map(Draft::into_records), Ok)?;
         let family = (0..index).find(|&earlier| is_copy(inputs, earlier, index)).unwrap_or(index);
         let is_fixed_by_merge = source.as_tbk().is_some_and(|book| book.notes().is_fixed_by_merge);
-        streams.push(Stream {
-            records: records.peekable(),
-            is_old: input.is_old,
-            is_fixed_by_merge,
-            has_hand_weights: false,
-            family,
-        });
+        let next = Record::default();
+        let mut stream =
+            Stream { records, next, is_old: input.is_old, is_fixed_by_merge, has_hand_weights: false, family };
+        stream.advance(index, &mut queue)?;
+        streams.push(stream);
     }
     // Values must be backed up anew through the joined book, which takes all of it in memory.
     let is_conversion = inputs.len() == 1 && rules.mode == MergeMode::First;
@@ -121,7 +134,7 @@ fn write_positions(
     let mut has_fixed_weights = false;
     let mut draft = Draft::default();
     report.stage("merging", 0);
-    while let Some((key, records)) = next_position(&mut streams)? {
+    while let Some((key, records)) = next_position(&mut streams, &mut queue)? {
         let name = name_among(&records);
         let mut record = match rules.mode {
             MergeMode::Sum => sum(records, rules, has_games),
@@ -172,31 +185,21 @@ fn fingerprint(input: &MergeInput) -> Option<u64> {
 }
 
 /// The lowest key that is left, with each family's record of it.
-fn next_position(streams: &mut [Stream]) -> Result<Option<(Key, Vec<Record>)>> {
-    let mut lowest: Option<Key> = None;
-    for stream in streams.iter_mut() {
-        if let Some(Err(error)) = stream.records.next_if(Result::is_err) {
-            return Err(error);
-        }
-        if let Some(Ok((key, _))) = stream.records.peek() {
-            lowest = Some(lowest.map_or(*key, |lowest| lowest.min(*key)));
-        }
-    }
-    let Some(lowest) = lowest else { return Ok(None) };
+fn next_position(streams: &mut [Stream], queue: &mut Queue) -> Result<Option<(Key, Vec<Record>)>> {
+    let Some(&Reverse((lowest, _))) = queue.peek() else { return Ok(None) };
     let mut families: Vec<(usize, Record)> = Vec::new();
-    for stream in streams {
-        let Some(Ok((_, mut record))) =
-            stream.records.next_if(|next| next.as_ref().is_ok_and(|(key, _)| *key == lowest))
-        else {
-            continue;
-        };
+    while let Some(&Reverse((_, number))) = queue.peek().filter(|Reverse((key, _))| *key == lowest) {
+        queue.pop();
+        let stream = &mut streams[number];
+        let mut record = stream.advance(number, queue)?;
         stream.has_hand_weights |= record.is_weighted_by_hand() && !stream.is_fixed_by_merge;
         if stream.is_old {
             for edge in &mut record.edges {
                 edge.old_games = edge.games();
             }
         }
-        match families.iter_mut().find(|(family, _)| *family == stream.family) {
+        let earlier = if stream.family == number { &mut [] } else { &mut families[..] };
+        match earlier.iter_mut().find(|(family, _)| *family == stream.family) {
             Some((_, known)) => join(known, record, Counting::Once),
             None => families.push((stream.family, record)),
         }

@@ -14,6 +14,6 @@ pub(crate) use learn::Learner;
 pub(crate) use naming::Family;
 pub(crate) use report::{Match, read_match};
 pub(crate) use suite::{
-    CheckedSuite, Collector, Examiner, MAX_COUNT, Shard, Starts, SuiteOptions, Window, book_suite, check, genfens,
-    random_suite, redraw,
+    CheckedSuite, Collector, Examiner, Lengths, MAX_SUITE, Searches, Shard, Starts, SuiteOptions, Window, book_suite,
+    check, genfens, random_suite, redraw,
 };

@@ -76,12 +76,12 @@ fn uniform_chance(candidate: &Candidate) -> Chance<'_> {
 }
 
 /// The move with the best value, and of equal or unknown ones the heaviest.
-pub(super) fn strongest(playable: &[Candidate]) -> Option<&Candidate> {
+pub(crate) fn strongest<M>(playable: &[Candidate<M>]) -> Option<&Candidate<M>> {
     playable.iter().rev().max_by_key(|candidate| strength(candidate))
 }
 
 /// A move's value in centipawns, adjusted by experience. A weight that was set by hand overrules it.
-fn strength(candidate: &Candidate) -> Option<i32> {
+fn strength<M>(candidate: &Candidate<M>) -> Option<i32> {
     if candidate.edge.edit.is_some() {
         return None;
     }

@@ -3,8 +3,7 @@
 use shakmaty::{Chess, Move, Position};
 
 use super::own_lines::RankedNode;
-use super::policy::strongest;
-use super::{Candidate, Dropped, Experience, Origin, Ranking, Stage, Steering};
+use super::{Candidate, Dropped, Experience, Origin, Ranking, Stage, Steering, strongest};
 use crate::book::{Book, Node, Reached, Value, Walk};
 use crate::chess::{FIFTY_MOVE_PLIES, Key, Line};
 use crate::error::{Error, Result};
@@ -75,7 +74,7 @@ impl Book {
         };
         for candidate in &mut probe.candidates {
             // A move that is known to lose must not rank above one of which nothing is known.
-            let is_sound = |value: &Value| ranking.judge(Some(value.score), node.best_score()).is_none();
+            let is_sound = |value: &Value| ranking.judge(Some(*value), node.best_value()).is_none();
             candidate.edge.value = node.value(candidate.edge.mv).filter(is_sound);
         }
     }

@@ -2,20 +2,20 @@
 //!
 //! A move's weight is its popularity, reduced as its value falls behind the best. The engine's
 //! opinion counts as a couple of games more, which decides where games are few and nowhere else.
+//! A value with a large error counts for less, both in the weight and in a ban.
 
 use std::cmp::Reverse;
 
 use shakmaty::Move;
 
 use super::MoveExperience;
-use crate::book::{Edge, Node};
-use crate::chess::{Mark, Score};
+use crate::book::{Edge, Node, Value};
+use crate::chess::Mark;
 
-/// A move's games count half for each of these centipawns that it loses.
-const GAMES_HALVING: f64 = 30.0;
-/// What the best move gets from the engine, and the centipawns that halve it.
+/// A move's games count half for each of these centipawns that it loses, or for each error of its loss if that is more.
+pub(crate) const HALVING: f64 = 30.0;
+/// What the best move gets from the engine.
 const ENGINE_GAMES: f64 = 2.0;
-const ENGINE_HALVING: f64 = 10.0;
 /// The weight of one game, where games come in fractions.
 const FINE_UNIT: f64 = 1000.0;
 /// So that no sum of a position's weights overflows.
@@ -116,7 +116,7 @@ impl Ranking {
         barred: impl Fn(M) -> Option<Dropped>,
     ) -> Vec<Candidate<M>> {
         let node = &*node.without_removed();
-        let best = node.best_score();
+        let best = node.best_value();
         let scale = Scale::of(node, best);
         let mut candidates: Vec<Candidate<M>> = node.edges.iter().map(|edge| scale.weigh(edge)).collect();
         for candidate in &mut candidates {
@@ -125,7 +125,7 @@ impl Ranking {
                 Some(reason) => Some(reason),
                 None if edge.annotation.is_bad() => edge.annotation.mark.map(Dropped::Marked),
                 None if candidate.weight == 0 => Some(Dropped::NoWeight),
-                None => self.judge(edge.score().filter(|_| edge.edit.is_none()), best),
+                None => self.judge(edge.value.filter(|_| edge.edit.is_none()), best),
             };
         }
         self.drop_rare(&mut candidates);
@@ -150,13 +150,15 @@ impl Ranking {
     }
 
     /// Why a move with this value is not played, if it is not.
-    pub(crate) fn judge(&self, score: Option<Score>, best: Option<Score>) -> Option<Dropped> {
-        let (score, best) = score.zip(best)?;
-        let loss = best.value() - score.value();
-        if loss > self.max_loss {
-            Some(if score.mate().or(best.mate()).is_some() { Dropped::LosesByMate } else { Dropped::Loses(loss) })
+    pub(crate) fn judge(&self, value: Option<Value>, best: Option<Value>) -> Option<Dropped> {
+        let (value, best) = value.zip(best)?;
+        let loss = Loss::of(value, best);
+        if loss.counted() > f64::from(self.max_loss) {
+            let is_mate = value.score.mate().or(best.score.mate()).is_some();
+            Some(if is_mate { Dropped::LosesByMate } else { Dropped::Loses(loss.centipawns) })
         } else {
-            (score.value() <= PAWN_DOWN && loss > self.max_loss / 2).then_some(Dropped::FallsBehind(loss))
+            let falls_behind = value.score.value() <= PAWN_DOWN && loss.counted() > f64::from(self.max_loss / 2);
+            falls_behind.then_some(Dropped::FallsBehind(loss.centipawns))
         }
     }
 
@@ -169,16 +171,18 @@ impl Ranking {
         scale: &Scale,
         barred: impl Fn(M) -> Option<Dropped>,
     ) -> Option<Candidate<M>> {
-        let search = node.best_outside().filter(|search| self.judge(Some(search.score), scale.best).is_none())?;
+        let search = node.best_outside().filter(|search| self.judge(Some(search.value()), scale.best).is_none())?;
         let mv = search.best?;
-        let dropped =
-            if candidates.iter().all(|known| known.loses() || matches!(known.dropped, Some(Dropped::Marked(_)))) {
-                barred(mv)
-            } else if candidates.iter().any(Candidate::loses) && scale.best == Some(search.score) {
-                Some(Dropped::Outside)
-            } else {
-                return None;
-            };
+        let dropped = if candidates
+            .iter()
+            .all(|known| known.loses() || matches!(known.dropped, Some(Dropped::Marked(_))))
+        {
+            barred(mv)
+        } else if candidates.iter().any(Candidate::loses) && scale.best.is_some_and(|best| best.score == search.score) {
+            Some(Dropped::Outside)
+        } else {
+            return None;
+        };
         Some(Candidate { dropped, ..scale.weigh(&Edge { value: Some(search.value()), ..Edge::new(mv) }) })
     }
 }
@@ -187,16 +191,42 @@ pub(super) fn sort<M>(candidates: &mut [Candidate<M>]) {
     candidates.sort_by_key(|candidate| (!candidate.is_playable(), Reverse((candidate.weight, candidate.edge.games()))));
 }
 
+/// How far a move is behind the best.
+#[derive(Clone, Copy, Default)]
+struct Loss {
+    centipawns: i32,
+    /// 1 where its error is small, and 0 where nothing is known.
+    certainty: f64,
+}
+
+impl Loss {
+    fn of(value: Value, best: Value) -> Loss {
+        let certainty = (HALVING / value.error_against(best)).min(1.0);
+        Loss { centipawns: best.score.value() - value.score.value(), certainty }
+    }
+
+    fn counted(self) -> f64 {
+        self.certainty * f64::from(self.centipawns)
+    }
+
+    /// What is left of a move's games. As far as its value is uncertain, a few games are weak evidence that it is sound.
+    fn applied_to(self, popularity: f64) -> f64 {
+        let left = (-self.counted() / HALVING).exp2();
+        let games = popularity + ENGINE_GAMES * self.certainty * left * left;
+        games * left * (games / (games + ENGINE_GAMES)).powf(1.0 - self.certainty)
+    }
+}
+
 /// What a position's moves are weighed against.
 struct Scale {
-    best: Option<Score>,
+    best: Option<Value>,
     /// The games of an average move here; `None` where no game has come.
     usual_games: Option<f64>,
     unit: f64,
 }
 
 impl Scale {
-    fn of<M>(node: &Node<M>, best: Option<Score>) -> Scale {
+    fn of<M>(node: &Node<M>, best: Option<Value>) -> Scale {
         let played = || node.edges.iter().filter(|edge| edge.games() > 0);
         let count = played().count();
         let usual_games = (count > 0).then(|| played().map(Edge::current_games).sum::<f64>() / count as f64);
@@ -218,17 +248,11 @@ impl Scale {
 
     fn weigh<M: Copy>(&self, edge: &Edge<M>) -> Candidate<M> {
         let popularity = self.popularity(edge);
-        let loss = edge.score().zip(self.best).map(|(score, best)| f64::from(best.value() - score.value()));
-        let weight = match loss {
-            _ if edge.edit.is_some() => popularity,
-            Some(loss) => {
-                self.unit
-                    * (popularity * (-loss / GAMES_HALVING).exp2() + ENGINE_GAMES * (-loss / ENGINE_HALVING).exp2())
-            }
-            // It has no value, though other moves have. A few games are weak evidence that it is sound.
-            None if self.best.is_some() => self.unit * popularity * popularity / (popularity + ENGINE_GAMES),
-            None => self.unit * popularity,
+        let games = match self.best.filter(|_| edge.edit.is_none()) {
+            Some(best) => edge.value.map_or(Loss::default(), |value| Loss::of(value, best)).applied_to(popularity),
+            None => popularity,
         };
+        let weight = self.unit * games;
         let is_known = edge.is_human() || edge.value.is_some();
         let weight = if is_known && edge.weight != Some(0) { weight.round().clamp(1.0, MAX_WEIGHT) as u64 } else { 0 };
         Candidate { edge: edge.clone(), origin: origin(edge), popularity, weight, dropped: None, experience: None }

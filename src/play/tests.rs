@@ -5,8 +5,10 @@ use crate::book::{Edge, Evaluation, Node, PackedMove, Value};
 use crate::chess::{Line, Mark, Results, Score, seeded};
 use crate::formats::tbk::tests::record;
 
+const DEEP: u64 = 100_000;
+
 fn played<M>(mv: M, games: u32, centipawns: Option<i16>) -> Edge<M> {
-    let value = centipawns.map(|cp| Value { score: Score::Centipawns(cp), nodes: 1 });
+    let value = centipawns.map(|cp| Value { score: Score::Centipawns(cp), nodes: DEEP });
     Edge { results: Some(Results { wins: games, draws: 0, losses: 0 }), value, ..Edge::new(mv) }
 }
 
@@ -15,7 +17,7 @@ fn node<M>(edges: impl Into<Vec<Edge<M>>>) -> Node<M> {
 }
 
 fn search(mv: char, centipawns: i16) -> Option<Evaluation<char>> {
-    Some(Evaluation { score: Score::Centipawns(centipawns), best: Some(mv), nodes: 1, engine: "".into() })
+    Some(Evaluation { score: Score::Centipawns(centipawns), best: Some(mv), nodes: DEEP, engine: "".into() })
 }
 
 fn ranked(node: &Node<char>) -> Vec<(char, u64, Option<Dropped>)> {
@@ -34,6 +36,19 @@ fn weights_are_those_of_the_manual() {
     assert_eq!(ranked(&partly), [('c', 96_040, None), ('a', 10_000, None), ('b', 333, None)]);
     let aged = node([Edge { old_games: 100, ..played('a', 101, None) }, played('b', 7, None)]);
     assert_eq!(ranked(&aged), [('b', 7000, None), ('a', 6000, None)]);
+}
+
+#[test]
+fn a_short_search_bans_only_a_blunder_and_costs_less_weight() {
+    let second = |centipawns, nodes| {
+        let mut facts = node([played('a', 100, Some(100)), played('b', 100, Some(centipawns))]);
+        facts.edges[1].value = facts.edges[1].value.map(|value| Value { nodes, ..value });
+        ranked(&facts)[1]
+    };
+    assert_eq!(second(-40, DEEP).2, Some(Dropped::Loses(140)));
+    assert_eq!(second(-40, 200).2, None);
+    assert_eq!(second(-500, 200).2, Some(Dropped::Loses(600)));
+    assert!(second(50, 200).1 > second(50, DEEP).1);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use shakmaty::{Color, Move, Position};
 
 use super::Repertoire;
 use super::chances::{Chances, by_popularity};
-use crate::book::{Book, Reached};
+use crate::book::{Book, Reached, Value};
 use crate::chess::{Key, KeyMap, Line, Score, after};
 use crate::error::Result;
 use crate::play::{Candidate, ProbeOptions, Ranking, Steering};
@@ -128,7 +128,8 @@ pub(crate) fn survey(options: &GapOptions) -> Result<GapReport> {
         mistakes: verdicts
             .into_iter()
             .take(limit)
-            .map(|(index, mv, MoveValue { score, best, better })| {
+            .map(|(index, mv, MoveValue { value, best, better })| {
+                let (score, best) = (value.score, best.score);
                 let place = LikelyLine { line: chances.line(index).with(mv), reach: chances.reach[index], games: None };
                 Mistake { place, score, best, better }
             })
@@ -175,31 +176,32 @@ fn likeliest(chances: &Chances, mut spots: Vec<GraphMove>, limit: usize) -> Vec<
 }
 
 struct MoveValue {
-    score: Score,
-    best: Score,
+    value: Value,
+    best: Value,
     better: Option<Move>,
 }
 
 impl MoveValue {
     fn is_mistake(&self) -> bool {
-        MISTAKE.judge(Some(self.score), Some(self.best)).is_some()
+        MISTAKE.judge(Some(self.value), Some(self.best)).is_some()
     }
 }
 
 /// `None` where the move has no value.
 fn judge(book: &Book, here: &Reached, mv: Move) -> Option<MoveValue> {
     let node = book.valued_nodes(here.key, &here.position).find(|node| node.best_score().is_some())?;
-    let best = node.best_score()?;
-    let score = node.value(mv).map(|value| value.score).or_else(|| value_by_transposition(book, here, mv))?;
+    let best = node.best_value()?;
+    let value = node.value(mv).or_else(|| value_by_transposition(book, here, mv))?;
     let mut known = node.edges.iter().map(|edge| edge.mv).chain(node.searches().filter_map(|search| search.best));
-    let better = known.find(|&other| node.value(other).is_some_and(|value| value.score == best));
-    Some(MoveValue { score, best, better })
+    let better = known.find(|&other| node.value(other).is_some_and(|value| value.score == best.score));
+    Some(MoveValue { value, best, better })
 }
 
 /// The book may lack the move, and have the position by another move order.
-fn value_by_transposition(book: &Book, here: &Reached, mv: Move) -> Option<Score> {
+fn value_by_transposition(book: &Book, here: &Reached, mv: Move) -> Option<Value> {
     let next = after(&here.position, mv);
-    book.valued_nodes(Key::of(&next), &next).find_map(|node| node.best_score()).map(Score::before_move)
+    let reply = book.valued_nodes(Key::of(&next), &next).find_map(|node| node.best_value())?;
+    Some(Value { score: reply.score.before_move(), ..reply })
 }
 
 /// The book's favourite, unless another of its moves brings the game back to what is known already.

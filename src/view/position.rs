@@ -4,6 +4,7 @@ use serde::Serialize;
 use shakmaty::{Move, Position};
 
 use crate::book::Book;
+use crate::book::precision::EXACT;
 use crate::chess::{Label, Line, Results, fen, san, uci_in};
 use crate::names::Catalog;
 use crate::play::{Candidate, Dropped, MoveExperience, Origin, Probe, ProbeOptions};
@@ -18,10 +19,20 @@ pub(crate) struct PositionView {
     eco: Option<String>,
     name: Option<String>,
     pub(crate) moves: Vec<MoveView>,
+    search: Option<SearchView>,
     #[serde(skip)]
     pub(crate) label: Option<Label>,
     #[serde(skip)]
     pub(crate) is_over: bool,
+}
+
+/// The position's own deepest search, from the mover's side.
+#[derive(Debug, Serialize)]
+struct SearchView {
+    source: String,
+    nodes: u64,
+    eval: Option<i16>,
+    mate: Option<i16>,
 }
 
 /// Results and values are the mover's.
@@ -30,6 +41,9 @@ pub(crate) struct MoveView {
     pub(crate) uci: String,
     pub(crate) san: String,
     pub(crate) weight: u64,
+    /// The book's author gave the weight, so it says more than the share does.
+    #[serde(skip)]
+    pub(crate) has_stored_weight: bool,
     #[serde(serialize_with = "rounded")]
     pub(crate) share: f64,
     pub(crate) playable: bool,
@@ -46,6 +60,8 @@ pub(crate) struct MoveView {
     #[serde(skip)]
     pub(crate) prose: Option<String>,
     nodes: Option<u64>,
+    /// The centipawns by which `eval` may well be off.
+    error: Option<u32>,
     /// The book's best continuation, starting with this move. See [`PositionView::add_lines`].
     line: Vec<String>,
     /// The games that are not old, in a position that has old ones.
@@ -89,6 +105,12 @@ impl PositionView {
             eco: label.as_ref().and_then(|label| label.eco).map(|eco| eco.to_string()),
             name: label.as_ref().and_then(Label::name).map(str::to_owned),
             moves: probe.candidates.iter().map(|candidate| MoveView::new(book, line, probe, candidate)).collect(),
+            search: probe.node.evaluation.as_ref().map(|search| SearchView {
+                source: search.engine.name.to_string(),
+                nodes: search.nodes,
+                eval: search.score.centipawns(),
+                mate: search.score.mate(),
+            }),
             label,
             is_over: line.position().is_game_over(),
         }
@@ -117,6 +139,7 @@ impl MoveView {
             uci: uci_in(line.position(), edge.mv).to_string(),
             san: san(line.position(), edge.mv),
             weight: candidate.weight,
+            has_stored_weight: edge.weight == Some(candidate.weight) && edge.edit.is_none() && edge.games() == 0,
             share: probe.share(candidate),
             playable: candidate.is_playable(),
             source: match candidate.origin {
@@ -135,7 +158,8 @@ impl MoveView {
             mark: edge.annotation.mark.map(|mark| mark.symbol()),
             comment: edge.annotation.comment.clone(),
             prose: edge.annotation.prose(),
-            nodes: edge.value.map(|value| value.nodes).filter(|&nodes| nodes > 0),
+            nodes: edge.value.map(|value| value.nodes).filter(|nodes| (1..EXACT).contains(nodes)),
+            error: edge.value.filter(|value| value.score.mate().is_none()).map(|value| value.error().round() as u32),
             line: Vec::new(),
             recent: results.filter(|_| has_old_games).map(|_| edge.games().saturating_sub(edge.old_games)),
             experience: candidate.experience.map(

@@ -40,20 +40,32 @@ pub(crate) fn table(view: &PositionView) -> Vec<String> {
     if view.moves.is_empty() {
         return vec![if view.is_over { "the game is over" } else { "no book moves" }.into()];
     }
-    let has_recent = view.moves.iter().any(|mv| mv.recent.is_some());
-    let recent = if has_recent { " recent" } else { "" };
-    let heading = format!(
-        "{:13} {:>8} {:>6} {:>6}{recent} {:>13} {:>6}",
-        "move", "weight", "share", "games", "win/draw/loss", "eval"
-    );
-    [heading].into_iter().chain(view.moves.iter().map(|mv| row(mv, has_recent))).collect()
+    let columns = Columns {
+        has_weight: view.moves.iter().any(|mv| mv.has_stored_weight),
+        has_recent: view.moves.iter().any(|mv| mv.recent.is_some()),
+    };
+    let weight = if columns.has_weight { "   weight" } else { "" };
+    let recent = if columns.has_recent { " recent" } else { "" };
+    let heading =
+        format!("{:13}{weight} {:>6} {:>6}{recent} {:>13} {:>6}", "move", "share", "games", "win/draw/loss", "eval");
+    [heading].into_iter().chain(view.moves.iter().map(|mv| row(mv, columns))).collect()
 }
 
-fn row(mv: &MoveView, has_recent: bool) -> String {
+/// Those that only some tables need.
+#[derive(Clone, Copy)]
+struct Columns {
+    has_weight: bool,
+    has_recent: bool,
+}
+
+fn row(mv: &MoveView, columns: Columns) -> String {
     let marked = format!("{}{}", mv.san, mv.mark.unwrap_or(""));
-    let mut row = format!("{marked:7} {:5} {:8} {:5.1}%", mv.uci, mv.weight, 100.0 * mv.share);
-    row += &format!(" {:>6}", or_dash(mv.games));
-    if has_recent {
+    let mut row = format!("{marked:7} {:5}", mv.uci);
+    if columns.has_weight {
+        row += &format!(" {:8}", mv.weight);
+    }
+    row += &format!(" {:5.1}% {:>6}", 100.0 * mv.share, or_dash(mv.games));
+    if columns.has_recent {
         row += &format!(" {:>6}", or_dash(mv.recent));
     }
     row += &format!(" {:>13} {:>6}", or_dash(mv.results.map(split)), or_dash(mv.score));

@@ -1,5 +1,6 @@
 """`annotate` and `suite`, which run engines."""
 
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -88,3 +89,36 @@ def test_an_unreachable_window_and_a_broken_engine_end_the_job():
     assert "nothing" in tabiya(*command, "--engine", "nothing", status=66).stderr
     tabiya("add", "only", "--moves", "e4", "--library", "lines")
     assert "crashed" in tabiya("annotate", "--library", "lines", "--engine", scripted("crash", 999), status=65).stderr
+
+
+def test_a_stopped_suite_goes_on_and_ends_as_an_unstopped_one():
+    command = ["suite", "--count", "60", "--plies", "6..8", "--with-eval", "--threads", "1"]
+    command += ["--engine", scripted("stalling", 99), "-o", "suite.epd"]
+    with subprocess.Popen([TABIYA, *command]) as interrupted:
+        wait_for(lambda: searches() > 20)
+        interrupted.kill()
+    Path("go on").touch()
+    assert "20 searches taken over" in tabiya(*command).stderr
+    assert searches() == 61
+    assert not Path("suite.epd.journal").exists()
+    resumed = Path("suite.epd").read_text()
+    assert "taken over" not in tabiya(*command).stderr
+    assert Path("suite.epd").read_text() == resumed
+
+
+def test_a_suite_journal_of_format_1_is_taken_over():
+    shutil.copy(ROOT / "tests/fixtures/suite-journal1/suite.epd.journal", ".")
+    Path("one.pgn").write_text("1. e4 *")
+    command = ["suite", "--book", "one.pgn", "--count", 1, "--plies", 1, "--with-eval", "--engine", scripted()]
+    assert "1 search taken over" in tabiya(*command, "-o", "suite.epd").stderr
+    assert Path("suite.epd").read_text().endswith(" ce -77;\n")
+    assert searches() == 0
+
+
+def test_an_engine_branches_into_lines_of_every_wanted_length():
+    Path("one.pgn").write_text("1. e4 e5 2. Nf3 Nc6 *")
+    flags = ["--book", "one.pgn", "--engine", find("stockfish"), "--nodes", 5000]
+    tabiya("suite", *flags, "--count", 30, "--plies", "2..4", "-o", "suite.pgn")
+    ends = [game.end().board() for game in read_games("suite.pgn")]
+    assert len({board.epd() for board in ends}) == 30
+    assert {board.ply() for board in ends} == {2, 3, 4}

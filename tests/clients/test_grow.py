@@ -1,6 +1,7 @@
 """`.tbk` books and `grow`, judged by python-chess, Stockfish and a reader written from the manual."""
 
 import collections
+import resource
 import shutil
 import signal
 import subprocess
@@ -243,3 +244,32 @@ def test_engine_options_reach_the_engine_and_multipv_is_ours():
     assert [line for line in told if line.startswith("MultiPV")][-1] == "MultiPV value 1"
     ran = tabiya("grow", "book.tbk", "--engine", scripted(), "--engine-option", "Weights=x", status=2)
     assert "no option `Weights`" in ran.stderr
+
+
+def test_it_prepares_for_another_books_opponents_without_playing_their_moves():
+    build("1. e4 e5 2. Nf3 1-0\n")
+    Path("club.pgn").write_text("1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# *")
+    grow("--against", "club.pgn", nodes=20_000)
+    assert "Qh5" not in moves("e4 e5")
+    assert next(iter(moves("e4 e5 Qh5 Nc6 Bc4"))) in ("g6", "Qe7", "Qf6")
+    assert moves("e4 e5 Qh5 Nc6 Bc4 Nf6")["Qxf7#"]["mate"] == 1
+
+
+def test_an_engine_replaces_only_the_imported_evaluations_that_are_shallower():
+    build("1. e4 1-0\n1. d4 1-0\n")
+    Path("scored.pgn").write_text("1. e4 {[%eval 3.00,5]} (1. d4 {[%eval 0.25,40]}) *")
+    assert "do not compare" not in grow("--evals", "scored.pgn", nodes=20_000)
+    sources = [probe("--book", "book.tbk", "--moves", move)["search"]["source"] for move in ["e4", "d4"]]
+    assert sources[0].startswith("Stockfish")
+    assert sources[1] == "scored.pgn"
+
+
+@pytest.mark.parametrize("extension", ["tbk", "bin"])
+def test_more_parts_merge_than_files_may_be_open(extension):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
+
+    build(THIN, f"part.{extension}")
+    parts = [shutil.copy(f"part.{extension}", f"{number}.{extension}") for number in range(300)]
+    tabiya("merge", *parts, "--mode", "sum", "-o", f"all.{extension}", preexec_fn=limit)
+    assert moves(book=f"all.{extension}")["e4"]["weight"] == 300 * moves(book=f"part.{extension}")["e4"]["weight"]

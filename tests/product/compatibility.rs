@@ -131,7 +131,7 @@ fn a_library_of_format_1_opens_whole() {
     let e4 = &sandbox.json(&format!("probe {library}"))["moves"][0];
     assert_eq!(
         [&e4["games"], &e4["wins"], &e4["draws"], &e4["losses"], &e4["eval"], &e4["weight"]],
-        [6, 3, 2, 1, 30, 8000]
+        [6, 3, 2, 1, 30, 6268]
     );
     assert_eq!(sandbox.weights(&format!("{library} --moves 'e4 c5'")), "Nf3:3");
     assert_eq!(sandbox.json(&format!("probe {library} --moves 'f3 e5'"))["moves"][0]["mate"], -1);

@@ -222,3 +222,58 @@ fn an_abk_keeps_the_answer_to_a_move_that_the_book_itself_lacks() {
     sandbox.ok("export --book b.bin -o b.abk");
     sandbox.ok("diff b.bin b.abk");
 }
+
+/// In per cent, by name.
+fn shares(sandbox: &Sandbox, book: &str) -> String {
+    let probe = sandbox.json(&format!("probe --book {book}"));
+    let share = |mv: &serde_json::Value| {
+        format!("{}:{:.0}", mv["san"].as_str().unwrap(), 100.0 * mv["share"].as_f64().unwrap())
+    };
+    let mut shares: Vec<String> = probe["moves"].as_array().unwrap().iter().map(share).collect();
+    shares.sort();
+    shares.join(" ")
+}
+
+#[test]
+fn a_share_is_set_in_every_format_and_the_other_moves_keep_their_proportions() {
+    let sandbox = Sandbox::new();
+    sandbox.write("games.pgn", "1. e4 1-0\n".repeat(3) + "1. d4 1-0\n1. c4 1-0\n");
+    for book in ["book.tbk", "book.bin", "book.abk"] {
+        sandbox.ok(&format!("build games.pgn --min-games 1 -o {book}"));
+        sandbox.ok(&format!("edit {book} --set c4=50% --set g3=10%"));
+        assert_eq!(shares(&sandbox, book), "c4:50 d4:10 e4:30 g3:10", "{book}");
+        sandbox.ok(&format!("edit {book} --set g3=20% --remove c4"));
+        assert_eq!(shares(&sandbox, book), "d4:20 e4:60 g3:20", "{book}");
+        sandbox.fails(&format!("edit {book} --set e4=70% --set d4=40%"), 2, "more than 100%");
+        sandbox.fails(&format!("edit {book} --set e4=70% --set d4=40"), 2, "either shares or weights");
+        sandbox.fails(&format!("edit {book} --set e4=10% --set d4=10% --set g3=10%"), 1, "must add up to 100%");
+        sandbox.ok(&format!("edit {book} --set d4=100%"));
+        assert!(shares(&sandbox, book).starts_with("d4:100"), "{book}");
+    }
+}
+
+#[test]
+fn a_released_position_is_as_it_was_before_its_edits() {
+    let sandbox = Sandbox::new();
+    sandbox.write("games.pgn", "1. e4 e5 1-0\n".repeat(3) + "1. d4 d5 1-0\n1. g4 d5 1-0\n");
+    sandbox.ok("build games.pgn --min-games 1 -o book.tbk");
+    sandbox.ok("grow book.tbk --evals library");
+    let before = sandbox.read("book.tbk");
+    sandbox.fails("edit book.tbk --release", 1, "nothing was set");
+    sandbox.ok("edit book.tbk --set g4=50% --set a3=5% --remove d4");
+    assert_eq!(shares(&sandbox, "book.tbk"), "a3:5 e4:45 g4:50");
+    sandbox.ok("edit book.tbk --release");
+    assert_eq!(sandbox.read("book.tbk"), before);
+    sandbox.ok("merge book.tbk -o book.bin");
+    sandbox.fails("edit book.bin --release", 65, "only a .tbk");
+}
+
+#[test]
+fn a_table_shows_weights_only_where_the_book_stores_them() {
+    let sandbox = Sandbox::new();
+    sandbox.write("games.pgn", "1. e4 1-0\n");
+    sandbox.ok("build games.pgn --min-games 1 -o book.bin");
+    assert!(sandbox.ok("probe --book book.bin").contains("weight"));
+    assert!(!sandbox.ok("probe").contains("weight") && !sandbox.ok("probe --book club:1500").contains("weight"));
+    assert!(sandbox.json("probe")["moves"][0]["weight"].is_u64());
+}

@@ -11,6 +11,7 @@ mod chess960;
 mod club;
 mod compatibility;
 mod editing;
+mod evaluations;
 mod experience;
 mod filling;
 mod gui;

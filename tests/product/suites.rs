@@ -70,3 +70,21 @@ fn a_redrawn_game_keeps_its_start_and_its_own_evaluation() {
     sandbox.write("valued.txt", "\u{feff}1. e4 {[%eval 0.30]} (1. g4 {[%eval -1.50]}) *");
     assert!(sandbox.ok("suite --from valued.txt --with-eval -o -").contains("ce -30"));
 }
+
+#[test]
+fn a_range_of_lengths_has_the_positions_of_each() {
+    let sandbox = Sandbox::new();
+    let positions = |plies: &str| {
+        let ran = sandbox.run(&format!("suite --count 2000000 --plies {plies} --eval=40..130 -o -"));
+        assert_eq!(ran.status, 1, "{ran:?}");
+        Vec::from_iter(ran.out.lines().map(str::to_owned))
+    };
+    let position = |row: &String| row.split(" hmvc").next().unwrap().to_owned();
+    let mut each = Vec::from_iter(["3", "4", "5"].into_iter().flat_map(positions).map(|row| position(&row)));
+    let mut range = Vec::from_iter(positions("3..5").iter().map(position));
+    each.sort();
+    range.sort();
+    assert!(range.len() > 100);
+    assert_eq!(range, each);
+    sandbox.fails("suite --count 5 --plies 9..4 -o -", 2, "the lower first");
+}

@@ -168,6 +168,6 @@ pub(crate) fn text_evaluation(
         score: figures.score?.seen_by(position.turn()),
         best: figures.best.and_then(|mv| mv.to_move(position).ok()).map(PackedMove::of),
         nodes: text.nodes,
-        engine: Engine { name: text.engine.clone(), asked: None },
+        engine: Engine { name: text.engine.clone(), asked: None, is_imported: false },
     })
 }

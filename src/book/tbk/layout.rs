@@ -135,6 +135,7 @@ impl BookNotes {
                 "fixed-by" => notes.is_fixed_by_merge = value == "merge",
                 "engine" => engines.push(Engine::from(&*printable(value))),
                 "asked" if let Some(engine) = engines.last_mut() => engine.asked = value.parse().ok(),
+                "imported" if let Some(engine) = engines.last_mut() => engine.is_imported = value == "yes",
                 _ => {}
             }
         }
@@ -149,6 +150,7 @@ impl BookNotes {
         for engine in engines {
             lines.push(format!("engine {}\n", printable(&engine.name)));
             lines.extend(engine.asked.map(|nodes| format!("asked {nodes}\n")));
+            lines.extend(engine.is_imported.then(|| "imported yes\n".into()));
         }
         lines.concat()
     }

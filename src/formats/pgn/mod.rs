@@ -7,6 +7,7 @@
 mod chapter;
 mod comment;
 mod document;
+mod evaluation;
 mod fault;
 mod game;
 mod layout;
@@ -31,6 +32,7 @@ mod write;
 mod written;
 
 pub(crate) use document::{Chapter, Document, DocumentNode, NodeId};
+pub(crate) use evaluation::{eval_command, move_report};
 pub(crate) use game::{Game, Unplayable};
 pub(crate) use layout::Branch;
 pub(crate) use limits::MAX_GAME;

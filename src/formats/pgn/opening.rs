@@ -2,11 +2,9 @@
 
 use shakmaty::Chess;
 
-use super::Game;
 use super::lexer::{Lexer, Token};
+use super::{Game, eval_command};
 use crate::chess::{Line, Score};
-
-pub(super) const EVAL: &str = "[%eval ";
 
 impl Game<'_> {
     /// Up to `max_plies` of the main line, and the fault that ended it, if any.
@@ -44,7 +42,9 @@ impl Game<'_> {
         for token in self.introduction().chain(outside_variations(self.lexer())) {
             match token {
                 Token::Move(_) => last = None,
-                Token::Comment(text) => last = read_score(&String::from_utf8_lossy(text)).or(last),
+                Token::Comment(text) => {
+                    last = eval_command(&String::from_utf8_lossy(text)).map(|eval| eval.score).or(last)
+                }
                 _ => {}
             }
         }
@@ -66,16 +66,4 @@ fn outside_variations(lexer: Lexer<'_>) -> impl Iterator<Item = Token<'_>> {
         }
         depth == 0
     })
-}
-
-pub(super) fn score_comment(score: Score) -> String {
-    format!("{{{EVAL}{}]}}", score.to_string().trim_start_matches('+'))
-}
-
-fn read_score(comment: &str) -> Option<Score> {
-    let value = comment.split_once(EVAL)?.1.split([']', ',']).next()?.trim();
-    match value.strip_prefix('#') {
-        Some(moves) => moves.parse().ok().map(Score::Mate),
-        None => value.parse::<f64>().ok().map(|pawns| Score::Centipawns((100.0 * pawns).round() as i16)),
-    }
 }

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use shakmaty::Chess;
 
+use super::evaluation::{EVAL, score_comment};
 use super::layout::Layout;
 use super::lexer::Token;
-use super::opening::{EVAL, score_comment};
 use super::{Branch, Game, WrittenMove};
 use crate::chess::{Annotation, Label, Line, Mark, Score, Tree, fen, is_chess960, is_standard_start};
 use crate::text::printable;

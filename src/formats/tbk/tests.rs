@@ -20,7 +20,7 @@ fn search() -> impl Strategy<Value = Evaluation<PackedMove>> {
             score: value.score,
             best: best.map(PackedMove),
             nodes: value.nodes,
-            engine: Engine { name: engine.into(), asked },
+            engine: Engine { name: engine.into(), asked, is_imported: asked == Some(2) },
         },
     )
 }

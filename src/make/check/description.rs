@@ -141,14 +141,14 @@ fn losing_moves(here: &Reached, book: &dyn Source, reference: &dyn Source) -> Re
     let node = book.node(here.key, &here.position)?;
     let known = if node.best_score().is_some() { None } else { reference.node(here.key, &here.position).ok() };
     let valued = known.as_ref().unwrap_or(&node);
-    let Some(best) = valued.best_score() else { return Ok(Vec::new()) };
+    let Some(best) = valued.best_value() else { return Ok(Vec::new()) };
     let mut losing = Vec::new();
     for candidate in recommended(&node).iter().filter(|candidate| candidate.popularity > 0.0) {
         let mv = candidate.edge.mv;
-        if let Some(score) = valued.edge(mv).and_then(|edge| edge.score())
-            && Ranking::default().judge(Some(score), Some(best)).is_some()
+        if let Some(value) = valued.edge(mv).and_then(|edge| edge.value)
+            && Ranking::default().judge(Some(value), Some(best)).is_some()
         {
-            losing.push(LosingMove { mv, score, best, is_played: candidate.is_playable() });
+            losing.push(LosingMove { mv, score: value.score, best: best.score, is_played: candidate.is_playable() });
         }
     }
     Ok(losing)

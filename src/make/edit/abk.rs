@@ -29,7 +29,12 @@ pub(super) fn edit(book: BookBytes, options: &EditOptions, report: &mut dyn Repo
             "an ABK book is a tree, and no line of it comes here; set the moves on the way first".into(),
         ));
     }
-    for change in options.changes {
+    if !options.shares.is_empty() && !tree.header.rules.uses_games_alone() {
+        return Err(Error::Usage(format!(
+            "this book plays by priorities, which cannot hold a share; set one from 0 to {MAX_PRIORITY}"
+        )));
+    }
+    for change in &options.changes_to(games(&tree, &ways), i32::MAX as u64)? {
         let known: Vec<(usize, AbkMove)> =
             ways.iter().flat_map(|way| &way.moves).copied().filter(|(_, known)| known.mv == change.mv).collect();
         match change.weight {
@@ -53,6 +58,20 @@ pub(super) fn edit(book: BookBytes, options: &EditOptions, report: &mut dyn Repo
     }
     drop(book);
     options.output.replace(tree.bytes())
+}
+
+/// The moves that are played, each with its games in all the move orders.
+fn games(tree: &AbkTree, ways: &[MoveOrder]) -> Vec<MoveChange> {
+    let mut moves: Vec<MoveChange> = Vec::new();
+    for (_, known) in ways.iter().flat_map(|way| &way.moves).filter(|(_, known)| known.priority > 0) {
+        let games = known.results.games();
+        match moves.iter_mut().find(|counted| counted.mv == known.mv).and_then(|counted| counted.weight.as_mut()) {
+            Some(total) if tree.header.repeats_counts => *total = games.max(*total),
+            Some(total) => *total += games,
+            None => moves.push(MoveChange { mv: known.mv, weight: Some(games) }),
+        }
+    }
+    moves
 }
 
 /// Sets whatever the book draws by: its games, or else the priority.

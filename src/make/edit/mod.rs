@@ -2,6 +2,7 @@
 
 mod abk;
 mod polyglot;
+mod shares;
 mod tbk;
 
 use shakmaty::{Chess, Move};
@@ -12,6 +13,8 @@ use crate::error::{Error, Result};
 use crate::files::FileKind;
 use crate::formats::Destination;
 use crate::report::Report;
+
+pub(crate) use self::shares::MoveShare;
 
 /// A move's new weight; `None` removes it.
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +28,10 @@ pub(crate) struct EditOptions<'a> {
     pub(crate) position: &'a Chess,
     /// At most one for each move.
     pub(crate) changes: &'a [MoveChange],
+    /// For other moves than those, and not together with weights.
+    pub(crate) shares: &'a [MoveShare],
+    /// Whether earlier edits of the position are undone first.
+    pub(crate) releases: bool,
     /// Illegal moves to take out, which only damage puts into a book.
     pub(crate) illegal: &'a [PackedMove],
     /// It may be the book itself.
@@ -34,6 +41,10 @@ pub(crate) struct EditOptions<'a> {
 pub(crate) fn edit(book: BookBytes, kind: FileKind, options: &EditOptions, report: &mut dyn Report) -> Result<()> {
     match kind {
         FileKind::Tbk => tbk::edit(book, options),
+        FileKind::Polyglot | FileKind::Unknown | FileKind::Abk if options.releases => Err(Error::data(
+            book.path(),
+            format!("only a .tbk marks what was set by hand, and this is {kind}; use --set to put the weights back"),
+        )),
         FileKind::Polyglot | FileKind::Unknown => polyglot::edit(book, options),
         // Its illegal moves are never read.
         FileKind::Abk if let Some(&mv) = options.illegal.first() => Err(options.no_such_entry(mv)),

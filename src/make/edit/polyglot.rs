@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::EditOptions;
+use super::{EditOptions, MoveChange};
 use crate::book::{BookBytes, PackedMove, PolyglotEntry, PolyglotReader};
 use crate::chess::Key;
 use crate::error::{Error, Result};
@@ -35,7 +35,10 @@ fn changed(mut entries: Vec<PolyglotEntry>, key: Key, options: &EditOptions) -> 
             return Err(options.no_such_entry(mv));
         }
     }
-    for change in options.changes {
+    let playable = entries.iter().filter(|entry| entry.weight > 0).filter_map(|entry| {
+        Some(MoveChange { mv: entry.mv.legal_in(options.position)?, weight: Some(entry.weight.into()) })
+    });
+    for change in options.changes_to(playable.collect(), u16::MAX.into())? {
         let is_it = |entry: &PolyglotEntry| entry.mv.legal_in(options.position) == Some(change.mv);
         let known = entries.iter().copied().find(is_it);
         entries.retain(|entry| !is_it(entry));

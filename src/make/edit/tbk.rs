@@ -1,10 +1,10 @@
 //! Copies a `.tbk` record by record, and marks the edit so that `grow` leaves it alone.
 
-use super::EditOptions;
+use super::{EditOptions, MoveChange};
 use crate::book::tbk::BookNotes;
 use crate::book::{BookBytes, Edit, PackedMove, Record};
 use crate::chess::Key;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::FileKind;
 use crate::formats::open_tbk;
 use crate::make::writer::BookWriter;
@@ -13,7 +13,11 @@ use crate::play::Ranking;
 pub(super) fn edit(book: BookBytes, options: &EditOptions) -> Result<()> {
     let reader = open_tbk(book)?;
     let key = Key::of(options.position);
-    let mut edited = Some(changed(reader.find(key)?, options)?);
+    let mut record = reader.find(key)?;
+    if options.releases {
+        release(&mut record, reader.totals().fingerprint != 0)?;
+    }
+    let mut edited = Some(changed(record, options)?);
     let mut writer = BookWriter::create(options.output, FileKind::Tbk)?;
     for found in reader.all() {
         let (other, mut record) = found?;
@@ -27,11 +31,30 @@ pub(super) fn edit(book: BookBytes, options: &EditOptions) -> Result<()> {
     if let Some(mut edited) = edited {
         writer.position(key, &mut edited)?;
     }
-    let sets_weights = options.changes.iter().any(|change| change.weight.is_some());
+    let sets_weights = !options.shares.is_empty() || options.changes.iter().any(|change| change.weight.is_some());
     let notes =
         BookNotes { is_fixed_by_merge: reader.notes().is_fixed_by_merge && !sets_weights, ..reader.notes().clone() };
     drop(reader);
     writer.finish(&notes, || "that was its only move".into()).map(drop)
+}
+
+/// Lets games, rows and values decide again. In a book of weights alone, the edited ones are all that is left of them.
+fn release(record: &mut Record, book_has_games: bool) -> Result<()> {
+    if record.edges.iter().all(|edge| edge.edit.is_none()) {
+        return Err(Error::Unmet("nothing was set or removed by hand in this position, so nothing was changed".into()));
+    }
+    let is_counted = record.edges.iter().any(|edge| edge.results.is_some() || edge.rows.is_some());
+    let was_weighted = record.is_weighted_by_hand();
+    if was_weighted && (is_counted || (book_has_games && record.evaluation.is_some())) {
+        for edge in &mut record.edges {
+            edge.weight = None;
+        }
+    }
+    record.edges.retain(|edge| edge.edit.is_none() || edge.is_human() || edge.value.is_some());
+    for edge in &mut record.edges {
+        edge.edit = None;
+    }
+    Ok(())
 }
 
 fn changed(mut record: Record, options: &EditOptions) -> Result<Record> {
@@ -42,8 +65,12 @@ fn changed(mut record: Record, options: &EditOptions) -> Result<Record> {
         }
     }
     let listed = Ranking::default().rank(&record, |_| None);
+    let playable = listed.iter().filter(|candidate| candidate.is_playable()).filter_map(|candidate| {
+        Some(MoveChange { mv: candidate.edge.mv.legal_in(options.position)?, weight: Some(candidate.weight) })
+    });
+    let changes = options.changes_to(playable.collect(), u32::MAX.into())?;
     // A weight means something only relative to the others, so those are held at what they are.
-    if options.changes.iter().any(|change| change.weight.is_some()) {
+    if changes.iter().any(|change| change.weight.is_some()) {
         for candidate in &listed {
             let edge = record.edge_mut(candidate.edge.mv);
             edge.weight = Some(if candidate.is_playable() { candidate.weight } else { 0 });
@@ -51,7 +78,7 @@ fn changed(mut record: Record, options: &EditOptions) -> Result<Record> {
             edge.edit = Some(Edit::Weighted);
         }
     }
-    for change in options.changes {
+    for change in changes {
         let mv = PackedMove::of(change.mv);
         if change.weight.is_none() && listed.iter().all(|candidate| candidate.edge.mv != mv) {
             return Err(options.not_there(change.mv));

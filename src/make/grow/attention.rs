@@ -1,65 +1,24 @@
-//! How much each position matters: drop-out expansion (Lincke, 2001) as chances of being reached.
+//! How much play hangs on each position's value: drop-out expansion (Lincke, 2001) as chances of being reached.
 //!
-//! Three kinds of game are followed through the book: both sides by the default policy, and the
-//! best moves of each colour against the likely moves of the other. A move drops out of the latter
-//! as its value falls behind. Where a choice is close, some attention also runs down the best lines
-//! of the contenders, since their ends decide it. So it does where a value has upset a position's own
-//! search, or bans a move that people play: one weak search could otherwise condemn a sound move for good.
+//! Three kinds of game are followed through the book: both sides by the default policy, and the best moves of each
+//! colour against the likely moves of the other. A move whose error could change a choice also sends attention down
+//! its own best line, since the end of that line decides its value.
 
+use super::region::Region;
+use crate::book::precision::{disagreement, search_error};
 use crate::book::{Draft, Graph, PackedMove, Record};
-use crate::play::{Candidate, Ranking};
+use crate::play::{Candidate, HALVING, Ranking, strongest};
 
-/// Our own moves get half the attention for each of these centipawns behind the best.
-const DROP_OUT_HALVING: f64 = 4.0;
-/// The hope of a good move outside the book halves with each of these centipawns by which the last
-/// one that the engine found is behind.
-const HOPE_HALVING: f64 = 10.0;
-/// When the book's moves have turned out worse than the engine thought, a better one is likely.
-const MAX_HOPE: f64 = 4.0;
 /// The chance that a position's next game has a new move is about `1 / (games + UNSEEN_GAMES)`.
 const UNSEEN_GAMES: f64 = 3.0;
-/// A second-best move within this many centipawns may well be the best.
-const CLOSE: i32 = 15;
-/// The part of a close choice's attention that runs down its lines, and what each ply leaves of it.
-const DOUBT: f64 = 0.25;
-const DOUBT_DECAY: f64 = 0.7;
-/// A value that differs from its position's own search by more centipawns than this is in doubt. The doubt is
-/// `gap / UPSET - 1`, up to a limit.
-const UPSET: f64 = 25.0;
-const MAX_UPSET_DOUBT: f64 = 4.0;
-/// A banned move is doubted with this many times the attention that its games would give it.
-const BAN_DOUBT: f64 = 8.0;
-/// Any named line can be asked for, however rarely it is played. Together they count as one more kind of game.
-const NAMED_LINES: f64 = 1.0;
 
-/// What one position's facts say about its moves.
+/// What one position's facts say about searching it again.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Outlook {
-    /// The chance that the next game here has a move that the book lacks, were there a good one.
+    /// The chance that it has a good move that the book lacks.
     pub(super) novelty: f64,
-    /// Whether there may be a good one: 1 where there is no evidence against it.
-    pub(super) hope: f64,
-    is_close: bool,
-    /// The doubt that an upset raises, or 0.
-    upset: f64,
-    /// Its value bans a move to it that people play.
-    decides_a_ban: bool,
-}
-
-impl Outlook {
-    /// Whether a deeper search could well change the choice.
-    pub(super) fn is_in_doubt(&self) -> bool {
-        self.is_close || self.upset > 0.0 || self.decides_a_ban
-    }
-
-    fn doubt(&self) -> f64 {
-        self.upset + if self.is_close { DOUBT } else { 0.0 }
-    }
-
-    /// An upset's cause lies at the end of the best line, so nothing is lost on the way to it.
-    fn doubt_passed_on(&self) -> f64 {
-        if self.upset > 0.0 { 1.0 } else { DOUBT_DECAY }
-    }
+    /// That of its own search, or more if the value below disputes it.
+    pub(super) error: f64,
 }
 
 /// A move's part in each kind of play.
@@ -67,9 +26,11 @@ impl Outlook {
 struct Shares {
     usual: f64,
     likely: f64,
+    strongest: f64,
+    /// The chance that it is really the best, and so gives the position its value.
     best: f64,
-    /// Its share of the games, if its value bans it.
-    banned: f64,
+    /// The part of the position's play that its error could change.
+    at_stake: f64,
 }
 
 pub(super) struct Attention {
@@ -79,81 +40,103 @@ pub(super) struct Attention {
 }
 
 impl Attention {
-    pub(super) fn of(draft: &Draft, graph: &Graph) -> Attention {
+    pub(super) fn of(draft: &Draft, region: &Region) -> Attention {
+        let graph = &region.graph;
         let mut shares = vec![Shares::default(); graph.steps().len()];
         let mut outlooks = vec![Outlook::default(); graph.len()];
-        let mut named = vec![0.0; graph.len()];
+        let mut named = Vec::new();
         for index in 0..graph.len() {
             let Some(record) = draft.record(graph.key(index)) else { continue };
             let moves: Vec<PackedMove> = graph.steps_from(index).iter().map(|step| PackedMove::of(step.mv)).collect();
             outlooks[index] = assess(record, &moves, &mut shares[graph.step_range(index)]);
-            if record.name.is_some() {
-                named[index] = 1.0;
-            }
+            named.extend(record.name.is_some().then_some(index));
         }
-        let named_count = named.iter().sum::<f64>().max(1.0);
-        for seed in &mut named {
-            *seed *= NAMED_LINES / named_count;
+        // Opponents from another book take the place of the likely moves, and play each other too.
+        for (share, &theirs) in shares.iter_mut().zip(&region.opponent_shares) {
+            share.usual = theirs;
+            share.likely = theirs;
         }
 
-        let is_whites = |at: usize| graph.ply(graph.steps()[at].from).is_multiple_of(2);
+        let against = |ours: usize| {
+            let is_ours = |at: usize| graph.ply(graph.steps()[at].from) % 2 == ours;
+            graph.reach(graph.one_game(), |at| if is_ours(at) { shares[at].strongest } else { shares[at].likely })
+        };
         // Default play stands for a game with each colour.
-        let usual = graph.reach(graph.one_game().iter().map(|share| 2.0 * share).collect(), |at| shares[at].usual);
-        let white = graph.reach(graph.one_game(), |at| if is_whites(at) { shares[at].best } else { shares[at].likely });
-        let black = graph.reach(graph.one_game(), |at| if is_whites(at) { shares[at].likely } else { shares[at].best });
-        let played = |index: usize| usual[index] + white[index] + black[index];
-        let mut seeds: Vec<f64> =
-            (0..graph.len()).map(|index| named[index] + outlooks[index].doubt() * played(index)).collect();
-        for (step, share) in graph.steps().iter().zip(&shares).filter(|(_, share)| share.banned > 0.0) {
-            seeds[step.to] += BAN_DOUBT * played(step.from) * share.banned;
-            outlooks[step.to].decides_a_ban = true;
+        let mut played = graph.reach(graph.one_game().iter().map(|share| 2.0 * share).collect(), |at| shares[at].usual);
+        for games in [against(0), against(1)] {
+            for (total, chance) in played.iter_mut().zip(games) {
+                *total += chance;
+            }
         }
-        let doubt = graph.reach(seeds, |at| outlooks[graph.steps()[at].from].doubt_passed_on() * shares[at].best);
-        let amounts = (0..graph.len()).map(|index| played(index) + doubt[index]).collect();
-        Attention { amounts, outlooks }
+
+        // Any named position can be asked for, and its moves looked at. Together they count as one more game.
+        let mut stakes = vec![0.0; graph.len()];
+        for &index in &named {
+            stakes[index] += 1.0 / named.len() as f64;
+            for step in graph.steps_from(index) {
+                stakes[step.to] += 1.0 / (named.len() * graph.steps_from(index).len()) as f64;
+            }
+        }
+        for (step, share) in graph.steps().iter().zip(&shares) {
+            stakes[step.to] += played[step.from] * share.at_stake;
+        }
+        let stakes = graph.reach(stakes, |at| shares[at].best);
+        Attention { amounts: played.iter().zip(stakes).map(|(played, stake)| played + stake).collect(), outlooks }
     }
 }
 
-/// Fills in the shares of `moves`, which may be only some of the record's.
+/// The chance that a figure is really above another that it leads by `lead`: a logistic fit of the normal curve.
+fn chance_ahead(lead: i32, error: f64) -> f64 {
+    const SLOPE: f64 = 1.7;
+    1.0 / (1.0 + (-SLOPE * f64::from(lead) / error).exp())
+}
+
+/// Fills in the shares of `moves`, which may differ from the record's.
 fn assess(record: &Record, moves: &[PackedMove], shares: &mut [Shares]) -> Outlook {
     let mut candidates = Ranking::default().rank(record, |_| None);
     candidates.retain(|candidate| moves.contains(&candidate.edge.mv));
-    let best = record.best_score().map(|score| score.value());
-    let loss = |candidate: &Candidate<PackedMove>| Some(best? - candidate.edge.score()?.value());
+    let best = record.best_value();
 
     // Every move that no search has chosen is at most as good as the worst that one did.
-    let bound = record.searches().map(|search| search.score.value()).min();
-    let hope =
-        bound.zip(best).map_or(1.0, |(bound, best)| (f64::from(bound - best) / HOPE_HALVING).exp2().min(MAX_HOPE));
-    let novelty = 1.0 / (candidates.iter().map(|candidate| candidate.popularity).sum::<f64>() + UNSEEN_GAMES);
-    let stays_in_book = 1.0 - novelty * hope.min(1.0);
+    let bound = record.searches().min_by_key(|search| search.score.value()).map(|search| search.value());
+    let hope = bound.zip(best).map_or(1.0, |(bound, best)| {
+        2.0 * chance_ahead(bound.score.value() - best.score.value(), bound.error_against(best))
+    });
+    let novelty = hope / (candidates.iter().map(|candidate| candidate.popularity).sum::<f64>() + UNSEEN_GAMES);
+    let stays_in_book = 1.0 - novelty;
 
     let by_policy =
         normalised(&candidates, |candidate| if candidate.is_playable() { candidate.weight as f64 } else { 0.0 });
     let by_games = normalised(&candidates, |candidate| candidate.popularity);
-    let by_value = normalised(&candidates, |candidate| {
-        let loss = loss(candidate).filter(|_| !candidate.edge.annotation.is_bad());
-        loss.map_or(0.0, |loss| (-f64::from(loss) / DROP_OUT_HALVING).exp2())
+    let by_value = normalised(&candidates, |candidate| match candidate.edge.value.zip(best) {
+        Some((value, best)) if !candidate.edge.annotation.is_bad() => {
+            chance_ahead(value.score.value() - best.score.value(), value.error_against(best))
+        }
+        _ => 0.0,
     });
+    let strongest = strongest(&candidates[..candidates.partition_point(Candidate::is_playable)]);
     for (mv, share) in moves.iter().zip(shares) {
         let Some(at) = candidates.iter().position(|candidate| candidate.edge.mv == *mv) else { continue };
-        let even = 1.0 / candidates.len() as f64;
-        let usual = by_policy.as_ref().or(by_games.as_ref()).map_or(even, |shares| shares[at]);
-        // Opponents care less about values than we do.
+        let usual = by_policy.as_ref().or(by_games.as_ref()).map_or(1.0 / candidates.len() as f64, |shares| shares[at]);
+        // Opponents care less about values than we do. So a banned move keeps some attention, and can come back.
         let likely = by_games.as_ref().map_or(usual, |shares| (shares[at] + usual) / 2.0);
+        let best = by_value.as_ref().map_or(usual, |shares| shares[at]);
+        let halvings = candidates[at].edge.value.map_or(1.0, |value| value.error() / HALVING);
+        let is_strongest = strongest.is_some_and(|strongest| strongest.edge.mv == *mv);
         *share = Shares {
             // Only every other move is the opponent's, who can leave the book.
             usual: usual * stays_in_book.sqrt(),
             likely: likely * stays_in_book,
-            best: by_value.as_ref().map_or(usual, |shares| shares[at]),
-            banned: by_games.as_ref().filter(|_| candidates[at].loses()).map_or(0.0, |shares| shares[at]),
+            strongest: if by_value.is_some() { f64::from(u8::from(is_strongest)) } else { usual },
+            best: best * stays_in_book,
+            at_stake: halvings * (likely * (1.0 - likely) + best * (1.0 - best)),
         };
     }
-    let contenders = candidates.iter().filter(|candidate| loss(candidate).is_some_and(|loss| loss <= CLOSE)).count();
-    let own_score = record.evaluation.as_ref().map(|evaluation| evaluation.score.value());
-    let gap = own_score.zip(best).map_or(0.0, |(own, best)| f64::from(own.abs_diff(best)));
-    let upset = (gap / UPSET - 1.0).clamp(0.0, MAX_UPSET_DOUBT);
-    Outlook { novelty, hope, is_close: contenders > 1, upset, decides_a_ban: false }
+    let error = record.evaluation.as_ref().map_or(search_error(0), |own| {
+        let disputed = best.map_or(0.0, |best| disagreement(own.score, best.score).min(best.error()));
+        own.value().error().max(disputed)
+    });
+    Outlook { novelty, error }
 }
 
 /// `None` where every amount is 0.
@@ -161,8 +144,33 @@ fn normalised(
     candidates: &[Candidate<PackedMove>],
     amount: impl Fn(&Candidate<PackedMove>) -> f64,
 ) -> Option<Vec<f64>> {
-    let total: f64 = candidates.iter().map(&amount).sum();
-    (total > 0.0).then(|| candidates.iter().map(|candidate| amount(candidate) / total).collect())
+    let mut amounts = Vec::from_iter(candidates.iter().map(amount));
+    let total: f64 = amounts.iter().sum();
+    for amount in &mut amounts {
+        *amount /= total;
+    }
+    (total > 0.0).then_some(amounts)
+}
+
+/// The part of the book's moves that have a value, in games that follow its popular moves.
+pub(super) fn valued_share(draft: &Draft, graph: &Graph) -> f64 {
+    let mut shares = vec![0.0; graph.steps().len()];
+    let mut is_valued = vec![false; graph.steps().len()];
+    for index in 0..graph.len() {
+        let Some(record) = draft.record(graph.key(index)) else { continue };
+        let candidates = Ranking::default().rank(record, |_| None);
+        let Some(by_games) = normalised(&candidates, |candidate| candidate.popularity) else { continue };
+        for at in graph.step_range(index) {
+            let mv = PackedMove::of(graph.steps()[at].mv);
+            let Some(place) = candidates.iter().position(|candidate| candidate.edge.mv == mv) else { continue };
+            shares[at] = by_games[place];
+            is_valued[at] = candidates[place].edge.value.is_some();
+        }
+    }
+    let reach = graph.reach(graph.one_game(), |at| shares[at]);
+    let games = |at: usize| reach[graph.steps()[at].from] * shares[at];
+    let valued: f64 = (0..shares.len()).filter(|&at| is_valued[at]).map(games).sum();
+    if valued > 0.0 { valued / (0..shares.len()).map(games).sum::<f64>() } else { 0.0 }
 }
 
 #[cfg(test)]
@@ -180,25 +188,25 @@ mod tests {
                 let best = line.moves().get(ply).map(|&mv| PackedMove::of(mv));
                 let score = Score::Centipawns(if key == side_line.key() { last_score } else { 0 });
                 let record = draft.record_mut(key);
-                record.evaluate(Evaluation { score, best, nodes: 100, engine: "".into() });
+                record.evaluate(Evaluation { score, best, nodes: 100_000, engine: "".into() });
                 if let Some(mv) = best {
                     record.edge_mut(mv).results = Some(Results { draws: games, ..Results::default() });
                 }
             }
         }
-        let graph = draft.walk().unwrap();
-        back_up(&mut draft, &graph);
-        Attention::of(&draft, &graph).amounts[graph.index(side_line.key()).unwrap()]
+        let region = Region::of(&draft, None, None).unwrap();
+        back_up(&mut draft, &region.graph);
+        Attention::of(&draft, &region).amounts[region.graph.index(side_line.key()).unwrap()]
     }
 
     #[test]
-    fn a_line_that_one_search_condemns_gets_more_attention_and_not_less() {
+    fn a_line_that_one_search_condemns_gets_more_attention_than_one_that_is_a_little_worse() {
         let line = "d4 d5 c4 e6 Nc3 Nf6";
-        assert!(attention_at_the_end(line, -150) > attention_at_the_end(line, 0));
+        assert!(attention_at_the_end(line, -150) > attention_at_the_end(line, -40));
     }
 
     #[test]
-    fn so_does_a_played_move_that_one_search_bans() {
-        assert!(attention_at_the_end("d4", 150) > attention_at_the_end("d4", 40));
+    fn a_played_move_that_one_search_bans_keeps_half_of_its_games_attention() {
+        assert!(attention_at_the_end("d4", 150) > 0.05);
     }
 }

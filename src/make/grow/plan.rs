@@ -1,66 +1,57 @@
 //! The searches of one round: the book's own unevaluated positions, likeliest first, and then
-//! whichever others promise most for their cost.
+//! whichever others remove the most error from play for their cost.
 
-use super::Region;
 use super::attention::Attention;
-use crate::book::{Draft, PackedMove};
-use crate::chess::Key;
+use super::region::Region;
+use crate::book::precision::{DECIDED, search_error};
+use crate::book::{Draft, Evaluation, PackedMove};
 use crate::formats::journal::SearchScope;
 use crate::make::searches::{PlannedSearch, Searcher};
 
-/// No line is extended past this ply, or once one side is this many centipawns ahead.
+/// No line is extended past this ply.
 const MAX_PLY: usize = 60;
-const DECIDED: i32 = 250;
-/// A move outside the book takes a second search before it has an answer.
-const ALTERNATIVE_COST: f64 = 2.0;
-/// Even where thousands of games have found nothing new, the engine might.
-const MIN_NOVELTY: f64 = 0.02;
-/// A choice in doubt is searched again with this many times the nodes, up to twice.
+/// A position is searched again with this many times the nodes, up to three times.
 const DEEPENING: u64 = 4;
-/// How often a deeper search finds a better move, roughly.
-const DEEPENING_GAIN: f64 = 0.125;
-/// People look at every named position, and at every move of a named or likely one, however rarely those are played.
-const NAMED_INTEREST: f64 = 0.001;
-const NAMED_MOVE_INTEREST: f64 = 0.0001;
-const MOVE_INTEREST: f64 = 0.005;
-/// A round has at most `evaluated / GROWTH` searches, so that its findings guide the next round.
+/// A round has at most `evaluated / GROWTH` further searches, so that its findings guide the next round.
 const GROWTH: usize = 20;
 
 pub(super) struct Plan {
     pub(super) tasks: Vec<PlannedSearch>,
-    /// Positions that games, rows or an author lead to, and that have no search of this depth.
+    /// Positions that games, rows, an author or the opponents lead to, and that have no search of this depth.
     pub(super) unevaluated: usize,
 }
 
 struct Proposal {
     task: PlannedSearch,
+    /// Attention, times the centipawns of error that it removes, for each search of the usual size.
     priority: f64,
 }
 
+/// `size` counts searches of the usual size.
 pub(super) fn plan(draft: &Draft, region: &Region, searcher: &Searcher, size: usize) -> Plan {
     let nodes = searcher.nodes;
     let graph = &region.graph;
-    let attention = Attention::of(draft, graph);
+    let attention = Attention::of(draft, region);
     let ways_in = ways_in(draft, region);
-    let interest = interest(draft, region, &attention);
+    let first_gain = search_error(0) - search_error(nodes);
     let mut unevaluated = Vec::new();
     let mut growth = Vec::new();
     let mut evaluated = 0;
     for index in (0..graph.len()).filter(|&index| graph.ending(index).is_none()) {
         let key = graph.key(index);
-        let amount = attention.amounts[index];
-        let propose = |scope: SearchScope, nodes: u64, priority: f64| {
+        let propose = |scope: SearchScope, nodes: u64, gain: f64| {
+            let priority = attention.amounts[index] * gain;
             searcher
                 .can_answer(key, scope)
                 .then_some(Proposal { task: PlannedSearch { index, scope, nodes }, priority })
         };
-        let evaluation = draft.record(key).and_then(|record| record.evaluation.as_ref());
+        let evaluation = evaluation(draft, region, index);
         let Some(evaluation) = evaluation.filter(|known| searcher.is_done(known)) else {
             // Another engine's short search misleads wherever it stands, so it is as urgent as the book's own positions.
             let misleads = evaluation.is_some_and(|known| !searcher.can_improve(known));
             match if misleads { WayIn::Book } else { ways_in[index] } {
-                WayIn::Book => unevaluated.extend(propose(SearchScope::All, nodes, amount.max(interest[index]))),
-                WayIn::Extension => growth.extend(propose(SearchScope::All, nodes, amount)),
+                WayIn::Book => unevaluated.extend(propose(SearchScope::All, nodes, first_gain)),
+                WayIn::Extension => growth.extend(propose(SearchScope::All, nodes, first_gain)),
                 WayIn::None => {}
             }
             continue;
@@ -70,50 +61,40 @@ pub(super) fn plan(draft: &Draft, region: &Region, searcher: &Searcher, size: us
             continue;
         }
         let outlook = attention.outlooks[index];
-        let promise = outlook.hope * outlook.novelty.max(MIN_NOVELTY) / ALTERNATIVE_COST;
-        growth.extend(propose(SearchScope::Rest, nodes, amount * promise));
+        // A move outside the book takes a second search before it has an answer.
+        growth.extend(propose(SearchScope::Rest, nodes, outlook.novelty * first_gain / 2.0));
         let deeper = evaluation.budget().saturating_mul(DEEPENING);
-        let cheapness = nodes as f64 / deeper as f64;
-        let mut priority = 0.0;
-        if outlook.is_in_doubt() && deeper / nodes <= DEEPENING * DEEPENING {
-            priority = amount * DEEPENING_GAIN * cheapness;
-        }
-        // Its value is shown with its name, and so should not rest on one short search.
-        if is_named(draft, key) && deeper / nodes <= DEEPENING {
-            priority = priority.max(NAMED_INTEREST * cheapness);
-        }
-        if priority > 0.0 {
-            growth.extend(propose(SearchScope::All, deeper, priority));
+        if deeper / nodes <= DEEPENING.pow(3) {
+            let gain = outlook.error - search_error(deeper);
+            growth.extend(propose(SearchScope::All, deeper, gain * nodes as f64 / deeper as f64));
         }
     }
 
     let count = unevaluated.len();
     // A large book has more unevaluated positions than any budget, so they get half of each round.
-    let mut tasks = likeliest(unevaluated, size / 2);
+    let mut tasks = most_promising(unevaluated, size / 2, nodes);
     let room = (size - tasks.len()).min((evaluated / GROWTH).max(searcher.threads()));
-    tasks.extend(likeliest(growth, room));
+    tasks.extend(most_promising(growth, room, nodes));
     Plan { tasks, unevaluated: count }
 }
 
-fn is_named(draft: &Draft, key: Key) -> bool {
-    draft.record(key).is_some_and(|record| record.name.is_some())
+fn evaluation<'a>(draft: &'a Draft, region: &Region, index: usize) -> Option<&'a Evaluation<PackedMove>> {
+    draft.record(region.graph.key(index))?.evaluation.as_ref()
 }
 
-/// The least attention that each position gets for its first search.
-fn interest(draft: &Draft, region: &Region, attention: &Attention) -> Vec<f64> {
-    let graph = &region.graph;
-    let mut interest: Vec<f64> =
-        (0..graph.len()).map(|index| if is_named(draft, graph.key(index)) { NAMED_INTEREST } else { 0.0 }).collect();
-    for step in graph.steps() {
-        let least = if is_named(draft, graph.key(step.from)) { NAMED_MOVE_INTEREST } else { 0.0 };
-        interest[step.to] = interest[step.to].max(least).max(MOVE_INTEREST * attention.amounts[step.from]);
-    }
-    interest
-}
-
-fn likeliest(mut proposals: Vec<Proposal>, count: usize) -> Vec<PlannedSearch> {
+/// As many as it takes to use up `count` searches of `nodes`.
+fn most_promising(mut proposals: Vec<Proposal>, count: usize, nodes: u64) -> Vec<PlannedSearch> {
     proposals.sort_by(|one, other| other.priority.total_cmp(&one.priority));
-    proposals.iter().take(count).map(|proposal| proposal.task).collect()
+    let mut budget = nodes.saturating_mul(count as u64);
+    let mut tasks = Vec::new();
+    for proposal in proposals {
+        if budget == 0 {
+            break;
+        }
+        budget = budget.saturating_sub(proposal.task.nodes);
+        tasks.push(proposal.task);
+    }
+    tasks
 }
 
 /// The best reason for a position to be searched.
@@ -129,9 +110,12 @@ fn ways_in(draft: &Draft, region: &Region) -> Vec<WayIn> {
     let mut ways = vec![WayIn::None; region.graph.len()];
     ways[..region.graph.roots()].fill(WayIn::Book);
     for step in region.graph.steps() {
-        let Some(record) = draft.record(region.graph.key(step.from)) else { continue };
         let mv = PackedMove::of(step.mv);
-        let way = if record.edge(mv).is_some_and(|edge| edge.is_human()) || record.search_for(mv).is_none() {
+        let record = draft.record(region.graph.key(step.from));
+        let is_own = record.is_some_and(|record| {
+            record.edge(mv).is_some_and(|edge| edge.is_human() || record.search_for(mv).is_none())
+        });
+        let way = if is_own || region.is_known_to_opponents(step.to) {
             WayIn::Book
         } else if may_extend(draft, region, step.from) {
             WayIn::Extension
@@ -144,8 +128,8 @@ fn ways_in(draft: &Draft, region: &Region) -> Vec<WayIn> {
 }
 
 fn may_extend(draft: &Draft, region: &Region, index: usize) -> bool {
-    let best = draft.record(region.graph.key(index)).and_then(|record| record.best_score());
+    let score = draft.record(region.graph.key(index)).and_then(|record| record.score());
     region.is_inside[index]
         && region.graph.ply(index) < MAX_PLY
-        && best.is_some_and(|score| score.value().abs() < DECIDED)
+        && score.is_some_and(|score| score.value().abs() < DECIDED)
 }

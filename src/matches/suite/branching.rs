@@ -6,6 +6,7 @@ use std::collections::VecDeque;
 use shakmaty::Position;
 
 use super::collector::{PATIENCE, SuiteCandidate};
+use super::drawn::value;
 use super::examiner::DRIFT;
 use super::{Collector, Examiner, SuiteOptions, Window, is_fresh};
 use crate::book::Book;
@@ -45,7 +46,7 @@ impl WindowChance {
 
 pub(super) struct Branching<'a> {
     options: &'a SuiteOptions<'a>,
-    /// Lines still to look at, by length. The last are of full length.
+    /// Lines still to look at, by length, to branch from. The last pool has the candidates instead.
     pools: Vec<VecDeque<SuiteCandidate>>,
     seen: Vec<KeySet>,
     /// What was passed over, and might fit.
@@ -53,18 +54,22 @@ pub(super) struct Branching<'a> {
 }
 
 impl<'a> Branching<'a> {
-    pub(super) fn new(book: &Book, options: &'a SuiteOptions, levels: Vec<Vec<Line>>) -> Self {
+    /// `stems` has the book's lines of each length but the greatest, and `ends` those of every wanted length.
+    pub(super) fn new(book: &Book, options: &'a SuiteOptions, stems: Vec<Vec<Line>>, ends: Vec<Line>) -> Self {
         let window = options.window;
-        let pools = levels.iter().map(|_| VecDeque::new()).collect();
+        let pools = (0..=stems.len()).map(|_| VecDeque::new()).collect();
         let mut branching =
-            Branching { options, pools, seen: vec![KeySet::default(); levels.len()], spare: VecDeque::new() };
+            Branching { options, pools, seen: vec![KeySet::default(); stems.len() + 1], spare: VecDeque::new() };
         // Each position's value, or else the last on the way to it.
         let mut expected = KeyMap::<Score>::default();
-        for line in levels.into_iter().flatten() {
-            let score = super::value(book, &line);
-            let earlier = line.keys().iter().rev().nth(1).and_then(|key| expected.get(key)).copied();
-            expected.extend(score.or(earlier).map(|score| (line.key(), score)));
-            branching.queue(SuiteCandidate::new(line, window.is_some_and(|window| window.holds(score))), score);
+        for (pool, lines) in stems.into_iter().chain([ends]).enumerate() {
+            for line in lines {
+                let score = value(book, &line);
+                let earlier = line.keys().iter().rev().nth(1).and_then(|key| expected.get(key)).copied();
+                expected.extend(score.or(earlier).map(|score| (line.key(), score)));
+                let is_expected = window.is_some_and(|window| window.holds(score));
+                branching.queue(pool, SuiteCandidate::new(line, is_expected), score);
+            }
         }
         if let Some(window) = window {
             for pool in &mut branching.pools {
@@ -77,13 +82,23 @@ impl<'a> Branching<'a> {
     }
 
     /// Queues a new line, unless its score, from White's side, is further from the window than its last plies can move it.
-    fn queue(&mut self, candidate: SuiteCandidate, score: Option<Score>) {
-        let length = candidate.opening.line.len();
-        let reach = DRIFT * (self.pools.len() - length) as i32;
+    fn queue(&mut self, pool: usize, candidate: SuiteCandidate, score: Option<Score>) {
+        let reach = DRIFT * (self.pools.len() - pool) as i32;
         if self.options.window.zip(score).is_none_or(|(window, score)| window.distance(score) <= reach)
-            && self.seen[length].insert(candidate.opening.line.key())
+            && self.seen[pool].insert(candidate.opening.line.key())
         {
-            self.pools[length].push_back(candidate);
+            self.pools[pool].push_back(candidate);
+        }
+    }
+
+    /// Queues a line that the engine has made: as a stem, as a candidate, or as both.
+    fn queue_branch(&mut self, line: Line, score: Option<Score>) {
+        let last = self.pools.len() - 1;
+        if line.len() < last {
+            self.queue(line.len(), SuiteCandidate::new(line.clone(), false), score);
+        }
+        if line.len() >= self.options.plies.unwrap_or_default().least {
+            self.queue(last, SuiteCandidate::new(line, false), score);
         }
     }
 
@@ -139,7 +154,7 @@ impl<'a> Branching<'a> {
                 let is_avoided = steering
                     .is_some_and(|steering| !steering.course(line.keys()).allows(line.position(), scored_move.mv));
                 if is_wanted && !is_avoided && is_fresh(&longer) {
-                    self.queue(SuiteCandidate::new(longer, false), score);
+                    self.queue_branch(longer, score);
                 }
             }
         }

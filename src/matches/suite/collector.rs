@@ -1,7 +1,7 @@
 //! The one way into a suite. Each source of positions offers its candidates in batches, until the suite is full.
 
 use super::examiner::Finding;
-use super::{Examiner, SuiteOptions};
+use super::{Examiner, Searches, SuiteOptions};
 use crate::chess::Line;
 use crate::error::Result;
 use crate::formats::suite::SuiteOpening;
@@ -64,6 +64,10 @@ impl<'a> Collector<'a> {
             }
         }
         Ok(near_misses)
+    }
+
+    pub(crate) fn into_searches(self) -> Option<Searches> {
+        self.examiner.map(|examiner| examiner.searches)
     }
 
     fn add(&mut self, candidate: SuiteCandidate) -> Result<()> {

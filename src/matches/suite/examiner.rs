@@ -1,9 +1,11 @@
 //! Tells which candidates lie in a window, and stops each search as soon as it strays from there.
 
-use super::Window;
+use shakmaty::Position;
+
 use super::collector::SuiteCandidate;
+use super::{Searches, Window};
 use crate::chess::Line;
-use crate::engine::{Bounds, EnginePool, ScoredMove, SearchRequest};
+use crate::engine::{Bounds, ScoredMove, SearchRequest};
 use crate::error::Result;
 
 /// Screening starts at this fraction of a search's nodes, and lets its score stray so far from the window.
@@ -23,7 +25,7 @@ pub(super) enum Finding {
 }
 
 pub(crate) struct Examiner {
-    pub(crate) engines: EnginePool,
+    pub(crate) searches: Searches,
     pub(crate) nodes: u64,
     pub(crate) window: Option<Window>,
     /// Even without a window, each position is to be evaluated.
@@ -55,8 +57,9 @@ impl Examiner {
 
     fn evaluate(&mut self, candidates: Vec<&mut SuiteCandidate>) -> Result<()> {
         let requests = Vec::from_iter(candidates.iter().map(|candidate| self.request(candidate)));
-        for (candidate, score) in candidates.into_iter().zip(self.engines.evaluate(&requests)?) {
-            candidate.opening.score = score;
+        for (candidate, scored_moves) in candidates.into_iter().zip(self.searches.scored_moves(&requests)?) {
+            let mover = candidate.opening.line.position().turn();
+            candidate.opening.score = scored_moves.first().map(|best| best.score.seen_by(mover));
         }
         Ok(())
     }
@@ -78,7 +81,7 @@ impl Examiner {
 
     /// The engine's best few moves at the end of each line.
     pub(super) fn alternatives(&mut self, lines: &[Line], count: usize, nodes: u64) -> Result<Vec<Vec<ScoredMove>>> {
-        self.engines.scored_moves(
+        self.searches.scored_moves(
             &lines
                 .iter()
                 .map(|line| SearchRequest { lines: count, ..SearchRequest::new(line.position(), nodes) })

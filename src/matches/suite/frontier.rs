@@ -7,13 +7,19 @@ use crate::chess::{FIFTY_MOVE_PLIES, Line};
 use crate::error::Result;
 use crate::play::{ProbeOptions, Rng};
 
-/// A level of a huge book is sampled down to this many positions, or to a few times those wanted.
-const MIN_WIDTH: usize = 50_000;
+pub(super) const MIN_WIDTH: usize = 50_000;
 
-struct FrontierPosition {
-    reached: Reached,
+/// A level of a huge book is sampled down to this many positions.
+pub(super) fn width_for(wanted: usize) -> usize {
+    MIN_WIDTH.max(2 * wanted)
+}
+
+pub(super) struct FrontierPosition {
+    pub(super) reached: Reached,
     /// How likely weighted play is to come here.
     chance: f64,
+    /// Its place in the shuffle, the lowest first.
+    pub(super) ticket: f64,
 }
 
 /// A walk that goes one ply at a time.
@@ -22,17 +28,20 @@ pub(super) struct Frontier<'a> {
     probe_options: ProbeOptions<'a>,
     walk: Walk,
     rng: Rng,
+    /// The most positions that a level keeps.
     width: usize,
     /// Shuffled, with common positions tending to come first.
-    level: Vec<FrontierPosition>,
+    pub(super) level: Vec<FrontierPosition>,
+    /// Whether a level has had more.
+    pub(super) is_sampled: bool,
 }
 
 impl<'a> Frontier<'a> {
     /// Starts at ply 0.
-    pub(super) fn new(book: &'a Book, probe_options: ProbeOptions<'a>, seed: u64, wanted: usize) -> Frontier<'a> {
+    pub(super) fn new(book: &'a Book, probe_options: ProbeOptions<'a>, seed: u64, width: usize) -> Frontier<'a> {
         let (walk, starts) = Walk::start(vec![Line::default()]);
-        let level = starts.into_iter().map(|reached| FrontierPosition { reached, chance: 1.0 }).collect();
-        Frontier { book, probe_options, walk, rng: Rng::seeded(seed), width: MIN_WIDTH.max(2 * wanted), level }
+        let level = starts.into_iter().map(|reached| FrontierPosition { reached, chance: 1.0, ticket: 0.0 }).collect();
+        Frontier { book, probe_options, walk, rng: Rng::seeded(seed), width, level, is_sampled: false }
     }
 
     pub(super) fn deepen(&mut self) -> Result<()> {
@@ -42,7 +51,7 @@ impl<'a> Frontier<'a> {
             let probe = self.book.probe_walk(&self.walk, &stem.reached, self.probe_options)?;
             for candidate in probe.playable() {
                 let (index, reached) = self.walk.follow(&stem.reached, candidate.edge.mv, false);
-                next.extend(reached.map(|reached| FrontierPosition { reached, chance: 0.0 }));
+                next.extend(reached.map(|reached| FrontierPosition { reached, chance: 0.0, ticket: 0.0 }));
                 // A position of an earlier level has had its turn.
                 if let Some(place) = index.checked_sub(first_index) {
                     next[place].chance += stem.chance * probe.share(candidate);
@@ -53,20 +62,31 @@ impl<'a> Frontier<'a> {
             !stem.reached.position.is_game_over() && stem.reached.position.halfmoves() < FIFTY_MOVE_PLIES
         });
         // A weighted shuffle. The square root keeps the main lines from crowding out all the others.
-        let mut drawn: Vec<(f64, FrontierPosition)> =
-            next.into_iter().map(|stem| (-self.rng.fraction().ln() / stem.chance.sqrt(), stem)).collect();
-        drawn.sort_by(|one, other| one.0.total_cmp(&other.0));
-        self.level = drawn.into_iter().take(self.width).map(|(_, stem)| stem).collect();
+        for stem in &mut next {
+            stem.ticket = -self.rng.fraction().ln() / stem.chance.sqrt();
+        }
+        // Positive floats are in the order of their bits.
+        next.sort_by_cached_key(|stem| stem.ticket.abs().to_bits());
+        self.is_sampled |= next.len() > self.width;
+        next.truncate(self.width);
+        self.level = next;
         Ok(())
     }
 
-    pub(super) fn lines(&self) -> impl Iterator<Item = Line> {
-        self.level.iter().map(|stem| self.walk.line(stem.reached.index))
+    pub(super) fn line(&self, end: &FrontierPosition) -> Line {
+        self.walk.line(end.reached.index)
     }
 
-    /// The level's lines that have the selected opening on the board.
-    pub(super) fn arrived(&self) -> Vec<Line> {
+    /// The level's positions that have the selected opening on the board.
+    pub(super) fn arrived(&self) -> Vec<&FrontierPosition> {
         let steering = self.probe_options.steering;
-        self.lines().filter(|line| steering.is_none_or(|steering| steering.admits(line.keys()))).collect()
+        let has_arrived = |end: &&FrontierPosition| {
+            steering.is_none_or(|steering| steering.admits(&self.walk.keys(end.reached.index)))
+        };
+        self.level.iter().filter(has_arrived).collect()
+    }
+
+    pub(super) fn into_walk(self) -> Walk {
+        self.walk
     }
 }

@@ -5,8 +5,7 @@ use std::path::Path;
 
 use shakmaty::{CastlingMode, Chess};
 
-use super::MAX_COUNT;
-use super::frontier::Frontier;
+use super::frontier::{Frontier, width_for};
 use super::sample::Sample;
 use crate::book::{Book, OpenBook};
 use crate::chess::allowed;
@@ -17,6 +16,8 @@ use crate::formats::suite::each_entry;
 use crate::names::Target;
 use crate::play::{ProbeOptions, Rng, Steering};
 use crate::text::excerpt;
+
+const MAX_COUNT: usize = 1_000_000;
 
 const DEFAULT_PLIES: usize = 12;
 const MAX_PLIES: usize = 60;
@@ -76,13 +77,17 @@ fn from_suite(path: &Path, count: usize, seed: u64, mode: CastlingMode) -> Resul
 /// Positions of the given length, then longer ones, then shorter ones.
 fn from_book(book: &Book, target: Option<Target>, count: usize, seed: u64, plies: usize) -> Result<Vec<Chess>> {
     let steering = target.map(|target| Steering::new(book, target));
-    let mut frontier =
-        Frontier::new(book, ProbeOptions { steering: steering.as_ref(), ..ProbeOptions::default() }, seed, count);
+    let mut frontier = Frontier::new(
+        book,
+        ProbeOptions { steering: steering.as_ref(), ..ProbeOptions::default() },
+        seed,
+        width_for(count),
+    );
     let mut long = Vec::new();
     let mut short = Vec::new();
     for ply in 1..=MAX_PLIES {
         frontier.deepen()?;
-        let positions = frontier.arrived().into_iter().map(|line| line.position().clone());
+        let positions = frontier.arrived().into_iter().map(|end| end.reached.position.clone());
         if ply < plies {
             short.extend(positions);
         } else {

@@ -27,6 +27,7 @@ pub(crate) enum Starts {
 /// An opening in the making. Its own random numbers keep it independent of the others, and so of the shard.
 struct OpenLine {
     lane: usize,
+    plies: usize,
     line: Line,
     rng: Rng,
 }
@@ -40,10 +41,10 @@ pub(crate) fn random_suite(
     report: &mut dyn Report,
 ) -> Result<()> {
     let order = shuffled(starts, options.seed);
-    let plies = options.plies.unwrap_or(0);
+    let lengths = options.plies.unwrap_or_default();
     let lanes = collector.quotas.len();
-    let mut draws =
-        (0..if plies == 0 { order.len() } else { usize::MAX }).map(|draw| (draw / order.len(), draw % order.len()));
+    let mut draws = (0..if lengths.most == 0 { order.len() } else { usize::MAX })
+        .map(|draw| (draw / order.len(), draw % order.len()));
     let mut seen = KeySet::default();
     report.stage("finding positions", collector.missing as u64);
     while collector.missing > 0 && collector.unproductive < PATIENCE {
@@ -54,6 +55,7 @@ pub(crate) fn random_suite(
             let line = start(starts, order[place]);
             open_lines.push(OpenLine {
                 lane: place % lanes,
+                plies: lengths.least + (place + round) % (lengths.most - lengths.least + 1),
                 rng: Rng::seeded(options.seed ^ line.key().0 ^ round as u64),
                 line,
             });
@@ -62,9 +64,10 @@ pub(crate) fn random_suite(
             break;
         }
         let started = open_lines.len();
-        for ply in 1..=plies {
-            extend(&mut open_lines, book, collector.examiner.as_mut())?;
-            open_lines.retain(|open| open.line.len() == ply && is_fresh(&open.line));
+        for ply in 1..=lengths.most {
+            let unfinished = open_lines.iter_mut().filter(|open| open.plies >= ply);
+            extend(unfinished, book, collector.examiner.as_mut())?;
+            open_lines.retain(|open| open.line.len() == ply.min(open.plies) && is_fresh(&open.line));
         }
         open_lines.retain(|open| seen.insert(open.line.key()));
         collector.unproductive += started - open_lines.len();
@@ -78,7 +81,11 @@ pub(crate) fn random_suite(
 }
 
 /// Plays one move in each: the book's, or else one of the engine's good ones.
-fn extend(open_lines: &mut [OpenLine], book: Option<&Book>, examiner: Option<&mut Examiner>) -> Result<()> {
+fn extend<'a>(
+    open_lines: impl Iterator<Item = &'a mut OpenLine>,
+    book: Option<&Book>,
+    examiner: Option<&mut Examiner>,
+) -> Result<()> {
     let mut unbooked = Vec::new();
     for open_line in open_lines {
         let probe = book.map(|book| book.default_probe(&open_line.line).checked()).transpose()?;

@@ -4,8 +4,9 @@ use std::cell::Cell;
 use std::path::Path;
 
 use super::collector::SuiteCandidate;
+use super::drawn::value;
 use super::sample::{Sample, ticket};
-use super::{Collector, MAX_COUNT, SuiteOptions, check_size};
+use super::{Collector, SuiteOptions, check_size};
 use crate::book::Book;
 use crate::chess::{KeySet, allowed, is_chess960};
 use crate::error::{Error, Result};
@@ -17,6 +18,7 @@ const BATCH: usize = 48;
 /// For an engine to choose from, a pass over the file takes this many for each that is wanted.
 const CANDIDATES: usize = 20;
 const MIN_CANDIDATES: usize = 2000;
+const MAX_CANDIDATES: usize = 1_000_000;
 
 #[derive(Debug, Default)]
 pub(crate) struct Redrawn {
@@ -75,7 +77,7 @@ impl Redraw<'_> {
     /// An engine may turn down so many that the file has to be read again.
     fn draw(&mut self, count: usize, collector: &mut Collector, report: &mut dyn Report) -> Result<()> {
         let is_choosy = self.has_engine && self.options.window.is_some();
-        let size = if is_choosy { (CANDIDATES * count).clamp(MIN_CANDIDATES, MAX_COUNT) } else { count };
+        let size = if is_choosy { (CANDIDATES * count).clamp(MIN_CANDIDATES, MAX_CANDIDATES) } else { count };
         let mut cut_off = None;
         loop {
             let mut sample = Sample::new(size);
@@ -135,7 +137,8 @@ impl Redraw<'_> {
             allowed(opening.line.start(), self.options.castling)
                 .map_err(|cause| Error::Data(entry.message(format!("{cause}; add --variant chess960"))))?;
         }
-        if let Some(plies) = self.options.plies.filter(|&plies| plies < opening.line.len()) {
+        if let Some(plies) = self.options.plies.map(|lengths| lengths.most).filter(|&plies| plies < opening.line.len())
+        {
             opening = SuiteOpening { line: opening.line.prefix(plies), score: None };
         }
         if opening.line.is_over() { Err(Error::Unmet(entry.message("the game is over"))) } else { Ok(opening) }
@@ -143,8 +146,13 @@ impl Redraw<'_> {
 
     /// What can be judged without an engine. It also gives the opening the book's value, where it has none.
     fn admits(&mut self, opening: &mut SuiteOpening) -> Result<bool> {
+        // A single length only cuts. An EPD row has no moves to count.
+        let range = self.options.plies.filter(|lengths| lengths.least < lengths.most);
+        if range.is_some_and(|lengths| (1..lengths.least).contains(&opening.line.len())) {
+            return Ok(false);
+        }
         if self.options.window.is_some() || self.options.wants_scores {
-            opening.score = opening.score.or_else(|| super::value(self.book, &opening.line));
+            opening.score = opening.score.or_else(|| value(self.book, &opening.line));
             if !self.has_engine && opening.score.is_none() {
                 self.done.unvalued += 1;
             }

@@ -1,0 +1,57 @@
+//! How far an evaluation may be off, by the effort behind it. `benches/errors.py` measures the figures here.
+
+use super::Value;
+use crate::chess::Score;
+
+/// The root mean square of the centipawns by which a search of one node would be off.
+const ERROR_OF_ONE_NODE: f64 = 260.0;
+/// The error falls as this power of the nodes.
+const ERROR_DECAY: f64 = 0.27;
+/// The nodes that Stockfish takes for a depth are about `NODES_AT_DEPTH_0 * BRANCHING^depth`.
+const NODES_AT_DEPTH_0: f64 = 300.0;
+const BRANCHING: f64 = 1.45;
+
+/// From this many centipawns a game is decided, and no error changes that.
+pub(crate) const DECIDED: i32 = 250;
+/// The size of a value that no search could improve, such as a stalemate's.
+pub(crate) const EXACT: u64 = 1_000_000_000_000_000;
+
+/// In centipawns.
+pub(crate) fn search_error(nodes: u64) -> f64 {
+    ERROR_OF_ONE_NODE * (nodes.max(1) as f64).powf(-ERROR_DECAY)
+}
+
+/// For a source that gives only a search's depth.
+pub(crate) fn nodes_at_depth(depth: u32) -> u64 {
+    rounded(NODES_AT_DEPTH_0 * BRANCHING.powf(depth.into())).min(EXACT / 1000)
+}
+
+/// The centipawns between two scores, as far as they can matter to a game.
+pub(crate) fn disagreement(one: Score, other: Score) -> f64 {
+    f64::from(one.value().clamp(-DECIDED, DECIDED).abs_diff(other.value().clamp(-DECIDED, DECIDED)))
+}
+
+/// To one digit, which is all that an estimate has and takes one byte in a book.
+fn rounded(nodes: f64) -> u64 {
+    let unit = 10f64.powf(nodes.max(1.0).log10().floor());
+    ((nodes / unit).round().max(1.0) * unit) as u64
+}
+
+impl Value {
+    pub(crate) fn error(self) -> f64 {
+        search_error(self.nodes)
+    }
+
+    /// The error of the difference between two values.
+    pub(crate) fn error_against(self, other: Value) -> f64 {
+        self.error().hypot(other.error())
+    }
+
+    /// The same score, with the size of a search whose error takes in a further one.
+    pub(super) fn doubted_by(self, centipawns: f64) -> Value {
+        if centipawns <= self.error() {
+            return self;
+        }
+        Value { nodes: rounded((ERROR_OF_ONE_NODE / centipawns).powf(ERROR_DECAY.recip())).min(self.nodes), ..self }
+    }
+}

@@ -1,0 +1,80 @@
+//! lichess's dump: one JSON object a line, with White's scores.
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+use shakmaty::{CastlingMode, Chess, Position};
+
+use super::{Found, LineFault, Search, Wanted, size};
+use crate::book::PackedMove;
+use crate::chess::{Key, Score, read_fen_in, read_move};
+
+const SOURCE: &str = "lichess.org";
+
+#[derive(Deserialize)]
+struct Entry<'a> {
+    #[serde(borrow)]
+    evals: Vec<Analysis<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Analysis<'a> {
+    /// The best first.
+    #[serde(borrow)]
+    pvs: Vec<Variation<'a>>,
+    knodes: Option<u64>,
+    depth: Option<u32>,
+}
+
+#[derive(Deserialize)]
+struct Variation<'a> {
+    cp: Option<i32>,
+    mate: Option<i16>,
+    #[serde(borrow, default)]
+    line: Cow<'a, str>,
+}
+
+/// PGN may start with a brace too, but its comments do not start with a key.
+pub(super) fn is_dump(head: &[u8]) -> bool {
+    let inside = head.trim_ascii_start().strip_prefix(b"{").map(<[u8]>::trim_ascii_start);
+    inside.is_some_and(|inside| inside.starts_with(b"\"fen\"") || inside.starts_with(b"\"evals\""))
+}
+
+/// Returns true, as every line has an evaluation. Only the FEN of an unwanted one is read.
+pub(super) fn read(line: &str, wanted: &mut dyn Wanted) -> Result<bool, LineFault> {
+    let fen = line.split_once("\"fen\"").and_then(|(_, rest)| rest.split('"').nth(1));
+    let position = read_fen_in(fen.ok_or(LineFault::Lacks("`fen`"))?, CastlingMode::Standard)?;
+    let key = Key::of(&position);
+    if !wanted.wants(key) {
+        return Ok(true);
+    }
+    let Entry { mut evals } = serde_json::from_str(line)?;
+    evals.sort_by_key(|analysis| std::cmp::Reverse((analysis.depth, analysis.knodes)));
+    let mut searches: Vec<Search> = Vec::new();
+    for analysis in &evals {
+        let nodes = size(analysis.knodes.map(|knodes| knodes.saturating_mul(1000)), analysis.depth);
+        // A shallower analysis of more moves may have more nodes, and is still the lesser one.
+        let nodes = searches.first().map_or(nodes, |deepest| nodes.min(deepest.nodes));
+        for variation in &analysis.pvs {
+            let search = variation.search(&position, nodes)?;
+            if searches.iter().all(|known| known.best != search.best) {
+                searches.push(search);
+            }
+        }
+    }
+    if searches.is_empty() {
+        return Err(LineFault::Lacks("evaluation"));
+    }
+    wanted.take(Found { key, source: SOURCE, search: searches.remove(0), others: searches });
+    Ok(true)
+}
+
+impl Variation<'_> {
+    fn search(&self, position: &Chess, nodes: u64) -> Result<Search, LineFault> {
+        let score = self.mate.map(Score::Mate).or(self.cp.map(Score::clamped));
+        let score = score.ok_or(LineFault::Lacks("`cp` or `mate`"))?.seen_by(position.turn());
+        let first = self.line.split_ascii_whitespace().next();
+        let best = first.map(|word| read_move(position, word.as_bytes())).transpose()?;
+        Ok(Search { score, best: best.map(PackedMove::of), nodes })
+    }
+}

@@ -1,0 +1,43 @@
+//! EPD with the standard's opcodes, or with chessdb.cn's remark. Both score for the side to move.
+
+use shakmaty::{CastlingMode, Position};
+
+use super::{Found, LineFault, Search, Wanted, size};
+use crate::book::PackedMove;
+use crate::chess::{Key, Score, read_move};
+use crate::formats::epd::EpdRow;
+use crate::text::excerpt;
+
+const CHESSDB: &str = "chessdb.cn";
+const CHESSDB_REMARK: &str = "cdb eval:";
+/// It states no size. Its scores are backed up from many searches, but it puts any position that it thinks drawn at 0.
+const CHESSDB_NODES: u64 = 1_000_000;
+
+/// Returns whether the row has an evaluation.
+pub(super) fn read(row: &EpdRow, file: &str, wanted: &mut dyn Wanted) -> Result<bool, LineFault> {
+    let fields = row.fields(CastlingMode::Standard)?;
+    let position = &fields.position;
+    let (source, search) = if let Some(score) = fields.score {
+        let best = fields.operand("bm").or(fields.operand("pv")).map(|word| read_move(position, word.as_bytes()));
+        let nodes = size(fields.number("acn"), fields.number("acd"));
+        (file, Search { score: score.seen_by(position.turn()), best: best.transpose()?.map(PackedMove::of), nodes })
+    } else if let Some(word) = fields.operand("ce") {
+        return Err(LineFault::Score(excerpt(word)));
+    } else if let Some(score) = chessdb_score(row.text) {
+        // Among moves that it puts at 0, its line is no recommendation.
+        (CHESSDB, Search { score, best: None, nodes: CHESSDB_NODES })
+    } else {
+        return Ok(false);
+    };
+    let key = Key::of(position);
+    if wanted.wants(key) {
+        wanted.take(Found { key, source, search, others: Vec::new() });
+    }
+    Ok(true)
+}
+
+/// `None` also for a position that it does not know. It counts a mate in plies.
+fn chessdb_score(row: &str) -> Option<Score> {
+    let word = row.split_once(CHESSDB_REMARK)?.1.trim_start().split([' ', ',', ';', '"']).next()?;
+    Score::read_mate_in_plies(word).or_else(|| word.parse().ok().map(Score::clamped))
+}

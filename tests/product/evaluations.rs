@@ -1,0 +1,155 @@
+//! `grow --evals`: each source's signs and sizes, and what is kept.
+
+use serde_json::{Value, json};
+
+use crate::sandbox::Sandbox;
+
+const AFTER_E4: &str = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq -";
+const AFTER_D4: &str = "rnbqkbnr/pppppppp/8/8/3P4/8/PPP1PPPP/RNBQKBNR b KQkq -";
+const AFTER_H4: &str = "rnbqkbnr/pppppppp/8/8/7P/8/PPPPPPP1/RNBQKBNR b KQkq -";
+
+fn with_book(games: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("games.pgn", games);
+    sandbox.ok("build games.pgn --min-games 1 -o book.tbk");
+    sandbox
+}
+
+fn take(sandbox: &Sandbox, name: &str, content: &str) -> String {
+    sandbox.write(name, content);
+    let ran = sandbox.run(&format!("grow book.tbk --evals {name}"));
+    assert_eq!(ran.status, 0, "{ran:?}");
+    ran.err
+}
+
+fn search(sandbox: &Sandbox, moves: &str) -> Value {
+    sandbox.json(&format!("probe --book book.tbk --moves '{moves}'"))["search"].clone()
+}
+
+fn entry(sandbox: &Sandbox, moves: &str, san: &str) -> Value {
+    let probe = sandbox.json(&format!("probe --book book.tbk --moves '{moves}'"));
+    probe["moves"].as_array().unwrap().iter().find(|mv| mv["san"] == san).cloned().unwrap_or_default()
+}
+
+fn dump_line(fen: &str, cp: i32, line: &str, knodes: u64) -> String {
+    json!({"fen": fen, "evals": [{"pvs": [{"cp": cp, "line": line}], "knodes": knodes, "depth": 30}]}).to_string()
+        + "\n"
+}
+
+#[test]
+fn every_source_says_that_white_is_better_in_its_own_way() {
+    let sources = [
+        ("dump.jsonl", dump_line(AFTER_E4, 31, "c7c5 g1f3", 2000), "lichess.org", 2_000_000),
+        ("cdb.epd", format!("{AFTER_E4} ; cdb eval: -31, ply: 1; PV: c7c5 g1f3;"), "chessdb.cn", 1_000_000),
+        ("sized.epd", format!("{AFTER_E4} bm c5; ce -31; acd 26; acn 123456;"), "sized.epd", 123_456),
+        ("bare.epd", format!("{AFTER_E4} hmvc 0; fmvn 1; ce -31;"), "bare.epd", 20_000),
+        ("site.pgn", "1. e4 { [%eval 0.31] [%clk 0:03:00] } 1... c5 *".into(), "site.pgn", 20_000),
+        ("side.pgn", "1. d4 (1. e4 {[%eval 31,18]}) *".into(), "side.pgn", 200_000),
+        ("cute.pgn", "[Black \"Fish\"]\n1. e4 {book} c5 {-0.31/14 0.43s} *".into(), "Fish", 50_000),
+        ("fast.pgn", "[Black \"Fish\"]\n1. e4 {+9.00/1 0s} c5 {-0.31/14 0.430s, n=7777, sd=9} *".into(), "Fish", 7777),
+    ];
+    for (name, content, source, nodes) in sources {
+        let sandbox = with_book("1. e4 1-0\n");
+        let summary = take(&sandbox, name, &content);
+        assert!(summary.contains("1 evaluation taken") && summary.contains("100% of likely play"), "{summary}");
+        assert_eq!(search(&sandbox, "e4"), json!({"source": source, "nodes": nodes, "eval": -31, "mate": null}));
+        assert_eq!(entry(&sandbox, "", "e4")["eval"], 31, "{name}");
+    }
+}
+
+#[test]
+fn every_source_counts_a_mate_in_moves() {
+    let fen = "rnbqkbnr/pppp1ppp/8/4p3/6P1/5P2/PPPPP2P/RNBQKBNR b KQkq -";
+    let dump = json!({"fen": fen, "evals": [{"pvs": [{"mate": -1, "line": "d8h4"}], "knodes": 1, "depth": 245}]});
+    for content in [
+        dump.to_string(),
+        format!("{fen} ; cdb eval: M1;"),
+        format!("{fen} bm Qh4#; ce 32766;"),
+        "1. f3 e5 2. g4 {[%eval #-1]} *".into(),
+        "1. f3 e5 2. g4 Qh4# {+M1/245 0.01s, Black mates} 0-1".into(),
+    ] {
+        let sandbox = with_book("1. f3 e5 2. g4 0-1\n");
+        take(&sandbox, "source", &content);
+        assert_eq!(entry(&sandbox, "f3 e5", "g4")["mate"], -1, "{content}");
+    }
+}
+
+#[test]
+fn the_deepest_analysis_counts_and_its_other_lines_value_the_books_moves() {
+    let sandbox = with_book("1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. d3 1-0\n");
+    let evals = json!([
+        {"pvs": [{"cp": 90, "line": "b2b4"}, {"cp": 12, "line": "d2d3"}, {"cp": 5, "line": "h2h3"}], "knodes": 9000, "depth": 20},
+        {"pvs": [{"cp": 20, "line": "e1h1 g8f6"}], "knodes": 5000, "depth": 40},
+    ]);
+    let fen = "r1bqk1nr/pppp1ppp/2n5/2b1p3/2B1P3/5N2/PPPP1PPP/RNBQK2R w KQkq -";
+    take(&sandbox, "dump", &json!({"fen": fen, "evals": evals}).to_string());
+    let italian = "e4 e5 Nf3 Nc6 Bc4 Bc5";
+    assert_eq!([&search(&sandbox, italian)["eval"], &search(&sandbox, italian)["nodes"]], [20, 5_000_000]);
+    assert_eq!(entry(&sandbox, italian, "d3")["eval"], 12);
+    assert_eq!(entry(&sandbox, "e4 e5 Nf3 Nc6 Bc4", "Bc5")["eval"], -20);
+}
+
+#[test]
+fn only_deeper_evaluations_of_the_books_positions_are_taken() {
+    let sandbox = with_book("1. e4 1-0\n1. d4 1-0\n");
+    let first = take(&sandbox, "a", &(dump_line(AFTER_E4, 31, "c7c5", 500) + &dump_line(AFTER_H4, -40, "e7e5", 500)));
+    assert!(first.contains("1 evaluation taken, of 2 read: 1 of other") && first.contains("50% of likely"), "{first}");
+    assert!(search(&sandbox, "h4").is_null());
+    let before = sandbox.read("book.tbk");
+    assert!(take(&sandbox, "b.epd", &format!("{AFTER_E4} bm c5; ce 99; acd 9;")).contains("0 evaluations taken"));
+    assert_eq!(sandbox.read("book.tbk"), before);
+    take(&sandbox, "c.epd", &format!("{AFTER_E4} bm c5; ce -25; acn 600000;"));
+    assert_eq!(entry(&sandbox, "", "e4")["eval"], 25);
+}
+
+#[test]
+fn a_short_search_does_not_ban_the_move_that_a_long_one_does() {
+    for (knodes, is_played) in [(1, true), (800, false)] {
+        let sandbox = with_book("1. e4 1-0\n1. d4 1-0\n");
+        take(&sandbox, "dump", &(dump_line(AFTER_E4, 70, "c7c5", knodes) + &dump_line(AFTER_D4, -70, "d7d5", knodes)));
+        assert_eq!(entry(&sandbox, "", "d4")["playable"], is_played);
+    }
+}
+
+#[test]
+fn the_library_another_book_and_our_own_suite_are_sources() {
+    let sandbox = with_book("1. e4 e5 2. Nf3 Nc6 1-0\n1. e4 e5 2. Nf3 f6 0-1\n");
+    let fresh = sandbox.read("book.tbk");
+    sandbox.ok("grow book.tbk --evals library");
+    assert_eq!(entry(&sandbox, "e4 e5 Nf3", "f6")["playable"], false);
+    assert_eq!(search(&sandbox, "e4"), sandbox.json("probe --moves e4")["search"]);
+    let grown = sandbox.read("book.tbk");
+    sandbox.write("grown.tbk", &grown);
+    sandbox.ok("suite --book grown.tbk --count 1 --plies 4 --with-eval -o suite.epd");
+    sandbox.write("book.tbk", &fresh);
+    sandbox.ok("grow book.tbk --evals grown.tbk");
+    assert_eq!(sandbox.read("book.tbk"), grown);
+    sandbox.write("book.tbk", &fresh);
+    sandbox.ok("grow book.tbk --evals suite.epd");
+    assert_eq!(search(&sandbox, "e4 e5 Nf3 Nc6")["source"], "suite.epd");
+}
+
+#[test]
+fn a_faulty_line_is_named_and_a_useless_source_changes_nothing() {
+    let sandbox = with_book("1. e4 1-0\n1. d4 1-0\n");
+    let before = sandbox.read("book.tbk");
+    sandbox.write("good", dump_line(AFTER_E4, 31, "c7c5", 500));
+    sandbox.ok("build games.pgn --min-games 1 -o plain.bin");
+    sandbox.fails("grow book.tbk --evals good games.pgn", 65, "games.pgn: it holds no evaluation");
+    sandbox.fails("grow book.tbk --evals good plain.bin", 65, "a Polyglot book without evaluations");
+    sandbox.fails("grow book.tbk --evals good missing.epd", 66, "missing.epd");
+    sandbox.fails("grow book.tbk", 2, "--engine");
+    assert_eq!(sandbox.read("book.tbk"), before);
+    let summary = take(&sandbox, "dump", &(dump_line(AFTER_E4, 31, "e2e4", 5) + &dump_line(AFTER_D4, 9, "d7d5", 5)));
+    assert!(summary.contains("dump: line 1: ") && summary.contains("1 evaluation taken"), "{summary}");
+}
+
+#[test]
+fn build_says_when_its_games_hold_evaluations() {
+    let sandbox = Sandbox::new();
+    let games =
+        "1. e4 {[%eval 0.3]} 1-0\n1. d4 {+0.20/12 1.5s} 1-0\n1. c4 {played on 12/03 1999, for 1/2 a point} 1-0\n";
+    let note = sandbox.pipe("build - --min-games 1 -o book.tbk", games).err;
+    assert!(note.contains("2 games hold evaluations; `tabiya grow"), "{note}");
+    assert!(!sandbox.pipe("build - --min-games 1 -o book.tbk", "1. e4 1-0").err.contains("evaluations"));
+}
