@@ -60,7 +60,9 @@ def main() -> None:
             searches = [search(engine, board, nodes) for board in boards]
             gaps = [abs(short.score - deep.score) for short, deep in zip(searches, references, strict=True)]
             depth = statistics.median(short.depth for short in searches)
-            print(f"| {nodes:,} | {depth:.0f} | {math.sqrt(statistics.mean(gap**2 for gap in gaps)):.1f} | {max(gaps)} |")
+            print(
+                f"| {nodes:,} | {depth:.0f} | {math.sqrt(statistics.mean(gap**2 for gap in gaps)):.1f} | {max(gaps)} |"
+            )
     print(f"| {REFERENCE_NODES:,} | {statistics.median(deep.depth for deep in references):.0f} | | |")
 
 

@@ -68,11 +68,11 @@ def time_dump(folder: Path, others: list[str], count: int) -> None:
     book, dump = folder / "book.tbk", folder / "dump.jsonl.zst"
     shutil.copy(ROOT / "openings" / "book.tbk", book)
     own = list(positions(book, BOOK_PLIES, folder / "own.epd"))
-    known = set(own)
-    write_dump(dump, own, itertools.cycle(fen for fen in others if fen not in known), count)
+    known = len(own)
+    write_dump(dump, own, itertools.cycle(others), count)
     unpack = cost([find("zstd"), "-dc", dump])
     take = cost([TABIYA, "grow", book, "--evals", dump])
-    print(f"{count} lines, {len(known)} of them the book's, in {dump.stat().st_size >> 20} MiB")
+    print(f"{count} lines, {known} of them the book's, in {dump.stat().st_size >> 20} MiB")
     print(f"zstd -dc: {unpack}; grow --evals: {take}; ratio {take.seconds / unpack.seconds:.1f}", flush=True)
 
 
@@ -95,7 +95,7 @@ def main() -> None:
         book = folder / "random.tbk"
         write_random_games(folder / "random.pgn", HALVES)
         cost([TABIYA, "build", folder / "random.pgn", "--min-games", "1", "--max-ply", "16", "-o", book])
-        fens = list(positions(book, "1..16", folder / "random.epd"))
+        fens = list(positions(book, "9..16", folder / "random.epd"))
         if dump_lines:
             time_dump(folder, fens, dump_lines)
         if suite_size:

@@ -6,6 +6,13 @@ pub(crate) fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, NonZero::get)
 }
 
+/// As `map`, on all cores where there are enough items to be worth their threads.
+pub(crate) fn map_in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    const MIN_SHARED: usize = 1024;
+    let share = if items.len() < 2 * MIN_SHARED { 2 * MIN_SHARED } else { items.len().div_ceil(cores()) };
+    in_parallel(items.chunks(share), |part| Vec::from_iter(part.iter().map(&work))).into_iter().flatten().collect()
+}
+
 /// Works on each item on a thread of its own, the first on this one. The results keep their order.
 pub(crate) fn in_parallel<T: Send, R: Send>(
     items: impl IntoIterator<Item = T>,

@@ -49,7 +49,7 @@ impl Value {
 
     /// The same score, with the size of a search whose error takes in a further one.
     pub(super) fn doubted_by(self, centipawns: f64) -> Value {
-        if centipawns <= self.error() {
+        if centipawns == 0.0 || centipawns <= self.error() {
             return self;
         }
         Value { nodes: rounded((ERROR_OF_ONE_NODE / centipawns).powf(ERROR_DECAY.recip())).min(self.nodes), ..self }

@@ -41,6 +41,11 @@ impl Estimate {
         self.value.score.value()
     }
 
+    /// What is stored of it, and whether it is exact. Its work grows with each turn round a cycle, and is no news.
+    fn finding(self) -> (Value, bool) {
+        (self.value.doubted_by(self.dispute), self.is_exact)
+    }
+
     fn with_opinion(self, search: &Evaluation<PackedMove>) -> Estimate {
         let opinion = Estimate::of(search.value());
         if self.is_exact {
@@ -75,10 +80,16 @@ pub(crate) fn back_up(draft: &mut Draft, graph: &Graph) {
         });
     }
     let mut moves: Vec<Option<Estimate>> = vec![None; graph.steps().len()];
-    for _ in 0..MAX_SWEEPS {
-        let mut has_changed = false;
+    // Counts the visits, so that a later sweep can pass over a position below which nothing has changed.
+    let mut clock = 0u64;
+    let mut visited_at = vec![0; graph.len()];
+    let mut changed_at = vec![0; graph.len()];
+    for sweep in 0..MAX_SWEEPS {
+        let start = clock;
         for &index in graph.order().iter().rev() {
-            let Some(record) = records[index] else { continue };
+            let is_stale = |step: &Step| changed_at[step.to] > visited_at[index];
+            let is_due = sweep == 0 || graph.steps_from(index).iter().any(is_stale);
+            let Some(record) = records[index].filter(|_| is_due) else { continue };
             let mut work_below = 0.0;
             for at in graph.step_range(index) {
                 let step = &graph.steps()[at];
@@ -87,10 +98,14 @@ pub(crate) fn back_up(draft: &mut Draft, graph: &Graph) {
             }
             let estimate = estimate_position(record, &moves[graph.step_range(index)], work_below.min(MAX_WORK))
                 .or(positions[index]);
-            has_changed |= estimate.map(|new| new.value) != positions[index].map(|old| old.value);
+            clock += 1;
+            visited_at[index] = clock;
+            if estimate.map(Estimate::finding) != positions[index].map(Estimate::finding) {
+                changed_at[index] = clock;
+            }
             positions[index] = estimate;
         }
-        if !has_changed {
+        if clock == start {
             break;
         }
     }

@@ -63,6 +63,11 @@ impl EpdFields {
         operand(&self.opcodes, opcode)
     }
 
+    /// All the words after an opcode.
+    pub(crate) fn after(&self, opcode: &str) -> impl Iterator<Item = &str> {
+        self.opcodes.iter().map(String::as_str).skip_while(move |&word| word != opcode).skip(1)
+    }
+
     pub(crate) fn number<T: FromStr>(&self, opcode: &str) -> Option<T> {
         self.operand(opcode)?.parse().ok()
     }

@@ -54,6 +54,8 @@ pub(crate) struct Unsaved {
     pub(crate) nodes: Option<u64>,
     /// Lines that could not be read. Each costs one search, which is made again.
     pub(crate) spoiled: usize,
+    /// Some are of the first version, so only the book can show that they are sound.
+    pub(crate) lacks_checksums: bool,
 }
 
 #[derive(Debug)]
@@ -119,6 +121,7 @@ fn read(bytes: &[u8]) -> Result<Unsaved, Unreadable> {
                 return Err(Unreadable::Later);
             }
             has_checksums = Some(version == VERSION);
+            unsaved.lacks_checksums |= version == FIRST_VERSION;
             engine = None;
             continue;
         }

@@ -43,7 +43,7 @@ pub(super) fn resume(draft: &mut Draft, book: &Destination, report: &mut dyn Rep
     let unsaved = journal::unsaved(book.path())?;
     draft.notes.nodes = unsaved.nodes.or(draft.notes.nodes);
     let lines = unsaved.entries.len() + unsaved.spoiled;
-    let taken = apply_journal(draft, unsaved.entries)?;
+    let taken = apply_journal(draft, unsaved)?;
     if taken < lines {
         let spoiled = counted(lines - taken, "line of the journal is", "lines of the journal are");
         report.warn(&format!("{}: {spoiled} damaged, and left out", book.path().display()));

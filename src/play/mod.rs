@@ -20,7 +20,7 @@ pub(crate) use own_lines::WithOwnWeights;
 pub use player::Player;
 pub use policy::Policy;
 pub(crate) use policy::strongest;
-pub(crate) use probe::{Probe, ProbeOptions};
+pub(crate) use probe::{PlayedMove, Probe, ProbeOptions};
 pub(crate) use ranking::{Candidate, Dropped, HALVING, Origin, Ranking};
 pub(crate) use rng::Rng;
 pub(crate) use steering::{Stage, Steering};

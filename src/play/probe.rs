@@ -37,6 +37,13 @@ pub(crate) struct Probe {
     pub(crate) error: Option<Error>,
 }
 
+/// A move, with the chance that weighted play picks it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PlayedMove {
+    pub(crate) mv: Move,
+    pub(crate) share: f64,
+}
+
 /// A position, with the keys of the game so far and its own last.
 #[derive(Clone, Copy)]
 pub(super) struct GamePosition<'a> {
@@ -169,6 +176,10 @@ impl Probe {
     pub(crate) fn is_thin(&self, candidate: &Candidate) -> bool {
         let has_counts = candidate.edge.results.is_some() || candidate.origin == Origin::Engine;
         self.stage != Stage::Approaching && has_counts && candidate.edge.games() < MAIN_LINE_GAMES
+    }
+
+    pub(crate) fn played(&self) -> Vec<PlayedMove> {
+        self.playable().iter().map(|played| PlayedMove { mv: played.edge.mv, share: self.share(played) }).collect()
     }
 
     /// The chance that weighted play picks this move.

@@ -29,6 +29,8 @@ def find(program):
 
 
 def tabiya(*arguments, status=0, **options):
+    # Only so that a hang fails the test.
+    options.setdefault("timeout", 5 * PATIENCE)
     ran = subprocess.run([TABIYA, *map(str, arguments)], capture_output=True, text=True, check=False, **options)
     assert ran.returncode == status, ran.stderr
     return ran

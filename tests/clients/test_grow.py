@@ -5,6 +5,7 @@ import resource
 import shutil
 import signal
 import subprocess
+import zlib
 from pathlib import Path
 
 import chess.engine
@@ -273,3 +274,14 @@ def test_more_parts_merge_than_files_may_be_open(extension):
     parts = [shutil.copy(f"part.{extension}", f"{number}.{extension}") for number in range(300)]
     tabiya("merge", *parts, "--mode", "sum", "-o", f"all.{extension}", preexec_fn=limit)
     assert moves(book=f"all.{extension}")["e4"]["weight"] == 300 * moves(book=f"part.{extension}")["e4"]["weight"]
+
+
+def test_a_journal_keeps_the_search_of_a_position_that_only_opponents_reach():
+    build("1. e4 1-0\n")
+    board = chess.Board()
+    for san in ["a3", "a6", "b3", "b6"]:
+        board.push_san(san)
+    entry = f"all {chess.polyglot.zobrist_hash(board):016x} 031c cp 28 900 900"
+    lines = [f"{line} {zlib.crc32(line.encode()):08x}\n" for line in ["run 900 Fish", entry]]
+    Path("book.tbk.journal").write_text("tabiya-journal 2\n" + "".join(lines))
+    assert moves("a3 a6 b3 b6")["e4"]["eval"] == 28

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;
 
+const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -";
 const AFTER_E4: &str = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq -";
 const AFTER_D4: &str = "rnbqkbnr/pppppppp/8/8/3P4/8/PPP1PPPP/RNBQKBNR b KQkq -";
 const AFTER_H4: &str = "rnbqkbnr/pppppppp/8/8/7P/8/PPPPPPP1/RNBQKBNR b KQkq -";
@@ -41,6 +42,7 @@ fn every_source_says_that_white_is_better_in_its_own_way() {
     let sources = [
         ("dump.jsonl", dump_line(AFTER_E4, 31, "c7c5 g1f3", 2000), "lichess.org", 2_000_000),
         ("cdb.epd", format!("{AFTER_E4} ; cdb eval: -31, ply: 1; PV: c7c5 g1f3;"), "chessdb.cn", 1_000_000),
+        ("moves.epd", format!("{START} moves e2e4; cdb eval: -31; PV: c7c5;"), "chessdb.cn", 1_000_000),
         ("sized.epd", format!("{AFTER_E4} bm c5; ce -31; acd 26; acn 123456;"), "sized.epd", 123_456),
         ("bare.epd", format!("{AFTER_E4} hmvc 0; fmvn 1; ce -31;"), "bare.epd", 20_000),
         ("site.pgn", "1. e4 { [%eval 0.31] [%clk 0:03:00] } 1... c5 *".into(), "site.pgn", 20_000),

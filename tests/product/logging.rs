@@ -2,10 +2,10 @@
 
 use std::io::Write;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, Start};
 
 fn standard_error(sandbox: &Sandbox, filter: &str, input: &str) -> String {
-    let mut child = sandbox.command("").env("RUST_LOG", filter).spawn().unwrap();
+    let mut child = sandbox.command("").env("RUST_LOG", filter).start();
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
     String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap()
 }

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, Start};
 
 /// Searches of the start, and of the positions after 1. e4 and 1. d4.
 const JOURNAL: &str = "tabiya-journal 1\nrun 5000 Fish 1\nall 463b96181691fc9c 031c cp 28 5000\n\
@@ -132,7 +132,7 @@ fn writers_of_one_book_take_turns() {
         sandbox.write("line.pgn", "1. e4 *");
         sandbox.ok(&format!("merge line.pgn -o {book}"));
         let moves = ["a3", "b3", "c3", "d3", "f3", "g3", "h3", "Nf3"];
-        let edits = moves.map(|mv| sandbox.command(&format!("edit {book} --set {mv}=5")).spawn().unwrap());
+        let edits = moves.map(|mv| sandbox.command(&format!("edit {book} --set {mv}=5")).start());
         for edit in edits {
             assert!(edit.wait_with_output().unwrap().status.success());
         }
@@ -143,11 +143,11 @@ fn writers_of_one_book_take_turns() {
 #[test]
 fn a_merge_holds_its_book_from_before_it_reads_it() {
     let sandbox = with_books();
-    let mut merge = sandbox.command("merge new.tbk - --mode sum -o new.tbk").spawn().unwrap();
+    let mut merge = sandbox.command("merge new.tbk - --mode sum -o new.tbk").start();
     // More than a pipe holds, so the merge is reading its second input once this is written.
     let mut input = merge.stdin.take().unwrap();
     input.write_all("1. g3 *\n\n".repeat(30_000).as_bytes()).unwrap();
-    let edit = sandbox.command("edit new.tbk --moves e4 --set h5=9").spawn().unwrap();
+    let edit = sandbox.command("edit new.tbk --moves e4 --set h5=9").start();
     std::thread::sleep(std::time::Duration::from_millis(200));
     drop(input);
     assert!(merge.wait().unwrap().success() && edit.wait_with_output().unwrap().status.success());

@@ -20,6 +20,21 @@ pub struct Ran {
     pub err: String,
 }
 
+pub trait Start {
+    fn start(&mut self) -> Child;
+}
+
+impl Start for Command {
+    /// Now and then Wine fails to start a process, with Windows' "internal error".
+    fn start(&mut self) -> Child {
+        const INTERNAL_ERROR: i32 = 1359;
+        match self.spawn() {
+            Err(error) if error.raw_os_error() == Some(INTERNAL_ERROR) => self.spawn().unwrap(),
+            started => started.unwrap(),
+        }
+    }
+}
+
 /// Arguments are split at blanks, except between single quotes.
 fn words(line: &str) -> Vec<&str> {
     line.split('\'')
@@ -62,7 +77,7 @@ impl Sandbox {
     }
 
     pub fn pipe(&self, arguments: &str, input: impl AsRef<[u8]>) -> Ran {
-        let mut child = self.command(arguments).spawn().unwrap();
+        let mut child = self.command(arguments).start();
         let input = input.as_ref().to_vec();
         let mut stdin = child.stdin.take().unwrap();
         std::thread::spawn(move || stdin.write_all(&input));
@@ -116,7 +131,7 @@ impl Sandbox {
     }
 
     pub fn engine(&self, arguments: &str) -> Engine {
-        let mut child = self.command(arguments).stderr(Stdio::null()).spawn().unwrap();
+        let mut child = self.command(arguments).stderr(Stdio::null()).start();
         let (output, (sender, lines)) = (BufReader::new(child.stdout.take().unwrap()), mpsc::channel());
         std::thread::spawn(move || output.lines().try_for_each(|line| sender.send(line.unwrap())));
         Engine { child, lines }

@@ -66,8 +66,6 @@ fn join(known: &mut AbkMove, other: &AbkMove, repeats_counts: bool) {
     }
 }
 
-/// From 0 to 1. A move without games is taken to be level.
-
 /// Arena's formula is unpublished. This is the mean of a move's shares of priority, games and score, by their importance.
 fn weights(place: &AbkPosition, rules: &AbkRules) -> Vec<u64> {
     let importance = rules.priority_importance + rules.games_importance + rules.score_importance;

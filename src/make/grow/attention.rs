@@ -6,7 +6,7 @@
 
 use super::region::Region;
 use crate::book::precision::{disagreement, search_error};
-use crate::book::{Draft, Graph, PackedMove, Record};
+use crate::book::{Draft, Edge, Graph, PackedMove, Record};
 use crate::play::{Candidate, HALVING, Ranking, strongest};
 
 /// The chance that a position's next game has a new move is about `1 / (games + UNSEEN_GAMES)`.
@@ -152,19 +152,23 @@ fn normalised(
     (total > 0.0).then_some(amounts)
 }
 
+/// Near enough to a ranking's for a summary, and much quicker.
+fn popularity(edge: &Edge<PackedMove>) -> f64 {
+    let counted = if edge.results.is_some() { edge.current_games() } else { edge.rows.unwrap_or(0).into() };
+    edge.weight.map_or(counted, |weight| weight as f64)
+}
+
 /// The part of the book's moves that have a value, in games that follow its popular moves.
 pub(super) fn valued_share(draft: &Draft, graph: &Graph) -> f64 {
     let mut shares = vec![0.0; graph.steps().len()];
     let mut is_valued = vec![false; graph.steps().len()];
     for index in 0..graph.len() {
         let Some(record) = draft.record(graph.key(index)) else { continue };
-        let candidates = Ranking::default().rank(record, |_| None);
-        let Some(by_games) = normalised(&candidates, |candidate| candidate.popularity) else { continue };
-        for at in graph.step_range(index) {
-            let mv = PackedMove::of(graph.steps()[at].mv);
-            let Some(place) = candidates.iter().position(|candidate| candidate.edge.mv == mv) else { continue };
-            shares[at] = by_games[place];
-            is_valued[at] = candidates[place].edge.value.is_some();
+        let total: f64 = record.edges.iter().map(popularity).sum();
+        for at in graph.step_range(index).filter(|_| total > 0.0) {
+            let Some(edge) = record.edge(PackedMove::of(graph.steps()[at].mv)) else { continue };
+            shares[at] = popularity(edge) / total;
+            is_valued[at] = edge.value.is_some();
         }
     }
     let reach = graph.reach(graph.one_game(), |at| shares[at]);

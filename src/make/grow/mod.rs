@@ -87,18 +87,11 @@ struct Grower<'a> {
 
 pub(crate) fn grow(options: &GrowOptions, report: &mut dyn Report) -> Result<Grown> {
     let mut grower = Grower::open(options, report)?;
-    let old_moves = grower.draft.entries().unwrap_or(0);
-    let old_choices = choices(&mut grower.draft);
     match &options.search {
         Some(search) => grower.with_engine(search, report)?,
         None => grower.without_engine(report)?,
     }
-    let Grower { mut draft, mut grown, .. } = grower;
-    let new_choices = choices(&mut draft);
-    grown.changed_choices = old_choices.iter().filter(|&(key, mv)| new_choices.get(key) != Some(mv)).count();
-    grown.new_moves = draft.entries().unwrap_or(0) - old_moves;
-    grown.positions = draft.len();
-    Ok(grown)
+    Ok(Grown { positions: grower.draft.len(), ..grower.grown })
 }
 
 impl<'a> Grower<'a> {
@@ -127,6 +120,8 @@ impl<'a> Grower<'a> {
     }
 
     fn with_engine(&mut self, search: &SearchOptions, report: &mut dyn Report) -> Result<()> {
+        let old_moves = self.draft.entries().unwrap_or(0);
+        let old_choices = choices(&mut self.draft);
         let mut searcher = Searcher::start(search, &mut self.draft, &self.destination, report)?;
         self.grown.resumed = searcher.resumed;
         if self.options.evaluations.is_empty() {
@@ -144,6 +139,9 @@ impl<'a> Grower<'a> {
             searcher.save(&mut self.draft, &self.destination)?;
         }
         searcher.report_shortfalls(report);
+        let new_choices = choices(&mut self.draft);
+        self.grown.changed_choices = old_choices.iter().filter(|&(key, mv)| new_choices.get(key) != Some(mv)).count();
+        self.grown.new_moves = self.draft.entries().unwrap_or(0) - old_moves;
         failure.map_or(Ok(()), Err)
     }
 

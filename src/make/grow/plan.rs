@@ -1,4 +1,4 @@
-//! The searches of one round: the book's own unevaluated positions, likeliest first, and then
+//! The searches of one round: the opponents' and the book's own unevaluated positions, likeliest first, and then
 //! whichever others remove the most error from play for their cost.
 
 use super::attention::Attention;
@@ -34,6 +34,7 @@ pub(super) fn plan(draft: &Draft, region: &Region, searcher: &Searcher, size: us
     let attention = Attention::of(draft, region);
     let ways_in = ways_in(draft, region);
     let first_gain = search_error(0) - search_error(nodes);
+    let mut unanswered = Vec::new();
     let mut unevaluated = Vec::new();
     let mut growth = Vec::new();
     let mut evaluated = 0;
@@ -50,6 +51,7 @@ pub(super) fn plan(draft: &Draft, region: &Region, searcher: &Searcher, size: us
             // Another engine's short search misleads wherever it stands, so it is as urgent as the book's own positions.
             let misleads = evaluation.is_some_and(|known| !searcher.can_improve(known));
             match if misleads { WayIn::Book } else { ways_in[index] } {
+                WayIn::Opponents => unanswered.extend(propose(SearchScope::All, nodes, first_gain)),
                 WayIn::Book => unevaluated.extend(propose(SearchScope::All, nodes, first_gain)),
                 WayIn::Extension => growth.extend(propose(SearchScope::All, nodes, first_gain)),
                 WayIn::None => {}
@@ -70,9 +72,10 @@ pub(super) fn plan(draft: &Draft, region: &Region, searcher: &Searcher, size: us
         }
     }
 
-    let count = unevaluated.len();
-    // A large book has more unevaluated positions than any budget, so they get half of each round.
-    let mut tasks = most_promising(unevaluated, size / 2, nodes);
+    let count = unanswered.len() + unevaluated.len();
+    let mut tasks = most_promising(unanswered, size, nodes);
+    // A large book has more unevaluated positions than any budget, so they get half of what is left.
+    tasks.extend(most_promising(unevaluated, (size - tasks.len()) / 2, nodes));
     let room = (size - tasks.len()).min((evaluated / GROWTH).max(searcher.threads()));
     tasks.extend(most_promising(growth, room, nodes));
     Plan { tasks, unevaluated: count }
@@ -104,6 +107,8 @@ enum WayIn {
     None,
     Extension,
     Book,
+    /// The opponents' book has it.
+    Opponents,
 }
 
 fn ways_in(draft: &Draft, region: &Region) -> Vec<WayIn> {
@@ -115,7 +120,9 @@ fn ways_in(draft: &Draft, region: &Region) -> Vec<WayIn> {
         let is_own = record.is_some_and(|record| {
             record.edge(mv).is_some_and(|edge| edge.is_human() || record.search_for(mv).is_none())
         });
-        let way = if is_own || region.is_known_to_opponents(step.to) {
+        let way = if region.is_known_to_opponents(step.to) {
+            WayIn::Opponents
+        } else if is_own {
             WayIn::Book
         } else if may_extend(draft, region, step.from) {
             WayIn::Extension

@@ -2,7 +2,7 @@
 
 use shakmaty::Move;
 
-use crate::book::{Book, Draft, Graph, Reached, Walk, roots, walk_from};
+use crate::book::{Book, Draft, Graph, roots, walk_from};
 use crate::error::{Error, Result};
 use crate::play::{ProbeOptions, Steering};
 
@@ -12,12 +12,6 @@ pub(super) struct Region {
     pub(super) is_inside: Vec<bool>,
     /// For each step, how often the opponents play it. Empty without opponents.
     pub(super) opponent_shares: Vec<f64>,
-}
-
-/// A move of the opponents' book.
-struct Reply {
-    mv: Move,
-    share: f64,
 }
 
 impl Region {
@@ -31,7 +25,8 @@ impl Region {
         }
         let graph = walk_from(starts, |walk, here| {
             let mut moves = draft.moves(here);
-            let replies = opponents.map(|book| replies(book, walk, here)).transpose()?;
+            let replies = opponents.map(|book| book.probe_walk(walk, here, ProbeOptions::default())).transpose()?;
+            let replies = replies.map(|probe| probe.played());
             for reply in replies.iter().flatten() {
                 if !moves.contains(&reply.mv) {
                     moves.push(reply.mv);
@@ -63,9 +58,4 @@ impl Region {
             .get(self.graph.step_range(index))
             .is_some_and(|shares| shares.iter().any(|&share| share > 0.0))
     }
-}
-
-fn replies(book: &Book, walk: &Walk, here: &Reached) -> Result<Vec<Reply>> {
-    let probe = book.probe_walk(walk, here, ProbeOptions::default())?;
-    Ok(probe.playable().iter().map(|played| Reply { mv: played.edge.mv, share: probe.share(played) }).collect())
 }

@@ -12,13 +12,11 @@ use crate::error::Result;
 use crate::formats::suite::SuiteOpening;
 use crate::play::{ProbeOptions, Ranking};
 use crate::report::Report;
-use crate::threads::{cores, in_parallel};
+use crate::threads::map_in_parallel;
 
 /// Where too few positions of a sampled book fit, the walk is made again with this many times the width.
 const WIDENING: usize = 8;
-/// Fewer positions than these are not worth a thread.
-const MIN_SHARED: usize = 4096;
-const BATCH: usize = 4096;
+const BATCH: usize = 16_384;
 
 /// A position that may go into the suite.
 struct Drawn {
@@ -63,16 +61,17 @@ pub(crate) fn book_suite(
     }
     let Draw { frontier, ends, stems, .. } = draw;
     let walk = frontier.into_walk();
-    let openings = ends.iter().map(|end| SuiteOpening { line: walk.line(end.index), score: end.score });
     if has_engine {
-        let ends = openings.map(|opening| opening.line).collect();
+        let ends = ends.iter().map(|end| walk.line(end.index)).collect();
         return Branching::new(book, options, stems, ends).run(collector, report);
     }
     report.stage("writing the suite", collector.missing as u64);
-    let dealt = openings.take(count).zip((0..collector.quotas.len()).cycle());
-    let mut candidates = dealt.map(|(opening, lane)| SuiteCandidate { opening, is_expected: true, lane: Some(lane) });
-    for _ in 0..ends.len().min(count).div_ceil(BATCH) {
-        collector.offer(candidates.by_ref().take(BATCH).collect())?;
+    let mut lanes = (0..collector.quotas.len()).cycle();
+    for batch in ends[..count.min(ends.len())].chunks(BATCH) {
+        let openings = map_in_parallel(batch, |end| SuiteOpening { line: walk.line(end.index), score: end.score });
+        let dealt =
+            openings.into_iter().map(|opening| SuiteCandidate { opening, is_expected: true, lane: lanes.next() });
+        collector.offer(dealt.collect())?;
         report.progress(collector.found);
     }
     Ok(())
@@ -109,12 +108,9 @@ impl<'a> Draw<'a> {
             if ply == lengths.most && !draw.has_arrived {
                 level.extend(&draw.frontier.level);
             }
-            let part = level.len().div_ceil(cores()).max(MIN_SHARED);
-            let drawn = in_parallel(level.chunks(part), |part| {
-                Vec::from_iter(part.iter().map(|end| drawn(book, &draw.frontier, end, needs_values)))
-            });
+            let drawn = map_in_parallel(&level, |end| drawn(book, &draw.frontier, end, needs_values));
             let fits = |end: &Drawn| has_engine || options.window.is_none_or(|window| window.holds(end.score));
-            draw.ends.extend(drawn.into_iter().flatten().filter(fits));
+            draw.ends.extend(drawn.into_iter().filter(fits));
         }
         draw.ends.sort_by(|one, other| one.ticket.total_cmp(&other.ticket));
         Ok(draw)

@@ -5,9 +5,12 @@ use shakmaty::Position;
 use crate::book::{Book, Reached, Walk};
 use crate::chess::{FIFTY_MOVE_PLIES, Line};
 use crate::error::Result;
-use crate::play::{ProbeOptions, Rng};
+use crate::play::{PlayedMove, ProbeOptions, Rng};
+use crate::threads::map_in_parallel;
 
 pub(super) const MIN_WIDTH: usize = 50_000;
+/// Positions that are looked up at a time.
+const BATCH: usize = 16_384;
 
 /// A level of a huge book is sampled down to this many positions.
 pub(super) fn width_for(wanted: usize) -> usize {
@@ -47,14 +50,18 @@ impl<'a> Frontier<'a> {
     pub(super) fn deepen(&mut self) -> Result<()> {
         let first_index = self.walk.len();
         let mut next: Vec<FrontierPosition> = Vec::new();
-        for stem in &self.level {
-            let probe = self.book.probe_walk(&self.walk, &stem.reached, self.probe_options)?;
-            for candidate in probe.playable() {
-                let (index, reached) = self.walk.follow(&stem.reached, candidate.edge.mv, false);
-                next.extend(reached.map(|reached| FrontierPosition { reached, chance: 0.0, ticket: 0.0 }));
-                // A position of an earlier level has had its turn.
-                if let Some(place) = index.checked_sub(first_index) {
-                    next[place].chance += stem.chance * probe.share(candidate);
+        for stems in self.level.chunks(BATCH) {
+            let played = map_in_parallel(stems, |stem| {
+                self.book.probe_walk(&self.walk, &stem.reached, self.probe_options).map(|probe| probe.played())
+            });
+            for (stem, played) in stems.iter().zip(played) {
+                for PlayedMove { mv, share } in played? {
+                    let (index, reached) = self.walk.follow(&stem.reached, mv, false);
+                    next.extend(reached.map(|reached| FrontierPosition { reached, chance: 0.0, ticket: 0.0 }));
+                    // A position of an earlier level has had its turn.
+                    if let Some(place) = index.checked_sub(first_index) {
+                        next[place].chance += stem.chance * share;
+                    }
                 }
             }
         }

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 
 use serde::Deserialize;
-use shakmaty::{CastlingMode, Chess, Position};
+use shakmaty::{CastlingMode, Chess, Move, Position};
 
 use super::{Found, LineFault, Search, Wanted, size};
 use crate::book::PackedMove;
-use crate::chess::{Key, Score, read_fen_in, read_move};
+use crate::chess::{Key, MoveError, Score, legal_move, read_fen_in, read_move};
 
 const SOURCE: &str = "lichess.org";
 
@@ -42,7 +42,7 @@ pub(super) fn is_dump(head: &[u8]) -> bool {
 
 /// Returns true, as every line has an evaluation. Only the FEN of an unwanted one is read.
 pub(super) fn read(line: &str, wanted: &mut dyn Wanted) -> Result<bool, LineFault> {
-    let fen = line.split_once("\"fen\"").and_then(|(_, rest)| rest.split('"').nth(1));
+    let fen = line.split('"').skip_while(|&part| part != "fen").nth(2);
     let position = read_fen_in(fen.ok_or(LineFault::Lacks("`fen`"))?, CastlingMode::Standard)?;
     let key = Key::of(&position);
     if !wanted.wants(key) {
@@ -69,12 +69,18 @@ pub(super) fn read(line: &str, wanted: &mut dyn Wanted) -> Result<bool, LineFaul
     Ok(true)
 }
 
+/// Tries coordinates first, which is several times quicker for them.
+fn read_uci(position: &Chess, word: &str) -> Result<Move, MoveError> {
+    let plain = word.parse().ok().and_then(|uci| legal_move(position, uci));
+    plain.map_or_else(|| read_move(position, word.as_bytes()), Ok)
+}
+
 impl Variation<'_> {
     fn search(&self, position: &Chess, nodes: u64) -> Result<Search, LineFault> {
         let score = self.mate.map(Score::Mate).or(self.cp.map(Score::clamped));
         let score = score.ok_or(LineFault::Lacks("`cp` or `mate`"))?.seen_by(position.turn());
         let first = self.line.split_ascii_whitespace().next();
-        let best = first.map(|word| read_move(position, word.as_bytes())).transpose()?;
+        let best = first.map(|word| read_uci(position, word)).transpose()?;
         Ok(Search { score, best: best.map(PackedMove::of), nodes })
     }
 }

@@ -1,5 +1,6 @@
 //! EPD with the standard's opcodes, or with chessdb.cn's remark. Both score for the side to move.
 
+use shakmaty::uci::UciMove;
 use shakmaty::{CastlingMode, Position};
 
 use super::{Found, LineFault, Search, Wanted, size};
@@ -16,11 +17,19 @@ const CHESSDB_NODES: u64 = 1_000_000;
 /// Returns whether the row has an evaluation.
 pub(super) fn read(row: &EpdRow, file: &str, wanted: &mut dyn Wanted) -> Result<bool, LineFault> {
     let fields = row.fields(CastlingMode::Standard)?;
-    let position = &fields.position;
+    let mut position = fields.position.clone();
+    // chessdb.cn's tools allow moves after a position, and score their end.
+    for word in fields.after("moves").take_while(|word| word.parse::<UciMove>().is_ok()) {
+        position.play_unchecked(read_move(&position, word.as_bytes())?);
+    }
+    let position = &position;
     let (source, search) = if let Some(score) = fields.score {
         let best = fields.operand("bm").or(fields.operand("pv")).map(|word| read_move(position, word.as_bytes()));
         let nodes = size(fields.number("acn"), fields.number("acd"));
-        (file, Search { score: score.seen_by(position.turn()), best: best.transpose()?.map(PackedMove::of), nodes })
+        (
+            file,
+            Search { score: score.seen_by(fields.position.turn()), best: best.transpose()?.map(PackedMove::of), nodes },
+        )
     } else if let Some(word) = fields.operand("ce") {
         return Err(LineFault::Score(excerpt(word)));
     } else if let Some(score) = chessdb_score(row.text) {
