@@ -4,9 +4,10 @@ usage: python3 openings/make_club.py COUNTS.tsv openings/club.dat
 
 After a heading, each line of COUNTS.tsv has an EPD, a band and `UCI:count` for each move, between tabs.
 
-club.dat is the line `tabiya-club 1`, and then the positions, breadth first from the start. A position is its number of
-moves and the moves. A move is its Polyglot code (2 bytes, big-endian) and its games in each band. Other numbers are
-LEB128. The code's top bit is set where the move is the first to lead to one of the file's positions.
+club.dat is the line `tabiya-club 1`, the length of the moves, the moves, and the games. Apart, the two pack better.
+The positions come breadth first from the start, each as its number of moves and their Polyglot codes (2 bytes,
+big-endian). A code's top bit is set where the move is the first to lead to one of the file's positions. The games are
+those of each move in each band. Numbers are LEB128.
 """
 
 import struct
@@ -47,7 +48,7 @@ def polyglot_code(board: chess.Board, uci: str) -> int:
 
 def pack(positions: dict[str, Counts]) -> bytes:
     """Takes out the positions that it writes."""
-    packed = bytearray(b"tabiya-club 1\n")
+    packed, games_played = bytearray(), bytearray()
     waiting = deque([(chess.Board(), positions.pop(chess.Board().epd()))])
     while waiting:
         board, counts = waiting.popleft()
@@ -60,8 +61,9 @@ def pack(positions: dict[str, Counts]) -> bytes:
             if replies := positions.pop(after.epd(), None):
                 waiting.append((after, replies))
                 code |= LEADS_ON
-            packed += struct.pack(">H", code) + b"".join(map(leb128, counts[move]))
-    return bytes(packed)
+            packed += struct.pack(">H", code)
+            games_played += b"".join(map(leb128, counts[move]))
+    return b"tabiya-club 1\n" + leb128(len(packed)) + packed + games_played
 
 
 def main() -> None:

@@ -92,7 +92,7 @@ pub fn board(bytes: &[u8]) {
             position.legal_moves();
         }
     }
-    let _ = epd::each_row("fuzz".as_ref(), bytes, |row| Ok(_ = row.read(shakmaty::CastlingMode::Standard)));
+    let _ = epd::each_row("fuzz".as_ref(), bytes, |row| Ok(_ = row.fields(shakmaty::CastlingMode::Standard)));
 }
 
 /// Statistics that load give only legal moves.

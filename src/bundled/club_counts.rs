@@ -17,7 +17,14 @@ const LEADS_ON: u16 = 1 << 15;
 pub(super) const BANDS: [f64; 5] = [1100.0, 1300.0, 1500.0, 1700.0, 1900.0];
 
 /// Where each position's moves start. The file has no keys, which would be a third of it.
-pub(super) static POSITIONS: LazyLock<KeyMap<&[u8]>> = LazyLock::new(|| index().unwrap_or_default());
+pub(super) static POSITIONS: LazyLock<KeyMap<Place>> = LazyLock::new(|| index().unwrap_or_default());
+
+/// What is left of the file's two parts.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    moves: &'static [u8],
+    games: &'static [u8],
+}
 
 pub(super) struct MoveCounts {
     pub(super) mv: PackedMove,
@@ -26,31 +33,34 @@ pub(super) struct MoveCounts {
 }
 
 pub(super) fn moves(key: Key) -> Vec<MoveCounts> {
-    POSITIONS.get(&key).and_then(|&(mut bytes)| read_position(&mut bytes)).unwrap_or_default()
+    POSITIONS.get(&key).and_then(|&(mut place)| read_position(&mut place)).unwrap_or_default()
 }
 
-fn index() -> Option<KeyMap<&'static [u8]>> {
+fn index() -> Option<KeyMap<Place>> {
     let mut bytes = FILE.strip_prefix(MAGIC)?;
+    let length = read_number(&mut bytes)?;
+    let (moves, games) = bytes.split_at_checked(length as usize)?;
+    let mut place = Place { moves, games };
     let mut positions = KeyMap::default();
     let mut waiting = VecDeque::from([Chess::default()]);
     while let Some(position) = waiting.pop_front() {
-        positions.insert(Key::of(&position), bytes);
-        for counts in read_position(&mut bytes)?.iter().filter(|counts| counts.leads_on) {
+        positions.insert(Key::of(&position), place);
+        for counts in read_position(&mut place)?.iter().filter(|counts| counts.leads_on) {
             waiting.push_back(after(&position, counts.mv.legal_in(&position)?));
         }
     }
     Some(positions)
 }
 
-fn read_position(bytes: &mut &[u8]) -> Option<Vec<MoveCounts>> {
-    (0..read_number(bytes)?).map(|_| read_move(bytes)).collect()
+fn read_position(place: &mut Place) -> Option<Vec<MoveCounts>> {
+    (0..read_number(&mut place.moves)?).map(|_| read_move(place)).collect()
 }
 
-fn read_move(bytes: &mut &[u8]) -> Option<MoveCounts> {
-    let code = u16::from_be_bytes(bytes.split_off(..2)?.try_into().ok()?);
+fn read_move(place: &mut Place) -> Option<MoveCounts> {
+    let code = u16::from_be_bytes(place.moves.split_off(..2)?.try_into().ok()?);
     let mut games = [0.0; BANDS.len()];
     for count in &mut games {
-        *count = read_number(bytes)? as f64;
+        *count = read_number(&mut place.games)? as f64;
     }
     Some(MoveCounts { mv: PackedMove(code & !LEADS_ON), games, leads_on: code & LEADS_ON != 0 })
 }

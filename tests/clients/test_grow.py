@@ -285,3 +285,13 @@ def test_a_journal_keeps_the_search_of_a_position_that_only_opponents_reach():
     lines = [f"{line} {zlib.crc32(line.encode()):08x}\n" for line in ["run 900 Fish", entry]]
     Path("book.tbk.journal").write_text("tabiya-journal 2\n" + "".join(lines))
     assert moves("a3 a6 b3 b6")["e4"]["eval"] == 28
+
+
+def test_a_later_run_does_not_play_into_a_position_that_was_prepared_for_opponents():
+    build("1. e4 e5 1-0\n")
+    Path("club.pgn").write_text("1. e3 e6 2. e4 e5 3. Ba6 bxa6 *")
+    Path("club.epd").write_text("rnbqkbnr/pppp1ppp/B7/4p3/4P3/8/PPPP1PPP/RNBQK1NR b KQkq - bm Nxa6; ce 500;")
+    for _ in range(2):
+        tabiya("grow", "book.tbk", "--evals", "club.epd", "--against", "club.pgn")
+    assert list(moves("e4 e5 Ba6")) == ["Nxa6"]
+    assert not moves("e4 e5")

@@ -93,3 +93,16 @@ fn mistakes_are_punished_and_scores_are_the_movers() {
     assert!(first["san"] == "e4" && (0.40..0.60).contains(&first["share"].as_f64().unwrap()));
     assert_eq!(["wins", "draws", "losses"].iter().map(|key| first[key].as_u64().unwrap()).sum::<u64>(), first["games"]);
 }
+
+#[test]
+fn the_traps_of_club_play_have_an_answer() {
+    let sandbox = Sandbox::new();
+    for (moves, answers) in [
+        ("d4 e5 dxe5 Nc6 Nf3 Qe7 Bf4 Qb4+", &["Bd2"][..]),
+        ("e4 e5 Nf3 Nc6 Bc4 Nd4 Nxe5 Qg5", &["Bxf7+", "O-O"]),
+        ("e4 e5 Nf3 Nf6 Nxe5 Nc6 Nxc6 dxc6 d3 Bc5 Be2 h5", &["c3"]),
+    ] {
+        let first = &sandbox.json(&format!("probe --moves '{moves}'"))["moves"][0];
+        assert!(first["playable"] == true && answers.iter().any(|answer| first["san"] == *answer), "{moves}: {first}");
+    }
+}

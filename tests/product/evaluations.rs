@@ -99,6 +99,7 @@ fn only_deeper_evaluations_of_the_books_positions_are_taken() {
     assert!(search(&sandbox, "h4").is_null());
     let before = sandbox.read("book.tbk");
     assert!(take(&sandbox, "b.epd", &format!("{AFTER_E4} bm c5; ce 99; acd 9;")).contains("0 evaluations taken"));
+    assert!(take(&sandbox, "drawn.epd", &format!("{AFTER_E4} ; cdb eval: 0;")).contains("0 evaluations taken"));
     assert_eq!(sandbox.read("book.tbk"), before);
     take(&sandbox, "c.epd", &format!("{AFTER_E4} bm c5; ce -25; acn 600000;"));
     assert_eq!(entry(&sandbox, "", "e4")["eval"], 25);

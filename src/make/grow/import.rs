@@ -58,7 +58,8 @@ fn is_book(path: &Path) -> Result<bool> {
     if files::is_standard(path) || !std::fs::metadata(path).map_err(Error::read(path))?.is_file() {
         return Ok(false);
     }
-    Ok(FileKind::of_book(&BookBytes::open(path)?)?.is_book())
+    let stored = BookBytes::open(path)?;
+    Ok(stored.len() > 0 && FileKind::of_book(&stored)?.is_book())
 }
 
 impl Importer<'_> {

@@ -18,7 +18,7 @@ use self::region::Region;
 use super::SearchOptions;
 use super::searches::{Searcher, resume};
 use crate::book::bridges::{Continuations, walk_with_bridges};
-use crate::book::{Book, BookBytes, Draft, Library, PackedMove, Record, Source, TbkReader, back_up, roots};
+use crate::book::{Book, BookBytes, Draft, Edge, Library, PackedMove, Record, Source, TbkReader, back_up, roots};
 use crate::chess::KeyMap;
 use crate::error::{Error, Result};
 use crate::files::FileKind;
@@ -239,8 +239,11 @@ fn best_move(record: &Record) -> Option<PackedMove> {
 /// Gives a one-colour book the opponent's moves that lead to its positions, so that values can pass.
 /// Returns whether it lacked any.
 fn connect(draft: &mut Draft) -> Result<bool> {
+    // Only its author's positions: a move to one that was prepared for opponents may be any blunder.
+    let is_own = |record: &Record| record.edges.iter().any(Edge::is_human);
+    let own = Vec::from_iter(draft.records_mut().filter(|(_, record)| is_own(record)).map(|(key, _)| key));
     // Where the book has moves, a bridge would become one more that it plays.
-    let graph = walk_with_bridges(roots(draft)?, draft.keys()?, |_, here| {
+    let graph = walk_with_bridges(roots(draft)?, own, |_, here| {
         let moves = draft.moves(here);
         Ok(Continuations { is_closed: !moves.is_empty(), moves })
     })?;

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use memchr::memmem;
 use serde::Deserialize;
 use shakmaty::{CastlingMode, Chess, Move, Position};
 
@@ -34,10 +35,8 @@ struct Variation<'a> {
     line: Cow<'a, str>,
 }
 
-/// PGN may start with a brace too, but its comments do not start with a key.
 pub(super) fn is_dump(head: &[u8]) -> bool {
-    let inside = head.trim_ascii_start().strip_prefix(b"{").map(<[u8]>::trim_ascii_start);
-    inside.is_some_and(|inside| inside.starts_with(b"\"fen\"") || inside.starts_with(b"\"evals\""))
+    memmem::find(head, b"\"pvs\"").is_some()
 }
 
 /// Returns true, as every line has an evaluation. Only the FEN of an unwanted one is read.
@@ -48,7 +47,7 @@ pub(super) fn read(line: &str, wanted: &mut dyn Wanted) -> Result<bool, LineFaul
     if !wanted.wants(key) {
         return Ok(true);
     }
-    let Entry { mut evals } = serde_json::from_str(line)?;
+    let Entry { mut evals } = serde_json::from_str(line.trim_end_matches(','))?;
     evals.sort_by_key(|analysis| std::cmp::Reverse((analysis.depth, analysis.knodes)));
     let mut searches: Vec<Search> = Vec::new();
     for analysis in &evals {

@@ -11,8 +11,10 @@ use crate::text::excerpt;
 
 const CHESSDB: &str = "chessdb.cn";
 const CHESSDB_REMARK: &str = "cdb eval:";
-/// It states no size. Its scores are backed up from many searches, but it puts any position that it thinks drawn at 0.
+/// It states no size, but its scores are backed up from many searches.
 const CHESSDB_NODES: u64 = 1_000_000;
+/// It puts any position that it thinks drawn within this of 0, which says less than an engine's search of it.
+const CHESSDB_DRAWN: i32 = 1;
 
 /// Returns whether the row has an evaluation.
 pub(super) fn read(row: &EpdRow, file: &str, wanted: &mut dyn Wanted) -> Result<bool, LineFault> {
@@ -33,8 +35,9 @@ pub(super) fn read(row: &EpdRow, file: &str, wanted: &mut dyn Wanted) -> Result<
     } else if let Some(word) = fields.operand("ce") {
         return Err(LineFault::Score(excerpt(word)));
     } else if let Some(score) = chessdb_score(row.text) {
-        // Among moves that it puts at 0, its line is no recommendation.
-        (CHESSDB, Search { score, best: None, nodes: CHESSDB_NODES })
+        let nodes = size((score.value().abs() > CHESSDB_DRAWN).then_some(CHESSDB_NODES), None);
+        // Among moves that it thinks drawn, its line is no recommendation.
+        (CHESSDB, Search { score, best: None, nodes })
     } else {
         return Ok(false);
     };
