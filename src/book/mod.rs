@@ -29,7 +29,7 @@ use crate::chess::{Key, Line};
 pub(crate) use bytes::{BookBytes, OffsetReader};
 pub(crate) use draft::Draft;
 pub(crate) use library::{BOOK_FILE, Collection, Library, Statistics, text_evaluation};
-pub(crate) use node::{Edge, Edit, Engine, Evaluation, Name, Node, Value};
+pub(crate) use node::{Edge, Edit, Engine, Evaluation, Finding, Name, Node, Value};
 pub(crate) use open::open_bytes;
 pub(crate) use packed::{PackedMove, Record};
 pub(crate) use polyglot::{PolyglotEntry, PolyglotReader};

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use shakmaty::Move;
 
+use super::precision::disagreement;
 use crate::chess::{Annotation, Label, Results, Score};
 
 /// So recent games lead wherever there are some, and old ones still rank the lines that have none.
@@ -107,6 +108,13 @@ pub(crate) struct Node<M = Move> {
     pub(crate) name: Option<Name>,
 }
 
+/// A move that a search chose, and what is believed of its score.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Finding<M> {
+    pub(crate) mv: M,
+    pub(crate) value: Value,
+}
+
 impl<M> Default for Node<M> {
     fn default() -> Node<M> {
         Node { edges: Vec::new(), evaluation: None, alternatives: Vec::new(), name: None }
@@ -203,23 +211,39 @@ impl<M: Copy + PartialEq> Node<M> {
         self.searches().find(|search| search.best == Some(mv))
     }
 
+    /// A deeper search of all the moves has seen a shallower one's move too, so its score is the most that the move is
+    /// worth. A claim above that by more than their error is refuted.
+    fn findings(&self) -> impl Iterator<Item = Finding<M>> {
+        self.searches().filter_map(|search| {
+            let mut value = search.value();
+            if let Some(deeper) = self.evaluation.as_ref().filter(|evaluation| evaluation.is_deeper_than(search))
+                && value.score.value() > deeper.score.value()
+            {
+                if disagreement(value.score, deeper.score) > value.error_against(deeper.value()) {
+                    return None;
+                }
+                value.score = deeper.score;
+            }
+            Some(Finding { mv: search.best?, value })
+        })
+    }
+
     /// A move's backed-up value, or else that of the search that chose it.
     pub(crate) fn value(&self, mv: M) -> Option<Value> {
-        self.edge(mv).and_then(|edge| edge.value).or(self.search_for(mv).map(Evaluation::value))
+        let found = || self.findings().find(|finding| finding.mv == mv).map(|finding| finding.value);
+        self.edge(mv).and_then(|edge| edge.value).or_else(found)
     }
 
     /// The engine's best move among those that the book does not list.
-    pub(crate) fn best_outside(&self) -> Option<&Evaluation<M>> {
-        let outside = self.searches().filter(|search| search.best.is_some_and(|mv| self.edge(mv).is_none()));
-        outside.max_by_key(|search| search.score.value())
+    pub(crate) fn best_outside(&self) -> Option<Finding<M>> {
+        self.findings().filter(|finding| self.edge(finding.mv).is_none()).max_by_key(|finding| finding.value.rank())
     }
 
     /// The best that the mover is known to have, inside the book or outside it.
     pub(crate) fn best_value(&self) -> Option<Value> {
         let is_superseded = |mv: M| self.edge(mv).is_some_and(|edge| edge.value.is_some());
-        let searched = self.searches().filter(|search| search.best.is_some_and(|mv| !is_superseded(mv)));
-        let values = self.edges.iter().filter_map(|edge| edge.value).chain(searched.map(Evaluation::value));
-        values.max_by_key(|value| (value.score.value(), value.nodes))
+        let searched = self.findings().filter(|finding| !is_superseded(finding.mv)).map(|finding| finding.value);
+        self.edges.iter().filter_map(|edge| edge.value).chain(searched).max_by_key(|value| value.rank())
     }
 
     pub(crate) fn best_score(&self) -> Option<Score> {

@@ -42,6 +42,11 @@ impl Value {
         search_error(self.nodes)
     }
 
+    /// Orders values by score, and equal ones by size.
+    pub(super) fn rank(self) -> impl Ord {
+        (self.score.value(), self.nodes)
+    }
+
     /// The error of the difference between two values.
     pub(crate) fn error_against(self, other: Value) -> f64 {
         self.error().hypot(other.error())

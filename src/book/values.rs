@@ -64,6 +64,16 @@ impl Estimate {
         };
         Estimate { value: Value { score, ..stronger.value }, dispute: stronger.dispute.max(overruled), ..stronger }
     }
+
+    /// A search that preferred another move only says what this one is worth at most, so it lends it no precision.
+    fn bounded_by(self, search: &Evaluation<PackedMove>) -> Estimate {
+        let bounded = self.with_opinion(search);
+        if self.work >= search.nodes as f64 {
+            return bounded;
+        }
+        let dispute = self.dispute.max(disagreement(self.value.score, bounded.value.score));
+        Estimate { value: Value { score: bounded.value.score, ..self.value }, dispute, ..self }
+    }
 }
 
 /// Sets the value of every move in the walk that has an evaluation behind it.
@@ -94,7 +104,8 @@ pub(crate) fn back_up(draft: &mut Draft, graph: &Graph) {
             for at in graph.step_range(index) {
                 let step = &graph.steps()[at];
                 moves[at] = estimate_move(record, step, positions[step.to]);
-                work_below += positions[step.to].map_or(0.0, |below| below.work);
+                // The walk may also follow an opponent's moves, which are no part of the book's values.
+                work_below += moves[at].and(positions[step.to]).map_or(0.0, |below| below.work);
             }
             let estimate = estimate_position(record, &moves[graph.step_range(index)], work_below.min(MAX_WORK))
                 .or(positions[index]);
@@ -133,7 +144,7 @@ fn estimate_move(record: &Record, step: &Step, below: Option<Estimate>) -> Optio
     // The search of all the moves looked at this one too, and found it no better than its own.
     let doubter = record.evaluation.as_ref().filter(|evaluation| evaluation.best != Some(edge.mv));
     match doubter.filter(|evaluation| estimate.score() > evaluation.score.value()) {
-        Some(evaluation) => Some(estimate.with_opinion(evaluation)),
+        Some(evaluation) => Some(estimate.bounded_by(evaluation)),
         None => Some(estimate),
     }
 }
@@ -141,9 +152,12 @@ fn estimate_move(record: &Record, step: &Step, below: Option<Estimate>) -> Optio
 /// Without a search of its own a position has no value, since its best move may not be in the book.
 fn estimate_position(record: &Record, moves: &[Option<Estimate>], work_below: f64) -> Option<Estimate> {
     let evaluation = record.evaluation.as_ref()?;
-    let outside = if evaluation.best.is_none() { Some(evaluation) } else { record.best_outside() };
-    let estimates = moves.iter().flatten().copied().chain(outside.map(|search| Estimate::of(search.value())));
-    let best = estimates.max_by_key(Estimate::score).unwrap_or(Estimate::of(evaluation.value()));
+    let outside = match evaluation.best {
+        None => Some(evaluation.value()),
+        Some(_) => record.best_outside().map(|finding| finding.value),
+    };
+    let estimates = moves.iter().flatten().copied().chain(outside.map(Estimate::of));
+    let best = estimates.max_by_key(|estimate| estimate.value.rank()).unwrap_or(Estimate::of(evaluation.value()));
     let work = evaluation.nodes as f64 + work_below;
     // A repetition is no certain draw where the engine hardly looked for a better move.
     let is_exact = best.is_exact && !evaluation.fell_short();
@@ -251,7 +265,7 @@ mod tests {
         let record = draft.record(line.key()).unwrap();
         let moves =
             record.edges.iter().map(|edge| -negamax(draft, &line.with(edge.mv.legal_in(line.position()).unwrap())));
-        moves.chain(record.best_outside().map(|search| search.score.value())).max().unwrap()
+        moves.chain(record.best_outside().map(|finding| finding.value.score.value())).max().unwrap()
     }
 
     proptest! {

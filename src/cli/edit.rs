@@ -105,8 +105,10 @@ impl Edit {
             // A promotion has an `=` of its own.
             let (word, amount) = setting.rsplit_once('=').ok_or_else(misread)?;
             if let Some(percent) = amount.trim().strip_suffix('%') {
-                let percent = percent.trim().replace(',', ".").parse::<f64>().ok();
-                let percent = percent.filter(|percent| (0.0..=100.0).contains(percent)).ok_or_else(misread)?;
+                let percent: f64 = percent.trim().replace(',', ".").parse().map_err(|_| misread())?;
+                if !(0.0..=100.0).contains(&percent) {
+                    return Err(Error::Usage(format!("`--set {}`: a share is from 0% to 100%", excerpt(setting))));
+                }
                 shares.push(MoveShare { mv: read_flag_move(position, "--set", word)?, share: percent / 100.0 });
             } else {
                 let weight = amount.trim().parse().map_err(|_| misread())?;

@@ -185,6 +185,7 @@ impl Suite {
         for (count, what) in [
             (done.faulty, "faulty"),
             (done.duplicates, "duplicated"),
+            (done.other_lengths, "outside --plies"),
             (done.unvalued, "without an evaluation, which takes --engine"),
         ] {
             if count > 0 {

@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use shakmaty::Move;
 
 use super::MoveExperience;
-use crate::book::{Edge, Node, Value};
+use crate::book::{Edge, Finding, Node, Value};
 use crate::chess::Mark;
 
 /// A move's games count half for each of these centipawns that it loses, or for each error of its loss if that is more.
@@ -21,7 +21,7 @@ const FINE_UNIT: f64 = 1000.0;
 /// So that no sum of a position's weights overflows.
 const MAX_WEIGHT: f64 = (1u64 << 52) as f64;
 /// From a pawn down, a game is as good as lost between engines, so a move may lose only half as much.
-const PAWN_DOWN: i32 = -100;
+const PAWN_DOWN: f64 = -100.0;
 
 /// What makes a move a candidate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -157,7 +157,8 @@ impl Ranking {
             let is_mate = value.score.mate().or(best.score.mate()).is_some();
             Some(if is_mate { Dropped::LosesByMate } else { Dropped::Loses(loss.centipawns) })
         } else {
-            let falls_behind = value.score.value() <= PAWN_DOWN && loss.counted() > f64::from(self.max_loss / 2);
+            let is_pawn_down = loss.certainty * f64::from(value.score.value()) <= PAWN_DOWN;
+            let falls_behind = is_pawn_down && loss.counted() > f64::from(self.max_loss / 2);
             falls_behind.then_some(Dropped::FallsBehind(loss.centipawns))
         }
     }
@@ -171,19 +172,19 @@ impl Ranking {
         scale: &Scale,
         barred: impl Fn(M) -> Option<Dropped>,
     ) -> Option<Candidate<M>> {
-        let search = node.best_outside().filter(|search| self.judge(Some(search.value()), scale.best).is_none())?;
-        let mv = search.best?;
+        let Finding { mv, value } =
+            node.best_outside().filter(|finding| self.judge(Some(finding.value), scale.best).is_none())?;
         let dropped = if candidates
             .iter()
             .all(|known| known.loses() || matches!(known.dropped, Some(Dropped::Marked(_))))
         {
             barred(mv)
-        } else if candidates.iter().any(Candidate::loses) && scale.best.is_some_and(|best| best.score == search.score) {
+        } else if candidates.iter().any(Candidate::loses) && scale.best.is_some_and(|best| best.score == value.score) {
             Some(Dropped::Outside)
         } else {
             return None;
         };
-        Some(Candidate { dropped, ..scale.weigh(&Edge { value: Some(search.value()), ..Edge::new(mv) }) })
+        Some(Candidate { dropped, ..scale.weigh(&Edge { value: Some(value), ..Edge::new(mv) }) })
     }
 }
 

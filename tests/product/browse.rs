@@ -256,6 +256,8 @@ fn replay_on_a_terminal_has_colours_history_and_completion() {
     terminal.keys("next\r", "ply 1/2");
     terminal.keys("\x1b[A\r", "ply 2/2");
     terminal.keys("", "`more` follows it");
+    // Before the prompt is up, the terminal itself would take Ctrl-D.
+    terminal.wait_for_prompt();
     terminal.keys("\x04", "");
     terminal.assert_exits_restored();
 }

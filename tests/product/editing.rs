@@ -277,3 +277,16 @@ fn a_table_shows_weights_only_where_the_book_stores_them() {
     assert!(!sandbox.ok("probe").contains("weight") && !sandbox.ok("probe --book club:1500").contains("weight"));
     assert!(sandbox.json("probe")["moves"][0]["weight"].is_u64());
 }
+
+#[test]
+fn a_release_keeps_an_authors_weights_beside_games() {
+    let sandbox = Sandbox::new();
+    sandbox.write("games.pgn", "1. e4 e5 1-0\n");
+    sandbox.write("author.pgn", "1. d4 {weight 99} d5 {weight 5} *\n");
+    sandbox.ok("build games.pgn --min-games 1 -o games.tbk");
+    sandbox.ok("merge games.tbk author.pgn --mode sum -o book.tbk");
+    sandbox.fails("edit book.tbk --set e4=150%", 2, "from 0% to 100%");
+    sandbox.ok("edit book.tbk --set e4=25%");
+    assert!(sandbox.run("edit book.tbk --release").err.contains("the edited ones stay"));
+    assert_eq!(shares(&sandbox, "book.tbk"), "d4:75 e4:25");
+}

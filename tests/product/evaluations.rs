@@ -156,3 +156,46 @@ fn build_says_when_its_games_hold_evaluations() {
     assert!(note.contains("2 games hold evaluations; `tabiya grow"), "{note}");
     assert!(!sandbox.pipe("build - --min-games 1 -o book.tbk", "1. e4 1-0").err.contains("evaluations"));
 }
+
+#[test]
+fn a_shallow_search_neither_outranks_a_deep_one_nor_borrows_its_precision() {
+    let deep = dump_line(START, 20, "d2d4", 100_000) + &dump_line(AFTER_D4, 20, "d7d5", 100_000);
+    let wild = "1. d4 {book} h5 {+3.00/2 0.001s} *\n\n1. f3 {[%eval 0.9,3]} *";
+    let near = &format!("{AFTER_D4} bm c6; ce -10; acd 8;");
+    for order in [[deep.as_str(), wild, near], [near, wild, deep.as_str()]] {
+        let sandbox = with_book("1. d4 1-0\n1. f3 1-0\n");
+        for content in order {
+            take(&sandbox, "source", content);
+        }
+        assert_eq!(entry(&sandbox, "", "d4")["eval"], 20);
+        assert_eq!(entry(&sandbox, "d4", "d5")["share"], 1.0);
+        let doubted = entry(&sandbox, "", "f3");
+        assert!(doubted["eval"] == 20 && doubted["error"].as_i64() > Some(50), "{doubted}");
+    }
+}
+
+#[test]
+fn a_short_search_does_not_put_a_move_a_pawn_down() {
+    for (knodes, is_played) in [(2, true), (50, false)] {
+        let sandbox = with_book("1. e4 1-0\n1. d4 1-0\n");
+        let dump = dump_line(AFTER_E4, -30, "c7c5", knodes) + &dump_line(AFTER_D4, -145, "d7d5", knodes);
+        take(&sandbox, "dump", &dump);
+        assert_eq!(entry(&sandbox, "", "d4")["playable"], is_played);
+    }
+}
+
+#[test]
+fn the_values_are_the_same_with_and_without_opponents() {
+    let sandbox = with_book("1. e4 e5 2. Nf3 Nf6 3. Nxe5 d6 4. Nf3 Nxe4 5. d4 1-0\n1. e4 e5 2. Bc4 0-1\n");
+    sandbox.ok("grow book.tbk --evals library --against club:1500");
+    let before = sandbox.read("book.tbk");
+    sandbox.ok("grow book.tbk --evals library");
+    assert!(sandbox.read("book.tbk") == before);
+}
+
+#[test]
+fn a_library_without_statistics_is_no_source() {
+    let sandbox = with_book("1. e4 1-0\n");
+    sandbox.write("rows/Mine", "e2e4e7e5,Mine\n");
+    sandbox.fails("grow book.tbk --evals rows", 65, "without evaluations");
+}

@@ -88,3 +88,15 @@ fn a_range_of_lengths_has_the_positions_of_each() {
     assert_eq!(range, each);
     sandbox.fails("suite --count 5 --plies 9..4 -o -", 2, "the lower first");
 }
+
+#[test]
+fn a_range_of_plies_selects_rows_by_their_move_number() {
+    let sandbox = Sandbox::new();
+    for plies in [4, 7, 12] {
+        sandbox.ok(&format!("suite --count 3 --plies {plies} -o {plies}.epd"));
+    }
+    sandbox.write("all.epd", [sandbox.read("4.epd"), sandbox.read("7.epd"), sandbox.read("12.epd")].concat());
+    let ran = sandbox.run("suite --from all.epd --plies 6..10 -o some.epd");
+    assert!(ran.err.contains("6 outside --plies"), "{ran:?}");
+    assert_eq!(sandbox.read("some.epd"), sandbox.read("7.epd"));
+}

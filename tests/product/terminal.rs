@@ -1,11 +1,13 @@
 //! A real pseudo-terminal, read as a person would read it.
 
 use std::io::{Read, Write};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 
 use crate::sandbox::{PATIENCE, Sandbox, TABIYA};
+
+const PROMPT: &str = "quit>";
 
 pub struct Terminal {
     pub master: Box<dyn MasterPty + Send>,
@@ -44,7 +46,7 @@ impl Terminal {
             output,
             parser: screen(24, 80),
         };
-        terminal.keys("", if arguments[0] == "replay" { "quit>" } else { "Quit" });
+        terminal.keys("", if arguments[0] == "replay" { PROMPT } else { "Quit" });
         terminal
     }
 
@@ -55,7 +57,17 @@ impl Terminal {
     #[track_caller]
     pub fn keys(&mut self, keys: &str, expected: &str) {
         self.input.write_all(keys.as_bytes()).unwrap();
-        while !self.text().contains(expected) {
+        self.wait_for(expected, |text| text.contains(expected));
+    }
+
+    #[track_caller]
+    pub fn wait_for_prompt(&mut self) {
+        self.wait_for(PROMPT, |text| text.trim_end().ends_with(PROMPT));
+    }
+
+    #[track_caller]
+    fn wait_for(&mut self, expected: &str, is_shown: impl Fn(&str) -> bool) {
+        while !is_shown(&self.text()) {
             let bytes =
                 self.output.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("no `{expected}` in\n{}", self.text()));
             self.parser.process(&bytes);
@@ -99,8 +111,12 @@ impl Terminal {
     }
 
     pub fn assert_exits_restored(mut self) {
-        while let Ok(bytes) = self.output.recv_timeout(PATIENCE) {
-            self.parser.process(&bytes);
+        loop {
+            match self.output.recv_timeout(PATIENCE) {
+                Ok(bytes) => self.parser.process(&bytes),
+                Err(RecvTimeoutError::Disconnected) => break,
+                Err(RecvTimeoutError::Timeout) => panic!("it is still running:\n{}", self.text()),
+            }
         }
         let screen = self.parser.screen();
         assert!(!screen.alternate_screen() && !screen.hide_cursor());

@@ -40,7 +40,7 @@ pub(crate) struct EditOptions<'a> {
 
 pub(crate) fn edit(book: BookBytes, kind: FileKind, options: &EditOptions, report: &mut dyn Report) -> Result<()> {
     match kind {
-        FileKind::Tbk => tbk::edit(book, options),
+        FileKind::Tbk => tbk::edit(book, options, report),
         FileKind::Polyglot | FileKind::Unknown | FileKind::Abk if options.releases => Err(Error::data(
             book.path(),
             format!("only a .tbk marks what was set by hand, and this is {kind}; use --set to put the weights back"),

@@ -2,20 +2,21 @@
 
 use super::{EditOptions, MoveChange};
 use crate::book::tbk::BookNotes;
-use crate::book::{BookBytes, Edit, PackedMove, Record};
+use crate::book::{BookBytes, Edit, PackedMove, Record, TbkReader};
 use crate::chess::Key;
 use crate::error::{Error, Result};
 use crate::files::FileKind;
 use crate::formats::open_tbk;
 use crate::make::writer::BookWriter;
 use crate::play::Ranking;
+use crate::report::Report;
 
-pub(super) fn edit(book: BookBytes, options: &EditOptions) -> Result<()> {
+pub(super) fn edit(book: BookBytes, options: &EditOptions, report: &mut dyn Report) -> Result<()> {
     let reader = open_tbk(book)?;
     let key = Key::of(options.position);
     let mut record = reader.find(key)?;
     if options.releases {
-        release(&mut record, reader.totals().fingerprint != 0)?;
+        release(&mut record, &reader, report)?;
     }
     let mut edited = Some(changed(record, options)?);
     let mut writer = BookWriter::create(options.output, FileKind::Tbk)?;
@@ -38,16 +39,20 @@ pub(super) fn edit(book: BookBytes, options: &EditOptions) -> Result<()> {
     writer.finish(&notes, || "that was its only move".into()).map(drop)
 }
 
-/// Lets games, rows and values decide again. In a book of weights alone, the edited ones are all that is left of them.
-fn release(record: &mut Record, book_has_games: bool) -> Result<()> {
+/// Lets games, rows and values decide again. Of an author's weights, the edited ones are all that is left.
+fn release(record: &mut Record, book: &TbkReader, report: &mut dyn Report) -> Result<()> {
     if record.edges.iter().all(|edge| edge.edit.is_none()) {
         return Err(Error::Unmet("nothing was set or removed by hand in this position, so nothing was changed".into()));
     }
-    let is_counted = record.edges.iter().any(|edge| edge.results.is_some() || edge.rows.is_some());
-    let was_weighted = record.is_weighted_by_hand();
-    if was_weighted && (is_counted || (book_has_games && record.evaluation.is_some())) {
-        for edge in &mut record.edges {
-            edge.weight = None;
+    if record.is_weighted_by_hand() {
+        let is_counted = record.edges.iter().any(|edge| edge.results.is_some() || edge.rows.is_some())
+            || (book.totals().fingerprint != 0 && record.evaluation.is_some());
+        if is_counted && !has_authors_weights(book)? {
+            for edge in &mut record.edges {
+                edge.weight = None;
+            }
+        } else {
+            report.warn("the edit replaced the book's own weights, so the edited ones stay; values adjust them again");
         }
     }
     record.edges.retain(|edge| edge.edit.is_none() || edge.is_human() || edge.value.is_some());
@@ -55,6 +60,16 @@ fn release(record: &mut Record, book_has_games: bool) -> Result<()> {
         edge.edit = None;
     }
     Ok(())
+}
+
+fn has_authors_weights(book: &TbkReader) -> Result<bool> {
+    for found in book.all() {
+        let (_, record) = found?;
+        if record.edges.iter().any(|edge| edge.weight.is_some() && edge.edit.is_none()) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 fn changed(mut record: Record, options: &EditOptions) -> Result<Record> {

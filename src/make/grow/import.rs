@@ -65,11 +65,15 @@ fn is_book(path: &Path) -> Result<bool> {
 impl Importer<'_> {
     fn take_book(&mut self, book: &OpenBook, graph: &Graph) -> Result<()> {
         let source = &*book.source;
-        if !source.is_library() && !source.as_tbk().is_some_and(|tbk| tbk.has_evaluations()) {
+        let lacks_evaluations = || {
             let cause = format!("it is {} without evaluations, so nothing was changed", book.format);
-            return Err(Error::data(Path::new(&book.name), cause));
+            Error::data(Path::new(&book.name), cause)
+        };
+        if !source.is_library() && !source.as_tbk().is_some_and(|tbk| tbk.has_evaluations()) {
+            return Err(lacks_evaluations());
         }
         source.expect_walk()?;
+        let read_before = self.done.read;
         for index in 0..graph.len() {
             let here = graph.reached(index);
             let known = packed(source.node(here.key, &here.position)?);
@@ -78,7 +82,8 @@ impl Importer<'_> {
                 self.take_searches(here.key, known);
             }
         }
-        Ok(())
+        // A library's statistics start with the first position, which every book has.
+        if source.is_library() && self.done.read == read_before { Err(lacks_evaluations()) } else { Ok(()) }
     }
 
     fn take_searches(&mut self, key: Key, mut known: Record) {

@@ -255,12 +255,10 @@ fn connect(draft: &mut Draft) -> Result<bool> {
 
 fn adopt_good_moves(draft: &mut Draft) {
     for (_, record) in draft.records_mut().filter(|(_, record)| !record.is_weighted_by_hand()) {
-        while let Some((search, best)) = record.best_outside().zip(record.best_score())
-            && let Some(mv) = search.best
-            && best.value() - search.score.value() <= GOOD
+        while let Some((finding, best)) = record.best_outside().zip(record.best_score())
+            && best.value() - finding.value.score.value() <= GOOD
         {
-            let value = search.value();
-            record.edge_mut(mv).value = Some(value);
+            record.edge_mut(finding.mv).value = Some(finding.value);
         }
     }
 }

@@ -8,7 +8,7 @@ use super::drawn::value;
 use super::sample::{Sample, ticket};
 use super::{Collector, SuiteOptions, check_size};
 use crate::book::Book;
-use crate::chess::{KeySet, allowed, is_chess960};
+use crate::chess::{KeySet, Line, allowed, is_chess960};
 use crate::error::{Error, Result};
 use crate::formats::suite::{SuiteEntry, SuiteOpening, each_entry};
 use crate::matches::naming::Namer;
@@ -27,6 +27,8 @@ pub(crate) struct Redrawn {
     pub(crate) faulty: u64,
     /// Counted only where the whole suite is taken.
     pub(crate) duplicates: u64,
+    /// Outside a range of plies.
+    pub(crate) other_lengths: u64,
     /// Neither the suite nor the book has an evaluation of them.
     pub(crate) unvalued: u64,
     /// Whose opening was judged by likeness.
@@ -146,9 +148,11 @@ impl Redraw<'_> {
 
     /// What can be judged without an engine. It also gives the opening the book's value, where it has none.
     fn admits(&mut self, opening: &mut SuiteOpening) -> Result<bool> {
-        // A single length only cuts. An EPD row has no moves to count.
-        let range = self.options.plies.filter(|lengths| lengths.least < lengths.most);
-        if range.is_some_and(|lengths| (1..lengths.least).contains(&opening.line.len())) {
+        // A single length only cuts.
+        if let Some(range) = self.options.plies.filter(|lengths| lengths.least < lengths.most)
+            && length(&opening.line).is_some_and(|plies| !(range.least..=range.most).contains(&plies))
+        {
+            self.done.other_lengths += 1;
             return Ok(false);
         }
         if self.options.window.is_some() || self.options.wants_scores {
@@ -163,4 +167,12 @@ impl Redraw<'_> {
         let Some(steering) = self.options.steering else { return Ok(true) };
         Ok(self.namer.keys(&opening.line)?.is_some_and(|keys| steering.admits(&keys)))
     }
+}
+
+/// An EPD row has no moves to count, so its move number tells. One without a number is read as at move 1.
+fn length(line: &Line) -> Option<usize> {
+    if line.len() > 0 {
+        return Some(line.len());
+    }
+    usize::try_from(line.game_ply()).ok().filter(|&plies| plies > 1)
 }
