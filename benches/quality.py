@@ -62,8 +62,8 @@ def write_journal(book: Path, journal: Path) -> None:
 
 
 def remake(stockfish: str, recent: Path, old: Path, book: Path, folder: Path) -> Path:
-    for games, name in [(recent, "recent.tbk"), (old, "old.tbk")]:
-        tabiya("build", games, "-o", folder / name, "--min-games", "1", "--max-ply", "40")
+    tabiya("build", recent, "-o", folder / "recent.tbk", "--min-games", "1", "--max-ply", "40")
+    tabiya("build", old, "-o", folder / "old.tbk", "--min-games", "1", "--max-ply", "24")
     shutil.copytree(ROOT / "openings", folder / "rows", ignore=shutil.ignore_patterns("book.*"))
     remade = folder / "book.tbk"
     counts: list[str | Path] = [folder / "recent.tbk", "--old", folder / "old.tbk", "--mode", "sum"]

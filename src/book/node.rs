@@ -216,8 +216,9 @@ impl<M: Copy + PartialEq> Node<M> {
     fn findings(&self) -> impl Iterator<Item = Finding<M>> {
         self.searches().filter_map(|search| {
             let mut value = search.value();
-            if let Some(deeper) = self.evaluation.as_ref().filter(|evaluation| evaluation.is_deeper_than(search))
+            if let Some(deeper) = &self.evaluation
                 && value.score.value() > deeper.score.value()
+                && deeper.is_deeper_than(search)
             {
                 if disagreement(value.score, deeper.score) > value.error_against(deeper.value()) {
                     return None;

@@ -21,6 +21,11 @@ pub(crate) fn search_error(nodes: u64) -> f64 {
     ERROR_OF_ONE_NODE * (nodes.max(1) as f64).powf(-ERROR_DECAY)
 }
 
+/// The size of a search that is off by so many centipawns.
+pub(crate) fn nodes_with_error(centipawns: f64) -> f64 {
+    (ERROR_OF_ONE_NODE / centipawns).powf(ERROR_DECAY.recip())
+}
+
 /// For a source that gives only a search's depth.
 pub(crate) fn nodes_at_depth(depth: u32) -> u64 {
     rounded(NODES_AT_DEPTH_0 * BRANCHING.powf(depth.into())).min(EXACT / 1000)
@@ -57,6 +62,6 @@ impl Value {
         if centipawns == 0.0 || centipawns <= self.error() {
             return self;
         }
-        Value { nodes: rounded((ERROR_OF_ONE_NODE / centipawns).powf(ERROR_DECAY.recip())).min(self.nodes), ..self }
+        Value { nodes: rounded(nodes_with_error(centipawns)).min(self.nodes), ..self }
     }
 }

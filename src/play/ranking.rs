@@ -5,10 +5,13 @@
 //! A value with a large error counts for less, both in the weight and in a ban.
 
 use std::cmp::Reverse;
+use std::f64::consts::SQRT_2;
+use std::sync::LazyLock;
 
 use shakmaty::Move;
 
 use super::MoveExperience;
+use crate::book::precision::nodes_with_error;
 use crate::book::{Edge, Finding, Node, Value};
 use crate::chess::Mark;
 
@@ -22,6 +25,9 @@ const FINE_UNIT: f64 = 1000.0;
 const MAX_WEIGHT: f64 = (1u64 << 52) as f64;
 /// From a pawn down, a game is as good as lost between engines, so a move may lose only half as much.
 const PAWN_DOWN: f64 = -100.0;
+
+/// Two values of this size differ by an error of [`HALVING`]. Most are larger, and errors are slow to work out.
+static CERTAIN_NODES: LazyLock<f64> = LazyLock::new(|| nodes_with_error(HALVING / SQRT_2));
 
 /// What makes a move a candidate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -202,7 +208,8 @@ struct Loss {
 
 impl Loss {
     fn of(value: Value, best: Value) -> Loss {
-        let certainty = (HALVING / value.error_against(best)).min(1.0);
+        let is_certain = value.nodes.min(best.nodes) as f64 >= *CERTAIN_NODES;
+        let certainty = if is_certain { 1.0 } else { (HALVING / value.error_against(best)).min(1.0) };
         Loss { centipawns: best.score.value() - value.score.value(), certainty }
     }
 
