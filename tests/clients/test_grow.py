@@ -99,6 +99,16 @@ def test_it_evaluates_punishes_extends_and_backs_up():
     assert info == f"info depth 1 multipv 1 {figures} pv {' '.join(strongest['line'][:6])}"
 
 
+def test_a_budget_extends_the_main_line_before_it_evaluates_the_ends_of_rare_games():
+    write_games("rare.pgn", random_games(100, 30))
+    build(Path("rare.pgn").read_text() + "1. e4 e5 2. Nf3 Nc6 1/2-1/2\n" * 10_000)
+    grow("--positions", 200)
+    line = f"1. e4 e5 2. Nf3 Nc6 3. {next(iter(moves('1. e4 e5 2. Nf3 Nc6')))}"
+    assert not moves(line)
+    grow("--positions", 10)
+    assert moves(line)
+
+
 def test_shallow_never_replaces_deep_and_no_score_erases_one():
     build()
     grow(nodes=5000)

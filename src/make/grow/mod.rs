@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use self::attention::valued_share;
 use self::import::import;
-use self::plan::{Plan, plan};
+use self::plan::{Plan, Until, plan};
 use self::region::Region;
 use super::SearchOptions;
 use super::searches::{Searcher, resume};
@@ -174,6 +174,7 @@ impl<'a> Grower<'a> {
         };
         let nodes = searcher.nodes;
         let round = (NODES_A_ROUND / nodes).max(MIN_SEARCHES_A_ROUND) as usize * searcher.threads();
+        let until = if searches.is_some() || time.is_some() { Until::BudgetSpent } else { Until::BookEvaluated };
         let mut saved = Instant::now();
         let mut failure = None;
         loop {
@@ -181,9 +182,9 @@ impl<'a> Grower<'a> {
             let whole = self.region(None)?;
             back_up(&mut self.draft, &whole.graph);
             let region = if self.steering.is_some() { self.region(self.steering.as_ref())? } else { whole };
-            let Plan { mut tasks, unevaluated } = plan(&self.draft, &region, searcher, round);
+            let Plan { mut tasks, unevaluated } = plan(&self.draft, &region, searcher, round, until);
             let grown = &mut self.grown;
-            let is_finished = searches.is_none() && time.is_none() && unevaluated == 0;
+            let is_finished = until == Until::BookEvaluated && unevaluated == 0;
             if failure.is_some() || tasks.is_empty() || is_spent(grown) || is_finished {
                 grown.unevaluated = unevaluated;
                 grown.valued = valued_share(&self.draft, &region.graph);

@@ -1,5 +1,5 @@
-//! The searches of one round: the opponents' and the book's own unevaluated positions, likeliest first, and then
-//! whichever others remove the most error from play for their cost.
+//! The searches of one round: the opponents' unevaluated positions, likeliest first, and then whichever others remove
+//! the most error from play for their cost.
 
 use super::attention::Attention;
 use super::region::Region;
@@ -21,6 +21,13 @@ pub(super) struct Plan {
     pub(super) unevaluated: usize,
 }
 
+/// What ends a run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Until {
+    BudgetSpent,
+    BookEvaluated,
+}
+
 struct Proposal {
     task: PlannedSearch,
     /// Attention, times the centipawns of error that it removes, for each search of the usual size.
@@ -28,7 +35,7 @@ struct Proposal {
 }
 
 /// `size` counts searches of the usual size.
-pub(super) fn plan(draft: &Draft, region: &Region, searcher: &Searcher, size: usize) -> Plan {
+pub(super) fn plan(draft: &Draft, region: &Region, searcher: &Searcher, size: usize, until: Until) -> Plan {
     let nodes = searcher.nodes;
     let graph = &region.graph;
     let attention = Attention::of(draft, region);
@@ -73,12 +80,13 @@ pub(super) fn plan(draft: &Draft, region: &Region, searcher: &Searcher, size: us
     }
 
     let count = unanswered.len() + unevaluated.len();
-    let mut tasks = most_promising(unanswered, size, nodes);
-    // A large book has more unevaluated positions than any budget, so they get half of what is left.
-    tasks.extend(most_promising(unevaluated, (size - tasks.len()) / 2, nodes));
-    let room = (size - tasks.len()).min((evaluated / GROWTH).max(searcher.threads()));
-    tasks.extend(most_promising(growth, room, nodes));
-    Plan { tasks, unevaluated: count }
+    // There is always more growth, so a run that must evaluate the whole book keeps half of each round for that.
+    let room = if until == Until::BookEvaluated { size.div_ceil(2) } else { size };
+    let mut rivals = most_promising(growth, room.min((evaluated / GROWTH).max(searcher.threads())), nodes);
+    rivals.append(&mut unevaluated);
+    let mut chosen = most_promising(unanswered, size, nodes);
+    chosen.extend(most_promising(rivals, size - chosen.len(), nodes));
+    Plan { tasks: chosen.into_iter().map(|proposal| proposal.task).collect(), unevaluated: count }
 }
 
 fn evaluation<'a>(draft: &'a Draft, region: &Region, index: usize) -> Option<&'a Evaluation<PackedMove>> {
@@ -86,18 +94,18 @@ fn evaluation<'a>(draft: &'a Draft, region: &Region, index: usize) -> Option<&'a
 }
 
 /// As many as it takes to use up `count` searches of `nodes`.
-fn most_promising(mut proposals: Vec<Proposal>, count: usize, nodes: u64) -> Vec<PlannedSearch> {
+fn most_promising(mut proposals: Vec<Proposal>, count: usize, nodes: u64) -> Vec<Proposal> {
     proposals.sort_by(|one, other| other.priority.total_cmp(&one.priority));
     let mut budget = nodes.saturating_mul(count as u64);
-    let mut tasks = Vec::new();
+    let mut chosen = Vec::new();
     for proposal in proposals {
         if budget == 0 {
             break;
         }
         budget = budget.saturating_sub(proposal.task.nodes);
-        tasks.push(proposal.task);
+        chosen.push(proposal);
     }
-    tasks
+    chosen
 }
 
 /// The best reason for a position to be searched.
