@@ -109,6 +109,15 @@ def test_a_budget_extends_the_main_line_before_it_evaluates_the_ends_of_rare_gam
     assert moves(line)
 
 
+def test_a_few_more_nodes_do_not_spend_a_budget_on_the_same_positions_again():
+    write_games("rare.pgn", random_games(100, 30))
+    build(Path("rare.pgn").read_text())
+    grow("--positions", 200)
+    before = len(evaluations())
+    grow("--positions", 20, nodes=3100)
+    assert len(evaluations()) >= before + 15
+
+
 def test_shallow_never_replaces_deep_and_no_score_erases_one():
     build()
     grow(nodes=5000)

@@ -53,23 +53,24 @@ pub(super) fn plan(draft: &Draft, region: &Region, searcher: &Searcher, size: us
                 .can_answer(key, scope)
                 .then_some(Proposal { task: PlannedSearch { index, scope, nodes }, priority })
         };
+        let outlook = attention.outlooks[index];
         let evaluation = evaluation(draft, region, index);
+        evaluated += usize::from(evaluation.is_some());
         let Some(evaluation) = evaluation.filter(|known| searcher.is_done(known)) else {
             // Another engine's short search misleads wherever it stands, so it is as urgent as the book's own positions.
             let misleads = evaluation.is_some_and(|known| !searcher.can_improve(known));
+            let gain = if evaluation.is_some() { outlook.error - search_error(nodes) } else { first_gain };
             match if misleads { WayIn::Book } else { ways_in[index] } {
-                WayIn::Opponents => unanswered.extend(propose(SearchScope::All, nodes, first_gain)),
-                WayIn::Book => unevaluated.extend(propose(SearchScope::All, nodes, first_gain)),
-                WayIn::Extension => growth.extend(propose(SearchScope::All, nodes, first_gain)),
+                WayIn::Opponents => unanswered.extend(propose(SearchScope::All, nodes, gain)),
+                WayIn::Book => unevaluated.extend(propose(SearchScope::All, nodes, gain)),
+                WayIn::Extension => growth.extend(propose(SearchScope::All, nodes, gain)),
                 WayIn::None => {}
             }
             continue;
         };
-        evaluated += 1;
         if !searcher.can_improve(evaluation) || !may_extend(draft, region, index) {
             continue;
         }
-        let outlook = attention.outlooks[index];
         // A move outside the book takes a second search before it has an answer.
         growth.extend(propose(SearchScope::Rest, nodes, outlook.novelty * first_gain / 2.0));
         let deeper = evaluation.budget().saturating_mul(DEEPENING);
