@@ -2,6 +2,8 @@
 
 use super::{Candidate, Rng};
 
+/// The centipawns that twice the weight is worth, since the book goes on for longer after a popular move.
+const WEIGHT_DOUBLING: f64 = 2.0;
 /// The centipawns that twice the trust of experience is worth.
 const TRUST_DOUBLING: f64 = 10.0;
 /// What each move weighs in a uniform draw.
@@ -18,7 +20,8 @@ pub enum Policy {
     Best,
     /// At random, with equal chances.
     Uniform,
-    /// The move with the best value, or by weight among those within the tolerance of it.
+    /// The move with the best value, or by weight among those within the tolerance of it. Where values are closer than
+    /// their error, the heavier move is favoured.
     Strongest,
 }
 
@@ -52,8 +55,8 @@ impl Policy {
             Policy::Best => None,
             Policy::Uniform => Some(playable.iter().map(uniform_chance).collect()),
             Policy::Strongest => {
-                let least = strength(strongest(playable)?)?.saturating_sub(tolerance);
-                Some(by_weight.filter(|chance| strength(chance.candidate) >= Some(least)).collect())
+                let least = strength(strongest(playable)?, playable)? - f64::from(tolerance);
+                Some(by_weight.filter(|chance| strength(chance.candidate, playable) >= Some(least)).collect())
             }
         }
     }
@@ -75,15 +78,20 @@ fn uniform_chance(candidate: &Candidate) -> Chance<'_> {
     Chance { candidate, weight: (UNIFORM_WEIGHT * candidate.trust()) as u64 + 1 }
 }
 
-/// The move with the best value, and of equal or unknown ones the heaviest.
+/// The move with the most strength, and of unknown ones the heaviest.
 pub(crate) fn strongest<M>(playable: &[Candidate<M>]) -> Option<&Candidate<M>> {
-    playable.iter().rev().max_by_key(|candidate| strength(candidate))
+    let known = |candidate| strength(candidate, playable).unwrap_or(f64::NEG_INFINITY);
+    playable.iter().rev().max_by(|one, other| known(one).total_cmp(&known(other)))
 }
 
-/// A move's value in centipawns, adjusted by experience. A weight that was set by hand overrules it.
-fn strength<M>(candidate: &Candidate<M>) -> Option<i32> {
+/// A move's value in centipawns, adjusted by experience and, within its error, by weight. A weight that was set by
+/// hand overrules it.
+fn strength<M>(candidate: &Candidate<M>, playable: &[Candidate<M>]) -> Option<f64> {
     if candidate.edge.edit.is_some() {
         return None;
     }
-    Some(candidate.edge.score()?.value() + (TRUST_DOUBLING * candidate.trust().log2()).round() as i32)
+    let value = candidate.edge.value?;
+    let halvings = (playable.first()?.weight as f64 / candidate.weight as f64).log2();
+    let rarity = (WEIGHT_DOUBLING * halvings).min(value.error());
+    Some(f64::from(value.score.value()) - rarity + TRUST_DOUBLING * candidate.trust().log2())
 }

@@ -96,10 +96,23 @@ fn strongest_goes_by_value_within_its_tolerance_and_else_by_weight() {
         let pick = |_| Policy::Strongest.pick(&candidates, tolerance, &mut rng).unwrap().edge.mv;
         (0..200).map(pick).collect::<std::collections::HashSet<_>>()
     };
-    let valued = vec![played(mv("e4"), 50, Some(20)), played(mv("d4"), 9, Some(30)), played(mv("c4"), 99, None)];
-    assert_eq!(picks(valued.clone(), 9), [mv("d4")].into());
-    assert_eq!(picks(valued, 10), [mv("d4"), mv("e4")].into());
+    let valued = vec![played(mv("e4"), 50, Some(20)), played(mv("d4"), 50, Some(30)), played(mv("c4"), 99, None)];
+    assert_eq!(picks(valued.clone(), 10), [mv("d4")].into());
+    assert_eq!(picks(valued, 11), [mv("d4"), mv("e4")].into());
     assert_eq!(picks(vec![played(mv("e4"), 5, None), played(mv("d4"), 9, None)], 50), [mv("d4")].into());
+}
+
+#[test]
+fn strongest_favours_a_popular_move_by_no_more_than_the_error_of_the_other() {
+    let choice = |games, lead, nodes| {
+        let rare = Edge { value: Some(Value { score: Score::Centipawns(lead), nodes }), ..played('b', games, None) };
+        let candidates = Ranking::default().rank(&node([played('a', 100_000, Some(0)), rare]), |_| None);
+        strongest(&candidates).unwrap().edge.mv
+    };
+    assert_eq!([choice(25_000, 3, DEEP), choice(25_000, 5, DEEP)], ['a', 'b']);
+    // The errors are 11.6 and 1.8.
+    assert_eq!([choice(1, 11, DEEP), choice(1, 12, DEEP)], ['a', 'b']);
+    assert_eq!([choice(1, 1, 100_000_000), choice(1, 2, 100_000_000)], ['a', 'b']);
 }
 
 proptest! {

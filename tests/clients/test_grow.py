@@ -83,7 +83,7 @@ def test_a_grown_book_is_not_built_over_and_takes_new_games_by_merge():
 
 def test_it_evaluates_punishes_extends_and_backs_up():
     build()
-    assert " 0 are still to evaluate" in grow("--positions", 150)
+    assert " 0 are still to evaluate" in grow("--positions", 150, nodes=20_000)
     damiano = moves("e4 e5 Nf3")["f6"]
     assert not damiano["playable"]
     assert damiano["line"][:2] in (["f7f6", "f3e5"], ["f7f6", "f1c4"], ["f7f6", "d2d4"])
@@ -94,7 +94,8 @@ def test_it_evaluates_punishes_extends_and_backs_up():
     assert tbk.Book("book.tbk").engines[0].startswith("Stockfish")
     with Gui("--book", "book.tbk") as gui:
         info = gui.ask("setoption name BookPolicy value strongest\nposition startpos moves e2e4\ngo", "bestmove")[-2]
-    strongest = max(moves("e4").values(), key=lambda move: (move["eval"], move["weight"]))
+    strongest = next(move for move in moves("e4").values() if f" pv {move['uci']}" in info)
+    assert strongest["eval"] + strongest["error"] >= max(move["eval"] for move in moves("e4").values())
     figures = f"score cp {strongest['eval']} nodes {strongest['games'] or 0}"
     assert info == f"info depth 1 multipv 1 {figures} pv {' '.join(strongest['line'][:6])}"
 
