@@ -80,8 +80,16 @@ fn uniform_chance(candidate: &Candidate) -> Chance<'_> {
 
 /// The move with the most strength, and of unknown ones the heaviest.
 pub(crate) fn strongest<M>(playable: &[Candidate<M>]) -> Option<&Candidate<M>> {
-    let known = |candidate| strength(candidate, playable).unwrap_or(f64::NEG_INFINITY);
-    playable.iter().rev().max_by(|one, other| known(one).total_cmp(&known(other)))
+    let mut strongest = playable.first();
+    let mut most = None;
+    for candidate in playable {
+        let strength = strength(candidate, playable);
+        if strength > most {
+            strongest = Some(candidate);
+            most = strength;
+        }
+    }
+    strongest
 }
 
 /// A move's value in centipawns, adjusted by experience and, within its error, by weight. A weight that was set by

@@ -129,9 +129,8 @@ pub(crate) fn survey(options: &GapOptions) -> Result<GapReport> {
             .into_iter()
             .take(limit)
             .map(|(index, mv, MoveValue { value, best, better })| {
-                let (score, best) = (value.score, best.score);
                 let place = LikelyLine { line: chances.line(index).with(mv), reach: chances.reach[index], games: None };
-                Mistake { place, score, best, better }
+                Mistake { place, score: value.score, best: best.score, better }
             })
             .collect(),
         unchecked,

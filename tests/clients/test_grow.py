@@ -1,6 +1,7 @@
 """`.tbk` books and `grow`, judged by python-chess, Stockfish and a reader written from the manual."""
 
 import collections
+import math
 import resource
 import shutil
 import signal
@@ -42,6 +43,15 @@ def grow(*flags, book="book.tbk", nodes=3000):
 
 def moves(after="", book="book.tbk"):
     return {move["san"]: move for move in probe("--book", book, "--moves", after)["moves"]}
+
+
+def strongest_by_the_manual(playable):
+    heaviest = max(move["weight"] for move in playable)
+
+    def strength(move):
+        return move["eval"] - min(2 * math.log2(heaviest / move["weight"]), 260 * move["nodes"] ** -0.27)
+
+    return max(playable, key=strength)
 
 
 def evaluations(book="book.tbk"):
@@ -94,8 +104,7 @@ def test_it_evaluates_punishes_extends_and_backs_up():
     assert tbk.Book("book.tbk").engines[0].startswith("Stockfish")
     with Gui("--book", "book.tbk") as gui:
         info = gui.ask("setoption name BookPolicy value strongest\nposition startpos moves e2e4\ngo", "bestmove")[-2]
-    strongest = next(move for move in moves("e4").values() if f" pv {move['uci']}" in info)
-    assert strongest["eval"] + strongest["error"] >= max(move["eval"] for move in moves("e4").values())
+    strongest = strongest_by_the_manual([move for move in moves("e4").values() if move["playable"]])
     figures = f"score cp {strongest['eval']} nodes {strongest['games'] or 0}"
     assert info == f"info depth 1 multipv 1 {figures} pv {' '.join(strongest['line'][:6])}"
 
