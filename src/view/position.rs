@@ -139,7 +139,7 @@ impl MoveView {
             uci: uci_in(line.position(), edge.mv).to_string(),
             san: san(line.position(), edge.mv),
             weight: candidate.weight,
-            has_stored_weight: edge.weight == Some(candidate.weight) && edge.edit.is_none() && edge.games() == 0,
+            has_stored_weight: edge.weight == Some(candidate.weight) && edge.edit.is_none(),
             share: probe.share(candidate),
             playable: candidate.is_playable(),
             source: match candidate.origin {

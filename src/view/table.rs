@@ -40,8 +40,9 @@ pub(crate) fn table(view: &PositionView) -> Vec<String> {
     if view.moves.is_empty() {
         return vec![if view.is_over { "the game is over" } else { "no book moves" }.into()];
     }
+    let has_games = view.moves.iter().any(|mv| mv.games.is_some_and(|games| games > 0));
     let columns = Columns {
-        has_weight: view.moves.iter().any(|mv| mv.has_stored_weight),
+        has_weight: !has_games && view.moves.iter().any(|mv| mv.has_stored_weight),
         has_recent: view.moves.iter().any(|mv| mv.recent.is_some()),
     };
     let weight = if columns.has_weight { "   weight" } else { "" };

@@ -275,6 +275,8 @@ fn a_table_shows_weights_only_where_the_book_stores_them() {
     sandbox.ok("build games.pgn --min-games 1 -o book.bin");
     assert!(sandbox.ok("probe --book book.bin").contains("weight"));
     assert!(!sandbox.ok("probe").contains("weight") && !sandbox.ok("probe --book club:1500").contains("weight"));
+    // Some of these moves have games only at other ratings.
+    assert!(!sandbox.ok("probe --book club:1900 --moves 'e4 e5'").contains("weight"));
     assert!(sandbox.json("probe")["moves"][0]["weight"].is_u64());
 }
 
