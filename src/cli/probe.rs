@@ -15,7 +15,6 @@ use crate::error::{Error, Result};
 use crate::matches::Learner;
 use crate::play::{Experience, Player, ProbeOptions};
 use crate::study::position_of;
-use crate::text::counted;
 use crate::view::{PositionView, steering_note, table};
 
 /// Name a position and list its book moves
@@ -97,10 +96,7 @@ impl Probe {
         let mut learner = Learner::new(self.experience.clone(), Player::new(book), u64::MAX);
         learner.catch_up(&mut Progress::default());
         if !self.experience.is_empty() {
-            console::note(format!(
-                "experience of {}",
-                counted(learner.experience.games, "finished game", "finished games")
-            ));
+            console::note(format!("experience of {}", learner.summary()));
         }
         Ok(learner.experience)
     }

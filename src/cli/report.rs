@@ -19,6 +19,8 @@ use crate::matches::{Elo, Family, Match, read_match};
 use crate::text::counted;
 use crate::view::percent;
 
+const MAX_OPPONENTS_NAMED: usize = 3;
+
 /// Report a match by opening: pairs, Elo, and where an engine loses
 #[derive(Args)]
 #[command(after_help = "Example:\n  tabiya report match.pgn")]
@@ -155,11 +157,12 @@ fn text(found: &Match) -> Vec<String> {
     let Results { wins, draws, losses } = found.results;
     let games = counted(found.results.games(), "game", "games");
     let drawn = percent(draw_rate(found.results));
-    let mut lines = vec![format!(
-        "{} against {}: {games}, +{wins} ={draws} -{losses}, {drawn} drawn",
-        found.player,
-        Vec::from_iter(found.opponents.iter().map(String::as_str)).join(", ")
-    )];
+    let opponents = match found.opponents.len() {
+        0..=MAX_OPPONENTS_NAMED => Vec::from_iter(found.opponents.iter().map(String::as_str)).join(", "),
+        count => format!("{count} opponents"),
+    };
+    let mut lines =
+        vec![format!("{} against {opponents}: {games}, +{wins} ={draws} -{losses}, {drawn} drawn", found.player)];
     let pairs: u64 = found.pairs.iter().sum();
     if pairs > 0 {
         let untied = percent((pairs - found.pairs[2]) as f64 / pairs as f64);

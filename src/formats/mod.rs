@@ -24,7 +24,7 @@ mod without_bundled;
 pub(crate) use abk::{AbkMove, AbkTree, DEFAULT_PRIORITY, MAX_PRIORITY};
 pub(crate) use destination::{Destination, check_folder, check_stdout, open_log};
 pub(crate) use games::{
-    Chapters, GameFilter, Period, PlayerFilter, Summary, TimeControl, VariantFilter, collect_games, is_one_player,
+    Chapters, GameFilter, Period, PlayerFilter, Summary, TimeControl, VariantFilter, are_several, collect_games, is_one_player, names_of,
     read_filtered, read_rating,
 };
 pub(crate) use library::{Fault, LibraryLoader, files_read, row_files};

@@ -6,18 +6,15 @@ use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use super::elo::expected_score;
 use crate::error::{Error, Result};
 use crate::files::{self, FileKind, each_text};
 use crate::formats::pgn::{self, Game, Truncation};
-use crate::formats::read_rating;
-use crate::play::FinishedGame;
 use crate::report::Report;
 
-/// Longer than any line of a real book.
-const MAX_PLIES: usize = 100;
 /// The bytes at the end of what was read, by which a file shows that it has only grown.
 const TAIL: u64 = 4096;
+
+type Reader<'a, T> = &'a mut dyn FnMut(&Game) -> Option<T>;
 
 /// How far a file has been read.
 #[derive(Clone, Copy, Debug, Default)]
@@ -42,16 +39,23 @@ impl Feed {
         })
     }
 
-    /// Visits the games that are new in some files and folders. One that does not exist yet has none.
-    pub(crate) fn read(&mut self, paths: &[PathBuf], report: &mut dyn Report, visit: &mut dyn FnMut(FinishedGame)) {
+    /// What `read` makes of the games that are new in some files and folders. One that does not exist yet has none.
+    pub(crate) fn read<T>(
+        &mut self,
+        paths: &[PathBuf],
+        report: &mut dyn Report,
+        mut read: impl FnMut(&Game) -> Option<T>,
+    ) -> Vec<T> {
+        let mut games = Vec::new();
         for path in paths.iter().flat_map(|path| files(path)).filter_map(|path| path.canonicalize().ok()) {
-            if let Err(error) = self.read_file(&path, visit) {
+            if let Err(error) = self.read_file(&path, &mut read, &mut games) {
                 report.warn(&error.to_string());
             }
         }
+        games
     }
 
-    fn read_file(&mut self, path: &Path, visit: &mut dyn FnMut(FinishedGame)) -> Result<()> {
+    fn read_file<T>(&mut self, path: &Path, read: Reader<T>, games: &mut Vec<T>) -> Result<()> {
         let size = fs::metadata(path).map_err(Error::read(path))?.len();
         let mut length = self.marks.get(path).map_or(0, |mark| mark.length);
         if length >= size {
@@ -70,13 +74,13 @@ impl Feed {
             // It has grown since `is_outdated` was asked, and will be found so the next time.
             _ if is_packed && length > 0 => return Ok(()),
             _ if is_packed => {
-                let outcome = read_packed(path, visit);
+                let outcome = read_packed(path, read, games);
                 length = size;
                 outcome
             }
             _ => {
                 file.seek(SeekFrom::Start(length)).map_err(Error::read(path))?;
-                read_on(&path.display().to_string(), &mut file, &mut length, visit)
+                read_on(&path.display().to_string(), &mut file, &mut length, read, games)
             }
         };
         // After an error, skip to the end so that it is not reported again.
@@ -112,52 +116,34 @@ fn tail_checksum(file: &mut File, length: u64) -> std::io::Result<u32> {
     Ok(crc32fast::hash(&bytes))
 }
 
-fn read_packed(path: &Path, visit: &mut dyn FnMut(FinishedGame)) -> Result<()> {
+fn read_packed<T>(path: &Path, read: Reader<T>, games: &mut Vec<T>) -> Result<()> {
     each_text(path, &mut files::open(path)?, &Cell::new(0), &mut |name, text| {
         pgn::split(name, text, Truncation::Accept, &mut 0, &mut |batch| {
-            for game in batch.games().filter(|game| !game.is_truncated()).filter_map(|game| finished(&game)) {
-                visit(game);
-            }
+            games.extend(batch.games().filter(|game| !game.is_truncated()).filter_map(|game| read(&game)));
             Ok(())
         })
     })
 }
 
 /// Adds to `length` what need not be read again: all but a last game that has no result after its moves yet.
-fn read_on(name: &str, text: &mut dyn Read, length: &mut u64, visit: &mut dyn FnMut(FinishedGame)) -> Result<()> {
+fn read_on<T>(name: &str, text: &mut dyn Read, length: &mut u64, read: Reader<T>, games: &mut Vec<T>) -> Result<()> {
     let mut open = None;
-    let mut read = *length;
+    let mut passed = *length;
     pgn::split(name, text, Truncation::Accept, &mut 0, &mut |batch| {
         for part in batch.parts() {
             if part.number().is_some() {
-                if let Some(earlier) = open.take() {
-                    visit(earlier);
-                }
-                *length = read;
-                open = finished(&part);
+                games.extend(open.take());
+                *length = passed;
+                open = read(&part);
             }
-            read += part.bytes().len() as u64;
+            passed += part.bytes().len() as u64;
             if part.ends_with_result() {
-                if let Some(game) = open.take() {
-                    visit(game);
-                }
-                *length = read;
+                games.extend(open.take());
+                *length = passed;
             }
         }
         Ok(())
     })
-}
-
-/// The moves before a fault still tell of the opening.
-fn finished(game: &Game) -> Option<FinishedGame> {
-    // A loss on time or by a crash says nothing of the opening.
-    let outcome = game.outcome().filter(|_| game.forfeit().is_none())?;
-    let rating = |tag: &str| read_rating(&game.tag(tag)?).filter(|&rating| rating > 0).map(f64::from);
-    let expected =
-        rating("WhiteElo").zip(rating("BlackElo")).map_or(0.5, |(white, black)| expected_score(white - black));
-    let (line, _) = game.opening(game.any_start().ok()?, MAX_PLIES);
-    // The rest of a result that was read half-written looks like a game without moves.
-    (line.len() > 0).then_some(FinishedGame { line, outcome, expected })
 }
 
 #[cfg(test)]
@@ -170,6 +156,11 @@ mod tests {
     const GAMES: &str = "\u{feff}[Result \"1-0\"]\n\n1. e4 {book} e5 {+0.1/5 1-0} 1-0\n\n[Result \"*\"]\n\n1. a3 *\n\n\
         [Result \"0-1\"]\r\n\r\n1. d4\r\n\r\n[Result \"1/2-1/2\"]\n\n1. c4 c5 2. Nc3 1/2-1/2\n\n";
 
+    fn finished(game: &Game) -> Option<String> {
+        let (line, _) = game.opening(game.start().ok()?, usize::MAX);
+        (game.outcome().is_some() && line.len() > 0).then(|| line.movetext())
+    }
+
     #[test]
     fn an_archive_gives_its_last_game_and_is_outdated_by_growth() {
         let folder = tempfile::tempdir().unwrap();
@@ -177,9 +168,8 @@ mod tests {
         let packed = zstd::encode_all(&b"[Result \"0-1\"]\n\n1. d4\n"[..], 1).unwrap();
         fs::write(&path, &packed).unwrap();
         let mut feed = Feed::default();
-        let mut games = 0;
-        feed.read(std::slice::from_ref(&path), &mut Vec::new(), &mut |_| games += 1);
-        assert!(games == 1 && !feed.is_outdated());
+        assert_eq!(feed.read(std::slice::from_ref(&path), &mut Vec::new(), finished), ["1. d4"]);
+        assert!(!feed.is_outdated());
         fs::write(&path, packed.repeat(2)).unwrap();
         assert!(feed.is_outdated());
     }
@@ -196,7 +186,7 @@ mod tests {
             for cut in cuts.into_iter().chain([GAMES.len()]) {
                 fs::write(folder.path().join("match.pgn"), &GAMES.as_bytes()[..cut])?;
                 prop_assert!(!feed.is_outdated());
-                feed.read(&[folder.path().to_owned()], &mut warnings, &mut |game| games.push(game.line.movetext()));
+                games.extend(feed.read(&[folder.path().to_owned()], &mut warnings, finished));
             }
             prop_assert_eq!(games, ["1. e4 e5", "1. d4", "1. c4 c5 2. Nc3"]);
             prop_assert!(warnings.is_empty());

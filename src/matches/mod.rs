@@ -6,6 +6,7 @@ mod learn;
 mod naming;
 mod opening_index;
 mod pairs;
+mod players;
 mod report;
 mod suite;
 

@@ -1,9 +1,12 @@
 //! Which games of a match are pairs: the same opening, with the colours reversed.
 
 use std::collections::{HashMap, HashSet, VecDeque};
+use std::sync::Arc;
 
-use shakmaty::ByColor;
+use shakmaty::{ByColor, Chess};
 
+use super::players::PlayerId;
+use crate::book::PackedMove;
 use crate::chess::{Key, Line, Outcome};
 use crate::formats::pgn::Forfeit;
 
@@ -13,29 +16,49 @@ const MIN_SHARED_PLIES: usize = 2;
 /// The games of a pair that was interrupted and played again.
 const RESUMED_PAIR: usize = 3;
 
-pub(super) struct MatchGame {
-    pub(super) players: ByColor<String>,
+/// Where a game was played. Most games have that of the one before.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Event {
     /// The file or the member of an archive, each of which counts its own rounds.
     pub(super) source: String,
-    /// The tags `Event` and `TimeControl`, which tell two matches in one file apart.
-    pub(super) event: [Option<String>; 2],
-    pub(super) round: Option<String>,
+    /// `Event` and `TimeControl`, which tell two matches in one file apart.
+    pub(super) tags: [Option<String>; 2],
+}
+
+pub(super) struct MatchGame {
+    pub(super) players: ByColor<PlayerId>,
+    pub(super) event: Arc<Event>,
+    pub(super) round: Option<Box<str>>,
     /// White's.
     pub(super) outcome: Outcome,
     pub(super) forfeit: Option<Forfeit>,
+    /// `None` is the standard start.
+    pub(super) start: Option<Box<Chess>>,
     /// The suite's opening. Without one, the game's first moves.
-    pub(super) line: Line,
+    pub(super) moves: Box<[PackedMove]>,
+    /// The position after them.
+    pub(super) key: Key,
     pub(super) has_opening: bool,
 }
 
 impl MatchGame {
+    pub(super) fn line(&self, plies: usize) -> Line {
+        let mut line = self.start.as_deref().cloned().map_or_else(Line::default, Line::new);
+        for packed in self.moves.iter().take(plies) {
+            let Some(mv) = packed.legal_in(line.position()) else { break };
+            line.push(mv);
+        }
+        line
+    }
+
     pub(super) fn shared_plies(&self, other: &MatchGame) -> usize {
-        self.line.moves().iter().zip(other.line.moves()).take_while(|(one, other)| one == other).count()
+        self.moves.iter().zip(&other.moves).take_while(|(one, other)| one == other).count()
     }
 
     fn meeting(&self) -> Meeting<'_> {
-        let ByColor { white, black } = &self.players;
-        Meeting { source: &self.source, round: self.round.as_deref(), players: [white.min(black), white.max(black)] }
+        let ByColor { white, black } = self.players;
+        let players = [white.min(black), white.max(black)];
+        Meeting { source: &self.event.source, round: self.round.as_deref(), players }
     }
 
     /// Tells the two games of a pair apart.
@@ -49,7 +72,7 @@ impl MatchGame {
 struct Meeting<'a> {
     source: &'a str,
     round: Option<&'a str>,
-    players: [&'a String; 2],
+    players: [PlayerId; 2],
 }
 
 /// Removes each game that a resumed match has played again, and counts them.
@@ -58,8 +81,8 @@ pub(super) fn drop_replayed(games: &mut Vec<MatchGame>) -> usize {
     let mut openings = HashMap::<Meeting, Vec<Key>>::new();
     let mut rounds = HashMap::<&str, HashSet<Option<&str>>>::new();
     for game in games.iter() {
-        openings.entry(game.meeting()).or_default().push(game.line.key());
-        rounds.entry(&game.source).or_default().insert(game.round.as_deref());
+        openings.entry(game.meeting()).or_default().push(game.key);
+        rounds.entry(&game.event.source).or_default().insert(game.round.as_deref());
     }
     openings.retain(|meeting, keys| {
         (rounds[meeting.source].len() > 1 || keys.len() <= RESUMED_PAIR) && keys.iter().all(|key| *key == keys[0])
@@ -91,8 +114,8 @@ pub(super) fn pair(games: &[MatchGame]) -> Vec<[usize; 2]> {
 
 /// Games that run at once end in any order, and an opening can come twice, so those of one round are paired first.
 fn pair_by_opening(games: &[MatchGame], mut unpaired: Vec<usize>) -> Vec<[usize; 2]> {
-    let mut pairs = pair_within(games, &mut unpaired, |game| Some((game.meeting(), game.line.key())));
-    pairs.extend(pair_within(games, &mut unpaired, |game| Some((game.meeting().players, game.line.key()))));
+    let mut pairs = pair_within(games, &mut unpaired, |game| Some((game.meeting(), game.key)));
+    pairs.extend(pair_within(games, &mut unpaired, |game| Some((game.meeting().players, game.key))));
     pairs
 }
 
@@ -100,9 +123,9 @@ fn pair_by_opening(games: &[MatchGame], mut unpaired: Vec<usize>) -> Vec<[usize;
 fn pair_by_moves(games: &[MatchGame], unmarked: &[usize]) -> Vec<[usize; 2]> {
     let mut unpaired = unmarked.to_vec();
     let mut pairs = Vec::new();
-    let longest = unmarked.iter().map(|&index| games[index].line.len()).max().unwrap_or(0);
+    let longest = unmarked.iter().map(|&index| games[index].moves.len()).max().unwrap_or(0);
     for plies in (MIN_SHARED_PLIES..=longest).rev() {
-        pairs.extend(pair_within(games, &mut unpaired, |game| Some((game.meeting(), game.line.moves().get(..plies)?))));
+        pairs.extend(pair_within(games, &mut unpaired, |game| Some((game.meeting(), game.moves.get(..plies)?))));
     }
     // Some runners give each game a round of its own.
     let mut rest = &unpaired[..];

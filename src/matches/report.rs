@@ -2,17 +2,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use shakmaty::{ByColor, Chess, Color};
+use shakmaty::{Chess, Color};
 
 use super::Elo;
 use super::naming::{Families, Namer};
-use super::pairs::{MatchGame, drop_replayed, pair};
-use crate::book::Library;
-use crate::chess::{Key, KeySet, Line, Outcome, Results};
+use super::pairs::{Event, MatchGame, drop_replayed, pair};
+use super::players::{PlayerId, Players};
+use crate::book::{Library, PackedMove};
+use crate::chess::{Key, KeySet, Line, Outcome, Results, is_standard_start};
 use crate::error::{Error, Result};
 use crate::formats::pgn::{Forfeit, Game};
-use crate::formats::{GameFilter, Summary, collect_games};
+use crate::formats::{GameFilter, Summary, are_several, collect_games, names_of};
 use crate::report::Report;
 use crate::text::{counted, excerpt};
 
@@ -23,6 +25,7 @@ const NAMING_PLIES: usize = 30;
 pub(crate) struct Match {
     /// Whose results these are.
     pub(crate) player: String,
+    id: PlayerId,
     pub(crate) opponents: BTreeSet<String>,
     pub(crate) results: Results,
     /// White's, whoever had that colour.
@@ -54,14 +57,14 @@ impl Match {
     }
 
     fn side(&self, game: &MatchGame) -> Color {
-        Color::from_white(game.players.white == self.player)
+        Color::from_white(game.players.white == self.id)
     }
 
     fn outcome(&self, game: &MatchGame) -> Outcome {
         game.outcome.seen_by(self.side(game))
     }
 
-    fn count_games(&mut self, games: &[MatchGame], library: &Library) -> Result<()> {
+    fn count_games(&mut self, games: &[MatchGame], players: &Players, library: &Library) -> Result<()> {
         let mut namer = Namer::new(library);
         for game in games {
             let outcome = self.outcome(game);
@@ -70,8 +73,8 @@ impl Match {
             if let Some(forfeit) = game.forfeit {
                 *self.forfeits.entry(forfeit).or_default() += Results::of(outcome);
             }
-            self.families.add(namer.label(&game.line)?.as_ref(), Some(outcome));
-            self.opponents.insert(game.players[!self.side(game)].clone());
+            self.families.add(namer.label(&game.line(usize::MAX))?.as_ref(), Some(outcome));
+            self.opponents.insert(players.name(game.players[!self.side(game)]).to_owned());
         }
         self.guesses = namer.guesses;
         Ok(())
@@ -88,7 +91,7 @@ impl Match {
             self.pairs[half_points] += 1;
             self.drawn_pairs += u64::from(one.outcome == Outcome::Draw && other.outcome == Outcome::Draw);
             // Where a runner does not mark a suite's moves, they are among those that both games share.
-            let opening = if one.has_opening { one.line.clone() } else { one.line.prefix(one.shared_plies(other)) };
+            let opening = one.line(if one.has_opening { usize::MAX } else { one.shared_plies(other) });
             if half_points != 2 && opening.key() != Key::START && seen.insert(opening.key()) {
                 self.decisive.push(opening);
             }
@@ -107,14 +110,27 @@ pub(crate) fn read_match(
     library: &Library,
     report: &mut dyn Report,
 ) -> Result<Match> {
-    let (mut games, summary) = collect_games(paths, filter, report, read_game)?;
-    let Some(busiest) = busiest_player(&games) else {
+    let mut players = Players::default();
+    let mut event = None;
+    let (mut games, summary) =
+        collect_games(paths, filter, report, |game, start, summary| read_game(game, start, &mut players, &mut event, summary))?;
+    if games.is_empty() {
         return Err(Error::Unmet(format!("there is no finished game: {summary}")));
+    }
+    for game in &games {
+        players.count_game(game.players);
+    }
+    let busiest = players.busiest().first().copied().unwrap_or_default();
+    let spellings = player.map_or(Ok(vec![busiest]), |typed| find_player(&games, &players, typed))?;
+    let Some(&id) = spellings.first() else {
+        let busiest = excerpt(players.name(busiest));
+        return Err(Error::Unmet(format!("nobody has that name; \"{busiest}\" has the most games")));
     };
-    let player = player.map_or(Some(busiest), |name| find_player(&games, name)).cloned();
-    let player = player
-        .ok_or_else(|| Error::Unmet(format!("nobody has that name; \"{}\" has the most games", excerpt(busiest))))?;
-    let others = games.extract_if(.., |game| game.players.iter().all(|name| *name != player)).count();
+    for name in games.iter_mut().flat_map(|game| &mut game.players).filter(|name| spellings.contains(name)) {
+        *name = id;
+    }
+    let player = players.name(id).to_owned();
+    let others = games.extract_if(.., |game| game.players.iter().all(|&name| name != id)).count();
     if others > 0 {
         let left_out = counted(others, "game of other players is", "games of other players are");
         report.warn(&format!("{left_out} left out; --player names whose match it is"));
@@ -129,43 +145,55 @@ pub(crate) fn read_match(
         let left_out = counted(replayed, "game is", "games are");
         report.warn(&format!("{left_out} left out, since a later one has the same round, colours and opening"));
     }
-    let mut found = Match { player, summary, ..Match::default() };
-    found.count_games(&games, library)?;
+    let mut found = Match { player, id, summary, ..Match::default() };
+    found.count_games(&games, &players, library)?;
     found.count_pairs(&games);
     Ok(found)
 }
 
-/// Of several with as many games, the one who comes first.
-fn busiest_player(games: &[MatchGame]) -> Option<&String> {
-    let mut counts = BTreeMap::<&String, usize>::new();
-    for name in games.iter().flat_map(names) {
-        *counts.entry(name).or_default() += 1;
+/// The spellings of a name, as `build` finds them. Where those are of several players, only the very name will do.
+fn find_player(games: &[MatchGame], players: &Players, typed: &str) -> Result<Vec<PlayerId>> {
+    let fitting = Vec::from_iter(names_of(typed, players.names()).into_iter().map(|at| at as PlayerId));
+    let names = Vec::from_iter(fitting.iter().map(|&id| players.name(id)));
+    let have_met = games.iter().any(|game| game.players.iter().all(|name| fitting.contains(name)));
+    if names.len() < 2 || !(have_met || are_several(&names)) {
+        return Ok(fitting);
     }
-    games.iter().flat_map(names).rev().max_by_key(|name| counts[name])
+    let exact = names.iter().position(|&name| name == typed);
+    let exact = exact.or_else(|| names.iter().position(|name| name.eq_ignore_ascii_case(typed)));
+    exact.map(|at| vec![fitting[at]]).ok_or_else(|| {
+        let [one, other] = [names[0], names[names.len() - 1]].map(excerpt);
+        Error::Usage(format!("--player fits several players, such as \"{one}\" and \"{other}\"; give the whole name"))
+    })
 }
 
-fn find_player<'a>(games: &'a [MatchGame], wanted: &str) -> Option<&'a String> {
-    let all = || games.iter().flat_map(names);
-    all().find(|name| *name == wanted).or_else(|| all().find(|name| name.eq_ignore_ascii_case(wanted)))
-}
-
-fn names(game: &MatchGame) -> [&String; 2] {
-    [&game.players.white, &game.players.black]
-}
-
-fn read_game(game: &Game, start: Chess, summary: &mut Summary) -> Option<MatchGame> {
+/// `last_event` is that of the game before.
+fn read_game(
+    game: &Game,
+    start: Chess,
+    players: &mut Players,
+    last_event: &mut Option<Arc<Event>>,
+    summary: &mut Summary,
+) -> Option<MatchGame> {
     let book_plies = game.book_plies();
-    let has_opening = book_plies > 0 || Key::of(&start) != Key::START;
-    let (line, fault) = game.opening(start, if has_opening { book_plies } else { NAMING_PLIES });
-    summary.note_faults(fault);
+    let mut key = Key::of(&start);
+    let has_opening = book_plies > 0 || key != Key::START;
+    let mut moves = Vec::with_capacity(NAMING_PLIES);
+    summary.note_faults(game.main_line(start.clone(), if has_opening { book_plies } else { NAMING_PLIES }, |step| {
+        moves.push(PackedMove::of(step.mv));
+        key = step.after;
+    }));
+    let event = Event { source: game.source().to_owned(), tags: [game.tag("Event"), game.tag("TimeControl")] };
+    let event = last_event.take().filter(|last| **last == event).unwrap_or_else(|| Arc::new(event));
     Some(MatchGame {
-        players: ByColor::new_with(|side| game.tag(side.fold_wb("White", "Black")).unwrap_or("?".into())),
-        source: game.source().to_owned(),
-        event: [game.tag("Event"), game.tag("TimeControl")],
-        round: game.tag("Round"),
+        players: players.of(game),
+        event: last_event.insert(event).clone(),
+        round: game.tag("Round").map(String::into_boxed_str),
         outcome: game.outcome()?,
         forfeit: game.forfeit(),
-        line,
+        start: (!is_standard_start(&start)).then(|| Box::new(start)),
+        moves: moves.into(),
+        key,
         has_opening,
     })
 }

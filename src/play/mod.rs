@@ -15,7 +15,7 @@ mod steering;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use experience::{Experience, FinishedGame, MoveExperience};
+pub(crate) use experience::{BookMove, Experience, MoveExperience, Verdict};
 pub(crate) use own_lines::WithOwnWeights;
 pub use player::Player;
 pub use policy::Policy;

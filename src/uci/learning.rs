@@ -7,7 +7,6 @@ use super::effect::{Effect, Effects};
 use super::loading::first_faults;
 use crate::matches::Learner;
 use crate::play::Experience;
-use crate::text::counted;
 
 /// How long `readyok` waits for the games. python-chess gives us ten seconds.
 pub(super) const READY_WAIT: Duration = Duration::from_secs(5);
@@ -24,6 +23,8 @@ pub(super) struct Learning {
     pub(super) reading_since: Option<Instant>,
     /// A new game began while it was reading.
     is_behind: bool,
+    /// What the GUI was last told.
+    summary: String,
 }
 
 impl Learning {
@@ -52,11 +53,10 @@ impl Learning {
         for fault in first_faults(faults) {
             out.say(fault);
         }
-        let games = learner.experience.games;
-        if self.experience.as_ref().is_none_or(|known| known.games != games) {
-            let missing: String =
-                learner.missing().map(|path| format!("; {} does not exist yet", path.display())).collect();
-            out.say(format!("Experience: {}{missing}", counted(games, "finished game", "finished games")));
+        let summary = learner.summary();
+        if summary != self.summary {
+            out.say(format!("Experience: {summary}"));
+            self.summary = summary;
         }
         self.experience = Some(learner.experience.clone());
         self.learner = Some(learner);

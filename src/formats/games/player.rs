@@ -70,6 +70,17 @@ impl Alias {
     }
 }
 
+/// The places of those names in games that `--player` takes for a typed one.
+pub(crate) fn names_of(typed: &str, written: &[String]) -> Vec<usize> {
+    let Some(mut filter) = PlayerFilter::new(&[typed.to_owned()], None) else { return Vec::new() };
+    let mut places = Vec::from_iter(0..written.len());
+    places.retain(|&at| filter.aliases[0].fits(&PlayerName::read(&written[at])));
+    let found = places.iter().map(|&at| NameMatch { alias: 0, written: written[at].clone() }).collect();
+    let others = filter.rule_out(&found);
+    places.retain(|&at| !others.contains(&written[at].as_str()));
+    places
+}
+
 /// Whether two names in games may be spellings of one.
 pub(crate) fn is_one_player(one: &str, other: &str) -> bool {
     let one = PlayerName::read(one);
@@ -82,7 +93,7 @@ fn name_of(game: &Game, side: Color) -> Option<String> {
 }
 
 /// Whether some of these cannot be spellings of one name.
-pub(super) fn are_several(written: &[&str]) -> bool {
+pub(crate) fn are_several(written: &[&str]) -> bool {
     let names: Vec<PlayerName> = written.iter().map(|name| PlayerName::read(name)).collect();
     names.iter().any(|one| names.iter().any(|other| !one.fits(other) && !other.fits(one)))
 }

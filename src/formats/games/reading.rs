@@ -10,7 +10,7 @@ use crate::formats::Files;
 use crate::formats::pgn::{self, Batch, Game};
 use crate::report::{Report, total_size};
 
-/// A collected game takes about a kilobyte.
+/// A collected game takes up to a kilobyte.
 const MAX_COLLECTED: usize = 2_000_000;
 
 /// Calls `read`, and again with the filter that [`Summary::corrected`] gives.
@@ -30,22 +30,22 @@ pub(crate) fn read_filtered<T>(
 }
 
 /// What `read` makes of each game that passes the filter, in the files' order.
-pub(crate) fn collect_games<T: Send>(
+pub(crate) fn collect_games<T: Send, R: FnMut(&Game, Chess, &mut Summary) -> Option<T> + Send>(
     paths: &[PathBuf],
     filter: &GameFilter,
     report: &mut dyn Report,
-    read: impl Fn(&Game, Chess, &mut Summary) -> Option<T> + Sync,
+    read: R,
 ) -> Result<(Vec<T>, Summary)> {
     let mut games = Vec::new();
     let mut summary = Summary::default();
     report.stage("reading games", total_size(paths));
-    let work = |_: &mut (), batch: &Batch| {
+    let work = |read: &mut R, batch: &Batch| {
         let mut summary = Summary::default();
         let games =
             Vec::from_iter(batch.games().filter_map(|game| read(&game, summary.admit(&game, filter)?, &mut summary)));
         Ok((games, summary))
     };
-    pgn::scan(Files { paths, truncation: filter.truncation }, &mut [()], work, |(more, batch), consumed| {
+    pgn::scan(Files { paths, truncation: filter.truncation }, &mut [read], work, |(more, batch), consumed| {
         games.extend(more);
         summary.absorb(batch, report);
         report.progress(consumed);

@@ -113,6 +113,9 @@ impl<'a> Game<'a> {
     pub(crate) fn tag(&self, name: &str) -> Option<String> {
         let value = self.raw_tag(name).filter(|value| !matches!(*value, b"" | b"?" | b"-"))?;
         let text = self.decode(value);
+        if !text.contains('\\') {
+            return Some(text.into_owned());
+        }
         let parts: Vec<String> = text.split(r"\\").map(|part| part.replace(r#"\""#, "\"")).collect();
         Some(parts.join(r"\"))
     }
@@ -240,6 +243,11 @@ impl<'a> Game<'a> {
         let last_tag = self.batch.tags[self.span.tags.clone()].last();
         let start = last_tag.map_or(self.span.bytes.start, |tag| tag.whole.end);
         Lexer::new(&self.batch.bytes[..self.span.moves.start], start)
+    }
+
+    /// Whether there are any among the moves, which is quicker to see than what they are.
+    pub(super) fn has_comments(&self) -> bool {
+        memchr::memchr2(b'{', b';', &self.batch.bytes[self.span.moves.clone()]).is_some()
     }
 
     /// Where the moves are in [`Game::bytes`].

@@ -19,7 +19,25 @@ pub(crate) struct GameMove {
 
 impl Game<'_> {
     /// Plays up to `max_plies` of the main line, and returns the fault that ended it, if any.
-    pub(crate) fn main_line(&self, start: Chess, max_plies: usize, visit: impl FnMut(GameMove)) -> Option<String> {
+    pub(crate) fn main_line(&self, start: Chess, max_plies: usize, mut visit: impl FnMut(GameMove)) -> Option<String> {
+        self.main_line_while(
+            start,
+            max_plies,
+            #[inline(always)]
+            |step| {
+                visit(step);
+                true
+            },
+        )
+    }
+
+    /// As [`Game::main_line`], for as long as `visit` returns true.
+    pub(crate) fn main_line_while(
+        &self,
+        start: Chess,
+        max_plies: usize,
+        visit: impl FnMut(GameMove) -> bool,
+    ) -> Option<String> {
         thread_local!(static PLAYBACK: RefCell<Playback> = RefCell::default());
         PLAYBACK.with_borrow_mut(|playback| {
             let mut lexer = self.lexer();
@@ -36,7 +54,7 @@ impl Game<'_> {
         lexer: &mut Lexer,
         playback: &mut Playback,
         max_plies: usize,
-        mut visit: impl FnMut(GameMove),
+        mut visit: impl FnMut(GameMove) -> bool,
     ) -> Result<(), LineFault> {
         let mut numbering = self.numbering();
         for _ in 0..max_plies {
@@ -45,16 +63,19 @@ impl Game<'_> {
             }
             let before = playback.key();
             let mover = playback.turn();
-            if let Some((word, length)) = lexer.short_word()
+            let mv = if let Some((word, length)) = lexer.short_word()
                 && let Some(mv) = playback.play_word(word)
             {
                 lexer.at += length;
-                visit(GameMove { before, mover, mv, after: playback.key() });
-                continue;
+                mv
+            } else {
+                let Some(mv) = self.next_main_move(lexer, &mut numbering, playback)? else { break };
+                playback.play(mv);
+                mv
+            };
+            if !visit(GameMove { before, mover, mv, after: playback.key() }) {
+                break;
             }
-            let Some(mv) = self.next_main_move(lexer, &mut numbering, playback)? else { break };
-            playback.play(mv);
-            visit(GameMove { before, mover, mv, after: playback.key() });
         }
         Ok(())
     }

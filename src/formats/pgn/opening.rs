@@ -16,6 +16,9 @@ impl Game<'_> {
 
     /// The first moves, which a match runner took from a suite. Most mark each `{book}`, and Banksia the last.
     pub(crate) fn book_plies(&self) -> usize {
+        if !self.has_comments() {
+            return 0;
+        }
         let mut plies = 0;
         let mut marked = 0;
         for token in outside_variations(self.lexer()) {

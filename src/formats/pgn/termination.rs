@@ -41,7 +41,7 @@ impl Game<'_> {
     }
 
     fn last_comment(&self) -> Option<String> {
-        match self.lexer().last()? {
+        match self.has_comments().then(|| self.lexer().last())?? {
             Token::Comment(text) => Some(self.decode(text).into_owned()),
             _ => None,
         }
