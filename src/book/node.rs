@@ -58,7 +58,7 @@ impl From<&str> for Engine {
 pub(crate) struct Value {
     /// From the mover's side.
     pub(crate) score: Score,
-    /// The size of the nearest search behind it, or less where searches along its line dispute it. It gives the error.
+    /// The size of the nearest search behind it, which gives the error.
     pub(crate) nodes: u64,
 }
 
@@ -176,6 +176,14 @@ impl<M> Edge<M> {
         self.value.map(|value| value.score)
     }
 
+    /// Adds another book's comment on the move, unless it is there already.
+    pub(crate) fn take_comment(&mut self, other: &Edge<M>) {
+        let own = self.annotation.comment.as_deref().unwrap_or_default();
+        if let Some(comment) = other.annotation.comment.as_deref().filter(|comment| !own.contains(comment)) {
+            self.annotation.add_comment(comment);
+        }
+    }
+
     /// Whether people played or chose the move, so that it is more than an engine's suggestion.
     pub(crate) fn is_human(&self) -> bool {
         self.games() > 0 || self.rows.is_some() || self.weight.is_some() || self.annotation.mark.is_some()
@@ -211,21 +219,24 @@ impl<M: Copy + PartialEq> Node<M> {
         self.searches().find(|search| search.best == Some(mv))
     }
 
-    /// A deeper search of all the moves has seen a shallower one's move too, so its score is the most that the move is
-    /// worth. A claim above that by more than their error is refuted.
+    /// A search of all the moves has seen the move of any other that is no deeper, so its score is the most that the move
+    /// is worth.
+    pub(super) fn bounded(&self, search: &Evaluation<M>) -> Value {
+        let bound = self.evaluation.as_ref().filter(|first| {
+            first.score.value() < search.score.value()
+                && first.engine.is_comparable(&search.engine)
+                && !search.is_deeper_than(first)
+        });
+        Value { score: bound.map_or(search.score, |first| first.score), nodes: search.nodes }
+    }
+
+    /// A claim that is above its bound by more than their error is not believed at all.
     fn findings(&self) -> impl Iterator<Item = Finding<M>> {
         self.searches().filter_map(|search| {
-            let mut value = search.value();
-            if let Some(deeper) = &self.evaluation
-                && value.score.value() > deeper.score.value()
-                && deeper.is_deeper_than(search)
-            {
-                if disagreement(value.score, deeper.score) > value.error_against(deeper.value()) {
-                    return None;
-                }
-                value.score = deeper.score;
-            }
-            Some(Finding { mv: search.best?, value })
+            let value = self.bounded(search);
+            let is_false = value.score != search.score
+                && disagreement(value.score, search.score) > value.error_against(self.evaluation.as_ref()?.value());
+            Some(Finding { mv: search.best.filter(|_| !is_false)?, value })
         })
     }
 
@@ -240,11 +251,33 @@ impl<M: Copy + PartialEq> Node<M> {
         self.findings().filter(|finding| self.edge(finding.mv).is_none()).max_by_key(|finding| finding.value.rank())
     }
 
-    /// The best that the mover is known to have, inside the book or outside it.
-    pub(crate) fn best_value(&self) -> Option<Value> {
+    /// The best of the moves that have a value, inside the book or outside it.
+    fn best_known(&self) -> Option<Value> {
         let is_superseded = |mv: M| self.edge(mv).is_some_and(|edge| edge.value.is_some());
         let searched = self.findings().filter(|finding| !is_superseded(finding.mv)).map(|finding| finding.value);
         self.edges.iter().filter_map(|edge| edge.value).chain(searched).max_by_key(|value| value.rank())
+    }
+
+    /// The most that a move is worth which no search has chosen: as much as the worst that one did.
+    pub(crate) fn bound_of_rest(&self) -> Option<Value> {
+        self.evaluation.as_ref()?;
+        self.searches().map(Evaluation::value).min_by_key(|value| value.score.value())
+    }
+
+    /// What the position is worth, given its best known move. Where the moves that its searches chose are refuted, that
+    /// says nothing of the others, so the searches' score stands until those have been searched.
+    pub(super) fn with_rest(&self, best: Value) -> Value {
+        self.bound_of_rest().filter(|&rest| best.refutes(rest)).unwrap_or(best)
+    }
+
+    /// Whether its value waits for a search of the other moves.
+    pub(crate) fn is_unsettled(&self) -> bool {
+        self.best_known().is_some_and(|best| self.with_rest(best) != best)
+    }
+
+    /// The best that the mover is taken to have.
+    pub(crate) fn best_value(&self) -> Option<Value> {
+        self.best_known().map(|best| self.with_rest(best))
     }
 
     pub(crate) fn best_score(&self) -> Option<Score> {

@@ -11,6 +11,8 @@ const ERROR_DECAY: f64 = 0.27;
 const NODES_AT_DEPTH_0: f64 = 300.0;
 const BRANCHING: f64 = 1.45;
 
+/// Two opinions of one move often differ by this many times their error. At twice that, one has seen something.
+pub(super) const NOISE: f64 = 2.0;
 /// From this many centipawns a game is decided, and no error changes that.
 pub(crate) const DECIDED: i32 = 250;
 /// The size of a value that no search could improve, such as a stalemate's.
@@ -57,11 +59,9 @@ impl Value {
         self.error().hypot(other.error())
     }
 
-    /// The same score, with the size of a search whose error takes in a further one.
-    pub(super) fn doubted_by(self, centipawns: f64) -> Value {
-        if centipawns == 0.0 || centipawns <= self.error() {
-            return self;
-        }
-        Value { nodes: rounded(nodes_with_error(centipawns)).min(self.nodes), ..self }
+    /// Whether it is below an opinion of the same move by more than noise.
+    pub(crate) fn refutes(self, opinion: Value) -> bool {
+        self.score.value() < opinion.score.value()
+            && disagreement(self.score, opinion.score) > NOISE * self.error_against(opinion)
     }
 }

@@ -109,9 +109,7 @@ pub(super) fn join_edge<M: Copy + PartialEq>(node: &mut Node<M>, other: Edge<M>,
     if edge.learn == 0 {
         edge.learn = other.learn;
     }
-    if edge.annotation.comment.is_none() {
-        edge.annotation.comment = other.annotation.comment;
-    }
+    edge.take_comment(&other);
     if other.value.is_some_and(|other| edge.value.is_none_or(|known| known.nodes < other.nodes)) {
         edge.value = other.value;
     }

@@ -3,14 +3,15 @@
 //! It is negamax, with the engine's moves outside the book counted too. But the largest of many
 //! noisy figures is too large. So where a position's own search gives a second opinion on a move,
 //! and the two differ by no more than noise, they are averaged by the work behind each. Where they
-//! differ by more, the better founded is believed, and the dispute adds to the value's error.
+//! differ by more, the better founded is believed. Such a refutation bans its move at once, but improves
+//! the move before it only once the other replies have been searched.
 
-use super::precision::{EXACT, disagreement};
+use shakmaty::Position;
+
+use super::precision::{EXACT, NOISE};
 use super::{Draft, Evaluation, Graph, PackedMove, Record, Step, Value};
 use crate::chess::Score;
 
-/// Two opinions of one move often differ by this many times their error. At twice that, one has seen something.
-const NOISE: f64 = 2.0;
 /// Each sweep carries values once more around the book's cycles. Real books settle in a few.
 const MAX_SWEEPS: usize = 16;
 
@@ -22,19 +23,17 @@ struct Estimate {
     value: Value,
     /// The nodes searched here and below.
     work: f64,
-    /// The most centipawns by which an opinion that was overruled on its line would have moved it.
-    dispute: f64,
     /// The line ends in mate, stalemate or a repetition.
     is_exact: bool,
 }
 
 impl Estimate {
     fn of(value: Value) -> Estimate {
-        Estimate { value, work: value.nodes as f64, dispute: 0.0, is_exact: false }
+        Estimate { value, work: value.nodes as f64, is_exact: false }
     }
 
     fn exact(score: Score, nodes: u64) -> Estimate {
-        Estimate { value: Value { score, nodes }, work: 0.0, dispute: 0.0, is_exact: true }
+        Estimate { value: Value { score, nodes }, work: 0.0, is_exact: true }
     }
 
     fn score(&self) -> i32 {
@@ -43,7 +42,7 @@ impl Estimate {
 
     /// What is stored of it, and whether it is exact. Its work grows with each turn round a cycle, and is no news.
     fn finding(self) -> (Value, bool) {
-        (self.value.doubted_by(self.dispute), self.is_exact)
+        (self.value, self.is_exact)
     }
 
     fn with_opinion(self, search: &Evaluation<PackedMove>) -> Estimate {
@@ -55,14 +54,13 @@ impl Estimate {
         let weaker_share = weaker.work / (stronger.work + weaker.work).max(1.0);
         let gap = f64::from(weaker.score() - stronger.score());
         let noise_share = (2.0 - gap.abs() / (NOISE * stronger.value.error_against(weaker.value))).clamp(0.0, 1.0);
-        let overruled = (1.0 - noise_share) * weaker_share * disagreement(stronger.value.score, weaker.value.score);
         let score = match stronger.value.score {
             Score::Centipawns(score) => {
                 Score::Centipawns((f64::from(score) + gap * noise_share * weaker_share).round() as i16)
             }
             mate => mate,
         };
-        Estimate { value: Value { score, ..stronger.value }, dispute: stronger.dispute.max(overruled), ..stronger }
+        Estimate { value: Value { score, ..stronger.value }, ..stronger }
     }
 
     /// A search that preferred another move only says what this one is worth at most, so it lends it no precision.
@@ -71,8 +69,7 @@ impl Estimate {
         if self.work >= search.nodes as f64 {
             return bounded;
         }
-        let dispute = self.dispute.max(disagreement(self.value.score, bounded.value.score));
-        Estimate { value: Value { score: bounded.value.score, ..self.value }, dispute, ..self }
+        Estimate { value: Value { score: bounded.value.score, ..self.value }, ..self }
     }
 }
 
@@ -107,7 +104,8 @@ pub(crate) fn back_up(draft: &mut Draft, graph: &Graph) {
                 // The walk may also follow an opponent's moves, which are no part of the book's values.
                 work_below += moves[at].and(positions[step.to]).map_or(0.0, |below| below.work);
             }
-            let estimate = estimate_position(record, &moves[graph.step_range(index)], work_below.min(MAX_WORK))
+            let legal_moves = || graph.reached(index).position.legal_moves().len();
+            let estimate = estimate_position(record, &moves[graph.step_range(index)], work_below, legal_moves)
                 .or(positions[index]);
             clock += 1;
             visited_at[index] = clock;
@@ -123,7 +121,7 @@ pub(crate) fn back_up(draft: &mut Draft, graph: &Graph) {
     for (step, estimate) in graph.steps().iter().zip(moves) {
         if let Some(estimate) = estimate {
             let edge = draft.record_mut(graph.key(step.from)).edge_mut(PackedMove::of(step.mv));
-            edge.value = Some(estimate.value.doubted_by(estimate.dispute));
+            edge.value = Some(estimate.value);
         }
     }
 }
@@ -138,7 +136,7 @@ fn estimate_move(record: &Record, step: &Step, below: Option<Estimate>) -> Optio
         // A part of a larger book keeps the values that it was given, unless it knows better.
         (None, search) => {
             let given = edge.value.filter(|given| search.is_none_or(|search| search.nodes <= given.nodes));
-            Estimate::of(given.or(search.map(Evaluation::value))?)
+            Estimate::of(given.or(search.map(|search| record.bounded(search)))?)
         }
     };
     // The search of all the moves looked at this one too, and found it no better than its own.
@@ -150,22 +148,28 @@ fn estimate_move(record: &Record, step: &Step, below: Option<Estimate>) -> Optio
 }
 
 /// Without a search of its own a position has no value, since its best move may not be in the book.
-fn estimate_position(record: &Record, moves: &[Option<Estimate>], work_below: f64) -> Option<Estimate> {
+fn estimate_position(
+    record: &Record,
+    moves: &[Option<Estimate>],
+    work_below: f64,
+    legal_moves: impl Fn() -> usize,
+) -> Option<Estimate> {
     let evaluation = record.evaluation.as_ref()?;
     let outside = match evaluation.best {
         None => Some(evaluation.value()),
         Some(_) => record.best_outside().map(|finding| finding.value),
     };
     let estimates = moves.iter().flatten().copied().chain(outside.map(Estimate::of));
-    let best = estimates.max_by_key(|estimate| estimate.value.rank()).unwrap_or(Estimate::of(evaluation.value()));
-    let work = evaluation.nodes as f64 + work_below;
-    // A repetition is no certain draw where the engine hardly looked for a better move.
-    let is_exact = best.is_exact && !evaluation.fell_short();
+    let mut best = estimates.max_by_key(|estimate| estimate.value.rank()).unwrap_or(Estimate::of(evaluation.value()));
+    let with_rest = record.with_rest(best.value);
+    if with_rest != best.value && moves.iter().flatten().count() < legal_moves() {
+        best = Estimate::of(with_rest);
+    }
     Some(Estimate {
         value: Value { score: best.value.score, nodes: evaluation.nodes },
-        work,
-        dispute: best.dispute,
-        is_exact,
+        work: evaluation.nodes as f64 + work_below.min(MAX_WORK),
+        // A repetition is no certain draw where the engine hardly looked for a better move.
+        is_exact: best.is_exact && !evaluation.fell_short(),
     })
 }
 
@@ -221,7 +225,7 @@ mod tests {
     fn a_refutation_reaches_every_move_order_and_an_unsearched_position_has_no_value() {
         let searches = [("e4", -30, "e5"), ("e4 e5", 30, "Nf3"), ("Nf3 e5", 30, "e4"), ("e4 e5 Nf3", -400, "Nc6")];
         let draft = backed_up(&["e4 e5 Nf3", "Nf3 e5 e4"], &searches);
-        assert_eq!(value(&draft, "e4").unwrap(), "+4.00");
+        assert_eq!(value(&draft, "e4 e5").unwrap(), "-4.00");
         assert_eq!(value(&draft, "Nf3 e5").unwrap(), "-4.00");
         assert_eq!(value(&draft, "Nf3"), None);
     }
@@ -233,16 +237,18 @@ mod tests {
     }
 
     #[test]
-    fn a_value_that_one_search_upsets_has_a_larger_error_all_the_way_up() {
-        let error = |last: i16| {
-            let searches = [("e4", 0, "e5"), ("e4 e5", 0, "Nf3"), ("e4 e5 Nf3", last, "Nc6")];
-            backed_up(&["e4 e5 Nf3"], &searches).record(crate::chess::Key::START).unwrap().edges[0]
-                .value
-                .unwrap()
-                .error()
-        };
-        assert_eq!(error(10), crate::book::precision::search_error(NODES));
-        assert!((70.0..80.0).contains(&error(150)), "{}", error(150));
+    fn a_refutation_improves_the_move_before_only_once_the_other_replies_are_searched() {
+        let mut searches = vec![("e4", -30, "f5"), ("e4 f5", 250, "exf5")];
+        let draft = backed_up(&["e4 f5"], &searches);
+        assert_eq!([value(&draft, "e4").unwrap(), value(&draft, "e4 f5").unwrap()], ["+0.30", "-2.50"]);
+        searches.push(("e4", -120, "e5"));
+        assert_eq!(value(&backed_up(&["e4 f5"], &searches), "e4").unwrap(), "+1.20");
+    }
+
+    #[test]
+    fn the_refutation_of_an_only_move_settles_its_position() {
+        let searches = [("e4 f5 Qh5+", -30, "g6"), ("e4 f5 Qh5+ g6", 240, "Qf3")];
+        assert_eq!(value(&backed_up(&["e4 f5 Qh5+ g6"], &searches), "e4 f5 Qh5+").unwrap(), "+2.40");
     }
 
     #[test]

@@ -11,6 +11,7 @@ use shakmaty::{CastlingMode, Chess, EnPassantMode, Position, fen::Epd};
 use crate::chess::{FenError, Score, read_fen_in};
 use crate::error::{Error, Result};
 use crate::files::MAX_LINE;
+use crate::text::excerpt;
 
 /// The board, the turn, castling and en passant.
 const FIELDS: usize = 4;
@@ -34,7 +35,7 @@ fn write_score(score: Score) -> i32 {
     }
 }
 
-pub(super) fn read_score(ce: i16) -> Score {
+pub(crate) fn read_score(ce: i16) -> Score {
     match i32::from(ce) {
         ce if ce > MAX_CENTIPAWNS => Score::Mate(((MATE + 1 - ce) / 2) as i16),
         ce if ce < -MAX_CENTIPAWNS => Score::Mate(((-MATE - ce) / 2) as i16),
@@ -63,14 +64,25 @@ impl EpdFields {
         operand(&self.opcodes, opcode)
     }
 
-    /// All the words after an opcode.
-    pub(crate) fn after(&self, opcode: &str) -> impl Iterator<Item = &str> {
-        self.opcodes.iter().map(String::as_str).skip_while(move |&word| word != opcode).skip(1)
+    pub(crate) fn number<T: FromStr>(&self, opcode: &str) -> Result<Option<T>, NotANumber> {
+        number(&self.opcodes, opcode)
     }
+}
 
-    pub(crate) fn number<T: FromStr>(&self, opcode: &str) -> Option<T> {
-        self.operand(opcode)?.parse().ok()
-    }
+#[derive(Debug, thiserror::Error)]
+#[error("`{0}` is not a whole number in its range")]
+pub(crate) struct NotANumber(String);
+
+/// An opcode's operand. Its thousands may be set apart, but it has no decimals.
+fn number<T: FromStr>(rest: &[impl AsRef<str>], opcode: &str) -> Result<Option<T>, NotANumber> {
+    let mut words = rest.iter().map(AsRef::as_ref).skip_while(|&word| word != opcode).skip(1);
+    let Some(first) = words.next() else { return Ok(None) };
+    let more = words.take_while(|word| word.bytes().all(|byte| byte.is_ascii_digit()));
+    let groups = Vec::from_iter(first.split(['.', '\'', '_']).chain(more));
+    let is_grouped =
+        groups[1..].iter().all(|group| group.len() == 3 && !groups[0].trim_matches(['+', '-', '0']).is_empty());
+    let number = groups.concat().parse().ok().filter(|_| is_grouped);
+    number.map(Some).ok_or_else(|| NotANumber(excerpt(&format!("{opcode} {}", groups.join(",")))))
 }
 
 impl EpdRow<'_> {
@@ -91,8 +103,7 @@ impl EpdRow<'_> {
         let halfmoves = move_counter(rest, "hmvc", 0).unwrap_or(0);
         let fullmoves = move_counter(rest, "fmvn", 1).unwrap_or(1);
         let position = read_fen_in(&format!("{} {halfmoves} {fullmoves}", fields.join(" ")), expected)?;
-        let score =
-            operand(rest, "ce").and_then(|word| word.parse().ok()).map(|ce| read_score(ce).seen_by(position.turn()));
+        let score = number(rest, "ce").ok().flatten().map(|ce| read_score(ce).seen_by(position.turn()));
         Ok(EpdFields { position, score, opcodes: rest.iter().map(|&word| word.to_owned()).collect() })
     }
 }

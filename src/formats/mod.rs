@@ -24,8 +24,8 @@ mod without_bundled;
 pub(crate) use abk::{AbkMove, AbkTree, DEFAULT_PRIORITY, MAX_PRIORITY};
 pub(crate) use destination::{Destination, check_folder, check_stdout, open_log};
 pub(crate) use games::{
-    Chapters, GameFilter, Period, PlayerFilter, Summary, TimeControl, VariantFilter, are_several, collect_games, is_one_player, names_of,
-    read_filtered, read_rating,
+    Chapters, GameFilter, Period, PlayerFilter, Summary, TimeControl, VariantFilter, are_several, collect_games,
+    is_one_player, names_of, read_filtered, read_rating,
 };
 pub(crate) use library::{Fault, LibraryLoader, files_read, row_files};
 pub(crate) use open::{open, open_books, open_one_of_many, open_repertoire};

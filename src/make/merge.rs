@@ -161,6 +161,8 @@ fn write_positions(
         _ => BookNotes { nodes: tbks(inputs).filter_map(|book| book.notes().nodes).max(), ..BookNotes::default() },
     };
     notes.is_fixed_by_merge = has_fixed_weights && !streams.iter().any(|stream| stream.has_hand_weights);
+    notes.was_fixed_by_merge |=
+        has_values && rules.mode != MergeMode::Sum && has_fixed_weights && !notes.is_fixed_by_merge;
     Ok(notes)
 }
 
@@ -257,7 +259,7 @@ fn plays(record: &Record) -> bool {
     total(&weights(record)) > 0
 }
 
-/// The first book's moves, with every book's searches.
+/// The first book's moves, with every book's searches and comments.
 fn first(mut records: Vec<Record>, has_values: bool) -> Record {
     let place = if records.len() > 1 { records.iter().position(plays).unwrap_or(0) } else { 0 };
     let mut winner = records.remove(place);
@@ -269,6 +271,11 @@ fn first(mut records: Vec<Record>, has_values: bool) -> Record {
     }
     for other in &mut records {
         winner.take_searches(other);
+        for edge in &mut winner.edges {
+            if let Some(same) = other.edge(edge.mv) {
+                edge.take_comment(same);
+            }
+        }
     }
     winner
 }

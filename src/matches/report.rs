@@ -112,8 +112,9 @@ pub(crate) fn read_match(
 ) -> Result<Match> {
     let mut players = Players::default();
     let mut event = None;
-    let (mut games, summary) =
-        collect_games(paths, filter, report, |game, start, summary| read_game(game, start, &mut players, &mut event, summary))?;
+    let (mut games, summary) = collect_games(paths, filter, report, |game, start, summary| {
+        read_game(game, start, &mut players, &mut event, summary)
+    })?;
     if games.is_empty() {
         return Err(Error::Unmet(format!("there is no finished game: {summary}")));
     }

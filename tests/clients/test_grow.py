@@ -1,7 +1,6 @@
 """`.tbk` books and `grow`, judged by python-chess, Stockfish and a reader written from the manual."""
 
 import collections
-import math
 import resource
 import shutil
 import signal
@@ -43,15 +42,6 @@ def grow(*flags, book="book.tbk", nodes=3000):
 
 def moves(after="", book="book.tbk"):
     return {move["san"]: move for move in probe("--book", book, "--moves", after)["moves"]}
-
-
-def strongest_by_the_manual(playable):
-    heaviest = max(move["weight"] for move in playable)
-
-    def strength(move):
-        return move["eval"] - min(2 * math.log2(heaviest / move["weight"]), 260 * move["nodes"] ** -0.27)
-
-    return max(playable, key=strength)
 
 
 def evaluations(book="book.tbk"):
@@ -102,11 +92,25 @@ def test_it_evaluates_punishes_extends_and_backs_up():
     assert abs(moves()["e4"]["eval"] + max(move["eval"] for move in moves("e4").values())) < 30
     assert {search["engine"] for search in evaluations().values()} == set(tbk.Book("book.tbk").engines)
     assert tbk.Book("book.tbk").engines[0].startswith("Stockfish")
+
+
+@pytest.mark.parametrize(("rare_score", "expected"), [(-28, "e7e5"), (-10, "c7c5"), (-60, "e7e5")])
+def test_strongest_takes_a_rare_move_only_for_a_clear_lead(rare_score, expected):
+    build("1. e4 e5 1-0\n" * 50 + "1. e4 c5 1-0\n")
+    Path("scores.pgn").write_text(f"1. e4 e5 {{[%eval 30,16]}} (1... c5 {{[%eval {-rare_score},16]}}) *")
+    tabiya("grow", "book.tbk", "--evals", "scores.pgn")
     with Gui("--book", "book.tbk") as gui:
         info = gui.ask("setoption name BookPolicy value strongest\nposition startpos moves e2e4\ngo", "bestmove")[-2]
-    strongest = strongest_by_the_manual([move for move in moves("e4").values() if move["playable"]])
-    figures = f"score cp {strongest['eval']} nodes {strongest['games'] or 0}"
-    assert info == f"info depth 1 multipv 1 {figures} pv {' '.join(strongest['line'][:6])}"
+    figures = "score cp -30 nodes 50" if expected == "e7e5" else f"score cp {rare_score} nodes 1"
+    assert info == f"info depth 1 multipv 1 {figures} pv {expected}"
+
+
+def test_it_first_searches_the_other_replies_where_the_one_is_refuted():
+    build("1. e4 e5 2. Qh5 g6 1-0\n1. d4 d5 1-0\n")
+    games = "1. e4 e5 2. Qh5 g6 {+0.20/20 1s} *\n\n1. e4 e5 2. Qh5 g6 3. Qxe5+ {+4.50/20 1s} *"
+    Path("scores.pgn").write_text(games)
+    assert "1 for a move outside the book" in grow("--evals", "scores.pgn", "--positions", 1, nodes=20_000)
+    assert next(iter(moves("e4 e5 Qh5"))) in ("Nc6", "d6", "Qe7")
 
 
 def test_a_budget_extends_the_main_line_before_it_evaluates_the_ends_of_rare_games():

@@ -292,3 +292,40 @@ fn a_release_keeps_an_authors_weights_beside_games() {
     assert!(sandbox.run("edit book.tbk --release").err.contains("the edited ones stay"));
     assert_eq!(shares(&sandbox, "book.tbk"), "d4:75 e4:25");
 }
+
+#[test]
+fn a_release_takes_out_a_move_that_was_set_where_there_are_no_games() {
+    let sandbox = Sandbox::new();
+    sandbox.write("games.pgn", "1. e4 e5 1-0\n");
+    sandbox.ok("build games.pgn --min-games 1 -o book.tbk");
+    let before = sandbox.read("book.tbk");
+    sandbox.ok("edit book.tbk --moves 'e4 e5' --set Ke2=100%");
+    sandbox.ok("edit book.tbk --moves 'e4 e5' --release");
+    assert_eq!(sandbox.read("book.tbk"), before);
+}
+
+#[test]
+fn a_release_keeps_the_authors_moves_that_a_merge_has_fixed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("games.pgn", "1. e4 e5 1-0\n");
+    sandbox.write("author.pgn", "1. d4 {weight 3} (1. c4 {weight 1}) *\n");
+    sandbox.ok("build games.pgn --min-games 1 -o games.tbk");
+    sandbox.ok("grow games.tbk --evals library");
+    sandbox.ok("merge author.pgn games.tbk -o book.tbk");
+    sandbox.ok("edit book.tbk --set c4=50%");
+    assert!(sandbox.run("edit book.tbk --release").err.contains("the edited ones stay"));
+    assert!(shares(&sandbox, "book.tbk").contains("c4"));
+}
+
+#[test]
+fn a_merge_keeps_every_books_comments_on_the_moves_that_stay() {
+    let sandbox = Sandbox::new();
+    sandbox.write("first.pgn", "1. e4 {Best by test.} e5 *");
+    sandbox.write("second.pgn", "1. e4 {Open games.} e5 {Solid.} *");
+    for mode in ["first", "blend", "sum"] {
+        sandbox.ok(&format!("merge first.pgn second.pgn first.pgn --mode {mode} -o {mode}.tbk"));
+        let comment =
+            |moves| sandbox.json(&format!("probe --book {mode}.tbk --moves '{moves}'"))["moves"][0]["comment"].clone();
+        assert_eq!([comment(""), comment("e4")], ["Best by test. Open games.", "Solid."], "{mode}");
+    }
+}

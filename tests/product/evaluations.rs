@@ -42,8 +42,28 @@ fn every_source_says_that_white_is_better_in_its_own_way() {
     let sources = [
         ("dump.jsonl", dump_line(AFTER_E4, 31, "c7c5 g1f3", 2000), "lichess.org", 2_000_000),
         ("cdb.epd", format!("{AFTER_E4} ; cdb eval: -31, ply: 1; PV: c7c5 g1f3;"), "chessdb.cn", 1_000_000),
-        ("moves.epd", format!("{START} moves e2e4; cdb eval: -31; PV: c7c5;"), "chessdb.cn", 1_000_000),
+        ("moves.epd", format!("{AFTER_E4} moves c7c5; cdb eval: -31; PV: c7c5;"), "chessdb.cn", 1_000_000),
         ("sized.epd", format!("{AFTER_E4} bm c5; ce -31; acd 26; acn 123456;"), "sized.epd", 123_456),
+        ("large.epd", format!("{AFTER_E4} bm c5; ce -31; acn 3,000,000;"), "large.epd", 3_000_000),
+        ("game.pgn", "[Site \"https://lichess.org/abcd\"]\n1. e4 {[%eval 0.31]} *".into(), "game.pgn", 300_000),
+        (
+            "live.pgn",
+            "[GameURL \"https://lichess.org/broadcast/a\"]\n1. e4 {[%eval 0.31]} *".into(),
+            "live.pgn",
+            5_000_000,
+        ),
+        ("comma.pgn", "1. e4 {[%eval 0,31/18]} *".into(), "comma.pgn", 200_000),
+        ("slash.pgn", "1. e4 {[%eval +0.31/18] [%emt 0:00:02]} *".into(), "slash.pgn", 200_000),
+        ("wrapped.pgn", "1. e4 {[%eval\n31,18]} *".into(), "wrapped.pgn", 200_000),
+        ("scid.pgn", "1. e4 { Fish 2: 18:+0.31 } *".into(), "scid.pgn", 200_000),
+        ("profile.pgn", "{[%evp 0,2,32767,31,32767]} 1. e4 c5 *".into(), "profile.pgn", 20_000),
+        ("lead.pgn", "1. e4 c5 ({[%eval 0.31]} 1... e5) *".into(), "lead.pgn", 20_000),
+        ("bot.pgn", "[Black \"Bot\"]\n1. e4 c5 (1... c5 2. Nf3 d6 {[%eval 0.31,18]}) *".into(), "Bot", 200_000),
+        ("ccrl.pgn", "[Black \"Fish\"]\n1. e4 c5 {(e5) -0.31/14 9s} *".into(), "Fish", 50_000),
+        ("arena.pgn", "[Black \"Fish\"]\n1. e4 c5 {(c7-c5 Ng1-f3) -0.31/14 3} *".into(), "Fish", 50_000),
+        ("banksia.pgn", "[Black \"Fish\"]\n1. e4 c5 {-0.31/14 900 7777} *".into(), "Fish", 7777),
+        ("bench.pgn", "[Black \"Fish\"]\n1. e4 c5 {-0.31 14/20 900 7777} *".into(), "Fish", 7777),
+        ("tcec.pgn", "[Black \"Fish\"]\n1. e4 c5 {d=14, sd=20, n=7777, ev=-0.31, wv=0.31,} *".into(), "Fish", 7777),
         ("bare.epd", format!("{AFTER_E4} hmvc 0; fmvn 1; ce -31;"), "bare.epd", 20_000),
         ("site.pgn", "1. e4 { [%eval 0.31] [%clk 0:03:00] } 1... c5 *".into(), "site.pgn", 20_000),
         ("side.pgn", "1. d4 (1. e4 {[%eval 31,18]}) *".into(), "side.pgn", 200_000),
@@ -138,13 +158,17 @@ fn a_faulty_line_is_named_and_a_useless_source_changes_nothing() {
     let before = sandbox.read("book.tbk");
     sandbox.write("good", dump_line(AFTER_E4, 31, "c7c5", 500));
     sandbox.ok("build games.pgn --min-games 1 -o plain.bin");
-    sandbox.fails("grow book.tbk --evals good games.pgn", 65, "games.pgn: it holds no evaluation");
-    sandbox.fails("grow book.tbk --evals good plain.bin", 65, "a Polyglot book without evaluations");
+    sandbox.fails("grow book.tbk --evals games.pgn plain.bin", 65, "games.pgn: it holds no evaluation");
+    sandbox.fails("grow book.tbk --evals plain.bin", 65, "a Polyglot book without evaluations");
     sandbox.fails("grow book.tbk --evals good missing.epd", 66, "missing.epd");
     sandbox.fails("grow book.tbk", 2, "--engine");
     assert_eq!(sandbox.read("book.tbk"), before);
     let summary = take(&sandbox, "dump", &(dump_line(AFTER_E4, 31, "e2e4", 5) + &dump_line(AFTER_D4, 9, "d7d5", 5)));
     assert!(summary.contains("dump: line 1: ") && summary.contains("1 evaluation taken"), "{summary}");
+    let summary = take(&sandbox, "comma.epd", &format!("{AFTER_E4} ce 0,35;\n{AFTER_D4} ce 5;"));
+    assert!(summary.contains("line 1: `ce 0,35` is not a whole number"), "{summary}");
+    sandbox.fails("grow book.tbk --evals games.pgn good plain.bin", 0, "games.pgn: it holds no evaluation");
+    assert_eq!(search(&sandbox, "e4")["eval"], -31);
 }
 
 #[test]
@@ -170,7 +194,7 @@ fn a_shallow_search_neither_outranks_a_deep_one_nor_borrows_its_precision() {
         assert_eq!(entry(&sandbox, "", "d4")["eval"], 20);
         assert_eq!(entry(&sandbox, "d4", "d5")["share"], 1.0);
         let doubted = entry(&sandbox, "", "f3");
-        assert!(doubted["eval"] == 20 && doubted["error"].as_i64() > Some(50), "{doubted}");
+        assert!(doubted["eval"] == 20 && doubted["nodes"] == 900, "{doubted}");
     }
 }
 
@@ -198,4 +222,58 @@ fn a_library_without_statistics_is_no_source() {
     let sandbox = with_book("1. e4 1-0\n");
     sandbox.write("rows/Mine", "e2e4e7e5,Mine\n");
     sandbox.fails("grow book.tbk --evals rows", 65, "without evaluations");
+}
+
+#[test]
+fn a_score_belongs_to_its_own_position_and_side() {
+    let shuffle = "1. Nf3 {+0.30/20 1s} Nf6 {-0.25/20 1s} 2. Ng1 Ng8 3. Nf3 {+0.00/99 1s} Nf6 {+0.00/99 1s} *";
+    for (game, moves, expected) in [
+        ("{[%eval 0.20]} 1. h4 {[%eval -0.60]} *", "h4", json!(60)),
+        ("{[%eval 0.20]} 1. h4 {[%eval -0.60]} *", "", json!(20)),
+        ("1. h4 {[%eval 0,0]} e5 {[%eval -50,20]} *", "h4", Value::Null),
+        ("1. h4 e5 (1... e5 2. h5 {[%eval -0.5,20]}) *", "h4 e5 h5", Value::Null),
+        ("1. h4 e5 (1... e5 {[%eval -0.5]} 2. h5 {[%eval -0.9]}) *", "h4 e5 h5", json!(90)),
+        ("1. h4 {-0.60/20 1s} e5 {-0.65/20 1s} *", "h4", json!(65)),
+        ("1. h4 {-0.60/20 1s} e5 {+0.65/20 1s} *", "h4", json!(65)),
+        ("1. h4 {-0.60/20 4} e5 {-0.65/20 3} *", "h4", json!(65)),
+        ("1. h4 {-0.60/20} e5 {+0.65/20} *", "h4", json!(65)),
+        (shuffle, "Nf3", json!(-25)),
+    ] {
+        let sandbox = with_book("1. h4 e5 2. h5 1-0\n1. Nf3 1-0\n");
+        take(&sandbox, "game.pgn", game);
+        assert_eq!(search(&sandbox, moves)["eval"], expected, "{game}");
+    }
+}
+
+#[test]
+fn a_comment_that_looks_like_a_score_and_is_not_read_is_counted() {
+    let sandbox = with_book("1. e4 1-0\n");
+    let games = "1. e4 {[%eval 0.3]} {(0.2 → -0.3) Mistake} e5 {about +0.25} 2. Nf3 {[%eval ?]} Nc6 {-0.2/20 3} *";
+    let summary = take(&sandbox, "game.pgn", games);
+    assert!(summary.contains("3 comments look like scores but were not read"), "{summary}");
+    assert!(summary.contains("game.pgn:1: game 1, `about +0.25`"), "{summary}");
+}
+
+#[test]
+fn the_first_of_two_equal_searches_bounds_the_second() {
+    let sandbox = with_book("1. e4 e5 1-0\n1. e4 c5 1-0\n");
+    take(&sandbox, "two.epd", &format!("{AFTER_E4} bm c5; ce -25; acd 20;\n{AFTER_E4} bm e5; ce 300; acd 20;"));
+    assert_eq!([&entry(&sandbox, "e4", "e5")["eval"], &entry(&sandbox, "", "e4")["eval"]], [-25, 25]);
+}
+
+#[test]
+fn a_refutation_bans_its_move_at_once_and_does_not_improve_the_move_before() {
+    let sandbox = with_book(&("1. e4 e5 2. Qh5 g6 1-0\n".repeat(9) + "1. e4 e5 2. Qh5 Nc6 1-0\n"));
+    take(&sandbox, "game.pgn", "1. e4 e5 2. Qh5 g6 {+0.20/20 1s} *\n\n1. e4 e5 2. Qh5 g6 3. Qxe5+ {+4.50/20 1s} *");
+    let refuted = entry(&sandbox, "e4 e5 Qh5", "g6");
+    assert_eq!([&refuted["eval"], &refuted["playable"]], [&json!(-450), &json!(false)]);
+    assert_eq!(entry(&sandbox, "e4 e5", "Qh5")["eval"], -20);
+}
+
+#[test]
+fn the_bundled_london_is_not_won_by_one_refuted_reply() {
+    let probe = Sandbox::new().json("probe --moves 'd4 d5 Bf4 Nc6'");
+    let knight = probe["moves"].as_array().unwrap().iter().find(|mv| mv["san"] == "Nc3").unwrap();
+    // Stockfish gives it 18.
+    assert!((-30..60).contains(&knight["eval"].as_i64().unwrap()), "{knight}");
 }

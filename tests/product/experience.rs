@@ -26,7 +26,7 @@ fn the_last_real_choice_is_blamed_and_more_for_each_loss() {
     assert_eq!([share(&sandbox, "e4 e5", "f4"), share(&sandbox, "e4 e5 f4 exf4", "Bc4")], [0.0, 1.0]);
     assert!((0.4..0.5).contains(&share(&sandbox, "", "e4")));
     let table = sandbox.ok("probe --book book.pgn --experience games/match.pgn --moves 'e4 e5'");
-    assert!(table.contains("(experience +0 =0 -12, trust 0.00)  (not played: keeps losing"), "{table}");
+    assert!(table.contains("(experience +0 =0 -12, trust 0.25)  (not played: keeps losing"), "{table}");
 }
 
 #[test]
@@ -67,7 +67,7 @@ fn no_line_is_lost_more_than_twice_to_an_opponent_who_never_varies() {
                     }
                     moves += &format!(" {}", best_move(&answer));
                 }
-                games.push(format!("[WhiteElo \"{rating}\"]\n[BlackElo \"2000\"]\n\n{moves} 1-0\n\n"));
+                games.push(format!("[White \"Rival\"]\n[Black \"Bot\"]\n[WhiteElo \"{rating}\"]\n[BlackElo \"2000\"]\n\n{moves} 1-0\n\n"));
                 sandbox.write("lost.pgn", games.concat());
             }
             let most = games.iter().map(|game| games.iter().filter(|other| *other == game).count()).max();
@@ -121,4 +121,34 @@ fn a_move_under_the_least_share_is_still_a_way_out() {
     assert_eq!(engine.count("e2e4 e7e5", "g1f3"), 0);
     engine.set("Experience", "games");
     assert_eq!(engine.count("e2e4 e7e5", "f2f4"), 0);
+}
+
+fn game(white: &str, black: &str, moves: &str) -> String {
+    format!("[White \"{white}\"]\n[Black \"{black}\"]\n\n{moves}\n\n")
+}
+
+#[test]
+fn only_the_losses_of_the_player_whose_games_they_are_ban_a_move() {
+    let gambit = "1. e4 e5 2. f4 exf4 3. Bc4 Qh4+ 0-1";
+    let share_after = |games: &[String]| share(&with_games(&games.concat()), "e4 e5", "f4");
+    assert_eq!(share_after(&[game("Ann", "Bot", gambit), game("Ben", "Bot", gambit)]), 0.9);
+    assert_eq!(share_after(&[game("Bot", "Ann", gambit), game("Bot", "Ben", gambit)]), 0.0);
+    // In self-play it is both, whatever they are called.
+    assert_eq!(share_after(&[game("Bot", "Bot", gambit), game("Bot", "Bot", gambit)]), 0.0);
+    assert_eq!(share_after(&[game("New", "Old", gambit), game("Old", "New", gambit)]), 0.0);
+    // Ann has as many games, but she leaves the book, so she is not its player.
+    let rematch = game("Ann", "Bot", "1. e4 e5 2. f4 exf4 3. Ke2 0-1");
+    assert_eq!(share_after(&[rematch.clone(), rematch]), 0.9);
+}
+
+#[test]
+fn a_lesson_is_taken_back_when_the_games_prove_to_be_another_players() {
+    let gambit = game("Ann", "Bot", "1. e4 e5 2. f4 exf4 3. Bc4 Qh4+ 0-1").repeat(2);
+    let sandbox = with_games(&gambit);
+    let mut engine = sandbox.engine("--book book.pgn");
+    engine.set("Experience", "games");
+    assert_eq!(engine.count("e2e4 e7e5", "f2f4"), 0);
+    sandbox.write("games/match.pgn", gambit + &game("Bot", "Ben", "1. d4 1-0"));
+    assert!(engine.ask("ucinewgame\nisready", "readyok").contains("3 finished games, as Bot"));
+    assert!(engine.count("e2e4 e7e5", "f2f4") > 150);
 }

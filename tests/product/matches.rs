@@ -190,3 +190,18 @@ fn a_report_shows_forfeits_and_what_judges_a_suite() {
         assert!(out.contains(part), "{part}: {out}");
     }
 }
+
+#[test]
+fn report_finds_a_player_as_build_does_and_counts_many_opponents() {
+    let sandbox = Sandbox::new();
+    let game = |white: &str, black: &str| format!("[White \"{white}\"]\n[Black \"{black}\"]\n\n1. e4 1-0\n\n");
+    let mut games = game("Alder, Vera", "Birch") + &game("Cedar", "GM Vera Alder");
+    games.extend(["Elm", "Fir", "Oak"].map(|opponent| game("Alder,V", opponent)));
+    sandbox.write("games.pgn", &games);
+    let report = sandbox.ok("report games.pgn --player alder");
+    assert!(report.starts_with("Alder, Vera against 5 opponents: 5 games, +4 =0 -1"), "{report}");
+    sandbox.write("games.pgn", games + &game("Alder, Tom", "Birch"));
+    sandbox.fails("report games.pgn --player alder", 2, "fits several players");
+    sandbox.write("games.pgn", game("Fish 2.0", "Fish 2.0 new") + &game("Fish 2.0", "Crab"));
+    assert_eq!(sandbox.json("report games.pgn --player 'Fish 2.0 new'")["games"], 1);
+}

@@ -156,14 +156,15 @@ fn saving_a_line_changes_nothing_that_the_book_plays() {
     };
     let playable = || {
         let probe = sandbox.json("probe --moves 'e4 e5 Nc3 Nc6 d4'");
-        probe["moves"].as_array().unwrap().iter().filter(|mv| mv["playable"] == true).cloned().collect::<Vec<_>>()
+        let moves = probe["moves"].as_array().unwrap().iter().filter(|mv| mv["playable"] == true);
+        Vec::from_iter(moves.map(|mv| format!("{} {}", mv["san"].as_str().unwrap(), mv["source"].as_str().unwrap())))
     };
     let before = outputs();
-    let played = playable();
+    assert_eq!(playable(), ["Nxd4 engine"]);
     sandbox.ok("add Mine --moves 'e4 e5 Nc3 Nc6 d4 Nxd4'");
     sandbox.ok("add 'My Sicilian rook' --moves 'e4 c5 h3 a5 Rh2 a4'");
     assert!(outputs() == before);
-    assert!(playable().iter().all(|mv| played.contains(mv) || mv["source"] == "own"));
+    assert_eq!(playable(), ["Nxd4 own"]);
     assert!(sandbox.ok("suite --count 1 --plies 6 --opening 'sicilian rook' -o - --format pgn").contains("3. Rh2 a4"));
 }
 

@@ -120,6 +120,8 @@ pub(crate) struct BookNotes {
     pub(crate) nodes: Option<u64>,
     /// Its fixed weights are all the work of `merge`, and none was set by hand.
     pub(crate) is_fixed_by_merge: bool,
+    /// Some were, before an edit set others. They may be an author's.
+    pub(crate) was_fixed_by_merge: bool,
 }
 
 impl BookNotes {
@@ -132,7 +134,8 @@ impl BookNotes {
                 "source" => notes.sources.push(printable(value).into_owned()),
                 "min-games" => notes.min_games = value.parse().ok(),
                 "nodes" => notes.nodes = value.parse().ok(),
-                "fixed-by" => notes.is_fixed_by_merge = value == "merge",
+                "fixed-by" if value == "merge" => notes.is_fixed_by_merge = true,
+                "fixed-by" => notes.was_fixed_by_merge = value == "merge and edit",
                 "engine" => engines.push(Engine::from(&*printable(value))),
                 "asked" if let Some(engine) = engines.last_mut() => engine.asked = value.parse().ok(),
                 "imported" if let Some(engine) = engines.last_mut() => engine.is_imported = value == "yes",
@@ -147,6 +150,7 @@ impl BookNotes {
         lines.extend(self.min_games.map(|games| format!("min-games {games}\n")));
         lines.extend(self.nodes.map(|nodes| format!("nodes {nodes}\n")));
         lines.extend(self.is_fixed_by_merge.then(|| "fixed-by merge\n".into()));
+        lines.extend(self.was_fixed_by_merge.then(|| "fixed-by merge and edit\n".into()));
         for engine in engines {
             lines.push(format!("engine {}\n", printable(&engine.name)));
             lines.extend(engine.asked.map(|nodes| format!("asked {nodes}\n")));

@@ -245,6 +245,11 @@ impl<'a> Game<'a> {
         Lexer::new(&self.batch.bytes[..self.span.moves.start], start)
     }
 
+    /// The introduction and the moves.
+    pub(super) fn after_tags(&self) -> &'a [u8] {
+        self.batch.bytes.get(self.introduction().at..self.span.moves.end).unwrap_or_default()
+    }
+
     /// Whether there are any among the moves, which is quicker to see than what they are.
     pub(super) fn has_comments(&self) -> bool {
         memchr::memchr2(b'{', b';', &self.batch.bytes[self.span.moves.clone()]).is_some()

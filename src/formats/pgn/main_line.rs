@@ -15,6 +15,8 @@ pub(crate) struct GameMove {
     pub(crate) mover: Color,
     pub(crate) mv: Move,
     pub(crate) after: Key,
+    /// Where its text ends, as the lexer counts.
+    pub(super) end: usize,
 }
 
 impl Game<'_> {
@@ -73,7 +75,7 @@ impl Game<'_> {
                 playback.play(mv);
                 mv
             };
-            if !visit(GameMove { before, mover, mv, after: playback.key() }) {
+            if !visit(GameMove { before, mover, mv, after: playback.key(), end: lexer.at }) {
                 break;
             }
         }

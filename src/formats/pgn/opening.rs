@@ -2,8 +2,9 @@
 
 use shakmaty::Chess;
 
+use super::Game;
+use super::evaluation::{Subject, read_comment};
 use super::lexer::{Lexer, Token};
-use super::{Game, eval_command};
 use crate::chess::{Line, Score};
 
 impl Game<'_> {
@@ -36,7 +37,7 @@ impl Game<'_> {
     }
 
     pub(crate) fn has_variations(&self) -> bool {
-        self.lexer().any(|token| token == Token::Open)
+        memchr::memchr(b'(', self.after_tags()).is_some() && self.lexer().any(|token| token == Token::Open)
     }
 
     /// White's evaluation of the last position, from an `[%eval]` after the last move.
@@ -46,7 +47,8 @@ impl Game<'_> {
             match token {
                 Token::Move(_) => last = None,
                 Token::Comment(text) => {
-                    last = eval_command(&String::from_utf8_lossy(text)).map(|eval| eval.score).or(last)
+                    let remarked = read_comment(&String::from_utf8_lossy(text));
+                    last = remarked.filter(|eval| eval.subject == Subject::Position).map(|eval| eval.score).or(last);
                 }
                 _ => {}
             }

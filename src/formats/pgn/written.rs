@@ -49,7 +49,7 @@ impl Remark {
     }
 
     /// A comment without its delimiters.
-    fn text(&self) -> Option<&[u8]> {
+    pub(super) fn text(&self) -> Option<&[u8]> {
         let Remark::Comment(bytes) = self else { return None };
         match &bytes[..] {
             [b'{', inside @ .., b'}'] | [_, inside @ ..] => Some(inside),

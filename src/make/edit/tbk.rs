@@ -1,8 +1,7 @@
 //! Copies a `.tbk` record by record, and marks the edit so that `grow` leaves it alone.
 
 use super::{EditOptions, MoveChange};
-use crate::book::tbk::BookNotes;
-use crate::book::{BookBytes, Edit, PackedMove, Record, TbkReader};
+use crate::book::{BookBytes, Edge, Edit, PackedMove, Record, TbkReader};
 use crate::chess::Key;
 use crate::error::{Error, Result};
 use crate::files::FileKind;
@@ -33,8 +32,11 @@ pub(super) fn edit(book: BookBytes, options: &EditOptions, report: &mut dyn Repo
         writer.position(key, &mut edited)?;
     }
     let sets_weights = !options.shares.is_empty() || options.changes.iter().any(|change| change.weight.is_some());
-    let notes =
-        BookNotes { is_fixed_by_merge: reader.notes().is_fixed_by_merge && !sets_weights, ..reader.notes().clone() };
+    let mut notes = reader.notes().clone();
+    if sets_weights && notes.is_fixed_by_merge {
+        notes.is_fixed_by_merge = false;
+        notes.was_fixed_by_merge = true;
+    }
     drop(reader);
     writer.finish(&notes, || "that was its only move".into()).map(drop)
 }
@@ -45,9 +47,8 @@ fn release(record: &mut Record, book: &TbkReader, report: &mut dyn Report) -> Re
         return Err(Error::Unmet("nothing was set or removed by hand in this position, so nothing was changed".into()));
     }
     if record.is_weighted_by_hand() {
-        let is_counted = record.edges.iter().any(|edge| edge.results.is_some() || edge.rows.is_some())
-            || (book.totals().fingerprint != 0 && record.evaluation.is_some());
-        if is_counted && !has_authors_weights(book)? {
+        let may_be_merged = book.notes().is_fixed_by_merge || book.notes().was_fixed_by_merge;
+        if (record.edges.iter().any(is_counted) || !may_be_merged) && goes_by_counts(book)? {
             for edge in &mut record.edges {
                 edge.weight = None;
             }
@@ -62,14 +63,21 @@ fn release(record: &mut Record, book: &TbkReader, report: &mut dyn Report) -> Re
     Ok(())
 }
 
-fn has_authors_weights(book: &TbkReader) -> Result<bool> {
+fn is_counted(edge: &Edge<PackedMove>) -> bool {
+    edge.results.is_some() || edge.rows.is_some()
+}
+
+/// Whether the book has games or rows, and no weights of an author's.
+fn goes_by_counts(book: &TbkReader) -> Result<bool> {
+    let mut has_counts = false;
     for found in book.all() {
         let (_, record) = found?;
         if record.edges.iter().any(|edge| edge.weight.is_some() && edge.edit.is_none()) {
-            return Ok(true);
+            return Ok(false);
         }
+        has_counts |= record.edges.iter().any(is_counted);
     }
-    Ok(false)
+    Ok(has_counts)
 }
 
 fn changed(mut record: Record, options: &EditOptions) -> Result<Record> {

@@ -17,7 +17,7 @@ const UNSEEN_GAMES: f64 = 3.0;
 pub(super) struct Outlook {
     /// The chance that it has a good move that the book lacks.
     pub(super) novelty: f64,
-    /// That of its own search, or more if the value below disputes it.
+    /// That of its own search, or more if that search's move is refuted.
     pub(super) error: f64,
 }
 
@@ -97,9 +97,7 @@ fn assess(record: &Record, moves: &[PackedMove], shares: &mut [Shares]) -> Outlo
     candidates.retain(|candidate| moves.contains(&candidate.edge.mv));
     let best = record.best_value();
 
-    // Every move that no search has chosen is at most as good as the worst that one did.
-    let bound = record.searches().min_by_key(|search| search.score.value()).map(|search| search.value());
-    let hope = bound.zip(best).map_or(1.0, |(bound, best)| {
+    let hope = record.bound_of_rest().zip(best).map_or(1.0, |(bound, best)| {
         2.0 * chance_ahead(bound.score.value() - best.score.value(), bound.error_against(best))
     });
     let novelty = hope / (candidates.iter().map(|candidate| candidate.popularity).sum::<f64>() + UNSEEN_GAMES);
@@ -133,8 +131,8 @@ fn assess(record: &Record, moves: &[PackedMove], shares: &mut [Shares]) -> Outlo
         };
     }
     let error = record.evaluation.as_ref().map_or(search_error(0), |own| {
-        let disputed = best.map_or(0.0, |best| disagreement(own.score, best.score).min(best.error()));
-        own.value().error().max(disputed)
+        let refutation = own.best.and_then(|mv| record.value(mv)).filter(|value| value.refutes(own.value()));
+        refutation.map_or(own.value().error(), |value| disagreement(own.score, value.score))
     });
     Outlook { novelty, error }
 }
@@ -201,12 +199,6 @@ mod tests {
         let region = Region::of(&draft, None, None).unwrap();
         back_up(&mut draft, &region.graph);
         Attention::of(&draft, &region).amounts[region.graph.index(side_line.key()).unwrap()]
-    }
-
-    #[test]
-    fn a_line_that_one_search_condemns_gets_more_attention_than_one_that_is_a_little_worse() {
-        let line = "d4 d5 c4 e6 Nc3 Nf6";
-        assert!(attention_at_the_end(line, -150) > attention_at_the_end(line, -40));
     }
 
     #[test]

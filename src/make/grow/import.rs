@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::files::{self, FileKind};
 use crate::formats;
 use crate::report::{Report, total_size};
+use crate::text::counted;
 
 /// What became of the sources' evaluations, counted by position.
 #[derive(Debug, Default)]
@@ -20,6 +21,9 @@ pub(crate) struct Imported {
     pub(crate) fitting: u64,
     /// Of those, the ones that added to the book.
     pub(crate) taken: u64,
+    /// Comments that look like scores, and were not read.
+    unread: u64,
+    first_unread: Option<String>,
 }
 
 struct Importer<'a> {
@@ -40,13 +44,37 @@ pub(super) fn import(
     let are_books = paths.iter().map(|path| is_book(path)).collect::<Result<Vec<bool>>>()?;
     let wanted = (0..graph.len()).map(|index| graph.key(index)).chain(draft.keys()?).collect();
     let mut importer = Importer { draft, wanted, engines: HashMap::new(), done: Imported::default() };
+    let mut without_any = Vec::new();
     for (path, is_book) in paths.iter().zip(are_books) {
         report.stage("reading evaluations", total_size(std::slice::from_ref(path)));
+        let read_before = importer.done.read;
         if is_book {
-            importer.take_book(&formats::open(path, library, report)?, graph)?;
+            let book = formats::open(path, library, report)?;
+            importer.take_book(&book, graph)?;
+            let has_any = book.source.as_tbk().is_some_and(|tbk| tbk.has_evaluations());
+            if !has_any && importer.done.read == read_before {
+                without_any.push(format!("{}: it is {} without evaluations", book.name, book.format));
+            }
         } else {
             importer.done.read += sources::read(path, &mut importer, report)?;
+            if importer.done.read == read_before {
+                without_any.push(format!("{}: it holds no evaluation", path.display()));
+            }
         }
+    }
+    if let Some(example) = &importer.done.first_unread {
+        let unread =
+            counted(importer.done.unread, "comment looks like a score but was", "comments look like scores but were");
+        report.warn(&format!("{unread} not read; the first is at {example}"));
+    }
+    if let Some(first) = without_any.first().filter(|_| without_any.len() == paths.len()) {
+        return Err(Error::Data(format!(
+            "{first}, so nothing was changed; Tabiya reads lichess's dump, EPD with `ce` or `cdb eval`, and PGN with \
+             comments such as `[%eval 0.17]` or `{{+0.17/15 0.4s}}`"
+        )));
+    }
+    for source in without_any {
+        report.warn(&source);
     }
     Ok(importer.done)
 }
@@ -65,15 +93,7 @@ fn is_book(path: &Path) -> Result<bool> {
 impl Importer<'_> {
     fn take_book(&mut self, book: &OpenBook, graph: &Graph) -> Result<()> {
         let source = &*book.source;
-        let lacks_evaluations = || {
-            let cause = format!("it is {} without evaluations, so nothing was changed", book.format);
-            Error::data(Path::new(&book.name), cause)
-        };
-        if !source.is_library() && !source.as_tbk().is_some_and(|tbk| tbk.has_evaluations()) {
-            return Err(lacks_evaluations());
-        }
         source.expect_walk()?;
-        let read_before = self.done.read;
         for index in 0..graph.len() {
             let here = graph.reached(index);
             let known = packed(source.node(here.key, &here.position)?);
@@ -82,8 +102,7 @@ impl Importer<'_> {
                 self.take_searches(here.key, known);
             }
         }
-        // A library's statistics start with the first position, which every book has.
-        if source.is_library() && self.done.read == read_before { Err(lacks_evaluations()) } else { Ok(()) }
+        Ok(())
     }
 
     fn take_searches(&mut self, key: Key, mut known: Record) {
@@ -105,6 +124,11 @@ impl Importer<'_> {
 impl Wanted for Importer<'_> {
     fn wants(&self, key: Key) -> bool {
         self.wanted.contains(&key)
+    }
+
+    fn pass_over(&mut self, describe: &dyn Fn() -> String) {
+        self.done.unread += 1;
+        self.done.first_unread.get_or_insert_with(describe);
     }
 
     fn take(&mut self, found: Found) {

@@ -1,10 +1,10 @@
-//! The searches of one round: the opponents' unevaluated positions, likeliest first, and then whichever others remove
-//! the most error from play for their cost.
+//! The searches of one round: the opponents' unevaluated positions and those that a refutation has unsettled, likeliest
+//! first, and then whichever others remove the most error from play for their cost.
 
 use super::attention::Attention;
 use super::region::Region;
 use crate::book::precision::{DECIDED, search_error};
-use crate::book::{Draft, Evaluation, PackedMove};
+use crate::book::{Draft, Evaluation, PackedMove, Record};
 use crate::formats::journal::SearchScope;
 use crate::make::searches::{PlannedSearch, Searcher};
 
@@ -17,7 +17,8 @@ const GROWTH: usize = 20;
 
 pub(super) struct Plan {
     pub(super) tasks: Vec<PlannedSearch>,
-    /// Positions that games, rows, an author or the opponents lead to, and that have no search of this depth.
+    /// Positions that games, rows, an author or the opponents lead to, and that have no search of this depth or are
+    /// unsettled.
     pub(super) unevaluated: usize,
 }
 
@@ -68,6 +69,11 @@ pub(super) fn plan(draft: &Draft, region: &Region, searcher: &Searcher, size: us
             }
             continue;
         };
+        let is_unsettled = region.is_inside[index] && draft.record(key).is_some_and(Record::is_unsettled);
+        if is_unsettled && searcher.can_improve(evaluation) && searcher.can_answer(key, SearchScope::Rest) {
+            unanswered.extend(propose(SearchScope::Rest, nodes, first_gain));
+            continue;
+        }
         if !searcher.can_improve(evaluation) || !may_extend(draft, region, index) {
             continue;
         }

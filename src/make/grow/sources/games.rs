@@ -1,65 +1,58 @@
 //! The evaluations in a game's comments, in its variations too.
 
-use shakmaty::{Chess, Position};
+use shakmaty::ByColor;
 
-use super::{Found, Search, Wanted, size};
+use super::{Found, Search, Wanted, stated_size};
 use crate::book::PackedMove;
-use crate::chess::{Annotation, Key, Tree, after};
-use crate::error::Result;
-use crate::formats::pgn::{Game, Unplayable, eval_command, move_report};
+use crate::formats::pgn::{Game, GameScore, Unplayable};
 use crate::report::Report;
 
-/// A match runner writes this depth for an engine's book move, which was not searched.
-const BOOK_DEPTH: u32 = 1;
+/// lichess states no size. These are the least nodes that it asks for in a game, and those in a broadcast.
+const LICHESS_NODES: u64 = 300_000;
+const BROADCAST_NODES: u64 = 5_000_000;
 
 /// Returns how many it has.
-pub(super) fn read(game: &Game, file: &str, wanted: &mut dyn Wanted, report: &mut dyn Report) -> Result<u64> {
+pub(super) fn read(game: &Game, file: &str, wanted: &mut dyn Wanted, report: &mut dyn Report) -> u64 {
     if !game.has_evaluations() {
-        return Ok(0);
+        return 0;
     }
     let start = match game.any_start() {
         Ok(start) => start,
-        Err(Unplayable::Variant) => return Ok(0),
+        Err(Unplayable::Variant) => return 0,
         Err(Unplayable::Fen(fault)) => {
             report.warn(&fault);
-            return Ok(0);
+            return 0;
         }
     };
-    let mut count = 0;
-    let mut offer = |position: &Chess, source: &str, search: Search| {
-        count += 1;
-        let key = Key::of(position);
+    let found = game.scores(start);
+    for fault in &found.faults {
+        report.warn(fault);
+    }
+    for comment in &found.unread {
+        wanted.pass_over(&|| game.message(format_args!("`{comment}`")));
+    }
+    let players = ByColor { white: game.tag("White"), black: game.tag("Black") };
+    let usual_size = usual_size(game);
+    for &GameScore { key, score, choice, depth, nodes } in &found.scores {
         if wanted.wants(key) {
+            let source = choice.and_then(|(side, _)| players[side].as_deref()).unwrap_or(file);
+            let best = choice.map(|(_, mv)| PackedMove::of(mv));
+            let search = Search { score, best, nodes: stated_size(nodes, depth).unwrap_or(usual_size) };
             wanted.take(Found { key, source, search, others: Vec::new() });
         }
-    };
-    let faults = game.tree_in_parts(start, |tree| {
-        each_search(game, tree, file, &mut offer);
-        Ok(())
-    })?;
-    for fault in faults {
-        report.warn(&fault);
     }
-    Ok(count)
+    found.scores.len() as u64
 }
 
-fn each_search(game: &Game, tree: &Tree<Annotation>, file: &str, offer: &mut impl FnMut(&Chess, &str, Search)) {
-    let white = game.tag("White");
-    let black = game.tag("Black");
-    let mut waiting = vec![(Tree::<Annotation>::ROOT, tree.start.clone())];
-    while let Some((node, position)) = waiting.pop() {
-        for (child, mv, annotation) in tree.children(node) {
-            let next = after(&position, mv);
-            let comment = annotation.comment.as_deref().unwrap_or_default();
-            if let Some(report) = move_report(comment).filter(|report| report.depth > Some(BOOK_DEPTH)) {
-                let engine = position.turn().fold_wb(&white, &black).as_deref().unwrap_or(file);
-                let nodes = size(report.nodes, report.depth);
-                offer(&position, engine, Search { score: report.score, best: Some(PackedMove::of(mv)), nodes });
-            } else if let Some(eval) = eval_command(comment) {
-                let nodes = size(eval.nodes, eval.depth);
-                offer(&next, file, Search { score: eval.score.seen_by(next.turn()), best: None, nodes });
-            }
-            waiting.push((child, next));
-        }
+fn usual_size(game: &Game) -> u64 {
+    let has_address = |path: &str| {
+        ["Site", "GameURL", "BroadcastURL"].iter().any(|name| game.tag(name).is_some_and(|url| url.contains(path)))
+    };
+    if has_address("lichess.org/broadcast/") {
+        BROADCAST_NODES
+    } else if has_address("lichess.org/") {
+        LICHESS_NODES
+    } else {
+        super::UNSTATED_NODES
     }
 }

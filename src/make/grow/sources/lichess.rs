@@ -6,7 +6,7 @@ use memchr::memmem;
 use serde::Deserialize;
 use shakmaty::{CastlingMode, Chess, Move, Position};
 
-use super::{Found, LineFault, Search, Wanted, size};
+use super::{Found, LineFault, Search, UNSTATED_NODES, Wanted, stated_size};
 use crate::book::PackedMove;
 use crate::chess::{Key, MoveError, Score, legal_move, read_fen_in, read_move};
 
@@ -51,7 +51,8 @@ pub(super) fn read(line: &str, wanted: &mut dyn Wanted) -> Result<bool, LineFaul
     evals.sort_by_key(|analysis| std::cmp::Reverse((analysis.depth, analysis.knodes)));
     let mut searches: Vec<Search> = Vec::new();
     for analysis in &evals {
-        let nodes = size(analysis.knodes.map(|knodes| knodes.saturating_mul(1000)), analysis.depth);
+        let nodes = analysis.knodes.map(|knodes| knodes.saturating_mul(1000));
+        let nodes = stated_size(nodes, analysis.depth).unwrap_or(UNSTATED_NODES);
         // A shallower analysis of more moves may have more nodes, and is still the lesser one.
         let nodes = searches.first().map_or(nodes, |deepest| nodes.min(deepest.nodes));
         for variation in &analysis.pvs {

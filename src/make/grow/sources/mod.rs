@@ -50,14 +50,16 @@ pub(crate) trait Wanted {
     /// Asked first, since most of a dump is not worth reading.
     fn wants(&self, key: Key) -> bool;
     fn take(&mut self, found: Found);
+    /// A comment looks like a score, and was not read. `describe` gives it with its place.
+    fn pass_over(&mut self, describe: &dyn Fn() -> String);
 }
 
-/// The size of a search, from what its source states.
-fn size(nodes: Option<u64>, depth: Option<u32>) -> u64 {
-    nodes.filter(|&nodes| nodes > 0).or(depth.map(nodes_at_depth)).unwrap_or(UNSTATED_NODES)
+/// The size of a search, where its source states one.
+fn stated_size(nodes: Option<u64>, depth: Option<u32>) -> Option<u64> {
+    nodes.filter(|&nodes| nodes > 0).or(depth.map(nodes_at_depth))
 }
 
-/// Returns how many evaluations the file holds. A faulty line is a warning, and a file without any is an error.
+/// Returns how many evaluations the file holds. A faulty line is a warning.
 pub(crate) fn read(path: &Path, wanted: &mut dyn Wanted, report: &mut dyn Report) -> Result<u64> {
     let consumed = Cell::new(0);
     let mut count = 0;
@@ -70,7 +72,7 @@ pub(crate) fn read(path: &Path, wanted: &mut dyn Wanted, report: &mut dyn Report
         if !is_dump && is_pgn(name, &head) {
             return pgn::each_game(name.as_ref(), &mut text, |game| {
                 report.progress(consumed.get());
-                count += games::read(&game, &file, wanted, report)?;
+                count += games::read(&game, &file, wanted, report);
                 Ok(())
             });
         }
@@ -87,11 +89,6 @@ pub(crate) fn read(path: &Path, wanted: &mut dyn Wanted, report: &mut dyn Report
             Ok(())
         })
     })?;
-    if count == 0 {
-        let cause = "it holds no evaluation, so nothing was changed; Tabiya reads lichess's dump, EPD with `ce` or \
-                     `cdb eval`, and PGN with `[%eval 0.17]` or `{+0.17/15 0.4s}`";
-        return Err(Error::data(path, cause));
-    }
     Ok(count)
 }
 
@@ -106,6 +103,6 @@ enum LineFault {
     Json(#[from] serde_json::Error),
     #[error("it has no {0}")]
     Lacks(&'static str),
-    #[error("`{0}` is not a score")]
-    Score(String),
+    #[error(transparent)]
+    Number(#[from] epd::NotANumber),
 }

@@ -1,13 +1,11 @@
 //! EPD with the standard's opcodes, or with chessdb.cn's remark. Both score for the side to move.
 
-use shakmaty::uci::UciMove;
-use shakmaty::{CastlingMode, Position};
+use shakmaty::CastlingMode;
 
-use super::{Found, LineFault, Search, Wanted, size};
+use super::{Found, LineFault, Search, UNSTATED_NODES, Wanted, stated_size};
 use crate::book::PackedMove;
 use crate::chess::{Key, Score, read_move};
-use crate::formats::epd::EpdRow;
-use crate::text::excerpt;
+use crate::formats::epd::{EpdRow, read_score};
 
 const CHESSDB: &str = "chessdb.cn";
 const CHESSDB_REMARK: &str = "cdb eval:";
@@ -19,23 +17,14 @@ const CHESSDB_DRAWN: i32 = 1;
 /// Returns whether the row has an evaluation.
 pub(super) fn read(row: &EpdRow, file: &str, wanted: &mut dyn Wanted) -> Result<bool, LineFault> {
     let fields = row.fields(CastlingMode::Standard)?;
-    let mut position = fields.position.clone();
-    // chessdb.cn's tools allow moves after a position, and score their end.
-    for word in fields.after("moves").take_while(|word| word.parse::<UciMove>().is_ok()) {
-        position.play_unchecked(read_move(&position, word.as_bytes())?);
-    }
-    let position = &position;
-    let (source, search) = if let Some(score) = fields.score {
+    // chessdb.cn's tools repeat any `moves` after the position, but do not play them.
+    let position = &fields.position;
+    let (source, search) = if let Some(score) = fields.number("ce")?.map(read_score) {
         let best = fields.operand("bm").or(fields.operand("pv")).map(|word| read_move(position, word.as_bytes()));
-        let nodes = size(fields.number("acn"), fields.number("acd"));
-        (
-            file,
-            Search { score: score.seen_by(fields.position.turn()), best: best.transpose()?.map(PackedMove::of), nodes },
-        )
-    } else if let Some(word) = fields.operand("ce") {
-        return Err(LineFault::Score(excerpt(word)));
+        let nodes = stated_size(fields.number("acn")?, fields.number("acd")?).unwrap_or(UNSTATED_NODES);
+        (file, Search { score, best: best.transpose()?.map(PackedMove::of), nodes })
     } else if let Some(score) = chessdb_score(row.text) {
-        let nodes = size((score.value().abs() > CHESSDB_DRAWN).then_some(CHESSDB_NODES), None);
+        let nodes = if score.value().abs() > CHESSDB_DRAWN { CHESSDB_NODES } else { UNSTATED_NODES };
         // Among moves that it thinks drawn, its line is no recommendation.
         (CHESSDB, Search { score, best: None, nodes })
     } else {
