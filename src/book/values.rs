@@ -256,7 +256,7 @@ mod tests {
         let dance = [("", 25, "Nf3"), ("Nf3", -25, "Nf6"), ("Nf3 Nf6", 25, "Ng1"), ("Nf3 Nf6 Ng1", -25, "Ng8")];
         assert_eq!(value(&backed_up(&["Nf3 Nf6 Ng1 Ng8"], &dance), "Nf3").unwrap(), "+0.00");
         let way_out = [&dance[..], &[("e4", -300, "e5")]].concat();
-        assert_eq!(value(&backed_up(&["Nf3 Nf6 Ng1 Ng8", "e4"], &way_out), "Nf3 Nf6").unwrap(), "-3.00");
+        assert_eq!(value(&backed_up(&["Nf3 Nf6 Ng1 Ng8", "e4"], &way_out), "Nf3 Nf6 Ng1 Ng8").unwrap(), "-3.00");
     }
 
     #[test]
