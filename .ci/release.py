@@ -20,6 +20,26 @@ ARCHIVES = ROOT / "target" / "release-archives"
 NOTICE_NAMES = ("licen", "copying", "copyright", "notice", "unlicense")
 # Debian's and Ubuntu's package musl-tools, which a musl build needs, brings it.
 MUSL_NOTICE = Path("/usr/share/doc/musl/copyright")
+# For crates that ship no licence file, as macOS's objc2 does.
+MIT_TERMS = """\
+Permission is hereby granted, free of charge, to any person obtaining a copy
+of this software and associated documentation files (the "Software"), to deal
+in the Software without restriction, including without limitation the rights
+to use, copy, modify, merge, publish, distribute, sublicense, and/or sell
+copies of the Software, and to permit persons to whom the Software is
+furnished to do so, subject to the following conditions:
+
+The above copyright notice and this permission notice shall be included in all
+copies or substantial portions of the Software.
+
+THE SOFTWARE IS PROVIDED "AS IS", WITHOUT WARRANTY OF ANY KIND, EXPRESS OR
+IMPLIED, INCLUDING BUT NOT LIMITED TO THE WARRANTIES OF MERCHANTABILITY,
+FITNESS FOR A PARTICULAR PURPOSE AND NONINFRINGEMENT. IN NO EVENT SHALL THE
+AUTHORS OR COPYRIGHT HOLDERS BE LIABLE FOR ANY CLAIM, DAMAGES OR OTHER
+LIABILITY, WHETHER IN AN ACTION OF CONTRACT, TORT OR OTHERWISE, ARISING FROM,
+OUT OF OR IN CONNECTION WITH THE SOFTWARE OR THE USE OR OTHER DEALINGS IN THE
+SOFTWARE.
+"""
 
 Package = dict[str, Any]
 
@@ -54,7 +74,10 @@ def notice(package: Package) -> str:
         for path in paths
         if path.is_file() and path.name.lower().startswith(NOTICE_NAMES) and path.suffix != ".rs"
     ]
-    credits = f"{package['license']}; by {', '.join(package['authors']) or 'its authors'}; {package['repository']}"
+    authors = ", ".join(package["authors"]) or "its authors"
+    if not texts and "MIT" in package["license"]:
+        texts = [f"--- MIT License\nCopyright (c) {authors}\n\n{MIT_TERMS}"]
+    credits = f"{package['license']}; by {authors}; {package['repository']}"
     return "\n\n".join([f"===== {package['name']} {package['version']}: {credits}", *texts])
 
 

@@ -34,7 +34,7 @@ pub(super) struct Cli {
 const VERSION: &str = concat!(
     env!("CARGO_PKG_VERSION"),
     "
-Licence: GPL-3.0-or-later
+Licence: GPL-3.0-or-later; the master book, CC-BY-SA-4.0 or GPL-3.0-only
 Master games: lichess.org's broadcasts (https://creativecommons.org/licenses/by-sa/4.0/),
   Ian Rastall's PgnTours (MIT), and Stuart Cracraft's and Simon Waters's collection (public domain)
 Club games: lichess.org (CC0), as counted in bchess (GPL-3.0-or-later)
