@@ -139,6 +139,7 @@ fn the_board_has_lichesss_colours_and_the_games_show_at_any_size() {
         terminal.master.resize(PtySize { rows, cols, ..PtySize::default() }).unwrap();
         terminal.keys("", "share  games");
     }
+    terminal.keys("?", "pawns ahead for White");
 }
 
 #[test]

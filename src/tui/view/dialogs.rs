@@ -43,7 +43,7 @@ const OTHER_HELP: [(&str, &str); 7] = [
     ("Ctrl-A -N -Q", "the article; a new line; quit"),
     ("Book moves", ""),
     ("share", "how often the engine plays it; - is never"),
-    ("bar  eval", "master results and pawns ahead, both for the side to move"),
+    ("bar  eval", "results for the side to move; pawns ahead for White"),
 ];
 
 const WIDTH: u16 = 72;
