@@ -23,4 +23,5 @@ pub(crate) use policy::strongest;
 pub(crate) use probe::{PlayedMove, Probe, ProbeOptions};
 pub(crate) use ranking::{Candidate, Dropped, HALVING, Origin, Ranking};
 pub(crate) use rng::Rng;
+pub(crate) use setup::MAX_SET_UP_LOSS;
 pub(crate) use steering::{Stage, Steering};

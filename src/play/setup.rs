@@ -1,6 +1,6 @@
 //! An opening's set-up: each side's developing moves in its main line, for games that cannot have its name.
 
-use shakmaty::{Board, ByColor, Chess, Color, Move, Position, Role, attacks};
+use shakmaty::{Bitboard, Board, ByColor, Chess, Color, Move, Position, Role, Square, attacks};
 
 use super::Probe;
 use crate::chess::{Line, after, keeps_material};
@@ -10,8 +10,8 @@ const SET_UP_PLIES: usize = 16;
 const MAX_STRAYS: usize = 3;
 /// In a position with this many games, a move that nobody played has something wrong with it.
 const WELL_KNOWN: u64 = 200;
-/// The centipawns that a move of the set-up may give away.
-const MAX_LOSS: i32 = 50;
+/// The centipawns that a move of the set-up may give away. The move that makes an offbeat opening costs about 50.
+pub(crate) const MAX_SET_UP_LOSS: i32 = 60;
 
 #[derive(Debug, Default)]
 pub(super) struct SetUp {
@@ -21,10 +21,9 @@ pub(super) struct SetUp {
 
 impl SetUp {
     pub(super) fn of(main_line: &Line) -> SetUp {
-        let home = Board::default();
         let mut set_up = SetUp::default();
         for (position, mv) in main_line.steps().take(SET_UP_PLIES).take_while(|(_, mv)| !mv.is_capture()) {
-            if mv.from().is_some_and(|from| home.piece_at(from) == position.board().piece_at(from)) {
+            if home_square(position.board(), mv).is_some() {
                 set_up.moves[position.turn()].push(mv);
             }
         }
@@ -37,8 +36,18 @@ impl SetUp {
             return Vec::new();
         }
         let legal = position.legal_moves();
-        let moves = self.moves[position.turn()].iter().copied();
-        moves.filter(|&mv| legal.contains(&mv) && !after(position, mv).is_check()).collect()
+        let mut moves = Vec::new();
+        // The squares that earlier moves of the main line still need: no knight stands before a pawn that goes first.
+        let mut needed = Bitboard::EMPTY;
+        for &mv in &self.moves[position.turn()] {
+            if legal.contains(&mv) && !needed.contains(mv.to()) && !after(position, mv).is_check() {
+                moves.push(mv);
+            }
+            if let Some(from) = home_square(position.board(), mv) {
+                needed |= attacks::between(from, mv.to()).with(mv.to());
+            }
+        }
+        moves
     }
 
     fn strays(&self, board: &Board, side: Color) -> usize {
@@ -59,6 +68,11 @@ impl SetUp {
     }
 }
 
+/// Where a move starts, if the man that begins the game there still stands on it.
+fn home_square(board: &Board, mv: Move) -> Option<Square> {
+    mv.from().filter(|&from| board.piece_at(from) == Board::default().piece_at(from))
+}
+
 /// `probe` has the book's moves. Without a value, a short search can vouch only for a quiet position.
 pub(super) fn is_sound(position: &Chess, probe: &Probe, mv: Move) -> bool {
     let listed = probe.candidates.iter().find(|candidate| candidate.edge.mv == mv);
@@ -67,7 +81,7 @@ pub(super) fn is_sound(position: &Chess, probe: &Probe, mv: Move) -> bool {
         return false;
     }
     match listed.and_then(|listed| listed.edge.score()).zip(probe.node.best_score()) {
-        Some((score, best)) => best.value() - score.value() <= MAX_LOSS,
+        Some((score, best)) => best.value() - score.value() <= MAX_SET_UP_LOSS,
         None => (listed.is_some() || !has_pawn_tension(position.board())) && keeps_material(position, mv),
     }
 }

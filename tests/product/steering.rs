@@ -159,3 +159,12 @@ fn a_set_up_does_not_pass_up_a_capture_or_turn_into_another_opening() {
         assert!(share(&player(opening), moves, unwanted) < 0.1, "{opening} after {moves}");
     }
 }
+
+#[test]
+fn a_set_up_move_does_not_block_one_that_is_still_to_come() {
+    let dutch = player("dutch");
+    assert_eq!(share(&dutch, "b3", "f5"), 1.0);
+    // Here the pawn has to wait, and so has the knight.
+    assert_eq!((share(&dutch, "g4", "Nf6"), share(&dutch, "e4", "Nf6")), (0.0, 0.0));
+    assert_eq!(share(&dutch, "b3 f5 Bb2", "Nf6"), 1.0);
+}
