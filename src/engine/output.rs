@@ -45,6 +45,7 @@ pub(crate) struct DeclaredOption {
     pub(crate) is_button: bool,
     /// Of a number.
     pub(crate) range: Option<RangeInclusive<i64>>,
+    pub(crate) default: Option<i64>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -122,7 +123,7 @@ fn read_option(words: SplitWhitespace<'_>) -> Option<DeclaredOption> {
     let (name, rest) = words.split_at(length);
     let number = |label: &str| rest.windows(2).find(|pair| pair[0] == label)?[1].parse().ok();
     let range = number("min").zip(number("max")).filter(|_| rest[1] == "spin").map(|(min, max)| min..=max);
-    Some(DeclaredOption { name: name.join(" "), is_button: rest[1] == "button", range })
+    Some(DeclaredOption { name: name.join(" "), is_button: rest[1] == "button", range, default: number("default") })
 }
 
 #[cfg(test)]
@@ -134,7 +135,7 @@ mod tests {
     }
 
     fn option(name: &str, is_button: bool) -> EngineLine<'_> {
-        EngineLine::Option(DeclaredOption { name: name.into(), is_button, range: None })
+        EngineLine::Option(DeclaredOption { name: name.into(), is_button, range: None, default: None })
     }
 
     #[test]

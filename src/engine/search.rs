@@ -37,7 +37,7 @@ const EXCHANGE_MARGIN: i32 = 50;
 /// otherwise take minutes.
 const FREE_CAPTURE_PLIES: u8 = 4;
 /// Enough to put a score to a move that came without one.
-const QUICK_NODES: u64 = 2000;
+const QUICK_NODES: u64 = 10_000;
 /// Captures are ordered before the best history.
 const MAX_HISTORY: i32 = 1 << 20;
 const CAPTURE_MERIT: i32 = 1 << 24;
@@ -93,7 +93,8 @@ pub(crate) fn search(task: &SearchTask, stop: &AtomicBool, mut report: impl FnMu
         task,
         stop,
         started: Instant::now(),
-        nodes: 0,
+        // The root counts, so that no line has `nodes 0`.
+        nodes: 1,
         halted: false,
         iteration: 0,
         path: task.line.keys().to_vec(),
@@ -123,12 +124,12 @@ pub(crate) fn search(task: &SearchTask, stop: &AtomicBool, mut report: impl FnMu
     pv
 }
 
-/// A move's score by the captures that follow it, in a small fraction of a millisecond.
-pub(crate) fn quick_search(line: &Line, mv: Move) -> Option<Iteration> {
+/// A move's score. At depth 1, that is by the captures that follow it, in a small fraction of a millisecond.
+pub(crate) fn quick_search(line: &Line, mv: Move, depth: u8) -> Option<Iteration> {
     let task = SearchTask {
         line: line.clone(),
         moves: vec![mv],
-        depth: Some(1),
+        depth: Some(depth),
         nodes: Some(QUICK_NODES),
         time: None,
         handicap: None,

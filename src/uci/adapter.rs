@@ -66,19 +66,19 @@ pub(super) fn ending_info(score: Score) -> String {
 pub(super) struct BookLine {
     pub(super) score: Score,
     pub(super) games: u64,
-    pub(super) results: Option<Results>,
+    /// In thousandths.
+    pub(super) wdl: Option<Results>,
     /// Never empty.
     pub(super) pv: Vec<Move>,
 }
 
-/// GUIs hide a line of depth 0. The games stand for the nodes.
+/// GUIs hide a line of depth 0, and Lucas Chess one of 0 nodes. The games stand for the nodes.
 pub(super) fn book_info(line: &BookLine, rank: u16, shows_wdl: bool, mode: CastlingMode) -> String {
     let mut attributes = vec![UciInfoAttribute::Depth(1), UciInfoAttribute::MultiPv(rank), crate_score(line.score)];
-    if let Some(results) = line.results.filter(|_| shows_wdl) {
-        let Results { wins, draws, losses } = results.scaled_to(1000);
+    if let Some(Results { wins, draws, losses }) = line.wdl.filter(|_| shows_wdl) {
         attributes.push(UciInfoAttribute::Any("wdl".into(), format!("{wins} {draws} {losses}")));
     }
-    attributes.push(UciInfoAttribute::Nodes(line.games));
+    attributes.extend((line.games > 0).then_some(UciInfoAttribute::Nodes(line.games)));
     let mut text = UciMessage::Info(attributes).serialize();
     append_moves(&mut text, "pv", &line.pv, mode);
     text

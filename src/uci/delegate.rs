@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 use super::delegate_options::DelegateOptions;
 use super::effect::{Effect, Effects};
 use super::watchdog::Trust;
-use crate::engine::{EngineEnd, EngineLine, Scored};
+use crate::chess::Score;
+use crate::engine::{EngineEnd, EngineLine};
 use crate::text::{excerpt, printable};
 
 /// For `uciok`. Most GUIs would have given up on it before.
@@ -44,8 +45,11 @@ enum State {
 pub(super) enum DelegateEvent {
     Nothing,
     SignOfLife,
-    /// The line of its best move so far.
-    Score(String),
+    /// An `info` line of the search. `best` is there if it scores the best move so far.
+    Progress {
+        line: String,
+        best: Option<Score>,
+    },
     Move {
         best: String,
         ponder: Option<String>,
@@ -259,11 +263,11 @@ impl Delegate {
                 self.state = State::Ready;
                 return DelegateEvent::Move { best: best.to_owned(), ponder: ponder.map(str::to_owned) };
             }
-            (EngineLine::Progress { scored: Some(Scored { rank: 1, .. }), .. }, State::Searching) => {
-                relay(line.clone(), out);
-                return DelegateEvent::Score(line);
+            (EngineLine::Progress { scored, .. }, State::Searching) => {
+                let best = scored.filter(|scored| scored.rank == 1).map(|scored| scored.score);
+                return DelegateEvent::Progress { line, best };
             }
-            (EngineLine::Progress { .. }, State::Searching) | (EngineLine::Remark, _) => relay(line, out),
+            (EngineLine::Remark, _) => relay(line, out),
             (EngineLine::Junk, _) => {
                 if !self.has_reported_junk {
                     self.has_reported_junk = true;

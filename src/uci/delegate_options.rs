@@ -88,7 +88,8 @@ impl DelegateOptions {
             return Vec::new();
         }
         let mut lines = Vec::new();
-        if let Some(limit) = find(&self.declared, LIMIT_STRENGTH) {
+        let switch = find(&self.declared, LIMIT_STRENGTH);
+        if let Some(limit) = switch {
             lines.push(format!("setoption name {} value {}", limit.name, self.elo.is_some()));
         }
         match (self.elo.map(i64::from), find(&self.declared, ELO)) {
@@ -102,7 +103,11 @@ impl DelegateOptions {
             (Some(_), None) => {
                 out.say(format!("the engine {} has no {ELO}, so only the book is weakened", engine.display()));
             }
-            (None, _) => {
+            (None, rating) => {
+                // Without the switch, only the default rating is full strength.
+                if let Some(DeclaredOption { name, default: Some(default), .. }) = rating.filter(|_| switch.is_none()) {
+                    lines.push(format!("setoption name {name} value {default}"));
+                }
                 for setting in self.wanted.iter_mut().filter(|setting| is_strength(&setting.name)) {
                     setting.is_sent = false;
                 }
@@ -123,7 +128,7 @@ impl DelegateOptions {
                     lines.push(format!("setoption name {name}"));
                     pressed.push(name.clone());
                 }
-                Some(DeclaredOption { name, is_button: false, range }) => {
+                Some(DeclaredOption { name, is_button: false, range, .. }) => {
                     let value = setting.value.as_deref().unwrap_or("");
                     // Stockfish ignores such a value without a word.
                     if let Some(range) = range
@@ -153,9 +158,14 @@ impl DelegateOptions {
 }
 
 fn is_strength(name: &str) -> bool {
-    name.eq_ignore_ascii_case(LIMIT_STRENGTH) || name.eq_ignore_ascii_case(ELO)
+    is_spelling(name, LIMIT_STRENGTH) || is_spelling(name, ELO)
+}
+
+/// Komodo has `UCI Elo` for `UCI_Elo`.
+fn is_spelling(spelt: &str, name: &str) -> bool {
+    spelt.eq_ignore_ascii_case(name) || spelt.replace(' ', "_").eq_ignore_ascii_case(name)
 }
 
 fn find<'a>(declared: &'a [Declared], name: &str) -> Option<&'a DeclaredOption> {
-    declared.iter().map(|declared| &declared.option).find(|option| option.name.eq_ignore_ascii_case(name))
+    declared.iter().map(|declared| &declared.option).find(|option| is_spelling(&option.name, name))
 }

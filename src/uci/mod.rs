@@ -3,6 +3,7 @@
 
 pub(crate) mod adapter;
 mod book_lines;
+mod consent;
 mod delegate;
 mod delegate_options;
 mod effect;

@@ -6,6 +6,7 @@ use std::time::Instant;
 use shakmaty::{ByColor, CastlingMode, Chess, Move, Position};
 
 use super::book_lines::BookLines;
+use super::consent::Proposal;
 use super::effect::{Effect, Effects};
 use super::history::History;
 use super::learning::Learning;
@@ -41,6 +42,14 @@ pub(super) struct Question<'a> {
     /// `debug on`.
     pub(super) explains: bool,
     pub(super) has_delegate: bool,
+}
+
+pub(super) enum Answer {
+    /// The move and the book's line after it; empty where there is no legal move.
+    Move(Vec<Move>),
+    Proposal(Proposal),
+    /// Somebody has to search.
+    None,
 }
 
 /// What the GUI has been told, and need not be told again.
@@ -180,7 +189,7 @@ impl Openings {
     }
 
     /// Announces a book move and returns it with the book's line after it, or says why there is none.
-    pub(super) fn answer(&mut self, options: &Options, question: Question, out: &mut Effects) -> Option<Vec<Move>> {
+    pub(super) fn answer(&mut self, options: &Options, question: Question, out: &mut Effects) -> Answer {
         self.said = self.said_before_pondering.take().unwrap_or(self.said);
         self.said_before_pondering = question.limits.ponder.then_some(self.said);
         if !options.own_book && (question.explains || !self.has_said_bypassed) {
@@ -188,11 +197,11 @@ impl Openings {
         }
         self.has_said_bypassed = !options.own_book;
         if !options.own_book {
-            return None;
+            return Answer::None;
         }
         if self.is_loading {
             self.leave("the book is still loading, and the clock cannot wait for it", out);
-            return None;
+            return Answer::None;
         }
         let game = self.history.complete(question.line);
         if options.analyse_mode || question.limits.infinite {
@@ -200,33 +209,27 @@ impl Openings {
         }
         if question.line.game_ply() >= options.book_depth {
             self.leave(&format!("BookDepth {} is reached", options.book_depth), out);
-            return None;
+            return Answer::None;
         }
         self.choose(options, Question { line: &game, ..question }, out)
     }
 
     /// Shows the whole book's moves, whatever `Opening` is. A delegate then analyses.
-    fn explore(&self, options: &Options, question: Question, out: &mut Effects) -> Option<Vec<Move>> {
-        let Question { line, only, .. } = question;
+    fn explore(&self, options: &Options, question: Question, out: &mut Effects) -> Answer {
+        let Question { line, only, limits, .. } = question;
         let pv_options = ProbeOptions { ranking: options.ranking, ..ProbeOptions::default() };
         let probe = self.book().probe(line, ProbeOptions { only, ..pv_options });
-        let heaviest = &probe.playable().first()?.edge;
-        let lines = BookLines {
-            book: self.book(),
-            line,
-            probe: &probe,
-            only,
-            pv_options,
-            is_infinite: question.limits.infinite,
-        };
+        let Some(heaviest) = probe.playable().first() else { return Answer::None };
+        let lines = BookLines { book: self.book(), line, probe: &probe, only, pv_options, limits };
         if !question.has_delegate {
             self.announce(line, out);
         }
-        Some(lines.send(heaviest, options, out)).filter(|_| !question.has_delegate)
+        let pv = lines.send(&heaviest.edge, options, out);
+        if question.has_delegate { Answer::None } else { Answer::Move(pv) }
     }
 
-    fn choose(&mut self, options: &Options, question: Question, out: &mut Effects) -> Option<Vec<Move>> {
-        let Question { line, only, .. } = question;
+    fn choose(&mut self, options: &Options, question: Question, out: &mut Effects) -> Answer {
+        let Question { line, only, limits, .. } = question;
         self.player.experience = self.learning.experience.clone();
         let probe = self.player.probe(line, only);
         self.warn(&probe, line, options.opening(line.position().turn()), out);
@@ -236,7 +239,7 @@ impl Openings {
         }
         let Some(chosen) = chosen else {
             self.leave(&why_no_move(line, &probe), out);
-            return None;
+            return Answer::None;
         };
         self.said.out_of_book = false;
         // A new game from a GUI that sends no `ucinewgame`.
@@ -246,9 +249,15 @@ impl Openings {
         let mut pv_options = self.player.probe_options(line.position().turn());
         // The opponent has no part in a set-up.
         pv_options.steering.take_if(|_| matches!(probe.stage, Stage::SetUp | Stage::Lost));
-        self.announce(&line.with(chosen.mv), out);
-        let lines = BookLines { book: self.book(), line, probe: &probe, only, pv_options, is_infinite: false };
-        Some(lines.send(chosen, options, out))
+        let mut announcement = Effects::default();
+        self.announce(&line.with(chosen.mv), &mut announcement);
+        let lines = BookLines { book: self.book(), line, probe: &probe, only, pv_options, limits };
+        let pv = lines.send(chosen, options, &mut announcement);
+        if question.has_delegate && probe.stage == Stage::SetUp && chosen.value.is_none() {
+            return Answer::Proposal(Proposal { mv: chosen.mv, pv, announcement, rival: None, score: None });
+        }
+        out.0.append(&mut announcement.0);
+        Answer::Move(pv)
     }
 
     /// Names the position that is to be on the board. This line is how a program tells a book move from a searched one.

@@ -75,7 +75,7 @@ impl OptionType {
             OptionType::Check(_) => &["false", "true"],
             OptionType::Combo(choices) => choices,
             OptionType::Spin { min, max, .. } => {
-                return value.parse().ok().filter(|number| (min..=max).contains(number)).map(i64::unsigned_abs);
+                return value.parse().ok().map(|number: i64| number.clamp(min, max).unsigned_abs());
             }
             OptionType::Text => return Some(0),
         };
@@ -96,7 +96,7 @@ pub(super) const LIMIT_STRENGTH: &str = "UCI_LimitStrength";
 pub(super) const ELO: &str = "UCI_Elo";
 
 /// GUIs list them in this order, so what a player needs comes first.
-const TABLE: [(&str, OptionType, Setter); 25] = [
+const TABLE: [(&str, OptionType, Setter); 26] = [
     ("Opening", OptionType::Text, |options, _, text| options.opening = text.into()),
     ("OpeningMenu", OptionType::Combo(OPENING_MENU), |options, choice, _| options.menu_choice = choice as usize),
     ("Engine", OptionType::Text, |options, _, text| options.engine = text.into()),
@@ -125,13 +125,15 @@ const TABLE: [(&str, OptionType, Setter); 25] = [
     ("UCI_AnalyseMode", OptionType::Check(false), |options, on, _| options.analyse_mode = on == 1),
     ("UCI_ShowWDL", OptionType::Check(false), |options, on, _| options.shows_wdl = on == 1),
     (CHESS960, OptionType::Check(false), |options, on, _| options.is_chess960 = on == 1),
+    // Only for the delegate. Clients send it to an engine that declares it, and may name the delegate after `uci`.
+    ("UCI_Opponent", OptionType::Text, |_, _, _| {}),
     ("MoveOverhead", spin(30, 5000), |options, millis, _| options.overhead = Duration::from_millis(millis)),
     ("LogFile", OptionType::Text, |options, _, text| options.log_file = text.into()),
 ];
 
 /// Ours, but the delegate needs them too.
 pub(super) fn is_shared(name: &str) -> bool {
-    ["MultiPV", "Ponder", "UCI_AnalyseMode", "UCI_ShowWDL", CHESS960, "MoveOverhead"]
+    ["MultiPV", "Ponder", "UCI_AnalyseMode", "UCI_ShowWDL", CHESS960, "UCI_Opponent", "MoveOverhead"]
         .iter()
         .any(|shared| shared.eq_ignore_ascii_case(name))
 }
@@ -167,15 +169,19 @@ impl Options {
         options
     }
 
-    /// A value that does not fit changes nothing.
-    pub(super) fn set(&mut self, name: &str, value: &str) -> Result<(), BadValue> {
+    /// Returns the value as it was taken: of a number, the nearest in range. One of another kind changes nothing.
+    pub(super) fn set(&mut self, name: &str, value: &str) -> Result<String, BadValue> {
         let Some(&(name, kind, set)) = TABLE.iter().find(|(ours, ..)| ours.eq_ignore_ascii_case(name)) else {
-            return Ok(());
+            return Ok(value.into());
         };
         let number = kind.read(value).ok_or_else(|| BadValue { name, value: excerpt(value), kind })?;
         // Scid and xboard show the word in the field, and users type after it.
         set(self, number, value.trim_start_matches("<empty>").trim_start());
-        Ok(())
+        Ok(match kind {
+            OptionType::Check(_) => value.to_ascii_lowercase(),
+            OptionType::Spin { .. } => number.to_string(),
+            OptionType::Combo(_) | OptionType::Text => value.into(),
+        })
     }
 
     pub(super) fn wanted(&self) -> BookOptions {

@@ -2,14 +2,16 @@
 
 use std::time::{Duration, Instant};
 
-use shakmaty::{CastlingMode, Move, Position};
+use shakmaty::{CastlingMode, EnPassantMode, Move, Position};
 
 use super::adapter::{self, Go};
+use super::consent::{Proposal, Rival, short_search};
 use super::delegate::{Delegate, DelegateEvent, relay};
 use super::effect::{Effect, Effects};
+use super::openings::Answer;
 use super::options::CHESS960;
 use super::watchdog::{SILENCE, Trust, Watchdog, least};
-use crate::chess::Line;
+use crate::chess::{Line, san};
 use crate::engine::{Handicap, Iteration, SearchTask, TimeBudget, quick_search};
 use crate::text::excerpt;
 
@@ -34,6 +36,17 @@ pub(super) struct GoRequest {
 impl GoRequest {
     fn watchdog(&self, delegate: &Delegate) -> Watchdog {
         Watchdog::new(&self.go.limits, self.line.position().turn(), self.overhead, delegate.trust())
+    }
+
+    /// Nibbler sets the option for standard games too.
+    fn needs_chess960(&self) -> bool {
+        self.castling.is_chess960()
+            && CastlingMode::detect(&self.line.start().to_setup(EnPassantMode::Legal)).is_chess960()
+    }
+
+    /// Where the book's words go.
+    fn audience<'a>(&'a mut self, out: &'a mut Effects) -> &'a mut Effects {
+        if self.go.limits.ponder { &mut self.held } else { out }
     }
 }
 
@@ -74,28 +87,31 @@ pub(super) struct PendingGo {
     stopped: Option<Instant>,
     last_call: Option<Instant>,
     source: MoveSource,
+    /// A book move on which the delegate has yet to decide.
+    proposal: Option<Proposal>,
     /// The search's last line while pondering. python-chess drops what comes before `ponderhit`.
     pondered: Option<String>,
 }
 
 impl PendingGo {
-    /// `answer` is a book move, or empty where there is no move; without one, somebody has to search.
     pub(super) fn new(
         id: u64,
         request: GoRequest,
-        answer: Option<Vec<Move>>,
+        answer: Answer,
         delegate: &Delegate,
         started: Instant,
         now: Instant,
     ) -> PendingGo {
-        let source = match answer {
-            Some(pv) => MoveSource::Decided(pv),
-            None => {
-                MoveSource::Waiting { watchdog: request.watchdog(delegate), failed_starts: delegate.failed_starts() }
-            }
-        };
+        let mut source =
+            MoveSource::Waiting { watchdog: request.watchdog(delegate), failed_starts: delegate.failed_starts() };
+        let mut proposal = None;
+        match answer {
+            Answer::Move(pv) => source = MoveSource::Decided(pv),
+            Answer::Proposal(proposed) => proposal = Some(proposed),
+            Answer::None => {}
+        }
         let stopped = request.go.stopped.then_some(now);
-        PendingGo { id, request, started, stopped, last_call: None, source, pondered: None }
+        PendingGo { id, request, started, stopped, last_call: None, source, proposal, pondered: None }
     }
 
     pub(super) fn id(&self) -> u64 {
@@ -148,7 +164,9 @@ impl PendingGo {
         }
         if let MoveSource::Delegate { last_contact, .. } = &mut self.source {
             *last_contact = LastContact::Heard(now);
-            out.push(Effect::TellDelegate("ponderhit".into()));
+            if self.proposal.is_none() {
+                out.push(Effect::TellDelegate("ponderhit".into()));
+            }
         }
     }
 
@@ -169,24 +187,35 @@ impl PendingGo {
     }
 
     pub(super) fn hear(&mut self, heard: DelegateEvent, delegate: &mut Delegate, now: Instant, out: &mut Effects) {
-        let MoveSource::Delegate { last_contact, has_scored, .. } = &mut self.source else { return };
-        match heard {
-            DelegateEvent::Nothing => {}
-            DelegateEvent::SignOfLife => *last_contact = LastContact::Heard(now),
-            DelegateEvent::Score(info) => {
-                self.pondered = self.request.go.limits.ponder.then_some(info);
-                *last_contact = LastContact::Heard(now);
-                *has_scored = true;
+        let MoveSource::Delegate { last_contact, has_scored, is_hurried, .. } = &mut self.source else { return };
+        if !matches!(heard, DelegateEvent::Nothing) {
+            *last_contact = LastContact::Heard(now);
+        }
+        match (heard, &mut self.proposal) {
+            (DelegateEvent::Nothing | DelegateEvent::SignOfLife, _) => {}
+            (DelegateEvent::Progress { best, .. }, Some(proposal)) => proposal.score = best.or(proposal.score),
+            (DelegateEvent::Progress { line, best }, None) => {
+                if best.is_some() {
+                    self.pondered = self.request.go.limits.ponder.then(|| line.clone());
+                    *has_scored = true;
+                }
+                relay(line, out);
             }
-            DelegateEvent::Move { best, ponder } => {
+            (DelegateEvent::Move { best, ponder }, proposal) => {
                 let GoRequest { line, only, castling, .. } = &self.request;
-                let legal = adapter::parse_move(line.position(), &best).ok();
+                // The search after a proposed move finds only the opponent's reply.
+                let rival = proposal.as_ref().and_then(|proposal| proposal.rival);
+                let legal = rival.map(|rival| rival.mv).or(adapter::parse_move(line.position(), &best).ok());
                 let Some(mv) = legal.filter(|mv| only.is_empty() || only.contains(mv)) else {
                     return delegate.fail(&format!("answered the illegal move `{}`", excerpt(&best)), now, out);
                 };
                 delegate.played_legally();
+                // A search that was cut short consents to nothing.
+                if let Some(proposal) = proposal.take().filter(|_| !*is_hurried && self.stopped.is_none()) {
+                    return self.weigh(proposal, mv, delegate, now, out);
+                }
                 // Runners warn about a move that comes without a score.
-                if !*has_scored && let Some(iteration) = quick_search(line, mv) {
+                if !*has_scored && let Some(iteration) = quick_search(line, mv, 1) {
                     out.send(adapter::search_info(&iteration, false, *castling));
                 }
                 let mut pv = vec![mv];
@@ -194,6 +223,26 @@ impl PendingGo {
                 self.source = MoveSource::Decided(pv);
             }
         }
+    }
+
+    /// After one of a proposal's searches. The delegate prefers `own`.
+    fn weigh(&mut self, mut proposal: Proposal, own: Move, delegate: &mut Delegate, now: Instant, out: &mut Effects) {
+        if own == proposal.mv || proposal.rival.is_some_and(|rival| proposal.holds_against(rival)) {
+            return self.play(proposal, out);
+        }
+        if proposal.rival.is_none() {
+            proposal.rival = Some(Rival { mv: own, score: proposal.score.take() });
+            self.proposal = Some(proposal);
+        } else {
+            let refused = san(self.request.line.position(), proposal.mv);
+            self.request.audience(out).say(format!("out of book: the engine refuses the set-up's {refused}"));
+        }
+        self.ask(delegate, now - self.started, now, out);
+    }
+
+    fn play(&mut self, mut proposal: Proposal, out: &mut Effects) {
+        self.request.audience(out).0.append(&mut proposal.announcement.0);
+        self.source = MoveSource::Decided(proposal.pv);
     }
 
     /// Does what is due. Returns true once `bestmove` is sent.
@@ -216,7 +265,7 @@ impl PendingGo {
             MoveSource::Delegate { .. } => !delegate.is_searching(),
             MoveSource::BuiltIn { .. } | MoveSource::Decided(_) => false,
         };
-        let is_unable = || self.request.castling.is_chess960() && !delegate.settings().declares(CHESS960);
+        let is_unable = || self.request.needs_chess960() && !delegate.settings().declares(CHESS960);
         if self.is_waiting() && delegate.is_ready() && is_unable() {
             out.say(format!("the engine has no option {CHESS960}; the built-in search stands in"));
             self.search(delegate, now, out);
@@ -257,17 +306,28 @@ impl PendingGo {
     }
 
     fn hand_over(&mut self, delegate: &mut Delegate, now: Instant, out: &mut Effects) {
-        let GoRequest { line, go, only, overhead, castling, .. } = &self.request;
-        let waited = now - self.started;
-        // The overhead is there to cover a short wait.
-        let spent = if waited > *overhead && !go.limits.ponder { waited } else { Duration::ZERO };
-        delegate.search(go.request(line, only, *castling, spent), out);
-
         // Loading is no part of a `movetime`, but finishing an earlier search is.
         let was_loading = matches!(self.source, MoveSource::Waiting { watchdog, .. } if watchdog.trust == Trust::Full);
-        if was_loading && go.limits.clock(line.position().turn()).is_none() {
+        if was_loading && self.request.go.limits.clock(self.request.line.position().turn()).is_none() {
             self.started = now;
         }
+        // The overhead is there to cover a short wait.
+        let waited = now - self.started;
+        self.ask(delegate, if waited > self.request.overhead { waited } else { Duration::ZERO }, now, out);
+    }
+
+    /// Starts the delegate's next search: one for the proposal, or else the GUI's.
+    fn ask(&mut self, delegate: &mut Delegate, spent: Duration, now: Instant, out: &mut Effects) {
+        let GoRequest { line, go, only, overhead, castling, .. } = &self.request;
+        let mode = if delegate.settings().declares(CHESS960) { *castling } else { CastlingMode::Standard };
+        let spent = if go.limits.ponder { Duration::ZERO } else { spent };
+        let short = || short_search(go.limits.budget(line.position().turn(), *overhead, spent));
+        let request = match &self.proposal {
+            None => go.request(line, only, mode, spent),
+            Some(Proposal { rival: None, .. }) => short().request(line, only, mode, Duration::ZERO),
+            Some(Proposal { mv, .. }) => short().request(&line.with(*mv), &[], mode, Duration::ZERO),
+        };
+        delegate.search(request, out);
         let watchdog = self.request.watchdog(delegate);
         self.source = MoveSource::Delegate {
             watchdog,
@@ -279,6 +339,10 @@ impl PendingGo {
     }
 
     fn search(&mut self, delegate: &Delegate, now: Instant, out: &mut Effects) {
+        // Without a delegate to ask, the book's own look at the move has to do.
+        if let Some(proposal) = self.proposal.take() {
+            return self.play(proposal, out);
+        }
         let GoRequest { line, go, only, overhead, .. } = &self.request;
         let limits = &go.limits;
         // A depth that suits the delegate could take the built-in search hours.

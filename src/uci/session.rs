@@ -9,7 +9,7 @@ use super::adapter::Command;
 use super::adapter::{self, CommandError, Go};
 use super::delegate::Delegate;
 use super::effect::{Effect, Effects, Event};
-use super::openings::{Openings, Question};
+use super::openings::{Answer, Openings, Question};
 use super::options::{self, Options};
 use super::pending_go::{GoRequest, PendingGo};
 use super::watchdog::{least, loading_limit};
@@ -326,12 +326,17 @@ impl Session {
         }
         let log_file = self.options.log_file();
         let engine_options = self.options.engine_options();
-        if let Err(cause) = self.options.set(&name, value.unwrap_or("")) {
-            return self.out.warn(cause);
+        let value = value.unwrap_or("");
+        let taken = match self.options.set(&name, value) {
+            Ok(taken) => taken,
+            Err(cause) => return self.out.warn(cause),
+        };
+        if !taken.eq_ignore_ascii_case(value) {
+            self.out.say(format!("{name} is set to {taken}, the nearest to {} that it has", excerpt(value)));
         }
         self.openings.options_changed(&self.options);
         if options::is_shared(&name) {
-            self.delegate.set(&name, value.map(str::to_ascii_lowercase).as_deref());
+            self.delegate.set(&name, Some(&taken));
         }
         self.delegate.limit_strength(self.options.elo());
         let wanted = self.options.engine_options();
@@ -367,11 +372,11 @@ impl Session {
         let mut held = Effects::default();
         let answer = if let Err(cause) = &self.game {
             out.say(format!("no move, because the position is bad: {cause}"));
-            Some(Vec::new())
+            Answer::Move(Vec::new())
         } else if position.legal_moves().is_empty() {
             let score = if position.is_check() { Score::Mate(0) } else { Score::Centipawns(0) };
             out.send(adapter::ending_info(score));
-            Some(Vec::new())
+            Answer::Move(Vec::new())
         } else {
             if let Some(depth) = go.perft.map(|depth| depth.min(MAX_PERFT)) {
                 out.say(format!("perft {depth}: {}", shakmaty::perft(position, depth)));
@@ -387,7 +392,7 @@ impl Session {
             self.openings.answer(&self.options, question, if go.limits.ponder { &mut held } else { out })
         };
         self.delegate.join_game();
-        if answer.is_none() {
+        if !matches!(answer, Answer::Move(_)) {
             self.delegate.revive(now, out);
         }
         self.searches += 1;

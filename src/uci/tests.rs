@@ -1,5 +1,7 @@
 //! Conversations with a session, on a clock that the test moves.
 
+mod consent;
+mod dialects;
 mod fake;
 mod simulation;
 mod waiting;

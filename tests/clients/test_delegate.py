@@ -174,3 +174,14 @@ def test_each_game_gives_an_engine_that_has_failed_too_often_another_start():
         search = "position startpos moves h2h4 a7a5 h4h5 a5a4\ngo depth 1"
         assert any("too often" in line for _ in range(6) for line in gui.ask(search, "bestmove"))
         assert "seldepth 256" in "".join(gui.ask(f"ucinewgame\n{search}", "bestmove"))
+
+
+def test_stockfish_refuses_a_set_up_move_that_loses_a_piece_and_allows_a_sound_one():
+    with Gui("--engine", find("stockfish")) as gui:
+        gui.ask("setoption name Opening value Italian\nisready", "readyok")
+        moves = "e2e4 e7e5 f1c4 g8f6 d1f3 b8c6 g1e2 f8c5 b1c3 d7d6 d2d3 a7a6"
+        refused = gui.ask(f"position startpos moves {moves} c3d5\ngo depth 10", "bestmove")
+        allowed = gui.ask("position startpos moves e2e4 e7e5 a2a3 b8c6 h2h3 g8f6 d2d3 f8c5 b1c3 a7a6 g1f3\ngo", "best")
+    assert "info string out of book: the engine refuses the set-up's O-O" in refused
+    assert refused[-1].split()[1] != "e8g8"
+    assert allowed[-3].startswith("info string book")

@@ -33,7 +33,7 @@ fn the_strength_options_choose_the_club_book_with_its_mistakes() {
     assert!(engine.count(DAMIANO, "f7f6") > 0 && engine.answer(THEORY).contains("out of book"));
     engine.set("Opening", "caro-kann");
     assert_eq!(engine.count("e2e4", "c7c6"), 200);
-    assert!(engine.set("UCI_Elo", "9").contains("from 500 to 3200"));
+    assert!(engine.set("UCI_Elo", "9").contains("UCI_Elo is set to 500"));
 }
 
 #[test]

@@ -28,7 +28,41 @@ fn a_book_move_has_a_depth_its_games_and_on_request_their_results() {
     assert!(answer.contains("info depth 1 multipv 1 score cp ") && answer.contains(" nodes 4 pv e2e4 e7e5\n"));
     assert!(!answer.contains("wdl"));
     engine.set("UCI_ShowWDL", "true");
-    assert!(engine.answer("").contains(" wdl 500 250 250 nodes 4 pv e2e4"));
+    assert!(engine.answer("").contains(" nodes 4 pv e2e4"));
+    assert_eq!(column(&engine.answer(""), "wdl").len(), 1);
+}
+
+#[test]
+fn wdl_follows_many_games_and_not_one() {
+    let sandbox = Sandbox::new();
+    sandbox.write("games.pgn", "1. e4 e5 1-0\n\n".repeat(500) + "1. d4 d5 1-0\n\n1. g4 d5 1-0\n");
+    sandbox.ok("build games.pgn --min-games 1 -o games.tbk");
+    let mut engine = sandbox.engine("--book games.tbk");
+    engine.set("UCI_ShowWDL", "true");
+    let [often, once, bad] = ["e2e4", "d2d4", "g2g4"].map(|mv| {
+        let answer = engine.ask(format!("position startpos\ngo searchmoves {mv}"), "bestmove");
+        column(&answer, "wdl")[0].parse::<u32>().unwrap()
+    });
+    assert!(often > 970 && (350..450).contains(&once) && bad < 250, "{often} {once} {bad}");
+}
+
+#[test]
+fn no_line_that_fills_up_stands_above_the_book_or_hides_a_lost_piece() {
+    let sandbox = Sandbox::new();
+    sandbox.write("own.pgn", "1. d4 c6 2. Bg5 d6 3. Nf3 *");
+    // The book has searched the position after 5... Nxe4, but not the one after 3. e3, where Qa5+ forks.
+    for (books, moves, blunder) in [
+        ("", "e2e4 e7e5 g1f3 g8f6 f3e5 d7d6 e5f7 e8f7 d2d4", "f6e4"),
+        ("--book own.pgn", "d2d4 c7c6 c1g5 d7d6", "e2e3"),
+    ] {
+        let mut engine = sandbox.engine(books);
+        engine.set("MultiPV", "99");
+        let answer = engine.answer(moves);
+        let scores = Vec::from_iter(column(&answer, "cp").iter().map(|score| score.parse::<i32>().unwrap()));
+        assert_eq!(scores.iter().max(), scores.first(), "{answer}");
+        let place = column(&answer, "pv").iter().position(|&mv| mv == blunder).unwrap();
+        assert!(scores[place] < -80, "{answer}");
+    }
 }
 
 #[test]
@@ -39,7 +73,7 @@ fn analysis_lists_the_books_moves_and_fills_up_with_others() {
     engine.set("Opening", "1. d4");
     let shown = engine.ask("position startpos\ngo infinite\nisready", "readyok");
     assert_eq!(column(&shown, "multipv"), ["1", "2", "3", "4"].repeat(2));
-    assert_eq!(column(&shown, "nodes"), ["4", "1", "0", "0"].repeat(2));
+    assert_eq!(column(&shown, "nodes"), ["4", "1"].repeat(2));
     assert_eq!(column(&shown, "pv")[..2], ["e2e4", "d2d4"]);
     assert_eq!(best_move(&engine.ask("stop", "bestmove")), "e2e4");
 

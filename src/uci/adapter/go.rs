@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use shakmaty::{CastlingMode, Color, Move, Position};
+use shakmaty::{CastlingMode, Move, Position};
 use vampirc_uci::{UciMessage, UciTimeControl, parse_one};
 
 use super::append_moves;
@@ -68,7 +68,7 @@ pub(crate) struct Go {
 
 impl Go {
     /// Skips what it does not know, since every `go` must be answered.
-    pub(super) fn parse(arguments: &str) -> Go {
+    pub(crate) fn parse(arguments: &str) -> Go {
         let mut go = Go::default();
         let mut in_moves = false;
         let mut words = arguments.split_whitespace().peekable();
@@ -112,7 +112,7 @@ impl Go {
         }
     }
 
-    /// `position` and `go` for the delegate, with `spent` taken off the mover's clock.
+    /// `position` and `go` for the delegate, with `spent` taken off the mover's clock and `movetime`.
     pub(crate) fn request(&self, line: &Line, only: &[Move], mode: CastlingMode, spent: Duration) -> String {
         let mut text = String::from("position ");
         if line.has_standard_start() {
@@ -131,11 +131,14 @@ impl Go {
         let mover = line.position().turn();
         for given in &self.given {
             text.extend([" ", given.keyword.name, " "]);
-            match self.limits.clocks[mover].left {
+            let time = match given.keyword.name {
+                "movetime" => self.limits.move_time,
+                name if name == mover.fold_wb("wtime", "btime") => self.limits.clocks[mover].left,
+                _ => None,
+            };
+            match time {
                 // Some engines take a clock of 0 for no clock.
-                Some(left) if !spent.is_zero() && given.keyword.name == clock_word(mover) => {
-                    text += &left.saturating_sub(spent).as_millis().max(1).to_string();
-                }
+                Some(left) if !spent.is_zero() => text += &left.saturating_sub(spent).as_millis().max(1).to_string(),
                 _ => text += &given.number,
             }
         }
@@ -143,10 +146,6 @@ impl Go {
         append_moves(&mut text, "searchmoves", only, mode);
         text
     }
-}
-
-fn clock_word(side: Color) -> &'static str {
-    side.fold_wb("wtime", "btime")
 }
 
 /// A whole number of any size, perhaps with a fraction to drop.

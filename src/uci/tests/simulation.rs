@@ -47,7 +47,7 @@ struct World {
     asked: Option<Asked>,
     moves: Vec<String>,
     unanswered_pings: usize,
-    /// The built-in search has moved, and the delegate has not searched since.
+    /// We have moved while the delegate was busy, and it has not searched since.
     is_behind: bool,
     deaths: usize,
     stand_ins: usize,
@@ -88,7 +88,12 @@ impl World {
         for effect in self.session.handle(event, self.now) {
             match effect {
                 Effect::Send(line) if line == "readyok" => self.unanswered_pings -= 1,
-                Effect::Send(line) => self.moves.extend(line.strip_prefix("bestmove ").map(str::to_owned)),
+                Effect::Send(line) => {
+                    if let Some(mv) = line.strip_prefix("bestmove ") {
+                        self.moves.push(mv.to_owned());
+                        self.is_behind |= self.delegate.as_ref().is_some_and(Fake::is_busy);
+                    }
+                }
                 Effect::StartDelegate(id, _) => self.delegate = Some(Fake::new(id, self.temper, self.now)),
                 Effect::TellDelegate(lines) => {
                     for line in lines.lines() {
@@ -190,7 +195,7 @@ impl World {
         self.run(limit, |world| !world.moves.is_empty());
         assert_eq!(self.moves.len(), 1, "one move within {limit:?}: {:?}", self.asked);
         let mv = self.moves.remove(0);
-        assert!(game.play_text(&mv).is_ok(), "{mv} is illegal in {:?}", game.position().board());
+        assert!(game.play_text(&mv.replace("ponder", "")).is_ok(), "{mv} is illegal in {:?}", game.position().board());
     }
 
     /// Asks for a move in one of the ways that GUIs do, and returns how long it may take from now.
@@ -229,10 +234,18 @@ impl World {
 
 #[test]
 fn five_thousand_gos_get_a_legal_move_in_time_and_no_healthy_delegate_is_passed_over() {
+    let library = tempfile::tempdir().unwrap();
+    std::fs::write(library.path().join("Ope"), "e2e4e7e5g1f3b8c6,C44 Knights\n").unwrap();
     let mut deaths = 0;
     for (seed, temper) in (0..SESSIONS).zip(TEMPERS.into_iter().cycle()) {
         println!("seed {seed}, {temper:?}");
         let mut world = World::new(temper, seed);
+        // Most moves are then the set-up's, and need the delegate's consent.
+        if seed % 2 == 1 {
+            world.send(&format!("setoption name Library value {}", library.path().display()));
+            world.send("setoption name Opening value knights");
+            world.send("setoption name OwnBook value true");
+        }
         for _ in 0..GOS_A_SESSION {
             world.play_move();
         }
