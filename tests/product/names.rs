@@ -229,3 +229,35 @@ fn a_misspelt_name_is_taken_with_a_note_and_nonsense_is_refused() {
     sandbox.ok("add 'Heron Attack' --moves a3");
     sandbox.fails("remove heran", 1, "matches no line");
 }
+
+#[test]
+fn a_full_name_stays_in_its_family_or_is_refused() {
+    let sandbox = Sandbox::new();
+    for name in ["French Defense: Najdorf Variation", "Italian Game: Main Line", "Sicilain: Berlin", "Najdorf: French"]
+    {
+        sandbox.fails(&format!("show '{name}'"), 1, "no match");
+    }
+    let said = sandbox.run("show 'Sicilian Defense: English Attack'").err;
+    assert!(said.contains("is taken as Sicilian Defense: Najdorf Variation, English Attack"), "{said}");
+    sandbox.ok("add 'Heron: Quiet plan' --moves 'a3 h6'");
+    assert_eq!(sandbox.ok("show 'heron: quiet' --format uci"), "a2a3 h7h6\n");
+}
+
+#[test]
+fn the_steps_of_a_full_name_may_be_shortened() {
+    let book = Book::bundled();
+    let mut names = Sandbox::new().names("");
+    names.retain(|name| name.contains(':') && name.contains(" Variation,"));
+    names.sort();
+    names.dedup();
+    assert!(names.len() > 500);
+    let mut faults = Vec::new();
+    for name in names {
+        let short = |name: &str| name.replace(" Variation,", ",");
+        let found = book.replay(&short(&name)).ok().and_then(|replay| replay.opening().name);
+        if found.as_deref().map(short) != Some(short(&name)) {
+            faults.push(format!("{name}: {found:?}"));
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}

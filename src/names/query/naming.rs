@@ -93,6 +93,7 @@ impl Lookup<'_> {
         match self.exact_row() {
             Some((Exactness::Verbatim | Exactness::Own, head)) => Some(self.by_exact_name(head, meanings)),
             Some((Exactness::Folded, head)) => self.by_glossary().or_else(|| Some(self.by_exact_name(head, meanings))),
+            None if self.term.contains(':') => self.by_path(),
             None => self
                 .by_glossary()
                 .or_else(|| self.by_family(meanings))
@@ -142,6 +143,53 @@ impl Lookup<'_> {
         let look_up = |targets: &[&str]| targets.iter().filter_map(|target| self.scope.target(target)).collect();
         let choice = ChosenMeanings { taken: look_up(&entry.means), others: look_up(&entry.also) };
         (!choice.taken.is_empty()).then_some(choice)
+    }
+
+    /// Reads `Family: Variation, Branch` step by step, each inside the last. Sites agree on most of the steps, but
+    /// not on which of them a name spells out.
+    fn by_path(&self) -> Option<ChosenMeanings> {
+        let mut steps = self.term.split([':', ',']).map(fold).filter(|step| !step.is_empty());
+        let mut path = Lookup { term: "", words: steps.next()?, ..*self };
+        let mut choice = path.choose(&path.meanings());
+        for step in steps {
+            path.words.extend_from_slice(&step);
+            let branch = Lookup { words: step, ..path };
+            let named = path.by_glossary().or_else(|| path.by_short_name());
+            choice = named.or_else(|| path.by_step(&choice?.taken, &branch));
+        }
+        choice
+    }
+
+    /// The row whose name is these words, but for such as `variation`.
+    fn by_short_name(&self) -> Option<ChosenMeanings> {
+        let names = self.scope.rows().map(|hit| self.scope.name(hit)).filter(|name| name.shortens_to(&self.words));
+        let name = names.min_by_key(|name| name.words().filter(|word| !self.words.contains(word)).count())?;
+        self.scope.under(&Vec::from_iter(name.words().cloned())).map(ChosenMeanings::only)
+    }
+
+    /// Of the branches inside the trunks, the one whose name says least that the path has not said.
+    fn by_step(&self, trunks: &[Meaning], branch: &Lookup) -> Option<ChosenMeanings> {
+        let inside: KeySet = trunks.iter().flat_map(|trunk| &trunk.hits).map(|&hit| self.scope.position(hit)).collect();
+        let is_said = |word: &str| trunks.iter().any(|trunk| self.scope.name(trunk.head).holds(word));
+        let distance = |meaning: &Meaning| self.unsaid(meaning).filter(|word| !is_said(word)).count();
+        let mut meanings = branch.meanings();
+        meanings.retain(|meaning| {
+            let is_trunk =
+                trunks.iter().any(|trunk| trunk.head.row == meaning.head.row && trunk.fit.depth >= meaning.fit.depth);
+            !is_trunk && self.scope.variation(meaning.head).line.keys().iter().any(|key| inside.contains(key))
+        });
+        // The main line of one of its branches is not the trunk's.
+        if branch.words.first().is_some_and(|word| word == "main") {
+            meanings.retain(|meaning| distance(meaning) == 0);
+        }
+        let nearest =
+            meanings.into_iter().min_by_key(|meaning| (meaning.fit.kind == KindMatch::Missing, distance(meaning)));
+        nearest.map(ChosenMeanings::only)
+    }
+
+    /// The words of a meaning's name that could make it another opening than the one asked for.
+    fn unsaid(&self, meaning: &Meaning) -> impl Iterator<Item = &String> {
+        self.scope.name(meaning.head).words().filter(|word| is_distinctive(word) && !self.words.contains(word))
     }
 
     /// Unlike weights, this does not move with the games: `french` is never the Sicilian's French Variation.
@@ -264,12 +312,15 @@ impl Lookup<'_> {
     }
 
     fn note(&self, choice: &ChosenMeanings) -> Option<String> {
-        if choice.others.is_empty() {
-            return None;
-        }
         let title = |meaning: &Meaning| self.scope.variation(meaning.head).label.name().unwrap_or("-");
+        let taken = choice.taken.first()?;
+        let note = format!("`{}` is taken as {}", excerpt(self.term), title(taken));
+        if choice.others.is_empty() {
+            // Whoever writes a name out in full expects that very name.
+            let differs = taken.fit.kind == KindMatch::Missing || self.unsaid(taken).next().is_some();
+            return (self.term.contains(':') && differs).then_some(note);
+        }
         let others: Vec<&str> = choice.others.iter().map(title).collect();
-        let taken = title(choice.taken.first()?);
-        Some(format!("`{}` is taken as {taken}; it can also mean {}", excerpt(self.term), others.join("; ")))
+        Some(format!("{note}; it can also mean {}", others.join("; ")))
     }
 }

@@ -40,7 +40,8 @@ pub(super) fn select(library: &dyn Catalog, term: &str) -> Option<Selection> {
         position = Some(next);
     }
     let branch = Selection::of(library, codes::through(library, position?))?;
-    Some(Selection { notes: opening.notes, ..branch })
+    // The row may go on to another opening.
+    Some(Selection { notes: opening.notes, best: *branch.heads.first()?, ..branch })
 }
 
 /// Parts the name from the moves.
@@ -64,7 +65,7 @@ fn read(term: &str) -> (String, Vec<TypedMove>) {
             moves.push(TypedMove { number: number.take(), is_blacks, san: loose(bare) });
             is_blacks = false;
         } else {
-            name.push(bare);
+            name.push(word.trim_end());
         }
     }
     (name.join(" "), moves)

@@ -13,6 +13,7 @@ const ONE_SLIP: usize = 5;
 const TWO_SLIPS: usize = 8;
 /// Of two openings that are as near, one must be this many times better known.
 const CLEAR_LEAD: u64 = 10;
+const SEPARATORS: [char; 4] = [' ', '-', ',', ':'];
 /// Bounds on the work for one term.
 const MAX_PIECES: usize = 24;
 const MAX_SPELLINGS: usize = 16;
@@ -38,20 +39,22 @@ fn familiarity(library: &dyn Catalog, selection: &Selection) -> u64 {
 
 /// The term with each unknown word replaced by its nearest known ones. Moves and punctuation stay.
 fn spellings(library: &dyn Catalog, term: &str) -> Vec<String> {
-    let pieces: Vec<&str> = term.split_inclusive([' ', '-', ',', ':']).collect();
+    let pieces: Vec<&str> = term.split_inclusive(SEPARATORS).collect();
     if pieces.len() > MAX_PIECES {
         return Vec::new();
     }
     let known: BTreeSet<&str> = FoldedNames::of(library).words().chain(glossary::words()).collect();
     let mut spellings = vec![String::new()];
     for piece in pieces {
-        let mut choices = nearest_words(&known, piece);
+        let separator = piece.trim_start_matches(|c| !SEPARATORS.contains(&c));
+        let mut choices =
+            Vec::from_iter(nearest_words(&known, piece).into_iter().map(|word| [word, separator].concat()));
         if choices.is_empty() {
-            choices.push(piece);
+            choices.push(piece.to_owned());
         }
         spellings = spellings
             .iter()
-            .flat_map(|start| choices.iter().map(move |choice| format!("{start} {choice}")))
+            .flat_map(|start| choices.iter().map(move |choice| format!("{start}{choice}")))
             .take(MAX_SPELLINGS)
             .collect();
     }

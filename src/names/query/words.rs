@@ -138,6 +138,12 @@ impl FoldedName {
         !words.is_empty() && self.words().eq(words)
     }
 
+    /// Whether these are its distinctive words, in their order, and it is of the kinds that they name.
+    pub(super) fn shortens_to(&self, words: &[String]) -> bool {
+        self.words().filter(|word| is_distinctive(word)).eq(words.iter().filter(|word| is_distinctive(word)))
+            && words.iter().all(|word| !is_kind(word) || self.holds(word))
+    }
+
     pub(super) fn holds(&self, word: &str) -> bool {
         self.words().any(|held| held == word)
     }
