@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::markup::without_markup;
 use crate::text::printable;
 
 /// A judgement of a move. The number is that of its PGN glyph.
@@ -77,9 +78,9 @@ impl Annotation {
         }
     }
 
-    /// The comment without the commands for programs in it; `None` if that leaves no word.
+    /// The comment without markup and commands for programs; `None` if that leaves no word.
     pub(crate) fn prose(&self) -> Option<String> {
-        let comment = self.comment.as_deref()?;
+        let comment = without_markup(self.comment.as_deref()?);
         let mut prose = Annotation::default();
         let mut from = 0;
         for command in commands_in(comment.as_bytes()) {
@@ -101,11 +102,11 @@ impl Annotation {
     }
 }
 
-/// Where a comment has commands such as `[%eval 0.3]`.
+/// Where a comment has commands such as `[%eval 0.3]`, or ChessBase's `[#]` for a diagram.
 pub(crate) fn commands_in(comment: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let mut from = 0;
     std::iter::from_fn(move || {
-        let start = from + memchr::memmem::find(&comment[from..], b"[%")?;
+        let start = from + comment[from..].windows(3).position(|bytes| matches!(bytes, [b'[', b'%', _] | b"[#]"))?;
         from = start + memchr::memchr(b']', &comment[start..])? + 1;
         Some(start..from)
     })

@@ -4,6 +4,7 @@ mod annotation;
 mod key;
 mod label;
 mod line;
+mod markup;
 mod notation;
 mod playback;
 mod position;
@@ -16,6 +17,7 @@ pub(crate) use annotation::{Annotation, Mark, commands_in};
 pub(crate) use key::{Key, KeyMap, KeySet};
 pub(crate) use label::{Eco, Label};
 pub(crate) use line::{FIFTY_MOVE_PLIES, Line, LineError};
+pub(crate) use markup::Markup;
 pub(crate) use notation::{
     MoveError, alternatives, is_annotation, is_null_move, numbered, read_move, san, side_name, uci, uci_in,
 };

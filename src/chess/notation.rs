@@ -86,7 +86,12 @@ pub(crate) fn read_move(position: &Chess, word: &[u8]) -> Result<Move, MoveError
 }
 
 fn standard_move(position: &Chess, word: &[u8]) -> Option<Move> {
-    San::from_ascii(word).ok()?.to_move(position).ok()
+    standard_san(word)?.to_move(position).ok()
+}
+
+/// shakmaty would also take a Dutch knight, `Pf3`, for a pawn, and the move number in `2e4` for a rank.
+pub(super) fn standard_san(word: &[u8]) -> Option<San> {
+    San::from_ascii(word).ok().filter(|_| matches!(word, [b'a'..=b'h' | b'K' | b'Q' | b'R' | b'B' | b'N' | b'O', ..]))
 }
 
 #[cold]
@@ -98,8 +103,8 @@ fn read_loose_move(position: &Chess, word: &str) -> Result<Move, MoveError> {
             return Ok(mv);
         }
     }
-    // This is what is left of a figurine that a file's encoding could not hold.
-    if word.starts_with(['?', char::REPLACEMENT_CHARACTER]) {
+    // This is what is left of a figurine that a file's encoding could not hold, or a Vietnamese rook.
+    if word.starts_with(['?', char::REPLACEMENT_CHARACTER, 'X']) {
         return Err(MoveError::Unreadable(excerpt(word)));
     }
     let letters = bare_letters(unmarked);
@@ -180,7 +185,9 @@ impl Pattern {
         let may_be_novelty = letters.ends_with('N');
         let piece = head.split_first().and_then(|(&letter, rest)| {
             let (role, (file, rank)) = (Role::from_char(letter.into())?, read_origin(rest)?);
-            Some(Pattern { role: Some(role), file, rank, to, suffix, may_be_novelty })
+            // Only its square tells a pawn from a Dutch knight.
+            let is_clear = role != Role::Pawn || (file.is_some() && rank.is_some());
+            is_clear.then_some(Pattern { role: Some(role), file, rank, to, suffix, may_be_novelty })
         });
         // Among lower-case squares a capital is a piece, perhaps in another language.
         let capital = letters.starts_with(char::is_uppercase) && letters.contains(char::is_lowercase);
@@ -286,7 +293,7 @@ mod tests {
         let castling = "e4 e5 Nf3 Nc6 Bc4 Bc5";
         for (moves, words, expected) in [
             ("", "Nf3 ♘f3 ♞f3 nf3 NF3 Ng1-f3 g1f3 G1F3 g1-f3 Nxf3 Nf3!? Nf3N Nf3+- Ngf3", "g1f3"),
-            ("", "b4 B4 b2b4 B2B4 Pb4", "b2b4"),
+            ("", "b4 B4 b2b4 B2B4 Pb2-b4", "b2b4"),
             ("e4 d5", "exd5 ed5 e4xd5 e:d5 EXD5 exd5++", "e4d5"),
             ("e4 e5", "Bb5N bb5 bf1b5", "f1b5"),
             ("e4 a6 e5 d5", "exd6 exd6e.p. exd6ep e5d6", "e5d6"),
@@ -303,7 +310,11 @@ mod tests {
 
     #[test]
     fn doubtful_forms_are_refused() {
-        assert!(matches!(read("", "Sf3"), Err(MoveError::Unreadable(_))));
+        for letter in ('A'..='Z').filter(|letter| !"KQRBN".contains(*letter)).chain("pКСФΠ¤".chars()) {
+            for word in [format!("{letter}f3"), format!("{letter}xd5"), format!("{letter}exd5!")] {
+                assert!(matches!(read("e4 d5", &word), Err(MoveError::Unreadable(_))), "{word}");
+            }
+        }
         assert!(matches!(read("", "?f3"), Err(MoveError::Unreadable(_))));
         assert!(matches!(read("e4 d5 d4 e5", "Dxe5"), Err(MoveError::Unreadable(_))));
         assert!(matches!(read("e4 d5", "d5"), Err(MoveError::Illegal(..))));

@@ -12,7 +12,7 @@ use super::context::Context;
 use super::repertoire::Owner;
 use super::truncated::Truncated;
 use crate::book::Library;
-use crate::chess::{Outcome, alternatives, numbered, side_name, uci};
+use crate::chess::{Line, Outcome, alternatives, fen, numbered, side_name, uci};
 use crate::error::{Error, Result};
 use crate::formats::{GameFilter, PlayerFilter, check_stdout};
 use crate::names::Catalog;
@@ -176,8 +176,7 @@ fn summary(repertoire: &Repertoire, review: &Review, library: &Library) -> Vec<S
     for lapse in forgotten {
         let position = lapse.line.position();
         let expected: Vec<Move> = repertoire.moves(lapse.line.key()).collect();
-        let place = if lapse.line.len() == 0 { "the start".into() } else { lapse.line.movetext() };
-        lines.push(format!("  {:10} {place}", counted(lapse.games, "game", "games")));
+        lines.push(format!("  {:10} {}", counted(lapse.games, "game", "games"), place(&lapse.line)));
         let played = alternatives(position, &lapse.played);
         let advice = match alternatives(position, &expected) {
             expected if expected.is_empty() => format!("avoid {played}"),
@@ -192,9 +191,18 @@ fn summary(repertoire: &Repertoire, review: &Review, library: &Library) -> Vec<S
     for surprise in surprises {
         let line = surprise.line.with(surprise.played[0]);
         let name = library.name_of(line.keys()).map(|label| format!("  {label}")).unwrap_or_default();
-        lines.push(format!("  {:10} {}{name}", counted(surprise.games, "game", "games"), line.movetext()));
+        lines.push(format!("  {:10} {}{name}", counted(surprise.games, "game", "games"), place(&line)));
     }
     lines
+}
+
+fn place(line: &Line) -> String {
+    match (line.has_standard_start(), line.len()) {
+        (true, 0) => "the start".into(),
+        (true, _) => line.movetext(),
+        (false, 0) => fen(&line.start()),
+        (false, _) => format!("{}, then {}", fen(&line.start()), line.movetext()),
+    }
 }
 
 fn count_left_by(review: &Review, by: LeftBy) -> usize {

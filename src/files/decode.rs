@@ -6,6 +6,8 @@ use std::io::{self, BufRead, Read};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
+use crate::text::line_places;
+
 /// The longest line that we take from a GUI, an engine or a keyboard.
 pub(crate) const MAX_LINE: usize = 1 << 20;
 
@@ -22,6 +24,29 @@ pub(crate) fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     }
     detector.feed(&[], true);
     detector.guess(None, Utf8Detection::Allow)
+}
+
+/// Notices a text that is only partly UTF-8, since either part would be garbled in the other's encoding.
+#[derive(Default)]
+pub(crate) struct Mixture {
+    has_utf8: bool,
+    first_other_line: Option<u64>,
+}
+
+impl Mixture {
+    /// Takes the next part of a text. The one that shows a mixture gets the first line that is not UTF-8.
+    pub(crate) fn find(&mut self, part: &[u8], first_line: u64) -> Option<u64> {
+        if part.is_ascii() || (self.has_utf8 && self.first_other_line.is_some()) {
+            return None;
+        }
+        for (number, place) in (first_line..).zip(line_places(part)) {
+            match str::from_utf8(&part[place]) {
+                Ok(line) => self.has_utf8 |= !line.is_ascii(),
+                Err(_) => self.first_other_line = self.first_other_line.or(Some(number)),
+            }
+        }
+        self.first_other_line.filter(|_| self.has_utf8)
+    }
 }
 
 /// A line from a pipe.

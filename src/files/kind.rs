@@ -107,6 +107,9 @@ impl FileKind {
                 FileKind::JournalOrProgress
             });
         }
+        if is_json(text.as_bytes()) {
+            return Some(FileKind::Foreign("JSON"));
+        }
         let bare = without_comments(&text);
         let lines: Vec<&str> = text::lines(&bare).map(|(_, line)| line.trim()).collect();
         let has_tags = lines.iter().any(|line| is_tag(line));
@@ -185,6 +188,17 @@ fn is_web_page(head: &[u8]) -> bool {
     let starts_with =
         |start: &str| head.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start.as_bytes()));
     starts_with("<!doctype html") || starts_with("<html")
+}
+
+/// PGN starts with the same brackets, but neither its tags nor its comments go on as JSON does.
+pub(crate) fn is_json(text: &[u8]) -> bool {
+    let signs = Vec::from_iter(text.iter().take(FileKind::HEAD).copied().filter(|byte| !byte.is_ascii_whitespace()));
+    match &signs[..] {
+        [b'{', b'"', key @ ..] | [b'[', b'{', b'"', key @ ..] => {
+            key.split(|&byte| byte == b'"').nth(1).is_some_and(|after| after.starts_with(b":"))
+        }
+        list => list.starts_with(br#"["[Event"#),
+    }
 }
 
 /// A comment of PGN may quote a row or a position. Its opening brace stays.

@@ -93,7 +93,8 @@ pub(crate) fn each_entry(
 
 pub(crate) fn is_pgn(name: &str, head: &[u8]) -> bool {
     match FileKind::of(head) {
-        FileKind::Games | FileKind::Lines => true,
+        // PGN's reader says what a foreign file is.
+        FileKind::Games | FileKind::Lines | FileKind::Foreign(_) => true,
         FileKind::Epd => false,
         _ => FileKind::inside_archive(Path::new(name)) == Some(FileKind::Lines),
     }

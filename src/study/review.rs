@@ -163,13 +163,10 @@ enum Owner {
 fn whose_games(games: &[Reviewed], color: Color) -> Owner {
     let named: Vec<&Reviewed> = games.iter().filter(|game| game.players.iter().any(Option::is_some)).collect();
     let Some(first) = named.first() else { return Owner::HasTheColor };
-    match first
-        .players
-        .iter()
-        .flatten()
-        .filter(|name| named.iter().all(|game| Color::ALL.into_iter().any(|side| game.is_played_by(name, side))))
-        .collect::<Vec<_>>()[..]
-    {
+    let is_in_all =
+        |name: &&String| named.iter().all(|game| Color::ALL.into_iter().any(|side| game.is_played_by(name, side)));
+    match Vec::from_iter(first.players.iter().flatten().filter(is_in_all))[..] {
+        [one, other] if !is_one_player(one, other) => Owner::Unknown,
         _ if keeps_side(&named, first, color) => Owner::HasTheColor,
         [name] => Owner::Named(name.clone()),
         _ => Owner::Unknown,

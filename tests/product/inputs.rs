@@ -241,3 +241,53 @@ fn progress_that_was_saved_as_utf16_takes_new_answers() {
     sandbox.pipe("drill white.pgn --color white", "e4\n");
     assert!(sandbox.ok("drill white.pgn --color white").contains("nothing is due"));
 }
+
+#[test]
+fn mixed_encodings_are_reported_once_at_the_first_line_that_is_not_utf_8() {
+    let sandbox = Sandbox::new();
+    let game = |name: &[u8]| [b"[Event \"?\"]\n[White \"", name, b"\"]\n1. e4 1-0\n\n"].concat();
+    let utf8 = game("Müller".as_bytes());
+    let latin1 = game(b"M\xfcller");
+    let many = game(b"Miller").repeat(20_000);
+    for (parts, line) in [
+        ([&utf8, &latin1, &latin1], Some(6)),
+        ([&latin1, &utf8, &utf8], Some(2)),
+        ([&utf8, &many, &latin1], Some(80_006)),
+        ([&latin1, &many, &utf8], Some(2)),
+        ([&latin1, &many, &latin1], None),
+        ([&utf8, &many, &utf8], None),
+    ] {
+        sandbox.write("games.pgn", parts.map(Vec::as_slice).concat());
+        let said = sandbox.run("build games.pgn --player Müller --min-games 1 -o b.bin").err;
+        assert_eq!(said.matches("not UTF-8").count(), usize::from(line.is_some()), "{said}");
+        assert!(line.is_none_or(|line| said.contains(&format!("games.pgn:{line}: this line is not UTF-8"))), "{said}");
+    }
+}
+
+#[test]
+fn json_is_named_by_every_command_that_reads_games() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.pgn", "{\"Best by test\", he said} 1. e4 e5 *");
+    sandbox.ok("merge mine.pgn -o mine.tbk");
+    let game = r#"{"id": "a", "pgn": "[Result \"1-0\"]\n\n1. e4 {[%clk 0:01:00]} e5 1-0"}"#;
+    for json in [format!("{{\n \"games\": [{game}]}}"), format!("\u{feff}[ {game} ]"), format!("{game}\n{game}\n")] {
+        sandbox.write("games", json);
+        for command in [
+            "build games -o b.bin",
+            "classify games",
+            "report games",
+            "import games",
+            "check games",
+            "review mine.pgn games --color white",
+            "drill mine.pgn --games games --color white",
+            "gaps games --color white",
+            "probe --book games",
+            "probe --experience games",
+            "suite --from games -o -",
+            "grow mine.tbk --evals games",
+        ] {
+            let ran = sandbox.run(command);
+            assert!([&ran.err, &ran.out].iter().any(|said| said.contains("it is JSON")), "{command}: {ran:?}");
+        }
+    }
+}

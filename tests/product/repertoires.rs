@@ -146,7 +146,7 @@ fn review_knows_marked_moves_and_set_up_chapters_and_passes_over_late_faults() {
         "[FEN \"rnbqkbnr/pppp1ppp/4p3/8/3PP3/8/PPP2PPP/RNBQKBNR b KQkq - 0 2\"]\n2... d5 3. e5 Nc6? *",
     );
     sandbox.write("games.pgn", game("a", "b", "1. e4 e6 2. d4 d5 3. e5 Nc6 4. Kd4"));
-    let ran = sandbox.run("review mine.pgn games.pgn --color black");
+    let ran = sandbox.run("review mine.pgn games.pgn --color black --player b");
     assert!(
         ran.out.contains("0-1: you left with 3... Nc6, which you marked as bad") && ran.err == "1 game read\n",
         "{ran:?}"
@@ -217,4 +217,53 @@ fn progress_of_format_1_opens_whole_and_a_later_one_is_left_alone() {
 #[test]
 fn without_a_terminal_the_browser_points_to_replay() {
     Sandbox::new().fails("browse", 2, "tabiya replay");
+}
+
+#[test]
+fn other_programs_tags_give_a_chapters_colour() {
+    let sandbox = Sandbox::new();
+    sandbox.write("games.pgn", "[White \"me\"]\n\n1. e4 c6 *");
+    for tag in ["ChesstempoRepertoireColour", "RepertoireColor", "TrainingSide"] {
+        sandbox.write("mine.pgn", format!("[{tag} \"White\"]\n1. d4 d5 *\n\n[{tag} \"Black\"]\n1. e4 c6 *"));
+        let said = sandbox.ok("review mine.pgn games.pgn --player me --color white");
+        assert!(said.contains("you left with 1. e4, in place of 1. d4"), "{tag}: {said}");
+    }
+}
+
+#[test]
+fn a_game_from_a_position_is_placed_by_its_fen() {
+    const FEN: &str = "rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 2";
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.pgn", "1. e4 e5 2. Nf3 Nc6 *");
+    sandbox.write("games.pgn", format!("[FEN \"{FEN}\"]\n2. Bc4 *\n\n[FEN \"{FEN}\"]\n2. Nf3 d6 *"));
+    let said = sandbox.ok("review mine.pgn games.pgn --color white");
+    assert!(said.contains(&format!("{FEN}\n")) && said.contains(&format!("{FEN}, then 2. Nf3 d6")), "{said}");
+}
+
+#[test]
+fn nobody_is_blamed_where_either_player_could_be_you() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.pgn", "1. e4 e6 *");
+    for games in [1, 3] {
+        sandbox.write("games.pgn", "[White \"me\"]\n[Black \"anna\"]\n\n1. e4 c5 *\n\n".repeat(games));
+        let ran = sandbox.run("review mine.pgn games.pgn --color black");
+        assert!(ran.out.contains("Black left with 1... c5") && ran.err.contains("--player"), "{ran:?}");
+        let ran = sandbox.run("drill mine.pgn --games games.pgn --color black");
+        assert!(ran.err.contains("forgot 0") && ran.err.contains("--player"), "{ran:?}");
+    }
+}
+
+#[test]
+fn a_drill_shows_a_comments_words_alone() {
+    let sandbox = Sandbox::new();
+    for (comment, words) in [
+        ("[#] To b2.", "To b2."),
+        ("<p>To <b>b2</b>,<br/>then&nbsp;<a href=\"x\">e3</a> &amp; f4</p>", "To b2, then e3 & f4"),
+        ("[i]Slow[/i] @@StartBracket@@for now@@EndBracket@@", "Slow (for now)"),
+        ("[sic] a<b or c>d, <Nf3>", "[sic] a<b or c>d, <Nf3>"),
+    ] {
+        sandbox.write("mine.pgn", format!("1. b3 {{{comment}}} *"));
+        let said = sandbox.pipe("drill mine.pgn --color white --all", "b3\n").out;
+        assert!(said.contains(&format!("right: 1. b3 {{{words}}}\n")), "{said}");
+    }
 }

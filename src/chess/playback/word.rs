@@ -3,6 +3,8 @@
 use shakmaty::san::San;
 use shakmaty::{Bitboard, CastlingSide, Color, Rank, Role, Square, attacks};
 
+use crate::chess::notation::standard_san;
+
 const SLOT_BITS: u32 = 13;
 /// The golden ratio's share of 2^64, which spreads similar words over the slots.
 const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -49,8 +51,7 @@ impl Words {
 #[cold]
 fn parse(text: u64) -> Word {
     let bytes = &text.to_le_bytes()[..8 - text.leading_zeros() as usize / 8];
-    // shakmaty would take the move number in `2e4` for a rank.
-    match San::from_ascii(bytes).ok().filter(|_| bytes.first().is_some_and(u8::is_ascii_alphabetic)) {
+    match standard_san(bytes) {
         Some(San::Normal { role, file, rank, capture, to, promotion: None })
             if role != Role::Pawn || !Bitboard::BACKRANKS.contains(to) =>
         {

@@ -61,6 +61,7 @@ impl Summary {
     /// Counts a game, and returns its starting position unless it has to be skipped.
     pub(crate) fn admit(&mut self, game: &Game, filter: &GameFilter) -> Option<Chess> {
         self.games += 1;
+        self.faults.extend(game.encoding_fault());
         if game.is_truncated() {
             self.skip(Reason::Truncated);
             return None;

@@ -81,6 +81,13 @@ impl<'a> Game<'a> {
         self.batch.encoding.decode_without_bom_handling(bytes).0
     }
 
+    /// For the one game that shows that its file mixes encodings.
+    pub(crate) fn encoding_fault(&self) -> Option<String> {
+        const CAUSE: &str =
+            "this line is not UTF-8 and others are, so names and comments are misread; convert it to UTF-8";
+        self.span.stray_line.map(|line| format!("{}:{line}: {CAUSE}", self.batch.source))
+    }
+
     /// The game as it was written.
     pub(crate) fn bytes(&self) -> &'a [u8] {
         &self.batch.bytes[self.span.bytes.clone()]

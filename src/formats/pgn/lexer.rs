@@ -7,7 +7,7 @@ use shakmaty::Chess;
 use super::comment;
 use super::fault::LineFault;
 use super::result::result;
-use crate::chess::{Mark, MoveError, is_annotation, is_null_move, read_move};
+use crate::chess::{Mark, Markup, MoveError, is_annotation, is_null_move, read_move};
 use crate::text::excerpt;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -48,8 +48,8 @@ const IN_WORD: [bool; 256] = {
     let mut table = [false; 256];
     let mut byte = 0;
     while byte < 128 {
-        table[byte] =
-            (byte as u8).is_ascii_graphic() && !matches!(byte as u8, b'(' | b')' | b'{' | b';' | b'$' | b',' | b'*');
+        table[byte] = (byte as u8).is_ascii_graphic()
+            && !matches!(byte as u8, b'(' | b')' | b'{' | b';' | b'$' | b',' | b'*' | b'<' | b'[' | b'`');
         byte += 1;
     }
     table
@@ -65,12 +65,13 @@ const PLAIN_GAP: [bool; 256] = {
     table
 };
 
-/// The length of the blank that `text` starts with, or 0. Marks left by joining files count.
+/// The length of the blank that `text` starts with, or 0. Markup and the marks left by joining files count.
 pub(super) fn blank(text: &[u8]) -> usize {
     match text {
         [b' ' | b'\t'..=b'\r' | 0x1a | 0xa0, ..] => 1,
         [0xc2, 0xa0, ..] => 2,
         [0xef, 0xbb, 0xbf, ..] | [0xe2, 0x80, 0x80..=0x8b | 0xaf, ..] | [0xe3, 0x80, 0x80, ..] => 3,
+        [b'<' | b'[' | b'`', ..] => Markup::read(text).map_or(0, |markup| markup.length),
         _ => 0,
     }
 }

@@ -10,7 +10,7 @@ use super::limits::{MAX_COMMENT, MAX_NESTING, MAX_TAG, MAX_TAGS, MAX_TOKEN, Over
 use super::result::{MAX_LEAD, WrittenResult, result};
 use super::skim::{commented_moves, quiet_length};
 use super::tags::{Tag, is_tag, name_bit};
-use crate::chess::Outcome;
+use crate::chess::{Markup, Outcome};
 
 /// The bytes of movetext that can end a game or hide its end. Those past ASCII lie in `½` and dashes.
 const NOTABLE: [bool; 256] = {
@@ -37,6 +37,8 @@ pub(super) struct Span {
     pub(super) line: u64,
     /// From 1, through all the input; `None` for text between games.
     pub(super) number: Option<u64>,
+    /// The text's first line that is not UTF-8, in the game that shows that others are.
+    pub(super) stray_line: Option<u64>,
     /// The lines that ended at a null move when the moves were last read.
     pub(super) null_moves: Cell<u64>,
 }
@@ -95,6 +97,11 @@ impl<'a> Scanner<'a> {
                     let (tag, searched_to) = Tag::read(self.text, self.at);
                     self.starved |= searched_to == self.text.len();
                     within(searched_to - self.at, MAX_TAG, "the size of a tag")?;
+                    let is_quoted = self.text[tag.value.start - 1] == b'"';
+                    if !is_quoted && let Some(markup) = Markup::read(&self.text[self.at..]) {
+                        self.at += markup.length;
+                        continue;
+                    }
                     let name = name_bit(&self.text[tag.name.clone()]);
                     if *names & name != 0
                         && let Some(next_game) = self.next_game(first, &tag)
@@ -173,7 +180,7 @@ impl<'a> Scanner<'a> {
                         return Ok(End::UnclosedComment);
                     }
                 }
-                Some(b'[') if is_tag(&text[self.at..]) => return Ok(End::Unmarked),
+                Some(b'[') if is_tag(&text[self.at..]) || closes_wrapper(&text[self.at..]) => return Ok(End::Unmarked),
                 Some(b'(') => {
                     self.at += 1;
                     depth += 1;
@@ -236,6 +243,13 @@ impl<'a> Scanner<'a> {
         self.at = end;
         Ok(())
     }
+}
+
+/// Whether a forum's wrapper around a game ends here.
+fn closes_wrapper(text: &[u8]) -> bool {
+    ["[/pgn]", "[/code]"]
+        .iter()
+        .any(|end| text.get(..end.len()).is_some_and(|own| own.eq_ignore_ascii_case(end.as_bytes())))
 }
 
 /// Whether a line starts with White's first move, and so starts a game that has no tags.

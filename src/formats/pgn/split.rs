@@ -11,7 +11,7 @@ use super::limits::LOOKAHEAD;
 use super::scanner::{End, Scanner, Span};
 use super::tags::Tag;
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::{self, Mixture};
 
 const BATCH: usize = 256 << 10;
 
@@ -47,8 +47,12 @@ pub(crate) fn split(
     let mut bytes = Vec::new();
     let mut line = 1;
     let mut encoding = None;
+    let mut mixture = Mixture::default();
     loop {
         let supply = fill(&mut bytes, source, input, truncation)?;
+        if line == 1 && files::is_json(&bytes) {
+            return Err(Error::Data(format!("{source}: it is JSON, and not PGN; download the games as PGN")));
+        }
         let mut scanner = Scanner::new(&bytes);
         let mut spans = Vec::new();
         let mut done = 0;
@@ -77,9 +81,12 @@ pub(crate) fn split(
         if done > 0 {
             let rest = bytes.split_off(done);
             let bytes = std::mem::replace(&mut bytes, rest);
-            // A text of any size is a stream, so its first stretch that is not ASCII decides its encoding.
-            if encoding.is_none() && !bytes.is_ascii() {
-                encoding = Some(files::encoding_of(&bytes));
+            if !bytes.is_ascii() {
+                // A text of any size is a stream, so its first stretch that is not ASCII decides its encoding.
+                encoding.get_or_insert_with(|| files::encoding_of(&bytes));
+                for span in spans.iter_mut().filter(|span| span.number.is_some()) {
+                    span.stray_line = mixture.find(&bytes[span.bytes.clone()], span.line);
+                }
             }
             deliver(Batch { source: source.to_owned(), encoding: encoding.unwrap_or(UTF_8), bytes, spans, tags })?;
         }

@@ -78,9 +78,23 @@ fn games_are_neither_merged_nor_split() {
 }
 
 #[test]
+fn a_forums_markup_is_no_part_of_a_game() {
+    for text in [
+        "[pgn] 1. e4 e5 [/pgn]\n[pgn] 1. d4 d5 [/pgn]\n",
+        "[PGN]1. e4 e5[/PGN][pgn height=500]1. d4 d5 1-0[/pgn]",
+        "[quote=\"me\"][code][Event \"a\"]\n1. e4 [b]e5[/b] *[/code][/quote]\n[pgn]\n[Event \"b\"]\n1. d4 d5\n[/pgn]",
+        "<pgn>1. e4 e5 *</pgn>\n<pre class=\"game\">[Event \"b\"]<br>\n1. d4<br />d5</pre>",
+        "```pgn\n1. e4 e5\n```\n\n```\n1. d4 d5 *\n```\n",
+    ] {
+        assert_clean(text, &["e4 e5", "d4 d5"]);
+    }
+}
+
+#[test]
 fn a_fault_ends_its_line_and_names_the_place() {
     for (movetext, message) in [
         ("2. Sf3 Sc6 3. d4", "move 2. `Sf3` is not a move"),
+        ("2. Pf3 d6 3. d4", "move 2. `Pf3` is not a move"),
         ("2. N f3 Nc6", "move 2. `N f3` is ambiguous"),
         ("2. Ke3 Nc6", "move 2. `Ke3` is illegal"),
         ("2... Nc3", "move 2. is numbered as Black's"),
