@@ -85,7 +85,7 @@ impl Export {
     fn write_games(&self, library: &Library, destination: &Destination) -> Result<()> {
         let rows = self.rows(library)?;
         let games: String = rows.iter().map(|(line, label)| pgn::write_line(line, Some(label))).collect();
-        destination.replace(games.as_bytes())?;
+        destination.replace(pgn::with_checksum(&games).as_bytes())?;
         console::note(format!("{} written to {}", counted(rows.len(), "game", "games"), self.output.display()));
         Ok(())
     }
@@ -107,7 +107,7 @@ impl Export {
         let mut job = Job::new(book, steering.as_ref());
         let names = self.books.book.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy());
         let text = job.tree()?.pgn(&names.collect::<Vec<_>>().join(", "));
-        destination.replace(text.as_bytes())?;
+        destination.replace(pgn::with_checksum(&text).as_bytes())?;
         console::note(format!("1 tree written to {}", self.output.display()));
         if text.len() > pgn::MAX_GAME {
             console::warn("the tree is too large for Tabiya to read back; export it in parts, with --opening");

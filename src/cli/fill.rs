@@ -11,7 +11,7 @@ use crate::book::Draft;
 use crate::chess::side_name;
 use crate::error::{Error, Result};
 use crate::files::{self, FileKind};
-use crate::formats::Destination;
+use crate::formats::{Destination, pgn};
 use crate::study::{Editor, FillOptions, Filled, Repertoire, fill};
 use crate::text::counted;
 
@@ -19,7 +19,8 @@ impl Gaps {
     /// The user's file is copied as it is, and the new answers follow it in a chapter of their own.
     pub(super) fn fill(&self, context: &Context, one_in: u32, output: &Path) -> Result<()> {
         let color = self.owner.color.color();
-        let destination = if self.repertoire.as_deref() == Some(output) && output.is_file() {
+        let is_output = |path: &Path| output.is_file() && same_file::is_same_file(path, output).unwrap_or(false);
+        let destination = if self.repertoire.as_deref().is_some_and(is_output) {
             Destination::in_place(output)?
         } else {
             let inputs = [&self.book[..], self.repertoire.as_slice()].concat();
@@ -60,7 +61,11 @@ impl Gaps {
         if let Some(editor) = editor.as_ref().filter(|_| destination.is_in_place()) {
             editor.check_unchanged()?;
         }
-        let bytes = editor.map_or_else(|| filled.pgn.clone().into_bytes(), |editor| editor.with_games(&filled.pgn));
+        let bytes = match editor.map(|editor| editor.with_games(&filled.pgn)) {
+            // A checksum would let other commands replace the user's own lines.
+            Some(with_own) if with_own != filled.pgn.as_bytes() => with_own,
+            _ => pgn::with_checksum(&filled.pgn).into_bytes(),
+        };
         destination.replace(&bytes)?;
         let lines = summary(&filled, one_in, output);
         if files::is_standard(output) {

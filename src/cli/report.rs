@@ -103,7 +103,7 @@ impl ReportMatch {
         for line in found.decisive {
             suite.add(&SuiteOpening { line, score: None }, &library)?;
         }
-        suite.finish().map(drop)
+        suite.finish(1).map(drop)
     }
 }
 

@@ -100,12 +100,15 @@ impl Suite {
         let mut collector = Collector::new(&options, self.examiner()?, &mut keep);
         self.fill(&book, &options, &mut collector)?;
         let searches = collector.into_searches();
-        let found = file.finish()?;
-        console::note_resumed(searches.map_or(Ok(0), Searches::finish)?);
+        let found = file.count();
+        let wanted = self.count.map_or(1, |count| self.shard.quotas(count as usize).iter().sum());
+        // Otherwise the journal stays, so that no search is lost.
+        if file.finish(wanted)? {
+            console::note_resumed(searches.map_or(Ok(0), Searches::finish)?);
+        }
         if self.eval.is_some() && self.engine.is_none() {
             console::note("the window went by stored values; if they are from short searches, add --engine to meet it");
         }
-        let wanted = self.count.map_or(1, |count| self.shard.quotas(count as usize).iter().sum());
         let advice = match (&self.from, &self.engine) {
             _ if found >= wanted => return Ok(()),
             (Some(_), _) if self.opening.is_none() && self.eval.is_none() => "the suite of --from holds no more",

@@ -2,6 +2,7 @@
 //! other writers out from before the first input is read until the file is replaced.
 
 use std::fs::{self, File};
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
@@ -93,7 +94,9 @@ fn check_content(output: &Path, kind: FileKind) -> Result<()> {
     let is_upgraded = found == FileKind::Polyglot && kind.is_book() && is_well_named;
     let content = if found != kind && !is_earlier && !is_upgraded {
         found.to_string()
-    } else if kind == FileKind::Lines && has_somebodys_work(&stored) {
+    } else if kind == FileKind::Lines
+        && !pgn::is_unedited(BufReader::new(stored.stream())).map_err(Error::read(output))?
+    {
         "somebody's lines, variations or comments".into()
     } else {
         return Ok(());
@@ -102,16 +105,6 @@ fn check_content(output: &Path, kind: FileKind) -> Result<()> {
         "{} holds {content}, which would be overwritten by {kind}; give -o another name, or delete the file first",
         output.display()
     )))
-}
-
-/// A file that cannot be read to its end is judged by the rest.
-fn has_somebodys_work(stored: &BookBytes) -> bool {
-    let mut found = false;
-    let _ = pgn::each_game(stored.path(), &mut stored.stream(), |game| {
-        found |= !game.is_own_output();
-        Ok(())
-    });
-    found
 }
 
 /// Refuses an output folder that is one of the inputs.

@@ -245,3 +245,70 @@ fn a_link_to_a_file_that_is_yet_to_be_made_stays_a_link() {
     sandbox.ok("suite --count 2 --plies 2 -o link.epd");
     assert!(sandbox.path("link.epd").is_symlink() && sandbox.text("real.epd").lines().count() == 2);
 }
+
+const PGN_WRITERS: [&str; 5] = [
+    "export --opening najdorf -o",
+    "export --book library --opening 'fried liver' -o",
+    "suite --count 3 --plies 4 -o",
+    "gaps --color white --fill 3 -o",
+    "report match.pgn --decisive",
+];
+
+fn with_match() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let game = |white: &str, black: &str, result: &str| {
+        format!("[White \"{white}\"]\n[Black \"{black}\"]\n\n1. e4 {{book}} e5 {{book}} 2. Nf3 {result}\n\n")
+    };
+    sandbox.write("match.pgn", game("new", "old", "1-0") + &game("old", "new", "0-1"));
+    sandbox
+}
+
+#[test]
+fn any_edit_of_written_pgn_saves_it_from_being_replaced() {
+    for writer in PGN_WRITERS {
+        let sandbox = with_match();
+        let command = format!("{writer} out.pgn");
+        sandbox.ok(&command);
+        let written = sandbox.text("out.pgn");
+        let (before_last_result, _) = written.rsplit_once('*').unwrap();
+        for edited in [
+            format!("{before_last_result} h3 *\n"),
+            format!("{before_last_result} {{mine}} *\n"),
+            written.replacen("[Site", "[Annotator \"me\"]\n[Site", 1),
+            written.replacen("[White \"?\"]", "[White \"\"]", 1),
+            written.replacen("\"]\n\n", "\"] {mine}\n\n", 1),
+            format!("; mine\n{written}"),
+            format!("{written}{{mine}}\n"),
+            written.repeat(2),
+        ] {
+            sandbox.write("out.pgn", &edited);
+            sandbox.fails(&command, 2, "would be overwritten");
+            assert_eq!(sandbox.text("out.pgn"), edited);
+        }
+        sandbox.write("out.pgn", written.trim_end().replace('\n', "\r\n"));
+        sandbox.ok(&command);
+        assert_eq!(sandbox.text("out.pgn"), written);
+    }
+}
+
+#[test]
+fn a_choice_or_an_order_of_written_games_is_an_edit_too() {
+    let sandbox = Sandbox::new();
+    let command = "suite --count 3 --plies 4 -o out.pgn";
+    sandbox.ok(command);
+    let written = sandbox.text("out.pgn");
+    let games = Vec::from_iter(written.split_inclusive("*\n\n"));
+    for order in [&[0, 1][..], &[1, 2], &[0, 2, 1]] {
+        sandbox.write("out.pgn", String::from_iter(order.iter().map(|&index| games[index])));
+        sandbox.fails(command, 2, "would be overwritten");
+    }
+}
+
+#[test]
+fn a_repertoire_is_filled_in_place_under_any_spelling_and_stays_its_authors() {
+    let sandbox = Sandbox::new();
+    sandbox.write("rep.pgn", "1. e4 *\n");
+    sandbox.ok("gaps rep.pgn --color white --fill 10 -o ./rep.pgn");
+    assert!(sandbox.text("rep.pgn").starts_with("1. e4 *\n\n[Event "));
+    sandbox.fails("export --opening najdorf -o rep.pgn", 2, "would be overwritten");
+}

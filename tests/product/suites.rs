@@ -100,3 +100,14 @@ fn a_range_of_plies_selects_rows_by_their_move_number() {
     assert!(ran.err.contains("6 outside --plies"), "{ran:?}");
     assert_eq!(sandbox.read("some.epd"), sandbox.read("7.epd"));
 }
+
+#[test]
+fn a_suite_that_falls_short_replaces_no_other() {
+    let sandbox = Sandbox::new();
+    for name in ["s.epd", "s.pgn"] {
+        sandbox.ok(&format!("suite --count 2 --plies 4 -o {name}"));
+        let complete = sandbox.text(name);
+        sandbox.fails(&format!("suite --count 50 --plies 1 -o {name}"), 1, "stays as it was");
+        assert_eq!(sandbox.text(name), complete);
+    }
+}

@@ -5,6 +5,7 @@
 //! The tree reader fills `variations` for a book, and `document` for the editor. `layout` writes either.
 
 mod chapter;
+mod checksum;
 mod comment;
 mod document;
 mod evaluation;
@@ -32,6 +33,7 @@ mod variations;
 mod write;
 mod written;
 
+pub(crate) use checksum::{Checksum, is_unedited, with_checksum};
 pub(crate) use document::{Chapter, Document, DocumentNode, NodeId};
 pub(crate) use game::{Game, Unplayable};
 pub(crate) use layout::Branch;

@@ -4,49 +4,15 @@ use std::borrow::Cow;
 
 use shakmaty::Chess;
 
-use super::evaluation::{EVAL, score_comment};
+use super::evaluation::score_comment;
 use super::layout::Layout;
-use super::lexer::Token;
-use super::{Branch, Game, WrittenMove};
-use crate::chess::{Annotation, Label, Line, Mark, Score, Tree, fen, is_chess960, is_standard_start};
+use super::{Branch, WrittenMove};
+use crate::chess::{Annotation, Label, Line, Score, Tree, fen, is_chess960, is_standard_start};
 use crate::text::printable;
 
 /// The tags after `Event`.
 const ROSTER: [(&str, &str); 6] =
     [("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?"), ("Result", "*")];
-const LINE_TAGS: [&str; 6] = ["Event", "ECO", "Opening", "Variant", "SetUp", "FEN"];
-/// Of a tree's movetext, which shows whether somebody has edited it.
-const CHECKSUM: &str = "Checksum";
-
-impl Game<'_> {
-    /// Whether Tabiya wrote it as it stands, so that to replace it loses nobody's work.
-    pub(crate) fn is_own_output(&self) -> bool {
-        if let Some(written) = self.tag(CHECKSUM) {
-            let after_tags = self.tag_places().last().map_or(0, |(_, place)| place.end);
-            return written == checksum(&self.bytes()[after_tags..]);
-        }
-        let mut known = ROSTER.map(|(name, _)| name).into_iter().chain(LINE_TAGS).filter_map(|name| self.raw_tag(name));
-        self.tag("Event") == self.tag("Opening")
-            && ROSTER.iter().all(|(name, value)| self.raw_tag(name) == Some(value.as_bytes()))
-            && known.nth(self.tag_places().count() - 1).is_some()
-            && self.introduction().chain(self.lexer()).all(is_in_plain_line)
-    }
-}
-
-fn is_in_plain_line(token: Token) -> bool {
-    match token {
-        Token::Number(_) => true,
-        Token::Move(word) => Mark::written_in(word).is_none(),
-        Token::Comment(text) => text.starts_with(EVAL.as_bytes()) && text.ends_with(b"]"),
-        _ => false,
-    }
-}
-
-/// Blanks and line ends do not count.
-fn checksum(movetext: &[u8]) -> String {
-    let letters = Vec::from_iter(movetext.iter().copied().filter(|byte| !byte.is_ascii_whitespace()));
-    format!("{:08x}", crc32fast::hash(&letters))
-}
 
 pub(crate) fn tag(name: &str, value: &str) -> String {
     format!("[{name} \"{}\"]", printable(value).replace('\\', "\\\\").replace('"', "\\\""))
@@ -86,9 +52,8 @@ pub(crate) fn write_variations<N>(
     root: N,
     branches: impl Fn(N) -> Vec<Branch<'static, N>>,
 ) -> String {
-    let mut text = lay_out(|layout| layout.tree(root, Line::new(start.clone()).game_ply(), branches));
-    text.insert_str(0, &format!("{}{}\n\n", header(event, None, start), tag(CHECKSUM, &checksum(text.as_bytes()))));
-    text
+    let movetext = lay_out(|layout| layout.tree(root, Line::new(start.clone()).game_ply(), branches));
+    header(event, None, start) + "\n" + &movetext
 }
 
 pub(crate) fn write_tree(event: &str, tree: &Tree<Annotation>) -> String {
