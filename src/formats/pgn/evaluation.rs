@@ -5,7 +5,7 @@ use memchr::{memchr3_iter, memmem};
 use crate::chess::Score;
 use crate::formats::epd;
 
-pub(super) const EVAL: &str = "[%eval ";
+const EVAL: &str = "[%eval ";
 /// ChessBase's list of a whole game's scores.
 const PROFILE: &str = "[%evp ";
 const NO_SCORE: i16 = 32_767;
