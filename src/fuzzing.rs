@@ -4,7 +4,7 @@ use std::io::Write;
 
 use shakmaty::Position;
 
-use crate::book::{Book, Draft, Library, back_up, statistics};
+use crate::book::{Book, Library, MemoryBook, all_records, back_up, statistics};
 use crate::chess::Line;
 use crate::formats::{board, epd, pgn, tsv};
 use crate::names::row;
@@ -115,9 +115,9 @@ pub fn book(bytes: &[u8]) {
 fn examine(path: &std::path::Path) {
     let Ok(opened) = formats::open(path, &Library::default(), &mut Vec::new()) else { return };
     let _ = crate::make::check(path, &Library::default());
-    if let Ok(mut draft) = Draft::copy(&*opened.source) {
-        let graph = draft.walk().expect("a draft cannot fail to be read");
-        back_up(&mut draft, &graph);
+    if let Ok(mut book) = all_records(&*opened.source).and_then(MemoryBook::of) {
+        book.graph.link_whole().expect("a small book is within the limit");
+        back_up(&mut book);
     }
     assert_legal(&Book::new(Default::default(), vec![opened]));
 }

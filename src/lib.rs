@@ -35,7 +35,6 @@ mod names;
 
 #[cfg(feature = "formats")]
 mod report;
-#[cfg(feature = "formats")]
 mod threads;
 
 mod book;

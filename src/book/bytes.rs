@@ -82,6 +82,11 @@ impl BookBytes {
         Ok(BookBytes { location: Location::Memory(bytes.into()), ..self })
     }
 
+    /// Whether it is part of the program, and so as sound as the code that would check it.
+    pub(crate) fn is_built_in(&self) -> bool {
+        matches!(self.location, Location::Memory(Cow::Borrowed(_)))
+    }
+
     pub(crate) fn is_in_memory(&self) -> bool {
         match &self.location {
             Location::Disk { held, .. } => held.get().is_some(),

@@ -63,27 +63,26 @@ fn window_at(share: f64, places: &Range<u64>) -> Range<u64> {
 /// Where the keys with the same first bits start, for a book that is in memory.
 #[derive(Debug)]
 pub(super) struct Directory {
-    starts: Vec<u64>,
+    starts: Vec<u32>,
     bits: u32,
 }
 
 impl Directory {
-    const KEYS_A_SLOT: u64 = 8;
-
-    pub(super) fn of(count: u64, keys: impl Iterator<Item = Key>) -> Directory {
-        let bits = (count / Directory::KEYS_A_SLOT).max(2).ilog2();
-        let mut directory = Directory { starts: Vec::new(), bits };
+    /// A slot has one or two keys on average.
+    pub(super) fn of(count: usize, keys: impl Iterator<Item = Key>) -> Directory {
+        let bits = count.max(2).ilog2();
+        let mut directory = Directory { starts: Vec::with_capacity((1 << bits) + 1), bits };
         for (place, key) in (0..).zip(keys) {
             let slots = directory.starts.len().max(directory.slot(key) + 1);
             directory.starts.resize(slots, place);
         }
-        directory.starts.resize((1 << bits) + 1, count);
+        directory.starts.resize((1 << bits) + 1, count as u32);
         directory
     }
 
     /// The places among which a key is, if it is anywhere.
-    pub(super) fn places(&self, key: Key) -> Range<u64> {
-        self.starts[self.slot(key)]..self.starts[self.slot(key) + 1]
+    pub(super) fn places(&self, key: Key) -> Range<usize> {
+        self.starts[self.slot(key)] as usize..self.starts[self.slot(key) + 1] as usize
     }
 
     fn slot(&self, key: Key) -> usize {
@@ -157,8 +156,8 @@ mod tests {
             prop_assert!(unsorted.reads.get() <= max_reads);
 
             keys.sort_unstable();
-            let directory = Directory::of(keys.len() as u64, keys.iter().copied().map(Key));
-            prop_assert!(directory.places(Key(present)).contains(&(keys.partition_point(|&other| other < present) as u64)));
+            let directory = Directory::of(keys.len(), keys.iter().copied().map(Key));
+            prop_assert!(directory.places(Key(present)).contains(&keys.partition_point(|&other| other < present)));
             for key in [0, present, present ^ 1, u64::MAX] {
                 for is_before in [u64::lt, u64::le] {
                     let sorted = Keys::of(&keys);

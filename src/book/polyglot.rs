@@ -5,8 +5,10 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::OnceLock;
 
+use shakmaty::Chess;
+
 use super::key_search::{Directory, Sorted};
-use super::{BookBytes, PackedMove, Record};
+use super::{BookBytes, PackedMove, Record, Records, Source};
 use crate::chess::Key;
 use crate::error::{Error, Result};
 
@@ -119,7 +121,7 @@ impl PolyglotReader {
         let mut sample = self.block(0)?;
         let last_block = self.len.saturating_sub(BLOCK).max(BLOCK);
         for index in (BLOCK..last_block).step_by((self.len / 64).max(1) as usize) {
-            sample.extend(self.entries(index, 1)?);
+            sample.extend(self.stretch(index, 1)?);
         }
         if last_block < self.len {
             sample.extend(self.block(last_block)?);
@@ -138,22 +140,14 @@ impl PolyglotReader {
         self.stored.path()
     }
 
-    pub(crate) fn len(&self) -> u64 {
-        self.len
-    }
-
-    pub(crate) fn find(&self, key: Key) -> Result<Record> {
-        self.find_entries(key).map(record_of)
-    }
-
     pub(crate) fn find_entries(&self, key: Key) -> Result<Vec<PolyglotEntry>> {
         let start = match self.directory.get().map(|directory| directory.places(key)) {
-            Some(places) if places.end - places.start <= WINDOW => places.start,
+            Some(places) if places.len() as u64 <= WINDOW => places.start as u64,
             _ => self.partition_point(key, |other| other < key)?,
         };
         let mut found = Vec::new();
         for first in (start..self.len.min(start + WINDOW + MAX_MOVES)).step_by(WINDOW as usize) {
-            for entry in self.entries(first, WINDOW)? {
+            for entry in self.stretch(first, WINDOW)? {
                 if entry.key > key {
                     return Ok(found);
                 } else if entry.key == key {
@@ -162,32 +156,6 @@ impl PolyglotReader {
             }
         }
         Ok(found)
-    }
-
-    /// As [`BookBytes::hold`], with a directory that spares most of each search.
-    pub(crate) fn hold(&self) -> Result<()> {
-        self.stored.hold()?;
-        if self.stored.is_in_memory() && self.directory.get().is_none() {
-            let directory = Directory::of(self.len, self.entries(0, self.len)?.map(|entry| entry.key));
-            self.directory.get_or_init(|| directory);
-        }
-        Ok(())
-    }
-
-    /// Every position, in the order of their keys.
-    pub(crate) fn records(&self) -> impl Iterator<Item = Result<(Key, Record)>> {
-        let mut entries = self.checked().filter(|entry| !entry.as_ref().is_ok_and(PolyglotEntry::is_header)).peekable();
-        std::iter::from_fn(move || {
-            let mut group = match entries.next()? {
-                Ok(first) => vec![first],
-                Err(error) => return Some(Err(error)),
-            };
-            let key = group[0].key;
-            while let Some(Ok(entry)) = entries.next_if(|next| next.as_ref().is_ok_and(|next| next.key == key)) {
-                group.push(entry);
-            }
-            Some(Ok((key, record_of(group))))
-        })
     }
 
     /// As [`PolyglotReader::all`], with an error for a cut book, and at an entry that is out of order.
@@ -216,12 +184,43 @@ impl PolyglotReader {
     }
 
     fn block(&self, first: u64) -> Result<Vec<PolyglotEntry>> {
-        Ok(self.entries(first, BLOCK)?.collect())
+        Ok(self.stretch(first, BLOCK)?.collect())
     }
 
-    fn entries(&self, first: u64, count: u64) -> Result<impl Iterator<Item = PolyglotEntry>> {
+    fn stretch(&self, first: u64, count: u64) -> Result<impl Iterator<Item = PolyglotEntry>> {
         let bytes = self.read(first..self.len.min(first + count))?;
         Ok((0..bytes.len() / ENTRY).map(move |place| PolyglotEntry::read(&bytes.as_chunks().0[place])))
+    }
+}
+
+impl Source for PolyglotReader {
+    fn record(&self, key: Key, _: &Chess) -> Result<Record> {
+        self.find_entries(key).map(record_of)
+    }
+
+    fn records(&self) -> Option<Records<'_>> {
+        let mut entries = self.checked().filter(|entry| !entry.as_ref().is_ok_and(PolyglotEntry::is_header)).peekable();
+        Some(Box::new(std::iter::from_fn(move || {
+            Some(entries.next()?.map(|first| {
+                let is_same = |next: &Result<PolyglotEntry>| next.as_ref().is_ok_and(|next| next.key == first.key);
+                let others = std::iter::from_fn(|| entries.next_if(is_same)?.ok());
+                (first.key, record_of([first].into_iter().chain(others)))
+            }))
+        })))
+    }
+
+    /// With a directory that spares most of each search.
+    fn expect_walk(&self) -> Result<()> {
+        self.stored.hold()?;
+        if self.stored.is_in_memory() && self.directory.get().is_none() {
+            let directory = Directory::of(self.len as usize, self.stretch(0, self.len)?.map(|entry| entry.key));
+            self.directory.get_or_init(|| directory);
+        }
+        Ok(())
+    }
+
+    fn entries(&self) -> Option<u64> {
+        Some(self.len)
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use shakmaty::{ByColor, Chess, Move};
 
-use super::{Node, PackedMove, PolyglotReader, Record, TbkReader};
+use super::{Node, PackedMove, Record, TbkReader};
 use crate::chess::{BACK_RANKS, Key, Line, chess960_start};
 use crate::error::Result;
 
@@ -55,35 +55,19 @@ pub(crate) trait Source: Debug + Send + Sync {
         Ok(0)
     }
 
-    fn is_library(&self) -> bool {
-        false
-    }
-    fn as_tbk(&self) -> Option<&TbkReader> {
-        None
-    }
-
-    fn as_polyglot(&self) -> Option<&PolyglotReader> {
-        None
-    }
-
-    /// The positions that [`Source::records`] lists.
-    fn keys(&self) -> Result<Vec<Key>> {
-        self.records().into_iter().flatten().map(|found| found.map(|(key, _)| key)).collect()
+    /// The files in which it keeps its searches.
+    fn evaluated_books(&self) -> Vec<&TbkReader> {
+        Vec::new()
     }
 }
 
 /// The standard start, and those of Chess960 that a book has.
-pub(crate) fn roots(source: &dyn Source) -> Result<Vec<Line>> {
+pub(crate) fn starts(has: impl Fn(&Line) -> bool) -> Vec<Line> {
     static STARTS: LazyLock<Vec<Line>> = LazyLock::new(|| {
         (0..BACK_RANKS).map(|number| Line::new(chess960_start(ByColor { white: number, black: number }))).collect()
     });
-    let mut roots = vec![Line::default()];
-    for start in STARTS.iter().filter(|start| start.key() != Key::START) {
-        if !source.record(start.key(), start.position())?.is_empty() {
-            roots.push(start.clone());
-        }
-    }
-    Ok(roots)
+    let others = STARTS.iter().filter(|start| start.key() != Key::START && has(start));
+    [Line::default()].into_iter().chain(others.cloned()).collect()
 }
 
 pub(crate) fn legal(record: Record, position: &Chess) -> Node {
@@ -99,48 +83,4 @@ pub(crate) fn legal(record: Record, position: &Chess) -> Node {
 
 pub(crate) fn packed(node: Node) -> Record {
     node.convert(|mv: Move| Some(PackedMove::of(mv)))
-}
-
-impl Source for TbkReader {
-    fn record(&self, key: Key, _: &Chess) -> Result<Record> {
-        self.find(key)
-    }
-
-    fn records(&self) -> Option<Records<'_>> {
-        Some(Box::new(self.all()))
-    }
-
-    fn expect_walk(&self) -> Result<()> {
-        self.hold()
-    }
-
-    fn entries(&self) -> Option<u64> {
-        Some(self.totals().moves)
-    }
-
-    fn as_tbk(&self) -> Option<&TbkReader> {
-        Some(self)
-    }
-}
-
-impl Source for PolyglotReader {
-    fn record(&self, key: Key, _: &Chess) -> Result<Record> {
-        self.find(key)
-    }
-
-    fn records(&self) -> Option<Records<'_>> {
-        Some(Box::new(PolyglotReader::records(self)))
-    }
-
-    fn expect_walk(&self) -> Result<()> {
-        self.hold()
-    }
-
-    fn entries(&self) -> Option<u64> {
-        Some(self.len())
-    }
-
-    fn as_polyglot(&self) -> Option<&PolyglotReader> {
-        Some(self)
-    }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use shakmaty::{Chess, Move};
 
-use super::{Collection, Edge, Node, PackedMove, Record, Source};
+use super::{Collection, Edge, Node, PackedMove, Record, Source, TbkReader};
 use crate::chess::Key;
 use crate::error::Result;
 
@@ -53,8 +53,8 @@ impl Source for Stack {
         moves.into_iter().filter_map(|mv| mv.legal_in(position)).collect()
     }
 
-    fn is_library(&self) -> bool {
-        true
+    fn evaluated_books(&self) -> Vec<&TbkReader> {
+        self.layers().filter_map(Collection::book).flat_map(TbkReader::evaluated_books).collect()
     }
 }
 

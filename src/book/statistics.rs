@@ -1,4 +1,4 @@
-//! `book.stats`, a library's game counts and evaluations as text. It is read, and no longer written.
+//! `book.stats`, a library's game counts and evaluations as text. It is converted as it is opened, and never written.
 //!
 //! ```text
 //! 823c9b50fd114196 31@42 c7c5!9/12/11 e7e5:4/9/7
@@ -7,8 +7,11 @@
 use std::sync::Arc;
 
 use shakmaty::uci::UciMove;
+use shakmaty::{Chess, Position};
 
-use crate::chess::{Key, KeyMap, Results, Score};
+use super::tbk::BookNotes;
+use super::{Collection, Engine, Evaluation, Facts, Graph, MemoryBook, PackedMove, Record, Value};
+use crate::chess::{Key, KeyMap, Line, Results, Score, after};
 use crate::text::{self, excerpt, printable};
 
 pub(crate) const FILE_NAME: &str = "book.stats";
@@ -35,22 +38,22 @@ pub(crate) enum StatisticsError {
 
 /// What the file holds for one position.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct PositionStatistics {
+struct PositionStatistics {
     /// From White's side.
-    pub(crate) score: Option<Score>,
+    score: Option<Score>,
     /// The engine's move.
-    pub(crate) best: Option<UciMove>,
-    pub(crate) played: Vec<(UciMove, Results)>,
+    best: Option<UciMove>,
+    played: Vec<(UciMove, Results)>,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct TextStatistics {
-    pub(crate) sources: Vec<String>,
+    sources: Vec<String>,
     /// The games that make a move a continuation.
-    pub(crate) min_games: u64,
-    pub(crate) engine: Arc<str>,
+    min_games: u64,
+    engine: Arc<str>,
     pub(crate) nodes: u64,
-    pub(crate) positions: KeyMap<PositionStatistics>,
+    positions: KeyMap<PositionStatistics>,
 }
 
 impl TextStatistics {
@@ -70,6 +73,59 @@ impl TextStatistics {
     pub(crate) fn read_unfinished(content: &str) -> Option<TextStatistics> {
         let (whole_lines, _) = content.rsplit_once('\n')?;
         TextStatistics::read_lines(whole_lines).ok().map(|(statistics, _)| statistics)
+    }
+
+    /// Its scores are White's, so it takes a walk to tell whose they are in a book. That follows the folder's rows, and
+    /// any move to a position of the file.
+    pub(crate) fn to_book(&self, rows: &Collection) -> crate::error::Result<MemoryBook> {
+        let mut facts = Facts::default();
+        let graph = Graph::explore(vec![Line::default()], |_, here, onward| {
+            let record = self.record(rows.record(here.key, &here.position)?, here.key, &here.position);
+            onward.moves.extend(here.position.legal_moves().into_iter().filter(|&mv| {
+                record.edge(PackedMove::of(mv)).is_some()
+                    || self.positions.contains_key(&here.key.after(&here.position, mv))
+            }));
+            facts.set(here.index, &record);
+            Ok(())
+        })?;
+        let nodes = (self.nodes > 0).then_some(self.nodes);
+        let notes =
+            BookNotes { sources: self.sources.clone(), min_games: Some(self.min_games), nodes, ..BookNotes::default() };
+        Ok(MemoryBook { graph, facts, notes, ..MemoryBook::default() })
+    }
+
+    /// Adds to the rows' moves. The format has no values, so a move's is the evaluation of the position after it.
+    fn record(&self, rows: Record, key: Key, position: &Chess) -> Record {
+        let mut record = Record { evaluation: self.evaluation(key, position), ..rows };
+        for &(mv, results) in self.positions.get(&key).into_iter().flat_map(|figures| &figures.played) {
+            let Ok(mv) = mv.to_move(position).map(PackedMove::of) else { continue };
+            if results.games() >= self.min_games || record.edge(mv).is_some() {
+                record.edge_mut(mv).results = Some(results);
+            }
+        }
+        for edge in &mut record.edges {
+            let Some(mv) = edge.mv.legal_in(position) else { continue };
+            let next = self.positions.get(&key.after(position, mv));
+            let is_mate = after(position, mv).is_checkmate();
+            let score = if is_mate { Some(Score::Mate(0)) } else { next.and_then(|next| next.score) };
+            edge.value =
+                score.map(|score| Value { score: score.seen_by(!position.turn()).before_move(), nodes: self.nodes });
+            // A row that was there when the games were counted has a line of its own.
+            if !self.sources.is_empty() && (next.is_some() || is_mate) {
+                edge.results.get_or_insert(Results::default());
+            }
+        }
+        record
+    }
+
+    pub(crate) fn evaluation(&self, key: Key, position: &Chess) -> Option<Evaluation<PackedMove>> {
+        let figures = self.positions.get(&key)?;
+        Some(Evaluation {
+            score: figures.score?.seen_by(position.turn()),
+            best: figures.best.and_then(|mv| mv.to_move(position).ok()).map(PackedMove::of),
+            nodes: self.nodes,
+            engine: Engine::from(&*self.engine),
+        })
     }
 
     /// Also returns the number of positions in the header.

@@ -9,7 +9,7 @@
 use shakmaty::Position;
 
 use super::precision::{EXACT, NOISE};
-use super::{Draft, Evaluation, Graph, PackedMove, Record, Step, Value};
+use super::{Evaluation, MemoryBook, PackedMove, Record, Step, Value};
 use crate::chess::Score;
 
 /// Each sweep carries values once more around the book's cycles. Real books settle in a few.
@@ -27,6 +27,13 @@ struct Estimate {
     is_exact: bool,
 }
 
+/// Its work grows with each turn round a cycle, and is no news.
+impl PartialEq for Estimate {
+    fn eq(&self, other: &Estimate) -> bool {
+        self.value == other.value && self.is_exact == other.is_exact
+    }
+}
+
 impl Estimate {
     fn of(value: Value) -> Estimate {
         Estimate { value, work: value.nodes as f64, is_exact: false }
@@ -38,11 +45,6 @@ impl Estimate {
 
     fn score(&self) -> i32 {
         self.value.score.value()
-    }
-
-    /// What is stored of it, and whether it is exact. Its work grows with each turn round a cycle, and is no news.
-    fn finding(self) -> (Value, bool) {
-        (self.value, self.is_exact)
     }
 
     fn with_opinion(self, search: &Evaluation<PackedMove>) -> Estimate {
@@ -73,60 +75,48 @@ impl Estimate {
     }
 }
 
-/// Sets the value of every move in the walk that has an evaluation behind it.
-pub(crate) fn back_up(draft: &mut Draft, graph: &Graph) {
-    let records: Vec<Option<&Record>> = (0..graph.len()).map(|index| draft.record(graph.key(index))).collect();
+/// Sets the value of every linked move that has an evaluation behind it.
+pub(crate) fn back_up(book: &mut MemoryBook) {
+    let MemoryBook { graph, facts, .. } = book;
     // A position that a line comes back to before it has a value is a draw by repetition, until
     // one side finds something better.
-    let mut positions: Vec<Option<Estimate>> = Vec::with_capacity(graph.len());
-    for (index, record) in records.iter().enumerate() {
-        let nodes = record.and_then(|record| record.evaluation.as_ref()).map(|evaluation| evaluation.nodes);
-        positions.push(match graph.ending(index) {
-            Some(score) => Some(Estimate::exact(score, EXACT)),
-            None => nodes.map(|nodes| Estimate::exact(Score::Centipawns(0), nodes)),
-        });
-    }
-    let mut moves: Vec<Option<Estimate>> = vec![None; graph.steps().len()];
-    // Counts the visits, so that a later sweep can pass over a position below which nothing has changed.
-    let mut clock = 0u64;
-    let mut visited_at = vec![0; graph.len()];
-    let mut changed_at = vec![0; graph.len()];
-    for sweep in 0..MAX_SWEEPS {
-        let start = clock;
-        for &index in graph.order().iter().rev() {
-            let is_stale = |step: &Step| changed_at[step.to] > visited_at[index];
-            let is_due = sweep == 0 || graph.steps_from(index).iter().any(is_stale);
-            let Some(record) = records[index].filter(|_| is_due) else { continue };
-            let mut work_below = 0.0;
-            for at in graph.step_range(index) {
-                let step = &graph.steps()[at];
-                moves[at] = estimate_move(record, step, positions[step.to]);
-                // The walk may also follow an opponent's moves, which are no part of the book's values.
-                work_below += moves[at].and(positions[step.to]).map_or(0.0, |below| below.work);
-            }
-            let legal_moves = || graph.reached(index).position.legal_moves().len();
-            let estimate = estimate_position(record, &moves[graph.step_range(index)], work_below, legal_moves)
-                .or(positions[index]);
-            clock += 1;
-            visited_at[index] = clock;
-            if estimate.map(Estimate::finding) != positions[index].map(Estimate::finding) {
-                changed_at[index] = clock;
-            }
-            positions[index] = estimate;
+    let first_estimate = |index: usize| match graph.ending(index) {
+        Some(score) => Some(Estimate::exact(score, EXACT)),
+        None if facts.has_searches(index) => {
+            Some(Estimate::exact(Score::Centipawns(0), facts.get(index).evaluation?.nodes))
         }
-        if clock == start {
-            break;
+        None => None,
+    };
+    let mut positions = Vec::from_iter((0..graph.len()).map(first_estimate));
+    let mut moves = Vec::new();
+    graph.backward(&mut positions, MAX_SWEEPS, |index, positions| {
+        let record = facts.get(index);
+        let mut work_below = 0.0;
+        moves.clear();
+        for step in graph.steps_from(index) {
+            // The walk may also follow an opponent's moves, which are no part of the book's values.
+            let Some(estimate) = estimate_move(&record, step, positions[step.to]) else { continue };
+            moves.push(estimate);
+            work_below += positions[step.to].map_or(0.0, |below| below.work);
         }
-    }
-    for (step, estimate) in graph.steps().iter().zip(moves) {
-        if let Some(estimate) = estimate {
-            let edge = draft.record_mut(graph.key(step.from)).edge_mut(PackedMove::of(step.mv));
-            edge.value = Some(estimate.value);
+        let legal_moves = || graph.replay(index).position.legal_moves().len();
+        estimate_position(&record, &moves, work_below, legal_moves).or(positions[index])
+    });
+    let has_value = Vec::from_iter(positions.iter().map(Option::is_some));
+    for index in 0..graph.len() {
+        if facts.has_searches(index) || graph.steps_from(index).any(|step| has_value[step.to]) {
+            let mut record = facts.get(index);
+            for step in graph.steps_from(index) {
+                if let Some(estimate) = estimate_move(&record, step, positions[step.to]) {
+                    record.edge_mut(PackedMove::of(step.mv)).value = Some(estimate.value);
+                }
+            }
+            facts.set(index, &record);
         }
     }
 }
 
-fn estimate_move(record: &Record, step: &Step, below: Option<Estimate>) -> Option<Estimate> {
+fn estimate_move(record: &Record, step: Step, below: Option<Estimate>) -> Option<Estimate> {
     let edge = record.edge(PackedMove::of(step.mv))?;
     let below =
         below.map(|below| Estimate { value: Value { score: below.value.score.before_move(), ..below.value }, ..below });
@@ -150,7 +140,7 @@ fn estimate_move(record: &Record, step: &Step, below: Option<Estimate>) -> Optio
 /// Without a search of its own a position has no value, since its best move may not be in the book.
 fn estimate_position(
     record: &Record,
-    moves: &[Option<Estimate>],
+    moves: &[Estimate],
     work_below: f64,
     legal_moves: impl Fn() -> usize,
 ) -> Option<Estimate> {
@@ -159,10 +149,10 @@ fn estimate_position(
         None => Some(evaluation.value()),
         Some(_) => record.best_outside().map(|finding| finding.value),
     };
-    let estimates = moves.iter().flatten().copied().chain(outside.map(Estimate::of));
+    let estimates = moves.iter().copied().chain(outside.map(Estimate::of));
     let mut best = estimates.max_by_key(|estimate| estimate.value.rank()).unwrap_or(Estimate::of(evaluation.value()));
     let with_rest = record.with_rest(best.value);
-    if with_rest != best.value && moves.iter().flatten().count() < legal_moves() {
+    if with_rest != best.value && moves.len() < legal_moves() {
         best = Estimate::of(with_rest);
     }
     Some(Estimate {
@@ -179,68 +169,58 @@ mod tests {
     use shakmaty::Position;
 
     use super::*;
-    use crate::book::walk::tests::graph_of;
+    use crate::book::graph::tests::book_of;
     use crate::chess::{Line, line_of, read_move, seeded};
 
     const NODES: u64 = 100_000;
 
     /// A book of some lines, with searches as (position, the mover's score, the engine's move).
-    fn backed_up(lines: &[&str], searches: &[(&str, i16, &str)]) -> Draft {
-        let lines: Vec<Line> = lines.iter().map(|text| Line::read(text).unwrap()).collect();
-        let mut draft = draft_of(&lines);
+    fn backed_up(lines: &[&str], searches: &[(&str, i16, &str)]) -> MemoryBook {
+        let mut book = book_of(lines.iter().map(|text| (Line::read(text).unwrap(), 1)));
+        book.graph.link_whole().unwrap();
         for &(moves, score, best) in searches {
             let line = Line::read(moves).unwrap();
             let best = Some(PackedMove::of(read_move(line.position(), best.as_bytes()).unwrap()));
             let search = Evaluation { score: Score::Centipawns(score), best, nodes: NODES, engine: "".into() };
-            draft.record_mut(line.key()).evaluate(search);
+            book.update(book.graph.index(line.key()).unwrap(), |record| record.evaluate(search));
         }
-        back_up(&mut draft, &graph_of(&lines, Vec::new()));
-        draft
-    }
-
-    fn draft_of(lines: &[Line]) -> Draft {
-        let mut draft = Draft::default();
-        for line in lines {
-            for (key, mv) in line.keys().iter().zip(line.moves()) {
-                draft.record_mut(*key).edge_mut(PackedMove::of(*mv));
-            }
-        }
-        draft
+        back_up(&mut book);
+        book
     }
 
     /// The value of a line's last move.
-    fn value(draft: &Draft, moves: &str) -> Option<String> {
+    fn value(book: &MemoryBook, moves: &str) -> Option<String> {
         let line = Line::read(moves).unwrap();
-        let edge = draft.record(line.keys()[line.len() - 1])?.edge(PackedMove::of(line.moves()[line.len() - 1]))?;
-        edge.score().map(|score| score.to_string())
+        let record = book.facts.get(book.graph.index(line.keys()[line.len() - 1])?);
+        record.edge(PackedMove::of(line.moves()[line.len() - 1]))?.score().map(|score| score.to_string())
     }
 
     #[test]
     fn a_thin_position_is_as_good_as_its_best_move_outside_the_book() {
-        let draft = backed_up(&["e4 f6"], &[("e4", -30, "c5"), ("e4 f6", 150, "d4")]);
-        assert_eq!((value(&draft, "e4").unwrap(), value(&draft, "e4 f6").unwrap()), ("+0.30".into(), "-1.50".into()));
+        let book = backed_up(&["e4 f6"], &[("e4", -30, "c5"), ("e4 f6", 150, "d4")]);
+        assert_eq!((value(&book, "e4").unwrap(), value(&book, "e4 f6").unwrap()), ("+0.30".into(), "-1.50".into()));
     }
 
     #[test]
     fn a_refutation_reaches_every_move_order_and_an_unsearched_position_has_no_value() {
         let searches = [("e4", -30, "e5"), ("e4 e5", 30, "Nf3"), ("Nf3 e5", 30, "e4"), ("e4 e5 Nf3", -400, "Nc6")];
-        let draft = backed_up(&["e4 e5 Nf3", "Nf3 e5 e4"], &searches);
-        assert_eq!(value(&draft, "e4 e5").unwrap(), "-4.00");
-        assert_eq!(value(&draft, "Nf3 e5").unwrap(), "-4.00");
-        assert_eq!(value(&draft, "Nf3"), None);
+        let book = backed_up(&["e4 e5 Nf3", "Nf3 e5 e4"], &searches);
+        assert_eq!(value(&book, "e4 e5").unwrap(), "-4.00");
+        assert_eq!(value(&book, "Nf3 e5").unwrap(), "-4.00");
+        assert_eq!(value(&book, "Nf3"), None);
     }
 
     #[test]
     fn a_lucky_figure_is_not_taken_at_face_value() {
-        let draft = backed_up(&["e4", "a3"], &[("", 20, "e4"), ("e4", -20, "e5"), ("a3", -40, "e5")]);
-        assert_eq!(value(&draft, "a3").unwrap(), "+0.30");
+        let book = backed_up(&["e4", "a3"], &[("", 20, "e4"), ("e4", -20, "e5"), ("a3", -40, "e5")]);
+        assert_eq!(value(&book, "a3").unwrap(), "+0.30");
     }
 
     #[test]
     fn a_refutation_improves_the_move_before_only_once_the_other_replies_are_searched() {
         let mut searches = vec![("e4", -30, "f5"), ("e4 f5", 250, "exf5")];
-        let draft = backed_up(&["e4 f5"], &searches);
-        assert_eq!([value(&draft, "e4").unwrap(), value(&draft, "e4 f5").unwrap()], ["+0.30", "-2.50"]);
+        let book = backed_up(&["e4 f5"], &searches);
+        assert_eq!([value(&book, "e4").unwrap(), value(&book, "e4 f5").unwrap()], ["+0.30", "-2.50"]);
         searches.push(("e4", -120, "e5"));
         assert_eq!(value(&backed_up(&["e4 f5"], &searches), "e4").unwrap(), "+1.20");
     }
@@ -261,16 +241,16 @@ mod tests {
 
     #[test]
     fn mates_count_their_moves() {
-        let draft = backed_up(&["f3 e5 g4 Qh4#"], &[("f3 e5 g4", 0, "Qh4")]);
-        assert_eq!(value(&draft, "f3 e5 g4 Qh4").unwrap(), "#1");
-        assert_eq!(value(&draft, "f3 e5 g4").unwrap(), "#-1");
+        let book = backed_up(&["f3 e5 g4 Qh4#"], &[("f3 e5 g4", 0, "Qh4")]);
+        assert_eq!(value(&book, "f3 e5 g4 Qh4").unwrap(), "#1");
+        assert_eq!(value(&book, "f3 e5 g4").unwrap(), "#-1");
     }
 
     /// Plain negamax over the lines, with each position's engine move outside them.
-    fn negamax(draft: &Draft, line: &Line) -> i32 {
-        let record = draft.record(line.key()).unwrap();
+    fn negamax(book: &MemoryBook, line: &Line) -> i32 {
+        let record = book.facts.get(book.graph.index(line.key()).unwrap());
         let moves =
-            record.edges.iter().map(|edge| -negamax(draft, &line.with(edge.mv.legal_in(line.position()).unwrap())));
+            record.edges.iter().map(|edge| -negamax(book, &line.with(edge.mv.legal_in(line.position()).unwrap())));
         moves.chain(record.best_outside().map(|finding| finding.value.score.value())).max().unwrap()
     }
 
@@ -279,19 +259,18 @@ mod tests {
         /// Whole pawns apart, no two figures differ by noise.
         #[test]
         fn clear_differences_back_up_as_negamax(games in prop::collection::vec(prop::collection::vec(0u8..3, 1..6), 1..20), salt: u64) {
-            let lines: Vec<Line> = games.iter().map(|choices| line_of(choices)).collect();
-            let graph = graph_of(&lines, Vec::new());
-            let mut draft = draft_of(&lines);
-            for index in 0..graph.len() {
-                let here = graph.reached(index);
+            let mut book = book_of(games.iter().map(|choices| (line_of(choices), 1)));
+            book.graph.link_whole()?;
+            for index in 0..book.graph.len() {
+                let here = book.graph.replay(index);
                 let score = Score::Centipawns(((here.key.0 ^ salt) % 9) as i16 * 100 - 400);
                 let best = here.position.legal_moves().last().copied().map(PackedMove::of);
-                draft.record_mut(here.key).evaluate(Evaluation { score, best, nodes: NODES, engine: "".into() });
+                book.update(index, |record| record.evaluate(Evaluation { score, best, nodes: NODES, engine: "".into() }));
             }
-            back_up(&mut draft, &graph);
-            for step in graph.steps() {
-                let edge = draft.record(graph.key(step.from)).unwrap().edge(PackedMove::of(step.mv)).unwrap();
-                prop_assert_eq!(edge.score().unwrap().value(), -negamax(&draft, &graph.line(step.to)));
+            back_up(&mut book);
+            for step in book.graph.steps() {
+                let score = book.facts.get(step.from).edge(PackedMove::of(step.mv)).unwrap().score();
+                prop_assert_eq!(score.unwrap().value(), -negamax(&book, &book.graph.line(step.to)));
             }
         }
     }

@@ -7,10 +7,10 @@ use shakmaty::Chess;
 
 use super::club_counts::{self, BANDS, MoveCounts, POSITIONS};
 use super::master_book;
-use crate::book::{Edge, OpenBook, Record, Records, Source, TbkReader};
+use crate::book::{BookKind, Edge, OpenBook, Record, Records, Source, TbkReader};
 use crate::chess::{Key, Results};
 use crate::error::{Error, Result};
-use crate::play::Ranking;
+use crate::play::{By, Ranking, shares};
 use crate::text::excerpt;
 
 const RATINGS: RangeInclusive<u32> = 100..=3500;
@@ -56,7 +56,12 @@ pub(crate) fn club(rating: u32) -> OpenBook {
         mastery,
         masters: master_book().filter(|_| mastery > 0.0),
     };
-    OpenBook { name: format!("{}{rating}", OpenBook::CLUB), format: "the club book", source: Arc::new(club) }
+    OpenBook {
+        name: format!("{}{rating}", OpenBook::CLUB),
+        format: "the club book",
+        source: Arc::new(club),
+        kind: BookKind::Other,
+    }
 }
 
 impl Club {
@@ -84,12 +89,9 @@ impl Club {
         if record.is_empty() && (games as f64) < KNOWN_TO_AMATEURS.powf(1.0 - self.mastery) {
             return;
         }
-        let mut sound = Ranking::default().rank(masters, |_| None);
-        sound.retain(|candidate| candidate.is_playable());
-        let total: f64 = sound.iter().map(|candidate| candidate.weight as f64).sum();
-        for candidate in sound {
-            let games = candidate.edge.games().try_into().unwrap_or(u32::MAX);
-            add(record.edge_mut(candidate.edge.mv), self.mastery * candidate.weight as f64 / total, games);
+        for played in shares(&Ranking::default().rank(masters, |_| None), By::Weight) {
+            let games = played.games.unwrap_or(0).try_into().unwrap_or(u32::MAX);
+            add(record.edge_mut(played.mv), self.mastery * played.share, games);
         }
     }
 }
@@ -112,7 +114,7 @@ impl Source for Club {
 
     fn records(&self) -> Option<Records<'_>> {
         let mut keys = Vec::from_iter(POSITIONS.keys().copied());
-        keys.extend(self.masters.iter().flat_map(|masters| masters.keys().unwrap_or_default()));
+        keys.extend(self.masters.iter().flat_map(|masters| masters.all().flatten().map(|(key, _)| key)));
         keys.sort_unstable();
         keys.dedup();
         let records = keys.into_iter().map(|key| Ok((key, self.find(key)?)));

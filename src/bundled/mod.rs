@@ -69,14 +69,14 @@ mod tests {
     use std::collections::BTreeMap;
 
     use super::*;
-    use crate::book::{Collection, PackedMove, Record, Statistics};
+    use crate::book::{Collection, PackedMove, Record};
     use crate::names::Catalog;
 
     /// After a change to the rows, run `annotate` as openings/README.md says.
     #[test]
     fn the_bundled_book_holds_the_bundled_rows_and_no_others() {
         let library = library();
-        let from_rows = Collection::new(library.variations(), Statistics::None);
+        let from_rows = Collection::new(library.variations(), None);
         let rows = |record: &Record| -> BTreeMap<PackedMove, u32> {
             record.edges.iter().filter_map(|edge| Some((edge.mv, edge.rows?))).collect()
         };

@@ -54,6 +54,11 @@ impl Mark {
         }
     }
 
+    /// Of two marks the later counts, but nothing takes back a warning.
+    pub(crate) fn after(self, earlier: Option<Mark>) -> Mark {
+        earlier.filter(|earlier| earlier.is_bad() && !self.is_bad()).unwrap_or(self)
+    }
+
     /// Whether a book knows such a move only in order to avoid it.
     pub(crate) fn is_bad(self) -> bool {
         matches!(self, Mark::Mistake | Mark::Blunder)
@@ -71,11 +76,8 @@ impl Annotation {
         self.mark.is_some_and(Mark::is_bad)
     }
 
-    /// Of two marks the later counts, but nothing takes back a warning.
     pub(crate) fn add_mark(&mut self, mark: Mark) {
-        if mark.is_bad() || !self.is_bad() {
-            self.mark = Some(mark);
-        }
+        self.mark = Some(mark.after(self.mark));
     }
 
     /// The comment without markup and commands for programs; `None` if that leaves no word.

@@ -69,16 +69,16 @@ impl Annotate {
                 replaces_others: self.replace_evaluations,
             }),
         };
-        let done = annotate(&request, resources, &mut Progress::default())?;
-        if let Some(summary) = &done.games {
+        let (done, games) = annotate(&request, resources, &mut Progress::default())?;
+        if let Some(summary) = &games {
             console::note(summary);
         }
-        let positions = counted(done.positions, "position", "positions");
+        let positions = counted(done.open_positions, "position", "positions");
         let path = folder.join(BOOK_FILE);
         console::note(format!(
             "{positions} written to {}; {} evaluated now, {} without an evaluation",
             path.display(),
-            done.evaluated,
+            done.searches,
             done.unevaluated
         ));
         Ok(())

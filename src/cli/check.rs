@@ -134,7 +134,7 @@ fn describe(path: &Path, checked: &Checked) -> Vec<String> {
         .first_moves
         .iter()
         .take(MAX_FIRST_MOVES)
-        .map(|&(mv, share)| format!("{} {}", san(&Chess::default(), mv), percent(share)))
+        .map(|played| format!("{} {}", san(&Chess::default(), played.mv), percent(played.share)))
         .collect();
     if !first_moves.is_empty() {
         let more = if description.first_moves.len() > MAX_FIRST_MOVES { ", ..." } else { "" };

@@ -1,6 +1,5 @@
 //! Results go to standard output; messages and progress to standard error.
 
-use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
@@ -8,8 +7,9 @@ use std::path::Path;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::error::{Error, Result};
+use crate::files::FileKind;
 use crate::files::{self, MAX_LINE, Piped};
-use crate::make::{Fact, MAX_MOVES, Written, kind_for};
+use crate::make::{Fact, MAX_MOVES, Written};
 use crate::report::{MAX_WARNINGS, Report};
 use crate::text::{counted, printable};
 use crate::view::percent;
@@ -59,12 +59,30 @@ pub(super) fn warn(message: impl Display) {
 /// `summary` says what became of the input.
 pub(super) fn note_written(summary: Option<&dyn Display>, written: &Written, path: &Path) {
     let summary = summary.map(|summary| format!("{summary}; ")).unwrap_or_default();
-    note(format!("{summary}{} written to {}", counted(written.entries, "entry", "entries"), path.display()));
-    note_left_out(kind_for(path), &written.left_out);
+    let mut form = written.kind.name();
+    match written.kind {
+        FileKind::Library => form = "a library row",
+        FileKind::Lines => {
+            note(format!("1 tree written to {}", path.display()));
+            form = "a PGN tree";
+        }
+        _ => note(format!("{summary}{} written to {}", counted(written.entries, "entry", "entries"), path.display())),
+    }
+    if !written.left_out.is_empty() {
+        let advice = if written.left_out.contains(&Fact::Learning) { "" } else { "; a .tbk keeps them" };
+        let facts = Vec::from_iter(written.left_out.iter().map(Fact::to_string));
+        note(format!("{form} cannot hold the book's {}{advice}", facts.join(" or ")));
+    }
+    if written.is_oversized {
+        warn("the tree is too large for Tabiya to read back; export it in parts, with --opening");
+    }
     if written.has_scaled_games {
         note("Arena draws moves by their games, so the counts are scaled to the weights; a .tbk keeps the real ones");
     }
-    warn_unreached(written.unreached);
+    if written.unreached > 0 {
+        let positions = counted(written.unreached, "position is", "positions are");
+        warn(format!("{positions} left out: no line from the start reaches them"));
+    }
     if let Some(cut) = &written.cut {
         note(format!(
             "the tree is full at {MAX_MOVES} moves, so its {} are cut: {} of games come to a cut, and {} in no other line",
@@ -84,23 +102,6 @@ pub(super) fn note_resumed(searches: u64) {
 pub(super) fn note_guesses(guesses: u64) {
     if guesses > 0 {
         note("some openings' names are guesses: their positions came without moves, and the book lacks them");
-    }
-}
-
-pub(super) fn warn_unreached(positions: usize) {
-    if positions > 0 {
-        warn(format!(
-            "{} left out: no line from the start reaches them",
-            counted(positions, "position is", "positions are")
-        ));
-    }
-}
-
-pub(super) fn note_left_out(form: impl Display, facts: &BTreeSet<Fact>) {
-    if !facts.is_empty() {
-        let advice = if facts.contains(&Fact::Learning) { "" } else { "; a .tbk keeps them" };
-        let facts: Vec<String> = facts.iter().map(Fact::to_string).collect();
-        note(format!("{form} cannot hold the book's {}{advice}", facts.join(" or ")));
     }
 }
 

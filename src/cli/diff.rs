@@ -11,7 +11,7 @@ use super::context::Context;
 use crate::book::{Library, PackedMove};
 use crate::chess::{Line, fen, san, uci_in};
 use crate::error::{Error, Result};
-use crate::make::{Comparison, Difference, Shares, diff, share};
+use crate::make::{ComparedMove, Comparison, Difference, diff};
 use crate::names::Catalog;
 use crate::text::counted;
 use crate::view::{one_in, percent};
@@ -54,26 +54,24 @@ impl Diff {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let first = context.book(std::slice::from_ref(&self.first))?;
         let second = context.book(std::slice::from_ref(&self.second))?;
-        let comparison = diff(&first, &second)?;
+        let mut comparison = diff(&*first.books[0].source, &*second.books[0].source)?;
         let limit = self.limit.unwrap_or(if self.json { usize::MAX } else { DEFAULT_LIMIT });
-        let shown = largest(&comparison.differences, limit);
         if self.json {
-            let views: Vec<DifferenceView> = shown.iter().map(|difference| view(&comparison, difference)).collect();
-            console::print_json(&views)?;
+            console::print_json(&Vec::from_iter(comparison.largest(limit).map(view)))?;
         } else {
             console::print(self.summary(&comparison))?;
-            for difference in shown {
-                console::print(describe(comparison.line(difference).as_ref(), difference, &first.library))?;
+            for difference in comparison.largest(limit) {
+                console::print(describe(difference, &first.library))?;
             }
         }
-        match comparison.differences.len() {
+        match comparison.len() {
             0 => Ok(()),
             count => Err(Error::Unmet(format!("the books differ in {}", counted(count, "position", "positions")))),
         }
     }
 
     fn summary(&self, comparison: &Comparison) -> [String; 3] {
-        let unlike = comparison.differences.len() - comparison.only_first - comparison.only_second;
+        let unlike = comparison.len() - comparison.only_first - comparison.only_second;
         [
             format!(
                 "{} in both books, {unlike} of them with other moves or shares",
@@ -85,24 +83,18 @@ impl Diff {
     }
 }
 
-/// Those that change most games, still with the likeliest first.
-fn largest(differences: &[Difference], limit: usize) -> Vec<&Difference> {
-    let mut chosen: Vec<&Difference> = differences.iter().collect();
-    chosen.sort_by(|one, other| (other.reach * other.distance).total_cmp(&(one.reach * one.distance)));
-    chosen.truncate(limit);
-    chosen.sort_by(|one, other| other.reach.total_cmp(&one.reach));
-    chosen
-}
-
-fn view(comparison: &Comparison, difference: &Difference) -> DifferenceView {
-    let line = comparison.line(difference);
-    let by_name = |shares: &Shares| shares.iter().map(|&(mv, share)| (coordinates(line.as_ref(), mv), share)).collect();
+fn view(difference: Difference) -> DifferenceView {
+    let line = difference.line;
+    let by_name = |book: usize| {
+        let played = difference.moves.iter().filter(|known| known.shares[book] > 0.0);
+        played.map(|known| (coordinates(line.as_ref(), known.mv), known.shares[book])).collect()
+    };
     DifferenceView {
         fen: line.as_ref().map(|line| fen(line.position())),
         moves: line.as_ref().map(Line::uci_moves).unwrap_or_default(),
         reach: difference.reach,
-        first: by_name(&difference.first),
-        second: by_name(&difference.second),
+        first: by_name(0),
+        second: by_name(1),
         key: line.is_none().then(|| format!("{:016x}", difference.key.0)),
     }
 }
@@ -129,20 +121,16 @@ fn heading(line: Option<&Line>, difference: &Difference, library: &Library) -> S
     format!("{moves}  ({}){name}", one_in(difference.reach))
 }
 
-fn describe(line: Option<&Line>, difference: &Difference, library: &Library) -> Vec<String> {
-    let mut lines = vec![String::new(), heading(line, difference, library)];
-    let mut changed: Vec<_> = difference.first.iter().chain(&difference.second).map(|&(mv, _)| mv).collect();
-    let gap = |mv| (share(&difference.first, mv) - share(&difference.second, mv)).abs();
-    changed.sort_by(|&one, &other| gap(other).total_cmp(&gap(one)).then(one.to_string().cmp(&other.to_string())));
-    changed.dedup();
-    for mv in changed.into_iter().take(MAX_MOVES) {
-        let part = |shares: &Shares| if share(shares, mv) > 0.0 { percent(share(shares, mv)) } else { "-".into() };
-        lines.push(format!(
-            "  {:7} {:>6} -> {}",
-            move_name(line, mv),
-            part(&difference.first),
-            part(&difference.second)
-        ));
+fn describe(mut difference: Difference, library: &Library) -> Vec<String> {
+    let gap = |known: &ComparedMove| (known.shares[0] - known.shares[1]).abs();
+    difference
+        .moves
+        .sort_by(|one, other| gap(other).total_cmp(&gap(one)).then(one.mv.to_string().cmp(&other.mv.to_string())));
+    let line = difference.line.as_ref();
+    let mut lines = vec![String::new(), heading(line, &difference, library)];
+    for known in difference.moves.iter().take(MAX_MOVES) {
+        let [first, second] = known.shares.map(|share| if share > 0.0 { percent(share) } else { "-".into() });
+        lines.push(format!("  {:7} {first:>6} -> {second}", move_name(line, known.mv)));
     }
     lines
 }

@@ -7,7 +7,7 @@ use super::console::{self, Progress};
 use super::context::{Context, steering};
 use super::gaps::Gaps;
 use super::repertoire::read_moves;
-use crate::book::Draft;
+use crate::book::MemoryBook;
 use crate::chess::side_name;
 use crate::error::{Error, Result};
 use crate::files::{self, FileKind};
@@ -38,7 +38,7 @@ impl Gaps {
                 return Err(Error::data(editor.path(), cause));
             }
             Some(_) => self.owner.open(self.repertoire.as_slice(), &opponents.library)?,
-            None => Repertoire::new(Arc::new(Draft::default()), color)?,
+            None => Repertoire::new(Arc::new(MemoryBook::default()), color)?,
         };
         let masters = opponents.library_only();
         let opening = read_moves(&self.moves)?;

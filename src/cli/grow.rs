@@ -80,6 +80,7 @@ impl Grow {
                 nodes: self.nodes,
                 replaces_others: self.replace_evaluations,
             }),
+            adds_moves: true,
             searches: self.positions,
             time: self.time,
             library: &library,

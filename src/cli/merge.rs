@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
-use super::console::{self, Progress};
+use super::console::Progress;
 use super::context::Context;
+use super::conversion::{Conversion, kind_of};
 use crate::error::{Error, Result};
-use crate::files;
-use crate::formats::{self, Destination};
-use crate::make::kind_for;
-use crate::make::merge::{self, MergeInput, MergeOptions, merge};
+use crate::files::FileKind;
+use crate::formats;
+use crate::make::merge::{MergeInput, MergeMode, MergeOptions};
 
 /// Well under the 256 open files that macOS allows.
 const MAX_OPEN_BOOKS: usize = 100;
@@ -24,12 +24,12 @@ pub(super) struct Merge {
     /// The books, most important first
     #[arg(required = true, value_name = "BOOK")]
     books: Vec<PathBuf>,
-    /// The book to write: a .tbk, an .abk, or else Polyglot
+    /// OUT.tbk, OUT.abk, OUT.pgn or DIR/, or else Polyglot
     #[arg(short, long, value_name = "OUT.bin")]
     output: PathBuf,
     /// What to do where several books have a position
     #[arg(long, value_enum, default_value = "first")]
-    mode: Mode,
+    mode: MergeMode,
     /// With sum: keep a move only if it was played this often in all the books together
     #[arg(long, value_name = "N")]
     min_games: Option<u64>,
@@ -41,31 +41,16 @@ pub(super) struct Merge {
     old: Vec<PathBuf>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Mode {
-    /// The first book that has the position wins
-    First,
-    /// Each move gets the mean of its shares
-    Blend,
-    /// Results and weights add up
-    Sum,
-}
-
 impl Merge {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let mode = match self.mode {
-            Mode::First => merge::MergeMode::First,
-            Mode::Blend => merge::MergeMode::Blend,
-            Mode::Sum => merge::MergeMode::Sum,
-        };
-        if mode != merge::MergeMode::Sum && (self.min_games.is_some() || !self.old.is_empty()) {
+        if self.mode != MergeMode::Sum && (self.min_games.is_some() || !self.old.is_empty()) {
             return Err(Error::Usage("--min-games and --old go with --mode sum".into()));
         }
         let paths = [&self.books[..], &self.old].concat();
+        let kind = kind_of(&self.output).unwrap_or(FileKind::Polyglot);
         // Merging into one of the books updates it: it is read whole before it is replaced, by its own kind.
-        let is_update = !files::is_standard(&self.output) && self.books.contains(&self.output);
-        let inputs = if is_update { Vec::new() } else { context.inputs(&paths) };
-        let destination = Destination::claim(&self.output, kind_for(&self.output), &inputs)?;
+        let is_update = kind.is_book() && self.output.is_file() && self.books.contains(&self.output);
+        let conversion = Conversion::claim(&self.output, kind, if is_update { &[] } else { &paths }, context)?;
 
         let library = context.library()?;
         let mut progress = Progress::default();
@@ -74,11 +59,8 @@ impl Merge {
         for (index, path) in paths.iter().enumerate() {
             inputs.push(MergeInput { book: open(path, &library, &mut progress)?, is_old: index >= self.books.len() });
         }
-        let rules =
-            MergeOptions { mode, min_games: self.min_games.unwrap_or(0), min_position_games: self.min_position_games };
-        let written = merge(inputs, &destination, rules, &mut progress)?;
         drop(progress);
-        console::note_written(None, &written, &self.output);
-        Ok(())
+        let Merge { mode, min_games, min_position_games, .. } = self;
+        conversion.run(inputs, MergeOptions { mode, min_games: min_games.unwrap_or(0), min_position_games }, &library)
     }
 }

@@ -11,6 +11,7 @@ mod check_suite;
 mod classify;
 mod console;
 mod context;
+mod conversion;
 mod definition;
 mod diff;
 mod drill;

@@ -75,7 +75,7 @@ impl Probe {
         if self.json {
             view.add_lines(&book, &line);
             // In Polyglot a weight of 0 is how a move is deleted.
-            if probe.book.is_some_and(|index| book.books[index].source.as_polyglot().is_some()) {
+            if probe.book.is_some_and(|index| book.books[index].polyglot().is_some()) {
                 view.moves.retain(|mv| mv.weight > 0);
             }
             return console::print_json(&view);

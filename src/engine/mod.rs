@@ -14,7 +14,7 @@ mod search;
 pub(crate) use analysis::{Bounds, EngineOption, EngineSpec, ScoredMove, SearchRequest, SearchResult};
 pub(crate) use child::{Child, EngineEnd, WorkingDirectory, kill_children};
 pub(crate) use handicap::Handicap;
-pub(crate) use limits::{Clock, Limits, TimeBudget};
+pub(crate) use limits::{Limits, TimeBudget};
 pub(crate) use output::Scored;
 pub(crate) use output::{DeclaredOption, EngineLine};
 pub(crate) use pool::EnginePool;

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
-use super::open_tbk;
-use crate::book::{BOOK_FILE, BookBytes, Library, Statistics, TbkReader, statistics};
+use super::{open_tbk, write_tbk};
+use crate::book::{BOOK_FILE, BookBytes, Collection, Library, TbkReader, statistics};
 use crate::error::{Error, Result};
-use crate::files::{self, FileKind};
+use crate::files::{self, FileKind, Output};
 use crate::names::{Variation, row, variation};
 use crate::report::Report;
 use crate::text::{self, printable};
@@ -64,7 +64,7 @@ pub(crate) struct LibraryLoader<'a> {
     /// Whether departures from the classic format are faults.
     pub(crate) strict: bool,
     pub(crate) variations: Vec<Variation>,
-    pub(crate) statistics: Statistics,
+    pub(crate) statistics: Option<TbkReader>,
     pub(crate) faults: Vec<Fault>,
 }
 
@@ -75,7 +75,7 @@ impl<'a> LibraryLoader<'a> {
             open_statistics: open_tbk,
             strict: false,
             variations: Vec::new(),
-            statistics: Statistics::None,
+            statistics: None,
             faults: Vec::new(),
         }
     }
@@ -99,7 +99,10 @@ impl<'a> LibraryLoader<'a> {
             return self.file(folder);
         }
         let statistics_file = if folder.join(BOOK_FILE).exists() { BOOK_FILE } else { statistics::FILE_NAME };
-        for path in sorted_files(folder)? {
+        let mut paths = sorted_files(folder)?;
+        // Statistics as text need the rows.
+        paths.sort_by_key(|path| path.ends_with(statistics::FILE_NAME));
+        for path in paths {
             let is_misnamed = ["csv", "tsv", "rtf", "doc", "docx"].contains(&&*files::extension(&path))
                 && variation::category_of_file(&path).is_some();
             if row::is_row_file(&path) || path.ends_with(statistics_file) {
@@ -117,11 +120,13 @@ impl<'a> LibraryLoader<'a> {
     fn file(&mut self, path: &Path) -> Result<()> {
         if files::extension(path) == "stats" {
             let content = files::read_text(path, statistics::MAX_FILE)?;
-            self.statistics = Statistics::Text(statistics::TextStatistics::read(&content).map_err(|cause| {
+            let text = statistics::TextStatistics::read(&content).map_err(|cause| {
                 Error::data(path, format!("{cause}; restore the file, or delete it and run `tabiya annotate`"))
-            })?);
+            })?;
+            let book = text.to_book(&Collection::new(&self.variations, None))?;
+            self.statistics = Some(TbkReader::open(write_tbk(&book, Output::scratch(path)?)?.into_stored()?)?);
         } else if path.ends_with(BOOK_FILE) {
-            self.statistics = Statistics::Book((self.open_statistics)(BookBytes::open(path)?)?);
+            self.statistics = Some((self.open_statistics)(BookBytes::open(path)?)?);
         } else {
             let bytes = files::read(path, files::MAX_TEXT)?;
             if let Some(kind) = FileKind::by_signature(&bytes) {

@@ -7,15 +7,12 @@ mod destination;
 pub(crate) mod epd;
 mod games;
 pub(crate) mod journal;
-mod journal_file;
 pub(crate) mod library;
 mod open;
 pub(crate) mod pgn;
 mod polyglot;
 mod repertoire;
-mod resume;
 pub(crate) mod suite;
-pub(crate) mod suite_journal;
 pub(crate) mod tbk;
 pub(crate) mod tsv;
 #[cfg(not(feature = "bundled"))]
@@ -27,10 +24,12 @@ pub(crate) use games::{
     Chapters, GameFilter, Period, PlayerFilter, Summary, TimeControl, VariantFilter, are_several, collect_games,
     is_one_player, names_of, read_filtered, read_rating,
 };
+pub(crate) use journal::book::open_tbk;
 pub(crate) use library::{Fault, LibraryLoader, files_read, row_files};
 pub(crate) use open::{open, open_books, open_one_of_many, open_repertoire};
 pub(crate) use pgn::Files;
 pub(crate) use polyglot::PolyglotWriter;
-pub(crate) use repertoire::{ChapterOptions, Recommendation, Repertoire, RepertoireMove, each_choice, weight_comment};
-pub(crate) use resume::{apply_journal, open_tbk};
+pub(crate) use repertoire::{
+    ChapterOptions, Recommendation, RepertoireMove, RepertoireReader, each_choice, weight_comment,
+};
 pub(crate) use tbk::{TbkWriter, write_tbk};

@@ -11,7 +11,9 @@ use super::ctg::CtgReader;
 #[cfg(not(feature = "bundled"))]
 use super::without_bundled::open_club;
 use super::{LibraryLoader, open_tbk, repertoire};
-use crate::book::{Book, BookBytes, Counting, Draft, Library, OpenBook, Source, join, open_bytes};
+use crate::book::{
+    Book, BookBytes, BookKind, Counting, Library, MemoryBook, OpenBook, Source, all_records, join, open_bytes,
+};
 #[cfg(feature = "bundled")]
 use crate::bundled::open_club;
 use crate::error::{Error, Result};
@@ -82,11 +84,12 @@ pub(crate) fn open_repertoire(
         return Ok(only.clone());
     }
     let mut whole =
-        if studies.is_empty() { Draft::default() } else { repertoire::read(&studies, Some(owner), report)? };
+        if studies.is_empty() { MemoryBook::default() } else { repertoire::read(&studies, Some(owner), report)? };
     for source in sources {
-        for found in Draft::copy(&*source)?.into_records() {
+        for found in all_records(&*source)? {
             let (key, record) = found?;
-            join(whole.record_mut(key), record, Counting::Add);
+            let index = whole.graph.index_or_list(key)?;
+            whole.update(index, |known| join(known, record, Counting::Add));
         }
     }
     Ok(Arc::new(whole))
@@ -98,14 +101,14 @@ fn open_file(stored: BookBytes, report: &mut dyn Report) -> Result<OpenBook> {
     let stored = stored.held_if_small()?;
     let refuse = |advice: &str| Err(Error::data(path, format!("not a book that Tabiya reads: it is {kind}; {advice}")));
     let source: Arc<dyn Source> = match kind {
-        FileKind::Tbk => Arc::new(open_tbk(stored)?),
+        FileKind::Tbk => return open_tbk(stored).map(OpenBook::of_tbk),
         FileKind::Polyglot | FileKind::Unknown => {
             let mut faults = Vec::new();
             let book = open_bytes(stored, &mut faults)?;
             for fault in faults {
                 report.warn(&fault);
             }
-            book.source
+            return Ok(book);
         }
         FileKind::Games | FileKind::Lines | FileKind::Archive(_) => {
             Arc::new(repertoire::read(&[stored], None, report)?)
@@ -122,5 +125,5 @@ fn open_file(stored: BookBytes, report: &mut dyn Report) -> Result<OpenBook> {
         FileKind::Epd => return refuse("positions without moves make no book"),
         FileKind::Library | FileKind::Text => return refuse("for library rows use `--library` or the Library option"),
     };
-    Ok(OpenBook { name: path.display().to_string(), format: kind.name(), source })
+    Ok(OpenBook { name: path.display().to_string(), format: kind.name(), source, kind: BookKind::Other })
 }

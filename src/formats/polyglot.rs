@@ -57,7 +57,7 @@ mod tests {
     use shakmaty::{Chess, Move};
 
     use super::*;
-    use crate::book::{BookBytes, Edge, PolyglotReader};
+    use crate::book::{BookBytes, Edge, PolyglotReader, Source};
     use crate::chess::{Line, line_of, seeded};
 
     #[test]
@@ -82,9 +82,9 @@ mod tests {
             writer.finish()?;
             let reader = PolyglotReader::open(BookBytes::open(&path)?)?;
             for (&key, (position, mv)) in &book {
-                let node = reader.find(key)?.convert(|packed| packed.legal_in(position));
+                let node = reader.node(key, position)?;
                 prop_assert_eq!(node.edges, [Edge { weight: Some(7), ..Edge::new(*mv) }]);
-                prop_assert!(reader.find(Key(key.0 ^ 1))?.is_empty());
+                prop_assert!(reader.record(Key(key.0 ^ 1), position)?.is_empty());
             }
         }
     }

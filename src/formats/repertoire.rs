@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use shakmaty::{ByColor, Color, Move, Position};
+use shakmaty::{ByColor, Chess, Color, Move, Position};
 
 use super::{Chapters, GameFilter, Summary, pgn, read_filtered};
-use crate::book::{BookBytes, Draft, PackedMove};
-use crate::chess::{Annotation, Key, KeyMap, Tree};
+use crate::book::{BookBytes, Edge, MemoryBook, PackedMove, Record};
+use crate::chess::{Annotation, Key, KeyMap, Mark, Tree};
 use crate::error::{Error, Result};
 use crate::report::Report;
 use crate::text::excerpt;
@@ -81,7 +81,7 @@ pub(crate) fn each_choice(
     struct Fork {
         node: usize,
         key: Key,
-        position: shakmaty::Chess,
+        position: Chess,
         ply: usize,
         is_main_line: bool,
         follows_mistake: bool,
@@ -123,73 +123,88 @@ pub(crate) fn each_choice(
     Ok(())
 }
 
-/// Gathers the moves of a repertoire's chapters.
-#[derive(Default)]
-pub(crate) struct Repertoire {
-    draft: Draft,
-    recommendations: KeyMap<Vec<(PackedMove, Recommendation)>>,
-    /// Chapters that share moves often repeat their comments.
-    comments: HashSet<(Key, PackedMove, String)>,
-    moves: usize,
+/// What the chapters say of one move.
+struct Choice {
+    /// Its place in the file, which decides between equal weights.
+    place: u32,
+    recommendation: Recommendation,
+    mark: Option<Mark>,
 }
 
-impl Repertoire {
+/// Gathers the moves of a repertoire's chapters.
+#[derive(Default)]
+pub(crate) struct RepertoireReader {
+    choices: foldhash::HashMap<(Key, PackedMove), Choice>,
+    /// Few moves have one.
+    weights: foldhash::HashMap<(Key, PackedMove), u64>,
+    comments: KeyMap<Vec<(PackedMove, String)>>,
+    /// Chapters that share moves often repeat their comments.
+    said: HashSet<(Key, PackedMove, String)>,
+    starts: Vec<Chess>,
+}
+
+impl RepertoireReader {
     fn add_chapter(&mut self, tree: &Tree<Annotation>, student: Option<Color>) -> Result<()> {
         if Key::of(&tree.start) != Key::START {
-            self.draft.starts.push(tree.start.clone());
+            self.starts.push(tree.start.clone());
         }
         each_choice(tree, ChapterOptions::whole(student), |choice| self.add(&choice))
     }
+
     pub(crate) fn add(&mut self, choice: &RepertoireMove) -> Result<()> {
+        let &RepertoireMove { key, recommendation, annotation, .. } = choice;
         let mv = PackedMove::of(choice.mv);
-        let recommendations = self.recommendations.entry(choice.key).or_default();
-        match recommendations.iter_mut().find(|(known, _)| *known == mv) {
-            Some((_, recommendation)) => *recommendation = choice.recommendation.max(*recommendation),
-            None => {
-                recommendations.push((mv, choice.recommendation));
-                self.moves += 1;
-            }
-        }
-        if self.moves > MAX_MOVES {
+        if self.choices.len() > MAX_MOVES {
             return Err(Error::Data(format!(
                 "the PGN is over the limit of {MAX_MOVES} moves for a repertoire; make a book of its games with `tabiya build`"
             )));
         }
-        let edge = self.draft.record_mut(choice.key).edge_mut(mv);
+        let place = self.choices.len() as u32;
+        let known = self.choices.entry((key, mv)).or_insert(Choice { place, recommendation, mark: None });
+        known.recommendation = known.recommendation.max(recommendation);
         // A bad mark that is ignored is not kept, or the move would never be played.
-        if let Some(mark) =
-            choice.annotation.mark.filter(|mark| !mark.is_bad() || choice.recommendation == Recommendation::Avoided)
-        {
-            edge.annotation.add_mark(mark);
+        if let Some(mark) = annotation.mark.filter(|mark| !mark.is_bad() || recommendation == Recommendation::Avoided) {
+            known.mark = Some(mark.after(known.mark));
         }
-        let (weight, comment) = split_comment(choice.annotation.comment.as_deref().unwrap_or(""));
-        edge.weight = edge.weight.max(weight);
-        if !comment.is_empty() && self.comments.insert((choice.key, mv, comment.to_owned())) {
-            edge.annotation.add_comment(comment);
+        let (weight, comment) = split_comment(annotation.comment.as_deref().unwrap_or(""));
+        if let Some(weight) = weight {
+            self.weights.entry((key, mv)).and_modify(|known| *known = weight.max(*known)).or_insert(weight);
         }
-        self.draft.written_weights.extend(weight.map(|_| choice.key));
+        if !comment.is_empty() && self.said.insert((key, mv, comment.to_owned())) {
+            self.comments.entry(key).or_default().push((mv, comment.to_owned()));
+        }
         Ok(())
     }
 
-    pub(crate) fn finish(mut self) -> Draft {
-        for (key, mut recommendations) in self.recommendations {
-            let record = self.draft.record_mut(key);
-            // One chapter's warning holds for all of them.
-            for (mv, recommendation) in &mut recommendations {
-                if record.edge_mut(*mv).annotation.is_bad() {
-                    *recommendation = Recommendation::Avoided;
-                }
-            }
-            let highest = recommendations
-                .iter()
-                .map(|&(_, recommendation)| recommendation)
-                .max()
-                .unwrap_or(Recommendation::MainLine);
-            for (mv, recommendation) in recommendations {
-                record.edge_mut(mv).weight.get_or_insert(recommendation.weight(highest));
-            }
+    pub(crate) fn finish(mut self) -> Result<MemoryBook> {
+        let mut choices = Vec::from_iter(std::mem::take(&mut self.choices));
+        choices.sort_unstable_by_key(|((key, _), choice)| (*key, choice.place));
+        let positions = choices.chunk_by(|((one, _), _), ((other, _), _)| one == other);
+        let book = MemoryBook::of(positions.map(|moves| Ok(self.position(moves))))?;
+        Ok(MemoryBook {
+            starts: self.starts,
+            written_weights: self.weights.keys().map(|&(key, _)| key).collect(),
+            ..book
+        })
+    }
+
+    fn position(&self, moves: &[((Key, PackedMove), Choice)]) -> (Key, Record) {
+        let ((key, _), _) = moves[0];
+        // One chapter's warning holds for all of them.
+        let standing = |choice: &Choice| {
+            if choice.mark.is_some_and(Mark::is_bad) { Recommendation::Avoided } else { choice.recommendation }
+        };
+        let highest = moves.iter().map(|(_, choice)| standing(choice)).max().unwrap_or(Recommendation::MainLine);
+        let edges = moves.iter().map(|&((_, mv), ref choice)| Edge {
+            weight: Some(self.weights.get(&(key, mv)).copied().unwrap_or(standing(choice).weight(highest))),
+            annotation: Annotation { mark: choice.mark, comment: None },
+            ..Edge::new(mv)
+        });
+        let mut record = Record { edges: edges.collect(), ..Record::default() };
+        for (mv, comment) in self.comments.get(&key).into_iter().flatten() {
+            record.edge_mut(*mv).annotation.add_comment(comment);
         }
-        self.draft
+        (key, record)
     }
 }
 
@@ -225,10 +240,10 @@ fn mistyped_weight(annotation: &Annotation) -> Option<String> {
 }
 
 /// Both sides' moves in some files, with their marks and comments. With an `owner`, only that colour's chapters.
-pub(super) fn read(files: &[BookBytes], owner: Option<Color>, report: &mut dyn Report) -> Result<Draft> {
+pub(super) fn read(files: &[BookBytes], owner: Option<Color>, report: &mut dyn Report) -> Result<MemoryBook> {
     let filter = GameFilter { chapters: Chapters::Repertoire(owner), ..GameFilter::default() };
     let (repertoire, summary) = read_filtered(&[], &filter, report, |filter, report| {
-        let mut repertoire = Repertoire::default();
+        let mut repertoire = RepertoireReader::default();
         let mut summary = Summary::default();
         for file in files {
             pgn::each_game(file.path(), &mut file.stream(), |game| {
@@ -248,13 +263,13 @@ pub(super) fn read(files: &[BookBytes], owner: Option<Color>, report: &mut dyn R
         Ok((repertoire, summary))
     })?;
     let names = Vec::from_iter(files.iter().map(|file| file.path().display().to_string())).join(", ");
-    if repertoire.moves == 0 {
+    if repertoire.choices.is_empty() {
         return Err(Error::Data(format!("{names}: as PGN it holds no moves ({summary}); unpack a packed book first")));
     }
     if summary.has_unusable_games() {
         report.warn(&format!("{names}: {summary}"));
     }
-    Ok(repertoire.finish())
+    repertoire.finish()
 }
 
 #[cfg(test)]
@@ -264,8 +279,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::book::{Edge, Source};
-    use crate::chess::{Line, Mark, line_of, san, seeded};
+    use crate::book::Source;
+    use crate::chess::{Line, line_of, san, seeded};
 
     fn stored(pgn: &str) -> [BookBytes; 1] {
         [BookBytes::in_memory("t.pgn", pgn.as_bytes().to_vec().into())]

@@ -1,28 +1,25 @@
-//! Gives a library folder its statistics: game counts, continuations, evaluations and values.
+//! Gives a library folder its statistics: it counts games along the rows as `build` does, and `grow` does the rest.
 
 use std::fs;
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use shakmaty::{ByColor, Chess};
 
 use super::count::{self, MainLines, each_position};
-use super::searches::{PlannedSearch, Searcher, resume};
+use super::grow::{GrowOptions, Grown, grow_in_memory};
 use super::writer::BookWriter;
 use super::{Resources, SearchOptions};
 use crate::book::statistics::{self, TextStatistics};
 use crate::book::{
-    BOOK_FILE, Collection, Counting, Draft, Edge, Graph, Library, PackedMove, Record, Source, TbkReader, back_up, join,
-    text_evaluation, walk,
+    BOOK_FILE, Collection, Counting, Edge, Library, MemoryBook, PackedMove, Record, Source, TbkReader, join,
 };
 use crate::bundled;
-use crate::chess::{Key, KeyMap, Results};
+use crate::chess::{Key, KeyMap, Line, Results};
 use crate::engine::EnginePool;
 use crate::error::{Error, Result};
 use crate::files::{self, FileKind};
-use crate::formats::journal::{self, SearchScope};
 use crate::formats::pgn::Truncation;
-use crate::formats::{Destination, GameFilter, LibraryLoader, Summary, write_tbk};
+use crate::formats::{Destination, GameFilter, LibraryLoader, Summary};
 use crate::names::Catalog;
 use crate::report::Report;
 use crate::text::counted;
@@ -46,15 +43,12 @@ pub(crate) struct AnnotateOptions<'a> {
     pub(crate) search: Option<SearchOptions>,
 }
 
-#[derive(Debug, Default)]
-pub(crate) struct Annotated {
-    pub(crate) games: Option<Summary>,
-    pub(crate) positions: usize,
-    pub(crate) evaluated: u64,
-    pub(crate) unevaluated: usize,
-}
-
-pub(crate) fn annotate(options: &AnnotateOptions, resources: Resources, report: &mut dyn Report) -> Result<Annotated> {
+/// Also tells what became of the games, if there are any.
+pub(crate) fn annotate(
+    options: &AnnotateOptions,
+    resources: Resources,
+    report: &mut dyn Report,
+) -> Result<(Grown, Option<Summary>)> {
     let path = options.folder.join(BOOK_FILE);
     // The lock comes first, so that no other job changes the book once it has been read.
     fs::read_dir(options.folder).map_err(Error::read(options.folder))?;
@@ -66,80 +60,65 @@ pub(crate) fn annotate(options: &AnnotateOptions, resources: Resources, report: 
         EnginePool::start(&search.engine, 1)?;
     }
 
-    let mut done = Annotated::default();
-    let mut draft = Draft::new(folder.notes().unwrap_or_default());
-    let mut counts = None;
-    if !options.games.is_empty() {
-        let (found, summary) = count_games(folder, options, resources, report)?;
-        let names: Vec<_> =
-            options.games.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy()).collect();
-        draft.notes.sources = vec![format!("{} ({})", names.join(", "), counted(summary.used(), "game", "games"))];
-        draft.notes.min_games = Some(options.min_games);
-        done.games = Some(summary);
-        counts = Some(found);
+    let mut notes = folder.book().map(|book| book.notes().clone()).unwrap_or_default();
+    let counted_games = (!options.games.is_empty()).then(|| count_games(folder, options, resources, report));
+    let (counts, summary) = counted_games.transpose()?.unzip();
+    if let Some(summary) = &summary {
+        let names =
+            Vec::from_iter(options.games.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy()));
+        notes.sources = vec![format!("{} ({})", names.join(", "), counted(summary.used(), "game", "games"))];
+        notes.min_games = Some(options.min_games);
     }
     let unfinished = read_text_journal(options.folder);
-    let graph = fill(&mut draft, options.only_ends, |key, position| {
+    notes.nodes = unfinished.as_ref().map(|text| text.nodes).or(notes.nodes);
+    let mut book = follow_rows(options.only_ends, |key, position| {
         let mut record = folder.record(key, position)?;
         if let Some(counts) = &counts {
             recount(&mut record, counts.get(&key).map_or(&[], Vec::as_slice), options.min_games);
         }
-        if let Some(search) = unfinished.as_ref().and_then(|text| text_evaluation(text, key, position)) {
+        if let Some(search) = unfinished.as_ref().and_then(|text| text.evaluation(key, position)) {
             record.evaluate(search);
         }
         Ok(record)
     })?;
-
     // Only a run that does nothing else is meant to clean up.
     if !options.games.is_empty() || options.search.is_some() || options.only_ends {
-        keep_unreached(folder, &mut draft, &graph)?;
+        keep_unreached(folder, &mut book)?;
     }
     // Its book is the file that is replaced.
     drop(library);
-    draft.notes.nodes = unfinished.as_ref().map(|text| text.nodes).or(draft.notes.nodes);
-    if let Some(search) = &options.search {
-        let mut searcher = Searcher::start(search, &mut draft, &destination, report)?;
-        // A journal can be read only with its book, and an interruption should not cost the counts either.
-        if counts.is_some() || !path.exists() {
-            back_up(&mut draft, &graph);
-            searcher.save(&mut draft, &destination)?;
-        }
-        done.evaluated = evaluate(&mut draft, &graph, &mut searcher, report)?;
-        searcher.report_shortfalls(report);
-    } else {
-        resume(&mut draft, &destination, report)?;
-    }
-    report.stage("writing the statistics", 0);
-    back_up(&mut draft, &graph);
-    write_tbk(&mut draft, destination.output()?)?.commit()?;
-    journal::remove(&path);
+    let request = GrowOptions {
+        book: &path,
+        evaluations: &[],
+        opponents: &[],
+        search: options.search.clone(),
+        adds_moves: false,
+        searches: None,
+        time: None,
+        library: &Library::default(),
+        target: None,
+    };
+    let book = MemoryBook { notes, ..MemoryBook::of(book.into_records())? };
+    let grown = grow_in_memory(book, destination, counts.is_some() || !path.exists(), &request, report)?;
     if unfinished.is_some() {
         let _ = fs::remove_file(options.folder.join(TEXT_JOURNAL));
     }
-    let open = || (0..graph.len()).filter(|&index| graph.ending(index).is_none());
-    let is_evaluated = |index: usize| draft.record(graph.key(index)).is_some_and(|record| record.evaluation.is_some());
-    Ok(Annotated {
-        positions: open().count(),
-        unevaluated: open().filter(|&index| !is_evaluated(index)).count(),
-        ..done
-    })
+    Ok((grown, summary))
 }
 
 /// Gives an exported folder what `source` knows of its rows, unless it has figures of its own.
 pub(crate) fn copy_statistics(source: &Library, folder: &Path, only_ends: bool) -> Result<()> {
-    let Some(notes) = source.stack.layers().find_map(Collection::notes) else { return Ok(()) };
+    let Some(notes) = source.stack.layers().find_map(Collection::book).map(TbkReader::notes) else { return Ok(()) };
     let destination = Destination::claim(&folder.join(BOOK_FILE), FileKind::Tbk, &[]);
     let library = LibraryLoader::new(source).load(folder, &mut Vec::new())?;
     let target = &*library.stack.base;
     if unreadable_statistics(folder, target).is_some() {
         return Ok(());
     }
-    let source = source.stack.clone();
-    let mut draft = Draft::new(notes);
     let mut has_own_figures = false;
-    fill(&mut draft, only_ends, |key, position| {
+    let book = follow_rows(only_ends, |key, position| {
         let present = target.record(key, position)?;
-        let mut record = source.record(key, position)?;
+        let mut record = source.stack.record(key, position)?;
         // Counts of other games would be on another scale.
         let is_copied =
             |edge: &Edge<PackedMove>| record.edge(edge.mv).is_some_and(|known| known.results == edge.results);
@@ -159,9 +138,8 @@ pub(crate) fn copy_statistics(source: &Library, folder: &Path, only_ends: bool) 
     }
     drop(library);
     let destination = destination?;
-    let notes = draft.notes.clone();
     let mut writer = BookWriter::create(&destination, FileKind::Tbk)?;
-    match writer.all(draft.into_records()).and_then(|()| writer.finish(&notes, String::new)) {
+    match writer.all(book.into_records()).and_then(|()| writer.finish(notes, String::new)) {
         // The folder's searches and edits are figures of its own too.
         Ok(_) | Err(Error::Usage(_)) => Ok(()),
         Err(error) => Err(error),
@@ -187,13 +165,13 @@ fn load(folder: &Path, report: &mut dyn Report) -> Result<Library> {
 }
 
 /// Keeps the searches and edits of the positions that no line leads to any more.
-fn keep_unreached(folder: &Collection, draft: &mut Draft, graph: &Graph) -> Result<()> {
+fn keep_unreached(folder: &Collection, book: &mut MemoryBook) -> Result<()> {
     for found in folder.book().into_iter().flat_map(TbkReader::all) {
         let (key, mut record) = found?;
-        if graph.index(key).is_none() {
+        if book.graph.index(key).is_none() {
             record.name = None;
             record.edges.retain(|edge| edge.edit.is_some());
-            draft.insert(key, record)?;
+            book.add(key, &record, [])?;
         }
     }
     Ok(())
@@ -201,7 +179,7 @@ fn keep_unreached(folder: &Collection, draft: &mut Draft, graph: &Graph) -> Resu
 
 fn unreadable_statistics(folder: &Path, loaded: &Collection) -> Option<PathBuf> {
     let mut files = [BOOK_FILE, statistics::FILE_NAME].into_iter().map(|name| folder.join(name));
-    files.find(|path| path.exists()).filter(|_| loaded.notes().is_none())
+    files.find(|path| path.exists()).filter(|_| loaded.book().is_none())
 }
 
 fn read_text_journal(folder: &Path) -> Option<TextStatistics> {
@@ -259,36 +237,14 @@ fn played(counts: &[(PackedMove, Results)], mv: PackedMove) -> Option<Results> {
     counts.iter().find(|(counted, _)| *counted == mv).map(|&(_, results)| results)
 }
 
-/// Follows rows and continuations from the start, and puts each position's record in the draft.
-fn fill(draft: &mut Draft, only_ends: bool, mut record_of: impl FnMut(Key, &Chess) -> Result<Record>) -> Result<Graph> {
-    walk(|_, here| {
-        let mut record = record_of(here.key, &here.position)?;
+/// The book of the rows and their continuations.
+fn follow_rows(only_ends: bool, mut record_of: impl FnMut(Key, &Chess) -> Result<Record>) -> Result<MemoryBook> {
+    MemoryBook::explore_by(vec![Line::default()], usize::MAX, |key, position| {
+        let mut record = record_of(key, position)?;
         if only_ends && record.edges.iter().any(|edge| edge.rows.is_some()) {
             record.edges.retain(|edge| edge.rows.is_some() || edge.edit.is_some());
         }
         record.edges.sort_unstable_by_key(|edge| edge.mv);
-        let ways = record.edges.iter().filter_map(|edge| edge.mv.legal_in(&here.position)).collect();
-        draft.insert(here.key, record)?;
-        Ok(ways)
+        Ok(record)
     })
-}
-
-/// Searches what has not been searched as deeply, nearest first. Returns how many that were.
-fn evaluate(draft: &mut Draft, graph: &Graph, searcher: &mut Searcher, report: &mut dyn Report) -> Result<u64> {
-    let nodes = searcher.nodes;
-    let is_done = |index: usize| {
-        let known = draft.record(graph.key(index)).and_then(|record| record.evaluation.as_ref());
-        known.is_some_and(|known| searcher.is_done(known))
-    };
-    let wanted = (0..graph.len()).filter(|&index| graph.ending(index).is_none() && !is_done(index));
-    let tasks: Vec<PlannedSearch> =
-        wanted.map(|index| PlannedSearch { index, scope: SearchScope::All, nodes }).collect();
-    report.stage("evaluating", tasks.len() as u64);
-    let mut evaluated = 0;
-    searcher.run(draft, graph, &tasks, |_| {
-        evaluated += 1;
-        report.progress(evaluated);
-        ControlFlow::Continue(())
-    })?;
-    Ok(evaluated)
 }

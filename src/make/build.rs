@@ -16,7 +16,8 @@ use crate::chess::{Key, Outcome, Results};
 use crate::error::Result;
 use crate::files::FileKind;
 use crate::formats::{
-    ChapterOptions, Chapters, Destination, GameFilter, Recommendation, Repertoire, RepertoireMove, Summary, each_choice,
+    ChapterOptions, Chapters, Destination, GameFilter, Recommendation, RepertoireMove, RepertoireReader, Summary,
+    each_choice,
 };
 use crate::report::Report;
 
@@ -163,13 +164,13 @@ impl Builder<'_> {
 
     /// With marks and comments, in memory. One thread keeps the comments in the file's order.
     fn gather_variations(&mut self, keep_mistakes: bool) -> Result<Summary> {
-        let repertoire = Mutex::new(Repertoire::default());
+        let repertoire = Mutex::new(RepertoireReader::default());
         let (_, summary) =
             self.tally_choices(Resources { threads: 1, ..self.resources }, keep_mistakes, |choice, _| {
                 repertoire.lock().unwrap_or_else(PoisonError::into_inner).add(&choice)
             })?;
         self.report.stage("writing the book", 0);
-        self.writer.all(repertoire.into_inner().unwrap_or_else(PoisonError::into_inner).finish().into_records())?;
+        self.writer.all(repertoire.into_inner().unwrap_or_else(PoisonError::into_inner).finish()?.into_records())?;
         Ok(summary)
     }
 

@@ -1,131 +1,165 @@
 //! Where two books play differently, and how likely each such position is to arise.
 
-use std::collections::BTreeMap;
-
-use super::limits::{check_walk, listed_positions, roots_of};
-use crate::book::bridges::{Continuations, walk_with_bridges};
-use crate::book::{Book, Graph, PackedMove, Routes};
+use crate::book::{Graph, PackedMove, Routes, SideBySide, Source, Step};
 use crate::chess::{Key, Line};
 use crate::error::Result;
-use crate::play::{Candidate, ProbeOptions, Ranking};
+use crate::play::{By, Ranking, as_written, shares};
 
 /// Shares this close are the same but for rounding to another format's weights.
 const SAME_SHARE: f64 = 0.0005;
 
-/// The playable moves, the heaviest first.
-pub(crate) type Shares = Vec<(PackedMove, f64)>;
+/// A move that either book plays.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ComparedMove {
+    pub(crate) mv: PackedMove,
+    /// In each book; 0 where it does not play the move.
+    pub(crate) shares: [f64; 2],
+}
 
 #[derive(Debug)]
 pub(crate) struct Difference {
     pub(crate) key: Key,
+    /// `None` where no line of either book leads there.
+    pub(crate) line: Option<Line>,
     /// The mean of its chances under each book's own play.
     pub(crate) reach: f64,
-    /// The part of play here that goes to other moves, from 0 to 1.
-    pub(crate) distance: f64,
-    pub(crate) first: Shares,
-    pub(crate) second: Shares,
+    pub(crate) moves: Vec<ComparedMove>,
+}
+
+/// A position that differs.
+#[derive(Clone, Copy, Debug)]
+struct Unlike {
+    index: u32,
+    /// The share of all games that go on by other moves here.
+    changed_games: f32,
 }
 
 #[derive(Debug)]
 pub(crate) struct Comparison {
     graph: Graph,
+    /// Each book's, for each step.
+    shares: Vec<[f64; 2]>,
+    reach: Vec<f64>,
     routes: Routes,
+    unlike: Vec<Unlike>,
     /// Positions in which both books have a move.
     pub(crate) shared: usize,
     pub(crate) only_first: usize,
     pub(crate) only_second: usize,
-    /// The likeliest first.
-    pub(crate) differences: Vec<Difference>,
 }
 
-impl Comparison {
-    /// `None` where no line of either book leads there, so that only the position's key is known.
-    pub(crate) fn line(&self, difference: &Difference) -> Option<Line> {
-        Some(self.routes.line(&self.graph, self.graph.index(difference.key)?))
+pub(crate) fn diff(first: &dyn Source, second: &dyn Source) -> Result<Comparison> {
+    let mut graph = Graph::default();
+    let shares = list_both(&mut graph, SideBySide::new(vec![as_written(first)?, as_written(second)?])?)?;
+    graph.link_whole()?;
+    let is_played =
+        [0, 1].map(|book| Vec::from_iter((0..graph.len()).map(|index| plays(&graph, &shares, book, index))));
+    // Where a book has no move, the game goes on by the other's, or else by any that is known.
+    let share = |book: usize, step: Step| match [book, 1 - book].into_iter().find(|&book| is_played[book][step.from]) {
+        Some(book) => shares.get(step.at).map_or(0.0, |both| both[book]),
+        None => 1.0 / graph.steps_from(step.from).count() as f64,
+    };
+    let [mut reach, other] = [0, 1].map(|book| graph.forward(graph.one_game(), |step| share(book, step)));
+    let routes =
+        Routes::likeliest(&graph, |step| reach[step.from] * share(0, step) + other[step.from] * share(1, step));
+    for (mean, chance) in reach.iter_mut().zip(other) {
+        *mean = mean.midpoint(chance);
     }
-
-    fn add(&mut self, key: Key, reach: f64, [first, second]: [Shares; 2]) {
-        match (first.is_empty(), second.is_empty()) {
-            (false, false) => self.shared += 1,
-            (false, true) => self.only_first += 1,
-            (true, false) => self.only_second += 1,
-            (true, true) => return,
-        }
-        if first.len() != second.len()
-            || !first
-                .iter()
-                .all(|&(mv, part)| share(&second, mv) > 0.0 && (share(&second, mv) - part).abs() < SAME_SHARE)
-        {
-            let common: f64 = first.iter().map(|&(mv, part)| part.min(share(&second, mv))).sum();
-            self.differences.push(Difference { key, reach, distance: 1.0 - common, first, second });
-        }
-    }
-}
-
-pub(crate) fn diff(first: &Book, second: &Book) -> Result<Comparison> {
-    let mut wanted = listed_positions(first)?;
-    wanted.extend(listed_positions(second)?);
-    let mut shares: Vec<[Shares; 2]> = Vec::new();
-    let graph = walk_with_bridges(roots_of([first, second])?, wanted, |walk, here| {
-        check_walk(walk)?;
-        let probes = [
-            first.probe_walk(walk, here, ProbeOptions::default())?,
-            second.probe_walk(walk, here, ProbeOptions::default())?,
-        ];
-        let mut moves = Vec::new();
-        for candidate in probes.iter().flat_map(|probe| &probe.candidates) {
-            if !moves.contains(&candidate.edge.mv) {
-                moves.push(candidate.edge.mv);
-            }
-        }
-        shares.push(probes.map(|probe| playable(&probe.candidates, PackedMove::of)));
-        Ok(Continuations::open(moves))
-    })?;
-    let reaches = [0, 1].map(|book| graph.reach(graph.one_game(), |at| share_under(&graph, &shares, book, at)));
-    let flow_under =
-        |book: usize, at: usize| reaches[book][graph.steps()[at].from] * share_under(&graph, &shares, book, at);
-    let routes = Routes::likeliest(&graph, |at| flow_under(0, at) + flow_under(1, at));
-    let unreached = unreached_shares([first, second], &graph)?;
     let mut comparison =
-        Comparison { graph, routes, shared: 0, only_first: 0, only_second: 0, differences: Vec::new() };
-    for (index, shares) in shares.into_iter().enumerate() {
-        comparison.add(comparison.graph.key(index), (reaches[0][index] + reaches[1][index]) / 2.0, shares);
-    }
-    for (key, shares) in unreached {
-        comparison.add(key, 0.0, shares);
-    }
-    comparison.differences.sort_by(|one, other| other.reach.total_cmp(&one.reach));
+        Comparison { graph, shares, reach, routes, unlike: Vec::new(), shared: 0, only_first: 0, only_second: 0 };
+    comparison.compare();
     Ok(comparison)
 }
 
-/// Where a book has no move, the game goes on by the other's, or else by any that is known.
-fn share_under(graph: &Graph, shares: &[[Shares; 2]], book: usize, at: usize) -> f64 {
-    let step = &graph.steps()[at];
-    let playing = [book, 1 - book].into_iter().map(|book| &shares[step.from][book]).find(|moves| !moves.is_empty());
-    playing.map_or(1.0 / graph.steps_from(step.from).len() as f64, |moves| share(moves, PackedMove::of(step.mv)))
+/// Lists the moves that either book knows, and returns their shares.
+fn list_both(graph: &mut Graph, mut books: SideBySide) -> Result<Vec<[f64; 2]>> {
+    let mut all_shares = Vec::new();
+    let mut records = Vec::new();
+    let mut moves = Vec::new();
+    while let Some(key) = books.next_position(&mut records)? {
+        for found in &records {
+            let candidates = Ranking::default().rank(&found.record, |_| None);
+            for candidate in &candidates {
+                entry(&mut moves, candidate.edge.mv);
+            }
+            for played in shares(&candidates, By::Weight) {
+                entry(&mut moves, played.mv).shares[found.book] = played.share;
+            }
+        }
+        graph.list(key, moves.iter().map(|known| known.mv))?;
+        all_shares.extend(moves.drain(..).map(|known| known.shares));
+    }
+    Ok(all_shares)
 }
 
-/// The positions that no line of either book leads to. A game can still transpose into them.
-fn unreached_shares(books: [&Book; 2], graph: &Graph) -> Result<BTreeMap<Key, [Shares; 2]>> {
-    let mut unreached = BTreeMap::<Key, [Shares; 2]>::new();
-    for (side, book) in books.into_iter().enumerate().filter(|_| graph.unreached > 0) {
-        for found in book.books.iter().filter_map(|book| book.source.records()).flatten() {
-            let (key, record) = found?;
-            if graph.index(key).is_none() {
-                unreached.entry(key).or_default()[side] =
-                    playable(&Ranking::default().rank(&record, |_| None), |mv| mv);
+fn entry(moves: &mut Vec<ComparedMove>, mv: PackedMove) -> &mut ComparedMove {
+    let at = moves.iter().position(|known| known.mv == mv).unwrap_or(moves.len());
+    moves.extend((at == moves.len()).then_some(ComparedMove { mv, shares: [0.0; 2] }));
+    &mut moves[at]
+}
+
+fn plays(graph: &Graph, shares: &[[f64; 2]], book: usize, index: usize) -> bool {
+    graph.steps_from(index).any(|step| shares.get(step.at).is_some_and(|both| both[book] > 0.0))
+}
+
+impl Comparison {
+    fn compare(&mut self) {
+        let mut moves = Vec::new();
+        for index in 0..self.graph.len() {
+            self.find_moves(index, &mut moves);
+            match [0, 1].map(|book| moves.iter().any(|known| known.shares[book] > 0.0)) {
+                [true, true] => self.shared += 1,
+                [true, false] => self.only_first += 1,
+                [false, true] => self.only_second += 1,
+                [false, false] => {}
+            }
+            let both = || moves.iter().map(|known| known.shares);
+            if both().any(|[one, other]| one.min(other) == 0.0 || (one - other).abs() >= SAME_SHARE) {
+                let distance = 1.0 - both().map(|[one, other]| one.min(other)).sum::<f64>();
+                self.unlike.push(Unlike { index: index as u32, changed_games: (self.reach[index] * distance) as f32 });
             }
         }
     }
-    Ok(unreached)
-}
 
-fn playable<M: Copy>(candidates: &[Candidate<M>], pack: impl Fn(M) -> PackedMove) -> Shares {
-    let playable = candidates.iter().filter(|candidate| candidate.is_playable());
-    let total: u64 = playable.clone().map(|candidate| candidate.weight).sum();
-    playable.map(|candidate| (pack(candidate.edge.mv), candidate.weight as f64 / total as f64)).collect()
-}
+    /// Only a position that is reached can show which moves are legal, and join castling's two spellings.
+    fn find_moves(&self, index: usize, moves: &mut Vec<ComparedMove>) {
+        let linked = self.graph.steps_from(index).map(|step| (step.at, PackedMove::of(step.mv)));
+        let listed = self.graph.unlinked(index).filter(|_| !self.graph.is_reached(index));
+        moves.clear();
+        for (at, mv) in linked.chain(listed) {
+            if let Some(&[first, second]) = self.shares.get(at).filter(|&&shares| shares != [0.0; 2]) {
+                let known = entry(moves, mv);
+                known.shares = [known.shares[0] + first, known.shares[1] + second];
+            }
+        }
+    }
 
-pub(crate) fn share(shares: &Shares, mv: PackedMove) -> f64 {
-    shares.iter().find(|(known, _)| *known == mv).map_or(0.0, |&(_, share)| share)
+    /// The positions that differ.
+    pub(crate) fn len(&self) -> usize {
+        self.unlike.len()
+    }
+
+    /// Those that change most games, with the likeliest first.
+    pub(crate) fn largest(&mut self, limit: usize) -> impl Iterator<Item = Difference> {
+        let likelier = |one: &Unlike, other: &Unlike| {
+            let [one, other] = [one.index as usize, other.index as usize];
+            let nearness = |index: usize| (self.graph.ply(index), index);
+            self.reach[other].total_cmp(&self.reach[one]).then_with(|| nearness(one).cmp(&nearness(other)))
+        };
+        let count = limit.min(self.unlike.len());
+        if count < self.unlike.len() {
+            self.unlike.select_nth_unstable_by(count, |one, other| {
+                other.changed_games.total_cmp(&one.changed_games).then_with(|| likelier(one, other))
+            });
+        }
+        self.unlike[..count].sort_unstable_by(likelier);
+        self.unlike[..count].iter().map(|unlike| self.difference(unlike.index as usize))
+    }
+
+    fn difference(&self, index: usize) -> Difference {
+        let mut moves = Vec::new();
+        self.find_moves(index, &mut moves);
+        let line = self.graph.is_reached(index).then(|| self.routes.line(&self.graph, index));
+        Difference { key: self.graph.key(index), line, reach: self.reach[index], moves }
+    }
 }

@@ -23,7 +23,7 @@ impl<'a> ProtectedData<'a> {
             return Ok(None);
         }
         // A journal that we cannot read may hold searches too.
-        journal::unsaved(path)?;
+        journal::book::unsaved(path)?;
         if destination.is_in_place() {
             return Ok(None);
         }
@@ -31,7 +31,7 @@ impl<'a> ProtectedData<'a> {
         let book = open_tbk(BookBytes::open(path)?).or_else(|_| TbkReader::open_unchecked(BookBytes::open(path)?));
         let Ok(book) = book else { return Ok(None) };
         let is_fixed_by_merge = book.notes().is_fixed_by_merge;
-        let records: Box<dyn Iterator<Item = (Key, Record)>> = Box::new(book.into_sound_records());
+        let records: Box<dyn Iterator<Item = (Key, Record)>> = Box::new(book.whole().flatten());
         Ok(Some(ProtectedData { path, records: records.peekable(), is_fixed_by_merge }))
     }
 

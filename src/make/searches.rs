@@ -1,15 +1,14 @@
-//! Has engines search a draft's positions, and journals each result as it comes.
+//! Has engines search a book's positions, and journals each result as it comes.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use crate::book::{Draft, Engine, Evaluation, Graph, PackedMove, legal};
-use crate::chess::Key;
+use crate::book::{Engine, Evaluation, MemoryBook, NewSearch, PackedMove, SearchScope, legal};
 use crate::engine::{EnginePool, EngineSpec, SearchRequest, SearchResult};
 use crate::error::{Error, Result};
-use crate::formats::journal::{self, Journal, JournalEntry, SearchScope};
-use crate::formats::{Destination, apply_journal, write_tbk};
+use crate::formats::Destination;
+use crate::formats::journal::{self, Journal};
 use crate::report::Report;
 use crate::text::counted;
 
@@ -19,7 +18,7 @@ const MAX_MISSES: u32 = 8;
 /// Each request holds a position, so a long list of tasks is asked in parts.
 const MAX_REQUESTS: usize = 4096;
 
-/// One search of a position in a [`Graph`].
+/// One search of a position in a book's graph.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct PlannedSearch {
     pub(super) index: usize,
@@ -38,15 +37,14 @@ pub(crate) struct SearchOptions {
     pub(crate) replaces_others: bool,
 }
 
-/// Gives a draft the searches that an interrupted run left in its book's journal, and counts them.
-pub(super) fn resume(draft: &mut Draft, book: &Destination, report: &mut dyn Report) -> Result<usize> {
-    let unsaved = journal::unsaved(book.path())?;
-    draft.notes.nodes = unsaved.nodes.or(draft.notes.nodes);
-    let lines = unsaved.entries.len() + unsaved.spoiled;
-    let taken = apply_journal(draft, unsaved)?;
+/// Gives a linked book the searches that an interrupted run left in its journal, and counts them.
+pub(super) fn resume(book: &mut MemoryBook, file: &Destination, report: &mut dyn Report) -> Result<usize> {
+    let unsaved = journal::book::unsaved(file.path())?;
+    let lines = unsaved.searches().len() + unsaved.spoiled;
+    let taken = unsaved.add_to(book)?;
     if taken < lines {
         let spoiled = counted(lines - taken, "line of the journal is", "lines of the journal are");
-        report.warn(&format!("{}: {spoiled} damaged, and left out", book.path().display()));
+        report.warn(&format!("{}: {spoiled} damaged, and left out", file.path().display()));
     }
     Ok(taken)
 }
@@ -62,7 +60,7 @@ pub(super) struct Searcher {
     /// Searches that an interrupted run had left.
     pub(super) resumed: usize,
     /// Searches that added nothing, and would add nothing again.
-    unproductive: HashSet<(Key, SearchScope)>,
+    unproductive: HashSet<(usize, SearchScope)>,
     ignores_searchmoves: bool,
     scored: u64,
     /// Of those, the searches that fell short.
@@ -76,20 +74,20 @@ impl Searcher {
     /// Starts the engines, resumes an interrupted run, and opens the journal for new searches.
     pub(super) fn start(
         options: &SearchOptions,
-        draft: &mut Draft,
-        book: &Destination,
+        book: &mut MemoryBook,
+        file: &Destination,
         report: &mut dyn Report,
     ) -> Result<Searcher> {
         let engines = EnginePool::start(&options.engine, options.threads)?;
         let engine = Engine::from(engines.name());
         if options.replaces_others {
-            forget_others(draft, &engine);
+            forget_others(book, &engine);
         }
-        let resumed = resume(draft, book, report)?;
-        let nodes = options.nodes.or(draft.notes.nodes).filter(|&nodes| nodes > 0).unwrap_or(DEFAULT_NODES);
-        draft.notes.nodes = Some(nodes);
-        let journal = Journal::open(book.path(), &engine.name, nodes)?;
-        if let Some(other) = other_engine(draft, &engine) {
+        let resumed = resume(book, file, report)?;
+        let nodes = options.nodes.or(book.notes.nodes).filter(|&nodes| nodes > 0).unwrap_or(DEFAULT_NODES);
+        book.notes.nodes = Some(nodes);
+        let journal = journal::book::open(file.path(), &engine.name, nodes)?;
+        if let Some(other) = other_engine(book, &engine) {
             report.warn(&format!(
                 "the book was evaluated by {}, and this is {}. Two engines' nodes do not compare, so its whole searches \
                  stay, and only other positions are searched; --replace-evaluations makes them all again",
@@ -112,9 +110,8 @@ impl Searcher {
         })
     }
 
-    /// Writes the book, and empties the journal.
-    pub(super) fn save(&mut self, draft: &mut Draft, book: &Destination) -> Result<()> {
-        write_tbk(draft, book.output()?)?.commit()?;
+    /// For when the book holds the searches.
+    pub(super) fn clear_journal(&mut self) -> Result<()> {
         self.journal.clear()
     }
 
@@ -148,15 +145,14 @@ impl Searcher {
         self.engines.len()
     }
 
-    pub(super) fn can_answer(&self, key: Key, scope: SearchScope) -> bool {
-        !(self.unproductive.contains(&(key, scope)) || (scope == SearchScope::Rest && self.ignores_searchmoves))
+    pub(super) fn can_answer(&self, index: usize, scope: SearchScope) -> bool {
+        !(self.unproductive.contains(&(index, scope)) || (scope == SearchScope::Rest && self.ignores_searchmoves))
     }
 
     /// Runs the tasks in order. `after` is called for each that gave a score, and can end the run.
     pub(super) fn run(
         &mut self,
-        draft: &mut Draft,
-        graph: &Graph,
+        book: &mut MemoryBook,
         tasks: &[PlannedSearch],
         mut after: impl FnMut(&PlannedSearch) -> ControlFlow<()>,
     ) -> Result<()> {
@@ -165,12 +161,11 @@ impl Searcher {
             if flow.is_break() {
                 break;
             }
-            let requests: Vec<SearchRequest> = tasks.iter().map(|task| request(draft, graph, task)).collect();
+            let requests: Vec<SearchRequest> = tasks.iter().map(|task| request(book, task)).collect();
             self.engines.analyse(&requests, |index, result| {
                 let PlannedSearch { scope, nodes, index: position } = tasks[index];
-                let key = graph.key(position);
                 let Some(scored_move) = result.scored_moves().first() else {
-                    self.unproductive.insert((key, scope));
+                    self.unproductive.insert((position, scope));
                     self.ignores_searchmoves |= result == SearchResult::OnlyExcepted;
                     match result {
                         SearchResult::NoScore => self.misses += 1,
@@ -185,13 +180,17 @@ impl Searcher {
                 let engine = Engine { asked: (scored_move.nodes < nodes).then_some(nodes), ..self.engine.clone() };
                 let search = Evaluation { score: scored_move.score, best, nodes: scored_move.nodes, engine };
                 self.short += u64::from(search.fell_short());
-                let entry = JournalEntry { key, scope, search: search.clone() };
-                self.journal.append(&entry)?;
-                entry.add_to(draft);
-                let is_kept = draft.record(key).is_some_and(|record| record.searches().any(|kept| *kept == search));
-                let is_evaluation = draft.record(key).is_some_and(|record| record.evaluation == Some(search));
-                if !is_kept || (scope == SearchScope::All && !is_evaluation) {
-                    self.unproductive.insert((key, scope));
+                let new = NewSearch { key: book.graph.key(position), scope, search };
+                journal::book::append(&mut self.journal, &new)?;
+                let is_kept = book.update(position, |record| {
+                    new.add_to(record);
+                    match scope {
+                        SearchScope::All => record.evaluation.as_ref() == Some(&new.search),
+                        SearchScope::Rest => record.alternatives.contains(&new.search),
+                    }
+                });
+                if !is_kept {
+                    self.unproductive.insert((position, scope));
                 }
                 if after(&tasks[index]).is_break() {
                     flow = ControlFlow::Break(());
@@ -203,29 +202,28 @@ impl Searcher {
     }
 }
 
-fn other_engine(draft: &mut Draft, engine: &Engine) -> Option<Engine> {
-    let evaluations = draft.records_mut().filter_map(|(_, record)| record.evaluation.as_ref());
-    evaluations.map(|search| &search.engine).find(|other| !other.is_comparable(engine)).cloned()
+fn other_engine(book: &MemoryBook, engine: &Engine) -> Option<Engine> {
+    let evaluations = book.searched().into_iter().filter_map(|index| book.facts.get(index).evaluation);
+    evaluations.map(|search| search.engine).find(|other| !other.is_comparable(engine))
 }
 
 /// Values rest on the searches below them, so all go, and are backed up anew.
-fn forget_others(draft: &mut Draft, engine: &Engine) {
+fn forget_others(book: &mut MemoryBook, engine: &Engine) {
     let mut has_forgotten = false;
-    for (_, record) in draft.records_mut() {
-        has_forgotten |= record.forget_searches(|search| search.engine.name != engine.name);
+    for index in book.searched() {
+        has_forgotten |=
+            book.update(index, |record| record.forget_searches(|search| search.engine.name != engine.name));
     }
-    for (_, record) in draft.records_mut().filter(|_| has_forgotten) {
-        for edge in &mut record.edges {
-            edge.value = None;
-        }
+    for index in (0..book.graph.len()).filter(|_| has_forgotten) {
+        book.update(index, |record| record.edges.iter_mut().for_each(|edge| edge.value = None));
     }
 }
 
-fn request(draft: &Draft, graph: &Graph, task: &PlannedSearch) -> SearchRequest {
-    let here = graph.reached(task.index);
+fn request(book: &MemoryBook, task: &PlannedSearch) -> SearchRequest {
+    let here = book.graph.replay(task.index);
     let mut except = Vec::new();
     if task.scope == SearchScope::Rest {
-        let node = legal(draft.record(here.key).cloned().unwrap_or_default(), &here.position);
+        let node = legal(book.facts.get(task.index), &here.position);
         except.extend(node.edges.iter().filter(|edge| edge.value.is_some()).map(|edge| edge.mv));
         except.extend(node.searches().filter_map(|search| search.best));
     }

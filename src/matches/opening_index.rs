@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use foldhash::HashMap;
 use shakmaty::{Bitboard, Board, ByColor, Chess, Color, Position, Role};
 
-use crate::book::{Graph, Library, Source, walk};
+use crate::book::{Graph, Library, Source};
 use crate::chess::{Key, Line, is_chess960};
 use crate::error::Result;
 
@@ -40,20 +40,21 @@ impl OpeningIndex {
         let source = library.stack.clone();
         let mut structures: Vec<Structure> = Vec::new();
         let mut places = HashMap::<Pawns, usize>::default();
-        let graph = walk(|walk, here| {
+        let graph = Graph::explore(vec![Line::default()], |graph, here, onward| {
             let board = here.position.board();
             let place = *places.entry(pawns(board)).or_insert(structures.len());
             if place == structures.len() {
                 structures.push(Structure { pawns: pawns(board), members: Vec::new() });
             }
             structures[place].members.push((here.index, board.clone()));
-            if walk.ply(here.index) >= MAX_PLY {
-                return Ok(Vec::new());
+            if graph.ply(here.index) >= MAX_PLY {
+                return Ok(());
             }
             // The usual move order comes first, and so gives the name.
             let mut edges = source.node(here.key, &here.position)?.edges;
             edges.sort_by_key(|edge| Reverse(edge.games()));
-            Ok(edges.iter().map(|edge| edge.mv).collect())
+            onward.moves.extend(edges.iter().map(|edge| edge.mv));
+            Ok(())
         })?;
         Ok(OpeningIndex { graph, structures, nearest: HashMap::default() })
     }

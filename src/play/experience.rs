@@ -119,9 +119,9 @@ impl Experience {
             return None;
         }
         let siblings = self.choices.len() as u32..(self.choices.len() + probe.playable().len()) as u32;
-        self.choices.extend(probe.playable().iter().map(|candidate| Choice {
-            mv: candidate.edge.mv,
-            is_common: probe.share(candidate) >= REAL_SHARE,
+        self.choices.extend(probe.played().into_iter().map(|played| Choice {
+            mv: played.mv,
+            is_common: played.share >= REAL_SHARE,
             siblings: siblings.clone(),
             history: History::default(),
         }));

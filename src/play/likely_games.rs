@@ -5,9 +5,10 @@ use std::collections::BinaryHeap;
 
 use shakmaty::Move;
 
-use super::{Candidate, ProbeOptions};
-use crate::book::{Book, Graph, Walk};
+use super::{By, Candidate, ProbeOptions, Share, shares};
+use crate::book::{Book, Graph};
 use crate::chess::{KeyMap, Line};
+use crate::error::Result;
 use crate::names::{Standing, Target};
 
 /// The positions that are looked up besides those of the selected lines, so that any book takes the same time.
@@ -27,7 +28,7 @@ pub(super) struct SelectedMove {
 }
 
 /// The chance that a game from a position ends inside the opening.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Prospect {
     pub(super) chance: f64,
     /// The same after the main move, which most of the games that do so play.
@@ -35,7 +36,7 @@ pub(super) struct Prospect {
 }
 
 /// A position's prospect for each standing that a game may have in it.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Outlook([[Prospect; 2]; 2]);
 
 impl Outlook {
@@ -50,67 +51,69 @@ impl Outlook {
     }
 }
 
+#[derive(Debug, Default)]
 pub(super) struct LikelyGames {
     graph: Graph,
-    /// For each position, the share of its games that take each of its steps.
-    shares: Vec<Vec<f64>>,
+    /// For each step, the share of its position's games that take it.
+    shares: Vec<f64>,
 }
 
 impl LikelyGames {
     /// Follows the selected moves, and then the book's, always from the likeliest position.
-    pub(super) fn of(book: &Book, selected: &KeyMap<Vec<SelectedMove>>) -> LikelyGames {
-        let (mut walk, _) = Walk::start(vec![Line::default()]);
+    pub(super) fn of(book: &Book, selected: &KeyMap<Vec<SelectedMove>>) -> Result<LikelyGames> {
+        let mut graph = Graph::default();
+        graph.add_root(Line::default())?;
+        let mut shares = Vec::new();
         let mut reach = vec![1.0];
-        let mut shares: Vec<Option<Vec<f64>>> = vec![None];
+        let mut is_followed = vec![false];
         let mut waiting = BinaryHeap::from([(0, Reverse(0))]);
         let mut budget = MAX_POSITIONS + selected.len();
         while let Some((_, Reverse(index))) = waiting.pop().filter(|_| budget > 0) {
-            if shares[index].is_some() {
+            if std::mem::replace(&mut is_followed[index], true) {
                 continue;
             }
             budget -= 1;
-            let here = walk.reached(index);
+            let here = graph.replay(index);
             // A fault in the book shows when it is played from.
-            let candidates = book.probe_walk(&walk, &here, ProbeOptions::default()).map(|probe| probe.candidates);
-            let moves =
-                played_moves(&candidates.unwrap_or_default(), selected.get(&here.key).map_or(&[], Vec::as_slice));
-            for &(mv, share) in &moves {
-                let (next, _) = walk.follow(&here, mv, false);
-                reach.resize(walk.len(), 0.0);
+            let candidates = book.probe_walk(&graph, &here, ProbeOptions::default()).map(|probe| probe.candidates);
+            let selected_here = selected.get(&here.key).map_or(&[][..], Vec::as_slice);
+            for Share { mv, share, .. } in played_moves(&candidates.unwrap_or_default(), selected_here) {
+                let (next, _) = graph.follow(&here, mv)?;
+                shares.push(share);
+                reach.resize(graph.len(), 0.0);
                 reach[next] += reach[index] * share;
-                let urgency = if selected.contains_key(&walk.key(next)) { f64::INFINITY } else { reach[next] };
+                let urgency = if selected.contains_key(&graph.key(next)) { f64::INFINITY } else { reach[next] };
                 // Positive floats are in the order of their bits.
                 waiting.push((urgency.to_bits(), Reverse(next)));
             }
-            shares.resize(walk.len(), None);
-            shares[index] = Some(moves.into_iter().map(|(_, share)| share).collect());
+            is_followed.resize(graph.len(), false);
         }
-        LikelyGames { graph: walk.finish(), shares: shares.into_iter().map(Option::unwrap_or_default).collect() }
+        graph.share_out(&mut shares);
+        Ok(LikelyGames { graph, shares })
     }
 
-    /// The pass backwards over the book.
     pub(super) fn outlooks(&self, target: &Target) -> KeyMap<Outlook> {
-        let mut outlooks = KeyMap::<Outlook>::default();
-        for &index in self.graph.order().iter().rev().filter(|&&index| !self.shares[index].is_empty()) {
-            let outlook = [false, true].map(|is_inside| {
-                [false, true]
-                    .map(|has_passed| self.prospect(index, Standing { is_inside, has_passed }, target, &outlooks))
-            });
-            outlooks.insert(self.graph.key(index), Outlook(outlook));
-        }
-        outlooks
+        let graph = &self.graph;
+        let mut outlooks =
+            Vec::from_iter((0..graph.len()).map(|index| graph.has_steps(index).then_some(Outlook::UNCHANGED)));
+        graph.backward(&mut outlooks, 1, |index, later| {
+            Some(Outlook([false, true].map(|is_inside| {
+                [false, true].map(|has_passed| self.prospect(index, Standing { is_inside, has_passed }, target, later))
+            })))
+        });
+        (0..graph.len()).filter_map(|index| Some((graph.key(index), outlooks[index]?))).collect()
     }
 
-    /// `later` has the positions that follow this one.
-    fn prospect(&self, index: usize, standing: Standing, target: &Target, later: &KeyMap<Outlook>) -> Prospect {
+    fn prospect(&self, index: usize, standing: Standing, target: &Target, later: &[Option<Outlook>]) -> Prospect {
         let mut prospect = Prospect::default();
         let mut most_games = 0.0;
-        for (step, share) in self.graph.steps_from(index).iter().zip(&self.shares[index]) {
-            let key = self.graph.key(step.to);
-            let chance = later.get(&key).unwrap_or(&Outlook::UNCHANGED).prospect(target.arrive(standing, key)).chance;
-            prospect.chance += share * chance;
-            if share * chance > most_games {
-                most_games = share * chance;
+        for step in self.graph.steps_from(index) {
+            let standing = target.arrive(standing, self.graph.key(step.to));
+            let chance = later[step.to].as_ref().unwrap_or(&Outlook::UNCHANGED).prospect(standing).chance;
+            let games = self.shares[step.at] * chance;
+            prospect.chance += games;
+            if games > most_games {
+                most_games = games;
                 prospect.after_main_move = chance;
             }
         }
@@ -120,9 +123,7 @@ impl LikelyGames {
     /// The positions that their likeliest game comes to inside the opening.
     pub(super) fn standings(&self, target: &Target) -> KeyMap<Standing> {
         let mut standings = vec![target.start(); self.graph.len()];
-        let mut first_steps = Vec::from_iter(self.graph.steps().iter().filter(|step| self.graph.is_first_way(step)));
-        first_steps.sort_unstable_by_key(|step| step.to);
-        for step in first_steps {
+        for step in self.graph.steps().filter(|&step| self.graph.is_first_way(step)) {
             standings[step.to] = target.arrive(standings[step.from], self.graph.key(step.to));
         }
         let changed = standings.into_iter().enumerate().filter(|&(_, standing)| standing != target.start());
@@ -130,16 +131,13 @@ impl LikelyGames {
     }
 }
 
-/// Each move's share of a position's games. People also play the moves that the book would drop.
-fn played_moves(candidates: &[Candidate], selected: &[SelectedMove]) -> Vec<(Move, f64)> {
-    let total: f64 = candidates.iter().map(|candidate| candidate.popularity).sum();
-    let played = candidates.iter().filter(|candidate| candidate.popularity > 0.0);
-    let mut moves: Vec<(Move, f64)> = played.map(|played| (played.edge.mv, played.popularity / total)).collect();
+fn played_moves(candidates: &[Candidate], selected: &[SelectedMove]) -> Vec<Share<Move>> {
+    let mut moves = Vec::from_iter(shares(candidates, By::Popularity));
+    let least_share = if moves.is_empty() { 1.0 / selected.len() as f64 } else { LEAST_SHARE };
     for unplayed in selected {
-        if moves.iter().all(|&(mv, _)| mv != unplayed.mv) {
-            moves.push((unplayed.mv, LEAST_SHARE));
+        if moves.iter().all(|known| known.mv != unplayed.mv) {
+            moves.push(Share { mv: unplayed.mv, share: least_share, games: None });
         }
     }
-    let total: f64 = moves.iter().map(|(_, share)| share).sum();
-    moves.into_iter().map(|(mv, share)| (mv, share / total)).collect()
+    moves
 }

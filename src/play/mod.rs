@@ -10,18 +10,20 @@ mod probe;
 mod ranking;
 mod rng;
 mod setup;
+mod shares;
 mod steered;
 mod steering;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use experience::{BookMove, Experience, MoveExperience, Verdict};
-pub(crate) use own_lines::WithOwnWeights;
+pub(crate) use own_lines::as_written;
 pub use player::Player;
 pub use policy::Policy;
 pub(crate) use policy::strongest;
-pub(crate) use probe::{PlayedMove, Probe, ProbeOptions};
+pub(crate) use probe::{Probe, ProbeOptions};
 pub(crate) use ranking::{Candidate, Dropped, HALVING, Origin, Ranking};
 pub(crate) use rng::Rng;
 pub(crate) use setup::MAX_SET_UP_LOSS;
+pub(crate) use shares::{By, Share, share_of, shares};
 pub(crate) use steering::{Stage, Steering};

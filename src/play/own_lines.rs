@@ -4,7 +4,7 @@ use shakmaty::{Chess, Move};
 
 use super::ranking::sort;
 use super::{Candidate, Dropped, Origin, Ranking};
-use crate::book::{Edge, Node, Record, Source, packed};
+use crate::book::{Edge, MemoryBook, Node, Record, Records, Source, packed};
 use crate::chess::Key;
 use crate::error::Result;
 
@@ -67,24 +67,27 @@ fn drop_all<M>(candidates: &mut [Candidate<M>], origin: Origin, reason: Dropped)
     }
 }
 
-/// A file has no layers, so the moves that give way get weight 0.
-pub(crate) fn weigh_own_lines(node: &mut Node, candidates: &[Candidate]) {
-    for edge in &mut node.edges {
-        let dropped = candidates.iter().find(|known| known.edge.mv == edge.mv).and_then(|known| known.dropped);
-        if matches!(dropped, Some(Dropped::OwnLine | Dropped::Outside)) {
-            edge.weight = Some(0);
-        }
-    }
+/// Every position of a source, as it is to be written to a file.
+pub(crate) fn as_written(source: &dyn Source) -> Result<Records<'_>> {
+    source.records().map_or_else(|| Ok(MemoryBook::explore(&WithOwnWeights(source), usize::MAX)?.into_records()), Ok)
 }
 
-/// A source as it is to be written to a file.
+/// A file has no layers, so the moves that give way get weight 0.
 #[derive(Debug)]
-pub(crate) struct WithOwnWeights<'a>(pub(crate) &'a dyn Source);
+struct WithOwnWeights<'a>(&'a dyn Source);
 
 impl Source for WithOwnWeights<'_> {
     fn record(&self, key: Key, position: &Chess) -> Result<Record> {
+        if self.0.own_moves(key, position).is_empty() {
+            return self.0.record(key, position);
+        }
         let RankedNode { mut node, candidates } = Ranking::default().rank_source(self.0, key, position, |_| None)?;
-        weigh_own_lines(&mut node, &candidates);
+        for edge in &mut node.edges {
+            let dropped = candidates.iter().find(|known| known.edge.mv == edge.mv).and_then(|known| known.dropped);
+            if matches!(dropped, Some(Dropped::OwnLine | Dropped::Outside)) {
+                edge.weight = Some(0);
+            }
+        }
         Ok(packed(node))
     }
 

@@ -1,6 +1,7 @@
 //! How one of the playable moves is chosen.
 
 use super::{Candidate, Rng};
+use crate::book::Edge;
 
 /// The centipawns that twice the weight is worth, since the book goes on for longer after a popular move.
 const WEIGHT_DOUBLING: f64 = 2.0;
@@ -55,8 +56,9 @@ impl Policy {
             Policy::Best => None,
             Policy::Uniform => Some(playable.iter().map(uniform_chance).collect()),
             Policy::Strongest => {
-                let least = strength(strongest(playable)?, playable)? - f64::from(tolerance);
-                Some(by_weight.filter(|chance| strength(chance.candidate, playable) >= Some(least)).collect())
+                let strength = |candidate: &Candidate| candidate.contender().strength(playable[0].weight);
+                let least = strength(strongest(playable)?)? - f64::from(tolerance);
+                Some(by_weight.filter(|chance| strength(chance.candidate) >= Some(least)).collect())
             }
         }
     }
@@ -78,28 +80,46 @@ fn uniform_chance(candidate: &Candidate) -> Chance<'_> {
     Chance { candidate, weight: (UNIFORM_WEIGHT * candidate.trust()) as u64 + 1 }
 }
 
-/// The move with the most strength, and of unknown ones the heaviest.
+/// What `strongest` goes by.
+pub(super) struct Contender<'a, M> {
+    pub(super) edge: &'a Edge<M>,
+    pub(super) weight: u64,
+    pub(super) trust: f64,
+}
+
+impl<M> Contender<'_, M> {
+    /// Its value in centipawns, adjusted by experience. A weight that was set by hand overrules it.
+    fn worth(&self) -> Option<f64> {
+        let value = self.edge.value.filter(|_| self.edge.edit.is_none())?;
+        let lesson = if self.trust == 1.0 { 0.0 } else { TRUST_DOUBLING * self.trust.log2() };
+        Some(f64::from(value.score.value()) + lesson)
+    }
+
+    /// Its worth, adjusted by weight within its error.
+    fn strength(&self, heaviest: u64) -> Option<f64> {
+        let halvings = (heaviest as f64 / self.weight as f64).log2();
+        Some(self.worth()? - (WEIGHT_DOUBLING * halvings).min(self.edge.value?.error()))
+    }
+}
+
 pub(crate) fn strongest<M>(playable: &[Candidate<M>]) -> Option<&Candidate<M>> {
-    let mut strongest = playable.first();
-    let mut most = None;
-    for candidate in playable {
-        let strength = strength(candidate, playable);
-        if strength > most {
-            strongest = Some(candidate);
+    strongest_place(&Vec::from_iter(playable.iter().map(Candidate::contender))).map(|place| &playable[place])
+}
+
+/// Of the move with the most strength, and of equal or unknown ones the heaviest.
+pub(super) fn strongest_place<M>(playable: &[Contender<M>]) -> Option<usize> {
+    let heft = |place: usize| (playable[place].weight, playable[place].edge.games());
+    let mut strongest = (0..playable.len()).rev().max_by_key(|&place| heft(place))?;
+    let heaviest = playable[strongest].weight;
+    let mut most = playable[strongest].worth();
+    for (place, contender) in playable.iter().enumerate() {
+        // Strength is slow to work out, and never above worth.
+        let strength =
+            if contender.worth() >= most && place != strongest { contender.strength(heaviest) } else { continue };
+        if strength > most || (strength == most && heft(place) > heft(strongest)) {
+            strongest = place;
             most = strength;
         }
     }
-    strongest
-}
-
-/// A move's value in centipawns, adjusted by experience and, within its error, by weight. A weight that was set by
-/// hand overrules it.
-fn strength<M>(candidate: &Candidate<M>, playable: &[Candidate<M>]) -> Option<f64> {
-    if candidate.edge.edit.is_some() {
-        return None;
-    }
-    let value = candidate.edge.value?;
-    let halvings = (playable.first()?.weight as f64 / candidate.weight as f64).log2();
-    let rarity = (WEIGHT_DOUBLING * halvings).min(value.error());
-    Some(f64::from(value.score.value()) - rarity + TRUST_DOUBLING * candidate.trust().log2())
+    Some(strongest)
 }

@@ -3,8 +3,8 @@
 use shakmaty::{Chess, Move, Position};
 
 use super::own_lines::RankedNode;
-use super::{Candidate, Dropped, Experience, Origin, Ranking, Stage, Steering, strongest};
-use crate::book::{Book, Node, Reached, Value, Walk};
+use super::{By, Candidate, Dropped, Experience, Origin, Ranking, Share, Stage, Steering, share_of, shares, strongest};
+use crate::book::{Book, Graph, Node, Reached, Value};
 use crate::chess::{FIFTY_MOVE_PLIES, Key, Line};
 use crate::error::{Error, Result};
 
@@ -37,13 +37,6 @@ pub(crate) struct Probe {
     pub(crate) error: Option<Error>,
 }
 
-/// A move, with the chance that weighted play picks it.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct PlayedMove {
-    pub(crate) mv: Move,
-    pub(crate) share: f64,
-}
-
 /// A position, with the keys of the game so far and its own last.
 #[derive(Clone, Copy)]
 pub(super) struct GamePosition<'a> {
@@ -63,9 +56,9 @@ impl Book {
     }
 
     /// As [`Book::probe`] during a walk, which a book that cannot be read ends.
-    pub(crate) fn probe_walk(&self, walk: &Walk, here: &Reached, options: ProbeOptions) -> Result<Probe> {
+    pub(crate) fn probe_walk(&self, graph: &Graph, here: &Reached, options: ProbeOptions) -> Result<Probe> {
         // A shortest way repeats nothing, so only steering asks how the game came here.
-        let keys = if options.steering.is_some() { walk.keys(here.index) } else { Vec::new() };
+        let keys = if options.steering.is_some() { graph.keys(here.index) } else { Vec::new() };
         self.probe_game(GamePosition { position: &here.position, key: here.key, keys: &keys }, options).checked()
     }
 
@@ -95,10 +88,20 @@ impl Book {
             && game.occurrences(game.key()) == 1
             && game.position().halfmoves() < FIFTY_MOVE_PLIES
         {
-            let Some(next) = strongest(self.probe(&game, options).playable()).map(|best| best.edge.mv) else { break };
+            let ranked = || strongest(self.probe(&game, options).playable()).map(|best| best.edge.mv);
+            let Some(next) = self.plain_strongest(&game, options).or_else(ranked) else { break };
             game.push(next);
         }
         game.moves()[line.len()..].to_vec()
+    }
+
+    /// Where the first book has a move, and nothing but its own facts decides.
+    fn plain_strongest(&self, line: &Line, options: ProbeOptions) -> Option<Move> {
+        let source = &self.books.first().filter(|_| options.steering.is_none() && options.experience.is_none())?.source;
+        let record = source.record(line.key(), line.position()).ok()?;
+        let mv = options.ranking.strongest(&record)?.legal_in(line.position())?;
+        let game = GamePosition { position: line.position(), key: line.key(), keys: line.keys() };
+        (barred(game, options, mv).is_none() && source.own_moves(game.key, game.position).is_empty()).then_some(mv)
     }
 
     /// A line, continued by the heaviest moves of both sides until the games get thin inside the opening.
@@ -147,7 +150,7 @@ impl Book {
                 probe = Probe { candidates: found, node, book: Some(index), ..probe };
             }
         }
-        if probe.book.is_some_and(|index| !self.books[index].source.is_library()) {
+        if probe.book.is_some_and(|index| !self.books[index].has_rows()) {
             for candidate in probe.candidates.iter_mut().filter(|candidate| candidate.origin != Origin::Engine) {
                 candidate.origin = Origin::File;
             }
@@ -178,14 +181,13 @@ impl Probe {
         self.stage != Stage::Approaching && has_counts && candidate.edge.games() < MAIN_LINE_GAMES
     }
 
-    pub(crate) fn played(&self) -> Vec<PlayedMove> {
-        self.playable().iter().map(|played| PlayedMove { mv: played.edge.mv, share: self.share(played) }).collect()
+    pub(crate) fn played(&self) -> Vec<Share<Move>> {
+        shares(self.playable(), By::Weight).collect()
     }
 
     /// The chance that weighted play picks this move.
     pub(crate) fn share(&self, candidate: &Candidate) -> f64 {
-        let total: u64 = self.playable().iter().map(|playable| playable.weight).sum();
-        if candidate.is_playable() { candidate.weight as f64 / total as f64 } else { 0.0 }
+        share_of(shares(self.playable(), By::Weight), candidate.edge.mv)
     }
 
     /// For a caller that would rather fail than pass a book over.

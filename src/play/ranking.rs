@@ -11,6 +11,7 @@ use std::sync::LazyLock;
 use shakmaty::Move;
 
 use super::MoveExperience;
+use super::policy::{Contender, strongest_place};
 use crate::book::precision::nodes_with_error;
 use crate::book::{Edge, Finding, Node, Value};
 use crate::chess::Mark;
@@ -90,6 +91,10 @@ impl<M> Candidate<M> {
         matches!(self.dropped, Some(Dropped::Loses(_) | Dropped::FallsBehind(_) | Dropped::LosesByMate))
     }
 
+    pub(super) fn contender(&self) -> Contender<'_, M> {
+        Contender { edge: &self.edge, weight: self.weight, trust: self.trust() }
+    }
+
     /// 1 without experience.
     pub(super) fn trust(&self) -> f64 {
         self.experience.map_or(1.0, |experience| experience.trust)
@@ -124,15 +129,14 @@ impl Ranking {
         let node = &*node.without_removed();
         let best = node.best_value();
         let scale = Scale::of(node, best);
-        let mut candidates: Vec<Candidate<M>> = node.edges.iter().map(|edge| scale.weigh(edge)).collect();
-        for candidate in &mut candidates {
-            let edge = &candidate.edge;
-            candidate.dropped = match barred(edge.mv) {
-                Some(reason) => Some(reason),
-                None if edge.annotation.is_bad() => edge.annotation.mark.map(Dropped::Marked),
-                None if candidate.weight == 0 => Some(Dropped::NoWeight),
-                None => self.judge(edge.value.filter(|_| edge.edit.is_none()), best),
-            };
+        let mut candidates = Vec::with_capacity(node.edges.len());
+        for edge in &node.edges {
+            let weight = scale.weight(edge);
+            let dropped = barred(edge.mv).or_else(|| self.objection(edge, weight, best));
+            candidates.push(Candidate {
+                popularity: scale.popularity(edge),
+                ..Candidate::fixed(edge.clone(), origin(edge), weight, dropped)
+            });
         }
         self.drop_rare(&mut candidates);
         if let Some(outside) = self.outside(node, &candidates, &scale, barred) {
@@ -140,6 +144,27 @@ impl Ranking {
         }
         sort(&mut candidates);
         candidates
+    }
+
+    /// What [`strongest`](super::strongest) takes of the ranking, if that is plain without making it. A line needs just
+    /// one move from each position.
+    pub(super) fn strongest<M: Copy + PartialEq>(&self, node: &Node<M>) -> Option<M> {
+        if self.min_share > 0 || node.edges.iter().any(|edge| edge.edit.is_some()) {
+            return None;
+        }
+        let scale = Scale::of(node, node.best_value());
+        let weighed = node.edges.iter().map(|edge| Contender { edge, weight: scale.weight(edge), trust: 1.0 });
+        let playable =
+            Vec::from_iter(weighed.filter(|known| self.objection(known.edge, known.weight, scale.best).is_none()));
+        strongest_place(&playable).map(|place| playable[place].edge.mv)
+    }
+
+    fn objection<M>(&self, edge: &Edge<M>, weight: u64, best: Option<Value>) -> Option<Dropped> {
+        match edge.annotation.mark.filter(|mark| mark.is_bad()) {
+            Some(mark) => Some(Dropped::Marked(mark)),
+            None if weight == 0 => Some(Dropped::NoWeight),
+            None => self.judge(edge.value.filter(|_| edge.edit.is_none()), best),
+        }
     }
 
     /// The heaviest move stays, whatever its share.
@@ -190,7 +215,9 @@ impl Ranking {
         } else {
             return None;
         };
-        Some(Candidate { dropped, ..scale.weigh(&Edge { value: Some(value), ..Edge::new(mv) }) })
+        let edge = Edge { value: Some(value), ..Edge::new(mv) };
+        let weight = scale.weight(&edge);
+        Some(Candidate { popularity: 0.0, ..Candidate::fixed(edge, Origin::Engine, weight, dropped) })
     }
 }
 
@@ -221,7 +248,8 @@ impl Loss {
     fn applied_to(self, popularity: f64) -> f64 {
         let left = (-self.counted() / HALVING).exp2();
         let games = popularity + ENGINE_GAMES * self.certainty * left * left;
-        games * left * (games / (games + ENGINE_GAMES)).powf(1.0 - self.certainty)
+        let evidence = games / (games + ENGINE_GAMES);
+        games * left * if self.certainty < 1.0 { evidence.powf(1.0 - self.certainty) } else { 1.0 }
     }
 }
 
@@ -235,9 +263,8 @@ struct Scale {
 
 impl Scale {
     fn of<M>(node: &Node<M>, best: Option<Value>) -> Scale {
-        let played = || node.edges.iter().filter(|edge| edge.games() > 0);
-        let count = played().count();
-        let usual_games = (count > 0).then(|| played().map(Edge::current_games).sum::<f64>() / count as f64);
+        let count = node.edges.iter().filter(|edge| edge.games() > 0).count();
+        let usual_games = (count > 0).then(|| node.edges.iter().map(Edge::current_games).sum::<f64>() / count as f64);
         let has_fractions = best.is_some() || node.edges.iter().any(|edge| edge.old_games > 0);
         let unit_is_given = node.edges.iter().any(|edge| edge.edit.is_some());
         Scale { best, usual_games, unit: if has_fractions && !unit_is_given { FINE_UNIT } else { 1.0 } }
@@ -254,7 +281,7 @@ impl Scale {
         }
     }
 
-    fn weigh<M: Copy>(&self, edge: &Edge<M>) -> Candidate<M> {
+    fn weight<M>(&self, edge: &Edge<M>) -> u64 {
         let popularity = self.popularity(edge);
         let games = match self.best.filter(|_| edge.edit.is_none()) {
             Some(best) => edge.value.map_or(Loss::default(), |value| Loss::of(value, best)).applied_to(popularity),
@@ -262,8 +289,7 @@ impl Scale {
         };
         let weight = self.unit * games;
         let is_known = edge.is_human() || edge.value.is_some();
-        let weight = if is_known && edge.weight != Some(0) { weight.round().clamp(1.0, MAX_WEIGHT) as u64 } else { 0 };
-        Candidate { edge: edge.clone(), origin: origin(edge), popularity, weight, dropped: None, experience: None }
+        if is_known && edge.weight != Some(0) { (weight.clamp(1.0, MAX_WEIGHT) + 0.5) as u64 } else { 0 }
     }
 }
 

@@ -42,7 +42,8 @@ pub(crate) struct Steering {
 impl Steering {
     pub(crate) fn new(book: &Book, mut target: Target) -> Steering {
         let selected_moves = selected_moves(&target);
-        let games = LikelyGames::of(book, &selected_moves);
+        // Its budget is far below any limit of size.
+        let games = LikelyGames::of(book, &selected_moves).unwrap_or_default();
         let outlooks = games.outlooks(&target);
         // Where most games leave a name for others of its family, it is only the start of the opening that is meant.
         let inside = Standing { is_inside: true, has_passed: false };
@@ -64,10 +65,16 @@ impl Steering {
 
     /// `keys` are the game's positions, with the present one last.
     pub(crate) fn course(&self, keys: &[Key]) -> Course<'_> {
+        self.course_in(keys.last().copied().unwrap_or(Key::START), self.standing(keys))
+    }
+
+    pub(crate) fn standing(&self, keys: &[Key]) -> Standing {
         let usual = keys.first().and_then(|first| self.usual_standings.get(first));
         let start = usual.copied().unwrap_or(self.target.start());
-        let standing = keys.iter().fold(start, |standing, &key| self.target.arrive(standing, key));
-        let key = keys.last().copied().unwrap_or(Key::START);
+        keys.iter().fold(start, |standing, &key| self.target.arrive(standing, key))
+    }
+
+    pub(crate) fn course_in(&self, key: Key, standing: Standing) -> Course<'_> {
         let at_start = self.prospect(Key::START, self.target.start()).chance;
         Course {
             steering: self,

@@ -3,10 +3,10 @@
 use shakmaty::{Move, Position};
 
 use super::Repertoire;
-use crate::book::{Book, Graph, Reached, Routes, Step, walk_from};
-use crate::chess::Line;
+use crate::book::{Book, Graph, Reached, Routes, Step};
+use crate::chess::{Key, Line};
 use crate::error::Result;
-use crate::play::{Candidate, ProbeOptions, Steering};
+use crate::play::{By, ProbeOptions, Share, Steering, share_of, shares};
 
 /// Past the end of their book, this share of opponents is taken to play one of the listed moves.
 const STAYING: f64 = 0.5;
@@ -15,11 +15,9 @@ const STAYING: f64 = 0.5;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Exit {
     pub(super) from: usize,
-    pub(super) mv: Move,
-    /// Of the games in that position.
-    pub(super) share: f64,
-    /// The games behind that, where the opponents' book counts them.
-    pub(super) games: Option<u64>,
+    pub(super) played: Share<Move>,
+    /// The position after it.
+    pub(super) key: Key,
 }
 
 #[derive(Debug)]
@@ -36,86 +34,69 @@ pub(super) struct Chances {
 
 impl Chances {
     /// Each root gets one game. With steering, opponents play only what leaves the opening to be had. `visit` sees every
-    /// position once.
+    /// position once, with the repertoire's moves in it.
     pub(super) fn new(
         repertoire: &Repertoire,
         opponents: &Book,
         steering: Option<&Steering>,
         roots: Vec<Line>,
-        mut visit: impl FnMut(&Reached) -> Result<()>,
+        mut visit: impl FnMut(&Reached, &[Move]) -> Result<()>,
     ) -> Result<Chances> {
-        let mut shares = Vec::new();
+        let mut step_shares = Vec::new();
         let mut exits = Vec::new();
-        let graph = walk_from(roots, |walk, here| {
-            visit(here)?;
-            let popular = if here.position.turn() == repertoire.color {
-                by_popularity(repertoire.candidates(here.key, &here.position)?.iter().filter(|own| own.is_playable()))
-            } else {
-                let course = steering.map(|steering| steering.course(&walk.keys(here.index)));
-                let allows =
-                    |known: &&Candidate| course.is_none_or(|course| course.survives(&here.position, known.edge.mv));
-                by_popularity(
-                    opponents.probe_walk(walk, here, ProbeOptions::default())?.candidates.iter().filter(allows),
-                )
-            };
-            let mut moves: Vec<Move> = repertoire.moves(here.key).collect();
-            for &Popular { mv, share, games } in &popular {
-                if moves.contains(&mv) {
-                    continue;
-                } else if repertoire.has(here.key.after(&here.position, mv)) {
-                    moves.push(mv);
+        let graph = Graph::explore(roots, |graph, here, onward| {
+            let listed =
+                repertoire.graph.index(here.key).into_iter().flat_map(|index| repertoire.graph.steps_from(index));
+            let moves = &mut onward.moves;
+            moves.extend(listed.clone().map(|step| step.mv));
+            visit(here, moves)?;
+            if here.position.turn() == repertoire.color && listed.clone().any(|step| repertoire.own_share(step) > 0.0) {
+                step_shares.extend(listed.map(|step| repertoire.own_share(step)));
+                return Ok(());
+            }
+            let mut theirs = Vec::new();
+            if here.position.turn() != repertoire.color {
+                theirs = opponents.probe_walk(graph, here, ProbeOptions::default())?.candidates;
+            }
+            if let Some(steering) = steering {
+                let course = steering.course(&graph.keys(here.index));
+                theirs.retain(|known| course.survives(&here.position, known.edge.mv));
+            }
+            let popular = Vec::from_iter(shares(&theirs, By::Popularity));
+            for &played in popular.iter().filter(|played| listed.clone().all(|step| step.mv != played.mv)) {
+                let key = here.key.after(&here.position, played.mv);
+                if repertoire.has(key) {
+                    moves.push(played.mv);
                 } else {
-                    exits.push(Exit { from: here.index, mv, share, games });
+                    exits.push(Exit { from: here.index, played, key });
                 }
             }
             let unknown = if popular.is_empty() { STAYING / moves.len() as f64 } else { 0.0 };
-            let share_of =
-                |&mv: &Move| popular.iter().find(|known| known.mv == mv).map_or(unknown, |known| known.share);
-            shares.extend(moves.iter().map(share_of));
-            Ok(moves)
+            step_shares.extend(moves.iter().map(|&mv| unknown + share_of(popular.iter().copied(), mv)));
+            Ok(())
         })?;
-        let reach = graph.reach(vec![1.0; graph.roots()], |at| shares[at]);
-        let routes = Routes::likeliest(&graph, |at| reach[graph.steps()[at].from] * shares[at]);
-        Ok(Chances { graph, reach, shares, exits, routes })
+        let reach = graph.forward(vec![1.0; graph.roots().len()], |step| step_shares[step.at]);
+        let routes = Routes::likeliest(&graph, |step| reach[step.from] * step_shares[step.at]);
+        Ok(Chances { graph, reach, shares: step_shares, exits, routes })
     }
 
     /// The share of all games that take a step.
-    pub(super) fn flow(&self, at: usize) -> f64 {
-        self.reach[self.graph.steps()[at].from] * self.shares[at]
+    pub(super) fn flow(&self, step: Step) -> f64 {
+        self.reach[step.from] * self.shares[step.at]
     }
 
     /// The likeliest steps to a position, from the last to the first.
-    pub(super) fn way_back(&self, index: usize) -> impl Iterator<Item = &Step> {
+    pub(super) fn way_back(&self, index: usize) -> impl Iterator<Item = Step> {
         self.routes.way_back(&self.graph, index)
     }
 
     /// The root that the likeliest way to a position starts from.
     pub(super) fn root_of(&self, index: usize) -> usize {
-        self.routes.root_of(&self.graph, index)
+        self.way_back(index).last().map_or(index, |first| first.from)
     }
 
     /// The likeliest moves to a position.
     pub(super) fn line(&self, index: usize) -> Line {
         self.routes.line(&self.graph, index)
     }
-}
-
-/// A move with its share of a position's games.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Popular {
-    pub(super) mv: Move,
-    pub(super) share: f64,
-    pub(super) games: Option<u64>,
-}
-
-/// Shares by games or by an author's weights. People play what an engine would drop, too.
-pub(super) fn by_popularity<'a>(candidates: impl Iterator<Item = &'a Candidate> + Clone) -> Vec<Popular> {
-    let total: f64 = candidates.clone().map(|candidate| candidate.popularity).sum();
-    let played = candidates.filter(|candidate| candidate.popularity > 0.0);
-    let popular = played.map(|Candidate { edge, popularity, .. }| Popular {
-        mv: edge.mv,
-        share: popularity / total,
-        games: edge.results.map(|_| edge.games()),
-    });
-    popular.collect()
 }

@@ -3,11 +3,11 @@
 use shakmaty::{Color, Move, Position};
 
 use super::Repertoire;
-use super::chances::{Chances, by_popularity};
+use super::chances::{Chances, Exit};
 use crate::book::{Book, Reached, Value};
 use crate::chess::{Key, KeyMap, Line, Score, after};
 use crate::error::Result;
-use crate::play::{Candidate, ProbeOptions, Ranking, Steering};
+use crate::play::{By, Candidate, ProbeOptions, Ranking, Steering, shares};
 
 /// Stricter than in play, since a repertoire's move comes up again and again.
 const MISTAKE: Ranking = Ranking { max_loss: 80, min_share: 0 };
@@ -85,10 +85,10 @@ pub(crate) fn survey(options: &GapOptions) -> Result<GapReport> {
     }
     let mut verdicts = Vec::new();
     let mut unchecked = 0;
-    let mut positions = Vec::new();
-    let chances = Chances::new(repertoire, opponents, steering, vec![opening.clone()], |here| {
-        positions.push(here.position.clone());
-        for mv in repertoire.moves(here.key).filter(|_| here.position.turn() == repertoire.color) {
+    let mut is_end = Vec::new();
+    let chances = Chances::new(repertoire, opponents, steering, vec![opening.clone()], |here, moves| {
+        is_end.push(moves.is_empty());
+        for &mv in moves.iter().filter(|_| here.position.turn() == repertoire.color) {
             match judge(opponents, here, mv) {
                 Some(verdict) if verdict.is_mistake() => verdicts.push((here.index, mv, verdict)),
                 Some(_) => {}
@@ -97,25 +97,32 @@ pub(crate) fn survey(options: &GapOptions) -> Result<GapReport> {
         }
         Ok(())
     })?;
-    let is_end = |index: usize| repertoire.moves(chances.graph.key(index)).next().is_none();
 
     let stops_soon = |index: usize| stops_too_soon(opponents, &chances, index, repertoire.color);
     let (too_soon, ends): (Vec<usize>, Vec<usize>) = (0..chances.graph.len())
-        .filter(|&index| is_end(index) && chances.graph.ending(index).is_none())
+        .filter(|&index| is_end[index] && chances.graph.ending(index).is_none())
         .partition(|&index| stops_soon(index));
     let end_of = |&index: &usize| {
-        let transposed: f64 = chances.graph.step_range(index).map(|at| chances.flow(at)).sum();
+        let transposed: f64 = chances.graph.steps_from(index).map(|step| chances.flow(step)).sum();
         GraphMove { index, mv: None, reach: chances.reach[index] - transposed, games: None }
     };
     // Move orders that come to the same position are one gap.
     let mut gaps = KeyMap::<Vec<GraphMove>>::default();
-    for exit in chances.exits.iter().filter(|exit| !is_end(exit.from) || too_soon.binary_search(&exit.from).is_ok()) {
-        let key = chances.graph.key(exit.from).after(&positions[exit.from], exit.mv);
-        let reach = chances.reach[exit.from] * exit.share;
-        gaps.entry(key).or_default().push(GraphMove { index: exit.from, mv: Some(exit.mv), reach, games: exit.games });
+    for &Exit { from, played, key } in &chances.exits {
+        if !is_end[from] || too_soon.binary_search(&from).is_ok() {
+            let reach = chances.reach[from] * played.share;
+            gaps.entry(key).or_default().push(GraphMove {
+                index: from,
+                mv: Some(played.mv),
+                reach,
+                games: played.games,
+            });
+        }
     }
     let mut gaps: Vec<GraphMove> = gaps.into_values().filter_map(joined).collect();
-    gaps.extend(too_soon.iter().filter(|&&index| positions[index].turn() == repertoire.color).map(end_of));
+    gaps.extend(
+        too_soon.iter().filter(|&&index| chances.graph.replay(index).position.turn() == repertoire.color).map(end_of),
+    );
     // In a map's order, the sum would differ from run to run in its last digits.
     gaps.sort_by(|one, other| one.reach.total_cmp(&other.reach));
     let coverage = (1.0 - gaps.iter().map(|gap| gap.reach).sum::<f64>()).clamp(0.0, 1.0);
@@ -144,7 +151,7 @@ fn stops_too_soon(opponents: &Book, chances: &Chances, index: usize, owner: Colo
     }
     let line = chances.line(index);
     let is_ours = line.position().turn() == owner;
-    by_popularity(opponents.default_probe(&line).candidates.iter()).iter().any(|next| {
+    shares(&opponents.default_probe(&line).candidates, By::Popularity).any(|next| {
         (is_ours || chances.reach[index] * next.share >= MANY) && next.games.is_none_or(|games| games >= FEW_GAMES)
     })
 }

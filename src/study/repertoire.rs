@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use shakmaty::{Chess, Color, Move, Position};
 
-use crate::book::bridges::{Continuations, walk_with_bridges};
-use crate::book::{Book, Draft, Graph, PackedMove, Source, walk_from};
+use crate::book::{Book, Graph, MemoryBook, Onward, PackedMove, Reached, Source, Step};
 use crate::chess::{Key, KeyMap, Line, alternatives};
 use crate::error::{Error, Result};
-use crate::play::{Candidate, ProbeOptions, Ranking, Stage, Steering};
+use crate::play::{By, Candidate, ProbeOptions, Ranking, Stage, Steering, as_written, share_of, shares};
 
+/// What the owner chose is played, whatever an engine thinks of it.
+const RANKING: Ranking = Ranking { max_loss: Ranking::ANY_LOSS, min_share: 0 };
 /// As for a PGN file. A book on disk may be far larger.
 const MAX_POSITIONS: usize = 2_000_000;
 /// An opening's repertoire has the positions that this share of its games come to.
@@ -23,41 +24,66 @@ pub(crate) struct Repertoire {
     pub(crate) color: Color,
     /// Our sound moves, the favourite first, and all the opponent's that are listed.
     pub(super) graph: Graph,
+    /// For each step that is listed, how often the owner plays it. `None` is a move to avoid.
+    own_shares: Vec<Option<f64>>,
     /// The starts of chapters that no line from the standard start leads to.
     pub(crate) detached: Vec<Line>,
 }
 
 impl Repertoire {
     pub(crate) fn new(source: Arc<dyn Source>, color: Color) -> Result<Repertoire> {
-        let mut graph = reachable(&*source, color, &[])?;
-        let detached: Vec<Line> = source
-            .starts()
-            .iter()
-            .filter(|start| graph.index(Key::of(start)).is_none())
-            .cloned()
-            .map(Line::new)
-            .collect();
-        if !detached.is_empty() {
-            graph = reachable(&*source, color, &detached)?;
+        let mut graph = Graph::default();
+        let mut own_shares = Vec::new();
+        for found in as_written(&*source)? {
+            let (key, record) = found?;
+            let candidates = RANKING.rank(&record, |_| None);
+            let played = shares(candidates.iter().filter(|known| known.is_playable()), By::Popularity);
+            let share =
+                |known: &Candidate<PackedMove>| known.is_playable().then(|| share_of(played.clone(), known.edge.mv));
+            own_shares.extend(candidates.iter().map(share));
+            if graph.list(key, candidates.iter().map(|known| known.edge.mv))? >= MAX_POSITIONS {
+                return Err(Error::Data(format!(
+                    "the book is over the limit of {MAX_POSITIONS} positions for a repertoire"
+                )));
+            }
         }
-        Ok(Repertoire { source, color, graph, detached })
+        let mut visit = |graph: &Graph, here: &Reached, onward: &mut Onward| {
+            onward.is_closed = here.position.turn() == color;
+            let avoided = graph.unlinked(here.index).filter(|&(at, _)| onward.is_closed && own_shares[at].is_none());
+            for (_, avoided) in avoided {
+                onward.moves.retain(|&mv| PackedMove::of(mv) != avoided);
+            }
+            Ok(())
+        };
+        graph.link(vec![Line::default()], &mut visit)?;
+        graph.bridge(|_| true, &mut visit)?;
+        let is_reached = |start: &&Chess| graph.index(Key::of(start)).is_some_and(|index| graph.is_reached(index));
+        let detached =
+            Vec::from_iter(source.starts().iter().filter(|start| !is_reached(start)).cloned().map(Line::new));
+        if !detached.is_empty() {
+            graph.link(detached.clone(), &mut visit)?;
+            graph.bridge(|_| true, &mut visit)?;
+        }
+        Ok(Repertoire { source, color, graph, own_shares, detached })
     }
 
     /// What the steered book plays for both sides, as far as it is likely and is theory. The user's own lines are
     /// taken as they are.
     pub(crate) fn of_opening(book: &Book, steering: &Steering, branch: &Line, color: Color) -> Result<Repertoire> {
         let options = ProbeOptions { steering: Some(steering), ..ProbeOptions::default() };
-        let mut draft = Draft::default();
-        for (&key, &mv) in branch.keys().iter().zip(branch.moves()) {
-            draft.record_mut(key).edge_mut(PackedMove::of(mv)).weight = Some(1);
-        }
+        let mut chosen = MemoryBook::default();
+        let mut choose = |key: Key, mv: Move, weight: u64| {
+            let index = chosen.graph.index_or_list(key)?;
+            chosen.update(index, |record| record.edge_mut(PackedMove::of(mv)).weight = Some(weight));
+            Ok::<(), Error>(())
+        };
+        branch.keys().iter().zip(branch.moves()).try_for_each(|(&key, &mv)| choose(key, mv, 1))?;
         let mut reach = KeyMap::from_iter([(branch.key(), 1.0)]);
-        walk_from(vec![branch.clone()], |walk, here| {
-            let probe = book.probe(&walk.line(here.index), options).checked()?;
+        Graph::explore(vec![branch.clone()], |graph, here, onward| {
+            let probe = book.probe(&graph.line(here.index), options).checked()?;
             let reach_here = reach.get(&here.key).copied().unwrap_or(0.0);
             let is_theirs = here.position.turn() != color;
             let is_wanted = !steering.target.is_own() && matches!(probe.stage, Stage::Approaching | Stage::Inside);
-            let mut moves = Vec::new();
             for candidate in probe.playable() {
                 let flow = reach_here * probe.share(candidate);
                 // Our usual moves are right answers, even where the line is not worth going on with.
@@ -66,23 +92,22 @@ impl Repertoire {
                 let is_theory = probe.playable().iter().any(|known| !probe.is_thin(known));
                 if (is_wanted && is_likely && is_theory) || steering.has_own_move(here.key, candidate.edge.mv) {
                     *reach.entry(here.key.after(&here.position, candidate.edge.mv)).or_default() += flow;
-                    draft.record_mut(here.key).edge_mut(PackedMove::of(candidate.edge.mv)).weight =
-                        Some(candidate.weight);
-                    moves.push(candidate.edge.mv);
+                    choose(here.key, candidate.edge.mv, candidate.weight)?;
+                    onward.moves.push(candidate.edge.mv);
                 }
             }
-            Ok(moves)
+            Ok(())
         })?;
-        Repertoire::new(Arc::new(draft), color)
+        Repertoire::new(Arc::new(chosen), color)
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.graph.steps().is_empty()
+        self.graph.steps().next().is_none()
     }
 
     /// Whether some line comes to this position, by whatever move order.
     pub(super) fn has(&self, key: Key) -> bool {
-        self.graph.index(key).is_some()
+        self.graph.index(key).is_some_and(|index| self.graph.is_reached(index))
     }
 
     pub(super) fn check_passes(&self, line: &Line) -> Result<()> {
@@ -118,33 +143,19 @@ impl Repertoire {
 
     /// Whether a move is there only as a warning.
     pub(super) fn avoids(&self, key: Key, mv: Move) -> bool {
-        let Some(here) = self.graph.index(key).map(|index| self.graph.reached(index)) else { return false };
+        let Some(here) = self.graph.index(key).filter(|_| self.has(key)).map(|index| self.graph.replay(index)) else {
+            return false;
+        };
         let listed = self.candidates(key, &here.position).unwrap_or_default();
         listed.iter().any(|candidate| candidate.edge.mv == mv && !candidate.is_playable())
     }
 
     /// The moves of a position with their weights, marks and comments, those that are avoided included.
     pub(super) fn candidates(&self, key: Key, position: &Chess) -> Result<Vec<Candidate>> {
-        candidates(&*self.source, key, position)
+        Ok(RANKING.rank_source(&*self.source, key, position, |_| None)?.candidates)
     }
-}
 
-/// What the owner chose is played, whatever an engine thinks of it.
-fn candidates(source: &dyn Source, key: Key, position: &Chess) -> Result<Vec<Candidate>> {
-    let ranking = Ranking { max_loss: Ranking::ANY_LOSS, ..Ranking::default() };
-    Ok(ranking.rank_source(source, key, position, |_| None)?.candidates)
-}
-
-fn reachable(source: &dyn Source, color: Color, detached: &[Line]) -> Result<Graph> {
-    walk_with_bridges([&[Line::default()], detached].concat(), source.keys()?, |walk, here| {
-        if walk.len() > MAX_POSITIONS {
-            return Err(Error::Data(format!(
-                "the book is over the limit of {MAX_POSITIONS} positions for a repertoire"
-            )));
-        }
-        let is_theirs = here.position.turn() != color;
-        let mut found = candidates(source, here.key, &here.position)?;
-        found.retain(|candidate| is_theirs || candidate.is_playable());
-        Ok(Continuations { moves: found.iter().map(|candidate| candidate.edge.mv).collect(), is_closed: !is_theirs })
-    })
+    pub(super) fn own_share(&self, step: Step) -> f64 {
+        self.own_shares.get(step.at).copied().flatten().unwrap_or(0.0)
+    }
 }

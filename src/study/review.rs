@@ -86,7 +86,7 @@ pub(crate) fn review(
     report: &mut dyn Report,
 ) -> Result<Review> {
     // A game may take a longer way to a position than the repertoire does.
-    let max_plies = 2 * (0..repertoire.graph.len()).map(|index| repertoire.graph.ply(index) + 1).max().unwrap_or(1);
+    let max_plies = 2 * repertoire.graph.reached().map(|index| repertoire.graph.ply(index) + 1).max().unwrap_or(1);
     let (games, summary) = read_filtered(paths, filter, report, |filter, report| {
         collect_games(paths, filter, report, |game, start, summary| {
             Some(follow(repertoire, game, start, max_plies, summary))

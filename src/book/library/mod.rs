@@ -10,7 +10,7 @@ use crate::chess::{Key, KeySet, Label, Line};
 use crate::error::Result;
 use crate::names::{Catalog, Category, Rows, Variation};
 
-pub(crate) use collection::{BOOK_FILE, Collection, Statistics, text_evaluation};
+pub(crate) use collection::{BOOK_FILE, Collection};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Library {
@@ -38,7 +38,7 @@ impl Catalog for Library {
 }
 
 impl Library {
-    pub(crate) fn of_folder(variations: Vec<Variation>, statistics: Statistics) -> Library {
+    pub(crate) fn of_folder(variations: Vec<Variation>, statistics: Option<TbkReader>) -> Library {
         let stack = Stack { base: Collection::new(&variations, statistics).into(), own: None };
         Library { stack, rows: Rows::new(|| variations).into(), is_folder: true }
     }
@@ -50,8 +50,8 @@ impl Library {
     }
 
     /// Adds the user's lines after its own.
-    pub(crate) fn with_own(self, mut own: Vec<Variation>, statistics: Statistics) -> Library {
-        if own.is_empty() && matches!(statistics, Statistics::None) {
+    pub(crate) fn with_own(self, mut own: Vec<Variation>, statistics: Option<TbkReader>) -> Library {
+        if own.is_empty() && statistics.is_none() {
             return self;
         }
         for variation in &mut own {
@@ -66,8 +66,8 @@ impl Library {
     pub(crate) fn positions(&self, with_continuations: bool) -> Result<KeySet> {
         let mut keys: KeySet = self.variations().iter().flat_map(|variation| variation.line.keys()).copied().collect();
         if with_continuations {
-            for collection in self.stack.layers() {
-                keys.extend(collection.keys()?);
+            for found in self.stack.layers().filter_map(Collection::book).flat_map(TbkReader::all) {
+                keys.insert(found?.0);
             }
         }
         Ok(keys)

@@ -11,10 +11,9 @@ pub(crate) use layout::{
     BookNotes, HEADER, INDEX_ENTRY, IndexEntry, MAGIC, MAX_BLOCK, MAX_NOTES, TbkHeader, Totals, checksum,
 };
 pub(crate) use read::{TbkReader, refuse_later_version};
-pub(crate) use record::Encoder;
+pub(crate) use record::{Decoder, Encoder, read_number};
 
 #[cfg(fuzzing)]
 pub(crate) fn read_record(bytes: &[u8]) -> Option<super::packed::Record> {
-    record::Decoder { bytes, engines: &["".into()] }.record()
+    Decoder::new(bytes, &["".into()]).record()
 }
-pub(crate) use record::read_number;

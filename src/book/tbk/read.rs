@@ -5,16 +5,20 @@ use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 use std::sync::Arc;
 
+use shakmaty::Chess;
+
 use super::layout::VERSION;
 use super::record::Decoder;
 use super::{BookNotes, HEADER, INDEX_ENTRY, IndexEntry, MAX_BLOCK, TbkHeader, Totals, checksum};
 use crate::book::key_search::Sorted;
-use crate::book::{BookBytes, Engine, Record};
+use crate::book::{BookBytes, Engine, MemoryBook, Record, Records, Source, Unsaved, back_up};
 use crate::chess::Key;
 use crate::error::{Error, Result};
 
 /// Up to this size, all checksums take a few milliseconds, and are checked on opening.
 const SMALL: u64 = 4 << 20;
+/// The bytes of a position with one move and its results.
+const SHORT_RECORD: usize = 16;
 
 #[derive(Clone, Debug)]
 pub(crate) struct TbkReader {
@@ -22,6 +26,7 @@ pub(crate) struct TbkReader {
     header: TbkHeader,
     notes: BookNotes,
     engines: Vec<Engine>,
+    unsaved: Option<Arc<Unsaved>>,
 }
 
 struct Block<'a> {
@@ -73,7 +78,28 @@ impl TbkReader {
             return Err(damaged(path, "its last bytes"));
         }
         let (notes, engines) = BookNotes::read(&String::from_utf8_lossy(&text));
-        Ok(TbkReader { stored: stored.into(), header, notes, engines })
+        Ok(TbkReader { stored: stored.into(), header, notes, engines, unsaved: None })
+    }
+
+    /// The book with the searches that a stopped job has left. The next job that writes it saves them.
+    pub(crate) fn with_unsaved(mut self, unsaved: Unsaved) -> TbkReader {
+        let Some(last) = unsaved.searches().last() else { return self };
+        self.engines.push(last.search.engine.clone());
+        self.notes.nodes = unsaved.nodes.or(self.notes.nodes);
+        TbkReader { unsaved: Some(unsaved.into()), ..self }
+    }
+
+    pub(crate) fn has_unsaved(&self) -> bool {
+        self.unsaved.is_some()
+    }
+
+    /// A job on the whole book can wait for the values to be backed up.
+    fn resumed(&self, unsaved: &Unsaved) -> Result<MemoryBook> {
+        let mut book = MemoryBook::of(self.all())?;
+        book.graph.link_whole()?;
+        unsaved.add_to(&mut book)?;
+        back_up(&mut book);
+        Ok(book)
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -96,23 +122,18 @@ impl TbkReader {
         !self.engines.is_empty()
     }
 
-    /// See [`BookBytes::hold`].
-    pub(crate) fn hold(&self) -> Result<()> {
-        self.stored.hold()
-    }
-
-    /// An empty record where the book does not have the position.
+    /// As it is saved. An empty record where the book does not have the position.
     pub(crate) fn find(&self, key: Key) -> Result<Record> {
         let number = self.block_of(key)?;
         let block = self.block(number)?;
         if !block.keys.contains(&key) {
             return Err(damaged(self.path(), "its index"));
         }
-        let mut rest = Decoder { bytes: &block.bytes, engines: &self.engines };
-        while !rest.bytes.is_empty() {
+        let mut rest = Decoder::new(&block.bytes, &self.engines);
+        while !rest.is_empty() {
             let (found, body) = rest.next_record().ok_or_else(|| self.damaged_block(number))?;
             if found == key {
-                return body.record().ok_or_else(|| self.damaged_block(number));
+                return body.record().filter(is_well_formed).ok_or_else(|| self.damaged_block(number));
             } else if found > key {
                 break;
             }
@@ -120,30 +141,34 @@ impl TbkReader {
         Ok(Record::default())
     }
 
-    /// Every record, in the order of their keys.
-    pub(crate) fn all(&self) -> impl Iterator<Item = Result<(Key, Record)>> {
-        (0..self.header.blocks()).flat_map(|number| match self.records(number) {
-            Ok(records) => records.into_iter().map(Ok).collect(),
-            Err(error) => vec![Err(error)],
-        })
+    /// Every saved record, in the order of their keys. A damaged block is one error.
+    pub(crate) fn all(&self) -> impl Iterator<Item = Result<(Key, Record)>> + use<> {
+        let book = self.clone();
+        (0..self.header.blocks())
+            .flat_map(move |number| book.block_records(number).unwrap_or_else(|error| vec![Err(error)]))
     }
 
-    /// As [`TbkReader::all`], without the blocks that are damaged.
-    pub(crate) fn into_sound_records(self) -> impl Iterator<Item = (Key, Record)> {
-        (0..self.header.blocks()).flat_map(move |number| self.records(number).unwrap_or_default())
-    }
-
-    fn records(&self, number: u64) -> Result<Vec<(Key, Record)>> {
+    fn block_records(&self, number: u64) -> Result<Vec<Result<(Key, Record)>>> {
         let block = self.block(number)?;
-        let mut rest = Decoder { bytes: &block.bytes, engines: &self.engines };
-        let mut records: Vec<(Key, Record)> = Vec::new();
-        while !rest.bytes.is_empty() {
-            let is_in_order = |key: &Key| block.keys.contains(key) && records.last().is_none_or(|(last, _)| last < key);
-            let next = rest.next_record().filter(|(key, _)| is_in_order(key));
-            let record = next.and_then(|(key, body)| Some((key, body.record()?)));
-            records.push(record.ok_or_else(|| self.damaged_block(number))?);
+        let mut rest = Decoder::new(&block.bytes, &self.engines);
+        let mut records = Vec::with_capacity(block.bytes.len() / SHORT_RECORD);
+        let mut last = None;
+        while !rest.is_empty() {
+            let next =
+                rest.next_record().filter(|&(key, _)| block.keys.contains(&key) && last.replace(key) < Some(key));
+            let record = next.and_then(|(key, body)| Some((key, body.record().filter(is_well_formed)?)));
+            records.push(Ok(record.ok_or_else(|| self.damaged_block(number))?));
         }
         Ok(records)
+    }
+
+    /// As [`TbkReader::all`], with the unsaved searches.
+    pub(crate) fn whole(&self) -> Records<'static> {
+        match self.unsaved.as_ref().map(|unsaved| self.resumed(unsaved)) {
+            None => Box::new(self.all()),
+            Some(Ok(book)) => book.into_records(),
+            Some(Err(error)) => Box::new([Err(error)].into_iter()),
+        }
     }
 
     /// The last block whose range starts at or before the key.
@@ -161,7 +186,7 @@ impl TbkReader {
             return Err(damaged(self.path(), "its index"));
         }
         let bytes = self.stored.read(entry.offset, (end - entry.offset) as usize)?;
-        if checksum(entry.first_key, last_key, &bytes) != entry.checksum {
+        if !self.stored.is_built_in() && checksum(entry.first_key, last_key, &bytes) != entry.checksum {
             return Err(self.damaged_block(number));
         }
         Ok(Block { bytes, keys: entry.first_key..=last_key })
@@ -169,6 +194,37 @@ impl TbkReader {
 
     fn damaged_block(&self, number: u64) -> Error {
         damaged(self.path(), &format!("block {} of {}", number + 1, self.header.blocks()))
+    }
+}
+
+/// In a file the moves are in order, and have no learn fields.
+fn is_well_formed(record: &Record) -> bool {
+    record.edges.is_sorted_by(|one, other| one.mv < other.mv) && record.edges.iter().all(|edge| edge.learn == 0)
+}
+
+impl Source for TbkReader {
+    fn record(&self, key: Key, position: &Chess) -> Result<Record> {
+        let mut record = self.find(key)?;
+        if let Some(unsaved) = &self.unsaved {
+            unsaved.lie_over(&mut record, key, position);
+        }
+        Ok(record)
+    }
+
+    fn records(&self) -> Option<Records<'_>> {
+        Some(self.whole())
+    }
+
+    fn expect_walk(&self) -> Result<()> {
+        self.stored.hold()
+    }
+
+    fn entries(&self) -> Option<u64> {
+        Some(self.totals().moves)
+    }
+
+    fn evaluated_books(&self) -> Vec<&TbkReader> {
+        Vec::from_iter(self.has_evaluations().then_some(self))
     }
 }
 

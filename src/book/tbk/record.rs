@@ -22,7 +22,9 @@ const VALUE: u64 = 64;
 const UNFINISHED: u64 = 128;
 const WEIGHTED_BY_HAND: u64 = 256;
 const REMOVED: u64 = 512;
-const MOVE_FLAGS: u64 = 1023;
+/// Only in memory, for a Polyglot book's sake.
+const LEARN: u64 = 1024;
+const MOVE_FLAGS: u64 = 2047;
 
 /// Node counts are round, so up to this many final zeros are stored as their number.
 const MAX_ZEROS: u64 = 7;
@@ -88,7 +90,8 @@ impl Encoder<'_> {
                 | flag(edge.value.is_some(), VALUE)
                 | flag(edge.unfinished > 0, UNFINISHED)
                 | flag(edge.edit == Some(Edit::Weighted), WEIGHTED_BY_HAND)
-                | flag(edge.edit == Some(Edit::Removed), REMOVED),
+                | flag(edge.edit == Some(Edit::Removed), REMOVED)
+                | flag(edge.learn != 0, LEARN),
         );
         if let Some(results) = edge.results {
             for count in [results.wins, results.draws, results.losses] {
@@ -106,8 +109,8 @@ impl Encoder<'_> {
         if let Some(value) = edge.value {
             self.value(value);
         }
-        if edge.unfinished > 0 {
-            self.number(edge.unfinished.into());
+        for count in [edge.unfinished, edge.learn].into_iter().filter(|&count| count > 0) {
+            self.number(count.into());
         }
     }
 
@@ -156,12 +159,24 @@ pub(crate) fn read_number(bytes: &mut &[u8]) -> Option<u64> {
 }
 
 /// Each method answers `None` where the bytes are not what the format allows.
-pub(super) struct Decoder<'a> {
-    pub(super) bytes: &'a [u8],
-    pub(super) engines: &'a [Engine],
+pub(crate) struct Decoder<'a> {
+    bytes: &'a [u8],
+    engines: &'a [Engine],
 }
 
 impl<'a> Decoder<'a> {
+    pub(crate) fn new(bytes: &'a [u8], engines: &'a [Engine]) -> Decoder<'a> {
+        Decoder { bytes, engines }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.bytes.is_empty()
+    }
+
+    pub(crate) fn has_searches(mut self) -> bool {
+        self.number().is_some_and(|flags| flags & (EVALUATION | ALTERNATIVES) != 0)
+    }
+
     /// The next record of a block: its key, and the rest of it unread.
     #[inline]
     pub(super) fn next_record(&mut self) -> Option<(Key, Decoder<'a>)> {
@@ -169,7 +184,7 @@ impl<'a> Decoder<'a> {
         Some((key, Decoder { bytes: self.counted_bytes()?, engines: self.engines }))
     }
 
-    pub(super) fn record(mut self) -> Option<Record> {
+    pub(crate) fn record(mut self) -> Option<Record> {
         let flags = self.flags(RECORD_FLAGS)?;
         let mut record = Record::default();
         if flags & EVALUATION != 0 {
@@ -185,11 +200,7 @@ impl<'a> Decoder<'a> {
         }
         record.edges.reserve_exact(self.bytes.len().div_ceil(USUAL_MOVE).min(USUAL_MOVES));
         while !self.bytes.is_empty() {
-            let edge = self.edge()?;
-            if record.edges.last().is_some_and(|last| last.mv >= edge.mv) {
-                return None;
-            }
-            record.edges.push(edge);
+            record.edges.push(self.edge()?);
         }
         Some(record)
     }
@@ -221,6 +232,9 @@ impl<'a> Decoder<'a> {
         }
         if flags & UNFINISHED != 0 {
             edge.unfinished = self.count()?;
+        }
+        if flags & LEARN != 0 {
+            edge.learn = self.count()?;
         }
         if flags & REMOVED != 0 {
             edge.edit = Some(Edit::Removed);

@@ -11,7 +11,7 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
-use shakmaty::{Chess, Position};
+use shakmaty::{Chess, Color};
 
 pub(crate) use self::header::{AbkHeader, AbkRules};
 pub(crate) use self::record::{AbkMove, DEFAULT_PRIORITY, MAX_PRIORITY};
@@ -107,7 +107,7 @@ impl AbkTree {
     }
 
     /// Adds a move after the others of a position, and returns its number. Links only ever point forwards.
-    pub(crate) fn add(&mut self, parent: Option<usize>, ply: usize, position: &Chess, added: &AbkMove) -> usize {
+    pub(crate) fn add(&mut self, parent: Option<usize>, ply: usize, mover: Color, added: &AbkMove) -> usize {
         let number = FIRST + self.len();
         let chain = std::iter::successors(self.first_reply(parent), |&number| record::alternative(self.record(number)));
         match (chain.last(), parent) {
@@ -118,15 +118,15 @@ impl AbkTree {
         self.bytes.extend([0; SIZE]);
         record::set_reply(self.record_mut(number), NO_LINK);
         record::set_alternative(self.record_mut(number), NO_LINK);
-        added.write_move(self.record_mut(number), position.turn());
-        self.set(number, position, added);
+        added.write_move(self.record_mut(number), mover);
+        self.set(number, mover, added);
         self.header.note_move(&mut self.bytes, ply + 1);
         number
     }
 
     /// Sets a move's priority and games.
-    pub(crate) fn set(&mut self, number: usize, position: &Chess, changed: &AbkMove) {
-        changed.write_figures(self.record_mut(number), position.turn());
+    pub(crate) fn set(&mut self, number: usize, mover: Color, changed: &AbkMove) {
+        changed.write_figures(self.record_mut(number), mover);
     }
 
     /// As in Arena, the record stays, with a flag.

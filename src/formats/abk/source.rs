@@ -3,7 +3,7 @@
 use shakmaty::{Color, Position};
 
 use super::{AbkMove, AbkRules, AbkTree};
-use crate::book::{BookBytes, Draft, Edge, PackedMove, Record};
+use crate::book::{BookBytes, Edge, MemoryBook, PackedMove, Record};
 use crate::chess::KeyMap;
 use crate::error::Result;
 use crate::report::Report;
@@ -19,7 +19,7 @@ struct AbkPosition {
     moves: Vec<AbkMove>,
 }
 
-pub(crate) fn read_abk(stored: &BookBytes, report: &mut dyn Report) -> Result<Draft> {
+pub(crate) fn read_abk(stored: &BookBytes, report: &mut dyn Report) -> Result<MemoryBook> {
     let tree = AbkTree::read(stored)?;
     let mut places = KeyMap::<AbkPosition>::default();
     let illegal = tree.each_chain(|chain| {
@@ -41,21 +41,18 @@ pub(crate) fn read_abk(stored: &BookBytes, report: &mut dyn Report) -> Result<Dr
         let moves = counted(illegal, "illegal move is", "illegal moves are");
         report.warn(&format!("{}: {moves} left out, with what follows", stored.path().display()));
     }
-    let mut draft = Draft::default();
-    for (key, place) in places {
-        let edges = place
-            .moves
-            .iter()
-            .zip(weights(&place, &tree.header.rules))
-            .map(|(found, weight)| Edge {
-                results: Some(found.results),
-                weight: Some(weight),
-                ..Edge::new(PackedMove::of(found.mv))
-            })
-            .collect();
-        draft.insert(key, Record { edges, ..Record::default() })?;
-    }
-    Ok(draft)
+    let mut places = Vec::from_iter(places);
+    places.sort_unstable_by_key(|&(key, _)| key);
+    MemoryBook::of(places.into_iter().map(|(key, place)| Ok((key, record(&place, &tree.header.rules)))))
+}
+
+fn record(place: &AbkPosition, rules: &AbkRules) -> Record {
+    let edges = place.moves.iter().zip(weights(place, rules)).map(|(found, weight)| Edge {
+        results: Some(found.results),
+        weight: Some(weight),
+        ..Edge::new(PackedMove::of(found.mv))
+    });
+    Record { edges: edges.collect(), ..Record::default() }
 }
 
 /// A warning in one move order holds for all of them.

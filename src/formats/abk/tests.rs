@@ -11,7 +11,8 @@ fn tree_of(line: &Line, results: Results) -> AbkTree {
     let mut tree = AbkTree::new(Path::new("t.abk"));
     let mut parent = None;
     for (ply, (position, mv)) in line.steps().enumerate() {
-        parent = Some(tree.add(parent, ply, &position, &AbkMove { mv, priority: 7, results }));
+        parent =
+            Some(tree.add(parent, ply, shakmaty::Position::turn(&position), &AbkMove { mv, priority: 7, results }));
     }
     tree
 }

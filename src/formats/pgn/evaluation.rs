@@ -1,6 +1,9 @@
 //! An evaluation as a comment holds it. Programs differ in small ways from one grammar: a score, a depth, and the rest.
 
-use memchr::{memchr3_iter, memmem};
+use std::sync::LazyLock;
+
+use memchr::memchr3_iter;
+use memchr::memmem::Finder;
 
 use crate::chess::Score;
 use crate::formats::epd;
@@ -42,9 +45,8 @@ pub(super) fn looks_like_score(text: &[u8]) -> bool {
         b'/' => is_decimal(text[..at].iter().rev()) && text.get(at + 1).is_some_and(u8::is_ascii_digit),
         _ => is_decimal(text[at + 1..].iter()) || matches!(text[at + 1..], [b'M', b'0'..=b'9', ..]),
     };
-    memmem::find(text, b"[%ev").is_some()
-        || memchr3_iter(b'+', b'-', b'/', text).any(is_in_score)
-        || memmem::find(text, WHITES_VALUE.as_bytes()).is_some()
+    static MARKERS: LazyLock<[Finder; 2]> = LazyLock::new(|| ["[%ev", WHITES_VALUE].map(Finder::new));
+    MARKERS.iter().any(|marker| marker.find(text).is_some()) || memchr3_iter(b'+', b'-', b'/', text).any(is_in_score)
 }
 
 /// Whether the bytes start with digits on both sides of a decimal mark.

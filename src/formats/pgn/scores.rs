@@ -58,7 +58,8 @@ struct Collector {
 impl Game<'_> {
     /// It does not read the moves, and so is quick.
     pub(crate) fn has_evaluations(&self) -> bool {
-        looks_like_score(self.after_tags())
+        let text = self.after_tags();
+        memchr::memchr2(b'{', b';', text).is_some_and(|first_comment| looks_like_score(&text[first_comment..]))
     }
 
     pub(crate) fn scores(&self, start: Chess) -> GameScores {

@@ -6,7 +6,7 @@ pub(crate) mod tests;
 use crate::book::tbk::{
     BookNotes, Encoder, HEADER, INDEX_ENTRY, IndexEntry, MAX_BLOCK, MAX_NOTES, TbkHeader, Totals, checksum,
 };
-use crate::book::{Draft, Edge, Engine, PackedMove, Record};
+use crate::book::{Edge, Engine, MemoryBook, PackedMove, Record};
 use crate::chess::Key;
 use crate::error::{Error, Result};
 use crate::files::Output;
@@ -43,7 +43,7 @@ impl TbkWriter {
         })
     }
 
-    /// Positions must come in the order of their keys. The record's moves are put in order.
+    /// Positions must come in the order of their keys. The record's moves are put in order, and lose their learn fields.
     pub(crate) fn position(&mut self, key: Key, record: &mut Record) -> Result<()> {
         if record.is_empty() {
             return Ok(());
@@ -53,6 +53,9 @@ impl TbkWriter {
             self.block_key = key;
         }
         record.edges.sort_unstable_by_key(|edge| edge.mv);
+        for edge in &mut record.edges {
+            edge.learn = 0;
+        }
         self.body.clear();
         Encoder { bytes: &mut self.body, engines: &mut self.engines }.record(record);
         self.block.extend(key.0.to_le_bytes());
@@ -115,12 +118,10 @@ fn fingerprint(key: Key, edge: &Edge<PackedMove>) -> u64 {
     (key.0 | 1).wrapping_mul(2 * u64::from(edge.mv.0) + 1).wrapping_mul(counts)
 }
 
-pub(crate) fn write_tbk(draft: &mut Draft, output: Output) -> Result<Output> {
+pub(crate) fn write_tbk(book: &MemoryBook, output: Output) -> Result<Output> {
     let mut writer = TbkWriter::new(output)?;
-    let mut records = Vec::from_iter(draft.records_mut());
-    records.sort_unstable_by_key(|(key, _)| *key);
-    for (key, record) in records {
-        writer.position(key, record)?;
+    for (key, mut record) in book.all() {
+        writer.position(key, &mut record)?;
     }
-    writer.finish(&draft.notes)
+    writer.finish(&book.notes)
 }

@@ -1,13 +1,11 @@
 //! What a book is like to play from: its depth, its first moves, and the likeliest of its moves that lose.
 
-use std::ops::Range;
+use shakmaty::{ByColor, Chess, Color, Move};
 
-use shakmaty::{ByColor, Color, Move};
-
-use crate::book::{Graph, Node, Reached, Routes, Source};
-use crate::chess::{Line, Score};
+use crate::book::{Edit, Graph, Node, Reached, Record, Routes, Source};
+use crate::chess::{Key, Line, Score};
 use crate::error::Result;
-use crate::play::{Candidate, Ranking};
+use crate::play::{By, Candidate, Ranking, Share, share_of, shares};
 
 const MAX_HOLES: usize = 10;
 /// Holes are looked for in this many positions, the likeliest first.
@@ -37,69 +35,68 @@ pub(crate) struct Description {
     /// Positions of which the book knows something.
     pub(crate) reached: usize,
     pub(crate) depths: ByColor<Depth>,
-    /// With their shares.
-    pub(crate) first_moves: Vec<(Move, f64)>,
+    pub(crate) first_moves: Vec<Share<Move>>,
     /// The likeliest first.
     pub(crate) holes: Vec<LosingLine>,
 }
 
-/// Gathers a description during a walk.
 #[derive(Default)]
 pub(super) struct Describer {
-    description: Description,
-    /// The recommended moves, with their shares before values are applied.
-    shares: Vec<(Move, f64)>,
-    /// Each position's part of those.
-    ranges: Vec<Range<usize>>,
+    pub(super) graph: Graph,
+    /// For each step, before values are applied.
+    shares: Vec<f64>,
+    /// For each position that is listed, whether the book recommends a move.
+    is_played: Vec<bool>,
 }
 
 impl Describer {
-    /// Positions must come in the order of their indices.
-    pub(super) fn visit(&mut self, here: &Reached, node: &Node) {
-        if !node.is_empty() {
-            self.description.reached += 1;
-        }
-        let candidates = recommended(node);
-        if here.index == 0 {
-            let playable = Ranking::default().rank(node, |_| None).into_iter().filter(Candidate::is_playable);
-            let total: f64 = playable.clone().map(|candidate| candidate.weight as f64).sum();
-            self.description.first_moves = playable.map(|known| (known.edge.mv, known.weight as f64 / total)).collect();
-        }
+    pub(super) fn list(&mut self, key: Key, record: &Record) -> Result<()> {
+        let candidates = recommended(record);
         // A position with the engine's moves alone has no popularity.
-        let has_popularity = candidates.iter().any(|candidate| candidate.popularity > 0.0);
-        let amount =
-            |candidate: &Candidate| if has_popularity { candidate.popularity } else { candidate.weight as f64 };
-        let total: f64 = candidates.iter().map(amount).sum();
-        let start = self.shares.len();
-        self.shares.extend(candidates.iter().map(|candidate| (candidate.edge.mv, amount(candidate) / total)));
-        self.ranges.push(start..self.shares.len());
+        let by = if candidates.iter().any(|known| known.popularity > 0.0) { By::Popularity } else { By::Weight };
+        let moves = record.edges.iter().filter(|edge| edge.edit != Some(Edit::Removed)).map(|edge| edge.mv);
+        let played = shares(&candidates, by);
+        self.shares.extend(moves.clone().map(|mv| share_of(played.clone(), mv)));
+        self.is_played.push(!candidates.is_empty());
+        self.graph.list(key, moves).map(drop)
     }
 
-    /// `reference` has values for a book that has none.
-    pub(super) fn finish(mut self, graph: &Graph, book: &dyn Source, reference: &dyn Source) -> Result<Description> {
-        let step_share = |at: usize| self.share(graph, graph.steps()[at].from, graph.steps()[at].mv);
-        let reach = graph.reach(graph.one_game(), step_share);
-        let routes = Routes::likeliest(graph, |at| reach[graph.steps()[at].from] * step_share(at));
-        let mut played: Vec<usize> = (0..graph.len()).filter(|&index| !self.ranges[index].is_empty()).collect();
-        for &index in &played {
-            let depth = &mut self.description.depths[Color::from_white(graph.ply(index).is_multiple_of(2))];
-            depth.deepest = depth.deepest.max(graph.ply(index) / 2 + 1);
-            depth.usual += reach[index];
+    /// For a graph that is linked. `reference` has values for a book that has none.
+    pub(super) fn finish(mut self, book: &dyn Source, reference: &dyn Source) -> Result<Description> {
+        let graph = &self.graph;
+        graph.share_out(&mut self.shares);
+        let reach = graph.forward(graph.one_game(), |step| self.shares[step.at]);
+        let routes = Routes::likeliest(graph, |step| reach[step.from] * self.shares[step.at]);
+        let first_moves = Ranking::default().rank(&book.node(Key::START, &Chess::default())?, |_| None);
+        let mut description =
+            Description { first_moves: shares(&first_moves, By::Weight).collect(), ..Description::default() };
+        let mut played = Vec::new();
+        for index in (0..self.is_played.len()).filter(|&index| graph.is_reached(index)) {
+            description.reached += 1;
+            if self.is_played[index] {
+                let depth = &mut description.depths[Color::from_white(graph.ply(index).is_multiple_of(2))];
+                depth.deepest = depth.deepest.max(graph.ply(index) / 2 + 1);
+                depth.usual += reach[index];
+                played.push(Likely { reach: reach[index] as f32, ply: graph.ply(index) as u32, index: index as u32 });
+            }
         }
 
-        let likeliest_first = |&one: &usize, &other: &usize| reach[other].total_cmp(&reach[one]).then(one.cmp(&other));
+        let likeliest_first = |one: &Likely, other: &Likely| {
+            other.reach.total_cmp(&one.reach).then((one.ply, one.index).cmp(&(other.ply, other.index)))
+        };
         if played.len() > MAX_EXAMINED {
             played.select_nth_unstable_by(MAX_EXAMINED, likeliest_first);
             played.truncate(MAX_EXAMINED);
         }
         played.sort_unstable_by(likeliest_first);
         let mut holes: Vec<LosingLine> = Vec::new();
-        for index in played {
+        for index in played.into_iter().map(|likely| likely.index as usize) {
             if !is_listed(&holes, reach[index]) {
                 break;
             }
-            for LosingMove { mv, score, best, is_played } in losing_moves(&graph.reached(index), book, reference)? {
-                let chance = reach[index] * self.share(graph, index, mv);
+            for LosingMove { mv, score, best, is_played } in losing_moves(&graph.replay(index), book, reference)? {
+                let step = graph.steps_from(index).find(|step| step.mv == mv);
+                let chance = step.map_or(0.0, |step| reach[index] * self.shares[step.at]);
                 if is_listed(&holes, chance) {
                     let hole = LosingLine { line: routes.line(graph, index).with(mv), chance, score, best, is_played };
                     holes.insert(holes.partition_point(|known| known.chance >= chance), hole);
@@ -107,16 +104,14 @@ impl Describer {
                 }
             }
         }
-        Ok(Description { holes, ..self.description })
+        Ok(Description { holes, ..description })
     }
+}
 
-    /// Where the book recommends no move, all that lead on are equally likely.
-    fn share(&self, graph: &Graph, index: usize, mv: Move) -> f64 {
-        match &self.shares[self.ranges[index].clone()] {
-            [] => 1.0 / graph.steps_from(index).len() as f64,
-            shares => shares.iter().find(|(known, _)| *known == mv).map_or(0.0, |&(_, share)| share),
-        }
-    }
+struct Likely {
+    reach: f32,
+    ply: u32,
+    index: u32,
 }
 
 fn is_listed(holes: &[LosingLine], chance: f64) -> bool {
@@ -124,7 +119,7 @@ fn is_listed(holes: &[LosingLine], chance: f64) -> bool {
 }
 
 /// The moves that have a weight and no warning, whatever their values.
-fn recommended(node: &Node) -> Vec<Candidate> {
+fn recommended<M: Copy + PartialEq>(node: &Node<M>) -> Vec<Candidate<M>> {
     let mut candidates = Ranking::default().rank(node, |_| None);
     candidates.retain(|candidate| candidate.weight > 0 && !candidate.edge.annotation.is_bad());
     candidates

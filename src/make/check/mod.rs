@@ -5,8 +5,7 @@ mod description;
 use std::path::Path;
 
 use self::description::Describer;
-use crate::book::bridges::{Continuations, walk_with_bridges};
-use crate::book::{Graph, Library, PolyglotReader, Source, legal, roots};
+use crate::book::{Graph, Library, MAX_POSITIONS, MemoryBook, PolyglotReader, Source};
 use crate::chess::{Key, fen};
 use crate::error::Result;
 use crate::formats;
@@ -14,8 +13,8 @@ use crate::formats;
 pub(crate) use self::description::Description;
 
 const MAX_FAULTS: usize = 100;
-/// Enough for any book made from games, and a bound on memory for the others.
-const MAX_WALK: usize = 2_000_000;
+/// What is described of a book that is too large or too damaged to be listed.
+const MAX_EXPLORED: usize = 2_000_000;
 
 #[derive(Debug)]
 pub(crate) struct Checked {
@@ -49,36 +48,37 @@ pub(crate) fn check(path: &Path, library: &Library) -> Result<Checked> {
     if book.source.entries() == Some(0) {
         faults.note("the book is empty");
     }
-    book.source.expect_walk()?;
-    let is_whole = match book.source.as_polyglot() {
+    let source = &*book.source;
+    let is_whole = match book.polyglot() {
         Some(reader) => check_order(reader, &mut faults)? && reader.cut().is_none(),
         None => true,
     };
-    let mut wanted = Vec::new();
-    let mut positions = book.source.verify()?;
-    for found in book.source.records().into_iter().flatten().take_while(|_| is_whole) {
-        let (key, _) = found?;
+    // Each entry may lead to a position of its own.
+    let fits = entries <= MAX_POSITIONS as u64 / 2;
+    let mut positions = source.verify()?;
+    let mut describer = Describer::default();
+    for found in source.records().into_iter().flatten().take_while(|_| is_whole) {
+        let (key, record) = found?;
         positions += 1;
-        if wanted.len() < MAX_WALK {
-            wanted.push(key);
+        if fits {
+            describer.list(key, &record)?;
         }
     }
-    let mut describer = Describer::default();
-    let graph = check_moves(&*book.source, wanted, &mut describer, &mut faults)?;
-    let description = describer.finish(&graph, &*book.source, &library.stack)?;
+    let mut is_partial = false;
+    if describer.graph.len() == 0 {
+        let explored = MemoryBook::explore(source, MAX_EXPLORED)?;
+        is_partial = explored.graph.len() >= MAX_EXPLORED;
+        explored.all().try_for_each(|(key, record)| describer.list(key, &record))?;
+    }
+    describer.graph.link_whole()?;
+    check_moves(&describer.graph, source, &mut faults)?;
+    let description = describer.finish(source, &library.stack)?;
     // A repertoire's chapters may all start from positions of their own.
     if positions > 0 && description.reached == 0 && book.source.starts().is_empty() {
         faults.note("no position in it can be reached from the start, so it is cut short or not for standard chess");
     }
     let positions = if book.source.entries().is_some() && is_whole { positions } else { description.reached as u64 };
-    Ok(Checked {
-        format: book.format,
-        positions,
-        description,
-        is_partial: graph.len() >= MAX_WALK,
-        entries,
-        faults: faults.found,
-    })
+    Ok(Checked { format: book.format, positions, description, is_partial, entries, faults: faults.found })
 }
 
 fn check_order(reader: &PolyglotReader, faults: &mut Faults) -> Result<bool> {
@@ -95,20 +95,15 @@ fn check_order(reader: &PolyglotReader, faults: &mut Faults) -> Result<bool> {
     Ok(is_in_order)
 }
 
-fn check_moves(source: &dyn Source, wanted: Vec<Key>, describer: &mut Describer, faults: &mut Faults) -> Result<Graph> {
-    walk_with_bridges(roots(source)?, wanted, |walk, here| {
+fn check_moves(graph: &Graph, source: &dyn Source, faults: &mut Faults) -> Result<()> {
+    let has_illegal_moves = |&index: &usize| graph.is_reached(index) && graph.unlinked(index).next().is_some();
+    for here in (0..graph.len()).filter(has_illegal_moves).map(|index| graph.replay(index)) {
         let record = source.record(here.key, &here.position)?;
-        let mut ways = Continuations { moves: Vec::new(), is_closed: walk.len() >= MAX_WALK };
-        for edge in &record.without_removed().edges {
-            match edge.mv.legal_in(&here.position) {
-                Some(mv) if walk.len() < MAX_WALK => ways.moves.push(mv),
-                None if edge.weight != Some(0) => {
-                    faults.note(format!("{} is illegal in {}, and is never played", edge.mv, fen(&here.position)));
-                }
-                _ => {}
-            }
+        for (_, mv) in
+            graph.unlinked(here.index).filter(|&(_, mv)| record.edge(mv).is_none_or(|edge| edge.weight != Some(0)))
+        {
+            faults.note(format!("{mv} is illegal in {}, and is never played", fen(&here.position)));
         }
-        describer.visit(here, &legal(record, &here.position));
-        Ok(ways)
-    })
+    }
+    Ok(())
 }

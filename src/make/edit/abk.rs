@@ -1,5 +1,7 @@
 //! Changes a move in every move order of an Arena book, and leaves all other bytes as they are.
 
+use shakmaty::Position;
+
 use super::{EditOptions, MoveChange};
 use crate::book::BookBytes;
 use crate::chess::{Key, Results};
@@ -92,8 +94,8 @@ fn set(tree: &mut AbkTree, ways: &[MoveOrder], change: &MoveChange, weight: u64,
             record.priority = weight.min(MAX_PRIORITY.into()) as u8;
         }
         match known {
-            Some(&(number, _)) => tree.set(number, options.position, &record),
-            None => _ = tree.add(way.parent, way.ply, options.position, &record),
+            Some(&(number, _)) => tree.set(number, options.position.turn(), &record),
+            None => _ = tree.add(way.parent, way.ply, options.position.turn(), &record),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Copies a `.tbk` record by record, and marks the edit so that `grow` leaves it alone.
 
 use super::{EditOptions, MoveChange};
-use crate::book::{BookBytes, Edge, Edit, PackedMove, Record, TbkReader};
+use crate::book::{BookBytes, Edge, Edit, PackedMove, Record, Source, TbkReader};
 use crate::chess::Key;
 use crate::error::{Error, Result};
 use crate::files::FileKind;
@@ -13,13 +13,13 @@ use crate::report::Report;
 pub(super) fn edit(book: BookBytes, options: &EditOptions, report: &mut dyn Report) -> Result<()> {
     let reader = open_tbk(book)?;
     let key = Key::of(options.position);
-    let mut record = reader.find(key)?;
+    let mut record = reader.record(key, options.position)?;
     if options.releases {
         release(&mut record, &reader, report)?;
     }
     let mut edited = Some(changed(record, options)?);
     let mut writer = BookWriter::create(options.output, FileKind::Tbk)?;
-    for found in reader.all() {
+    for found in reader.whole() {
         let (other, mut record) = found?;
         if let Some(mut edited) = edited.take_if(|_| other >= key) {
             writer.position(key, &mut edited)?;

@@ -6,15 +6,15 @@
 
 use super::region::Region;
 use crate::book::precision::{disagreement, search_error};
-use crate::book::{Draft, Edge, Graph, PackedMove, Record};
-use crate::play::{Candidate, HALVING, Ranking, strongest};
+use crate::book::{MemoryBook, PackedMove, Record, Step};
+use crate::play::{By, Candidate, HALVING, Ranking, share_of, shares, strongest};
 
 /// The chance that a position's next game has a new move is about `1 / (games + UNSEEN_GAMES)`.
 const UNSEEN_GAMES: f64 = 3.0;
 
 /// What one position's facts say about searching it again.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Outlook {
+pub(super) struct Doubt {
     /// The chance that it has a good move that the book lacks.
     pub(super) novelty: f64,
     /// That of its own search, or more if that search's move is refuted.
@@ -23,7 +23,7 @@ pub(super) struct Outlook {
 
 /// A move's part in each kind of play.
 #[derive(Clone, Copy, Debug, Default)]
-struct Shares {
+struct Parts {
     usual: f64,
     likely: f64,
     strongest: f64,
@@ -36,34 +36,37 @@ struct Shares {
 pub(super) struct Attention {
     /// For each position of the graph.
     pub(super) amounts: Vec<f64>,
-    pub(super) outlooks: Vec<Outlook>,
+    pub(super) doubts: Vec<Doubt>,
 }
 
 impl Attention {
-    pub(super) fn of(draft: &Draft, region: &Region) -> Attention {
-        let graph = &region.graph;
-        let mut shares = vec![Shares::default(); graph.steps().len()];
-        let mut outlooks = vec![Outlook::default(); graph.len()];
+    pub(super) fn of(book: &MemoryBook, region: &Region) -> Attention {
+        let graph = &book.graph;
+        let mut parts = vec![Parts::default(); graph.step_count()];
+        let mut doubts = vec![Doubt::default(); graph.len()];
         let mut named = Vec::new();
-        for index in 0..graph.len() {
-            let Some(record) = draft.record(graph.key(index)) else { continue };
-            let moves: Vec<PackedMove> = graph.steps_from(index).iter().map(|step| PackedMove::of(step.mv)).collect();
-            outlooks[index] = assess(record, &moves, &mut shares[graph.step_range(index)]);
+        for index in region.positions().filter(|&index| book.facts.has(index)) {
+            let record = book.facts.get(index);
+            doubts[index] = assess(&record, region.steps_from(graph, index), &mut parts);
             named.extend(record.name.is_some().then_some(index));
         }
         // Opponents from another book take the place of the likely moves, and play each other too.
-        for (share, &theirs) in shares.iter_mut().zip(&region.opponent_shares) {
-            share.usual = theirs;
-            share.likely = theirs;
+        let has_opponents = !region.opponent_shares.is_empty();
+        for step in region.positions().filter(|_| has_opponents).flat_map(|index| region.steps_from(graph, index)) {
+            parts[step.at].usual = region.opponent_shares[step.at];
+            parts[step.at].likely = region.opponent_shares[step.at];
         }
 
         let against = |ours: usize| {
-            let is_ours = |at: usize| graph.ply(graph.steps()[at].from) % 2 == ours;
-            graph.reach(graph.one_game(), |at| if is_ours(at) { shares[at].strongest } else { shares[at].likely })
+            let is_ours = |step: Step| graph.ply(step.from) % 2 == ours;
+            graph.forward(graph.one_game(), |step| {
+                if is_ours(step) { parts[step.at].strongest } else { parts[step.at].likely }
+            })
         };
         // Default play stands for a game with each colour.
-        let mut played = graph.reach(graph.one_game().iter().map(|share| 2.0 * share).collect(), |at| shares[at].usual);
-        for games in [against(0), against(1)] {
+        let two_games = graph.one_game().iter().map(|share| 2.0 * share).collect();
+        let mut played = graph.forward(two_games, |step| parts[step.at].usual);
+        for games in [0, 1].into_iter().map(against) {
             for (total, chance) in played.iter_mut().zip(games) {
                 *total += chance;
             }
@@ -73,15 +76,16 @@ impl Attention {
         let mut stakes = vec![0.0; graph.len()];
         for &index in &named {
             stakes[index] += 1.0 / named.len() as f64;
-            for step in graph.steps_from(index) {
-                stakes[step.to] += 1.0 / (named.len() * graph.steps_from(index).len()) as f64;
+            let steps = region.steps_from(graph, index);
+            for step in steps.clone() {
+                stakes[step.to] += 1.0 / (named.len() * steps.clone().count()) as f64;
             }
         }
-        for (step, share) in graph.steps().iter().zip(&shares) {
-            stakes[step.to] += played[step.from] * share.at_stake;
+        for step in graph.steps() {
+            stakes[step.to] += played[step.from] * parts[step.at].at_stake;
         }
-        let stakes = graph.reach(stakes, |at| shares[at].best);
-        Attention { amounts: played.iter().zip(stakes).map(|(played, stake)| played + stake).collect(), outlooks }
+        let stakes = graph.forward(stakes, |step| parts[step.at].best);
+        Attention { amounts: played.iter().zip(stakes).map(|(played, stake)| played + stake).collect(), doubts }
     }
 }
 
@@ -91,10 +95,10 @@ fn chance_ahead(lead: i32, error: f64) -> f64 {
     1.0 / (1.0 + (-SLOPE * f64::from(lead) / error).exp())
 }
 
-/// Fills in the shares of `moves`, which may differ from the record's.
-fn assess(record: &Record, moves: &[PackedMove], shares: &mut [Shares]) -> Outlook {
+/// Fills in the parts of a position's steps, whose moves may differ from the record's.
+fn assess(record: &Record, steps: impl Iterator<Item = Step> + Clone, parts: &mut [Parts]) -> Doubt {
     let mut candidates = Ranking::default().rank(record, |_| None);
-    candidates.retain(|candidate| moves.contains(&candidate.edge.mv));
+    candidates.retain(|candidate| steps.clone().any(|step| PackedMove::of(step.mv) == candidate.edge.mv));
     let best = record.best_value();
 
     let hope = record.bound_of_rest().zip(best).map_or(1.0, |(bound, best)| {
@@ -103,106 +107,110 @@ fn assess(record: &Record, moves: &[PackedMove], shares: &mut [Shares]) -> Outlo
     let novelty = hope / (candidates.iter().map(|candidate| candidate.popularity).sum::<f64>() + UNSEEN_GAMES);
     let stays_in_book = 1.0 - novelty;
 
-    let by_policy =
-        normalised(&candidates, |candidate| if candidate.is_playable() { candidate.weight as f64 } else { 0.0 });
-    let by_games = normalised(&candidates, |candidate| candidate.popularity);
-    let by_value = normalised(&candidates, |candidate| match candidate.edge.value.zip(best) {
+    let by_policy = shares(&candidates, By::Weight);
+    let by_games = shares(&candidates, By::Popularity);
+    let has_games = by_games.clone().next().is_some();
+    let chance_of_best = |candidate: &Candidate<PackedMove>| match candidate.edge.value.zip(best) {
         Some((value, best)) if !candidate.edge.annotation.is_bad() => {
             chance_ahead(value.score.value() - best.score.value(), value.error_against(best))
         }
         _ => 0.0,
-    });
+    };
+    let all_chances: f64 = candidates.iter().map(chance_of_best).sum();
     let strongest = strongest(&candidates[..candidates.partition_point(Candidate::is_playable)]);
-    for (mv, share) in moves.iter().zip(shares) {
-        let Some(at) = candidates.iter().position(|candidate| candidate.edge.mv == *mv) else { continue };
-        let usual = by_policy.as_ref().or(by_games.as_ref()).map_or(1.0 / candidates.len() as f64, |shares| shares[at]);
+    for step in steps {
+        let mv = PackedMove::of(step.mv);
+        let Some(candidate) = candidates.iter().find(|candidate| candidate.edge.mv == mv) else { continue };
+        let usual = match strongest {
+            Some(_) => share_of(by_policy.clone(), mv),
+            None if has_games => share_of(by_games.clone(), mv),
+            None => 1.0 / candidates.len() as f64,
+        };
         // Opponents care less about values than we do. So a banned move keeps some attention, and can come back.
-        let likely = by_games.as_ref().map_or(usual, |shares| (shares[at] + usual) / 2.0);
-        let best = by_value.as_ref().map_or(usual, |shares| shares[at]);
-        let halvings = candidates[at].edge.value.map_or(1.0, |value| value.error() / HALVING);
-        let is_strongest = strongest.is_some_and(|strongest| strongest.edge.mv == *mv);
-        *share = Shares {
+        let likely = if has_games { (share_of(by_games.clone(), mv) + usual) / 2.0 } else { usual };
+        let best = if all_chances > 0.0 { chance_of_best(candidate) / all_chances } else { usual };
+        let is_strongest = strongest.is_some_and(|strongest| strongest.edge.mv == mv);
+        // An error moves a share most where the move has about half of it.
+        let halvings_in_error = candidate.edge.value.map_or(1.0, |value| value.error() / HALVING);
+        let sensitivity = |share: f64| share * (1.0 - share);
+        parts[step.at] = Parts {
             // Only every other move is the opponent's, who can leave the book.
             usual: usual * stays_in_book.sqrt(),
             likely: likely * stays_in_book,
-            strongest: if by_value.is_some() { f64::from(u8::from(is_strongest)) } else { usual },
+            strongest: if all_chances > 0.0 { f64::from(u8::from(is_strongest)) } else { usual },
             best: best * stays_in_book,
-            at_stake: halvings * (likely * (1.0 - likely) + best * (1.0 - best)),
+            at_stake: halvings_in_error * (sensitivity(likely) + sensitivity(best)),
         };
     }
     let error = record.evaluation.as_ref().map_or(search_error(0), |own| {
         let refutation = own.best.and_then(|mv| record.value(mv)).filter(|value| value.refutes(own.value()));
         refutation.map_or(own.value().error(), |value| disagreement(own.score, value.score))
     });
-    Outlook { novelty, error }
-}
-
-/// `None` where every amount is 0.
-fn normalised(
-    candidates: &[Candidate<PackedMove>],
-    amount: impl Fn(&Candidate<PackedMove>) -> f64,
-) -> Option<Vec<f64>> {
-    let mut amounts = Vec::from_iter(candidates.iter().map(amount));
-    let total: f64 = amounts.iter().sum();
-    for amount in &mut amounts {
-        *amount /= total;
-    }
-    (total > 0.0).then_some(amounts)
-}
-
-/// Near enough to a ranking's for a summary, and much quicker.
-fn popularity(edge: &Edge<PackedMove>) -> f64 {
-    let counted = if edge.results.is_some() { edge.current_games() } else { edge.rows.unwrap_or(0).into() };
-    edge.weight.map_or(counted, |weight| weight as f64)
+    Doubt { novelty, error }
 }
 
 /// The part of the book's moves that have a value, in games that follow its popular moves.
-pub(super) fn valued_share(draft: &Draft, graph: &Graph) -> f64 {
-    let mut shares = vec![0.0; graph.steps().len()];
-    let mut is_valued = vec![false; graph.steps().len()];
-    for index in 0..graph.len() {
-        let Some(record) = draft.record(graph.key(index)) else { continue };
-        let total: f64 = record.edges.iter().map(popularity).sum();
-        for at in graph.step_range(index).filter(|_| total > 0.0) {
-            let Some(edge) = record.edge(PackedMove::of(graph.steps()[at].mv)) else { continue };
-            shares[at] = popularity(edge) / total;
-            is_valued[at] = edge.value.is_some();
+pub(super) fn valued_share(book: &MemoryBook, region: &Region) -> f64 {
+    let graph = &book.graph;
+    let mut popular = vec![0.0; graph.step_count()];
+    // For each position, the part of its games that go on by a move without a value, and with one.
+    let mut going_on = vec![[0f32; 2]; graph.len()];
+    for index in region.positions() {
+        let record = book.facts.get(index);
+        let candidates = Ranking::default().rank(&record, |_| None);
+        let played = shares(&candidates, By::Popularity);
+        for step in region.steps_from(graph, index) {
+            let Some(edge) = record.edge(PackedMove::of(step.mv)) else { continue };
+            popular[step.at] = share_of(played.clone(), edge.mv);
+            going_on[index][usize::from(edge.value.is_some())] += popular[step.at] as f32;
         }
     }
-    let reach = graph.reach(graph.one_game(), |at| shares[at]);
-    let games = |at: usize| reach[graph.steps()[at].from] * shares[at];
-    let valued: f64 = (0..shares.len()).filter(|&at| is_valued[at]).map(games).sum();
-    if valued > 0.0 { valued / (0..shares.len()).map(games).sum::<f64>() } else { 0.0 }
+    let reach = graph.forward(graph.one_game(), |step| popular[step.at]);
+    let [unvalued, valued] = [0, 1]
+        .map(|kind| reach.iter().zip(&going_on).map(|(games, parts)| games * f64::from(parts[kind])).sum::<f64>());
+    if valued > 0.0 { valued / (valued + unvalued) } else { 0.0 }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::super::region::Opponents;
     use super::*;
+    use crate::book::graph::tests::book_of;
     use crate::book::{Evaluation, back_up};
-    use crate::chess::{Line, Results, Score};
+    use crate::chess::{Line, Score};
 
-    /// The attention at the end of a side line, every search of which but the last calls it level.
-    fn attention_at_the_end(side_line: &str, last_score: i16) -> f64 {
-        let side_line = Line::read(side_line).unwrap();
-        let mut draft = Draft::default();
-        for (line, games) in [(Line::read("e4 e5").unwrap(), 90), (side_line.clone(), 10)] {
+    /// After 1. d4, which a tenth of the games play and every search but the last calls level.
+    fn side_line(last_score: i16) -> (MemoryBook, Attention) {
+        let lines = [("e4 e5", 90), ("d4 d5", 10)].map(|(moves, games)| (Line::read(moves).unwrap(), games));
+        let mut book = book_of(lines.clone());
+        book.graph.link_whole().unwrap();
+        for (line, games) in lines {
             for (ply, &key) in line.keys().iter().enumerate() {
                 let best = line.moves().get(ply).map(|&mv| PackedMove::of(mv));
-                let score = Score::Centipawns(if key == side_line.key() { last_score } else { 0 });
-                let record = draft.record_mut(key);
-                record.evaluate(Evaluation { score, best, nodes: 100_000, engine: "".into() });
-                if let Some(mv) = best {
-                    record.edge_mut(mv).results = Some(Results { draws: games, ..Results::default() });
-                }
+                let score = Score::Centipawns(if games == 10 && best.is_none() { last_score } else { 0 });
+                let search = Evaluation { score, best, nodes: 100_000, engine: "".into() };
+                book.update(book.graph.index(key).unwrap(), |record| record.evaluate(search));
             }
         }
-        let region = Region::of(&draft, None, None).unwrap();
-        back_up(&mut draft, &region.graph);
-        Attention::of(&draft, &region).amounts[region.graph.index(side_line.key()).unwrap()]
+        back_up(&mut book);
+        let attention = Attention::of(&book, &Region::of(&book.graph, None, &Opponents::default()).unwrap());
+        (book, attention)
+    }
+
+    fn index(book: &MemoryBook, moves: &str) -> usize {
+        book.graph.index(Line::read(moves).unwrap().key()).unwrap()
+    }
+
+    #[test]
+    fn a_search_whose_move_is_refuted_is_doubted_by_as_much() {
+        let (book, attention) = side_line(150);
+        assert_eq!(attention.doubts[index(&book, "d4")].error, 150.0);
+        assert_eq!(attention.doubts[index(&book, "e4")].error, search_error(100_000));
     }
 
     #[test]
     fn a_played_move_that_one_search_bans_keeps_half_of_its_games_attention() {
-        assert!(attention_at_the_end("d4", 150) > 0.05);
+        let (book, attention) = side_line(150);
+        assert!(attention.amounts[index(&book, "d4 d5")] > 0.05);
     }
 }

@@ -3,14 +3,17 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::sources::{self, Found, Wanted};
-use crate::book::{BookBytes, Draft, Engine, Graph, Library, OpenBook, Record, Source, packed};
-use crate::chess::{Key, KeySet};
+use super::sources::{self, Found, Search, Wanted};
+use crate::book::{BookBytes, Engine, Library, MemoryBook, OpenBook, Record, Records, TbkReader};
+use crate::chess::Key;
 use crate::error::{Error, Result};
 use crate::files::{self, FileKind};
 use crate::formats;
 use crate::report::{Report, total_size};
 use crate::text::counted;
+
+/// A look-up takes as long as reading so many records in turn.
+const LOOK_UP_COST: u64 = 8;
 
 /// What became of the sources' evaluations, counted by position.
 #[derive(Debug, Default)]
@@ -27,37 +30,34 @@ pub(crate) struct Imported {
 }
 
 struct Importer<'a> {
-    draft: &'a mut Draft,
-    wanted: KeySet,
+    book: &'a mut MemoryBook,
     engines: HashMap<String, Engine>,
     done: Imported,
 }
 
 pub(super) fn import(
     paths: &[PathBuf],
-    draft: &mut Draft,
-    graph: &Graph,
+    book: &mut MemoryBook,
     library: &Library,
     report: &mut dyn Report,
 ) -> Result<Imported> {
     // A misspelt last file should not wait for the first to be read.
     let are_books = paths.iter().map(|path| is_book(path)).collect::<Result<Vec<bool>>>()?;
-    let wanted = (0..graph.len()).map(|index| graph.key(index)).chain(draft.keys()?).collect();
-    let mut importer = Importer { draft, wanted, engines: HashMap::new(), done: Imported::default() };
+    let mut importer = Importer { book, engines: HashMap::new(), done: Imported::default() };
     let mut without_any = Vec::new();
     for (path, is_book) in paths.iter().zip(are_books) {
         report.stage("reading evaluations", total_size(std::slice::from_ref(path)));
-        let read_before = importer.done.read;
         if is_book {
             let book = formats::open(path, library, report)?;
-            importer.take_book(&book, graph)?;
-            let has_any = book.source.as_tbk().is_some_and(|tbk| tbk.has_evaluations());
-            if !has_any && importer.done.read == read_before {
+            let evaluated = book.source.evaluated_books();
+            evaluated.iter().try_for_each(|source| importer.take_book(source))?;
+            if evaluated.is_empty() {
                 without_any.push(format!("{}: it is {} without evaluations", book.name, book.format));
             }
         } else {
-            importer.done.read += sources::read(path, &mut importer, report)?;
-            if importer.done.read == read_before {
+            let read = sources::read(path, &mut importer, report)?;
+            importer.done.read += read;
+            if read == 0 {
                 without_any.push(format!("{}: it holds no evaluation", path.display()));
             }
         }
@@ -91,26 +91,36 @@ fn is_book(path: &Path) -> Result<bool> {
 }
 
 impl Importer<'_> {
-    fn take_book(&mut self, book: &OpenBook, graph: &Graph) -> Result<()> {
-        let source = &*book.source;
-        source.expect_walk()?;
-        for index in 0..graph.len() {
-            let here = graph.reached(index);
-            let known = packed(source.node(here.key, &here.position)?);
-            if known.searches().next().is_some() {
+    /// Goes through the smaller book, and looks its positions up in the other.
+    fn take_book(&mut self, source: &TbkReader) -> Result<()> {
+        let graph = &self.book.graph;
+        let records: Records = if graph.len() as u64 * LOOK_UP_COST < source.totals().positions && !source.has_unsaved()
+        {
+            let keys = Vec::from_iter((0..graph.len()).map(|index| graph.key(index)));
+            Box::new(keys.into_iter().map(|key| Ok((key, source.find(key)?))))
+        } else {
+            source.whole()
+        };
+        for found in records {
+            let (key, known) = found?;
+            if known.searches().next().is_some()
+                && let Some(index) = self.book.graph.index(key)
+            {
                 self.done.read += 1;
-                self.take_searches(here.key, known);
+                self.take_searches(index, known);
             }
         }
         Ok(())
     }
 
-    fn take_searches(&mut self, key: Key, mut known: Record) {
-        let record = self.draft.record_mut(key);
-        let before = Vec::from_iter(record.searches().cloned());
-        record.take_searches(&mut known);
+    fn take_searches(&mut self, index: usize, mut known: Record) {
+        let has_added = self.book.update(index, |record| {
+            let before = Vec::from_iter(record.searches().cloned());
+            record.take_searches(&mut known);
+            !record.searches().eq(&before)
+        });
         self.done.fitting += 1;
-        self.done.taken += u64::from(!record.searches().eq(&before));
+        self.done.taken += u64::from(has_added);
     }
 
     fn engine(&mut self, name: &str) -> Engine {
@@ -123,7 +133,7 @@ impl Importer<'_> {
 
 impl Wanted for Importer<'_> {
     fn wants(&self, key: Key) -> bool {
-        self.wanted.contains(&key)
+        self.book.graph.index(key).is_some()
     }
 
     fn pass_over(&mut self, describe: &dyn Fn() -> String) {
@@ -133,17 +143,15 @@ impl Wanted for Importer<'_> {
 
     fn take(&mut self, found: Found) {
         let engine = self.engine(found.source);
-        let own = self.draft.record(found.key);
+        let Some(index) = self.book.graph.index(found.key) else { return };
         // Other moves than the best would only make the book larger.
-        let others = found
-            .others
-            .iter()
-            .filter(|other| other.best.is_some_and(|mv| own.is_some_and(|own| own.edge(mv).is_some())));
+        let is_own = |other: &&Search| other.best.is_some_and(|mv| self.book.facts.get(index).edge(mv).is_some());
+        let others = found.others.iter().filter(is_own);
         let known = Record {
             evaluation: Some(found.search.by(&engine)),
             alternatives: others.map(|other| other.by(&engine)).collect(),
             ..Record::default()
         };
-        self.take_searches(found.key, known);
+        self.take_searches(index, known);
     }
 }

@@ -14,16 +14,16 @@ use std::time::{Duration, Instant};
 use self::attention::valued_share;
 use self::import::import;
 use self::plan::{Plan, Until, plan};
-use self::region::Region;
+use self::region::{Opponents, Region};
 use super::SearchOptions;
 use super::searches::{Searcher, resume};
-use crate::book::bridges::{Continuations, walk_with_bridges};
-use crate::book::{Book, BookBytes, Draft, Edge, Library, PackedMove, Record, Source, TbkReader, back_up, roots};
-use crate::chess::KeyMap;
+use crate::book::{
+    Book, BookBytes, Edge, Finding, Graph, Library, MAX_POSITIONS, MemoryBook, Onward, PackedMove, Reached, Record,
+    SearchScope, TbkReader, back_up,
+};
 use crate::error::{Error, Result};
 use crate::files::FileKind;
-use crate::formats::journal::{self, SearchScope};
-use crate::formats::{self, Destination, write_tbk};
+use crate::formats::{self, Destination, journal, write_tbk};
 use crate::names::Target;
 use crate::play::Steering;
 use crate::report::Report;
@@ -47,6 +47,8 @@ pub(crate) struct GrowOptions<'a> {
     pub(crate) opponents: &'a [PathBuf],
     /// `None` searches nothing, and adds no move.
     pub(crate) search: Option<SearchOptions>,
+    /// Otherwise it only evaluates the positions that the book has.
+    pub(crate) adds_moves: bool,
     /// With neither budget, it ends once the book's own positions are evaluated.
     pub(crate) searches: Option<u64>,
     pub(crate) time: Option<Duration>,
@@ -70,6 +72,8 @@ pub(crate) struct Grown {
     /// Positions whose best move is another now.
     pub(crate) changed_choices: usize,
     pub(crate) positions: usize,
+    /// Those that a line leads to, and that have a move to play.
+    pub(crate) open_positions: usize,
     pub(crate) unevaluated: usize,
     /// The part of likely play whose moves have a value.
     pub(crate) valued: f64,
@@ -78,89 +82,142 @@ pub(crate) struct Grown {
 struct Grower<'a> {
     options: &'a GrowOptions<'a>,
     destination: Destination,
-    draft: Draft,
+    /// It is linked once, and extended by each move that it gains.
+    book: MemoryBook,
     steering: Option<Steering>,
-    opponents: Option<Book>,
+    opponents: Opponents,
     started: Instant,
     grown: Grown,
 }
 
 pub(crate) fn grow(options: &GrowOptions, report: &mut dyn Report) -> Result<Grown> {
-    let mut grower = Grower::open(options, report)?;
-    match &options.search {
-        Some(search) => grower.with_engine(search, report)?,
-        None => grower.without_engine(report)?,
-    }
-    Ok(Grown { positions: grower.draft.len(), ..grower.grown })
+    // Before a lock is made next to it.
+    open(options.book)?;
+    let destination = Destination::in_place(options.book)?;
+    report.stage("reading the book", 0);
+    let saved = open(options.book)?;
+    let book = MemoryBook { notes: saved.notes().clone(), ..MemoryBook::of(saved.all())? };
+    drop(saved);
+    grow_in_memory(book, destination, false, options, report)
 }
 
-impl<'a> Grower<'a> {
-    fn open(options: &'a GrowOptions, report: &mut dyn Report) -> Result<Grower<'a>> {
-        let started = Instant::now();
-        // Before a lock is made next to it.
-        open(options.book)?;
-        let destination = Destination::in_place(options.book)?;
-        report.stage("reading the book", 0);
-        let draft = Draft::copy(&open(options.book)?)?;
-        let steering = options.target.clone().map(|target| steering(options, target)).transpose()?;
-        let opponents = (!options.opponents.is_empty())
-            .then(|| formats::open_books(options.library.clone(), options.opponents, report))
-            .transpose()?;
-        Ok(Grower { options, destination, draft, steering, opponents, started, grown: Grown::default() })
+/// For a book that is not yet linked. `is_changed` says that its file lacks some of it.
+pub(super) fn grow_in_memory(
+    book: MemoryBook,
+    destination: Destination,
+    is_changed: bool,
+    options: &GrowOptions,
+    report: &mut dyn Report,
+) -> Result<Grown> {
+    let started = Instant::now();
+    let steering = options.target.clone().map(|target| steering(options, target)).transpose()?;
+    let mut opponents = Opponents::default();
+    if !options.opponents.is_empty() {
+        opponents.book = Some(formats::open_books(options.library.clone(), options.opponents, report)?);
     }
+    let mut grower = Grower { options, destination, book, steering, opponents, started, grown: Grown::default() };
+    grower.link()?;
+    match &options.search {
+        Some(search) => grower.with_engine(search, is_changed, report)?,
+        None => grower.without_engine(report)?,
+    }
+    let Grower { book, grown, .. } = grower;
+    let open_positions = (0..book.graph.len()).filter(|&index| is_open(&book.graph, index)).count();
+    Ok(Grown { positions: book.known().count(), open_positions, ..grown })
+}
 
-    fn without_engine(&mut self, report: &mut dyn Report) -> Result<()> {
-        self.grown.resumed = resume(&mut self.draft, &self.destination, report)?;
-        let whole = self.import(report)?;
-        report.stage("writing the book", 0);
-        self.grown.valued = valued_share(&self.draft, &whole.graph);
-        write_tbk(&mut self.draft, self.destination.output()?)?.commit()?;
-        journal::remove(self.destination.path());
+fn is_open(graph: &Graph, index: usize) -> bool {
+    graph.is_reached(index) && graph.ending(index).is_none()
+}
+
+impl Grower<'_> {
+    fn link(&mut self) -> Result<()> {
+        self.book.graph.link(self.book.graph.starts(), close_where_it_has_moves)?;
+        if self.options.adds_moves {
+            connect(&mut self.book)?;
+        }
+        // The opponents' moves must not stand in for the book's own bridges, so they take a second walk.
+        if self.opponents.book.is_some() {
+            self.book = MemoryBook { notes: self.book.notes.clone(), ..MemoryBook::of(self.book.all().map(Ok))? };
+            let roots = self.book.graph.starts();
+            self.book.graph.link(roots, |graph, here, onward| self.opponents.visit(graph, here, onward))?;
+        }
         Ok(())
     }
 
-    fn with_engine(&mut self, search: &SearchOptions, report: &mut dyn Report) -> Result<()> {
-        let old_moves = self.draft.entries().unwrap_or(0);
-        let old_choices = choices(&mut self.draft);
-        let mut searcher = Searcher::start(search, &mut self.draft, &self.destination, report)?;
+    fn without_engine(&mut self, report: &mut dyn Report) -> Result<()> {
+        self.grown.resumed = resume(&mut self.book, &self.destination, report)?;
+        self.import(report)?;
+        report.stage("writing the book", 0);
+        let MemoryBook { graph, facts, .. } = &self.book;
+        self.grown.unevaluated =
+            (0..graph.len()).filter(|&index| is_open(graph, index) && !facts.has_searches(index)).count();
+        self.grown.valued = valued_share(&self.book, &Region::of(graph, None, &self.opponents)?);
+        self.save()?;
+        journal::book::remove(self.destination.path());
+        Ok(())
+    }
+
+    fn with_engine(&mut self, search: &SearchOptions, is_changed: bool, report: &mut dyn Report) -> Result<()> {
+        let old_choices = choices(&self.book);
+        let mut searcher = Searcher::start(search, &mut self.book, &self.destination, report)?;
         self.grown.resumed = searcher.resumed;
-        if self.options.evaluations.is_empty() {
-            connect(&mut self.draft)?;
-        } else {
+        // The journal holds only searches, and games or a dump take long to read again.
+        if is_changed || !self.options.evaluations.is_empty() {
             self.import(report)?;
-            // The journal holds only searches, and a dump takes long to read again.
-            searcher.save(&mut self.draft, &self.destination)?;
+            self.save()?;
+            searcher.clear_journal()?;
         }
         let failure = self.search(&mut searcher, report)?;
         // What a failing engine did find is kept.
         if failure.is_none() || self.grown.searches > 0 {
             report.stage("writing the book", 0);
-            adopt_good_moves(&mut self.draft);
-            searcher.save(&mut self.draft, &self.destination)?;
+            self.adopt_good_moves()?;
+            self.save()?;
+            searcher.clear_journal()?;
         }
         searcher.report_shortfalls(report);
-        let new_choices = choices(&mut self.draft);
-        self.grown.changed_choices = old_choices.iter().filter(|&(key, mv)| new_choices.get(key) != Some(mv)).count();
-        self.grown.new_moves = self.draft.entries().unwrap_or(0) - old_moves;
+        if self.book.graph.is_full() {
+            report.warn(&format!("the book is at the limit of {MAX_POSITIONS} positions, so it gains no more moves"));
+        }
+        let has_changed = |&&(index, mv): &&(usize, PackedMove)| best_move(&self.book.facts.get(index)) != Some(mv);
+        self.grown.changed_choices = old_choices.iter().filter(has_changed).count();
         failure.map_or(Ok(()), Err)
     }
 
-    /// Returns the whole book, whose values it has backed up.
-    fn import(&mut self, report: &mut dyn Report) -> Result<Region> {
-        let GrowOptions { evaluations, library, .. } = *self.options;
-        let mut whole = self.region(None)?;
-        // A walk is much of the work in a large book, and most books need no second one.
-        let reached = (0..whole.graph.len()).filter(|&index| self.draft.record(whole.graph.key(index)).is_some());
-        if reached.count() < self.draft.len() && connect(&mut self.draft)? {
-            whole = self.region(None)?;
-        }
-        self.grown.imported = import(evaluations, &mut self.draft, &whole.graph, library, report)?;
-        back_up(&mut self.draft, &whole.graph);
-        Ok(whole)
+    fn save(&self) -> Result<()> {
+        write_tbk(&self.book, self.destination.output()?)?.commit()
     }
 
-    fn region(&self, steering: Option<&Steering>) -> Result<Region> {
-        Region::of(&self.draft, steering, self.opponents.as_ref())
+    fn import(&mut self, report: &mut dyn Report) -> Result<()> {
+        self.grown.imported = import(self.options.evaluations, &mut self.book, self.options.library, report)?;
+        back_up(&mut self.book);
+        Ok(())
+    }
+
+    /// Also in the positions that those moves lead to, which a journal may have searches of.
+    fn adopt_good_moves(&mut self) -> Result<()> {
+        let mut done = if self.options.adds_moves { 0 } else { usize::MAX };
+        while done < self.book.graph.reached().len() {
+            let mut positions = Vec::from_iter(self.book.graph.reached().skip(done));
+            done += positions.len();
+            positions.retain(|&index| self.book.facts.has_searches(index));
+            positions.into_iter().try_for_each(|index| self.adopt_in(index))?;
+        }
+        Ok(())
+    }
+
+    fn adopt_in(&mut self, index: usize) -> Result<()> {
+        let mut record = self.book.facts.get(index);
+        while let Some(finding) = good_move(&record).filter(|_| !self.book.graph.is_full()) {
+            let here = self.book.graph.replay(index);
+            let Some(mv) = finding.mv.legal_in(&here.position) else { break };
+            self.book.graph.extend(&here, mv, |graph, here, onward| self.opponents.visit(graph, here, onward))?;
+            record.edge_mut(finding.mv).value = Some(finding.value);
+            self.book.facts.set(index, &record);
+            self.grown.new_moves += 1;
+        }
+        Ok(())
     }
 
     /// Returns the engine's failure, if that ended the rounds.
@@ -174,32 +231,35 @@ impl<'a> Grower<'a> {
         };
         let nodes = searcher.nodes;
         let round = (NODES_A_ROUND / nodes).max(MIN_SEARCHES_A_ROUND) as usize * searcher.threads();
-        let until = if searches.is_some() || time.is_some() { Until::BudgetSpent } else { Until::BookEvaluated };
+        let until = match searches.is_some() || time.is_some() {
+            _ if !self.options.adds_moves => Until::OnlyEvaluated,
+            true => Until::BudgetSpent,
+            false => Until::BookEvaluated,
+        };
         let mut saved = Instant::now();
         let mut failure = None;
         loop {
-            adopt_good_moves(&mut self.draft);
-            let whole = self.region(None)?;
-            back_up(&mut self.draft, &whole.graph);
-            let region = if self.steering.is_some() { self.region(self.steering.as_ref())? } else { whole };
-            let Plan { mut tasks, unevaluated } = plan(&self.draft, &region, searcher, round, until);
-            let grown = &mut self.grown;
-            let is_finished = until == Until::BookEvaluated && unevaluated == 0;
-            if failure.is_some() || tasks.is_empty() || is_spent(grown) || is_finished {
-                grown.unevaluated = unevaluated;
-                grown.valued = valued_share(&self.draft, &region.graph);
+            self.adopt_good_moves()?;
+            back_up(&mut self.book);
+            let region = Region::of(&self.book.graph, self.steering.as_ref(), &self.opponents)?;
+            let Plan { mut tasks, unevaluated } = plan(&self.book, &region, searcher, round, until);
+            let is_finished = until != Until::BudgetSpent && unevaluated == 0;
+            if failure.is_some() || tasks.is_empty() || is_spent(&self.grown) || is_finished {
+                self.grown.unevaluated = unevaluated;
+                self.grown.valued = valued_share(&self.book, &region);
                 return Ok(failure);
             }
             if saved.elapsed() >= SAVE_INTERVAL {
-                searcher.save(&mut self.draft, &self.destination)?;
+                self.save()?;
+                searcher.clear_journal()?;
                 saved = Instant::now();
-                let positions = self.draft.len();
-                log::info!("saved after {} searches: {positions} positions, {unevaluated} unevaluated", grown.searches);
+                log::info!("saved after {} searches: {unevaluated} positions are unevaluated", self.grown.searches);
             }
+            let grown = &mut self.grown;
             if let Some(most) = searches {
                 tasks.truncate(usize::try_from(most - grown.searches).unwrap_or(usize::MAX));
             }
-            let searched = searcher.run(&mut self.draft, &region.graph, &tasks, |task| {
+            let searched = searcher.run(&mut self.book, &tasks, |task| {
                 grown.searches += 1;
                 if task.scope == SearchScope::Rest {
                     grown.alternatives += 1;
@@ -228,8 +288,8 @@ fn open(path: &Path) -> Result<TbkReader> {
 }
 
 /// Each position's best move, where it has values.
-fn choices(draft: &mut Draft) -> KeyMap<PackedMove> {
-    draft.records_mut().filter_map(|(key, record)| Some((key, best_move(record)?))).collect()
+fn choices(book: &MemoryBook) -> Vec<(usize, PackedMove)> {
+    book.known().filter_map(|index| Some((index, best_move(&book.facts.get(index))?))).collect()
 }
 
 fn best_move(record: &Record) -> Option<PackedMove> {
@@ -237,31 +297,27 @@ fn best_move(record: &Record) -> Option<PackedMove> {
     valued.max().map(|(_, mv)| mv)
 }
 
-/// Gives a one-colour book the opponent's moves that lead to its positions, so that values can pass.
-/// Returns whether it lacked any.
-fn connect(draft: &mut Draft) -> Result<bool> {
-    // Only its author's positions: a move to one that was prepared for opponents may be any blunder.
-    let is_own = |record: &Record| record.edges.iter().any(Edge::is_human);
-    let own = Vec::from_iter(draft.records_mut().filter(|(_, record)| is_own(record)).map(|(key, _)| key));
-    // Where the book has moves, a bridge would become one more that it plays.
-    let graph = walk_with_bridges(roots(draft)?, own, |_, here| {
-        let moves = draft.moves(here);
-        Ok(Continuations { is_closed: !moves.is_empty(), moves })
-    })?;
-    for step in graph.steps().iter().filter(|step| step.is_bridge) {
-        draft.record_mut(graph.key(step.from)).edge_mut(PackedMove::of(step.mv));
-    }
-    Ok(graph.steps().iter().any(|step| step.is_bridge))
+/// There a bridge would become one more move that the book plays.
+fn close_where_it_has_moves(_: &Graph, _: &Reached, onward: &mut Onward) -> Result<()> {
+    onward.is_closed = !onward.moves.is_empty();
+    Ok(())
 }
 
-fn adopt_good_moves(draft: &mut Draft) {
-    for (_, record) in draft.records_mut().filter(|(_, record)| !record.is_weighted_by_hand()) {
-        while let Some((finding, best)) = record.best_outside().zip(record.best_score())
-            && best.value() - finding.value.score.value() <= GOOD
-        {
-            record.edge_mut(finding.mv).value = Some(finding.value);
-        }
+/// Gives a one-colour book the opponent's moves that lead to its positions, so that values can pass.
+fn connect(book: &mut MemoryBook) -> Result<()> {
+    let listed_steps = book.graph.step_count();
+    // Only its author's positions: a move to one that was prepared for opponents may be any blunder.
+    book.graph.bridge(|index| book.facts.get(index).edges.iter().any(Edge::is_human), close_where_it_has_moves)?;
+    for at in listed_steps..book.graph.step_count() {
+        let Some(bridge) = book.graph.step(at) else { continue };
+        book.update(bridge.from, |record| _ = record.edge_mut(PackedMove::of(bridge.mv)));
     }
+    Ok(())
+}
+
+fn good_move(record: &Record) -> Option<Finding<PackedMove>> {
+    let finding = record.best_outside().filter(|_| !record.is_weighted_by_hand())?;
+    (record.best_score()?.value() - finding.value.score.value() <= GOOD).then_some(finding)
 }
 
 fn steering(options: &GrowOptions, target: Target) -> Result<Steering> {

@@ -2,10 +2,9 @@
 //! first, and then whichever others remove the most error from play for their cost.
 
 use super::attention::Attention;
-use super::region::Region;
+use super::region::{Place, Region};
 use crate::book::precision::{DECIDED, search_error};
-use crate::book::{Draft, Evaluation, PackedMove, Record};
-use crate::formats::journal::SearchScope;
+use crate::book::{MemoryBook, PackedMove, Record, SearchScope};
 use crate::make::searches::{PlannedSearch, Searcher};
 
 /// No line is extended past this ply.
@@ -27,6 +26,8 @@ pub(super) struct Plan {
 pub(super) enum Until {
     BudgetSpent,
     BookEvaluated,
+    /// The same, with no other search on the way.
+    OnlyEvaluated,
 }
 
 struct Proposal {
@@ -36,31 +37,30 @@ struct Proposal {
 }
 
 /// `size` counts searches of the usual size.
-pub(super) fn plan(draft: &Draft, region: &Region, searcher: &Searcher, size: usize, until: Until) -> Plan {
+pub(super) fn plan(book: &MemoryBook, region: &Region, searcher: &Searcher, size: usize, until: Until) -> Plan {
     let nodes = searcher.nodes;
-    let graph = &region.graph;
-    let attention = Attention::of(draft, region);
-    let ways_in = ways_in(draft, region);
+    let attention = Attention::of(book, region);
+    let ways_in = ways_in(book, region);
     let first_gain = search_error(0) - search_error(nodes);
     let mut unanswered = Vec::new();
     let mut unevaluated = Vec::new();
     let mut growth = Vec::new();
     let mut evaluated = 0;
-    for index in (0..graph.len()).filter(|&index| graph.ending(index).is_none()) {
-        let key = graph.key(index);
+    for index in region.positions().filter(|&index| book.graph.ending(index).is_none()) {
+        let record = book.facts.get(index);
         let propose = |scope: SearchScope, nodes: u64, gain: f64| {
             let priority = attention.amounts[index] * gain;
             searcher
-                .can_answer(key, scope)
+                .can_answer(index, scope)
                 .then_some(Proposal { task: PlannedSearch { index, scope, nodes }, priority })
         };
-        let outlook = attention.outlooks[index];
-        let evaluation = evaluation(draft, region, index);
+        let doubt = attention.doubts[index];
+        let evaluation = record.evaluation.as_ref();
         evaluated += usize::from(evaluation.is_some());
         let Some(evaluation) = evaluation.filter(|known| searcher.is_done(known)) else {
             // Another engine's short search misleads wherever it stands, so it is as urgent as the book's own positions.
             let misleads = evaluation.is_some_and(|known| !searcher.can_improve(known));
-            let gain = if evaluation.is_some() { outlook.error - search_error(nodes) } else { first_gain };
+            let gain = if evaluation.is_some() { doubt.error - search_error(nodes) } else { first_gain };
             match if misleads { WayIn::Book } else { ways_in[index] } {
                 WayIn::Opponents => unanswered.extend(propose(SearchScope::All, nodes, gain)),
                 WayIn::Book => unevaluated.extend(propose(SearchScope::All, nodes, gain)),
@@ -69,35 +69,35 @@ pub(super) fn plan(draft: &Draft, region: &Region, searcher: &Searcher, size: us
             }
             continue;
         };
-        let is_unsettled = region.is_inside[index] && draft.record(key).is_some_and(Record::is_unsettled);
-        if is_unsettled && searcher.can_improve(evaluation) && searcher.can_answer(key, SearchScope::Rest) {
+        let is_unsettled = region.places[index] == Place::Inside && record.is_unsettled();
+        if is_unsettled && searcher.can_improve(evaluation) && searcher.can_answer(index, SearchScope::Rest) {
             unanswered.extend(propose(SearchScope::Rest, nodes, first_gain));
             continue;
         }
-        if !searcher.can_improve(evaluation) || !may_extend(draft, region, index) {
+        if !searcher.can_improve(evaluation) || !may_extend(book, region, index, &record) {
             continue;
         }
         // A move outside the book takes a second search before it has an answer.
-        growth.extend(propose(SearchScope::Rest, nodes, outlook.novelty * first_gain / 2.0));
+        growth.extend(propose(SearchScope::Rest, nodes, doubt.novelty * first_gain / 2.0));
         let deeper = evaluation.budget().saturating_mul(DEEPENING);
         if deeper / nodes <= DEEPENING.pow(3) {
-            let gain = outlook.error - search_error(deeper);
+            let gain = doubt.error - search_error(deeper);
             growth.extend(propose(SearchScope::All, deeper, gain * nodes as f64 / deeper as f64));
         }
     }
 
     let count = unanswered.len() + unevaluated.len();
     // There is always more growth, so a run that must evaluate the whole book keeps half of each round for that.
-    let room = if until == Until::BookEvaluated { size.div_ceil(2) } else { size };
+    let room = match until {
+        Until::BudgetSpent => size,
+        Until::BookEvaluated => size.div_ceil(2),
+        Until::OnlyEvaluated => 0,
+    };
     let mut rivals = most_promising(growth, room.min((evaluated / GROWTH).max(searcher.threads())), nodes);
     rivals.append(&mut unevaluated);
     let mut chosen = most_promising(unanswered, size, nodes);
     chosen.extend(most_promising(rivals, size - chosen.len(), nodes));
     Plan { tasks: chosen.into_iter().map(|proposal| proposal.task).collect(), unevaluated: count }
-}
-
-fn evaluation<'a>(draft: &'a Draft, region: &Region, index: usize) -> Option<&'a Evaluation<PackedMove>> {
-    draft.record(region.graph.key(index))?.evaluation.as_ref()
 }
 
 /// As many as it takes to use up `count` searches of `nodes`.
@@ -126,32 +126,33 @@ enum WayIn {
     Opponents,
 }
 
-fn ways_in(draft: &Draft, region: &Region) -> Vec<WayIn> {
-    let mut ways = vec![WayIn::None; region.graph.len()];
-    ways[..region.graph.roots()].fill(WayIn::Book);
-    for step in region.graph.steps() {
-        let mv = PackedMove::of(step.mv);
-        let record = draft.record(region.graph.key(step.from));
-        let is_own = record.is_some_and(|record| {
-            record.edge(mv).is_some_and(|edge| edge.is_human() || record.search_for(mv).is_none())
-        });
-        let way = if region.is_known_to_opponents(step.to) {
-            WayIn::Opponents
-        } else if is_own {
-            WayIn::Book
-        } else if may_extend(draft, region, step.from) {
-            WayIn::Extension
-        } else {
-            WayIn::None
-        };
-        ways[step.to] = ways[step.to].max(way);
+fn ways_in(book: &MemoryBook, region: &Region) -> Vec<WayIn> {
+    let graph = &book.graph;
+    let mut ways = vec![WayIn::None; graph.len()];
+    for &root in graph.roots() {
+        ways[root] = WayIn::Book;
+    }
+    for index in region.positions() {
+        let record = book.facts.get(index);
+        for step in region.steps_from(graph, index) {
+            let mv = PackedMove::of(step.mv);
+            let way = if region.is_known_to_opponents(graph, step.to) {
+                WayIn::Opponents
+            } else if record.edge(mv).is_some_and(|edge| edge.is_human() || record.search_for(mv).is_none()) {
+                WayIn::Book
+            } else if may_extend(book, region, index, &record) {
+                WayIn::Extension
+            } else {
+                WayIn::None
+            };
+            ways[step.to] = ways[step.to].max(way);
+        }
     }
     ways
 }
 
-fn may_extend(draft: &Draft, region: &Region, index: usize) -> bool {
-    let score = draft.record(region.graph.key(index)).and_then(|record| record.score());
-    region.is_inside[index]
-        && region.graph.ply(index) < MAX_PLY
-        && score.is_some_and(|score| score.value().abs() < DECIDED)
+fn may_extend(book: &MemoryBook, region: &Region, index: usize, record: &Record) -> bool {
+    region.places[index] == Place::Inside
+        && book.graph.ply(index) < MAX_PLY
+        && record.score().is_some_and(|score| score.value().abs() < DECIDED)
 }

@@ -2,60 +2,108 @@
 
 use shakmaty::Move;
 
-use crate::book::{Book, Draft, Graph, roots, walk_from};
+use crate::book::{Book, Graph, Onward, Reached, Step};
+use crate::chess::Key;
 use crate::error::{Error, Result};
-use crate::play::{ProbeOptions, Steering};
+use crate::play::{ProbeOptions, Share, Steering, share_of};
+
+/// Their moves are only followed. As moves of the book, it would play them.
+#[derive(Default)]
+pub(super) struct Opponents {
+    pub(super) book: Option<Book>,
+    /// For each position in which they have any.
+    replies: Vec<(usize, Vec<Share<Move>>)>,
+}
+
+impl Opponents {
+    pub(super) fn visit(&mut self, graph: &Graph, here: &Reached, onward: &mut Onward) -> Result<()> {
+        let Some(book) = &self.book else { return Ok(()) };
+        let replies = book.probe_walk(graph, here, ProbeOptions::default())?.played();
+        for reply in &replies {
+            if !onward.moves.contains(&reply.mv) {
+                onward.moves.push(reply.mv);
+            }
+        }
+        self.replies.extend((!replies.is_empty()).then_some((here.index, replies)));
+        Ok(())
+    }
+
+    /// For each step, how often they play it. Empty without opponents.
+    fn shares(&self, graph: &Graph) -> Vec<f64> {
+        let mut shares = vec![0.0; if self.book.is_some() { graph.step_count() } else { 0 }];
+        for (index, replies) in &self.replies {
+            for step in graph.steps_from(*index) {
+                shares[step.at] = share_of(replies.iter().copied(), step.mv);
+            }
+        }
+        shares
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Place {
+    Outside,
+    /// It leads to the selected opening.
+    OnTheWay,
+    Inside,
+}
 
 pub(super) struct Region {
-    pub(super) graph: Graph,
-    /// For each position, whether the selected opening is on the board. The others only lead there.
-    pub(super) is_inside: Vec<bool>,
-    /// For each step, how often the opponents play it. Empty without opponents.
+    /// For each position.
+    pub(super) places: Vec<Place>,
+    /// For each step, whether it keeps to the region.
+    is_open: Vec<bool>,
     pub(super) opponent_shares: Vec<f64>,
 }
 
 impl Region {
-    /// The opponents' moves are only followed. As moves of the book, it would play them.
-    pub(super) fn of(draft: &Draft, steering: Option<&Steering>, opponents: Option<&Book>) -> Result<Region> {
-        let mut is_inside = Vec::new();
-        let mut opponent_shares = Vec::new();
-        let mut starts = roots(draft)?;
-        if steering.is_some() {
-            starts.truncate(1);
+    pub(super) fn of(graph: &Graph, steering: Option<&Steering>, opponents: &Opponents) -> Result<Region> {
+        let is_whole = steering.is_none();
+        let place = |index: usize| if is_whole && graph.is_reached(index) { Place::Inside } else { Place::Outside };
+        let mut region = Region {
+            places: (0..graph.len()).map(place).collect(),
+            is_open: vec![is_whole; graph.step_count()],
+            opponent_shares: opponents.shares(graph),
+        };
+        if let Some(steering) = steering {
+            region.keep_to(steering, graph);
         }
-        let graph = walk_from(starts, |walk, here| {
-            let mut moves = draft.moves(here);
-            let replies = opponents.map(|book| book.probe_walk(walk, here, ProbeOptions::default())).transpose()?;
-            let replies = replies.map(|probe| probe.played());
-            for reply in replies.iter().flatten() {
-                if !moves.contains(&reply.mv) {
-                    moves.push(reply.mv);
-                }
-            }
-            let course = steering.map(|steering| steering.course(&walk.keys(here.index)));
-            is_inside.push(course.as_ref().is_none_or(|course| course.is_inside()));
-            if let Some(course) = course {
-                moves.retain(|&mv| course.allows(&here.position, mv) || course.survives(&here.position, mv));
-            }
-            // The walk makes its steps in this order.
-            if let Some(replies) = replies {
-                let share = |mv: &Move| replies.iter().find(|reply| reply.mv == *mv).map_or(0.0, |reply| reply.share);
-                opponent_shares.extend(moves.iter().map(share));
-            }
-            Ok(moves)
-        })?;
-        if !is_inside.contains(&true) {
+        if !region.places.contains(&Place::Inside) {
             return Err(Error::Unmet(
                 "the book does not reach that opening; merge its lines in first, or check --opening".into(),
             ));
         }
-        Ok(Region { graph, is_inside, opponent_shares })
+        Ok(region)
+    }
+
+    fn keep_to(&mut self, steering: &Steering, graph: &Graph) {
+        let mut standings = vec![None; graph.len()];
+        standings[graph.roots()[0]] = Some(steering.standing(&[Key::START]));
+        for step in graph.steps_in_order() {
+            let Some(standing) = standings[step.from] else { continue };
+            let course = steering.course_in(graph.key(step.from), standing);
+            let position = graph.replay(step.from).position;
+            if course.allows(&position, step.mv) || course.survives(&position, step.mv) {
+                self.is_open[step.at] = true;
+                standings[step.to].get_or_insert(steering.target.arrive(standing, graph.key(step.to)));
+            }
+        }
+        for (place, standing) in self.places.iter_mut().zip(standings) {
+            *place = standing.map_or(Place::Outside, |own| if own.is_inside { Place::Inside } else { Place::OnTheWay });
+        }
+    }
+
+    pub(super) fn positions(&self) -> impl Iterator<Item = usize> {
+        (0..self.places.len()).filter(|&index| self.places[index] != Place::Outside)
+    }
+
+    pub(super) fn steps_from(&self, graph: &Graph, index: usize) -> impl Iterator<Item = Step> + Clone {
+        graph.steps_from(index).filter(|step| self.is_open[step.at])
     }
 
     /// Whether the opponents' book has a move in this position.
-    pub(super) fn is_known_to_opponents(&self, index: usize) -> bool {
-        self.opponent_shares
-            .get(self.graph.step_range(index))
-            .is_some_and(|shares| shares.iter().any(|&share| share > 0.0))
+    pub(super) fn is_known_to_opponents(&self, graph: &Graph, index: usize) -> bool {
+        !self.opponent_shares.is_empty()
+            && self.steps_from(graph, index).any(|step| self.opponent_shares[step.at] > 0.0)
     }
 }

@@ -60,15 +60,15 @@ pub(crate) fn book_suite(
         report.warn("the opening is not yet on the board at that length, so the positions are those on the way to it; raise --plies");
     }
     let Draw { frontier, ends, stems, .. } = draw;
-    let walk = frontier.into_walk();
+    let graph = frontier.into_graph();
     if has_engine {
-        let ends = ends.iter().map(|end| walk.line(end.index)).collect();
+        let ends = ends.iter().map(|end| graph.line(end.index)).collect();
         return Branching::new(book, options, stems, ends).run(collector, report);
     }
     report.stage("writing the suite", collector.missing as u64);
     let mut lanes = (0..collector.quotas.len()).cycle();
     for batch in ends[..count.min(ends.len())].chunks(BATCH) {
-        let openings = map_in_parallel(batch, |end| SuiteOpening { line: walk.line(end.index), score: end.score });
+        let openings = map_in_parallel(batch, |end| SuiteOpening { line: graph.line(end.index), score: end.score });
         let dealt =
             openings.into_iter().map(|opening| SuiteCandidate { opening, is_expected: true, lane: lanes.next() });
         collector.offer(dealt.collect())?;
@@ -89,7 +89,7 @@ impl<'a> Draw<'a> {
         let max_loss = if options.window.is_some() { Ranking::ANY_LOSS } else { Ranking::DEFAULT_MAX_LOSS };
         let ranking = Ranking { max_loss, ..Ranking::default() };
         let probe_options = ProbeOptions { ranking, steering: options.steering, ..ProbeOptions::default() };
-        let frontier = Frontier::new(book, probe_options, options.seed, width);
+        let frontier = Frontier::new(book, probe_options, options.seed, width)?;
         let mut draw = Draw { frontier, ends: Vec::new(), stems: Vec::new(), has_arrived: false };
         let lengths = options.plies.unwrap_or_default();
         let needs_values = !has_engine && (options.window.is_some() || options.wants_scores);

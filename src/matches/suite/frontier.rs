@@ -2,10 +2,10 @@
 
 use shakmaty::Position;
 
-use crate::book::{Book, Reached, Walk};
+use crate::book::{Book, Graph, Reached};
 use crate::chess::{FIFTY_MOVE_PLIES, Line};
 use crate::error::Result;
-use crate::play::{PlayedMove, ProbeOptions, Rng};
+use crate::play::{ProbeOptions, Rng, Share};
 use crate::threads::map_in_parallel;
 
 pub(super) const MIN_WIDTH: usize = 50_000;
@@ -29,7 +29,7 @@ pub(super) struct FrontierPosition {
 pub(super) struct Frontier<'a> {
     book: &'a Book,
     probe_options: ProbeOptions<'a>,
-    walk: Walk,
+    graph: Graph,
     rng: Rng,
     /// The most positions that a level keeps.
     width: usize,
@@ -41,22 +41,28 @@ pub(super) struct Frontier<'a> {
 
 impl<'a> Frontier<'a> {
     /// Starts at ply 0.
-    pub(super) fn new(book: &'a Book, probe_options: ProbeOptions<'a>, seed: u64, width: usize) -> Frontier<'a> {
-        let (walk, starts) = Walk::start(vec![Line::default()]);
-        let level = starts.into_iter().map(|reached| FrontierPosition { reached, chance: 1.0, ticket: 0.0 }).collect();
-        Frontier { book, probe_options, walk, rng: Rng::seeded(seed), width, level, is_sampled: false }
+    pub(super) fn new(
+        book: &'a Book,
+        probe_options: ProbeOptions<'a>,
+        seed: u64,
+        width: usize,
+    ) -> Result<Frontier<'a>> {
+        let mut graph = Graph::default();
+        let start = graph.add_root(Line::default())?;
+        let level = start.into_iter().map(|reached| FrontierPosition { reached, chance: 1.0, ticket: 0.0 }).collect();
+        Ok(Frontier { book, probe_options, graph, rng: Rng::seeded(seed), width, level, is_sampled: false })
     }
 
     pub(super) fn deepen(&mut self) -> Result<()> {
-        let first_index = self.walk.len();
+        let first_index = self.graph.len();
         let mut next: Vec<FrontierPosition> = Vec::new();
         for stems in self.level.chunks(BATCH) {
             let played = map_in_parallel(stems, |stem| {
-                self.book.probe_walk(&self.walk, &stem.reached, self.probe_options).map(|probe| probe.played())
+                self.book.probe_walk(&self.graph, &stem.reached, self.probe_options).map(|probe| probe.played())
             });
             for (stem, played) in stems.iter().zip(played) {
-                for PlayedMove { mv, share } in played? {
-                    let (index, reached) = self.walk.follow(&stem.reached, mv, false);
+                for Share { mv, share, .. } in played? {
+                    let (index, reached) = self.graph.follow(&stem.reached, mv)?;
                     next.extend(reached.map(|reached| FrontierPosition { reached, chance: 0.0, ticket: 0.0 }));
                     // A position of an earlier level has had its turn.
                     if let Some(place) = index.checked_sub(first_index) {
@@ -81,19 +87,19 @@ impl<'a> Frontier<'a> {
     }
 
     pub(super) fn line(&self, end: &FrontierPosition) -> Line {
-        self.walk.line(end.reached.index)
+        self.graph.line(end.reached.index)
     }
 
     /// The level's positions that have the selected opening on the board.
     pub(super) fn arrived(&self) -> Vec<&FrontierPosition> {
         let steering = self.probe_options.steering;
         let has_arrived = |end: &&FrontierPosition| {
-            steering.is_none_or(|steering| steering.admits(&self.walk.keys(end.reached.index)))
+            steering.is_none_or(|steering| steering.admits(&self.graph.keys(end.reached.index)))
         };
         self.level.iter().filter(has_arrived).collect()
     }
 
-    pub(super) fn into_walk(self) -> Walk {
-        self.walk
+    pub(super) fn into_graph(self) -> Graph {
+        self.graph
     }
 }

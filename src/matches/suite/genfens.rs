@@ -82,7 +82,7 @@ fn from_book(book: &Book, target: Option<Target>, count: usize, seed: u64, plies
         ProbeOptions { steering: steering.as_ref(), ..ProbeOptions::default() },
         seed,
         width_for(count),
-    );
+    )?;
     let mut long = Vec::new();
     let mut short = Vec::new();
     for ply in 1..=MAX_PLIES {

@@ -9,12 +9,15 @@ use crate::chess::Key;
 use crate::engine::{EnginePool, EngineSpec, ScoredMove, SearchRequest};
 use crate::error::Result;
 use crate::files::is_stream;
-use crate::formats::suite_journal::{NotedMove, SuiteJournal};
+use crate::formats::journal::Journal;
+use crate::formats::journal::suite::{self, Answers, NotedMove};
 
 pub(crate) struct Searches {
     engines: EnginePool,
     /// A stream has no place for one.
-    journal: Option<SuiteJournal>,
+    journal: Option<Journal>,
+    /// Those of earlier runs.
+    answers: Answers,
     resumed: u64,
 }
 
@@ -26,8 +29,8 @@ impl Searches {
         for option in &engine.options {
             name += &format!(", {}={}", option.name, option.value.as_deref().unwrap_or_default());
         }
-        let journal = (!is_stream(output)).then(|| SuiteJournal::open(output, &name)).transpose()?;
-        Ok(Searches { engines, journal, resumed: 0 })
+        let (journal, answers) = (!is_stream(output)).then(|| suite::open(output, &name)).transpose()?.unzip();
+        Ok(Searches { engines, journal, answers: answers.unwrap_or_default(), resumed: 0 })
     }
 
     /// Each request's scored moves, in the order of the requests.
@@ -35,7 +38,7 @@ impl Searches {
         let known = Vec::from_iter(requests.iter().map(|request| self.known(request)));
         let open = requests.iter().zip(&known).filter(|(_, known)| known.is_none()).map(|(request, _)| request.clone());
         let searched = self.engines.scored_moves(&Vec::from_iter(open), |request, answer| match &mut self.journal {
-            Some(journal) => journal.append(&question(request), answer.iter().map(noted)),
+            Some(journal) => suite::append(journal, &question(request), answer.iter().map(noted)),
             None => Ok(()),
         })?;
         self.resumed += (requests.len() - searched.len()) as u64;
@@ -44,13 +47,13 @@ impl Searches {
     }
 
     fn known(&self, request: &SearchRequest) -> Option<Vec<ScoredMove>> {
-        let answer = self.journal.as_ref()?.answer(&question(request))?;
+        let answer = self.answers.get(&question(request))?;
         answer.iter().map(|noted| scored(noted, &request.position)).collect()
     }
 
     /// For a suite that is written. Returns how many searches an interrupted run had left.
     pub(crate) fn finish(self) -> Result<u64> {
-        self.journal.map_or(Ok(()), SuiteJournal::finish)?;
+        self.journal.map_or(Ok(()), |mut journal| journal.clear())?;
         Ok(self.resumed)
     }
 }

@@ -141,8 +141,8 @@ impl Drill {
         } else {
             repertoire.check_passes(&plan.branch)?;
         }
-        let chances = Chances::new(&repertoire, book, None, roots, |here| {
-            if here.position.turn() == repertoire.color && repertoire.moves(here.key).next().is_some() {
+        let chances = Chances::new(&repertoire, book, None, roots, |here, moves| {
+            if here.position.turn() == repertoire.color && !moves.is_empty() {
                 cards.push(here.index);
             }
             Ok(())
@@ -230,8 +230,7 @@ impl Drill {
         if is_new_line {
             self.line = self.chances.graph.line(here);
         }
-        let mut steps: Vec<_> =
-            self.chances.way_back(target.index).take_while(|step| step.to != here).copied().collect();
+        let mut steps: Vec<_> = self.chances.way_back(target.index).take_while(|step| step.to != here).collect();
         let is_asked = |index: usize| {
             let on_the_way = self.questions.iter().find(|question| question.index == index);
             on_the_way.is_some_and(|question| target.need != Need::Lapsed || question.need == Need::Lapsed)
@@ -252,7 +251,7 @@ impl Drill {
     /// Judges a legal move in the position that is asked; `None` gives up. A first try is also an [`DrillAnswer`] to keep.
     pub(crate) fn answer(&mut self, mv: Option<Move>, now: SystemTime) -> Result<(Verdict, Option<DrillAnswer>)> {
         let here = self.here.unwrap_or(0);
-        let step = self.chances.graph.steps_from(here).iter().find(|step| Some(step.mv) == mv).copied();
+        let step = self.chances.graph.steps_from(here).find(|step| Some(step.mv) == mv);
         let learnt = step.map(|step| step.mv).or(self.repertoire.moves(self.line.key()).next());
         let first_try = learnt.filter(|_| !self.is_corrected);
         let answer =

@@ -8,12 +8,11 @@ use shakmaty::{Chess, Color, Move, Position};
 use self::answer::{Answer, Coach};
 use self::chapters::Step;
 use super::Repertoire;
-use super::chances::{Popular, by_popularity};
 use crate::book::Book;
 use crate::bundled;
 use crate::chess::{Key, KeyMap, KeySet, Line, Tree, material};
 use crate::error::Result;
-use crate::play::Steering;
+use crate::play::{By, Share, Steering, shares};
 use crate::report::Report;
 use crate::threads::{cores, in_parallel};
 
@@ -81,7 +80,7 @@ struct Way<'a> {
 
 /// What we may play in a position.
 enum Choices {
-    Own(Vec<Popular>),
+    Own(Vec<Share<Move>>),
     New(Vec<Answer>),
 }
 
@@ -143,7 +142,7 @@ impl Filler<'_> {
 
     fn choices_in(&self, line: &Line) -> Result<Choices> {
         let listed = self.options.repertoire.candidates(line.key(), line.position())?;
-        let own = by_popularity(listed.iter().filter(|candidate| candidate.is_playable()));
+        let own = Vec::from_iter(shares(listed.iter().filter(|candidate| candidate.is_playable()), By::Popularity));
         let avoided = Vec::from_iter(listed.iter().map(|candidate| candidate.edge.mv));
         Ok(if own.is_empty() { Choices::New(self.coach.answers(line, &avoided)) } else { Choices::Own(own) })
     }
@@ -153,7 +152,7 @@ impl Filler<'_> {
         match choices {
             Choices::Own(moves) => {
                 self.filled.known += 1;
-                ways.extend(moves.into_iter().enumerate().map(|(place, Popular { mv, share, .. })| {
+                ways.extend(moves.into_iter().enumerate().map(|(place, Share { mv, share, .. })| {
                     let step = Step { is_favourite: place == 0, ..Step::default() };
                     Way { from, mv, flow: reach * share, step, punishment }
                 }));
@@ -186,10 +185,10 @@ impl Filler<'_> {
         if let Some(allowed) = self.first_moves(line) {
             candidates.retain(|candidate| allowed.contains(&candidate.edge.mv));
         }
-        let mut moves = by_popularity(candidates.iter());
+        let mut moves = Vec::from_iter(shares(&candidates, By::Popularity));
         moves.sort_by(|one, other| other.share.total_cmp(&one.share));
         let mut punishment = stop.punishment.filter(|punishment| !punishment.is_done(line));
-        for Popular { mv, share, .. } in moves {
+        for Share { mv, share, .. } in moves {
             let flow = stop.reach * share;
             let is_mistake =
                 flow >= self.options.least_reach && self.loss(line, mv).is_some_and(|loss| loss >= MISTAKE);

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
 
-use crate::book::{Library, Statistics};
+use crate::book::Library;
 use crate::bundled;
 use crate::error::{Error, Result};
 use crate::formats::{Fault, LibraryLoader};
@@ -59,7 +59,7 @@ pub(crate) fn check(path: Option<&Path>, strict: bool) -> Result<(usize, Vec<Fau
             }
         }
     }
-    if let Statistics::Book(book) = &loader.statistics {
+    if let Some(book) = &loader.statistics {
         loader.faults.extend(book.all().find_map(Result::err).map(Fault::from));
     }
     Ok((loader.variations.len(), loader.faults))

@@ -1,56 +1,41 @@
-//! `go`: cleaned word by word, read by vampirc-uci, and written again for the delegate.
+//! `go`: read word by word, since vampirc-uci drops or garbles most of its limits, and written again for the delegate.
 
 use std::time::Duration;
 
 use shakmaty::{CastlingMode, Move, Position};
-use vampirc_uci::{UciMessage, UciTimeControl, parse_one};
 
 use super::append_moves;
 use crate::chess::{Line, fen};
-use crate::engine::{Clock, Limits};
+use crate::engine::Limits;
 
-/// The crate rejects a longer number.
-const MAX_NUMBER: &str = "999999999999";
-/// The crate panics on a larger count of moves or plies.
-const MAX_COUNT: &str = "255";
-
-/// A word of `go` that takes a number.
-#[derive(Clone, Copy, Debug)]
-struct Keyword {
-    name: &'static str,
-    max: &'static str,
-}
-
-const KEYWORDS: [Keyword; 9] = [
-    Keyword { name: "wtime", max: MAX_NUMBER },
-    Keyword { name: "btime", max: MAX_NUMBER },
-    Keyword { name: "winc", max: MAX_NUMBER },
-    Keyword { name: "binc", max: MAX_NUMBER },
-    Keyword { name: "movestogo", max: MAX_COUNT },
-    Keyword { name: "depth", max: MAX_COUNT },
-    Keyword { name: "mate", max: MAX_COUNT },
-    Keyword { name: "nodes", max: MAX_NUMBER },
-    Keyword { name: "movetime", max: MAX_NUMBER },
-];
+/// The words of `go` that take a number.
+const KEYWORDS: [&str; 9] = ["wtime", "btime", "winc", "binc", "movestogo", "depth", "mate", "nodes", "movetime"];
+/// Thirty years in milliseconds, so that no sum of times overflows.
+const MAX_NUMBER: u64 = 999_999_999_999;
 
 /// A limit as the GUI wrote it. The delegate gets that, and may understand more than we do.
 #[derive(Clone, Debug)]
 struct Given {
-    keyword: Keyword,
+    keyword: &'static str,
     number: String,
 }
 
 impl Given {
-    /// The nearest number that the crate reads safely.
-    fn safe_number(&self) -> &str {
-        let max = self.keyword.max;
-        let digits = self.number.trim_start_matches(['+', '0']);
-        if digits.is_empty() || digits.starts_with('-') {
-            "0"
-        } else if digits.len() > max.len() || (digits.len() == max.len() && digits > max) {
-            max
-        } else {
-            digits
+    fn add_to(&self, limits: &mut Limits) {
+        let number =
+            if self.number.starts_with('-') { 0 } else { self.number.parse().unwrap_or(MAX_NUMBER).min(MAX_NUMBER) };
+        let time = Duration::from_millis(number);
+        let count = Some(u8::try_from(number).unwrap_or(u8::MAX));
+        match self.keyword {
+            "wtime" => limits.clocks.white.left = Some(time),
+            "btime" => limits.clocks.black.left = Some(time),
+            "winc" => limits.clocks.white.increment = time,
+            "binc" => limits.clocks.black.increment = time,
+            "movestogo" => limits.moves_to_go = count,
+            "depth" => limits.depth = count,
+            "mate" => limits.mate = count,
+            "nodes" => limits.nodes = Some(number),
+            _ => limits.move_time = Some(time),
         }
     }
 }
@@ -74,16 +59,15 @@ impl Go {
         let mut words = arguments.split_whitespace().peekable();
         while let Some(written) = words.next() {
             let word = &*written.to_ascii_lowercase();
-            if let Some(&keyword) = KEYWORDS.iter().find(|keyword| keyword.name == word) {
+            if let Some(&keyword) = KEYWORDS.iter().find(|&&keyword| keyword == word) {
                 if let Some(number) = words.peek().and_then(|next| whole_number(next)) {
-                    go.given.retain(|earlier| earlier.keyword.name != word);
+                    go.given.retain(|earlier| earlier.keyword != word);
                     go.given.push(Given { keyword, number: number.to_owned() });
                     words.next();
                 }
                 continue;
             }
             match word {
-                // The crate drops these two if any time is given.
                 "ponder" => go.limits.ponder = true,
                 "infinite" => go.limits.infinite = true,
                 "searchmoves" => in_moves = true,
@@ -92,24 +76,10 @@ impl Go {
                 _ => {}
             }
         }
-        go.read_numbers();
+        for given in &go.given {
+            given.add_to(&mut go.limits);
+        }
         go
-    }
-
-    fn read_numbers(&mut self) {
-        let mut cleaned = String::from("go");
-        for given in &self.given {
-            // The crate drops this one if a clock is given.
-            if given.keyword.name == "movetime" {
-                self.limits.move_time = given.safe_number().parse().ok().map(Duration::from_millis);
-            } else {
-                cleaned.extend([" ", given.keyword.name, " ", given.safe_number()]);
-            }
-        }
-        if cleaned != "go" {
-            // It drops what it cannot read, but nothing of that is left, and it is faster than `parse_strict`.
-            add_limits(parse_one(&cleaned), &mut self.limits);
-        }
     }
 
     /// `position` and `go` for the delegate, with `spent` taken off the mover's clock and `movetime`.
@@ -130,8 +100,8 @@ impl Go {
         }
         let mover = line.position().turn();
         for given in &self.given {
-            text.extend([" ", given.keyword.name, " "]);
-            let time = match given.keyword.name {
+            text.extend([" ", given.keyword, " "]);
+            let time = match given.keyword {
                 "movetime" => self.limits.move_time,
                 name if name == mover.fold_wb("wtime", "btime") => self.limits.clocks[mover].left,
                 _ => None,
@@ -154,28 +124,4 @@ fn whole_number(word: &str) -> Option<&str> {
     let digits = whole.strip_prefix(['-', '+']).unwrap_or(whole);
     let is_number = !digits.is_empty() && digits.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit());
     is_number.then_some(whole)
-}
-
-fn add_limits(message: UciMessage, limits: &mut Limits) {
-    let UciMessage::Go { time_control, search_control } = message else { return };
-    if let Some(UciTimeControl::TimeLeft { white_time, black_time, white_increment, black_increment, moves_to_go }) =
-        time_control
-    {
-        limits.clocks.white = clock(white_time, white_increment);
-        limits.clocks.black = clock(black_time, black_increment);
-        limits.moves_to_go = moves_to_go;
-    }
-    if let Some(search) = search_control {
-        limits.depth = search.depth;
-        limits.mate = search.mate;
-        limits.nodes = search.nodes;
-    }
-}
-
-fn clock(left: Option<vampirc_uci::Duration>, increment: Option<vampirc_uci::Duration>) -> Clock {
-    Clock { left: duration(left), increment: duration(increment).unwrap_or_default() }
-}
-
-fn duration(time: Option<vampirc_uci::Duration>) -> Option<Duration> {
-    time?.to_std().ok()
 }

@@ -1,0 +1,158 @@
+//! A whole book in memory, which jobs change and formats write: its graph, and each position's facts.
+
+use shakmaty::Chess;
+use smallvec::SmallVec;
+
+use super::tbk::{BookNotes, Decoder, Encoder};
+use super::{Engine, Graph, PackedMove, Record, Records, Source, starts};
+use crate::chess::{Key, KeySet, Line};
+use crate::error::Result;
+
+/// Each position's record as a `.tbk` has it, since most then take a few bytes.
+#[derive(Debug, Default)]
+pub(crate) struct Facts {
+    records: Vec<SmallVec<[u8; 16]>>,
+    engines: Vec<Engine>,
+    buffer: Vec<u8>,
+}
+
+impl Facts {
+    pub(crate) fn get(&self, index: usize) -> Record {
+        let bytes = self.records.get(index).filter(|bytes| !bytes.is_empty());
+        bytes.and_then(|bytes| Decoder::new(bytes, &self.engines).record()).unwrap_or_default()
+    }
+
+    pub(crate) fn set(&mut self, index: usize, record: &Record) {
+        self.buffer.clear();
+        if !record.is_empty() {
+            Encoder { bytes: &mut self.buffer, engines: &mut self.engines }.record(record);
+        }
+        self.records.resize_with(self.records.len().max(index + 1), SmallVec::new);
+        self.records[index] = SmallVec::from_slice(&self.buffer);
+    }
+
+    /// Whether anything is known of the position.
+    pub(crate) fn has(&self, index: usize) -> bool {
+        self.records.get(index).is_some_and(|bytes| !bytes.is_empty())
+    }
+
+    /// Much quicker than to get the record.
+    pub(crate) fn has_searches(&self, index: usize) -> bool {
+        self.records.get(index).is_some_and(|bytes| Decoder::new(bytes, &[]).has_searches())
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct MemoryBook {
+    pub(crate) graph: Graph,
+    pub(crate) facts: Facts,
+    pub(crate) notes: BookNotes,
+    /// See [`Source::starts`].
+    pub(crate) starts: Vec<Chess>,
+    /// See [`Source::has_written_weights`].
+    pub(crate) written_weights: KeySet,
+}
+
+impl MemoryBook {
+    /// Its graph lists each record's moves, and is not yet linked.
+    pub(crate) fn of(records: impl IntoIterator<Item = Result<(Key, Record)>>) -> Result<MemoryBook> {
+        let mut book = MemoryBook::default();
+        for found in records {
+            let (key, record) = found?;
+            book.add(key, &record, record.edges.iter().map(|edge| edge.mv))?;
+        }
+        Ok(book)
+    }
+
+    /// What a walk from the start finds, for a book that cannot list its positions. It goes on from at most `limit`.
+    pub(crate) fn explore(source: &dyn Source, limit: usize) -> Result<MemoryBook> {
+        source.expect_walk()?;
+        let roots = starts(|start| source.record(start.key(), start.position()).is_ok_and(|record| !record.is_empty()));
+        MemoryBook::explore_by(roots, limit, |key, position| source.record(key, position))
+    }
+
+    pub(crate) fn explore_by(
+        roots: Vec<Line>,
+        limit: usize,
+        mut record_of: impl FnMut(Key, &Chess) -> Result<Record>,
+    ) -> Result<MemoryBook> {
+        let mut facts = Facts::default();
+        let graph = Graph::explore(roots, |graph, here, onward| {
+            let record = record_of(here.key, &here.position)?;
+            let moves = record.edges.iter().filter_map(|edge| edge.mv.legal_in(&here.position));
+            onward.moves.extend(moves.filter(|_| graph.len() < limit));
+            facts.set(here.index, &record);
+            Ok(())
+        })?;
+        Ok(MemoryBook { graph, facts, ..MemoryBook::default() })
+    }
+
+    /// Adds a new position, with the moves that a walk is to follow from it.
+    pub(crate) fn add(&mut self, key: Key, record: &Record, moves: impl IntoIterator<Item = PackedMove>) -> Result<()> {
+        if !record.is_empty() {
+            self.facts.set(self.graph.list(key, moves)?, record);
+        }
+        Ok(())
+    }
+
+    /// Changes a position's facts. The graph does not follow a new move until it is extended.
+    pub(crate) fn update<T>(&mut self, index: usize, change: impl FnOnce(&mut Record) -> T) -> T {
+        let mut record = self.facts.get(index);
+        let outcome = change(&mut record);
+        self.facts.set(index, &record);
+        outcome
+    }
+
+    /// The positions of which something is known.
+    pub(crate) fn known(&self) -> impl Iterator<Item = usize> {
+        (0..self.graph.len()).filter(|&index| self.facts.has(index))
+    }
+
+    /// The positions that have a search.
+    pub(crate) fn searched(&self) -> Vec<usize> {
+        (0..self.graph.len()).filter(|&index| self.facts.has_searches(index)).collect()
+    }
+
+    /// In the order of their keys.
+    pub(crate) fn all(&self) -> impl Iterator<Item = (Key, Record)> {
+        self.in_key_order().map(|index| (self.graph.key(index), self.facts.get(index)))
+    }
+
+    pub(crate) fn into_records(self) -> Records<'static> {
+        Box::new(self.in_key_order().map(move |index| Ok((self.graph.key(index), self.facts.get(index)))))
+    }
+
+    fn in_key_order(&self) -> impl Iterator<Item = usize> + use<> {
+        let mut indices = Vec::from_iter(self.known().map(|index| index as u32));
+        // Most are in order already, which this sort makes use of.
+        indices.sort_by_key(|&index| self.graph.key(index as usize));
+        indices.into_iter().map(|index| index as usize)
+    }
+}
+
+impl Source for MemoryBook {
+    fn record(&self, key: Key, _: &Chess) -> Result<Record> {
+        Ok(self.graph.index(key).map(|index| self.facts.get(index)).unwrap_or_default())
+    }
+
+    fn records(&self) -> Option<Records<'_>> {
+        Some(Box::new(self.all().map(Ok)))
+    }
+
+    fn has_written_weights(&self, key: Key) -> bool {
+        self.written_weights.contains(&key)
+    }
+
+    fn starts(&self) -> &[Chess] {
+        &self.starts
+    }
+
+    fn entries(&self) -> Option<u64> {
+        Some(self.known().map(|index| self.facts.get(index).edges.len() as u64).sum())
+    }
+}
+
+/// Every position of any book, in the order of their keys.
+pub(crate) fn all_records(source: &dyn Source) -> Result<Records<'_>> {
+    source.records().map_or_else(|| Ok(MemoryBook::explore(source, usize::MAX)?.into_records()), Ok)
+}
