@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use serde::Serialize;
+use serde_json::{Value, json};
 use shakmaty::{Move, Position};
 
 use super::console;
 use super::context::{Context, steering};
 use super::repertoire::{Owner, read_moves};
 use crate::book::Book;
-use crate::chess::{Label, Line, numbered, uci};
+use crate::chess::{Line, numbered, uci};
 use crate::error::Result;
 use crate::names::Catalog;
 use crate::play::Steering;
@@ -58,33 +58,6 @@ pub(super) struct Gaps {
     json: bool,
 }
 
-#[derive(Serialize)]
-struct GapReportView {
-    coverage: f64,
-    gaps: Vec<PlaceView>,
-    ends: Vec<PlaceView>,
-    mistakes: Vec<MistakeView>,
-    unchecked: usize,
-}
-
-#[derive(Serialize)]
-struct PlaceView {
-    moves: Vec<String>,
-    reach: f64,
-    games: Option<u64>,
-    eco: Option<String>,
-    name: Option<String>,
-    suggestion: Option<String>,
-}
-
-#[derive(Serialize)]
-struct MistakeView {
-    #[serde(flatten)]
-    place: PlaceView,
-    eval: Option<i16>,
-    best_eval: Option<i16>,
-}
-
 /// Names positions and suggests moves, as the library does whoever the opponents are.
 struct Adviser<'a> {
     repertoire: &'a Repertoire,
@@ -114,7 +87,7 @@ impl Gaps {
         let found =
             survey(&GapOptions { repertoire: &repertoire, opponents: &opponents, opening: &opening, steering, limit })?;
         if self.json {
-            console::print_json(&adviser.view(&found))
+            console::print_json(&adviser.json(&found))
         } else {
             console::print(adviser.text(&found, &opening))
         }
@@ -122,37 +95,38 @@ impl Gaps {
 }
 
 impl Adviser<'_> {
-    fn view(&self, found: &GapReport) -> GapReportView {
-        let suggested = |place: &LikelyLine| {
-            self.place_view(
-                place,
-                suggest(self.repertoire, &self.book, self.steering.as_ref(), &place.line).map(|found| found.mv),
-            )
-        };
-        let mistakes = found.mistakes.iter().map(|mistake| MistakeView {
-            place: self.place_view(&mistake.place, mistake.better),
-            eval: mistake.score.centipawns(),
-            best_eval: mistake.best.centipawns(),
-        });
-        GapReportView {
-            coverage: found.coverage,
-            gaps: found.gaps.iter().map(suggested).collect(),
-            ends: found.ends.iter().map(suggested).collect(),
-            mistakes: mistakes.collect(),
-            unchecked: found.unchecked,
-        }
+    fn json(&self, found: &GapReport) -> Value {
+        json!({
+            "coverage": found.coverage,
+            "gaps": Value::from_iter(found.gaps.iter().map(|gap| self.gap_json(gap))),
+            "ends": Value::from_iter(found.ends.iter().map(|end| self.gap_json(end))),
+            "mistakes": Value::from_iter(found.mistakes.iter().map(|mistake| self.mistake_json(mistake))),
+            "unchecked": found.unchecked,
+        })
     }
 
-    fn place_view(&self, place: &LikelyLine, suggestion: Option<Move>) -> PlaceView {
-        let label = self.book.library.name_of(place.line.keys());
-        PlaceView {
-            moves: place.line.uci_moves(),
-            reach: place.reach,
-            games: place.games,
-            eco: label.as_ref().and_then(|label| label.eco).map(|eco| eco.to_string()),
-            name: label.as_ref().and_then(Label::name).map(str::to_owned),
-            suggestion: suggestion.map(|mv| uci(mv).to_string()),
-        }
+    fn gap_json(&self, place: &LikelyLine) -> Value {
+        let suggestion = suggest(self.repertoire, &self.book, self.steering.as_ref(), &place.line);
+        self.place_json(place, suggestion.map(|suggestion| suggestion.mv))
+    }
+
+    fn mistake_json(&self, mistake: &Mistake) -> Value {
+        let mut object = self.place_json(&mistake.place, mistake.better);
+        object["eval"] = mistake.score.centipawns().into();
+        object["best_eval"] = mistake.best.centipawns().into();
+        object
+    }
+
+    fn place_json(&self, place: &LikelyLine, suggestion: Option<Move>) -> Value {
+        let label = self.book.library.name_of(place.line.keys()).unwrap_or_default();
+        json!({
+            "moves": place.line.uci_moves(),
+            "reach": place.reach,
+            "games": place.games,
+            "eco": label.eco.map(|eco| eco.to_string()),
+            "name": label.name(),
+            "suggestion": suggestion.map(|mv| uci(mv).to_string()),
+        })
     }
 
     fn text(&self, found: &GapReport, opening: &Line) -> Vec<String> {

@@ -10,12 +10,13 @@ use super::console::{self, Progress};
 use super::context::{Books, Context, Side, steering};
 use super::variant::VariantFlag;
 use crate::book::Book;
-use crate::chess::Line;
+use crate::chess::{Line, fen};
 use crate::error::{Error, Result};
 use crate::matches::Learner;
+use crate::names::Catalog;
 use crate::play::{Experience, Player, ProbeOptions};
 use crate::study::position_of;
-use crate::view::{PositionView, steering_note, table};
+use crate::view::{position_json, steering_note, table};
 
 /// Name a position and list its book moves
 #[derive(Args)]
@@ -71,21 +72,15 @@ impl Probe {
         if let Some(note) = steering_note(probe.stage, self.opening.as_deref().unwrap_or("")) {
             console::note(note);
         }
-        let mut view = PositionView::new(&book, &line, &probe);
         if self.json {
-            view.add_lines(&book, &line);
-            // In Polyglot a weight of 0 is how a move is deleted.
-            if probe.book.is_some_and(|index| book.books[index].polyglot().is_some()) {
-                view.moves.retain(|mv| mv.weight > 0);
-            }
-            return console::print_json(&view);
+            return console::print_json(&position_json(&book, &line, &probe));
         }
-        let mut lines = Vec::from_iter(view.label.as_ref().map(ToString::to_string));
-        lines.push(format!("fen {}", view.fen));
-        if let Some(index) = probe.book.filter(|_| !self.books.book.is_empty() && !view.moves.is_empty()) {
+        let mut lines = Vec::from_iter(book.library.name_of(line.keys()).map(|label| label.to_string()));
+        lines.push(format!("fen {}", fen(line.position())));
+        if let Some(index) = probe.book.filter(|_| !self.books.book.is_empty() && !probe.candidates.is_empty()) {
             lines.push(format!("from {}", book.books[index].name));
         }
-        lines.extend(table(&view));
+        lines.extend(table(&book, &line, &probe));
         console::print(lines)
     }
 

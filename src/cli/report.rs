@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::console::{self, Progress};
 use super::context::Context;
@@ -41,40 +41,6 @@ pub(super) struct ReportMatch {
     json: bool,
 }
 
-#[derive(Serialize)]
-struct MatchView<'a> {
-    player: &'a str,
-    #[serde(flatten)]
-    results: ResultsView,
-    draw_rate: f64,
-    pairs: [u64; 5],
-    drawn_pairs: u64,
-    unpaired: u64,
-    white_score: f64,
-    time_forfeits: u64,
-    abandoned: u64,
-    infractions: u64,
-    elo: Option<f64>,
-    margin: Option<f64>,
-    openings: Vec<FamilyView<'a>>,
-}
-
-#[derive(Serialize)]
-struct FamilyView<'a> {
-    eco: Option<String>,
-    name: Option<&'a str>,
-    #[serde(flatten)]
-    results: ResultsView,
-}
-
-#[derive(Serialize)]
-struct ResultsView {
-    games: u64,
-    wins: u32,
-    draws: u32,
-    losses: u32,
-}
-
 impl ReportMatch {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         check_stdout(&self.files)?;
@@ -95,7 +61,7 @@ impl ReportMatch {
         console::note(&found.summary);
         console::note_guesses(found.guesses);
         if self.json {
-            console::print_json(&view(&found))?
+            console::print_json(&match_json(&found))?
         } else {
             console::print(text(&found))?
         }
@@ -126,31 +92,36 @@ fn draw_rate(results: Results) -> f64 {
     f64::from(results.draws) / results.games() as f64
 }
 
-fn view(found: &Match) -> MatchView<'_> {
-    let families = found.families.sorted().into_iter().map(|family| FamilyView {
-        eco: family.eco().map(|eco| eco.to_string()),
-        name: family.name.as_deref(),
-        results: results_view(family.results),
-    });
-    MatchView {
-        player: &found.player,
-        results: results_view(found.results),
-        draw_rate: draw_rate(found.results),
-        pairs: found.pairs,
-        drawn_pairs: found.drawn_pairs,
-        unpaired: found.unpaired.games(),
-        white_score: found.white_results.score(),
-        time_forfeits: forfeits(found, Forfeit::Time),
-        abandoned: forfeits(found, Forfeit::Abandoned),
-        infractions: forfeits(found, Forfeit::Infraction),
-        elo: found.elo().map(|elo| elo.difference),
-        margin: found.elo().and_then(|elo| elo.margin),
-        openings: families.collect(),
-    }
+fn match_json(found: &Match) -> Value {
+    json!({
+        "player": found.player,
+        "games": found.results.games(),
+        "wins": found.results.wins,
+        "draws": found.results.draws,
+        "losses": found.results.losses,
+        "draw_rate": draw_rate(found.results),
+        "pairs": found.pairs,
+        "drawn_pairs": found.drawn_pairs,
+        "unpaired": found.unpaired.games(),
+        "white_score": found.white_results.score(),
+        "time_forfeits": forfeits(found, Forfeit::Time),
+        "abandoned": forfeits(found, Forfeit::Abandoned),
+        "infractions": forfeits(found, Forfeit::Infraction),
+        "elo": found.elo().map(|elo| elo.difference),
+        "margin": found.elo().and_then(|elo| elo.margin),
+        "openings": Value::from_iter(found.families.sorted().into_iter().map(family_json)),
+    })
 }
 
-fn results_view(all @ Results { wins, draws, losses }: Results) -> ResultsView {
-    ResultsView { games: all.games(), wins, draws, losses }
+fn family_json(family: &Family) -> Value {
+    json!({
+        "eco": family.eco().map(|eco| eco.to_string()),
+        "name": family.name,
+        "games": family.results.games(),
+        "wins": family.results.wins,
+        "draws": family.results.draws,
+        "losses": family.results.losses,
+    })
 }
 
 fn text(found: &Match) -> Vec<String> {

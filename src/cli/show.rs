@@ -11,6 +11,7 @@ use crate::chess::fen;
 use crate::error::{Error, Result};
 use crate::formats::{board, pgn};
 use crate::names::{Catalog, row};
+use crate::play::{By, shares};
 use crate::study::{continuation, find, preview, view};
 use crate::view::Diagram;
 use crate::view::diagram::BoardStyle;
@@ -92,14 +93,9 @@ impl Show {
                 let probe = book.default_probe(line).checked()?;
                 let unnamed = if line.len() == 0 { "Starting position".into() } else { line.movetext() };
                 let diagram = Diagram {
-                    board: line.position().board(),
+                    line,
                     caption: &label.map_or(unnamed, |label| label.to_string()),
-                    last_move: line.moves().last().copied(),
-                    arrows: probe
-                        .playable()
-                        .iter()
-                        .map(|candidate| (candidate.edge.mv, probe.share(candidate)))
-                        .collect(),
+                    arrows: shares(&probe.candidates, By::Weight).collect(),
                     viewer: Color::from_white(!self.flip),
                 };
                 console::write(diagram.write().as_bytes())

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::names::{Catalog, Class, Cursor, select};
 use crate::text::{excerpt, printable};
 use crate::view::diagram::BoardStyle;
-use crate::view::{PositionView, diagram, table};
+use crate::view::{diagram, table};
 
 pub(crate) const COMMANDS: [&str; 13] =
     ["book", "first", "flip", "goto", "help", "last", "list", "more", "next", "play", "prev", "quit", "replay"];
@@ -48,7 +48,7 @@ impl Replayer {
             "list" => listing(&book.library, argument).map(all_printable),
             "book" => {
                 let line = self.cursor.as_ref().map(|cursor| cursor.shown().clone()).unwrap_or_default();
-                Ok(all_printable(table(&PositionView::new(book, &line, &book.default_probe(&line).checked()?))))
+                Ok(all_printable(table(book, &line, &book.default_probe(&line).checked()?)))
             }
             "replay" => self.open(book, argument, false),
             "more" => self.more(book),

@@ -19,7 +19,7 @@ use crate::error::Result;
 use crate::matches::{Learner, genfens};
 use crate::names::{Catalog, Target};
 use crate::play::{Player, Policy, Probe, ProbeOptions, Ranking, Rng, Stage};
-use crate::view::{PositionView, reason, steering_note, table};
+use crate::view::{reason, steering_note, table};
 
 /// Dropped moves that are named on leaving the book.
 const MAX_REASONS: usize = 3;
@@ -289,7 +289,7 @@ impl Openings {
         if let Some(book) = probe.book.filter(|_| !probe.candidates.is_empty()) {
             out.say(format!("candidates from {}:", self.book().books[book].name));
         }
-        for row in table(&PositionView::new(self.book(), line, probe)) {
+        for row in table(self.book(), line, probe) {
             out.say(row);
         }
         if let Some(mv) = chosen {

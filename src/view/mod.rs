@@ -7,6 +7,6 @@ mod svg;
 mod table;
 
 pub(crate) use chance::{one_in, percent};
-pub(crate) use position::{MoveView, PositionView};
+pub(crate) use position::{MoveView, position_json};
 pub(crate) use svg::Diagram;
 pub(crate) use table::{reason, split, steering_note, table};

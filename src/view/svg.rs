@@ -2,9 +2,10 @@
 
 use std::fmt::Write;
 
-use shakmaty::{Board, Color, File, Move, Rank, Role, Square};
+use shakmaty::{Color, File, Move, Position, Rank, Role, Square};
 
-use crate::chess::uci;
+use crate::chess::{Line, uci};
+use crate::play::Share;
 use crate::text::printable;
 
 const SQUARE: f64 = 100.0;
@@ -44,11 +45,9 @@ fn drawing(role: Role) -> (&'static str, &'static str) {
 }
 
 pub(crate) struct Diagram<'a> {
-    pub(crate) board: &'a Board,
+    pub(crate) line: &'a Line,
     pub(crate) caption: &'a str,
-    pub(crate) last_move: Option<Move>,
-    /// Moves with their shares, from 0 to 1.
-    pub(crate) arrows: Vec<(Move, f64)>,
+    pub(crate) arrows: Vec<Share<Move>>,
     /// The side at the bottom.
     pub(crate) viewer: Color,
 }
@@ -73,7 +72,7 @@ impl Diagram<'_> {
         writeln!(svg, "<title>{caption}</title>")?;
         writeln!(svg, r##"<rect width="{SIDE}" height="{height}" fill="#faf7f0"/>"##)?;
         self.draw_squares(svg)?;
-        for (square, piece) in self.board {
+        for (square, piece) in self.line.position().board() {
             let (x, y) = self.corner(square);
             let (outline, inside) = drawing(piece.role);
             let (fill, detail) = piece.color.fold_wb(("#fff", "#1c1a18"), ("#33302c", "#e8e4dc"));
@@ -86,8 +85,8 @@ impl Diagram<'_> {
                 r##"<path d="{outline}{BASE}" fill="{fill}" stroke="#1c1a18"/><path d="{inside}M31 77H69" fill="none" stroke="{detail}"/></g>"##
             )?;
         }
-        for &(mv, share) in self.arrows.iter().filter(|(_, share)| *share >= LEAST_SHARE) {
-            self.draw_arrow(svg, mv, share)?;
+        for arrow in self.arrows.iter().filter(|arrow| arrow.share >= LEAST_SHARE) {
+            self.draw_arrow(svg, arrow.mv, arrow.share)?;
         }
         let size = (1500.0 / self.caption.chars().count().max(1) as f64).min(30.0);
         writeln!(
@@ -100,7 +99,7 @@ impl Diagram<'_> {
     }
 
     fn draw_squares(&self, svg: &mut String) -> std::fmt::Result {
-        let moved = self.last_move.map(uci).map_or([None; 2], |mv| [mv.from(), mv.to()]);
+        let moved = self.line.moves().last().copied().map(uci).map_or([None; 2], |mv| [mv.from(), mv.to()]);
         for square in Square::ALL {
             let (x, y) = self.corner(square);
             let fills = if moved.contains(&Some(square)) { ["#d2bd52", "#efe289"] } else { ["#b48a64", "#eedcbc"] };

@@ -1,8 +1,11 @@
 //! A position's book moves as lines of text.
 
-use super::{MoveView, PositionView};
-use crate::chess::Results;
-use crate::play::{Dropped, Origin, Stage};
+use shakmaty::{Chess, Position};
+
+use super::MoveView;
+use crate::book::Book;
+use crate::chess::{Line, Results, san, uci_in};
+use crate::play::{Candidate, Dropped, MoveExperience, Origin, Probe, Stage};
 use crate::text::excerpt;
 
 /// Why a move is not played, with the option that would change it.
@@ -36,52 +39,58 @@ pub(crate) fn steering_note(stage: Stage, query: &str) -> Option<String> {
 }
 
 /// A heading and one line a move.
-pub(crate) fn table(view: &PositionView) -> Vec<String> {
-    if view.moves.is_empty() {
-        return vec![if view.is_over { "the game is over" } else { "no book moves" }.into()];
+pub(crate) fn table(book: &Book, line: &Line, probe: &Probe) -> Vec<String> {
+    if probe.candidates.is_empty() {
+        return vec![if line.position().is_game_over() { "the game is over" } else { "no book moves" }.into()];
     }
-    let has_games = view.moves.iter().any(|mv| mv.games.is_some_and(|games| games > 0));
-    let columns = Columns {
-        has_weight: !has_games && view.moves.iter().any(|mv| mv.has_stored_weight),
-        has_recent: view.moves.iter().any(|mv| mv.recent.is_some()),
+    let moves = Vec::from_iter(probe.candidates.iter().map(|candidate| MoveView::new(book, line, probe, candidate)));
+    let has_games = moves.iter().any(|mv| mv.games.is_some());
+    let columns = OptionalColumns {
+        has_weight: !has_games && probe.candidates.iter().any(has_stored_weight),
+        has_recent: moves.iter().any(|mv| mv.recent.is_some()),
     };
     let weight = if columns.has_weight { "   weight" } else { "" };
     let recent = if columns.has_recent { " recent" } else { "" };
     let heading =
         format!("{:13}{weight} {:>6} {:>6}{recent} {:>13} {:>6}", "move", "share", "games", "win/draw/loss", "eval");
-    [heading].into_iter().chain(view.moves.iter().map(|mv| row(mv, columns))).collect()
+    [heading].into_iter().chain(moves.iter().map(|mv| row(line.position(), mv, columns))).collect()
 }
 
-/// Those that only some tables need.
+/// The book's author gave the weight, so it says more than the share does.
+fn has_stored_weight(candidate: &Candidate) -> bool {
+    candidate.edge.weight == Some(candidate.weight) && candidate.edge.edit.is_none()
+}
+
 #[derive(Clone, Copy)]
-struct Columns {
+struct OptionalColumns {
     has_weight: bool,
     has_recent: bool,
 }
 
-fn row(mv: &MoveView, columns: Columns) -> String {
-    let marked = format!("{}{}", mv.san, mv.mark.unwrap_or(""));
-    let mut row = format!("{marked:7} {:5}", mv.uci);
+fn row(position: &Chess, mv: &MoveView, columns: OptionalColumns) -> String {
+    let edge = &mv.candidate.edge;
+    let marked = san(position, edge.mv) + edge.annotation.mark.map_or("", |mark| mark.symbol());
+    let mut row = format!("{marked:7} {:5}", uci_in(position, edge.mv).to_string());
     if columns.has_weight {
-        row += &format!(" {:8}", mv.weight);
+        row += &format!(" {:8}", mv.candidate.weight);
     }
     row += &format!(" {:5.1}% {:>6}", 100.0 * mv.share, or_dash(mv.games));
     if columns.has_recent {
         row += &format!(" {:>6}", or_dash(mv.recent));
     }
-    row += &format!(" {:>13} {:>6}", or_dash(mv.results.map(split)), or_dash(mv.score));
+    row += &format!(" {:>13} {:>6}", or_dash(mv.results.map(split)), or_dash(edge.score()));
     if let Some(label) = &mv.label {
         row += &format!("  {label}");
     }
-    if let Some(own) = &mv.experience {
-        row += &format!("  (experience +{} ={} -{}, trust {:.2})", own.wins, own.draws, own.losses, own.trust);
+    if let Some(MoveExperience { results, trust }) = mv.candidate.experience {
+        row += &format!("  (experience +{} ={} -{}, trust {trust:.2})", results.wins, results.draws, results.losses);
     }
-    if let Some(dropped) = mv.dropped {
+    if let Some(dropped) = mv.candidate.dropped {
         row += &format!("  (not played: {})", reason(dropped));
-    } else if mv.origin == Origin::Engine {
+    } else if mv.candidate.origin == Origin::Engine {
         row += "  (the engine's move)";
     }
-    if let Some(comment) = &mv.prose {
+    if let Some(comment) = edge.annotation.prose() {
         row += &format!("  {{{comment}}}");
     }
     row

@@ -9,7 +9,7 @@ use crate::study::{Article, Editor, Outline, Paragraph};
 use crate::tui::Browser;
 use crate::tui::action::Action;
 use crate::tui::screen::{BOLD, FAINT, MARKED, PLAIN, Screen, line_of, page_start};
-use crate::view::{MoveView, PositionView};
+use crate::view::MoveView;
 
 /// The move, its share and its games before the bar, and its evaluation after.
 const FIGURES_WIDTH: u16 = 25;
@@ -105,7 +105,7 @@ pub(super) fn continuations(screen: &mut Screen, area: Rect, browser: &Browser) 
         );
         return;
     }
-    let view = PositionView::of(&browser.book, line);
+    let probe = browser.book.default_probe(line);
     let mover = line.position().turn();
     let margin = if own.is_some() { "  " } else { "" };
     let bar_width = usize::from(area.width.saturating_sub(FIGURES_WIDTH + margin.len() as u16).min(MAX_BAR));
@@ -114,44 +114,50 @@ pub(super) fn continuations(screen: &mut Screen, area: Rect, browser: &Browser) 
     let first = page_start(browser.choice.unwrap_or(0), area.height.saturating_sub(1));
     for (index, &mv) in moves.iter().enumerate().skip(first) {
         let row = line_of(area, 1 + index - first);
-        let known = view.moves.iter().find(|known| known.mv == mv);
+        let known = probe.candidates.iter().find(|known| known.edge.mv == mv);
         let is_own = own.as_ref().is_some_and(|own| own.contains(&mv));
         let style = if is_own || browser.cursor.continues_with(mv) { BOLD } else { PLAIN };
-        let name = format!("{}{}", san(line.position(), mv), known.and_then(|known| known.mark).unwrap_or(""));
+        let mark = known.and_then(|known| known.edge.annotation.mark);
+        let name = san(line.position(), mv) + mark.map_or("", |mark| mark.symbol());
         let mut rest = screen.text(row, if is_own { "● " } else { margin }, style);
         rest = screen.text(rest, &format!("{name:7}"), if browser.choice == Some(index) { MARKED } else { style });
-        screen.text(rest, &known.map(|known| figures(known, mover, bar_width, rest.width)).unwrap_or_default(), style);
+        if let Some(known) = known {
+            let view = MoveView::new(&browser.book, line, &probe, known);
+            screen.text(rest, &figures(&view, mover, bar_width, rest.width), style);
+        }
         screen.target(row, Action::Play(mv));
     }
 }
 
 /// The evaluation is White's, as players expect it beside a board.
 fn figures(mv: &MoveView, mover: Color, bar_width: usize, width: u16) -> String {
+    let edge = &mv.candidate.edge;
+    let prose = edge.annotation.prose();
     let share = match mv.share * 100.0 {
-        _ if !mv.playable => "-".into(),
+        _ if !mv.candidate.is_playable() => "-".into(),
         ..0.5 => "<1%".into(),
         share => format!("{share:.0}%"),
     };
     // A book of comments alone leaves them the figures' room.
-    if let Some(comment) = mv.prose.as_ref().filter(|_| mv.games.is_none() && mv.score.is_none()) {
+    if let Some(comment) = prose.as_ref().filter(|_| mv.games.is_none() && edge.score().is_none()) {
         return format!("{share:>4}  {comment}");
     }
     let games = match mv.games {
         Some(games @ 1_000_000..) => format!("{}M", games / 1_000_000),
         games => games.map(|games| games.to_string()).unwrap_or_default(),
     };
-    let score = mv.score.map(|score| score.seen_by(mover).to_string()).unwrap_or_default();
+    let score = edge.score().map(|score| score.seen_by(mover).to_string()).unwrap_or_default();
     let text = format!("{share:>4} {games:>6} {:bar_width$}{score:>6}", bar(mv.results, bar_width));
     let room = width.saturating_sub(text.chars().count() as u16 + 2);
     let name = mv.label.as_ref().and_then(|label| label.name()).unwrap_or("").trim_end_matches(" Variation");
     let endings = name.match_indices([':', ',']).map(|(at, _)| name[at + 1..].trim_start().to_owned());
-    let remark = mv.prose.clone().unwrap_or_else(|| first_fitting([name.to_owned()].into_iter().chain(endings), room));
+    let remark = prose.unwrap_or_else(|| first_fitting([name.to_owned()].into_iter().chain(endings), room));
     if room >= NAME_WIDTH { format!("{text}  {remark}") } else { text }
 }
 
 /// Shades, not colours, so that it reads on any terminal.
 fn bar(results: Option<Results>, width: usize) -> String {
-    let Some(results) = results.filter(|results| results.games() > 0) else { return String::new() };
+    let Some(results) = results else { return String::new() };
     let cells = |games: u64| (games as f64 * width as f64 / results.games() as f64).round() as usize;
     let wins = cells(results.wins.into());
     let not_lost = cells(u64::from(results.wins) + u64::from(results.draws));
