@@ -9,7 +9,7 @@ use crate::chess::{Eco, Label};
 use crate::error::Result;
 use crate::names::{Catalog, Category, select};
 use crate::play::Steering;
-use crate::study::{Article, MainBranch, Paragraph, main_branches};
+use crate::study::{Article, MainBranch, main_branches};
 use crate::view::{percent, split};
 
 const WIDTH: usize = 78;
@@ -45,9 +45,12 @@ impl About {
             (None, Some(row)) => Some(Article::nearest(Some(&row.label), row.category)),
             (None, None) => None,
         };
-        let text = Paragraph::lay_out(&article.map(Article::paragraphs).unwrap_or_default(), WIDTH);
-        let mut lines = Vec::from_iter(text.into_iter().map(|(line, _)| line));
-        lines.extend(article.map(|_| String::new()));
+        let mut lines = Vec::new();
+        if let Some(article) = article {
+            lines.extend([article.title().to_owned(), String::new()]);
+            lines.extend(article.body(WIDTH).into_iter().map(|line| line.text));
+            lines.push(String::new());
+        }
         let is_code = query.get(..3).is_some_and(|start| Eco::read(&start.to_ascii_uppercase()).is_some());
         let name = named.filter(|_| !is_code).map(|row| row.label.to_string());
         let title = category.map(|category| category.title().to_owned()).or(name);

@@ -4,10 +4,11 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use textwrap::{Options, WordSplitter};
+
 use crate::bundled::{self, ARTICLES};
 use crate::chess::Label;
 use crate::names::{Category, select};
-use crate::text;
 
 /// The opening's article for each bundled name that has one. Such a file is named by a query for its opening.
 static BY_NAME: LazyLock<HashMap<String, Article>> = LazyLock::new(|| {
@@ -24,11 +25,10 @@ static BY_NAME: LazyLock<HashMap<String, Article>> = LazyLock::new(|| {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Article(&'static str);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Paragraph {
-    Heading(String),
-    Text(String),
-    Item(String),
+#[derive(Debug, Default)]
+pub(crate) struct ArticleLine {
+    pub(crate) text: String,
+    pub(crate) is_heading: bool,
 }
 
 impl Article {
@@ -56,53 +56,28 @@ impl Article {
         self.0.lines().next().unwrap_or_default().trim_start_matches("# ")
     }
 
-    /// To be wrapped by whoever shows them.
-    pub(crate) fn paragraphs(self) -> Vec<Paragraph> {
-        paragraphs(&self.0.replace("**", ""))
-    }
-}
-
-fn paragraphs(source: &str) -> Vec<Paragraph> {
-    let mut paragraphs = Vec::new();
-    let mut is_open = false;
-    for (_, line) in text::lines(source) {
-        match (line.split_once(' '), paragraphs.last_mut()) {
-            _ if line.is_empty() => {}
-            (Some(("#" | "##", heading)), _) => paragraphs.push(Paragraph::Heading(heading.into())),
-            (Some(("-", item)), _) => paragraphs.push(Paragraph::Item(item.into())),
-            (_, Some(Paragraph::Text(text) | Paragraph::Item(text))) if is_open => {
-                *text += &format!(" {}", line.trim())
-            }
-            _ => paragraphs.push(Paragraph::Text(line.into())),
-        }
-        is_open = !line.is_empty();
-    }
-    paragraphs
-}
-
-impl Paragraph {
-    /// Lines of at most `width` characters, each with whether it is a heading.
-    pub(crate) fn lay_out(paragraphs: &[Paragraph], width: usize) -> Vec<(String, bool)> {
+    /// What follows the title, in lines of at most `width` characters.
+    pub(crate) fn body(self, width: usize) -> Vec<ArticleLine> {
+        // Castling and names such as Caro-Kann stay whole.
+        let prose = Options::new(width).word_splitter(WordSplitter::NoHyphenation);
+        let item = prose.clone().initial_indent("- ").subsequent_indent("  ");
         let mut lines = Vec::new();
-        for (index, paragraph) in paragraphs.iter().enumerate() {
-            if index > 0 && !matches!(paragraphs[index - 1..=index], [Paragraph::Item(_), Paragraph::Item(_)]) {
-                lines.push((String::new(), false));
+        for paragraph in self.0.replace("**", "").split("\n\n").skip(1) {
+            if !lines.is_empty() {
+                lines.push(ArticleLine::default());
             }
-            lines.extend(
-                paragraph.wrapped(width).into_iter().map(|line| (line, matches!(paragraph, Paragraph::Heading(_)))),
-            );
+            let heading = paragraph.strip_prefix("## ");
+            let texts = match paragraph.strip_prefix("- ") {
+                Some(list) => list.split("\n- ").flat_map(|text| rewrap(text, &item)).collect(),
+                None => rewrap(heading.unwrap_or(paragraph), &prose),
+            };
+            lines.extend(texts.into_iter().map(|text| ArticleLine { text, is_heading: heading.is_some() }));
         }
         lines
     }
+}
 
-    fn wrapped(&self, width: usize) -> Vec<String> {
-        let (text, first, indent) = match self {
-            Paragraph::Heading(text) | Paragraph::Text(text) => (text, "", ""),
-            Paragraph::Item(text) => (text, "- ", "  "),
-        };
-        let options = textwrap::Options::new(width).initial_indent(first).subsequent_indent(indent);
-        // Castling and names such as Caro-Kann stay whole.
-        let options = options.word_splitter(textwrap::WordSplitter::NoHyphenation);
-        textwrap::wrap(text, options).into_iter().map(String::from).collect()
-    }
+fn rewrap(text: &str, options: &Options) -> Vec<String> {
+    let joined = Vec::from_iter(text.split_whitespace()).join(" ");
+    textwrap::wrap(&joined, options).into_iter().map(String::from).collect()
 }

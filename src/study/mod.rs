@@ -16,7 +16,7 @@ mod repertoire;
 mod review;
 mod theory;
 
-pub(crate) use article::{Article, Paragraph};
+pub(crate) use article::Article;
 pub(crate) use branches::{MainBranch, main_branches};
 pub(crate) use classify::classify;
 pub(crate) use commands::{COMMANDS, Replayer, is_quit, listing, view};

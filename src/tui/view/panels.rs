@@ -5,7 +5,7 @@ use shakmaty::{Color, Position};
 
 use super::first_fitting;
 use crate::chess::{Line, Results, numbered, san, side_name};
-use crate::study::{Article, Editor, Outline, Paragraph};
+use crate::study::{Article, Editor, Outline};
 use crate::tui::Browser;
 use crate::tui::action::Action;
 use crate::tui::screen::{BOLD, FAINT, MARKED, PLAIN, Screen, line_of, page_start};
@@ -166,11 +166,10 @@ fn bar(results: Option<Results>, width: usize) -> String {
 
 /// Draws from line `top`, or from as far down as still fills the area, and returns that line.
 pub(super) fn article_text(screen: &mut Screen, area: Rect, article: Article, top: usize) -> usize {
-    // The panel's own title stands in for the article's.
-    let lines = Paragraph::lay_out(article.paragraphs().get(1..).unwrap_or_default(), area.width.into());
+    let lines = article.body(area.width.into());
     let top = top.min(lines.len().saturating_sub(area.height.into()));
-    for (index, (text, is_heading)) in lines.iter().skip(top).enumerate() {
-        screen.text(line_of(area, index), text, if *is_heading { BOLD } else { PLAIN });
+    for (index, line) in lines.iter().skip(top).enumerate() {
+        screen.text(line_of(area, index), &line.text, if line.is_heading { BOLD } else { PLAIN });
     }
     top
 }
