@@ -31,7 +31,7 @@ impl Browse {
             Some((first, others)) if Editor::can_open(first) => (Some(Editor::open(first)?), others),
             _ => (None, &self.books.book[..]),
         };
-        let browser = tui::Browser::new(context.book(books)?, editor, &self.query.join(" "))?;
-        tui::browse(browser, context.folder.as_deref())
+        let browser = tui::Browser::new(context.book(books)?, context.folder.clone(), editor, &self.query.join(" "))?;
+        tui::browse(browser)
     }
 }

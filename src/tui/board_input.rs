@@ -77,7 +77,6 @@ impl MoveInput {
 /// The promotion that a key or a button picks. Enter makes a queen.
 pub(super) fn chosen_promotion(moves: &[Move], action: Action) -> Option<Move> {
     let role = match action {
-        Action::Play(mv) => return Some(mv),
         Action::Type(letter) => Role::from_char(letter)?,
         Action::Enter => Role::Queen,
         _ => return None,

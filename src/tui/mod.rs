@@ -1,5 +1,5 @@
 //! The full-screen browser and drill. `browser` and `quiz` are state machines over actions; `input`
-//! turns keys and clicks into actions, `view` draws, and `runtime` owns the terminal and the files.
+//! turns keys and clicks into actions, `view` draws, and `runtime` owns the terminal.
 
 mod action;
 mod board;

@@ -48,10 +48,16 @@ pub(super) fn wrapped(text: &str, width: u16, height: u16) -> Vec<String> {
     kept
 }
 
+/// What is left of an area under its first lines.
+pub(super) fn below(area: Rect, lines: usize) -> Rect {
+    let used = u16::try_from(lines).unwrap_or(u16::MAX).min(area.height);
+    Rect { y: area.y + used, height: area.height - used, ..area }
+}
+
 /// Line `index` of an area; empty past its bottom.
 pub(super) fn line_of(area: Rect, index: usize) -> Rect {
-    let offset = u16::try_from(index).unwrap_or(u16::MAX).min(area.height);
-    Rect { y: area.y + offset, height: (offset < area.height).into(), ..area }
+    let rest = below(area, index);
+    Rect { height: rest.height.min(1), ..rest }
 }
 
 /// The first row to show so that `chosen` is on the page.
@@ -78,8 +84,7 @@ impl Screen<'_> {
         for (index, line) in lines.iter().enumerate() {
             self.text(line_of(area, index), line, style);
         }
-        let used = u16::try_from(lines.len()).unwrap_or(u16::MAX).min(area.height);
-        Rect { y: area.y + used, height: area.height - used, ..area }
+        below(area, lines.len())
     }
 
     pub(super) fn link(&mut self, line: Rect, text: &str, style: Style, action: Action) -> Rect {
@@ -107,7 +112,7 @@ impl Screen<'_> {
     pub(super) fn heading(&mut self, area: Rect, title: &str) -> Rect {
         let rest = self.text(line_of(area, 0), &format!("{title} "), BOLD);
         self.text(rest, &"─".repeat(rest.width.into()), FAINT);
-        Rect { y: area.y + 1, height: area.height.saturating_sub(1), ..area }
+        below(area, 1)
     }
 
     pub(super) fn target(&mut self, area: Rect, action: Action) {

@@ -1,8 +1,10 @@
 //! What the browser asks, and what becomes of the answers.
 
+use std::path::Path;
+
 use shakmaty::Move;
 
-use super::{Browser, BrowserEffect};
+use super::Browser;
 use crate::chess::{Label, Mark};
 use crate::error::Error;
 use crate::study::Article;
@@ -43,24 +45,24 @@ pub(in crate::tui) enum Confirmation {
 }
 
 impl Browser {
-    pub(super) fn act_in_dialog(&mut self, dialog: Dialog, action: Action) -> Option<BrowserEffect> {
+    pub(super) fn act_in_dialog(&mut self, dialog: Dialog, action: Action) {
         match (dialog, action) {
             (_, Action::Escape) => {}
             // Asked twice, it is meant.
-            (Dialog::Ask(Confirmation::Discard(Action::Quit)), Action::Quit) => return Some(BrowserEffect::Quit),
+            (Dialog::Ask(Confirmation::Discard(Action::Quit)), Action::Quit) => self.has_quit = true,
             (Dialog::Text(purpose, field), Action::Quit) if !field.is_empty() => {
                 self.message = "Enter accepts this text, and Esc drops it.".into();
                 self.dialog = Some(Dialog::Text(purpose, field));
             }
-            (_, Action::Quit) => return self.attempt(action),
-            (Dialog::Ask(question), _) => return self.answer(question, action),
-            (Dialog::Text(purpose, field), Action::Enter) => return self.accept(purpose, field),
+            (_, Action::Quit) => self.attempt(action),
+            (Dialog::Ask(question), _) => self.answer(question, action),
+            (Dialog::Text(purpose, field), Action::Enter) => self.accept(purpose, field),
             (Dialog::Text(purpose, mut field), _) => {
                 field.act(action);
                 self.dialog = Some(Dialog::Text(purpose, field));
             }
             (Dialog::Promotion(moves), _) => match chosen_promotion(&moves, action) {
-                Some(mv) => return self.attempt(Action::Play(mv)),
+                Some(mv) => self.attempt(Action::Play(mv)),
                 None => self.dialog = Some(Dialog::Promotion(moves)),
             },
             (Dialog::Mark, Action::Type(digit @ '0'..='6')) => {
@@ -72,11 +74,9 @@ impl Browser {
             (Dialog::Help | Dialog::Article(..), Action::Type(_) | Action::Enter | Action::Help | Action::Article) => {}
             (dialog, _) => self.dialog = Some(dialog),
         }
-        None
     }
 
-    fn answer(&mut self, question: Confirmation, action: Action) -> Option<BrowserEffect> {
-        let line = Box::new(self.cursor.line().clone());
+    fn answer(&mut self, question: Confirmation, action: Action) {
         let key = match action {
             Action::Type(letter) => letter.to_ascii_lowercase(),
             Action::Save => 's',
@@ -88,33 +88,29 @@ impl Browser {
                 self.in_menu = false;
                 self.carry_out(Action::Save)
             }
-            (Confirmation::Remove(row), 'y') => Some(BrowserEffect::Change(row, None)),
-            (Confirmation::Replace(label, rows), 'y') => Some(BrowserEffect::Store(line, label, rows)),
-            (Confirmation::Replace(label, _), 'k') => Some(BrowserEffect::Store(line, label, Vec::new())),
-            (_, 'n') => None,
-            (question, _) => {
-                self.dialog = Some(Dialog::Ask(question));
-                None
-            }
+            (Confirmation::Remove(row), 'y') => self.change_row(row, None),
+            (Confirmation::Replace(label, rows), 'y') => self.store(label, &rows),
+            (Confirmation::Replace(label, _), 'k') => self.store(label, &[]),
+            (_, 'n') => {}
+            (question, _) => self.dialog = Some(Dialog::Ask(question)),
         }
     }
 
-    fn accept(&mut self, purpose: Purpose, field: Field) -> Option<BrowserEffect> {
+    fn accept(&mut self, purpose: Purpose, field: Field) {
         let text = field.text();
         // The dialog stays until its work is done, so that a failure loses nothing.
         self.dialog = Some(Dialog::Text(purpose, field));
         let outcome = match purpose {
             Purpose::Comment => self.set_comment(&text).map_err(Error::invalid),
-            _ if text.trim().is_empty() => return None,
+            _ if text.trim().is_empty() => return,
             Purpose::Fen => self.go_to_fen(&text).map_err(Error::invalid),
-            Purpose::Name => return self.store(Label::read(&text)),
-            Purpose::NewName(row) => return Some(BrowserEffect::Change(row, Some(Label::read(&text)))),
-            Purpose::FileName => return Some(BrowserEffect::Save(Some(text.trim().into()))),
+            Purpose::Name => return self.name_line(Label::read(&text)),
+            Purpose::NewName(row) => return self.change_row(row, Some(Label::read(&text))),
+            Purpose::FileName => return self.save(Some(Path::new(text.trim()))),
         };
         match outcome {
             Ok(()) => self.dialog = None,
             Err(cause) => self.message = cause.to_string(),
         }
-        None
     }
 }

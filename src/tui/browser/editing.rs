@@ -4,7 +4,6 @@ use std::path::Path;
 
 use super::{Browser, Dialog, Purpose};
 use crate::chess::Mark;
-use crate::error::Result;
 use crate::study::EditRefusal;
 use crate::text::counted;
 use crate::tui::action::Action;
@@ -81,15 +80,20 @@ impl Browser {
         self.editor.as_mut().map_or(Ok(()), |editor| editor.set_comment(self.cursor.shown(), text))
     }
 
-    /// Takes the outcome of a save. After a refusal it offers a new name, so that the edits are not lost.
-    pub(in crate::tui) fn saved(&mut self, path: &Path, outcome: Result<String>) {
+    /// After a refusal it offers a new name, so that the edits are not lost.
+    pub(super) fn save(&mut self, new_path: Option<&Path>) {
+        let Some(editor) = &mut self.editor else { return };
+        let outcome = match new_path {
+            Some(new_path) => editor.save_as(new_path).map(|()| format!("Saved as {}", new_path.display())),
+            None => editor.save().map(|backup| format!("Saved; the file as you opened it is in {}", backup.display())),
+        };
         match outcome {
             Ok(report) => {
                 self.dialog = None;
                 self.message = report;
             }
             Err(error) => {
-                let name = path.with_extension("new.pgn").display().to_string();
+                let name = editor.path().with_extension("new.pgn").display().to_string();
                 self.dialog.get_or_insert(Dialog::Text(Purpose::FileName, Field::new(&name)));
                 self.message = format!("Not saved: {error}");
             }

@@ -1,4 +1,4 @@
-//! The browser's state, and what each action does to it. It touches no terminal and no file.
+//! The browser's state, and what each action does to it. It touches no terminal.
 
 mod dialog;
 mod editing;
@@ -22,19 +22,10 @@ use crate::error::Result;
 use crate::names::{Catalog, Category, Cursor};
 use crate::study::{Article, Editor, continuation, find, has_files};
 
-/// What only the runtime can do.
-pub(super) enum BrowserEffect {
-    /// A new row, and the rows that it replaces.
-    Store(Box<Line>, Label, Vec<usize>),
-    /// Renames a row, or with `None` removes it.
-    Change(usize, Option<Label>),
-    /// Saves the repertoire, perhaps under a new name.
-    Save(Option<PathBuf>),
-    Quit,
-}
-
 pub(crate) struct Browser {
     pub(super) book: Book,
+    /// Where rows are stored; `None` is the user's own library.
+    folder: Option<PathBuf>,
     /// The repertoire that moves on the board go into.
     pub(super) editor: Option<Editor>,
     pub(super) menu: Menu,
@@ -52,14 +43,16 @@ pub(crate) struct Browser {
     pub(super) choice: Option<usize>,
     pub(super) typed: Field,
     pub(super) message: String,
+    pub(super) has_quit: bool,
 }
 
 impl Browser {
     /// Opens the line that a query names. Without one it opens the menu, or for a file the board.
-    pub(crate) fn new(book: Book, editor: Option<Editor>, query: &str) -> Result<Browser> {
+    pub(crate) fn new(book: Book, folder: Option<PathBuf>, editor: Option<Editor>, query: &str) -> Result<Browser> {
         let mut browser = Browser {
             in_menu: editor.is_none() && !has_files(&book),
             book,
+            folder,
             editor,
             menu: Menu::default(),
             cursor: Cursor::default(),
@@ -71,6 +64,7 @@ impl Browser {
             choice: None,
             typed: Field::default(),
             message: String::new(),
+            has_quit: false,
         };
         browser.menu.search = Field::new(query.trim());
         browser.menu.refresh(&browser.book.library);
@@ -150,7 +144,7 @@ impl Browser {
         moves
     }
 
-    pub(super) fn act(&mut self, action: Action) -> Option<BrowserEffect> {
+    pub(super) fn act(&mut self, action: Action) {
         if !matches!(action, Action::Release(_)) {
             self.message.clear();
         }
@@ -160,25 +154,24 @@ impl Browser {
         }
     }
 
-    fn attempt(&mut self, action: Action) -> Option<BrowserEffect> {
+    fn attempt(&mut self, action: Action) {
         if self.loses_work(action) {
             self.dialog = Some(Dialog::Ask(Confirmation::Discard(action)));
-            return None;
+        } else {
+            self.carry_out(action);
         }
-        self.carry_out(action)
     }
 
-    fn carry_out(&mut self, action: Action) -> Option<BrowserEffect> {
+    fn carry_out(&mut self, action: Action) {
         match action {
-            Action::Quit => return Some(BrowserEffect::Quit),
+            Action::Quit => self.has_quit = true,
             Action::Open(row) => self.open(row),
             Action::Help => self.dialog = Some(Dialog::Help),
             Action::Article => self.open_article(),
-            Action::Save if self.editor.is_some() => return Some(BrowserEffect::Save(None)),
-            _ if self.in_menu => return self.act_in_menu(action),
+            Action::Save if self.editor.is_some() => self.save(None),
+            _ if self.in_menu => self.act_in_menu(action),
             _ => self.act_on_board(action),
         }
-        None
     }
 
     fn open_article(&mut self) {
@@ -188,7 +181,7 @@ impl Browser {
         }
     }
 
-    fn act_in_menu(&mut self, action: Action) -> Option<BrowserEffect> {
+    fn act_in_menu(&mut self, action: Action) {
         let menu = &mut self.menu;
         let library = &self.book.library;
         match action {
@@ -201,12 +194,11 @@ impl Browser {
             }
             Action::Delete | Action::Write => self.act_on_row(action),
             Action::Enter if !menu.on_lines => menu.on_lines = true,
-            Action::Enter => return menu.chosen().and_then(|row| self.attempt(Action::Open(Some(row)))),
+            Action::Enter if let Some(row) = menu.chosen() => self.attempt(Action::Open(Some(row))),
             Action::Escape if menu.search.is_empty() => self.in_menu = false,
             Action::Escape | Action::Menu => menu.choose_section(menu.section, library),
             _ => {}
         }
-        None
     }
 
     fn act_on_board(&mut self, action: Action) {
@@ -309,7 +301,7 @@ impl Browser {
 
     fn take(&mut self, input: MoveInput) {
         match input {
-            MoveInput::Move(mv) => _ = self.attempt(Action::Play(mv)),
+            MoveInput::Move(mv) => self.attempt(Action::Play(mv)),
             MoveInput::Promotion(moves) => self.dialog = Some(Dialog::Promotion(moves)),
             MoveInput::Refused(cause) => self.message = cause,
         }

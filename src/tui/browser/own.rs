@@ -1,24 +1,21 @@
 //! Saving, renaming and removing the user's own rows.
 
-use super::{Browser, BrowserEffect, Confirmation, Dialog, Purpose};
-use crate::book::Library;
+use super::{Browser, Confirmation, Dialog, Purpose};
 use crate::chess::Label;
 use crate::error::Result;
 use crate::names::{Catalog, Variation};
+use crate::study::{RowChange, library};
+use crate::text::counted;
 use crate::tui::action::Action;
 use crate::tui::field::Field;
 
 impl Browser {
     fn own_rows(&self) -> impl Iterator<Item = (usize, &Variation)> {
-        self.book.library.variations().iter().enumerate().filter(|(_, variation)| self.is_own(variation))
-    }
-
-    pub(in crate::tui) fn is_own(&self, variation: &Variation) -> bool {
-        self.book.library.is_users(variation)
+        self.book.library.variations().iter().enumerate().filter(|(_, variation)| self.book.library.is_users(variation))
     }
 
     /// The user's row that is on the board.
-    pub(in crate::tui) fn own_row(&self) -> Option<usize> {
+    pub(super) fn own_row(&self) -> Option<usize> {
         let is_open = |variation: &Variation| {
             Some(&variation.label) == self.cursor.label() && variation.line.moves() == self.cursor.line().moves()
         };
@@ -27,7 +24,8 @@ impl Browser {
 
     pub(super) fn act_on_row(&mut self, action: Action) {
         let variations = self.book.library.variations();
-        let highlighted = self.menu.chosen().filter(|&row| self.menu.on_lines && self.is_own(&variations[row]));
+        let highlighted =
+            self.menu.chosen().filter(|&row| self.menu.on_lines && self.book.library.is_users(&variations[row]));
         let row = if self.in_menu { highlighted } else { self.own_row() };
         match (action, row) {
             (Action::Save, _) if self.cursor.line().len() == 0 => {
@@ -45,21 +43,51 @@ impl Browser {
         }
     }
 
-    pub(super) fn store(&mut self, label: Label) -> Option<BrowserEffect> {
+    /// Stores the line on the board, or asks first if other rows have the name.
+    pub(super) fn name_line(&mut self, label: Label) {
         let line = self.cursor.line();
         let is_namesake = |own: &Variation| own.label.name() == label.name() && own.line.moves() != line.moves();
         let name_matches: Vec<usize> =
             self.own_rows().filter(|(_, own)| is_namesake(own)).map(|(row, _)| row).collect();
         if name_matches.is_empty() || label.name().is_none() {
-            return Some(BrowserEffect::Store(Box::new(line.clone()), label, Vec::new()));
+            self.store(label, &[]);
+        } else {
+            self.dialog = Some(Dialog::Ask(Confirmation::Replace(label, name_matches)));
         }
-        self.dialog = Some(Dialog::Ask(Confirmation::Replace(label, name_matches)));
-        None
     }
 
-    /// Takes the outcome of a change to the rows: a report, and the library as it now is. `label` is the line's on the board.
-    pub(in crate::tui) fn rows_changed(&mut self, label: Option<Label>, outcome: Result<(String, Library)>) {
-        match outcome {
+    /// Makes a row of the line on the board, in place of the rows that it replaces.
+    pub(super) fn store(&mut self, label: Label, replaced: &[usize]) {
+        let folder = self.folder.as_deref();
+        let variations = self.book.library.variations();
+        let removals: Vec<RowChange> =
+            replaced.iter().map(|&row| RowChange { line: &variations[row], new_label: None }).collect();
+        let report = library::store(folder, &[(self.cursor.line().clone(), label.clone())]).and_then(|stored| {
+            if removals.is_empty() {
+                return Ok(format!("Saved: {stored}"));
+            }
+            let removed = library::change(folder, &removals)?;
+            Ok(format!("Saved in place of {}: {stored}", counted(removed, "line", "lines")))
+        });
+        self.reload(Some(label), report);
+    }
+
+    /// Renames a row, or with `None` removes it.
+    pub(super) fn change_row(&mut self, row: usize, new_label: Option<Label>) {
+        let line = &self.book.library.variations()[row];
+        let report = match &new_label {
+            Some(label) => format!("Renamed: {} -> {label}", line.label),
+            None => format!("Removed: {}", line.summary()),
+        };
+        // A removed line stays on the board, as one that is not saved.
+        let shown = if self.own_row() == Some(row) { new_label.clone() } else { self.cursor.label().cloned() };
+        let report = library::change(self.folder.as_deref(), &[RowChange { line, new_label }]).map(|_| report);
+        self.reload(shown, report);
+    }
+
+    /// Reads the library again after a change to its rows. `label` is the line's on the board.
+    fn reload(&mut self, label: Option<Label>, report: Result<String>) {
+        match report.and_then(|report| Ok((report, library::load(self.folder.as_deref(), &mut Vec::new())?))) {
             Ok((report, library)) => {
                 self.book = self.book.with_library(library);
                 self.dialog = None;

@@ -2,7 +2,6 @@
 
 use ratatui::layout::{Constraint, Margin, Rect, Size};
 use ratatui::widgets::{Block, Clear, Widget};
-use shakmaty::{Move, Role};
 
 use super::panels;
 use crate::chess::Mark;
@@ -12,7 +11,7 @@ use crate::tui::Browser;
 use crate::tui::action::Action;
 use crate::tui::browser::{Confirmation, Dialog, Purpose};
 use crate::tui::field::Field;
-use crate::tui::screen::{BOLD, PLAIN, Screen, line_of, wrapped};
+use crate::tui::screen::{BOLD, PLAIN, Screen, below, line_of, wrapped};
 
 const BOARD_HELP: [(&str, &str); 6] = [
     ("On the board", ""),
@@ -62,7 +61,7 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, browser: &mut Browser) {
             let inside = frame(screen, area, Size::new(80, 50), article.title(), "↑ ↓ scroll, Esc closes");
             *top = panels::article_text(screen, inside, *article, *top);
         }
-        Dialog::Promotion(moves) => draw_promotion(screen, area, moves),
+        Dialog::Promotion(_) => draw_promotion(screen, area),
         Dialog::Mark => draw_marks(screen, area),
         Dialog::Text(purpose, field) => draw_text(screen, area, *purpose, field, &printable(&browser.message)),
         Dialog::Ask(question) => draw_question(screen, area, question, browser),
@@ -83,18 +82,10 @@ fn draw_help(screen: &mut Screen, area: Rect, has_repertoire: bool) {
     }
 }
 
-pub(super) fn draw_promotion(screen: &mut Screen, area: Rect, moves: &[Move]) {
+pub(super) fn draw_promotion(screen: &mut Screen, area: Rect) {
     let inside = frame(screen, area, Size::new(52, 5), "Promote to", "q r b n, Esc cancels");
-    let choices = [("Queen", Role::Queen), ("Rook", Role::Rook), ("Bishop", Role::Bishop), ("Knight", Role::Knight)];
-    screen.buttons(
-        line_of(inside, 1),
-        &choices
-            .into_iter()
-            .filter_map(|(label, role)| {
-                Some((label, Action::Play(*moves.iter().find(|mv| mv.promotion() == Some(role))?)))
-            })
-            .collect::<Vec<_>>(),
-    );
+    let choices = [("Queen", 'q'), ("Rook", 'r'), ("Bishop", 'b'), ("Knight", 'n')];
+    screen.buttons(line_of(inside, 1), &choices.map(|(label, key)| (label, Action::Type(key))));
 }
 
 fn draw_marks(screen: &mut Screen, area: Rect) {
@@ -156,10 +147,6 @@ fn draw_question(screen: &mut Screen, area: Rect, question: &Confirmation, brows
     let inside = frame(screen, area, Size::new(WIDTH, text.len() as u16 + 5), title, keys);
     let rest = screen.lines(below(inside, 1), &text, BOLD);
     screen.buttons(line_of(rest, 1), &buttons);
-}
-
-fn below(area: Rect, lines: u16) -> Rect {
-    Rect { y: area.y + lines.min(area.height), height: area.height.saturating_sub(lines), ..area }
 }
 
 /// Draws a centred box, and returns its inside.

@@ -104,7 +104,7 @@ fn draw_preview(screen: &mut Screen, area: Rect, browser: &Browser) {
     let mut heading = line_of(area, 0);
     if let Some(variation) = variation {
         screen.text(line_of(area, 1), &variation.line.movetext(), PLAIN);
-        if browser.is_own(variation) && browser.message.is_empty() {
+        if browser.book.library.is_users(variation) && browser.message.is_empty() {
             let [name, buttons] = Layout::horizontal([Fill(1), Length(25)]).areas(heading);
             screen.buttons(buttons, &[("F2 Rename", Action::Write), ("Del Remove", Action::Delete)]);
             heading = name;

@@ -12,7 +12,7 @@ use shakmaty::Move;
 
 use super::board_input::BoardInput;
 use super::quiz::Quiz;
-use super::screen::{BOLD, MARKED, PLAIN, Screen, line_of};
+use super::screen::{BOLD, MARKED, PLAIN, Screen, below, line_of};
 use super::{Browser, board};
 use crate::book::Library;
 use crate::chess::Line;
@@ -61,8 +61,8 @@ fn title(screen: &mut Screen, line: Rect, text: &str) {
 /// Draws the largest board that leaves room for a panel, and returns that room.
 fn board_and_panel(screen: &mut Screen, body: Rect, line: &Line, hand: &BoardInput, hints: &[Move]) -> Rect {
     let (square, whole) = board::fit(Size::new(body.width - PANEL_WIDTH, body.height));
-    let gap = u16::from(body.height > whole.height);
-    let body = Rect { y: body.y + gap, height: body.height - gap, ..body };
+    let gap = usize::from(body.height > whole.height);
+    let body = below(body, gap);
     let [left, side] = Layout::horizontal([Length(whole.width), Fill(1)]).spacing(2).areas(body);
     board::draw(screen, left, square, &board::Scene { line, hand, hints });
     Rect { width: side.width - u16::from(side.width >= PANEL_WIDTH), ..side }

@@ -37,8 +37,8 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, quiz: &Quiz, library: &Libra
         keys,
         &[(" Nf3 Enter", "or the mouse"), ("?", "show me"), ("v", "flip"), ("l", "letters"), ("q Enter", "quit")],
     );
-    if let Some(moves) = &quiz.promotions {
-        dialogs::draw_promotion(screen, area, moves);
+    if quiz.promotions.is_some() {
+        dialogs::draw_promotion(screen, area);
     }
 }
 
