@@ -16,7 +16,7 @@ use crate::files::{self, FileKind};
 use crate::formats::{GameFilter, PlayerFilter};
 use crate::names::Catalog;
 use crate::play::Steering;
-use crate::study::{Drill, DrillOptions, Repertoire, Verdict, is_quit, library, progress, review};
+use crate::study::{Drill, DrillOptions, DrillVerdict, Repertoire, is_quit, review};
 use crate::text::counted;
 use crate::tui;
 
@@ -57,16 +57,15 @@ impl DrillMoves {
         let branch = read_moves(&self.moves)?;
         let repertoire = self.repertoire(&book.library, &branch)?;
         let forgotten = self.forgotten(&repertoire)?;
-        let path = library::home()?.join(progress::FILE_NAME);
-        let history = progress::read(&path, SystemTime::now(), &mut Progress::default())?;
         let plan = DrillOptions { branch, forgotten, new: self.new, includes_known: self.all };
-        let mut drill = Drill::new(repertoire, &book.without_own_lines(None), &history, plan, SystemTime::now())?;
+        let opponents = book.without_own_lines(None);
+        let mut drill = Drill::new(repertoire, &opponents, plan, SystemTime::now(), &mut Progress::default())?;
         if drill.is_over() {
             console::print(["nothing is due; --all asks what you know, too"])?;
         } else if io::stdin().is_terminal() && io::stdout().is_terminal() {
-            tui::drill(&mut drill, &book.library, &path)?;
+            tui::drill(&mut drill, &book.library)?;
         } else {
-            ask(&mut drill, &book.library, &path)?;
+            ask(&mut drill, &book.library)?;
         }
         console::print([drill.conclusion(SystemTime::now())])
     }
@@ -118,19 +117,19 @@ fn names_book(path: &Path) -> bool {
         || (path.is_dir() && path.to_string_lossy().contains(std::path::is_separator))
 }
 
-fn ask(drill: &mut Drill, library: &Library, path: &Path) -> Result<()> {
+fn ask(drill: &mut Drill, library: &Library) -> Result<()> {
     console::print([drill.introduction()])?;
-    while let Some(arrival) = drill.advance()? {
+    while let Some(approach) = drill.advance()? {
         let line = drill.line();
         let mut lines = Vec::new();
-        if arrival.is_new_line {
+        if approach.is_new_line {
             lines.push(String::new());
             lines.extend(library.name_of(line.keys()).map(|label| label.to_string()));
         }
         lines.extend((line.len() > 0).then(|| line.movetext()));
         lines.push(format!("fen {}", fen(line.position())));
         console::print(lines)?;
-        if !ask_until_right(drill, path)? {
+        if !ask_until_right(drill)? {
             break;
         }
     }
@@ -138,7 +137,7 @@ fn ask(drill: &mut Drill, library: &Library, path: &Path) -> Result<()> {
 }
 
 /// Returns false if the student left first.
-fn ask_until_right(drill: &mut Drill, path: &Path) -> Result<bool> {
+fn ask_until_right(drill: &mut Drill) -> Result<bool> {
     loop {
         console::print([format!("your move as {}?", side_name(drill.color()))])?;
         let mv = match console::read_typed()?.as_deref() {
@@ -157,16 +156,12 @@ fn ask_until_right(drill: &mut Drill, path: &Path) -> Result<bool> {
                 }
             }
         };
-        let (verdict, answer) = drill.answer(mv, SystemTime::now())?;
-        if let Some(answer) = answer {
-            progress::append(path, answer)?;
-        }
-        match verdict {
-            Verdict::Right { played, before } => {
+        match drill.answer(mv, SystemTime::now())? {
+            DrillVerdict::Right { played, before } => {
                 let before = before.map(|before| format!("after {before}"));
                 return console::print([format!("right: {played}")].into_iter().chain(before)).map(|()| true);
             }
-            Verdict::Wrong(correction) => console::print([format!("wrong: {correction}")])?,
+            DrillVerdict::Wrong { correction, .. } => console::print([format!("wrong: {correction}")])?,
         }
     }
 }

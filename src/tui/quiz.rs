@@ -1,4 +1,4 @@
-//! A drill on the board: its state, and what each action does to it. It touches no terminal and no file.
+//! A drill on the board: its state, and what each action does to it. It touches no terminal.
 
 use std::time::SystemTime;
 
@@ -10,7 +10,7 @@ use super::field::Field;
 use super::input::Mode;
 use crate::chess::Line;
 use crate::error::Result;
-use crate::study::{Drill, DrillAnswer, Verdict, is_quit};
+use crate::study::{Drill, DrillVerdict, is_quit};
 
 /// More than a screen shows.
 const MAX_REMARKS: usize = 50;
@@ -61,18 +61,17 @@ impl<'a> Quiz<'a> {
 
     pub(super) fn advance(&mut self, now: SystemTime) -> Result<()> {
         self.is_answered = false;
-        let Some(arrival) = self.drill.advance()? else {
+        let Some(approach) = self.drill.advance()? else {
             self.remark(format!("Done: {}", self.drill.conclusion(now)));
             return Ok(());
         };
-        if arrival.is_new_line && self.remarks.len() > 1 {
+        if approach.is_new_line && self.remarks.len() > 1 {
             self.remark("A new line.".into());
         }
         Ok(())
     }
 
-    /// Returns an answer that is to be kept.
-    pub(super) fn act(&mut self, action: Action, now: SystemTime) -> Result<Option<DrillAnswer>> {
+    pub(super) fn act(&mut self, action: Action, now: SystemTime) -> Result<()> {
         let position = self.drill.line().position();
         let input = match (self.promotions.take(), action) {
             (_, Action::Escape) => {
@@ -99,27 +98,26 @@ impl<'a> Quiz<'a> {
             Some(MoveInput::Refused(cause)) => self.remark(cause),
             None => {}
         }
-        Ok(None)
+        Ok(())
     }
 
-    fn answer(&mut self, mv: Option<Move>, now: SystemTime) -> Result<Option<DrillAnswer>> {
-        let (verdict, answer) = self.drill.answer(mv, now)?;
+    fn answer(&mut self, mv: Option<Move>, now: SystemTime) -> Result<()> {
         self.hand.held = None;
-        match verdict {
-            Verdict::Right { played, before } => {
+        match self.drill.answer(mv, now)? {
+            DrillVerdict::Right { played, before } => {
                 if let Some(before) = before {
-                    self.remark(before.to_string());
+                    self.remark(before);
                 }
                 self.remark(format!("Right: {played}"));
                 self.shown.clear();
                 self.is_answered = true;
             }
-            Verdict::Wrong(correction) => {
+            DrillVerdict::Wrong { correction, expected } => {
                 self.remark(format!("Wrong: {correction}"));
-                self.shown = correction.expected;
+                self.shown = expected;
             }
         }
-        Ok(answer)
+        Ok(())
     }
 
     fn remark(&mut self, text: String) {

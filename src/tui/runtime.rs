@@ -9,7 +9,7 @@ use super::terminal::Terminal;
 use super::{Browser, view};
 use crate::book::Library;
 use crate::error::{Error, Result};
-use crate::study::{Drill, progress};
+use crate::study::Drill;
 
 /// Long enough to see one's move land before the reply.
 const PAUSE: Duration = Duration::from_millis(350);
@@ -31,8 +31,7 @@ pub(crate) fn browse(mut browser: Browser) -> Result<()> {
     }
 }
 
-/// Each first try is appended to `progress` at once.
-pub(crate) fn drill(drill: &mut Drill, library: &Library, progress: &Path) -> Result<()> {
+pub(crate) fn drill(drill: &mut Drill, library: &Library) -> Result<()> {
     let mut terminal = Terminal::take().map_err(failed)?;
     let mut quiz = Quiz::new(drill);
     loop {
@@ -44,10 +43,8 @@ pub(crate) fn drill(drill: &mut Drill, library: &Library, progress: &Path) -> Re
             if quiz.is_ended_by(action) {
                 return Ok(());
             }
-            if !quiz.drill.is_over()
-                && let Some(answer) = quiz.act(action, SystemTime::now())?
-            {
-                progress::append(progress, answer)?;
+            if !quiz.drill.is_over() {
+                quiz.act(action, SystemTime::now())?;
             }
         }
         if quiz.is_answered {

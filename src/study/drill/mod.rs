@@ -1,20 +1,21 @@
 //! One run of a drill: it plays the opponent's moves and those that are known, and asks the rest.
 
-pub(crate) mod progress;
+mod progress;
 mod schedule;
 
-use std::fmt;
+use std::path::PathBuf;
 use std::time::SystemTime;
 
 use shakmaty::{Color, Move, Position};
 
 use self::progress::DrillAnswer;
 use self::schedule::Schedule;
-use super::Repertoire;
 use super::chances::Chances;
+use super::{Repertoire, library};
 use crate::book::Book;
 use crate::chess::{Annotation, KeySet, Line, alternatives, numbered, side_name, uci};
 use crate::error::{Error, Result};
+use crate::report::Report;
 use crate::text::counted;
 
 /// A chapter that no line leads to is taken for a rare opening.
@@ -45,63 +46,30 @@ enum Need {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Question {
+struct DrillQuestion {
     index: usize,
     need: Need,
 }
 
-/// A move that was played, with what its author says of it.
-#[derive(Clone, Debug)]
-pub(crate) struct CommentedMove {
-    /// As `2... d6!`.
-    pub(crate) text: String,
-    pub(crate) comment: Option<String>,
-}
-
-impl fmt::Display for CommentedMove {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.comment {
-            Some(comment) => write!(f, "{} {{{comment}}}", self.text),
-            None => f.write_str(&self.text),
-        }
-    }
-}
-
+/// Moves are given with what their author says of them, as `2... d6! {Solid.}`.
 #[derive(Debug)]
-pub(crate) enum Verdict {
+pub(crate) enum DrillVerdict {
     Right {
-        played: CommentedMove,
+        played: String,
         /// The opponent's move, if it has a comment. That comes only now, since it may give the answer away.
-        before: Option<CommentedMove>,
+        before: Option<String>,
     },
     /// The position is asked again.
-    Wrong(Correction),
-}
-
-#[derive(Debug)]
-pub(crate) struct Correction {
-    /// `None` where the answer was asked for.
-    played: Option<CommentedMove>,
-    /// The repertoire has the move, as one to avoid.
-    is_avoided: bool,
-    /// The favourite first.
-    pub(crate) expected: Vec<Move>,
-    expected_text: String,
-}
-
-impl fmt::Display for Correction {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(played) = &self.played {
-            let fault = if self.is_avoided { "is a move to avoid" } else { "is not in the repertoire" };
-            write!(f, "{played} {fault}; ")?;
-        }
-        write!(f, "play {}", self.expected_text)
-    }
+    Wrong {
+        correction: String,
+        /// The favourite first.
+        expected: Vec<Move>,
+    },
 }
 
 /// How the drill came to the position that it asks.
 #[derive(Debug)]
-pub(crate) struct Arrival {
+pub(crate) struct Approach {
     /// It went back to the start.
     pub(crate) is_new_line: bool,
 }
@@ -111,15 +79,16 @@ pub(crate) struct Drill {
     repertoire: Repertoire,
     chances: Chances,
     schedule: Schedule,
+    progress_file: PathBuf,
     /// The positions in which there is a move to know.
     cards: Vec<usize>,
     /// What is still to be asked, the most urgent first.
-    questions: Vec<Question>,
+    questions: Vec<DrillQuestion>,
     line: Line,
     /// `None` before the first line.
     here: Option<usize>,
-    /// The move that led to the position that is asked.
-    last_move: Option<CommentedMove>,
+    /// The move that led to the position that is asked, if it has a comment.
+    last_move: Option<String>,
     /// The position that is asked has been answered wrongly.
     is_corrected: bool,
     right: usize,
@@ -130,10 +99,12 @@ impl Drill {
     pub(crate) fn new(
         repertoire: Repertoire,
         book: &Book,
-        history: &[DrillAnswer],
         plan: DrillOptions,
         now: SystemTime,
+        report: &mut dyn Report,
     ) -> Result<Drill> {
+        let progress_file = library::home()?.join(progress::FILE_NAME);
+        let history = progress::read(&progress_file, now, report)?;
         let mut cards = Vec::new();
         let mut roots = vec![plan.branch.clone()];
         if plan.branch.len() == 0 {
@@ -160,6 +131,7 @@ impl Drill {
             repertoire,
             chances,
             schedule,
+            progress_file,
             cards,
             questions: Vec::new(),
             line: Line::default(),
@@ -187,7 +159,7 @@ impl Drill {
             let is_detached = !self.repertoire.detached.is_empty() && self.chances.root_of(index) > 0;
             let chance = self.chances.reach[index] * if is_detached { CHANCE_OF_DETACHED } else { 1.0 };
             let forgotten = card.filter(|_| need == Need::Due).map_or(1.0, |card| card.chance_forgotten(now));
-            ranked.push((Question { index, need }, chance * forgotten));
+            ranked.push((DrillQuestion { index, need }, chance * forgotten));
         }
         ranked.sort_by(|(one, urgency), (other, rival)| one.need.cmp(&other.need).then(rival.total_cmp(urgency)));
         let mut new = 0;
@@ -219,9 +191,10 @@ impl Drill {
     }
 
     /// Plays on to the next position to ask. `None` when the drill is over.
-    pub(crate) fn advance(&mut self) -> Result<Option<Arrival>> {
+    pub(crate) fn advance(&mut self) -> Result<Option<Approach>> {
         // What went wrong last time comes before the rest of any line.
-        let is_urgent = |question: &&Question| self.questions[0].need != Need::Lapsed || question.need == Need::Lapsed;
+        let is_urgent =
+            |question: &&DrillQuestion| self.questions[0].need != Need::Lapsed || question.need == Need::Lapsed;
         let mut urgent = self.questions.iter().take_while(is_urgent);
         let ahead = self.here.and_then(|here| urgent.find(|question| leads_through(&self.chances, question, here)));
         let Some(&target) = ahead.or(self.questions.first()) else { return Ok(None) };
@@ -235,62 +208,67 @@ impl Drill {
             let on_the_way = self.questions.iter().find(|question| question.index == index);
             on_the_way.is_some_and(|question| target.need != Need::Lapsed || question.need == Need::Lapsed)
         };
-        let mut last_move = None;
+        self.last_move = None;
         while !is_asked(here)
             && let Some(step) = steps.pop()
         {
-            last_move = Some(self.describe(step.mv)?.0);
+            let commented = self.annotation(step.mv)?.filter(|annotation| annotation.prose().is_some());
+            self.last_move = commented.map(|annotation| self.describe(step.mv, &annotation));
             self.line.push(step.mv);
             here = step.to;
         }
         self.here = Some(here);
-        self.last_move = last_move.filter(|played| played.comment.is_some());
-        Ok(Some(Arrival { is_new_line }))
+        Ok(Some(Approach { is_new_line }))
     }
 
-    /// Judges a legal move in the position that is asked; `None` gives up. A first try is also an [`DrillAnswer`] to keep.
-    pub(crate) fn answer(&mut self, mv: Option<Move>, now: SystemTime) -> Result<(Verdict, Option<DrillAnswer>)> {
+    /// Judges a legal move in the position that is asked; `None` gives up. A first try is saved at once.
+    pub(crate) fn answer(&mut self, mv: Option<Move>, now: SystemTime) -> Result<DrillVerdict> {
         let here = self.here.unwrap_or(0);
         let step = self.chances.graph.steps_from(here).find(|step| Some(step.mv) == mv);
         let learnt = step.map(|step| step.mv).or(self.repertoire.moves(self.line.key()).next());
-        let first_try = learnt.filter(|_| !self.is_corrected);
-        let answer =
-            first_try.map(|mv| DrillAnswer { key: self.line.key(), mv: uci(mv), time: now, is_right: step.is_some() });
-        if let Some(answer) = answer {
+        if let Some(mv) = learnt.filter(|_| !self.is_corrected) {
+            let answer = DrillAnswer { key: self.line.key(), mv: uci(mv), time: now, is_right: step.is_some() };
+            progress::append(&self.progress_file, answer)?;
             self.schedule.record(answer);
             self.questions.retain(|question| question.index != here);
             if answer.is_right {
                 self.right += 1;
             } else {
                 self.wrong += 1;
-                self.questions.push(Question { index: here, need: Need::Again });
+                self.questions.push(DrillQuestion { index: here, need: Need::Again });
             }
         }
         self.is_corrected = step.is_none();
-        let Some(step) = step else { return Ok((Verdict::Wrong(self.correction(mv)?), answer)) };
-        let (played, _) = self.describe(step.mv)?;
+        let Some(step) = step else { return self.correction(mv) };
+        let played = self.describe(step.mv, &self.annotation(step.mv)?.unwrap_or_default());
         self.line.push(step.mv);
         self.here = Some(step.to);
-        Ok((Verdict::Right { played, before: self.last_move.take() }, answer))
+        Ok(DrillVerdict::Right { played, before: self.last_move.take() })
     }
 
-    fn correction(&self, mv: Option<Move>) -> Result<Correction> {
+    fn correction(&self, mv: Option<Move>) -> Result<DrillVerdict> {
         let expected: Vec<Move> = self.repertoire.moves(self.line.key()).collect();
-        let expected_text = alternatives(self.line.position(), &expected);
-        let described = mv.map(|mv| self.describe(mv)).transpose()?;
-        let is_avoided = described.as_ref().is_some_and(|(_, is_listed)| *is_listed);
-        Ok(Correction { played: described.map(|(played, _)| played), is_avoided, expected, expected_text })
+        let mut correction = format!("play {}", alternatives(self.line.position(), &expected));
+        if let Some(mv) = mv {
+            let annotation = self.annotation(mv)?;
+            let fault = if annotation.is_some() { "is a move to avoid" } else { "is not in the repertoire" };
+            correction = format!("{} {fault}; {correction}", self.describe(mv, &annotation.unwrap_or_default()));
+        }
+        Ok(DrillVerdict::Wrong { correction, expected })
     }
 
-    /// A move from the end of the line, and whether the repertoire lists it.
-    fn describe(&self, mv: Move) -> Result<(CommentedMove, bool)> {
-        let position = self.line.position();
-        let listed =
-            self.repertoire.candidates(self.line.key(), position)?.into_iter().find(|known| known.edge.mv == mv);
-        let is_listed = listed.is_some();
-        let annotation = listed.map_or_else(Annotation::default, |known| known.edge.annotation);
-        let text = numbered(position, mv) + annotation.mark.map_or("", |mark| mark.symbol());
-        Ok((CommentedMove { text, comment: annotation.prose() }, is_listed))
+    /// Of a move from the end of the line. `None` where the repertoire does not list it.
+    fn annotation(&self, mv: Move) -> Result<Option<Annotation>> {
+        let listed = self.repertoire.candidates(self.line.key(), self.line.position())?;
+        Ok(listed.into_iter().find(|known| known.edge.mv == mv).map(|known| known.edge.annotation))
+    }
+
+    fn describe(&self, mv: Move, annotation: &Annotation) -> String {
+        let text = numbered(self.line.position(), mv) + annotation.mark.map_or("", |mark| mark.symbol());
+        match annotation.prose() {
+            Some(comment) => format!("{text} {{{comment}}}"),
+            None => text,
+        }
     }
 
     /// As `12 to go, 7 right, 1 wrong`.
@@ -326,6 +304,6 @@ impl Drill {
     }
 }
 
-fn leads_through(chances: &Chances, question: &Question, here: usize) -> bool {
+fn leads_through(chances: &Chances, question: &DrillQuestion, here: usize) -> bool {
     question.index == here || chances.way_back(question.index).any(|step| step.from == here)
 }

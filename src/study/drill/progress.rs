@@ -19,7 +19,7 @@ use crate::report::Report;
 use crate::text::{self, excerpt};
 
 /// In the data folder. With an extension, so that it is not taken for library rows.
-pub(crate) const FILE_NAME: &str = "drill.progress";
+pub(super) const FILE_NAME: &str = "drill.progress";
 const MAGIC: &str = "tabiya-progress";
 const VERSION: &str = "1";
 /// Five million answers.
@@ -30,16 +30,16 @@ const CLOCK_SKEW: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// The first try at a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct DrillAnswer {
-    pub(crate) key: Key,
+pub(super) struct DrillAnswer {
+    pub(super) key: Key,
     /// The repertoire's move that was played, or should have been.
-    pub(crate) mv: UciMove,
-    pub(crate) time: SystemTime,
-    pub(crate) is_right: bool,
+    pub(super) mv: UciMove,
+    pub(super) time: SystemTime,
+    pub(super) is_right: bool,
 }
 
 /// In the order of their times, none of which is after `now`. A missing file has none.
-pub(crate) fn read(path: &Path, now: SystemTime, report: &mut dyn Report) -> Result<Vec<DrillAnswer>> {
+pub(super) fn read(path: &Path, now: SystemTime, report: &mut dyn Report) -> Result<Vec<DrillAnswer>> {
     let content = match files::read_text(path, MAX_FILE) {
         Err(Error::Read { source, .. }) if source.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
         content => content?,
@@ -91,7 +91,7 @@ fn read_answer(words: &[&str]) -> Option<DrillAnswer> {
 }
 
 /// Drills that run at once take turns.
-pub(crate) fn append(path: &Path, answer: DrillAnswer) -> Result<()> {
+pub(super) fn append(path: &Path, answer: DrillAnswer) -> Result<()> {
     let verdict = if answer.is_right { "right" } else { "wrong" };
     let time = humantime::format_rfc3339_seconds(answer.time);
     let line = format!("{:016x} {} {time} {verdict}\n", answer.key.0, answer.mv);
