@@ -53,7 +53,7 @@ pub(super) struct Annotate {
 
 impl Annotate {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let folder = context.folder.clone().map_or_else(library::home, Ok)?;
+        let folder = library::folder_or_home(context.folder.as_deref())?;
         let resources = self.machine.resources(&folder);
         let request = AnnotateOptions {
             folder: &folder,

@@ -1,6 +1,5 @@
 //! What `tabiya check` says of a suite.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
@@ -119,18 +118,13 @@ fn describe(path: &Path, checked: &CheckedSuite) -> Vec<String> {
 
 /// `scores` are in order.
 fn histogram(scores: &[Score]) -> Vec<String> {
-    let mut counts = BTreeMap::<i32, usize>::new();
-    for score in scores {
-        *counts.entry(step_of(score)).or_default() += 1;
-    }
-    let most = counts.values().copied().max().unwrap_or(1);
-    (scores.first().map_or(0, step_of)..=scores.last().map_or(0, step_of))
-        .map(|step| histogram_row(&counts, most, step))
-        .collect()
+    let count = |step: i32| scores.iter().filter(|score| step_of(score) == step).count();
+    let steps = scores.first().map_or(0, step_of)..=scores.last().map_or(0, step_of);
+    let most = steps.clone().map(count).max().unwrap_or(1);
+    steps.map(|step| histogram_row(step, count(step), most)).collect()
 }
 
-fn histogram_row(counts: &BTreeMap<i32, usize>, most: usize, step: i32) -> String {
-    let count = counts.get(&step).copied().unwrap_or(0);
+fn histogram_row(step: i32, count: usize, most: usize) -> String {
     let range = match step * STEP {
         low if low < -LIMIT => format!("under {}", -LIMIT),
         LIMIT => format!("{LIMIT} and over"),

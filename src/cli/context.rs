@@ -34,7 +34,7 @@ impl Context {
 
     /// Every file that a command with these books reads, for the guard on its output.
     pub(super) fn inputs(&self, books: &[PathBuf]) -> Vec<PathBuf> {
-        let folder = self.folder.clone().or_else(|| library::home().ok());
+        let folder = library::folder_or_home(self.folder.as_deref()).ok();
         let mut inputs: Vec<PathBuf> = books.iter().cloned().chain(folder).collect();
         for folder in inputs.clone().iter().filter(|path| path.is_dir()) {
             inputs.extend(files_read(folder));

@@ -12,10 +12,10 @@ use crate::formats::{Files, GameFilter, Summary};
 use crate::names::Catalog;
 use crate::report::{Report, total_size};
 
-/// Tags that go on from `GameOpening`, and so belong to the name that we replace.
+/// Tags that go on from `Opening`, and so belong to the name that we replace.
 const REFINEMENTS: [&str; 2] = ["Variation", "SubVariation"];
 
-/// Passes `emit` the games with `ECO` and `GameOpening` tags, or one JSON object a game.
+/// Passes `emit` the games with `ECO` and `Opening` tags, or one JSON object a game.
 pub(crate) fn classify(
     library: &Library,
     files: Files,

@@ -21,7 +21,7 @@ pub(crate) use branches::{MainBranch, main_branches};
 pub(crate) use classify::classify;
 pub(crate) use commands::{COMMANDS, Replayer, is_quit, listing, view};
 pub(crate) use drill::{Drill, DrillOptions, DrillVerdict};
-pub(crate) use editor::{EditRefusal, Editor, Outline};
+pub(crate) use editor::{EditRefusal, Editor, outline};
 pub(crate) use fill::{FillOptions, Filled, fill};
 pub(crate) use gaps::{FEW_GAMES, GapOptions, GapReport, LikelyLine, Mistake, suggest, survey};
 pub(crate) use library::{Imported, LeftOut, OwnLines, RowChange, change, name_after, store};

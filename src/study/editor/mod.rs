@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs::Encoding;
 use shakmaty::Move;
 
-pub(crate) use self::outline::Outline;
+pub(crate) use self::outline::outline;
 use crate::chess::{Annotation, Key, KeyMap, Line, Mark, numbered};
 use crate::formats::pgn::{Chapter, Document, DocumentNode, NodeId};
 use crate::text::counted;
@@ -194,12 +194,7 @@ impl Editor {
 
     /// Adds the moves that the repertoire lacks of a line, after the last position that it has. Returns how many.
     pub(crate) fn add(&mut self, line: &Line) -> usize {
-        if line
-            .len()
-            .checked_sub(1)
-            .filter(|ply| self.nodes(line.keys()[*ply], line.moves()[*ply]).next().is_none())
-            .is_none()
-        {
+        if !matches!(self.last_nodes(line), Err(EditRefusal::NotInRepertoire)) {
             return 0;
         }
         let known = (0..line.len()).rev().find(|&ply| !self.at(line.keys()[ply]).is_empty()).unwrap_or(0);

@@ -30,11 +30,6 @@ pub(crate) struct OutlineRow {
     path: Vec<usize>,
 }
 
-#[derive(Debug)]
-pub(crate) struct Outline {
-    pub(crate) rows: Vec<OutlineRow>,
-}
-
 /// Where a row ends.
 struct RowEnd {
     row: Option<usize>,
@@ -43,38 +38,32 @@ struct RowEnd {
     has_focus: bool,
 }
 
-impl Outline {
-    /// Every first move has a row. Forks are opened while they fit in `height`: those after `focus`, and the nearest, first.
-    pub(crate) fn new(editor: &Editor, position: &Chess, focus: Option<Move>, height: usize) -> Outline {
-        let mut rows: Vec<OutlineRow> = Vec::new();
-        let mut seen = KeySet::from_iter([Key::of(position)]);
-        let mut forks = VecDeque::from([RowEnd {
-            row: None,
-            key: Key::of(position),
-            position: position.clone(),
-            has_focus: false,
-        }]);
-        while let Some(fork) = forks.remove(forks.iter().position(|fork| fork.has_focus).unwrap_or(0)) {
-            let branches = editor.branches(fork.key);
-            if let Some(row) = fork.row.filter(|_| rows.len() + branches.len() > height) {
-                rows[row].hidden = branches.len();
-                continue;
-            }
-            for (place, &branch) in branches.iter().enumerate() {
-                let mut row = OutlineRow { indent: Vec::new(), words: Vec::new(), hidden: 0, path: vec![place] };
-                if let Some(above) = fork.row.map(|above| &rows[above]) {
-                    row.indent = [&above.indent[..], &[place + 1 == branches.len()]].concat();
-                    row.path = [&above.path[..], &[place]].concat();
-                }
-                let end = run(editor, &fork, branch, &mut row.words, &mut seen);
-                let has_focus = fork.has_focus || (fork.row.is_none() && Some(branch.1) == focus);
-                forks.extend(end.map(|(key, position)| RowEnd { row: Some(rows.len()), key, position, has_focus }));
-                rows.push(row);
-            }
+/// Every first move has a row. Forks are opened while they fit in `height`: those after `focus`, and the nearest, first.
+pub(crate) fn outline(editor: &Editor, position: &Chess, focus: Option<Move>, height: usize) -> Vec<OutlineRow> {
+    let mut rows: Vec<OutlineRow> = Vec::new();
+    let mut seen = KeySet::from_iter([Key::of(position)]);
+    let mut forks =
+        VecDeque::from([RowEnd { row: None, key: Key::of(position), position: position.clone(), has_focus: false }]);
+    while let Some(fork) = forks.remove(forks.iter().position(|fork| fork.has_focus).unwrap_or(0)) {
+        let branches = editor.branches(fork.key);
+        if let Some(row) = fork.row.filter(|_| rows.len() + branches.len() > height) {
+            rows[row].hidden = branches.len();
+            continue;
         }
-        rows.sort_by(|one, other| one.path.cmp(&other.path));
-        Outline { rows }
+        for (place, &branch) in branches.iter().enumerate() {
+            let mut row = OutlineRow { indent: Vec::new(), words: Vec::new(), hidden: 0, path: vec![place] };
+            if let Some(above) = fork.row.map(|above| &rows[above]) {
+                row.indent = [&above.indent[..], &[place + 1 == branches.len()]].concat();
+                row.path = [&above.path[..], &[place]].concat();
+            }
+            let end = run(editor, &fork, branch, &mut row.words, &mut seen);
+            let has_focus = fork.has_focus || (fork.row.is_none() && Some(branch.1) == focus);
+            forks.extend(end.map(|(key, position)| RowEnd { row: Some(rows.len()), key, position, has_focus }));
+            rows.push(row);
+        }
     }
+    rows.sort_by(|one, other| one.path.cmp(&other.path));
+    rows
 }
 
 /// Follows a branch to its next fork, and returns that unless another row has come to it.

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use shakmaty::Move;
 
-use super::load;
-use super::store::{fits_a_row, lock, target};
+use super::store::{fits_a_row, lock};
+use super::{folder_or_home, load};
 use crate::book::Library;
 use crate::chess::{Key, Label, Line};
 use crate::error::{Error, Result};
@@ -24,7 +24,7 @@ pub(crate) struct OwnLines {
 
 impl OwnLines {
     pub(crate) fn load(folder: Option<&Path>) -> Result<OwnLines> {
-        let target = target(folder)?;
+        let target = folder_or_home(folder)?;
         let library = if folder.is_none() && !target.exists() {
             Library::default()
         } else {
@@ -99,11 +99,11 @@ pub(crate) fn change(folder: Option<&Path>, changes: &[RowChange]) -> Result<usi
     let mut new_labels = NewLabels::new();
     for RowChange { line, new_label } in changes {
         if let Some(label) = new_label {
-            fits_a_row(&line.line, label).map_err(Error::invalid)?;
+            fits_a_row(&line.line, label)?;
         }
         new_labels.insert((line.line.moves().to_vec(), line.label.to_string()), new_label.as_ref());
     }
-    let target = target(folder)?;
+    let target = folder_or_home(folder)?;
     let _lock = lock(&target)?;
     let mut changed = 0;
     for path in row_files(&target)? {

@@ -29,6 +29,11 @@ pub(crate) fn home() -> Result<PathBuf> {
     Ok(platform.data_dir().join("tabiya"))
 }
 
+/// `folder`, or that of the user's own lines.
+pub(crate) fn folder_or_home(folder: Option<&Path>) -> Result<PathBuf> {
+    folder.map_or_else(home, |folder| Ok(folder.to_owned()))
+}
+
 /// One folder alone, or else the bundled lines and the user's own. Faults in rows are warnings.
 pub(crate) fn load(folder: Option<&Path>, report: &mut dyn Report) -> Result<Library> {
     let bundled = bundled::library();

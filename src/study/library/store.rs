@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use super::{home, load};
+use super::{folder_or_home, load};
 use crate::chess::{Label, Line};
 use crate::error::{Error, Result};
 use crate::formats::{Destination, row_files};
@@ -39,15 +39,10 @@ impl fmt::Display for Appended {
     }
 }
 
-/// `folder`, or that of the user's own lines.
-pub(super) fn target(folder: Option<&Path>) -> Result<PathBuf> {
-    folder.map_or_else(home, |folder| Ok(folder.to_owned()))
-}
-
 /// Stores lines from the standard start in `folder`, or among the user's own.
 pub(crate) fn store(folder: Option<&Path>, lines: &[(Line, Label)]) -> Result<Appended> {
-    lines.iter().try_for_each(|(line, label)| fits_a_row(line, label).map_err(Error::invalid))?;
-    let target = target(folder)?;
+    lines.iter().try_for_each(|(line, label)| fits_a_row(line, label))?;
+    let target = folder_or_home(folder)?;
     let _lock = lock(&target)?;
     let library = load(folder, &mut Vec::new())?;
     // A new folder knows no openings yet, so the bundled names say where a line belongs.
@@ -74,27 +69,17 @@ pub(crate) fn store(folder: Option<&Path>, lines: &[(Line, Label)]) -> Result<Ap
     Ok(stored)
 }
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum UnfitLine {
-    #[error("the line has no moves; give at least one")]
-    Empty,
-    #[error("the line starts from a FEN, and a row starts from the standard position")]
-    FromFen,
-    #[error(
-        "the line is over the limit of {} plies or of {} characters in its name; shorten it",
-        row::MAX_PLIES,
-        row::MAX_NAME
-    )]
-    TooLong,
-}
-
-pub(crate) fn fits_a_row(line: &Line, label: &Label) -> Result<(), UnfitLine> {
+pub(super) fn fits_a_row(line: &Line, label: &Label) -> Result<()> {
     if line.len() == 0 {
-        Err(UnfitLine::Empty)
+        Err(Error::invalid("the line has no moves; give at least one"))
     } else if line.start() != shakmaty::Chess::default() {
-        Err(UnfitLine::FromFen)
+        Err(Error::invalid("the line starts from a FEN, and a row starts from the standard position"))
     } else if line.len() > row::MAX_PLIES || label.name().is_some_and(row::is_overlong) {
-        Err(UnfitLine::TooLong)
+        Err(Error::Data(format!(
+            "the line is over the limit of {} plies or of {} characters in its name; shorten it",
+            row::MAX_PLIES,
+            row::MAX_NAME
+        )))
     } else {
         Ok(())
     }

@@ -5,7 +5,7 @@ use shakmaty::{Color, Position};
 
 use super::first_fitting;
 use crate::chess::{Line, Results, numbered, san, side_name};
-use crate::study::{Article, Editor, Outline};
+use crate::study::{Article, Editor, outline};
 use crate::tui::Browser;
 use crate::tui::action::Action;
 use crate::tui::screen::{BOLD, FAINT, MARKED, PLAIN, Screen, line_of, page_start};
@@ -67,14 +67,13 @@ pub(super) fn moves(screen: &mut Screen, area: Rect, line: &Line, ply: usize) {
 pub(super) fn variations(screen: &mut Screen, area: Rect, editor: &Editor, line: &Line) {
     let area = screen.heading(area, "Your variations");
     let last_move = line.moves().last().copied();
-    let outline =
-        Outline::new(editor, line.prefix(line.len().saturating_sub(1)).position(), last_move, area.height.into());
-    if outline.rows.is_empty() {
+    let rows = outline(editor, line.prefix(line.len().saturating_sub(1)).position(), last_move, area.height.into());
+    if rows.is_empty() {
         screen.text(line_of(area, 0), "None here. Play a move to add it.", FAINT);
     }
-    let current = outline.rows.iter().position(|row| row.indent.is_empty() && Some(row.words[0].mv) == last_move);
+    let current = rows.iter().position(|row| row.indent.is_empty() && Some(row.words[0].mv) == last_move);
     let first = page_start(current.unwrap_or(0), area.height);
-    for (index, row) in outline.rows.iter().enumerate().skip(first) {
+    for (index, row) in rows.iter().enumerate().skip(first) {
         let mut rest = line_of(area, index - first);
         for (depth, &is_last) in (1..).zip(&row.indent) {
             let twigs = if depth == row.indent.len() { ["├ ", "└ "] } else { ["│ ", "  "] };
