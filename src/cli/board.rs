@@ -16,7 +16,7 @@ use crate::study::position_of;
 /// Filters over the text board, in which upper case is Black
 #[derive(Args)]
 #[command(after_help = "Example:\n  tabiya board init | tabiya board move e2e4 c7c5 | tabiya board moves")]
-pub(super) struct Board {
+pub(super) struct BoardFilters {
     #[command(subcommand)]
     filter: Filter,
     /// Whose move it is, where neither the library nor the move can tell
@@ -41,7 +41,7 @@ enum Filter {
     },
 }
 
-impl Board {
+impl BoardFilters {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let position = |first_move: Option<&str>| {
             position_of(&context.library()?, &read(Path::new("-"))?, self.turn.map(Side::color), first_move)

@@ -28,7 +28,7 @@ pub(super) struct Cli {
     #[command(flatten)]
     pub(super) engine_options: EngineOptions,
     #[command(subcommand)]
-    pub(super) command: Option<Command>,
+    pub(super) command: Option<CliCommand>,
 }
 
 const VERSION: &str = concat!(
@@ -49,11 +49,11 @@ const EXAMPLES: &str = "Examples:
 Exit status: 0 done, 1 no match or faults found, 2 usage, 65 unusable data, 66 missing input, 74 failed write";
 
 #[derive(Subcommand)]
-pub(super) enum Command {
+pub(super) enum CliCommand {
     List(list::List),
-    Replay(replay::Replay),
+    Replay(replay::ReplayLine),
     Show(show::Show),
-    Probe(probe::Probe),
+    Probe(probe::ProbePosition),
     Browse(browse::Browse),
     About(about::About),
     Gaps(gaps::Gaps),
@@ -67,14 +67,14 @@ pub(super) enum Command {
     Build(build::Build),
     Merge(merge::Merge),
     Grow(grow::Grow),
-    Edit(edit::Edit),
+    Edit(edit::EditBook),
     Diff(diff::Diff),
     Check(check::Check),
     Export(export::Export),
     Annotate(annotate::Annotate),
     Suite(suite::Suite),
     Report(report::ReportMatch),
-    Board(board::Board),
+    Board(board::BoardFilters),
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  tabiya completions bash > ~/.local/share/bash-completion/completions/tabiya")]
     Completions {

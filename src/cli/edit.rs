@@ -21,7 +21,7 @@ use crate::text::{counted, excerpt};
     group = ArgGroup::new("changes").required(true).multiple(true),
     after_help = "Example:\n  tabiya edit games.bin --moves \"1. e4 e5 2. Nf3\" --set Nf6=50% --remove f5"
 )]
-pub(super) struct Edit {
+pub(super) struct EditBook {
     /// The book, which is changed in place unless -o is given
     #[arg(value_name = "BOOK")]
     book: PathBuf,
@@ -57,7 +57,7 @@ fn illegal_move(position: &Chess, word: &str) -> Option<PackedMove> {
     PackedMove::read(word.trim()).filter(|_| read_move(position, word.trim().as_bytes()).is_err())
 }
 
-impl Edit {
+impl EditBook {
     pub(super) fn run(self) -> Result<()> {
         let start = self.fen.as_deref().map(|fen| self.rules.read_fen(fen)).transpose()?;
         let mut line = Line::new(start.unwrap_or_default());

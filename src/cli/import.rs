@@ -10,7 +10,7 @@ use crate::bundled;
 use crate::chess::Line;
 use crate::error::{Error, Result};
 use crate::names::Catalog;
-use crate::study::{Imported, LeftOut, library, store};
+use crate::study::{Importer, LeftOut, library, store};
 use crate::text::counted;
 
 /// Store the lines of PGN files, one row a branch, or of eco/name/pgn TSV files
@@ -27,11 +27,11 @@ pub(super) struct Import {
 
 impl Import {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let mut imported = Imported::default();
-        imported.keep_mistakes = self.keep_mistakes;
+        let mut importer = Importer::default();
+        importer.keep_mistakes = self.keep_mistakes;
         // A folder that does not load is new, or is reported when the lines are stored.
         if let Ok(library) = library::load(context.folder.as_deref(), &mut Vec::new()) {
-            imported.known_lines = library
+            importer.known_lines = library
                 .variations()
                 .iter()
                 .filter(|row| library.is_users(row))
@@ -41,14 +41,14 @@ impl Import {
         let bundled = bundled::library();
         let mut progress = Progress::default();
         for path in &self.files {
-            imported.read(path, &bundled, &mut progress)?;
+            importer.read(path, &bundled, &mut progress)?;
         }
-        report_dropped(&imported.dropped);
-        if imported.lines.is_empty() {
+        report_dropped(&importer.dropped);
+        if importer.lines.is_empty() {
             return Err(Error::Data("no lines found; give PGN, or a table with eco, name and pgn between tabs".into()));
         }
-        console::note(store(context.folder.as_deref(), &imported.lines)?);
-        match imported.faults {
+        console::note(store(context.folder.as_deref(), &importer.lines)?);
+        match importer.faults {
             0 => Ok(()),
             faults => Err(Error::Unmet(format!(
                 "{} faults; mend them and import again",

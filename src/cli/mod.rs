@@ -47,7 +47,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use self::context::Context;
-use self::definition::{Cli, Command};
+use self::definition::{Cli, CliCommand};
 use crate::error::{Error, Result};
 use crate::uci::{self, logging};
 
@@ -120,40 +120,40 @@ fn run(cli: Cli, script: Vec<String>) -> Result<()> {
     if !cli.book.is_empty() {
         return Err(help::misplaced("book"));
     }
-    if matches!(command, Command::Browse(_) | Command::Drill(_)) {
+    if matches!(command, CliCommand::Browse(_) | CliCommand::Drill(_)) {
         signals::handle_all();
     } else {
         signals::handle();
     }
     let context = Context { folder: cli.library };
     match command {
-        Command::List(command) => command.run(&context),
-        Command::Replay(command) => command.run(&context),
-        Command::Show(command) => command.run(&context),
-        Command::Probe(command) => command.run(&context),
-        Command::Check(command) => command.run(&context),
-        Command::Browse(command) => command.run(&context),
-        Command::About(command) => command.run(&context),
-        Command::Gaps(command) => command.run(&context),
-        Command::Review(command) => command.run(&context),
-        Command::Drill(command) => command.run(&context),
-        Command::Rename(command) => command.run(&context),
-        Command::Remove(command) => command.run(&context),
-        Command::Add(command) => command.run(&context),
-        Command::Import(command) => command.run(&context),
-        Command::Build(command) => command.run(),
-        Command::Merge(command) => command.run(&context),
-        Command::Grow(command) => command.run(&context),
-        Command::Edit(command) => command.run(),
-        Command::Diff(command) => command.run(&context),
-        Command::Export(command) => command.run(&context),
-        Command::Classify(command) => command.run(&context),
-        Command::Annotate(command) => command.run(&context),
-        Command::Suite(command) => command.run(&context),
-        Command::Report(command) => command.run(&context),
-        Command::Board(command) => command.run(&context),
-        Command::Completions { shell } => manual::completions(Cli::command(), shell),
-        Command::Man => manual::man(Cli::command()),
+        CliCommand::List(command) => command.run(&context),
+        CliCommand::Replay(command) => command.run(&context),
+        CliCommand::Show(command) => command.run(&context),
+        CliCommand::Probe(command) => command.run(&context),
+        CliCommand::Check(command) => command.run(&context),
+        CliCommand::Browse(command) => command.run(&context),
+        CliCommand::About(command) => command.run(&context),
+        CliCommand::Gaps(command) => command.run(&context),
+        CliCommand::Review(command) => command.run(&context),
+        CliCommand::Drill(command) => command.run(&context),
+        CliCommand::Rename(command) => command.run(&context),
+        CliCommand::Remove(command) => command.run(&context),
+        CliCommand::Add(command) => command.run(&context),
+        CliCommand::Import(command) => command.run(&context),
+        CliCommand::Build(command) => command.run(),
+        CliCommand::Merge(command) => command.run(&context),
+        CliCommand::Grow(command) => command.run(&context),
+        CliCommand::Edit(command) => command.run(),
+        CliCommand::Diff(command) => command.run(&context),
+        CliCommand::Export(command) => command.run(&context),
+        CliCommand::Classify(command) => command.run(&context),
+        CliCommand::Annotate(command) => command.run(&context),
+        CliCommand::Suite(command) => command.run(&context),
+        CliCommand::Report(command) => command.run(&context),
+        CliCommand::Board(command) => command.run(&context),
+        CliCommand::Completions { shell } => manual::completions(Cli::command(), shell),
+        CliCommand::Man => manual::man(Cli::command()),
     }
 }
 

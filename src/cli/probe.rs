@@ -21,7 +21,7 @@ use crate::view::{position_json, steering_note, table};
 /// Name a position and list its book moves
 #[derive(Args)]
 #[command(after_help = "Examples:\n  tabiya probe --moves \"1. e4 c5\"\n  tabiya probe --book games.tbk --json")]
-pub(super) struct Probe {
+pub(super) struct ProbePosition {
     /// Moves to play first: SAN or coordinates, numbered or not
     #[arg(long, num_args = 1..)]
     moves: Vec<String>,
@@ -49,7 +49,7 @@ pub(super) struct Probe {
     json: bool,
 }
 
-impl Probe {
+impl ProbePosition {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let book = context.book(&self.books.book)?;
         let moves = self.moves.join(" ");

@@ -18,7 +18,7 @@ use crate::tui;
 /// and Tab completes.
 #[derive(Args)]
 #[command(verbatim_doc_comment, after_help = "Example:\n  printf 'next 4\\nprev\\n' | tabiya replay najdorf")]
-pub(super) struct Replay {
+pub(super) struct ReplayLine {
     /// The line to replay, as for `list`; with --book also any moves, or nothing for its main line
     #[arg(required_unless_present = "book")]
     query: Vec<String>,
@@ -29,7 +29,7 @@ pub(super) struct Replay {
     main_line: bool,
 }
 
-impl Replay {
+impl ReplayLine {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let book = context.book(&self.books.book)?;
         let mut replayer = Replayer::default();

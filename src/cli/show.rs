@@ -35,14 +35,14 @@ pub(super) struct Show {
     ply: Option<usize>,
     /// What to print
     #[arg(long, value_enum, default_value = "diagram")]
-    format: Format,
+    format: ShowFormat,
     /// Draw the diagram or the SVG from Black's side
     #[arg(long)]
     flip: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
+enum ShowFormat {
     Diagram,
     Board,
     Fen,
@@ -63,7 +63,7 @@ impl Show {
         let mut cursor = found.cursor;
         let name = cursor.label().cloned().unwrap_or_default();
         let named_plies = cursor.line().len();
-        let is_read = self.format == Format::Diagram && io::stdout().is_terminal();
+        let is_read = self.format == ShowFormat::Diagram && io::stdout().is_terminal();
         let longer = (self.main_line || is_read).then(|| continuation(&book, &cursor, Some(&query)));
         match longer.flatten() {
             Some(longer) if self.main_line => cursor.extend(longer),
@@ -74,22 +74,22 @@ impl Show {
         if !cursor.go_to(self.ply.unwrap_or(plies)) {
             return Err(Error::Usage(format!("{name} has {plies} plies; give --ply from 0 to {plies}")));
         }
-        if self.format != Format::Diagram {
+        if self.format != ShowFormat::Diagram {
             console::note(&name);
         }
         let line = cursor.shown();
         let label = if line.len() == named_plies { Some(name) } else { book.library.name_of(line.keys()) };
         match self.format {
-            Format::Diagram => {
+            ShowFormat::Diagram => {
                 let style = BoardStyle { is_flipped: self.flip, has_colors: false };
                 console::print(view(&cursor, &book, style).into_iter().chain([line.movetext()]))
             }
-            Format::Board => console::write(board::write(line.position().board()).as_bytes()),
-            Format::Fen => console::print([fen(line.position())]),
-            Format::Pgn => console::write(pgn::write_line(line, label.as_ref()).as_bytes()),
-            Format::Uci => console::print([line.uci_moves().join(" ")]),
-            Format::Row => console::print([row::write(line, &label.unwrap_or_default())]),
-            Format::Svg => {
+            ShowFormat::Board => console::write(board::write(line.position().board()).as_bytes()),
+            ShowFormat::Fen => console::print([fen(line.position())]),
+            ShowFormat::Pgn => console::write(pgn::write_line(line, label.as_ref()).as_bytes()),
+            ShowFormat::Uci => console::print([line.uci_moves().join(" ")]),
+            ShowFormat::Row => console::print([row::write(line, &label.unwrap_or_default())]),
+            ShowFormat::Svg => {
                 let probe = book.default_probe(line).checked()?;
                 let unnamed = if line.len() == 0 { "Starting position".into() } else { line.movetext() };
                 let diagram = Diagram {

@@ -65,14 +65,14 @@ pub(super) struct Suite {
     threads: Threads,
     /// The format, where the output's name does not give it
     #[arg(long, value_enum)]
-    format: Option<Format>,
+    format: Option<FormatFlag>,
     /// OUT.epd or OUT.pgn; `-` prints EPD
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
+enum FormatFlag {
     Epd,
     Pgn,
 }
@@ -151,10 +151,10 @@ impl Suite {
     }
 
     fn form(&self) -> Result<SuiteFormat> {
-        let by_name = Format::from_str(&files::extension(&self.output), true).ok();
-        match self.format.or(by_name).or(files::is_standard(&self.output).then_some(Format::Epd)) {
-            Some(Format::Epd) => Ok(SuiteFormat::Epd),
-            Some(Format::Pgn) => Ok(SuiteFormat::Pgn),
+        let by_name = FormatFlag::from_str(&files::extension(&self.output), true).ok();
+        match self.format.or(by_name).or(files::is_standard(&self.output).then_some(FormatFlag::Epd)) {
+            Some(FormatFlag::Epd) => Ok(SuiteFormat::Epd),
+            Some(FormatFlag::Pgn) => Ok(SuiteFormat::Pgn),
             None => Err(Error::Usage("end -o with .epd or .pgn, or add --format".into())),
         }
     }

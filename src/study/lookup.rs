@@ -10,7 +10,7 @@ use crate::play::ProbeOptions;
 const MAX_PLIES: usize = 400;
 
 #[derive(Debug)]
-pub(crate) struct Found {
+pub(crate) struct FoundLine {
     /// At ply 0.
     pub(crate) cursor: Cursor,
     /// For a row of the library.
@@ -25,15 +25,15 @@ pub(crate) fn has_files(book: &Book) -> bool {
 }
 
 /// The library's best match. With book files, moves stand for themselves, and no query for the main line.
-pub(crate) fn find(book: &Book, query: &str) -> Result<Found> {
+pub(crate) fn find(book: &Book, query: &str) -> Result<FoundLine> {
     if let Some(line) = Line::read(query).ok().filter(|_| has_files(book)) {
         let line = if line.len() > 0 { line } else { main_line(book)? };
         let label = book.library.name_of(line.keys()).unwrap_or_default();
-        return Ok(Found { cursor: Cursor::along(line, Some(label)), category: None, note: None });
+        return Ok(FoundLine { cursor: Cursor::along(line, Some(label)), category: None, note: None });
     }
     let selection = select(&book.library, query)?;
     let variation = selection.best(&book.library);
-    Ok(Found { cursor: Cursor::new(&variation), category: Some(variation.category), note: selection.note() })
+    Ok(FoundLine { cursor: Cursor::new(&variation), category: Some(variation.category), note: selection.note() })
 }
 
 fn main_line(book: &Book) -> Result<Line> {

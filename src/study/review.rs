@@ -97,12 +97,12 @@ pub(crate) fn review(
         return Ok(review);
     }
     match whose_games(&review.games, repertoire.color) {
-        Owner::HasTheColor => {}
-        Owner::Named(name) => {
+        Ownership::HasTheColor => {}
+        Ownership::Named(name) => {
             review.games.retain(|game| game.is_played_by(&name, repertoire.color));
             review.inferred_player = Some(name);
         }
-        Owner::Unknown => {
+        Ownership::Unknown => {
             report.warn("the games do not show which side is yours; name yourself with --player, once for each name");
             for departure in review.games.iter_mut().flat_map(|game| &mut game.departures) {
                 departure.by = match departure.by {
@@ -152,7 +152,7 @@ fn follow(repertoire: &Repertoire, game: &Game, start: Chess, max_plies: usize, 
 }
 
 /// Whose games they are, where no player was named.
-enum Owner {
+enum Ownership {
     /// As far as the games show, the player has the repertoire's colour in all of them.
     HasTheColor,
     Named(String),
@@ -160,16 +160,16 @@ enum Owner {
 }
 
 /// The owner is the one player who is in every game that has names.
-fn whose_games(games: &[Reviewed], color: Color) -> Owner {
+fn whose_games(games: &[Reviewed], color: Color) -> Ownership {
     let named: Vec<&Reviewed> = games.iter().filter(|game| game.players.iter().any(Option::is_some)).collect();
-    let Some(first) = named.first() else { return Owner::HasTheColor };
+    let Some(first) = named.first() else { return Ownership::HasTheColor };
     let is_in_all =
         |name: &&String| named.iter().all(|game| Color::ALL.into_iter().any(|side| game.is_played_by(name, side)));
     match Vec::from_iter(first.players.iter().flatten().filter(is_in_all))[..] {
-        [one, other] if !is_one_player(one, other) => Owner::Unknown,
-        _ if keeps_side(&named, first, color) => Owner::HasTheColor,
-        [name] => Owner::Named(name.clone()),
-        _ => Owner::Unknown,
+        [one, other] if !is_one_player(one, other) => Ownership::Unknown,
+        _ if keeps_side(&named, first, color) => Ownership::HasTheColor,
+        [name] => Ownership::Named(name.clone()),
+        _ => Ownership::Unknown,
     }
 }
 

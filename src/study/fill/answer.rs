@@ -18,7 +18,7 @@ const CHECKED_MOVES: usize = 4;
 const SEARCH_DEPTH: u8 = 7;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Answer {
+pub(super) struct SoundMove {
     pub(super) mv: Move,
     /// The mover's, by the book. `None` where only the built-in search has judged the move.
     pub(super) score: Option<Score>,
@@ -33,7 +33,7 @@ pub(super) struct Coach<'a> {
 
 impl Coach<'_> {
     /// The favourite and its near equals. `avoided` is what the user has marked as bad.
-    pub(super) fn answers(&self, line: &Line, avoided: &[Move]) -> Vec<Answer> {
+    pub(super) fn answers(&self, line: &Line, avoided: &[Move]) -> Vec<SoundMove> {
         let mut only = line.position().legal_moves().to_vec();
         only.retain(|mv| !avoided.contains(mv));
         if only.is_empty() {
@@ -45,14 +45,14 @@ impl Coach<'_> {
             let sound = Vec::from_iter(probe.playable().iter().filter(|candidate| is_sound(&probe, candidate)));
             if let Some(least) = sound.first().map(|favourite| NEAR_EQUAL * favourite.weight as f64) {
                 let equals = sound.into_iter().filter(|other| other.weight as f64 >= least);
-                return equals.map(|equal| Answer { mv: equal.edge.mv, score: equal.edge.score() }).collect();
+                return equals.map(|equal| SoundMove { mv: equal.edge.mv, score: equal.edge.score() }).collect();
             }
         }
         Vec::from_iter(self.searched(line, only))
     }
 
     /// The move that people play most, unless the built-in search finds a clearly better one.
-    fn searched(&self, line: &Line, moves: Vec<Move>) -> Option<Answer> {
+    fn searched(&self, line: &Line, moves: Vec<Move>) -> Option<SoundMove> {
         let options = ProbeOptions { only: &moves, steering: self.steering, ..ProbeOptions::default() };
         let probes = [self.masters, &self.club].map(|book| book.probe(line, options));
         let best = best_of(line, moves.clone())?;
@@ -61,7 +61,7 @@ impl Coach<'_> {
                 || best_of(line, vec![mv]).is_some_and(|own| best.score.value() - own.score.value() <= MAX_LOSS)
         };
         let played = probes.iter().flat_map(Probe::playable).map(|candidate| candidate.edge.mv);
-        Some(Answer { mv: played.take(CHECKED_MOVES).find(is_good).unwrap_or(best.pv[0]), score: None })
+        Some(SoundMove { mv: played.take(CHECKED_MOVES).find(is_good).unwrap_or(best.pv[0]), score: None })
     }
 }
 

@@ -12,7 +12,7 @@ const MAX_MOVES: usize = 2500;
 
 /// Why a move is in the tree.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Step {
+pub(super) struct FillStep {
     /// It is an answer that the user did not have.
     pub(super) is_new: bool,
     /// The user's first choice. It stays where only another leads to new moves, or that would become the main one.
@@ -22,16 +22,16 @@ pub(super) struct Step {
 }
 
 /// The lines that lead to new answers, with each branch's name where it starts.
-pub(super) fn write(steps: &Tree<Step>, title: &str, owner: Color, library: &Library) -> String {
+pub(super) fn write(steps: &Tree<FillStep>, title: &str, owner: Color, library: &Library) -> String {
     let mut is_kept = vec![false; steps.len()];
     for node in (0..steps.len()).rev() {
         is_kept[node] |= steps.children(node).any(|(child, _, step)| is_kept[child] || step.is_new);
     }
     let mut chapters = vec![Tree::new(steps.start.clone())];
-    let mut waiting = vec![(Tree::<Step>::ROOT, Line::default())];
+    let mut waiting = vec![(Tree::<FillStep>::ROOT, Line::default())];
     let mut annotations: Vec<Annotation> = Vec::new();
     let mut notes = vec![Annotation::default(); steps.len()];
-    while let Some((node, line)) = waiting.pop().filter(|_| is_kept[Tree::<Step>::ROOT]) {
+    while let Some((node, line)) = waiting.pop().filter(|_| is_kept[Tree::<FillStep>::ROOT]) {
         annotations.truncate(line.len().saturating_sub(1));
         annotations.extend((line.len() > 0).then(|| notes[node].clone()));
         if chapters.last().is_some_and(|chapter| chapter.len() > MAX_MOVES) {
@@ -40,7 +40,7 @@ pub(super) fn write(steps: &Tree<Step>, title: &str, owner: Color, library: &Lib
         if let Some(chapter) = chapters.last_mut() {
             add_line(chapter, &line, &annotations);
         }
-        let is_shown = |child: usize, step: &Step| {
+        let is_shown = |child: usize, step: &FillStep| {
             is_kept[child] || step.is_new || (is_kept[node] && (step.is_favourite || step.transposes))
         };
         for (child, mv, step) in steps.children(node).rev().filter(|&(child, _, step)| is_shown(child, step)) {
@@ -63,7 +63,7 @@ fn add_line(chapter: &mut Tree<Annotation>, line: &Line, annotations: &[Annotati
     }
 }
 
-fn annotation(library: &Library, before: &Line, after: &Line, step: &Step) -> Annotation {
+fn annotation(library: &Library, before: &Line, after: &Line, step: &FillStep) -> Annotation {
     let name_of = |line: &Line| library.name_of(line.keys()).as_ref().and_then(Label::name).map(str::to_owned);
     let mut annotation = Annotation::default();
     if let Some(name) = name_of(after).filter(|name| Some(name) != name_of(before).as_ref()) {

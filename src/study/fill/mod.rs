@@ -5,8 +5,8 @@ mod chapters;
 
 use shakmaty::{Chess, Color, Move, Position};
 
-use self::answer::{Answer, Coach};
-use self::chapters::Step;
+use self::answer::{Coach, SoundMove};
+use self::chapters::FillStep;
 use super::Repertoire;
 use crate::book::Book;
 use crate::bundled;
@@ -74,20 +74,20 @@ struct Way<'a> {
     from: &'a Stop,
     mv: Move,
     flow: f64,
-    step: Step,
+    step: FillStep,
     punishment: Option<Punishment>,
 }
 
 /// What we may play in a position.
 enum Choices {
     Own(Vec<Share<Move>>),
-    New(Vec<Answer>),
+    New(Vec<SoundMove>),
 }
 
 struct Filler<'a> {
     options: &'a FillOptions<'a>,
     coach: Coach<'a>,
-    steps: Tree<Step>,
+    steps: Tree<FillStep>,
     seen: KeySet,
     filled: Filled,
 }
@@ -100,11 +100,11 @@ pub(crate) fn fill(options: &FillOptions, report: &mut dyn Report) -> Result<Fil
     let club = Book::new(options.masters.library.clone(), vec![bundled::club(STRONG_CLUB)]);
     let coach = Coach { masters: options.masters, club, steering: options.steering };
     let mut steps = Tree::new(Chess::default());
-    let mut node = Tree::<Step>::ROOT;
+    let mut node = Tree::<FillStep>::ROOT;
     for (position, mv) in options.opening.steps() {
         let is_known = options.repertoire.moves(Key::of(&position)).any(|known| known == mv);
         let is_new = position.turn() == options.repertoire.color && !is_known;
-        node = steps.add(node, mv, Step { is_new, ..Step::default() });
+        node = steps.add(node, mv, FillStep { is_new, ..FillStep::default() });
     }
     let seen = options.opening.keys().iter().copied().collect();
     let mut filler = Filler { options, coach, steps, seen, filled: Filled::default() };
@@ -153,12 +153,12 @@ impl Filler<'_> {
             Choices::Own(moves) => {
                 self.filled.known += 1;
                 ways.extend(moves.into_iter().enumerate().map(|(place, Share { mv, share, .. })| {
-                    let step = Step { is_favourite: place == 0, ..Step::default() };
+                    let step = FillStep { is_favourite: place == 0, ..FillStep::default() };
                     Way { from, mv, flow: reach * share, step, punishment }
                 }));
             }
             Choices::New(answers) => {
-                let transposes = |answer: &&Answer| {
+                let transposes = |answer: &&SoundMove| {
                     let key = line.key().after(line.position(), answer.mv);
                     self.options.repertoire.has(key)
                         || self.seen.contains(&key)
@@ -171,7 +171,7 @@ impl Filler<'_> {
                     from,
                     mv: answer.mv,
                     flow: reach,
-                    step: Step { is_new: true, ..Step::default() },
+                    step: FillStep { is_new: true, ..FillStep::default() },
                     punishment,
                 });
             }
@@ -195,7 +195,7 @@ impl Filler<'_> {
             // Only the likeliest reply is followed for its own sake.
             let goes_on = punishment.take().map(|going| Punishment { moves_left: going.moves_left - 1, ..going });
             let begins = Punishment { moves_left: PUNISHING_MOVES - 1, material: -material(line.position()) };
-            let step = Step { is_mistake, ..Step::default() };
+            let step = FillStep { is_mistake, ..FillStep::default() };
             ways.push(Way { from: stop, mv, flow, step, punishment: is_mistake.then_some(begins).or(goes_on) });
         }
         Ok(())
@@ -235,7 +235,7 @@ impl Filler<'_> {
             let transposes = self.seen.contains(&way.key());
             let is_likely = if transposes { way.flow } else { reach } >= self.options.least_reach;
             if is_ours || is_likely || way.punishment.is_some() {
-                let node = self.steps.add(way.from.node, way.mv, Step { transposes, ..way.step });
+                let node = self.steps.add(way.from.node, way.mv, FillStep { transposes, ..way.step });
                 if self.seen.insert(way.key()) {
                     level.push(Stop { line: way.from.line.with(way.mv), node, reach, punishment: way.punishment });
                 }

@@ -21,7 +21,7 @@ const MAX_PLIES: usize = 5_000_000;
 const HEAD: u64 = 4096;
 
 #[derive(Default)]
-pub(crate) struct Imported {
+pub(crate) struct Importer {
     /// Whether lines go on through a move marked `?` or `??`.
     pub(crate) keep_mistakes: bool,
     /// More lines from which a game with a `FEN` tag may take its first moves.
@@ -44,7 +44,7 @@ pub(crate) struct LeftOut {
     pub(crate) marks: usize,
 }
 
-impl Imported {
+impl Importer {
     /// Adds a file's lines, and stores nothing. `library` names the games that have no name of their
     /// own, and finds the way to those that start from a position.
     pub(crate) fn read(&mut self, path: &Path, library: &Library, report: &mut dyn Report) -> Result<()> {

@@ -15,7 +15,7 @@ use crate::formats::{Fault, LibraryLoader};
 use crate::report::Report;
 
 pub(crate) use change::{OwnLines, RowChange, change, name_after};
-pub(crate) use import::{Imported, LeftOut};
+pub(crate) use import::{Importer, LeftOut};
 pub(crate) use store::store;
 
 /// The folder of the user's own lines.

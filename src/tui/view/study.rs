@@ -12,7 +12,7 @@ use crate::tui::action::Action;
 use crate::tui::screen::{BOLD, PLAIN, Screen, line_of, wrapped};
 
 type Buttons = &'static [(&'static str, Action)];
-type Keys = &'static [(&'static str, &'static str)];
+type KeyHints = &'static [(&'static str, &'static str)];
 
 const STEP_BUTTONS: Buttons =
     &[("|<", Action::GoTo(0)), ("<", Action::Step(-1)), (">", Action::Step(1)), (">|", Action::GoTo(usize::MAX))];
@@ -36,9 +36,9 @@ const REPERTOIRE_BUTTONS: Buttons = &[
     ("Quit", Action::Quit),
 ];
 
-const MOVE_KEYS: Keys =
+const MOVE_KEYS: KeyHints =
     &[(" ←→", "step"), ("Home End", "ends"), ("↑↓ Enter", "book move"), ("Nf3 Enter", "type a move"), ("u", "undo")];
-const LINE_KEYS: Keys = &[
+const LINE_KEYS: KeyHints = &[
     (" s", "save"),
     ("w", "new"),
     ("j", "FEN"),
@@ -49,7 +49,7 @@ const LINE_KEYS: Keys = &[
     ("q", "quit"),
     ("?", "help"),
 ];
-const REPERTOIRE_KEYS: Keys = &[
+const REPERTOIRE_KEYS: KeyHints = &[
     (" s", "save"),
     ("x", "delete"),
     ("p", "promote"),
