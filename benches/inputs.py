@@ -8,7 +8,7 @@ from pathlib import Path
 import chess.polyglot
 
 import chess
-from programs import find
+from benches.programs import find
 
 HALF_MOVES = 15
 # About this share of lichess's games has evaluations beside its clocks.

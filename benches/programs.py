@@ -29,8 +29,9 @@ def find(program: str) -> str:
     return path or sys.exit(f"{program} is not installed")
 
 
-def book_move(engine: chess.engine.SimpleEngine, board: chess.Board) -> chess.Move | None:
-    result = engine.play(board, chess.engine.Limit(depth=1), info=chess.engine.INFO_BASIC)
+def book_move(engine: chess.engine.SimpleEngine, board: chess.Board, game: object = None) -> chess.Move | None:
+    """Another `game` than the last sends `ucinewgame`."""
+    result = engine.play(board, chess.engine.Limit(depth=1), info=chess.engine.INFO_BASIC, game=game)
     return result.move if result.info.get("string", "").startswith(("book: ", "book move")) else None
 
 
@@ -55,6 +56,7 @@ def evaluations(engine_path: str, boards: list[chess.Board], nodes: int) -> list
 @dataclass
 class Cost:
     seconds: float
+    cpu_seconds: float
     mebibytes: float
 
     def __str__(self) -> str:
@@ -64,14 +66,15 @@ class Cost:
 def cost(command: Command, statuses: tuple[int, ...] = (0,)) -> Cost:
     """GNU time measures the peak, since a child of ours starts at our size."""
     started = time.perf_counter()
-    timed = [find("time"), "-f", "%M", *command]
+    timed = [find("time"), "-f", "%U %S %M", *command]
     ran = subprocess.run(
         timed, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False
     )
     seconds = time.perf_counter() - started
     if ran.returncode not in statuses:
         sys.exit(ran.stderr.decode())
-    return Cost(seconds, int(ran.stderr.split()[-1]) / 1024)
+    user, system, kibibytes = map(float, ran.stderr.split()[-3:])
+    return Cost(seconds, user + system, kibibytes / 1024)
 
 
 def race(commands: dict[str, Command], rounds: int) -> dict[str, Cost]:
@@ -81,6 +84,10 @@ def race(commands: dict[str, Command], rounds: int) -> dict[str, Cost]:
         for name, command in commands.items():
             costs[name].append(cost(command))
     return {
-        name: Cost(statistics.median(run.seconds for run in runs), max(run.mebibytes for run in runs))
+        name: Cost(
+            statistics.median(run.seconds for run in runs),
+            statistics.median(run.cpu_seconds for run in runs),
+            max(run.mebibytes for run in runs),
+        )
         for name, runs in costs.items()
     }

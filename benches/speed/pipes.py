@@ -1,6 +1,6 @@
 """A book move's round trip through pipes from Python, beside polyglot's with the same book.
 
-usage: python3 benches/pipes.py
+usage: python3 -m benches.speed.pipes
 """
 
 import statistics
@@ -9,7 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from programs import TABIYA, Command, find
+from benches.programs import TABIYA, Command, find
 
 REQUEST = b"position startpos moves e2e4 c7c5 g1f3 d7d6 d2d4 c5d4 f3d4 g8f6 b1c3 a7a6\ngo wtime 60000 btime 60000\n"
 TURNS = 100

@@ -1,6 +1,6 @@
 """How well the club book knows what players of a rating play, compared with the master book.
 
-usage: python3 benches/club.py LICHESS.pgn
+usage: python3 -m benches.quality.club LICHESS.pgn
 
 A game counts for a rating if its players' mean is within 100 points of it.
 """
@@ -16,8 +16,8 @@ import tempfile
 from pathlib import Path
 
 import chess
-from inputs import main_line_words, split_games
-from programs import TABIYA
+from benches.inputs import main_line_words, split_games
+from benches.programs import TABIYA
 
 RATINGS = [1100, 1500, 1900]
 GAMES = 2000

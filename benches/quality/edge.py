@@ -1,6 +1,6 @@
 """What the bundled book is worth to an engine: the evaluation after 30 plies, against outside books.
 
-usage: python3 benches/edge.py STOCKFISH OPPONENT.bin... [--games N] [--book FILE] [--players LIST]
+usage: python3 -m benches.quality.edge STOCKFISH OPPONENT.bin... [--games N] [--book FILE] [--players LIST]
 
 Colours alternate, and so do the opponents, which draw their moves by weight. Out of book both
 sides play the engine at 10,000 nodes. The referee is the same at 150,000, cut at 200 cp either way.
@@ -21,7 +21,7 @@ import chess.engine
 import chess.polyglot
 
 import chess
-from programs import TABIYA, book_move, evaluations
+from benches.programs import TABIYA, book_move, evaluations
 
 PLIES = 30
 PLAYING_NODES = 10_000

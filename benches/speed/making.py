@@ -1,6 +1,6 @@
 """`build` beside polyglot and zstd, `check` and `export` beside `build`, and `classify` beside pgn-extract.
 
-usage: python3 benches/making.py GAMES.pgn
+usage: python3 -m benches.speed.making GAMES.pgn
 """
 
 import sys
@@ -10,8 +10,8 @@ from pathlib import Path
 import chess.polyglot
 
 import chess
-from inputs import split_games, write_lichess_archive
-from programs import TABIYA, Command, find, race
+from benches.inputs import split_games, write_lichess_archive
+from benches.programs import TABIYA, Command, find, race
 
 ECO_FILE = "/usr/share/pgn-extract/eco.pgn"
 

@@ -1,6 +1,6 @@
 """How well a book's values agree with chessdb.cn's.
 
-usage: python3 benches/agreement.py SCORED.epd [BOOK.tbk]
+usage: python3 -m benches.quality.agreement SCORED.epd [BOOK.tbk]
 
 SCORED.epd has a `cdb eval` for each position, as eco_cdbpv.epd of robertnurnberg/ecotrack does for the named ones.
 Scores are White's, cut at 250 cp either way.
@@ -14,8 +14,8 @@ from pathlib import Path
 import chess.polyglot
 
 import chess
-import tbk
-from programs import ROOT
+from benches import tbk
+from benches.programs import ROOT
 
 CUT = 250
 

@@ -1,6 +1,6 @@
 """How far a search of some size is from a much deeper one, and which depth it reaches.
 
-usage: python3 benches/errors.py STOCKFISH [POSITIONS]
+usage: python3 -m benches.quality.errors STOCKFISH [POSITIONS]
 
 The positions are from the bundled book's games against itself, at a random ply. Scores are cut at 250 cp either way.
 """
@@ -14,7 +14,7 @@ from dataclasses import dataclass
 import chess.engine
 
 import chess
-from programs import TABIYA, book_move
+from benches.programs import TABIYA, book_move
 
 SIZES = [1_000, 4_000, 16_000, 64_000, 256_000]
 REFERENCE_NODES = 3_000_000

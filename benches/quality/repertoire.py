@@ -1,6 +1,6 @@
 """How long `gaps --fill 100` takes against 1500s, and how sound its answers are.
 
-usage: python3 benches/repertoire.py STOCKFISH
+usage: python3 -m benches.quality.repertoire STOCKFISH
 """
 
 import sys
@@ -12,7 +12,7 @@ import chess.engine
 import chess.pgn
 
 import chess
-from programs import TABIYA, cost
+from benches.programs import TABIYA, cost
 
 OPENINGS = {"caro-kann": chess.BLACK, "london": chess.WHITE, "najdorf": chess.BLACK}
 LIMIT = chess.engine.Limit(nodes=100_000)

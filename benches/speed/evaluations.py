@@ -1,6 +1,6 @@
 """`grow --evals` beside `zstd -dc`, and a suite of millions beside `check`.
 
-usage: python3 benches/evaluations.py [DUMP_LINES [SUITE_SIZE]]
+usage: python3 -m benches.speed.evaluations [DUMP_LINES [SUITE_SIZE]]
 
 Neither input is real. The dump has lichess's format and length of line, with the bundled book's positions among others,
 and made-up scores. The suite's book is of random games, and seven in ten of its made-up scores are in the window.
@@ -16,8 +16,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import chess
-from inputs import write_random_games
-from programs import ROOT, TABIYA, Command, cost, find
+from benches.inputs import write_random_games
+from benches.programs import ROOT, TABIYA, Command, cost, find
 
 HALVES = 700
 BOOK_PLIES = "1..60"

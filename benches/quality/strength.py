@@ -1,6 +1,6 @@
 """Matches of the built-in search at different values of UCI_Elo, each side with its club book.
 
-usage: python3 benches/strength.py [STOCKFISH]
+usage: python3 -m benches.quality.strength [STOCKFISH]
 
 With STOCKFISH, each rating also meets Stockfish at the same UCI_Elo.
 """
@@ -10,7 +10,7 @@ import sys
 import chess.engine
 
 import chess
-from programs import TABIYA
+from benches.programs import TABIYA
 
 GAMES = 100
 LIMIT = chess.engine.Limit(time=0.05)

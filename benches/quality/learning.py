@@ -1,6 +1,6 @@
 """What `Experience` gains in matches against a rival who plays a small book and does not learn.
 
-usage: python3 benches/learning.py RIVAL.bin lots|stockfish MATCHES GAMES
+usage: python3 -m benches.quality.learning RIVAL.bin lots|stockfish MATCHES GAMES
 
 A game starts where either book ends. With `stockfish`, that engine plays it out for both sides. With `lots`, the result
 is drawn: each move suits or hurts its player by a hidden amount, so a difference shows in far fewer games.
@@ -18,7 +18,7 @@ import chess.engine
 import chess.polyglot
 
 import chess
-from programs import TABIYA, book_move, find
+from benches.programs import TABIYA, book_move, find
 
 NODES = 1000
 DECIDED = 400
@@ -52,7 +52,9 @@ def played_out(engine: chess.engine.SimpleEngine, board: chess.Board, *_: object
     return 0.5
 
 
-def play_match(rival: chess.polyglot.MemoryMappedReader, referee: Referee, match: int, games: int, learns: bool) -> float:
+def play_match(
+    rival: chess.polyglot.MemoryMappedReader, referee: Referee, match: int, games: int, learns: bool
+) -> float:
     lots = random.Random(match)
     points = 0.0
     with tempfile.TemporaryDirectory() as scratch, chess.engine.SimpleEngine.popen_uci(TABIYA) as engine:
@@ -61,10 +63,9 @@ def play_match(rival: chess.polyglot.MemoryMappedReader, referee: Referee, match
         for game in range(games):
             ours = game % 2 == 0
             board = chess.Board()
-            engine.protocol.first_game = True  # type: ignore[attr-defined]
             while not board.is_repetition(2):
                 if board.turn == ours:
-                    move = book_move(engine, board)
+                    move = book_move(engine, board, game)
                 else:
                     move = rival.weighted_choice(board, random=lots).move if rival.get(board) else None
                 if move is None:
@@ -90,7 +91,10 @@ def main() -> None:
         for learns in (True, False):
             scores = [play_match(rival, referee, match, games, learns) for match in range(matches)]
             margin = 1.96 * statistics.stdev(scores) / matches**0.5
-            print(f"{'with' if learns else 'without'} Experience: {statistics.mean(scores):.1%} ± {margin:.1%}", flush=True)
+            print(
+                f"{'with' if learns else 'without'} Experience: {statistics.mean(scores):.1%} ± {margin:.1%}",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """How long `suite` takes, how well its windows hold at three times the nodes, and how well EPD is named.
 
-usage: python3 benches/suites.py SUITE.pgn [FOLDER]
+usage: python3 -m benches.quality.suites SUITE.pgn [FOLDER]
 
 SUITE.pgn is anyone's suite with moves. The suites that are made are left in FOLDER, if one is given.
 """
@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 import chess
-from programs import TABIYA, evaluations, find
+from benches.programs import TABIYA, evaluations, find
 
 MARGIN = 25
 OPENINGS = ["sicilian", "french", "ruy lopez", "kings indian defense", "english opening"]

@@ -1,6 +1,6 @@
 """How often a game has the opening that was asked for, and how long selecting it takes.
 
-usage: python3 benches/steering.py MASTERS.pgn [BOOK]
+usage: python3 -m benches.quality.steering MASTERS.pgn [BOOK]
 
 The opponent allows the opening: it draws from the moves of the games in MASTERS.pgn that had the opening's name after
 20 plies. Where none of those has the position, it draws from the other games' moves that lead to no other name. A game
@@ -21,8 +21,8 @@ from pathlib import Path
 import chess.engine
 
 import chess
-from inputs import main_line_words, split_games
-from programs import TABIYA, book_move
+from benches.inputs import main_line_words, split_games
+from benches.programs import TABIYA, book_move
 
 PLIES = 20
 GAMES = 400

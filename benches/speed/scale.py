@@ -1,6 +1,6 @@
 """Each command at one size and at ten times that.
 
-usage: python3 benches/scale.py GAMES.pgn [WORD]
+usage: python3 -m benches.speed.scale GAMES.pgn [WORD]
 
 GAMES.pgn needs 100,000 games. With WORD, only the jobs that have it in their names are measured.
 """
@@ -13,8 +13,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from inputs import split_games, write_long_line, write_match, write_random_games
-from programs import TABIYA, Cost, cost, find
+from benches.inputs import split_games, write_long_line, write_match, write_random_games
+from benches.programs import TABIYA, Cost, cost, find
 
 GAMES = 10_000
 CHAPTERS = 1000

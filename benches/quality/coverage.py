@@ -1,6 +1,6 @@
 """How well the bundled book knows what masters play, and where its own games end.
 
-usage: python3 benches/quality.py STOCKFISH RECENT.pgn OLD.pgn [BOOK.tbk]
+usage: python3 -m benches.quality.coverage STOCKFISH RECENT.pgn OLD.pgn [BOOK.tbk]
 
 RECENT.pgn, unpacked, and OLD.pgn are the games that the book was made from. The test games are
 those of every other event of the newest year. The book is made again without them, as in
@@ -24,9 +24,9 @@ import chess.engine
 import chess.pgn
 
 import chess
-import tbk
-from inputs import split_games
-from programs import ROOT, TABIYA, book_move, evaluations
+from benches import tbk
+from benches.inputs import split_games
+from benches.programs import ROOT, TABIYA, book_move, evaluations
 
 SURPRISE_PLIES = 12
 MAX_SURPRISE = 8

@@ -1,6 +1,6 @@
 """What a short `grow` does to a book's shares, judged by the bundled book's far deeper values.
 
-usage: python3 benches/growth.py STOCKFISH GAMES.pgn
+usage: python3 -m benches.quality.growth STOCKFISH GAMES.pgn
 
 The figures are means over the moves of the book's games against itself. A move is wrongly banned if the bundled book
 has it within 50 cp of the best, and it counts by its share of the position's games.
@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 import chess
-from programs import TABIYA
+from benches.programs import TABIYA
 
 GAMES = 1000
 PLIES = 16

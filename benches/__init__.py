@@ -1,0 +1,1 @@
+"""Benchmarks, run from the project's folder as `python3 -m benches.speed.making`."""

@@ -1,0 +1,1 @@
+"""How good the books, suites and moves are."""

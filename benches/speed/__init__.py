@@ -1,0 +1,1 @@
+"""How fast each job is, and how much memory it takes."""
