@@ -6,19 +6,18 @@
 mod codes;
 mod entry;
 mod key;
-mod source;
 #[cfg(test)]
 mod tests;
+mod weight;
 
 use std::path::{Path, PathBuf};
 
-use shakmaty::{Chess, Move, Position};
+use shakmaty::{Chess, Position};
 
-pub(crate) use self::entry::CtgStatistics;
 use self::entry::{CtgEntry, entries};
 use self::key::Normalised;
-use crate::book::BookBytes;
-use crate::chess::{Mark, after};
+use crate::book::{BookBytes, PackedMove, Record, Source};
+use crate::chess::{Key, after};
 use crate::error::{Error, Result};
 use crate::files;
 
@@ -30,17 +29,6 @@ const PAGE_COUNT_AT: usize = 16;
 const POSITIONS_AT: usize = 24;
 const SLOT_COUNT_AT: usize = 4;
 const FIRST_UNSPLIT_AT: usize = 8;
-/// The glyph for the only good move.
-const ONLY_MOVE: u8 = 8;
-
-/// A move, with the figures of the position that it leads to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct CtgMove {
-    pub(crate) mv: Move,
-    pub(crate) mark: Option<Mark>,
-    pub(crate) is_only_move: bool,
-    pub(crate) figures: CtgStatistics,
-}
 
 #[derive(Debug)]
 pub(crate) struct CtgReader {
@@ -114,66 +102,24 @@ impl CtgReader {
         })
     }
 
-    /// See [`BookBytes::hold`].
-    pub(crate) fn hold(&self) -> Result<()> {
-        self.pages.hold().and(self.slots.hold())
-    }
-
-    /// By the header, which may count deleted ones too.
-    pub(crate) fn positions(&self) -> u64 {
-        self.positions.into()
-    }
-
-    /// Codes that are unknown, or give no legal move, are passed over.
-    pub(crate) fn moves(&self, position: &Chess) -> Result<Vec<CtgMove>> {
-        let normalised = Normalised::of(position);
-        let mut moves: Vec<CtgMove> = Vec::new();
-        for coded in self.find(position, &normalised)?.into_iter().flat_map(|entry| entry.moves) {
-            let mut readings = Vec::new();
-            for mv in codes::readings(coded.code, &normalised, position) {
-                let next = after(position, mv);
-                readings.push((mv, self.find(&next, &Normalised::of(&next))?.map(|entry| entry.figures)));
-            }
-            // Of two readings the right one leads to a position of the book.
-            let reading = readings.iter().find(|(_, figures)| figures.is_some()).or(readings.first());
-            if let Some(&(mv, figures)) = reading.filter(|(mv, _)| moves.iter().all(|known| known.mv != *mv)) {
-                let mark = Mark::from_glyph(coded.glyph.into());
-                moves.push(CtgMove {
-                    mv,
-                    mark,
-                    is_only_move: coded.glyph == ONLY_MOVE,
-                    figures: figures.unwrap_or_default(),
-                });
-            }
-        }
-        Ok(moves)
-    }
-
-    /// Reads every slot and page, and counts the entries.
-    pub(crate) fn count_entries(&self) -> Result<u64> {
-        for slot in 0..self.slot_count {
-            self.page_of(slot)?;
-        }
-        (0..self.page_count).map(|number| Ok(self.with_page(number, |found| found.len())? as u64)).sum()
-    }
-
     /// No book shows whether a pinned pawn's en passant capture counts, so both keys are tried.
-    fn find(&self, position: &Chess, normalised: &Normalised) -> Result<Option<CtgEntry>> {
-        let found = self.find_key(&normalised.key(true))?;
+    fn find<T>(&self, position: &Chess, read: fn(&CtgEntry) -> T) -> Result<Option<T>> {
+        let normalised = Normalised::of(position);
+        let found = self.find_key(&normalised.key(true), read)?;
         if found.is_none() && position.pseudo_legal_ep_square() != position.legal_ep_square() {
-            return self.find_key(&normalised.key(false));
+            return self.find_key(&normalised.key(false), read);
         }
         Ok(found)
     }
 
     /// The table grows by splitting slots, so ever more of the hash is tried until a slot has a page.
-    fn find_key(&self, key: &[u8]) -> Result<Option<CtgEntry>> {
+    fn find_key<T>(&self, key: &[u8], read: fn(&CtgEntry) -> T) -> Result<Option<T>> {
         let hash = key::hash(key);
         for bits in 0..u32::BITS - 1 {
             let mask = (1 << bits) - 1;
             let slot = (hash & mask) + mask;
             if let Some(page) = self.page_of(slot)? {
-                return self.with_page(page, |found| found.iter().find(|raw| raw.key == key).map(|raw| raw.entry()));
+                return self.with_page(page, |found| found.iter().find(|entry| entry.key == key).map(read));
             }
             if slot >= self.first_unsplit {
                 break;
@@ -195,9 +141,46 @@ impl CtgReader {
         }
     }
 
-    fn with_page<T>(&self, number: u32, read: impl FnOnce(&[entry::RawEntry]) -> T) -> Result<T> {
+    fn with_page<T>(&self, number: u32, read: impl FnOnce(&[CtgEntry]) -> T) -> Result<T> {
         let page = self.pages.read(PAGE * (u64::from(number) + 1), PAGE as usize)?;
         let found = entries(&page).ok_or_else(|| damaged(&self.pages, &format!("damaged in page {number}")))?;
         Ok(read(&found))
+    }
+}
+
+impl Source for CtgReader {
+    /// Codes that are unknown, or give no legal move, are passed over.
+    fn record(&self, _: Key, position: &Chess) -> Result<Record> {
+        let normalised = Normalised::of(position);
+        let mut record = Record::default();
+        for [code, glyph] in self.find(position, |entry| entry.moves.to_vec())?.unwrap_or_default() {
+            let mut readings = Vec::new();
+            for mv in codes::readings(code, &normalised, position) {
+                readings.push((PackedMove::of(mv), self.find(&after(position, mv), |entry| entry.statistics())?));
+            }
+            // Of two readings the right one leads to a position of the book.
+            let reading = readings.iter().find(|(_, figures)| figures.is_some()).or(readings.first());
+            if let Some(&(mv, figures)) = reading.filter(|(mv, _)| record.edge(*mv).is_none()) {
+                record.edges.push(weight::edge(mv, glyph, figures.unwrap_or_default()));
+            }
+        }
+        Ok(record)
+    }
+
+    fn expect_walk(&self) -> Result<()> {
+        self.pages.hold().and(self.slots.hold())
+    }
+
+    /// Reads every slot and page, and counts the entries.
+    fn verify(&self) -> Result<u64> {
+        for slot in 0..self.slot_count {
+            self.page_of(slot)?;
+        }
+        (0..self.page_count).map(|number| Ok(self.with_page(number, |found| found.len())? as u64)).sum()
+    }
+
+    /// By the header, which may count deleted ones too.
+    fn entries(&self) -> Option<u64> {
+        Some(self.positions.into())
     }
 }
