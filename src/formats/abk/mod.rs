@@ -14,8 +14,8 @@ use std::path::{Path, PathBuf};
 use shakmaty::{Chess, Color};
 
 pub(crate) use self::header::{AbkHeader, AbkRules};
+use self::record::{ALTERNATIVE, NO_LINK, REPLY, SIZE};
 pub(crate) use self::record::{AbkMove, DEFAULT_PRIORITY, MAX_PRIORITY};
-use self::record::{NO_LINK, SIZE};
 use crate::book::BookBytes;
 use crate::chess::Key;
 use crate::error::{Error, Result};
@@ -88,7 +88,7 @@ impl AbkTree {
                     Some(true) => return Err(self.damaged(number, "is linked to twice, so its moves run in a circle")),
                     Some(is_seen) => *is_seen = true,
                 }
-                next = record::alternative(self.record(number));
+                next = record::link(self.record(number), ALTERNATIVE);
                 if !record::is_deleted(self.record(number), self.header.is_second_version) {
                     match AbkMove::read(self.record(number), &chain.position) {
                         Some(found) => chain.moves.push((number, found)),
@@ -109,15 +109,16 @@ impl AbkTree {
     /// Adds a move after the others of a position, and returns its number. Links only ever point forwards.
     pub(crate) fn add(&mut self, parent: Option<usize>, ply: usize, mover: Color, added: &AbkMove) -> usize {
         let number = FIRST + self.len();
-        let chain = std::iter::successors(self.first_reply(parent), |&number| record::alternative(self.record(number)));
+        let chain =
+            std::iter::successors(self.first_reply(parent), |&number| record::link(self.record(number), ALTERNATIVE));
         match (chain.last(), parent) {
-            (Some(last), _) => record::set_alternative(self.record_mut(last), number),
-            (None, Some(parent)) => record::set_reply(self.record_mut(parent), number),
+            (Some(last), _) => record::set_link(self.record_mut(last), ALTERNATIVE, number),
+            (None, Some(parent)) => record::set_link(self.record_mut(parent), REPLY, number),
             (None, None) => {}
         }
         self.bytes.extend([0; SIZE]);
-        record::set_reply(self.record_mut(number), NO_LINK);
-        record::set_alternative(self.record_mut(number), NO_LINK);
+        record::set_link(self.record_mut(number), REPLY, NO_LINK);
+        record::set_link(self.record_mut(number), ALTERNATIVE, NO_LINK);
         added.write_move(self.record_mut(number), mover);
         self.set(number, mover, added);
         self.header.note_move(&mut self.bytes, ply + 1);
@@ -138,7 +139,7 @@ impl AbkTree {
 
     fn first_reply(&self, parent: Option<usize>) -> Option<usize> {
         match parent {
-            Some(parent) => record::reply(self.record(parent)),
+            Some(parent) => record::link(self.record(parent), REPLY),
             None => (self.len() > 0).then_some(FIRST),
         }
     }

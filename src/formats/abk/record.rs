@@ -20,8 +20,8 @@ const BLACK_WINS: usize = 12;
 /// The second version keeps something else in the first one's flag.
 const DELETED_FIRST: usize = 16;
 const DELETED_SECOND: usize = 19;
-const REPLY: usize = 20;
-const ALTERNATIVE: usize = 24;
+pub(super) const REPLY: usize = 20;
+pub(super) const ALTERNATIVE: usize = 24;
 /// Both squares of a record that holds no move.
 const NO_SQUARE: u8 = 255;
 const PROMOTIONS: [Option<Role>; 5] =
@@ -78,22 +78,11 @@ pub(super) fn delete(bytes: &mut [u8; SIZE], is_second_version: bool) {
     bytes[if is_second_version { DELETED_SECOND } else { DELETED_FIRST }] = 1;
 }
 
-fn link(bytes: &[u8; SIZE], at: usize) -> Option<usize> {
-    usize::try_from(number_at(bytes, at)).ok().filter(|&number| number >= FIRST)
+/// The record that the field `REPLY` or `ALTERNATIVE` names.
+pub(super) fn link(bytes: &[u8; SIZE], field: usize) -> Option<usize> {
+    usize::try_from(number_at(bytes, field)).ok().filter(|&number| number >= FIRST)
 }
 
-pub(super) fn reply(bytes: &[u8; SIZE]) -> Option<usize> {
-    link(bytes, REPLY)
-}
-
-pub(super) fn alternative(bytes: &[u8; SIZE]) -> Option<usize> {
-    link(bytes, ALTERNATIVE)
-}
-
-pub(super) fn set_reply(bytes: &mut [u8; SIZE], number: usize) {
-    put_number(bytes, REPLY, number as i32);
-}
-
-pub(super) fn set_alternative(bytes: &mut [u8; SIZE], number: usize) {
-    put_number(bytes, ALTERNATIVE, number as i32);
+pub(super) fn set_link(bytes: &mut [u8; SIZE], field: usize, number: usize) {
+    put_number(bytes, field, number as i32);
 }

@@ -47,9 +47,9 @@ pub(crate) fn read_abk(stored: &BookBytes, report: &mut dyn Report) -> Result<Me
 }
 
 fn record(place: &AbkPosition, rules: &AbkRules) -> Record {
-    let edges = place.moves.iter().zip(weights(place, rules)).map(|(found, weight)| Edge {
+    let edges = place.moves.iter().map(|found| Edge {
         results: Some(found.results),
-        weight: Some(weight),
+        weight: Some(if is_played(place, rules, found) { weight(place, rules, found).max(1) } else { 0 }),
         ..Edge::new(PackedMove::of(found.mv))
     });
     Record { edges: edges.collect(), ..Record::default() }
@@ -64,19 +64,11 @@ fn join(known: &mut AbkMove, other: &AbkMove, repeats_counts: bool) {
 }
 
 /// Arena's formula is unpublished. This is the mean of a move's shares of priority, games and score, by their importance.
-fn weights(place: &AbkPosition, rules: &AbkRules) -> Vec<u64> {
-    let importance = rules.priority_importance + rules.games_importance + rules.score_importance;
-    place
-        .moves
-        .iter()
-        .map(|found| if is_played(place, rules, found) { weight(place, rules, importance, found).max(1) } else { 0 })
-        .collect()
-}
-
-fn weight(place: &AbkPosition, rules: &AbkRules, importance: u32, found: &AbkMove) -> u64 {
+fn weight(place: &AbkPosition, rules: &AbkRules, found: &AbkMove) -> u64 {
     if rules.uses_games_alone() {
         return found.results.games();
     }
+    let importance = rules.priority_importance + rules.games_importance + rules.score_importance;
     let blend = f64::from(rules.priority_importance) * share(place, rules, found, |found| found.priority.into())
         + f64::from(rules.games_importance) * share(place, rules, found, |found| found.results.games() as f64)
         + f64::from(rules.score_importance) * share(place, rules, found, |found| found.results.score());

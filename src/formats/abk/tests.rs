@@ -58,7 +58,7 @@ proptest! {
     #[test]
     fn a_link_back_or_past_the_end_is_named(number in 900usize..904, to in 900usize..2000) {
         let mut tree = tree_of(&Line::read("Nf3 Nf6 Ng1 Ng8").unwrap(), Results::default());
-        record::set_alternative(tree.record_mut(number), to);
+        record::set_link(tree.record_mut(number), ALTERNATIVE, to);
         let cause = tree.each_chain(|_| Ok(())).unwrap_err().to_string();
         let expected = if to < 904 { "circle" } else { "cut short" };
         prop_assert!(cause.contains(expected), "{}", cause);
