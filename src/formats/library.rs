@@ -1,7 +1,7 @@
 //! Loading and checking a library folder.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fmt, fs};
 
 use super::{open_tbk, write_tbk};
 use crate::book::{BOOK_FILE, BookBytes, Collection, Library, TbkReader, statistics};
@@ -10,28 +10,6 @@ use crate::files::{self, FileKind, Output};
 use crate::names::{Variation, row, variation};
 use crate::report::Report;
 use crate::text::{self, printable};
-
-/// Something wrong in a file, which did not stop the rest from loading.
-#[derive(Clone, Debug)]
-pub(crate) struct Fault(String);
-
-impl Fault {
-    fn in_row(path: &Path, row: usize, cause: &str) -> Fault {
-        Fault(format!("{}:{row}: {cause}", path.display()))
-    }
-}
-
-impl From<Error> for Fault {
-    fn from(error: Error) -> Fault {
-        Fault(error.to_string())
-    }
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&printable(&self.0))
-    }
-}
 
 fn sorted_files(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
@@ -65,7 +43,8 @@ pub(crate) struct LibraryLoader<'a> {
     pub(crate) strict: bool,
     pub(crate) variations: Vec<Variation>,
     pub(crate) statistics: Option<TbkReader>,
-    pub(crate) faults: Vec<Fault>,
+    /// What was wrong in a file, and did not stop the rest from loading.
+    pub(crate) faults: Vec<Error>,
 }
 
 impl<'a> LibraryLoader<'a> {
@@ -89,7 +68,7 @@ impl<'a> LibraryLoader<'a> {
 
     pub(crate) fn report_faults(&self, report: &mut dyn Report) {
         for fault in &self.faults {
-            report.warn(&fault.to_string());
+            report.warn(&printable(&fault.to_string()));
         }
     }
 
@@ -107,11 +86,10 @@ impl<'a> LibraryLoader<'a> {
                 && variation::category_of_file(&path).is_some();
             if row::is_row_file(&path) || path.ends_with(statistics_file) {
                 if let Err(error) = self.file(&path) {
-                    self.faults.push(error.into());
+                    self.faults.push(error);
                 }
             } else if is_misnamed {
-                self.faults
-                    .push(Error::data(&path, "not read; save it as plain text, with no extension or as .txt").into());
+                self.faults.push(Error::data(&path, "not read; save it as plain text, with no extension or as .txt"));
             }
         }
         Ok(())
@@ -146,7 +124,9 @@ impl<'a> LibraryLoader<'a> {
             faults.sort_by_key(|(number, _)| *number);
         }
         self.variations.extend(variations);
-        self.faults.extend(faults.iter().map(|(number, cause)| Fault::in_row(path, *number, cause)));
+        for (number, cause) in faults {
+            self.faults.push(Error::Data(format!("{}:{number}: {cause}", path.display())));
+        }
     }
 }
 

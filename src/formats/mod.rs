@@ -25,7 +25,7 @@ pub(crate) use games::{
     is_one_player, names_of, read_filtered, read_rating,
 };
 pub(crate) use journal::book::open_tbk;
-pub(crate) use library::{Fault, LibraryLoader, files_read, row_files};
+pub(crate) use library::{LibraryLoader, files_read, row_files};
 pub(crate) use open::{open, open_books, open_one_of_many, open_repertoire};
 pub(crate) use pgn::Files;
 pub(crate) use polyglot::PolyglotWriter;

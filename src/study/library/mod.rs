@@ -11,7 +11,7 @@ use etcetera::BaseStrategy;
 use crate::book::Library;
 use crate::bundled;
 use crate::error::{Error, Result};
-use crate::formats::{Fault, LibraryLoader};
+use crate::formats::LibraryLoader;
 use crate::report::Report;
 
 pub(crate) use change::{OwnLines, RowChange, change, name_after};
@@ -45,14 +45,14 @@ pub(crate) fn load(folder: Option<&Path>, report: &mut dyn Report) -> Result<Lib
         && home.exists()
         && let Err(error) = loader.read_folder(&home)
     {
-        loader.faults.push(error.into());
+        loader.faults.push(error);
     }
     loader.report_faults(report);
     Ok(bundled.clone().with_own(loader.variations, loader.statistics))
 }
 
 /// Counts the rows of a file or folder, or of the bundled library, and lists their faults.
-pub(crate) fn check(path: Option<&Path>, strict: bool) -> Result<(usize, Vec<Fault>)> {
+pub(crate) fn check(path: Option<&Path>, strict: bool) -> Result<(usize, Vec<Error>)> {
     let bundled = bundled::library();
     let mut loader = LibraryLoader::new(&bundled);
     loader.strict = strict;
@@ -65,7 +65,7 @@ pub(crate) fn check(path: Option<&Path>, strict: bool) -> Result<(usize, Vec<Fau
         }
     }
     if let Some(book) = &loader.statistics {
-        loader.faults.extend(book.all().find_map(Result::err).map(Fault::from));
+        loader.faults.extend(book.all().find_map(Result::err));
     }
     Ok((loader.variations.len(), loader.faults))
 }
