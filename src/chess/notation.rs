@@ -38,7 +38,7 @@ pub(crate) fn san(position: &Chess, mv: Move) -> String {
 }
 
 /// shakmaty's own lists the replies to every move, to see whether it mates.
-pub(crate) fn san_plus(position: &Chess, mv: Move) -> SanPlus {
+fn san_plus(position: &Chess, mv: Move) -> SanPlus {
     let next = after(position, mv);
     let suffix = next.is_check().then(|| if has_move(&next) { Suffix::Check } else { Suffix::Checkmate });
     SanPlus { san: San::from_move(position, mv), suffix }
@@ -160,6 +160,7 @@ fn bare_letter(c: char) -> Option<char> {
 }
 
 /// What a written move says about the move that it means.
+#[derive(Clone, Copy)]
 struct Pattern {
     role: Option<Role>,
     file: Option<File>,
@@ -182,28 +183,20 @@ impl Pattern {
         let Some((head, Ok(to))) = body.split_last_chunk::<2>().map(|(head, to)| (head, Square::from_ascii(to))) else {
             return Vec::new();
         };
-        let may_be_novelty = letters.ends_with('N');
+        let arrival =
+            Pattern { role: None, file: None, rank: None, to, suffix, may_be_novelty: letters.ends_with('N') };
         let piece = head.split_first().and_then(|(&letter, rest)| {
             let (role, (file, rank)) = (Role::from_char(letter.into())?, read_origin(rest)?);
             // Only its square tells a pawn from a Dutch knight.
             let is_clear = role != Role::Pawn || (file.is_some() && rank.is_some());
-            is_clear.then_some(Pattern { role: Some(role), file, rank, to, suffix, may_be_novelty })
+            is_clear.then_some(Pattern { role: Some(role), file, rank, ..arrival })
         });
         // Among lower-case squares a capital is a piece, perhaps in another language.
         let capital = letters.starts_with(char::is_uppercase) && letters.contains(char::is_lowercase);
         let plain = read_origin(head).filter(|_| !capital || (head.len() == 2 && piece.is_none())).and_then(|origin| {
             match origin {
-                (Some(file), Some(rank)) => {
-                    Some(Pattern { role: None, file: Some(file), rank: Some(rank), to, suffix, may_be_novelty })
-                }
-                (file, None) => Some(Pattern {
-                    role: Some(Role::Pawn),
-                    file: file.or(Some(to.file())),
-                    rank: None,
-                    to,
-                    suffix,
-                    may_be_novelty,
-                }),
+                (Some(file), Some(rank)) => Some(Pattern { file: Some(file), rank: Some(rank), ..arrival }),
+                (file, None) => Some(Pattern { role: Some(Role::Pawn), file: file.or(Some(to.file())), ..arrival }),
                 (None, Some(_)) => None,
             }
         });

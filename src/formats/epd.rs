@@ -52,11 +52,13 @@ pub(crate) struct EpdRow<'a> {
 /// What a row says.
 pub(crate) struct EpdFields {
     pub(crate) position: Chess,
-    /// From White's side.
-    pub(crate) score: Option<Score>,
     /// The words after the position, without those in quotes.
     opcodes: Vec<String>,
 }
+
+#[derive(Debug, thiserror::Error)]
+#[error("`{0}` is not a whole number in its range")]
+pub(crate) struct NotANumber(String);
 
 impl EpdFields {
     /// An opcode's first operand.
@@ -64,25 +66,23 @@ impl EpdFields {
         operand(&self.opcodes, opcode)
     }
 
+    /// An opcode's operand. Its thousands may be set apart, but it has no decimals.
     pub(crate) fn number<T: FromStr>(&self, opcode: &str) -> Result<Option<T>, NotANumber> {
-        number(&self.opcodes, opcode)
+        let mut words = self.opcodes.iter().map(String::as_str).skip_while(|&word| word != opcode).skip(1);
+        let Some(first) = words.next() else { return Ok(None) };
+        let more = words.take_while(|word| word.bytes().all(|byte| byte.is_ascii_digit()));
+        let groups = Vec::from_iter(first.split(['.', '\'', '_']).chain(more));
+        let is_grouped =
+            groups[1..].iter().all(|group| group.len() == 3 && !groups[0].trim_matches(['+', '-', '0']).is_empty());
+        let number = groups.concat().parse().ok().filter(|_| is_grouped);
+        number.map(Some).ok_or_else(|| NotANumber(excerpt(&format!("{opcode} {}", groups.join(",")))))
     }
-}
 
-#[derive(Debug, thiserror::Error)]
-#[error("`{0}` is not a whole number in its range")]
-pub(crate) struct NotANumber(String);
-
-/// An opcode's operand. Its thousands may be set apart, but it has no decimals.
-fn number<T: FromStr>(rest: &[impl AsRef<str>], opcode: &str) -> Result<Option<T>, NotANumber> {
-    let mut words = rest.iter().map(AsRef::as_ref).skip_while(|&word| word != opcode).skip(1);
-    let Some(first) = words.next() else { return Ok(None) };
-    let more = words.take_while(|word| word.bytes().all(|byte| byte.is_ascii_digit()));
-    let groups = Vec::from_iter(first.split(['.', '\'', '_']).chain(more));
-    let is_grouped =
-        groups[1..].iter().all(|group| group.len() == 3 && !groups[0].trim_matches(['+', '-', '0']).is_empty());
-    let number = groups.concat().parse().ok().filter(|_| is_grouped);
-    number.map(Some).ok_or_else(|| NotANumber(excerpt(&format!("{opcode} {}", groups.join(",")))))
+    /// From White's side.
+    pub(crate) fn score(&self) -> Option<Score> {
+        let ce = self.number("ce").ok()??;
+        Some(read_score(ce).seen_by(self.position.turn()))
+    }
 }
 
 impl EpdRow<'_> {
@@ -103,8 +103,7 @@ impl EpdRow<'_> {
         let halfmoves = move_counter(rest, "hmvc", 0).unwrap_or(0);
         let fullmoves = move_counter(rest, "fmvn", 1).unwrap_or(1);
         let position = read_fen_in(&format!("{} {halfmoves} {fullmoves}", fields.join(" ")), expected)?;
-        let score = number(rest, "ce").ok().flatten().map(|ce| read_score(ce).seen_by(position.turn()));
-        Ok(EpdFields { position, score, opcodes: rest.iter().map(|&word| word.to_owned()).collect() })
+        Ok(EpdFields { position, opcodes: rest.iter().map(|&word| word.to_owned()).collect() })
     }
 }
 
@@ -207,7 +206,7 @@ mod tests {
         {
             let text = write(&position, Some(score));
             assert!(text.ends_with(opcode), "{text}");
-            assert_eq!(EpdRow { number: 1, text: &text }.fields(CastlingMode::Standard).unwrap().score, Some(score));
+            assert_eq!(EpdRow { number: 1, text: &text }.fields(CastlingMode::Standard).unwrap().score(), Some(score));
         }
     }
 

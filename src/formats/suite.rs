@@ -47,9 +47,8 @@ impl SuiteEntry<'_> {
     pub(crate) fn read(&self, expected: CastlingMode) -> Result<SuiteOpening> {
         match self {
             SuiteEntry::Row(_, row) => {
-                let epd::EpdFields { position, score, .. } =
-                    row.fields(expected).map_err(|cause| Error::Data(self.message(cause)))?;
-                Ok(SuiteOpening { line: Line::new(position), score })
+                let fields = row.fields(expected).map_err(|cause| Error::Data(self.message(cause)))?;
+                Ok(SuiteOpening { score: fields.score(), line: Line::new(fields.position) })
             }
             SuiteEntry::Game(game) => {
                 let start = game.start_in(expected).or_else(|_| game.any_start()).map_err(|cause| match cause {
