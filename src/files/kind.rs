@@ -73,10 +73,7 @@ impl FileKind {
             _ if head.get(TAR_MAGIC_OFFSET..).is_some_and(is_tar_magic) => FileKind::Archive(Packing::Tar),
             _ if head.starts_with(b"SQLite format 3\0") => FileKind::Foreign("an SQLite database"),
             _ if head.starts_with(b"Scid.s") => FileKind::Foreign("a Scid database"),
-            _ if head.starts_with(b"%PDF-") => FileKind::Foreign("a PDF document"),
-            _ if head.starts_with(b"{\\rtf") => FileKind::Foreign("an RTF document"),
-            _ if head.starts_with(b"\xd0\xcf\x11\xe0") => FileKind::Foreign("a Word or Excel document"),
-            _ if is_web_page(head) => FileKind::Foreign("a web page"),
+            _ if is_formatted_text(head) => FileKind::Foreign("a web page or other formatted text"),
             _ => return None,
         })
     }
@@ -96,8 +93,7 @@ impl FileKind {
     fn of_text(head: &[u8]) -> Option<FileKind> {
         // Only the ASCII of a text tells its kind.
         let text = encoding_rs::UTF_8.decode(head).0;
-        // Books are full of zero bytes and other controls. DOS ends a text with Ctrl-Z.
-        if text.is_empty() || text.contains(|c: char| c.is_ascii_control() && !c.is_whitespace() && c != '\x1a') {
+        if text.is_empty() || text.contains(is_control) {
             return None;
         }
         if text.starts_with("tabiya-") {
@@ -182,12 +178,22 @@ fn is_tar_magic(bytes: &[u8]) -> bool {
     bytes.starts_with(b"ustar\0") || bytes.starts_with(b"ustar  \0")
 }
 
-/// What a failed download often leaves under the name of a book or of games.
-fn is_web_page(head: &[u8]) -> bool {
-    let head = head.trim_ascii_start();
-    let starts_with =
-        |start: &str| head.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start.as_bytes()));
-    starts_with("<!doctype html") || starts_with("<html")
+/// A failed download often leaves a web page under the name of a book or of games. The PGN reader would pass over parts
+/// of such text as markup or comments.
+fn is_formatted_text(head: &[u8]) -> bool {
+    let start = head[..head.len().min(FileKind::HEAD)].trim_ascii_start().to_ascii_lowercase();
+    ["<!doctype html", "<html", "<?xml", "{\\rtf"].iter().any(|opening| start.starts_with(opening.as_bytes()))
+}
+
+/// Binary files are full of zero bytes and other controls. DOS ends a text with Ctrl-Z.
+fn is_control(c: char) -> bool {
+    c.is_ascii_control() && !c.is_whitespace() && c != '\x1a'
+}
+
+/// Whether there are more controls than a text with a few stray ones has. In random bytes, one in ten is a control.
+pub(crate) fn is_binary(head: &[u8]) -> bool {
+    let text = encoding_rs::UTF_8.decode(head).0;
+    text.matches(is_control).count() > 1 + head.len() / 32
 }
 
 /// PGN starts with the same brackets, but neither its tags nor its comments go on as JSON does.

@@ -11,7 +11,7 @@ use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
 use super::kind::Packing;
-use super::{FileKind, is_standard};
+use super::{FileKind, is_binary, is_standard};
 use crate::error::{Error, Result};
 use crate::text::excerpt;
 
@@ -59,9 +59,8 @@ impl Unpacker<'_> {
                 refuse(&format!("it is over the limit of {MAX_LAYERS} archives inside each other; unpack it first"))
             }
             Some(FileKind::Archive(packing)) => self.open(name, packing, &mut input, layers),
-            Some(kind @ FileKind::Foreign(_)) => refuse(&format!("it is {kind}, which Tabiya does not read")),
             Some(kind) => refuse(&format!("it is {kind}, and not PGN or EPD")),
-            None if matches!(head[..], [1..=0xff, 0, 1..=0xff, 0, ..] | [0, 1..=0xff, 0, 1..=0xff, ..]) => {
+            None if is_binary(&head) => {
                 refuse(&"it is binary, or UTF-16 without a byte order mark; save it as UTF-8 text")
             }
             // Tags pass through as bytes, so only UTF-16 is transcoded.
@@ -105,9 +104,6 @@ impl Unpacker<'_> {
         let mut archive = ZipArchive::new(BufReader::new(archive)).map_err(|cause| zip_error(name, cause))?;
         let names = archive.file_names_raw().map(|member| String::from_utf8_lossy(member).into_owned());
         let mut members: Vec<(usize, String)> = names.enumerate().filter(|(_, member)| is_content(member)).collect();
-        if members.iter().any(|(_, member)| member == "[Content_Types].xml" || member == "content.xml") {
-            return Err(Error::Data(format!("{name}: it is an office document; save it as plain text")));
-        }
         for wanted in [FileKind::Lines, FileKind::Epd] {
             if members.iter().any(|(_, member)| FileKind::inside_archive(Path::new(member)) == Some(wanted)) {
                 members.retain(|(_, member)| FileKind::inside_archive(Path::new(member)) == Some(wanted));

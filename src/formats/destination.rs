@@ -88,8 +88,8 @@ fn check_content(output: &Path, kind: FileKind) -> Result<()> {
     tbk::refuse_later_version(&stored)?;
     let found = FileKind::of(&stored.head(FileKind::HEAD)?);
     let is_well_named = FileKind::by_extension(output) == Some(kind);
-    // What has the right name and no other meaning is an earlier output, perhaps a damaged one.
-    let is_earlier = is_well_named && (found == FileKind::Text || (found == FileKind::Unknown && kind.is_book()));
+    // Text that has the right name and no other meaning is an earlier output, perhaps a damaged one.
+    let is_earlier = is_well_named && found == FileKind::Text;
     // A Polyglot book may be replaced by the format that the file's extension names.
     let is_upgraded = found == FileKind::Polyglot && kind.is_book() && is_well_named;
     let content = if found != kind && !is_earlier && !is_upgraded {

@@ -115,12 +115,7 @@ fn open_file(stored: BookBytes, report: &mut dyn Report) -> Result<OpenBook> {
         }
         FileKind::Abk => Arc::new(read_abk(&stored, report)?),
         FileKind::Ctg => Arc::new(CtgReader::open(stored)?),
-        FileKind::Foreign(_) => {
-            return Err(Error::data(
-                path,
-                format!("it is {kind}, which Tabiya does not read; export it as PGN or Polyglot"),
-            ));
-        }
+        FileKind::Foreign(_) => return refuse("export it as PGN or Polyglot"),
         FileKind::JournalOrProgress => return refuse("name a book"),
         FileKind::Epd => return refuse("positions without moves make no book"),
         FileKind::Library | FileKind::Text => return refuse("for library rows use `--library` or the Library option"),

@@ -71,6 +71,7 @@ impl Feed {
             _ if found.is_book() || matches!(found, FileKind::Foreign(_)) => {
                 Err(Error::data(path, format!("it is {found}, and not PGN")))
             }
+            FileKind::Unknown if files::is_binary(&head) => Err(Error::data(path, "it is binary, and not PGN")),
             // It has grown since `is_outdated` was asked, and will be found so the next time.
             _ if is_packed && length > 0 => return Ok(()),
             _ if is_packed => {
