@@ -132,9 +132,9 @@ pub(crate) fn each_row(
             let cause = format!("line {number} is over the limit of {} MiB; check that it is EPD", MAX_LINE >> 20);
             return Err(Error::data(path, cause));
         }
-        let line = encoding_rs::UTF_8.decode_without_bom_handling(&bytes).0;
-        // Joined files and DOS leave marks at the edges of lines.
-        let text = line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1a}'));
+        let line = encoding_rs::UTF_8.decode_with_bom_removal(&bytes).0;
+        // DOS ends a file with Ctrl-Z.
+        let text = line.trim_matches(|c: char| c.is_whitespace() || c == '\u{1a}');
         if !text.is_empty() && !text.starts_with('#') {
             visit(EpdRow { number, text })?;
         }

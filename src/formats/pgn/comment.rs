@@ -1,14 +1,12 @@
 //! Where a comment in braces ends.
 
-use memchr::{memchr2, memchr2_iter, memchr3_iter};
+use memchr::{memchr2, memchr2_iter};
 
 use super::limits::MAX_COMMENT;
 use super::tags::is_tag;
 
 /// How far past its first `}` a comment may go on, if it has quoted other comments.
 const NESTING_REACH: usize = 4096;
-/// The last byte of a byte order mark, after which a joined file starts.
-const END_OF_BOM: u8 = 0xbf;
 
 pub(super) struct Extent {
     /// Just past the `}`. For an unclosed comment, where the next game starts or the search ended.
@@ -65,6 +63,6 @@ fn nested_extent(text: &[u8], first_end: usize, mut open: usize) -> Extent {
 }
 
 fn first_tag_line(text: &[u8], from: usize, to: usize) -> Option<usize> {
-    let mut line_starts = memchr3_iter(b'\n', b'\r', END_OF_BOM, &text[from..to]).map(|offset| from + offset + 1);
+    let mut line_starts = memchr2_iter(b'\n', b'\r', &text[from..to]).map(|offset| from + offset + 1);
     line_starts.find(|&at| is_tag(&text[at..]))
 }
