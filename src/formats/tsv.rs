@@ -17,7 +17,7 @@ type TsvRow = Result<(Line, Label), TsvError>;
 
 /// Where the three columns are.
 #[derive(Clone, Copy)]
-struct Columns {
+struct TsvColumns {
     separator: char,
     eco: Option<usize>,
     name: usize,
@@ -32,11 +32,11 @@ fn cells(row: &str, separator: char) -> Vec<String> {
 }
 
 /// Spreadsheets also save a table with commas or semicolons.
-fn header(row: &str) -> Option<Columns> {
+fn header(row: &str) -> Option<TsvColumns> {
     ['\t', ',', ';'].into_iter().find_map(|separator| {
         let cells = cells(row, separator);
         let column = |name: &str| cells.iter().position(|cell| cell.eq_ignore_ascii_case(name));
-        Some(Columns { separator, eco: column("eco"), name: column("name")?, pgn: column("pgn")? })
+        Some(TsvColumns { separator, eco: column("eco"), name: column("name")?, pgn: column("pgn")? })
     })
 }
 
@@ -52,7 +52,7 @@ pub(crate) fn is_table(content: &str) -> bool {
 /// Each row's line, or why it has none, with its line number.
 pub(crate) fn read(content: &str) -> Vec<(usize, TsvRow)> {
     let titles = text::lines(content).take(HEADER_REACH).position(|(_, row)| header(row).is_some()).unwrap_or(0);
-    let mut columns = Columns { separator: '\t', eco: Some(0), name: 1, pgn: 2 };
+    let mut columns = TsvColumns { separator: '\t', eco: Some(0), name: 1, pgn: 2 };
     let mut rows = Vec::new();
     for (index, (number, row)) in text::lines(content).enumerate() {
         if index < titles && !is_row(row) {
@@ -67,7 +67,7 @@ pub(crate) fn read(content: &str) -> Vec<(usize, TsvRow)> {
     rows
 }
 
-fn read_row(cells: &[String], columns: Columns) -> TsvRow {
+fn read_row(cells: &[String], columns: TsvColumns) -> TsvRow {
     let code = columns.eco.map_or(Ok(""), |index| cell(cells, index))?;
     let eco = Eco::read(&code.to_ascii_uppercase());
     if eco.is_none() && !code.is_empty() {

@@ -43,7 +43,7 @@ const fn open_lines(role: Role) -> [Bitboard; 64] {
 }
 
 #[derive(Clone)]
-pub(super) struct Board {
+pub(super) struct LightBoard {
     pub(super) key: Key,
     pub(super) turn: Color,
     pub(super) fullmoves: NonZeroU32,
@@ -73,14 +73,14 @@ fn without_blocked(pieces: Bitboard, target: Square, occupied: Bitboard) -> Bitb
     free
 }
 
-impl Board {
-    pub(super) fn of(position: &Chess) -> Board {
+impl LightBoard {
+    pub(super) fn of(position: &Chess) -> LightBoard {
         let pieces = position.board();
         let mut by_role = [Bitboard::EMPTY; ROLES];
         for role in Role::ALL {
             by_role[role as usize] = pieces.by_role(role);
         }
-        Board {
+        LightBoard {
             key: Key::of(position),
             turn: position.turn(),
             fullmoves: position.fullmoves(),

@@ -10,7 +10,7 @@ use std::num::NonZeroU32;
 
 use shakmaty::{Chess, Color, Move, Position};
 
-use self::board::Board;
+use self::board::LightBoard;
 use self::word::{Word, Words};
 use super::{Key, is_standard_start};
 
@@ -18,17 +18,17 @@ use super::{Key, is_standard_start};
 const MAX_PENDING: usize = 256;
 
 pub(crate) struct Playback {
-    board: Board,
+    board: LightBoard,
     /// The position before the pending moves.
     settled: Chess,
     pending: Vec<Move>,
     words: Words,
-    standard_start: Board,
+    standard_start: LightBoard,
 }
 
 impl Default for Playback {
     fn default() -> Playback {
-        let board = Board::of(&Chess::default());
+        let board = LightBoard::of(&Chess::default());
         Playback {
             standard_start: board.clone(),
             board,
@@ -41,7 +41,7 @@ impl Default for Playback {
 
 impl Playback {
     pub(crate) fn restart(&mut self, start: Chess) {
-        self.board = if is_standard_start(&start) { self.standard_start.clone() } else { Board::of(&start) };
+        self.board = if is_standard_start(&start) { self.standard_start.clone() } else { LightBoard::of(&start) };
         self.settled = start;
         self.pending.clear();
     }

@@ -13,7 +13,7 @@ use super::fault::LineFault;
 use super::lexer::{Lexer, Token, count_lines};
 use super::numbering::Numbering;
 use super::result::result;
-use super::scanner::{End, Span};
+use super::scanner::{MovesEnd, Span};
 use super::tags::name_bit;
 use crate::chess::{Outcome, is_chess960, read_fen_in};
 
@@ -143,14 +143,14 @@ impl<'a> Game<'a> {
 
     fn outcome_after_moves(&self) -> Option<Outcome> {
         match self.span.end {
-            End::Result(outcome) => outcome,
+            MovesEnd::Result(outcome) => outcome,
             _ => None,
         }
     }
 
     /// Whether a truncated archive breaks off in this game.
     pub(crate) fn is_truncated(&self) -> bool {
-        self.span.end == End::Truncation
+        self.span.end == MovesEnd::Truncation
     }
 
     /// The time in a `[%clk]` comment on one of the first moves.
@@ -214,7 +214,7 @@ impl<'a> Game<'a> {
 
     /// Whether the result stands after the moves, as it does once a game is written to its end.
     pub(crate) fn ends_with_result(&self) -> bool {
-        matches!(self.span.end, End::Result(_))
+        matches!(self.span.end, MovesEnd::Result(_))
     }
 
     /// A message about the game as a whole, with its file and line.
@@ -240,7 +240,7 @@ impl<'a> Game<'a> {
     }
 
     pub(super) fn unclosed_comment(&self) -> Option<String> {
-        (self.span.end == End::UnclosedComment).then(|| {
+        (self.span.end == MovesEnd::UnclosedComment).then(|| {
             self.message_at(self.span.moves.end, "a comment opens with `{` and is never closed; the game ends there")
         })
     }
@@ -271,7 +271,7 @@ impl<'a> Game<'a> {
         let lexer_to = |end: usize| Lexer::new(&self.batch.bytes[..end], self.span.moves.start);
         let whole = lexer_to(self.span.moves.end);
         match self.span.end {
-            End::Unmarked => self.repeated_result(whole.clone()).map_or(whole, lexer_to),
+            MovesEnd::Unmarked => self.repeated_result(whole.clone()).map_or(whole, lexer_to),
             _ => whole,
         }
     }

@@ -33,7 +33,7 @@ pub(super) struct Span {
     pub(super) names: u64,
     /// From the first move to just before the result.
     pub(super) moves: Range<usize>,
-    pub(super) end: End,
+    pub(super) end: MovesEnd,
     pub(super) line: u64,
     /// From 1, through all the input; `None` for text between games.
     pub(super) number: Option<u64>,
@@ -45,7 +45,7 @@ pub(super) struct Span {
 
 /// What ends a game's moves.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum End {
+pub(super) enum MovesEnd {
     /// The next game, or the end of the text.
     #[default]
     Unmarked,
@@ -145,7 +145,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Passes the moves and their result, and extends `span.moves` over the moves.
-    fn movetext(&mut self, span: &mut Span) -> Result<End, OverLimit> {
+    fn movetext(&mut self, span: &mut Span) -> Result<MovesEnd, OverLimit> {
         let text = self.text;
         let first_byte = text.get(self.at);
         // With neither tags nor move numbers, only a line end can part two games.
@@ -158,13 +158,13 @@ impl<'a> Scanner<'a> {
             self.skip_to_notable(is_one_line)?;
             span.moves.end = self.at;
             match text.get(self.at) {
-                None => return Ok(End::Unmarked),
+                None => return Ok(MovesEnd::Unmarked),
                 Some(b'\n' | b'\r') => {
                     self.at += 1;
                     if text.get(self.at) == Some(&b'%') {
                         self.skip_line()?;
                     } else if depth == 0 && (is_one_line || (is_first_move(&text[self.at..]) && !counts_from_zero)) {
-                        return Ok(End::Unmarked);
+                        return Ok(MovesEnd::Unmarked);
                     }
                 }
                 Some(b';') => self.skip_line()?,
@@ -177,10 +177,12 @@ impl<'a> Scanner<'a> {
                     let comment = self.comment()?;
                     self.at = comment.end;
                     if !comment.is_closed {
-                        return Ok(End::UnclosedComment);
+                        return Ok(MovesEnd::UnclosedComment);
                     }
                 }
-                Some(b'[') if is_tag(&text[self.at..]) || closes_wrapper(&text[self.at..]) => return Ok(End::Unmarked),
+                Some(b'[') if is_tag(&text[self.at..]) || closes_wrapper(&text[self.at..]) => {
+                    return Ok(MovesEnd::Unmarked);
+                }
                 Some(b'(') => {
                     self.at += 1;
                     depth += 1;
@@ -193,13 +195,13 @@ impl<'a> Scanner<'a> {
                 Some(_) if depth > 0 => self.at += 1,
                 Some(b'*') => {
                     self.at += 1;
-                    return Ok(End::Result(None));
+                    return Ok(MovesEnd::Result(None));
                 }
                 Some(_) => match self.result_around(span.moves.start) {
                     Some((start, result)) => {
                         span.moves.end = start;
                         self.at = start + result.length;
-                        return Ok(End::Result(result.outcome));
+                        return Ok(MovesEnd::Result(result.outcome));
                     }
                     None => self.at += 1,
                 },

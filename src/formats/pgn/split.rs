@@ -8,7 +8,7 @@ use encoding_rs::{Encoding, UTF_8};
 use super::MAX_GAME;
 use super::lexer::count_lines;
 use super::limits::LOOKAHEAD;
-use super::scanner::{End, Scanner, Span};
+use super::scanner::{MovesEnd, Scanner, Span};
 use super::tags::Tag;
 use crate::error::{Error, Result};
 use crate::files::{self, Mixture};
@@ -65,10 +65,11 @@ pub(crate) fn split(
             if supply == InputState::More && may_go_on && done + MAX_GAME >= bytes.len() {
                 break;
             }
-            if supply == InputState::Truncated && scanner.at == bytes.len() && !matches!(span.end, End::Result(_)) {
-                span.end = End::Truncation;
+            if supply == InputState::Truncated && scanner.at == bytes.len() && !matches!(span.end, MovesEnd::Result(_))
+            {
+                span.end = MovesEnd::Truncation;
             }
-            if !span.tags.is_empty() || !span.moves.is_empty() || span.end == End::Truncation {
+            if !span.tags.is_empty() || !span.moves.is_empty() || span.end == MovesEnd::Truncation {
                 *games += 1;
                 span.number = Some(*games);
             }
