@@ -38,7 +38,7 @@ pub(crate) struct Chain {
     /// The move that leads here; `None` at the start.
     pub(crate) parent: Option<usize>,
     pub(crate) key: Key,
-    pub(crate) position: Chess,
+    position: Chess,
     pub(crate) ply: usize,
     /// By number, without those that are deleted.
     pub(crate) moves: Vec<(usize, AbkMove)>,

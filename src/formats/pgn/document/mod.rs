@@ -48,7 +48,7 @@ pub(crate) struct Chapter {
     /// The comments before its first move.
     pub(crate) introduction: Annotation,
     /// `None` where there is no standard chess to read.
-    pub(crate) start: Option<Chess>,
+    start: Option<Chess>,
     pub(crate) root: NodeId,
 }
 
