@@ -56,14 +56,17 @@ const IN_WORD: [bool; 256] = {
 };
 
 /// A table, so that a line end costs no more than a space.
-const PLAIN_GAP: [bool; 256] = {
+const PLAIN_GAP: [bool; 256] = byte_table(b" \n\r.");
+
+pub(super) const fn byte_table(bytes: &[u8]) -> [bool; 256] {
     let mut table = [false; 256];
-    table[b' ' as usize] = true;
-    table[b'\n' as usize] = true;
-    table[b'\r' as usize] = true;
-    table[b'.' as usize] = true;
+    let mut index = 0;
+    while index < bytes.len() {
+        table[bytes[index] as usize] = true;
+        index += 1;
+    }
     table
-};
+}
 
 /// The length of the blank that `text` starts with, or 0. Markup and the marks left by joining files count.
 pub(super) fn blank(text: &[u8]) -> usize {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::MAX_GAME;
 use super::comment::{self, Extent};
-use super::lexer::{blank, count_lines, line_end};
+use super::lexer::{blank, byte_table, count_lines, line_end};
 use super::limits::{MAX_COMMENT, MAX_NESTING, MAX_TAG, MAX_TAGS, MAX_TOKEN, OverLimit, within};
 use super::result::{MAX_LEAD, WrittenResult, result};
 use super::skim::{commented_moves, quiet_length};
@@ -13,16 +13,7 @@ use super::tags::{Tag, is_tag, name_bit};
 use crate::chess::{Markup, Outcome};
 
 /// The bytes of movetext that can end a game or hide its end. Those past ASCII lie in `½` and dashes.
-const NOTABLE: [bool; 256] = {
-    let bytes = b"\n\r{;[()*-/:\xbd\xe2\x96\x97";
-    let mut table = [false; 256];
-    let mut index = 0;
-    while index < bytes.len() {
-        table[bytes[index] as usize] = true;
-        index += 1;
-    }
-    table
-};
+const NOTABLE: [bool; 256] = byte_table(b"\n\r{;[()*-/:\xbd\xe2\x96\x97");
 
 /// Where a game, or the text between two, lies in its batch.
 #[derive(Default)]

@@ -4,20 +4,13 @@ use std::ops::Range;
 
 use memchr::memchr3_iter;
 
+use super::lexer::byte_table;
 use super::limits::LOOKAHEAD;
 
 /// What a word processor makes of a tag's quotes, in UTF-8 and in Windows-1252.
 const CURLY_QUOTES: [&[u8]; 6] = ["“".as_bytes(), "”".as_bytes(), "„".as_bytes(), b"\x93", b"\x94", b"\x84"];
 
-const IN_NAME: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0;
-    while byte < table.len() {
-        table[byte] = (byte as u8).is_ascii_alphanumeric() || byte as u8 == b'_';
-        byte += 1;
-    }
-    table
-};
+const IN_NAME: [bool; 256] = byte_table(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_");
 
 pub(super) struct Tag {
     pub(super) whole: Range<usize>,
