@@ -79,6 +79,21 @@ fn a_foreign_file_is_called_by_its_name() {
 }
 
 #[test]
+fn a_document_is_neither_read_as_games_nor_overwritten() {
+    let sandbox = Sandbox::new();
+    sandbox.write("games.pgn", GAME);
+    let word = [&b"\xd0\xcf\x11\xe0"[..], &[0; 508], GAME.as_bytes()].concat();
+    let office = zip("content.xml", b"<?xml version=\"1.0\"?><p>1. e4 1-0</p>", CompressionMethod::Stored);
+    let rtf = b"{\\rtf1\n1. e4 1-0}".to_vec();
+    for (bytes, cause) in [(word, "binary"), (office, "formatted text"), (rtf, "formatted text")] {
+        sandbox.write("notes.bin", &bytes);
+        sandbox.fails("build notes.bin -o out.bin", 65, cause);
+        sandbox.fails("build games.pgn --min-games 1 -o notes.bin", 2, "would be overwritten");
+        assert_eq!(sandbox.read("notes.bin"), bytes);
+    }
+}
+
+#[test]
 fn a_comment_may_quote_a_row_or_a_position() {
     let sandbox = Sandbox::new();
     for tags in ["", "[Event \"Notes\"]\n\n"] {
