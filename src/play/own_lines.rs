@@ -25,10 +25,15 @@ impl Ranking {
         barred: impl Fn(Move) -> Option<Dropped>,
     ) -> Result<RankedNode> {
         let node = source.node(key, position)?;
-        let candidates = match &source.own_moves(key, position)[..] {
-            [] => self.rank(&node, barred),
-            own => self.rank_with_own(&node, own, barred),
+        let rank = |node: &Node| match &source.own_moves(key, position)[..] {
+            [] => self.rank(node, &barred),
+            own => self.rank_with_own(node, own, &barred),
         };
+        let mut candidates = rank(&node);
+        // A refuted move is banned in favour of those that are not searched yet, and a forced one has none beside it.
+        if candidates.first().is_some_and(Candidate::loses) && node.edges.len() == position.legal_moves().len() {
+            candidates = rank(&Node { edges: node.edges.clone(), ..Node::default() });
+        }
         Ok(RankedNode { node, candidates })
     }
 

@@ -47,7 +47,7 @@ impl Repertoire {
                 )));
             }
         }
-        let mut visit = |graph: &Graph, here: &Reached, onward: &mut Onward| {
+        let visit = |graph: &Graph, here: &Reached, onward: &mut Onward| {
             onward.is_closed = here.position.turn() == color;
             let avoided = graph.unlinked(here.index).filter(|&(at, _)| onward.is_closed && own_shares[at].is_none());
             for (_, avoided) in avoided {
@@ -55,14 +55,14 @@ impl Repertoire {
             }
             Ok(())
         };
-        graph.link(vec![Line::default()], &mut visit)?;
-        graph.bridge(|_| true, &mut visit)?;
+        graph.link(vec![Line::default()], visit)?;
+        graph.bridge(|_| true, visit)?;
         let is_reached = |start: &&Chess| graph.index(Key::of(start)).is_some_and(|index| graph.is_reached(index));
         let detached =
             Vec::from_iter(source.starts().iter().filter(|start| !is_reached(start)).cloned().map(Line::new));
         if !detached.is_empty() {
-            graph.link(detached.clone(), &mut visit)?;
-            graph.bridge(|_| true, &mut visit)?;
+            graph.link(detached.clone(), visit)?;
+            graph.bridge(|_| true, visit)?;
         }
         Ok(Repertoire { source, color, graph, own_shares, detached })
     }

@@ -83,7 +83,7 @@ fn mistakes_are_punished_and_scores_are_the_movers() {
     let sandbox = Sandbox::new();
     let mut engine = sandbox.engine("");
     let mate = engine.answer("f2f3 e7e5 g2g4");
-    assert!(mate.contains("score mate 1 nodes") && best_move(&mate) == "d8h4");
+    assert!(mate.contains("score mate 1 ") && best_move(&mate) == "d8h4");
     let score =
         |output: String| output.split("score cp ").nth(1).unwrap().split(' ').next().unwrap().parse::<i32>().unwrap();
     assert!(score(engine.answer("e2e4 e7e5 e1e2")) > 50);

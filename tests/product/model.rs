@@ -84,7 +84,12 @@ fn a_repertoire_is_a_book_as_it_stands_and_as_a_tbk() {
     }
     assert_eq!(book_move(&sandbox, "--book mine.pgn --moves e4", "e6")["line"], json!(["e7e6", "d2d4", "d7d5"]));
     assert!(sandbox.run("merge mine.pgn -o mine.bin").err.contains("cannot hold the book's marks or comments"));
-    sandbox.fails("merge mine.pgn -o other.pgn", 2, "`tabiya export` also writes PGN");
+    for output in ["other.pgn", "other.abk"] {
+        sandbox.ok(&format!("merge mine.pgn -o {output}"));
+        assert_eq!(sandbox.weights(&format!("--book {output} --moves e4")), "e6:10 c6:1");
+    }
+    sandbox.ok("merge mine.pgn -o merged/");
+    assert_eq!(sandbox.weights("--library merged --moves e4").split(' ').count(), 2);
     assert_eq!(sandbox.weights("--book mine.bin --moves e4"), "e6:10 c6:1");
     sandbox.ok("export --book mine.pgn -o rows/");
     assert_eq!(sandbox.weights("--library rows --moves e4").split(' ').count(), 2);
