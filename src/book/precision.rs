@@ -1,4 +1,4 @@
-//! How far an evaluation may be off, by the effort behind it. `benches/errors.py` measures the figures here.
+//! How far an evaluation may be off, by the effort behind it. `benches/quality/errors.py` measures the figures here.
 
 use super::Value;
 use crate::chess::Score;

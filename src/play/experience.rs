@@ -2,7 +2,7 @@
 //!
 //! A move's weight is multiplied by its *trust*: the points that it has scored, over those that the ratings foretold.
 //! And a line that has been lost twice is given up at its last choice, since an opponent who has found a win will
-//! repeat it. `benches/learning.py` measures both.
+//! repeat it. `benches/quality/learning.py` measures both.
 
 use std::ops::Range;
 

@@ -1,40 +1,19 @@
-//! The built programs, run as users run them. Nothing here needs more than Rust.
+//! The built programs, run as users run them, in the folders that `src` has. Nothing here needs more than Rust.
 
-mod articles;
-mod board;
-mod books;
-// Windows' console host rewrites the stream and takes the mouse its own way.
-#[cfg(unix)]
-mod browse;
+mod api;
 mod bundled;
-mod chess960;
-mod club;
-mod compatibility;
-mod editing;
-mod evaluations;
-mod experience;
-mod filling;
-mod gui;
-mod inputs;
-mod library;
-mod logging;
+mod formats;
+mod make;
 mod matches;
-mod model;
 mod names;
-mod outputs;
-mod pgn;
-mod player;
-mod playing;
-mod repertoires;
-mod safety;
+mod play;
 mod sandbox;
-mod steering;
-mod storing;
-mod studies;
-mod suites;
+mod study;
 #[cfg(unix)]
 mod terminal;
-mod theory;
+// Windows' console host rewrites the stream and takes the mouse its own way.
+#[cfg(unix)]
+mod tui;
 mod uci;
 #[cfg(windows)]
 mod windows;

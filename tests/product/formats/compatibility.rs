@@ -164,7 +164,7 @@ fn annotating_a_library_of_format_1_keeps_its_figures_and_its_unfinished_run() {
 fn a_tbk_of_format_1_and_both_journals_open_whole() {
     let sandbox = Sandbox::new();
     sandbox.write("lines/Ope", "e2e4e7e5,x\n");
-    sandbox.write("lines/book.tbk", include_bytes!("../fixtures/tbk1/book.tbk"));
+    sandbox.write("lines/book.tbk", include_bytes!("../../fixtures/tbk1/book.tbk"));
     let facts = |moves: &str| {
         let probe = sandbox.json(&format!("probe --book lines/book.tbk --moves '{moves}'"));
         let keys = ["san", "games", "recent", "wins", "mark", "comment", "eval", "mate", "nodes"];
@@ -174,14 +174,14 @@ fn a_tbk_of_format_1_and_both_journals_open_whole() {
         lines.join("\n")
     };
     let found = ["", "e4", "f3 e5", "d4"].map(facts).join("\n\n") + "\n";
-    assert_eq!(found, include_str!("../fixtures/tbk1/facts.txt"));
+    assert_eq!(found, include_str!("../../fixtures/tbk1/facts.txt"));
     assert_eq!(sandbox.weights("--book lines/book.tbk --moves d4"), "d5:7");
-    sandbox.write("lines/book.tbk.journal", include_bytes!("../fixtures/tbk1/book.tbk.journal"));
+    sandbox.write("lines/book.tbk.journal", include_bytes!("../../fixtures/tbk1/book.tbk.journal"));
     assert!(facts("e4").contains("\"e5\" 2 1 1 - - -123 - 900000"), "{}", facts("e4"));
     sandbox.ok("annotate --library lines");
     assert!(!sandbox.path("lines/book.tbk.journal").exists());
     assert!(facts("e4").contains("\"e5\" 2 1 1 - - -123 - 900000"), "{}", facts("e4"));
-    sandbox.write("lines/book.tbk.journal", include_bytes!("../fixtures/journal2/book.tbk.journal"));
+    sandbox.write("lines/book.tbk.journal", include_bytes!("../../fixtures/journal2/book.tbk.journal"));
     assert!(facts("e4").contains("\"e5\" 2 1 1 - - -77 - 950000"), "{}", facts("e4"));
 }
 

@@ -206,7 +206,7 @@ fn any_opening_can_be_drilled() {
 fn progress_of_format_1_opens_whole_and_a_later_one_is_left_alone() {
     let sandbox = Sandbox::new();
     sandbox.write("mine.pgn", "1. e4 (1. d4 d5) 1... e5 *");
-    sandbox.write("home/drill.progress", include_bytes!("../fixtures/progress1/drill.progress"));
+    sandbox.write("home/drill.progress", include_bytes!("../../fixtures/progress1/drill.progress"));
     let ran = sandbox.pipe("drill mine.pgn --color black", "d5\ne5\n");
     assert!(ran.out.starts_with("2 to repeat and 0 new") && ran.out.contains("2 right, 0 wrong"), "{ran:?}");
     sandbox.write("home/drill.progress", "tabiya-progress 2\n");

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::inputs::{bzip2, tar};
+use crate::formats::inputs::{bzip2, tar};
 use crate::sandbox::Sandbox;
 
 const FRENCH: &str = "rnbqkbnr/ppp2ppp/4p3/3p4/3PP3/8/PPP2PPP/RNBQKBNR w KQkq -";

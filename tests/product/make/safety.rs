@@ -73,7 +73,7 @@ fn check_finds_a_cut_in_any_kind_of_file() {
     let sandbox = Sandbox::new();
     sandbox.write("lines/Ope", "e2e4,x\n");
     for length in [30, 60, 90, 140] {
-        sandbox.write("lines/book.stats", &include_bytes!("../fixtures/v1/book.stats")[..length]);
+        sandbox.write("lines/book.stats", &include_bytes!("../../fixtures/v1/book.stats")[..length]);
         sandbox.fails("check lines", 1, "book.stats: ");
     }
     sandbox.ok("export --opening najdorf -o whole.bin");

@@ -1,0 +1,5 @@
+//! What is compiled in.
+
+mod articles;
+mod club;
+mod library;

@@ -1,0 +1,4 @@
+//! Suites, and the matches that are played from them.
+
+mod reports;
+mod suites;

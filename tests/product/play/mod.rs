@@ -1,0 +1,6 @@
+//! Which move is chosen.
+
+mod edges;
+mod experience;
+mod steering;
+mod theory;

@@ -1,0 +1,6 @@
+//! Repertoires, and the user's own lines.
+
+mod filling;
+mod repertoires;
+mod storing;
+mod studies;
