@@ -13,8 +13,9 @@ use crate::chess::{Label, Line, Score};
 use crate::error::{Error, Result};
 use crate::files::{self, FileKind, each_text};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum SuiteFormat {
+    #[default]
     Epd,
     Pgn,
 }

@@ -14,7 +14,7 @@ pub(crate) struct Namer<'a> {
     /// It takes a walk through the book, so it is made when first needed.
     index: Option<OpeningIndex>,
     /// The lines that were placed by their likeness to another.
-    pub(crate) guesses: u64,
+    pub(super) guesses: u64,
 }
 
 impl<'a> Namer<'a> {

@@ -22,7 +22,7 @@ struct Structure {
     members: Vec<(usize, Board)>,
 }
 
-pub(crate) struct OpeningIndex {
+pub(super) struct OpeningIndex {
     graph: Graph,
     structures: Vec<Structure>,
     /// For pawns that have been asked about, the structures that are most like them.
@@ -30,13 +30,13 @@ pub(crate) struct OpeningIndex {
 }
 
 /// A way from the start to a position, or to the one in the book that is most like it.
-pub(crate) struct Placed {
-    pub(crate) line: Line,
-    pub(crate) is_guess: bool,
+pub(super) struct Placed {
+    pub(super) line: Line,
+    pub(super) is_guess: bool,
 }
 
 impl OpeningIndex {
-    pub(crate) fn new(library: &Library) -> Result<OpeningIndex> {
+    pub(super) fn new(library: &Library) -> Result<OpeningIndex> {
         let source = library.stack.clone();
         let mut structures: Vec<Structure> = Vec::new();
         let mut places = HashMap::<Pawns, usize>::default();
@@ -59,7 +59,7 @@ impl OpeningIndex {
         Ok(OpeningIndex { graph, structures, nearest: HashMap::default() })
     }
 
-    pub(crate) fn place(&mut self, position: &Chess) -> Option<Placed> {
+    pub(super) fn place(&mut self, position: &Chess) -> Option<Placed> {
         if let Some(index) = self.graph.index(Key::of(position)) {
             return Some(Placed { line: self.graph.line(index), is_guess: false });
         }

@@ -18,7 +18,7 @@ const MAX_FAULTS: usize = 100;
 /// Enough to give each family's share to within a point or so.
 const SAMPLE: usize = 5000;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct CheckedSuite {
     pub(crate) form: SuiteFormat,
     pub(crate) entries: u64,
@@ -42,18 +42,7 @@ pub(crate) fn check(
     least_sample: usize,
     report: &mut dyn Report,
 ) -> Result<CheckedSuite> {
-    let mut checked = CheckedSuite {
-        form: SuiteFormat::Epd,
-        entries: 0,
-        illegal: 0,
-        finished: 0,
-        duplicates: 0,
-        chess960: 0,
-        faults: Vec::new(),
-        sample: Vec::new(),
-        families: Families::default(),
-        guesses: 0,
-    };
+    let mut checked = CheckedSuite::default();
     let mut keys = Vec::new();
     let mut sample = Sample::new(SAMPLE.max(least_sample));
     let consumed = Cell::new(0);

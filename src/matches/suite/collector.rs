@@ -1,6 +1,6 @@
 //! The one way into a suite. Each source of positions offers its candidates in batches, until the suite is full.
 
-use super::examiner::Finding;
+use super::examiner::WindowFit;
 use super::{Examiner, Searches, SuiteOptions};
 use crate::chess::Line;
 use crate::error::Result;
@@ -48,19 +48,19 @@ impl<'a> Collector<'a> {
 
     /// Keeps the candidates that fit. Returns the near misses, which deserve a full search if nothing better turns up.
     pub(super) fn offer(&mut self, mut batch: Vec<SuiteCandidate>) -> Result<Vec<SuiteCandidate>> {
-        let findings = match &mut self.examiner {
+        let fits = match &mut self.examiner {
             Some(examiner) => examiner.examine(&mut batch)?,
-            None => vec![Finding::Fits; batch.len()],
+            None => vec![WindowFit::Inside; batch.len()],
         };
         self.unproductive += batch.len();
         let mut near_misses = Vec::new();
-        for (candidate, finding) in batch.into_iter().zip(findings) {
-            match finding {
-                Finding::Fits if self.missing > 0 && candidate.lane.is_none_or(|lane| self.quotas[lane] > 0) => {
+        for (candidate, fit) in batch.into_iter().zip(fits) {
+            match fit {
+                WindowFit::Inside if self.missing > 0 && candidate.lane.is_none_or(|lane| self.quotas[lane] > 0) => {
                     self.add(candidate)?
                 }
-                Finding::Near => near_misses.push(SuiteCandidate::new(candidate.opening.line, true)),
-                Finding::Fits | Finding::Outside => {}
+                WindowFit::Near => near_misses.push(SuiteCandidate::new(candidate.opening.line, true)),
+                WindowFit::Inside | WindowFit::Outside => {}
             }
         }
         Ok(near_misses)

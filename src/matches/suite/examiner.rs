@@ -17,8 +17,8 @@ const MIN_NODES: u64 = 2000;
 pub(super) const DRIFT: i32 = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Finding {
-    Fits,
+pub(super) enum WindowFit {
+    Inside,
     /// The screening stopped its search just outside the window.
     Near,
     Outside,
@@ -40,19 +40,19 @@ impl Examiner {
         (self.nodes / fraction).max(MIN_NODES * moves as u64).min(self.nodes)
     }
 
-    /// Gives each candidate its score and a finding. Only a full search lets one in.
-    pub(super) fn examine(&mut self, candidates: &mut [SuiteCandidate]) -> Result<Vec<Finding>> {
+    /// Gives each candidate its score, and tells how it fits. Only a full search lets one in.
+    pub(super) fn examine(&mut self, candidates: &mut [SuiteCandidate]) -> Result<Vec<WindowFit>> {
         if self.window.is_some() || self.wants_scores {
             self.evaluate(candidates.iter_mut().collect())?;
         }
         if self.is_filter {
-            let mut near = Vec::from_iter(candidates.iter_mut().filter(|known| self.finding(known) == Finding::Near));
+            let mut near = Vec::from_iter(candidates.iter_mut().filter(|known| self.fit(known) == WindowFit::Near));
             for candidate in &mut near {
                 candidate.is_expected = true;
             }
             self.evaluate(near)?;
         }
-        Ok(candidates.iter().map(|candidate| self.finding(candidate)).collect())
+        Ok(candidates.iter().map(|candidate| self.fit(candidate)).collect())
     }
 
     fn evaluate(&mut self, candidates: Vec<&mut SuiteCandidate>) -> Result<()> {
@@ -72,20 +72,19 @@ impl Examiner {
         SearchRequest { bounds, ..SearchRequest::new(candidate.opening.line.position(), self.nodes) }
     }
 
-    fn finding(&self, candidate: &SuiteCandidate) -> Finding {
+    fn fit(&self, candidate: &SuiteCandidate) -> WindowFit {
         let score = candidate.opening.score;
-        let Some(window) = self.window.filter(|window| !window.holds(score)) else { return Finding::Fits };
+        let Some(window) = self.window.filter(|window| !window.holds(score)) else { return WindowFit::Inside };
         let is_near = score.is_some_and(|score| (SLACK + 1..=SLACK + DRIFT).contains(&window.distance(score)));
-        if is_near && !candidate.is_expected { Finding::Near } else { Finding::Outside }
+        if is_near && !candidate.is_expected { WindowFit::Near } else { WindowFit::Outside }
     }
 
     /// The engine's best few moves at the end of each line.
     pub(super) fn alternatives(&mut self, lines: &[Line], count: usize, nodes: u64) -> Result<Vec<Vec<ScoredMove>>> {
-        self.searches.scored_moves(
-            &lines
-                .iter()
-                .map(|line| SearchRequest { lines: count, ..SearchRequest::new(line.position(), nodes) })
-                .collect::<Vec<_>>(),
-        )
+        let mut requests = Vec::new();
+        for line in lines {
+            requests.push(SearchRequest { lines: count, ..SearchRequest::new(line.position(), nodes) });
+        }
+        self.searches.scored_moves(&requests)
     }
 }

@@ -11,17 +11,14 @@ pub(crate) struct Lengths {
     pub(crate) most: usize,
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("write a number up to {MAX_PLIES}, or two with the lower first, as in 6..16")]
-pub(crate) struct BadLengths;
-
 impl FromStr for Lengths {
-    type Err = BadLengths;
+    type Err = String;
 
-    fn from_str(text: &str) -> Result<Lengths, BadLengths> {
+    fn from_str(text: &str) -> Result<Lengths, String> {
         let (least, most) = text.split_once("..").unwrap_or((text, text));
-        let read = |text: &str| text.trim().parse().map_err(|_| BadLengths);
-        let lengths = Lengths { least: read(least)?, most: read(most)? };
-        if lengths.least <= lengths.most && lengths.most <= MAX_PLIES { Ok(lengths) } else { Err(BadLengths) }
+        match (least.trim().parse(), most.trim().parse()) {
+            (Ok(least), Ok(most)) if least <= most && most <= MAX_PLIES => Ok(Lengths { least, most }),
+            _ => Err(format!("write a number up to {MAX_PLIES}, or two with the lower first, as in 6..16")),
+        }
     }
 }

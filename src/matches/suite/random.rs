@@ -25,7 +25,7 @@ pub(crate) enum Starts {
 }
 
 /// An opening in the making. Its own random numbers keep it independent of the others, and so of the shard.
-struct OpenLine {
+struct GrowingLine {
     lane: usize,
     plies: usize,
     line: Line,
@@ -53,7 +53,7 @@ pub(crate) fn random_suite(
         let open = draws.by_ref().filter(|(_, place)| collector.quotas[place % lanes] > 0);
         for (round, place) in open.take(BATCH.min(collector.missing)) {
             let line = start(starts, order[place]);
-            open_lines.push(OpenLine {
+            open_lines.push(GrowingLine {
                 lane: place % lanes,
                 plies: lengths.least + (place + round) % (lengths.most - lengths.least + 1),
                 rng: Rng::seeded(options.seed ^ line.key().0 ^ round as u64),
@@ -82,7 +82,7 @@ pub(crate) fn random_suite(
 
 /// Plays one move in each: the book's, or else one of the engine's good ones.
 fn extend<'a>(
-    open_lines: impl Iterator<Item = &'a mut OpenLine>,
+    open_lines: impl Iterator<Item = &'a mut GrowingLine>,
     book: Option<&Book>,
     examiner: Option<&mut Examiner>,
 ) -> Result<()> {

@@ -35,7 +35,7 @@ pub(crate) struct Redrawn {
     pub(crate) guesses: u64,
 }
 
-pub(crate) struct Redraw<'a> {
+struct Redraw<'a> {
     path: &'a Path,
     options: &'a SuiteOptions<'a>,
     book: &'a Book,

@@ -27,17 +27,14 @@ impl Shard {
     }
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("write I/N, as in 2/4, with I from 1 to N and N at most {LANES}")]
-pub(crate) struct BadShard;
-
 impl FromStr for Shard {
-    type Err = BadShard;
+    type Err = String;
 
-    fn from_str(text: &str) -> Result<Shard, BadShard> {
-        let shard = text.split_once('/').and_then(|(part, of)| {
-            Some(Shard { index: part.parse::<usize>().ok()?.checked_sub(1)?, of: of.parse().ok()? })
-        });
-        shard.filter(|shard| shard.index < shard.of && shard.of <= LANES).ok_or(BadShard)
+    fn from_str(text: &str) -> Result<Shard, String> {
+        let (part, of) = text.split_once('/').unwrap_or_default();
+        match (part.parse::<usize>(), of.parse()) {
+            (Ok(part @ 1..), Ok(of)) if part <= of && of <= LANES => Ok(Shard { index: part - 1, of }),
+            _ => Err(format!("write I/N, as in 2/4, with I from 1 to N and N at most {LANES}")),
+        }
     }
 }
