@@ -20,9 +20,6 @@ impl EngineOptions {
 }
 
 fn engine_option(text: &str) -> Result<EngineOption, &'static str> {
-    let (name, value) = text.split_once('=').map_or((text, None), |(name, value)| (name, Some(value.trim().into())));
-    if name.trim().is_empty() {
-        return Err("write the option's name, `=` and its value");
-    }
-    Ok(EngineOption { name: name.trim().into(), value })
+    let option = EngineOption::read(text);
+    if option.name.is_empty() { Err("write the option's name, `=` and its value") } else { Ok(option) }
 }

@@ -48,6 +48,16 @@ pub(crate) struct EngineOption {
     pub(crate) value: Option<String>,
 }
 
+impl EngineOption {
+    /// `Hash=256`, or `Clear Hash`.
+    pub(crate) fn read(text: &str) -> EngineOption {
+        match text.split_once('=') {
+            Some((name, value)) => EngineOption { name: name.trim().into(), value: Some(value.trim().into()) },
+            None => EngineOption { name: text.trim().into(), value: None },
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct SearchRequest {
     pub(crate) position: Chess,

@@ -89,7 +89,7 @@ pub(crate) fn search(task: &SearchTask, stop: &AtomicBool, mut report: impl FnMu
     let sight = task.handicap.map_or(MAX_DEPTH, Handicap::depth);
     let depths = 1..=task.depth.unwrap_or(MAX_DEPTH).min(sight).clamp(1, MAX_DEPTH);
     let is_brief = *depths.end() <= BRIEF_DEPTH || task.time.is_some_and(|time| time.hard < BRIEF_TIME);
-    let mut searcher = Searcher {
+    let mut searcher = AlphaBeta {
         task,
         stop,
         started: Instant::now(),
@@ -177,7 +177,7 @@ impl Captures {
     }
 }
 
-struct Searcher<'a> {
+struct AlphaBeta<'a> {
     task: &'a SearchTask,
     stop: &'a AtomicBool,
     started: Instant,
@@ -191,7 +191,7 @@ struct Searcher<'a> {
     history: Vec<i32>,
 }
 
-impl Searcher<'_> {
+impl AlphaBeta<'_> {
     /// Puts the best moves first. Returns false if it was halted before the first had a value.
     fn root(&mut self, moves: &mut [RootMove], depth: i32) -> bool {
         self.iteration = depth;

@@ -16,7 +16,7 @@ const DEPTH: u8 = 10;
 const MAX_TIME: Duration = Duration::from_millis(200);
 
 #[derive(Debug)]
-pub(super) struct Proposal {
+pub(super) struct SetUpMove {
     pub(super) mv: Move,
     /// The move and the book's line after it.
     pub(super) pv: Vec<Move>,
@@ -35,7 +35,7 @@ pub(super) struct Rival {
     pub(super) score: Option<Score>,
 }
 
-impl Proposal {
+impl SetUpMove {
     /// Once the second search is over.
     pub(super) fn holds_against(&self, rival: Rival) -> bool {
         let scores = rival.score.zip(self.score.map(Score::before_move));

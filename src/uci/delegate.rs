@@ -7,7 +7,7 @@ use super::delegate_options::DelegateOptions;
 use super::effect::{Effect, Effects};
 use super::watchdog::Trust;
 use crate::chess::Score;
-use crate::engine::{EngineEnd, EngineLine};
+use crate::engine::{EngineEnd, EngineLine, EngineOption};
 use crate::text::{excerpt, printable};
 
 /// For `uciok`. Most GUIs would have given up on it before.
@@ -25,7 +25,7 @@ const FLOOD_PERIOD: Duration = Duration::from_secs(10);
 const LATE: &str = "did not answer in time";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum State {
+enum Phase {
     #[default]
     Down,
     /// Waiting for `uciok`, until then.
@@ -67,8 +67,8 @@ struct Flow {
 pub(super) struct Delegate {
     path: Option<PathBuf>,
     id: u64,
-    state: State,
-    settings: DelegateOptions,
+    state: Phase,
+    pub(super) settings: DelegateOptions,
     is_outdated: bool,
     /// The GUI has begun a game, and so has sent its options. Lc0 loads its network at `ucinewgame`.
     is_in_game: bool,
@@ -103,10 +103,10 @@ impl Delegate {
     /// Starts it again if it is down and has tries left.
     pub(super) fn revive(&mut self, now: Instant, out: &mut Effects) {
         if let Some(path) = &self.path
-            && self.state == State::Down
+            && self.state == Phase::Down
             && self.failures <= RESTARTS
         {
-            self.state = State::Starting(now + STARTING);
+            self.state = Phase::Starting(now + STARTING);
             self.owes_new_game = true;
             self.has_reported_junk = false;
             self.flow = None;
@@ -121,24 +121,24 @@ impl Delegate {
     }
 
     pub(super) fn is_down(&self) -> bool {
-        self.state == State::Down
+        self.state == Phase::Down
     }
 
     pub(super) fn is_starting(&self) -> bool {
-        matches!(self.state, State::Starting(_))
+        matches!(self.state, Phase::Starting(_))
     }
 
     pub(super) fn is_ready(&self) -> bool {
-        self.state == State::Ready
+        self.state == Phase::Ready
     }
 
     pub(super) fn is_searching(&self) -> bool {
-        self.state == State::Searching
+        self.state == Phase::Searching
     }
 
     /// Whether it is on its way to being ready, and worth waiting for.
     pub(super) fn is_preparing(&self) -> bool {
-        !self.is_overdue && !matches!(self.state, State::Down | State::Ready | State::Searching)
+        !self.is_overdue && !matches!(self.state, Phase::Down | Phase::Ready | Phase::Searching)
     }
 
     pub(super) fn trust(&self) -> Trust {
@@ -150,23 +150,18 @@ impl Delegate {
         self.failed_starts
     }
 
-    pub(super) fn settings(&self) -> &DelegateOptions {
-        &self.settings
-    }
-
-    /// Remembers a setting, for now and for every restart. It is sent once the engine is idle.
-    pub(super) fn set(&mut self, name: &str, value: Option<&str>) {
-        self.settings.set(name, value);
-    }
-
-    pub(super) fn limit_strength(&mut self, elo: Option<u32>) {
-        self.settings.limit_strength(elo);
-    }
-
-    /// Only a fresh start brings an option's default back, so the next [`Delegate::select`] makes one.
-    pub(super) fn unset(&mut self, name: &str) {
-        self.settings.unset(name);
-        self.is_outdated |= self.settings.declares(name);
+    /// Takes a new value of `EngineOptions`. Only a fresh start brings back the default of an option that is gone, so
+    /// the next [`Delegate::select`] makes one.
+    pub(super) fn replace_options(&mut self, old: &[EngineOption], new: &[EngineOption]) {
+        for EngineOption { name, value } in old {
+            if value.is_some() && !new.iter().any(|kept| kept.name.eq_ignore_ascii_case(name)) {
+                self.settings.unset(name);
+                self.is_outdated |= self.settings.declares(name);
+            }
+        }
+        for EngineOption { name, value } in new {
+            self.settings.set(name, value.as_deref());
+        }
     }
 
     pub(super) fn new_game(&mut self) {
@@ -190,7 +185,7 @@ impl Delegate {
     }
 
     pub(super) fn search(&mut self, request: String, out: &mut Effects) {
-        self.state = State::Searching;
+        self.state = Phase::Searching;
         // Many short searches are no flood.
         self.flow = None;
         out.push(Effect::TellDelegate(request));
@@ -205,14 +200,14 @@ impl Delegate {
     /// We go on without it, but let it finish: a restart would only make a slow engine slower.
     pub(super) fn pass_over(&mut self, now: Instant, out: &mut Effects) {
         self.is_overdue = true;
-        if self.state == State::Searching {
-            self.state = State::Draining(self.patience(DRAINING, now));
+        if self.state == Phase::Searching {
+            self.state = Phase::Draining(self.patience(DRAINING, now));
         }
         self.report_delay(out);
     }
 
     pub(super) fn report_delay(&mut self, out: &mut Effects) {
-        self.report(if matches!(self.state, State::Draining(_)) { LATE } else { "is not ready yet" }, out);
+        self.report(if matches!(self.state, Phase::Draining(_)) { LATE } else { "is not ready yet" }, out);
     }
 
     /// Grows with each failure, so that an engine which is only slow gets through in the end.
@@ -247,7 +242,7 @@ impl Delegate {
                 if self.settings.declares("OwnBook") {
                     out.push(Effect::TellDelegate("setoption name OwnBook value false".into()));
                 }
-                self.state = State::Configuring;
+                self.state = Phase::Configuring;
             }
             _ => {}
         }
@@ -255,15 +250,15 @@ impl Delegate {
 
     fn hear_line(&mut self, line: String, out: &mut Effects) -> DelegateEvent {
         match (EngineLine::read(&line), self.state) {
-            (EngineLine::ReadyOk, State::Loading(_)) | (EngineLine::BestMove { .. }, State::Draining(_)) => {
-                self.state = State::Ready;
+            (EngineLine::ReadyOk, Phase::Loading(_)) | (EngineLine::BestMove { .. }, Phase::Draining(_)) => {
+                self.state = Phase::Ready;
                 self.is_overdue = false;
             }
-            (EngineLine::BestMove { best, ponder }, State::Searching) => {
-                self.state = State::Ready;
+            (EngineLine::BestMove { best, ponder }, Phase::Searching) => {
+                self.state = Phase::Ready;
                 return DelegateEvent::Move { best: best.to_owned(), ponder: ponder.map(str::to_owned) };
             }
-            (EngineLine::Progress { scored, .. }, State::Searching) => {
+            (EngineLine::Progress { scored, .. }, Phase::Searching) => {
                 let best = scored.filter(|scored| scored.rank == 1).map(|scored| scored.score);
                 return DelegateEvent::Progress { line, best };
             }
@@ -293,20 +288,20 @@ impl Delegate {
 
     pub(super) fn deadline(&self) -> Option<Instant> {
         match self.state {
-            State::Starting(until) | State::Loading(until) | State::Draining(until) => Some(until),
-            State::Down | State::Configuring | State::Ready | State::Searching => None,
+            Phase::Starting(until) | Phase::Loading(until) | Phase::Draining(until) => Some(until),
+            Phase::Down | Phase::Configuring | Phase::Ready | Phase::Searching => None,
         }
     }
 
     /// Acts on a missed deadline, and sends what has been waiting for the engine to be idle.
     pub(super) fn advance(&mut self, now: Instant, out: &mut Effects) {
         match self.state {
-            State::Configuring | State::Ready => self.configure(now, out),
-            State::Starting(until) if now >= until => {
+            Phase::Configuring | Phase::Ready => self.configure(now, out),
+            Phase::Starting(until) if now >= until => {
                 self.fail_silent("did not answer `uci` in time; check that it is a UCI engine", now, out);
             }
-            State::Loading(until) if now >= until => self.fail_silent("did not answer `isready` in time", now, out),
-            State::Draining(until) if now >= until => self.fail_silent(LATE, now, out),
+            Phase::Loading(until) if now >= until => self.fail_silent("did not answer `isready` in time", now, out),
+            Phase::Draining(until) if now >= until => self.fail_silent(LATE, now, out),
             _ => {}
         }
     }
@@ -321,10 +316,10 @@ impl Delegate {
             lines.push("ucinewgame".into());
         }
         if !lines.is_empty() {
-            self.state = State::Configuring;
+            self.state = Phase::Configuring;
         }
-        if self.state == State::Configuring && self.is_awaited {
-            self.state = State::Loading(self.patience(LOADING, now));
+        if self.state == Phase::Configuring && self.is_awaited {
+            self.state = Phase::Loading(self.patience(LOADING, now));
             lines.push("isready".into());
         }
         self.is_awaited = false;
@@ -341,10 +336,10 @@ impl Delegate {
     /// Ends the engine. One that had been running starts again at once, to be ready for the next move.
     pub(super) fn fail(&mut self, cause: &str, now: Instant, out: &mut Effects) {
         let had_started = !self.is_starting();
-        if matches!(self.state, State::Starting(_) | State::Configuring | State::Loading(_)) {
+        if matches!(self.state, Phase::Starting(_) | Phase::Configuring | Phase::Loading(_)) {
             self.failed_starts += 1;
         }
-        self.state = State::Down;
+        self.state = Phase::Down;
         self.id += 1;
         self.failures += 1;
         self.report(cause, out);

@@ -62,6 +62,7 @@ impl DelegateOptions {
         own.map(|declared| declared.line.clone())
     }
 
+    /// Remembers a setting, for now and for every restart. It is sent once the engine is idle.
     pub(super) fn set(&mut self, name: &str, value: Option<&str>) {
         let value = value.map(|value| printable(value).into_owned());
         if let Some(setting) = self.wanted.iter_mut().find(|setting| setting.name.eq_ignore_ascii_case(name)) {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use shakmaty::Move;
 
 use super::adapter;
-use super::loading::{BookOptions, LoadedBooks, Note};
+use super::loading::{BookOptions, LoadedBooks};
 use crate::engine::{EngineEnd, Iteration, SearchTask};
 use crate::files::Piped;
 use crate::matches::Learner;
@@ -19,7 +19,7 @@ pub(super) enum Event {
     Searched(u64, Iteration),
     SearchDone(u64, Vec<Move>),
     /// What the options name has been loaded, with these things to say of it.
-    Loaded(Box<LoadedBooks>, Vec<Note>),
+    Loaded(Box<LoadedBooks>, Effects),
     /// The learner has caught up, and met these faults.
     Learnt(u64, Box<Learner>, Vec<String>),
     /// The session's deadline may have passed.

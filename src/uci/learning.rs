@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::effect::{Effect, Effects};
-use super::loading::first_faults;
+use super::loading::say_faults;
 use crate::matches::Learner;
 use crate::play::Experience;
 
@@ -50,9 +50,7 @@ impl Learning {
         if id != self.id {
             return;
         }
-        for fault in first_faults(faults) {
-            out.say(fault);
-        }
+        say_faults(faults, out);
         let summary = learner.summary();
         if summary != self.summary {
             out.say(format!("Experience: {summary}"));

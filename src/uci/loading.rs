@@ -8,6 +8,7 @@ use std::time::SystemTime;
 
 use shakmaty::{ByColor, Color};
 
+use super::effect::Effects;
 use crate::book::{Book, Library, OpenBook};
 use crate::error::{Error, Result};
 use crate::names::{Catalog, Target};
@@ -19,14 +20,6 @@ use crate::{files, formats};
 /// The GUI's log is no place for a thousand faulty rows.
 const MAX_FAULTS: usize = 20;
 
-/// Something to tell the GUI of what was loaded.
-#[derive(Debug)]
-pub(super) enum Note {
-    Remark(String),
-    /// An option has had no effect.
-    Fault(String),
-}
-
 /// What the options name.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct BookOptions {
@@ -35,85 +28,118 @@ pub(super) struct BookOptions {
     pub(super) queries: ByColor<String>,
 }
 
-/// One colour's `Opening`.
-#[derive(Clone, Debug, Default)]
-pub(super) struct SelectedOpening {
-    pub(super) query: String,
-    pub(super) steering: Option<Arc<Steering>>,
-}
-
 /// What has been loaded.
 #[derive(Debug, Default)]
 pub(super) struct LoadedBooks {
     pub(super) book: Book,
-    pub(super) openings: ByColor<SelectedOpening>,
-    library: Option<Loaded<Option<PathBuf>>>,
-    books: Option<Loaded<Vec<PathBuf>>>,
+    pub(super) steering: ByColor<Option<Arc<Steering>>>,
+    /// What it was loaded for, so that an unchanged option reloads nothing.
+    pub(super) options: BookOptions,
+    /// `None` where they are still to be loaded.
+    library_files: Option<WatchedFiles>,
+    book_files: Option<WatchedFiles>,
 }
 
 impl LoadedBooks {
     pub(super) fn holds(&self, wanted: &BookOptions) -> bool {
-        self.library.as_ref().is_some_and(|loaded| loaded.option == wanted.library)
-            && self.has_books(wanted)
-            && self.has_queries(wanted)
-    }
-
-    fn has_books(&self, wanted: &BookOptions) -> bool {
-        self.books.as_ref().is_some_and(|loaded| loaded.option == wanted.books)
-    }
-
-    fn has_queries(&self, wanted: &BookOptions) -> bool {
-        Color::ALL.into_iter().all(|side| self.openings[side].query == wanted.queries[side])
+        self.options == *wanted && self.library_files.is_some() && self.book_files.is_some()
     }
 
     /// Marks the files that have changed, or did not load, for the next [`LoadedBooks::load`].
     pub(super) fn check_files(&mut self) {
-        self.library.take_if(|loaded| loaded.is_outdated());
-        self.books.take_if(|loaded| loaded.is_outdated());
+        self.library_files.take_if(|files| files.is_outdated());
+        self.book_files.take_if(|files| files.is_outdated());
     }
 
     /// Loads what is missing, and returns the messages for the GUI.
-    pub(super) fn load(&mut self, wanted: &BookOptions) -> Vec<Note> {
-        let mut notes = Vec::new();
+    pub(super) fn load(&mut self, wanted: &BookOptions) -> Effects {
+        let mut out = Effects::default();
         // A query may name a line that was saved while we were running.
-        let has_new_query = !self.has_queries(wanted);
-        self.library.take_if(|loaded| loaded.option != wanted.library || (has_new_query && loaded.is_outdated()));
-        if self.library.is_none() {
-            let (library, loaded) = load_library(wanted.library.clone(), &mut notes);
-            self.book = self.book.with_library(library);
-            self.library = Some(loaded);
-            self.openings = ByColor::default();
+        if self.options.queries != wanted.queries {
+            self.library_files.take_if(|files| files.is_outdated());
         }
-        if !self.has_books(wanted) {
-            let (books, loaded) = load_books(wanted.books.clone(), &self.book.library, &mut notes);
-            self.book.books = books;
-            self.books = Some(loaded);
-            self.openings = ByColor::default();
+        let needs_library = self.library_files.is_none() || self.options.library != wanted.library;
+        let needs_books = self.book_files.is_none() || self.options.books != wanted.books;
+        if needs_library {
+            self.load_library(wanted.library.as_deref(), &mut out);
+        }
+        if needs_books {
+            self.load_books(&wanted.books, &mut out);
+        }
+        if needs_library || needs_books {
+            self.options = BookOptions { queries: ByColor::default(), ..wanted.clone() };
+            self.steering = ByColor::default();
         }
         for side in Color::ALL {
             let query = &wanted.queries[side];
-            if self.openings[side].query != *query {
-                let other = &self.openings[!side];
-                self.openings[side] =
-                    if other.query == *query { other.clone() } else { self.select_opening(query, &mut notes) };
+            if self.options.queries[side] != *query {
+                self.steering[side] = if self.options.queries[!side] == *query {
+                    self.steering[!side].clone()
+                } else {
+                    self.select_opening(query, &mut out)
+                };
+                self.options.queries[side].clone_from(query);
             }
         }
-        notes
+        out
     }
 
-    fn select_opening(&self, query: &str, notes: &mut Vec<Note>) -> SelectedOpening {
-        let mut opening = SelectedOpening { query: query.to_owned(), steering: None };
-        match (!query.is_empty()).then(|| Target::of(&self.book.library, query)) {
-            None => {}
-            Some(Err(error)) => notes.push(Note::Fault(format!("Opening ignored: {error}"))),
-            Some(Ok(target)) => {
-                let lines = counted(target.count, "line", "lines");
-                notes.push(Note::Remark(format!("Opening `{}` selects {lines}", excerpt(query))));
-                notes.extend(target.note.clone().map(Note::Remark));
-                opening.steering = Some(Arc::new(Steering::new(&self.book, target)));
+    /// A library that does not load is an empty one.
+    fn load_library(&mut self, folder: Option<&Path>, out: &mut Effects) {
+        let watched = folder.map(Path::to_owned).or_else(|| library::home().ok());
+        let files = self.library_files.insert(WatchedFiles::new(Vec::from_iter(watched)));
+        let mut faults = Vec::new();
+        match folder.map(ordinary).transpose().and_then(|folder| library::load(folder, &mut faults)) {
+            Ok(library) => {
+                if let Some(folder) = folder {
+                    let lines = counted(library.variations().len(), "line", "lines");
+                    out.say(format!("library {}: {lines}", folder.display()));
+                }
+                say_faults(&faults, out);
+                self.book = self.book.with_library(library);
+            }
+            Err(error) => {
+                out.warn(format!("no library: {error}"));
+                files.has_failed = true;
+                self.book = self.book.with_library(Library::default());
             }
         }
-        opening
+    }
+
+    /// A book that does not load is left out.
+    fn load_books(&mut self, paths: &[PathBuf], out: &mut Effects) {
+        let watched = paths.iter().filter(|path| !OpenBook::is_built_in(path)).cloned().collect();
+        let files = self.book_files.insert(WatchedFiles::new(watched));
+        self.book.books.clear();
+        for path in paths {
+            let mut faults = Vec::new();
+            match ordinary(path).and_then(|path| formats::open(path, &self.book.library, &mut faults)) {
+                Ok(book) => {
+                    if let Some(entries) = book.source.entries() {
+                        out.say(format!("book {}: {}", book.name, counted(entries, "entry", "entries")));
+                    }
+                    say_faults(&faults, out);
+                    self.book.books.push(book);
+                }
+                Err(error) => {
+                    out.warn(format!("book not loaded: {error}"));
+                    files.has_failed = true;
+                }
+            }
+        }
+    }
+
+    fn select_opening(&self, query: &str, out: &mut Effects) -> Option<Arc<Steering>> {
+        if query.is_empty() {
+            return None;
+        }
+        let target = Target::of(&self.book.library, query);
+        let target = target.inspect_err(|error| out.warn(format!("Opening ignored: {error}"))).ok()?;
+        out.say(format!("Opening `{}` selects {}", excerpt(query), counted(target.count, "line", "lines")));
+        if let Some(note) = &target.note {
+            out.say(note);
+        }
+        Some(Arc::new(Steering::new(&self.book, target)))
     }
 }
 
@@ -125,19 +151,18 @@ struct FileState {
     modified: Option<SystemTime>,
 }
 
-/// What something was loaded from, so that an unchanged option reloads nothing.
+/// The files that something was loaded from.
 #[derive(Debug)]
-struct Loaded<T> {
-    option: T,
+struct WatchedFiles {
     paths: Vec<PathBuf>,
     stamps: Vec<FileState>,
     has_failed: bool,
 }
 
-impl<T> Loaded<T> {
+impl WatchedFiles {
     /// Comes before the loading, so that a write during it is noticed later.
-    fn new(option: T, paths: Vec<PathBuf>) -> Loaded<T> {
-        Loaded { option, stamps: stamps(&paths), paths, has_failed: false }
+    fn new(paths: Vec<PathBuf>) -> WatchedFiles {
+        WatchedFiles { stamps: stamps(&paths), paths, has_failed: false }
     }
 
     fn is_outdated(&self) -> bool {
@@ -169,55 +194,11 @@ fn ordinary(path: &Path) -> Result<&Path> {
     Ok(path)
 }
 
-/// A library that does not load is an empty one.
-fn load_library(folder: Option<PathBuf>, notes: &mut Vec<Note>) -> (Library, Loaded<Option<PathBuf>>) {
-    let watched = folder.clone().or_else(|| library::home().ok());
-    let loaded = Loaded::new(folder.clone(), Vec::from_iter(watched));
-    let mut faults = Vec::new();
-    match folder.as_deref().map(ordinary).transpose().and_then(|folder| library::load(folder, &mut faults)) {
-        Ok(library) => {
-            if let Some(folder) = folder {
-                let lines = counted(library.variations().len(), "line", "lines");
-                notes.push(Note::Remark(format!("library {}: {lines}", folder.display())));
-            }
-            notes.extend(first_faults(&faults).into_iter().map(Note::Remark));
-            (library, loaded)
-        }
-        Err(error) => {
-            notes.push(Note::Fault(format!("no library: {error}")));
-            (Library::default(), Loaded { has_failed: true, ..loaded })
-        }
+pub(super) fn say_faults(faults: &[impl std::fmt::Display], out: &mut Effects) {
+    for fault in faults.iter().take(MAX_FAULTS) {
+        out.say(fault);
     }
-}
-
-/// A book that does not load is left out.
-fn load_books(paths: Vec<PathBuf>, library: &Library, notes: &mut Vec<Note>) -> (Vec<OpenBook>, Loaded<Vec<PathBuf>>) {
-    let files = paths.iter().filter(|path| !OpenBook::is_built_in(path)).cloned().collect();
-    let mut loaded = Loaded::new(paths.clone(), files);
-    let mut books = Vec::new();
-    for path in &paths {
-        let mut faults = Vec::new();
-        match ordinary(path).and_then(|path| formats::open(path, library, &mut faults)) {
-            Ok(book) => {
-                if let Some(entries) = book.source.entries() {
-                    notes.push(Note::Remark(format!("book {}: {}", book.name, counted(entries, "entry", "entries"))));
-                }
-                notes.extend(first_faults(&faults).into_iter().map(Note::Remark));
-                books.push(book);
-            }
-            Err(error) => {
-                notes.push(Note::Fault(format!("book not loaded: {error}")));
-                loaded.has_failed = true;
-            }
-        }
-    }
-    (books, loaded)
-}
-
-pub(super) fn first_faults(faults: &[impl std::fmt::Display]) -> Vec<String> {
-    let mut lines = Vec::from_iter(faults.iter().take(MAX_FAULTS).map(ToString::to_string));
     if faults.len() > MAX_FAULTS {
-        lines.push(format!("{} more faults; `tabiya check` lists them", faults.len() - MAX_FAULTS));
+        out.say(format!("{} more faults; `tabiya check` lists them", faults.len() - MAX_FAULTS));
     }
-    lines
 }

@@ -34,11 +34,8 @@ pub(crate) fn start() {
 
 /// Writes to a file from now on; with `None`, to standard error.
 pub(crate) fn redirect(file: Option<File>) {
-    switch_to(file.map_or_else(to_standard_error, to_file));
-}
-
-fn switch_to(logger: Logger) {
     if let Some(switch) = SWITCH.get() {
+        let logger = file.map_or_else(to_standard_error, to_file);
         log::set_max_level(logger.filter());
         *switch.0.write().unwrap_or_else(PoisonError::into_inner) = logger;
     }

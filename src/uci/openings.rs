@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use shakmaty::{ByColor, CastlingMode, Chess, Move, Position};
+use shakmaty::{CastlingMode, Chess, Move, Position};
 
 use super::book_lines::BookLines;
-use super::consent::Proposal;
+use super::consent::SetUpMove;
 use super::effect::{Effect, Effects};
 use super::history::History;
 use super::learning::Learning;
-use super::loading::{LoadedBooks, Note};
+use super::loading::LoadedBooks;
 use super::options::Options;
 use crate::book::Book;
 use crate::chess::{Line, san};
@@ -34,7 +34,7 @@ struct LearningOptions {
 
 /// A `go`, as the book sees it.
 #[derive(Clone, Copy)]
-pub(super) struct Question<'a> {
+pub(super) struct BookQuestion<'a> {
     pub(super) line: &'a Line,
     pub(super) limits: &'a Limits,
     /// `searchmoves`; empty allows all.
@@ -44,10 +44,10 @@ pub(super) struct Question<'a> {
     pub(super) has_delegate: bool,
 }
 
-pub(super) enum Answer {
+pub(super) enum BookAnswer {
     /// The move and the book's line after it; empty where there is no legal move.
     Move(Vec<Move>),
-    Proposal(Proposal),
+    Proposal(SetUpMove),
     /// Somebody has to search.
     None,
 }
@@ -145,24 +145,19 @@ impl Openings {
         }
     }
 
-    pub(super) fn finish_loading(&mut self, loaded: LoadedBooks, notes: Vec<Note>, out: &mut Effects) {
+    pub(super) fn finish_loading(&mut self, loaded: LoadedBooks, mut notes: Effects, out: &mut Effects) {
         self.player.book = loaded.book.clone();
-        self.player.steering = ByColor::new_with(|side| loaded.openings[side].steering.clone());
+        self.player.steering = loaded.steering.clone();
         self.loaded = loaded;
         self.is_loading = false;
         self.awaited_since = None;
         self.said.lost = false;
-        for note in notes {
-            match note {
-                Note::Remark(text) => out.say(text),
-                Note::Fault(text) => out.warn(text),
-            }
-        }
+        out.0.append(&mut notes.0);
     }
 
     fn prepare_learning(&mut self, options: &Options) {
         let terms =
-            LearningOptions { paths: options.experience(), ranking: options.ranking, depth: options.book_depth };
+            LearningOptions { paths: options.experience.clone(), ranking: options.ranking, depth: options.book_depth };
         if terms != self.learnt_under {
             let learner = Learner::new(terms.paths.clone(), self.player.clone(), terms.depth);
             self.learning.restart((!terms.paths.is_empty()).then_some(learner));
@@ -172,8 +167,7 @@ impl Openings {
 
     /// Openings for a match, which follow White's `Opening`.
     pub(super) fn genfens(&self, arguments: &str, mode: CastlingMode) -> Result<Vec<Chess>> {
-        let opening = &self.loaded.openings.white;
-        let query = opening.steering.as_ref().map(|_| opening.query.as_str());
+        let query = self.loaded.steering.white.as_ref().map(|_| self.loaded.options.queries.white.as_str());
         let book = self.book().without_own_lines(query);
         genfens(&book, query.map(|query| Target::of(&book.library, query)).transpose()?, arguments, mode)
     }
@@ -189,7 +183,7 @@ impl Openings {
     }
 
     /// Announces a book move and returns it with the book's line after it, or says why there is none.
-    pub(super) fn answer(&mut self, options: &Options, question: Question, out: &mut Effects) -> Answer {
+    pub(super) fn answer(&mut self, options: &Options, question: BookQuestion, out: &mut Effects) -> BookAnswer {
         self.said = self.said_before_pondering.take().unwrap_or(self.said);
         self.said_before_pondering = question.limits.ponder.then_some(self.said);
         if !options.own_book && (question.explains || !self.has_said_bypassed) {
@@ -197,39 +191,39 @@ impl Openings {
         }
         self.has_said_bypassed = !options.own_book;
         if !options.own_book {
-            return Answer::None;
+            return BookAnswer::None;
         }
         if self.is_loading {
             self.leave("the book is still loading, and the clock cannot wait for it", out);
-            return Answer::None;
+            return BookAnswer::None;
         }
         let game = self.history.complete(question.line);
         if options.analyse_mode || question.limits.infinite {
-            return self.explore(options, Question { line: &game, ..question }, out);
+            return self.explore(options, BookQuestion { line: &game, ..question }, out);
         }
         if question.line.game_ply() >= options.book_depth {
             self.leave(&format!("BookDepth {} is reached", options.book_depth), out);
-            return Answer::None;
+            return BookAnswer::None;
         }
-        self.choose(options, Question { line: &game, ..question }, out)
+        self.choose(options, BookQuestion { line: &game, ..question }, out)
     }
 
     /// Shows the whole book's moves, whatever `Opening` is. A delegate then analyses.
-    fn explore(&self, options: &Options, question: Question, out: &mut Effects) -> Answer {
-        let Question { line, only, limits, .. } = question;
+    fn explore(&self, options: &Options, question: BookQuestion, out: &mut Effects) -> BookAnswer {
+        let BookQuestion { line, only, limits, .. } = question;
         let pv_options = ProbeOptions { ranking: options.ranking, ..ProbeOptions::default() };
         let probe = self.book().probe(line, ProbeOptions { only, ..pv_options });
-        let Some(heaviest) = probe.playable().first() else { return Answer::None };
+        let Some(heaviest) = probe.playable().first() else { return BookAnswer::None };
         let lines = BookLines { book: self.book(), line, probe: &probe, only, pv_options, limits };
         if !question.has_delegate {
             self.announce(line, out);
         }
         let pv = lines.send(&heaviest.edge, options, out);
-        if question.has_delegate { Answer::None } else { Answer::Move(pv) }
+        if question.has_delegate { BookAnswer::None } else { BookAnswer::Move(pv) }
     }
 
-    fn choose(&mut self, options: &Options, question: Question, out: &mut Effects) -> Answer {
-        let Question { line, only, limits, .. } = question;
+    fn choose(&mut self, options: &Options, question: BookQuestion, out: &mut Effects) -> BookAnswer {
+        let BookQuestion { line, only, limits, .. } = question;
         self.player.experience = self.learning.experience.clone();
         let probe = self.player.probe(line, only);
         self.warn(&probe, line, options.opening(line.position().turn()), out);
@@ -239,7 +233,7 @@ impl Openings {
         }
         let Some(chosen) = chosen else {
             self.leave(&why_no_move(line, &probe), out);
-            return Answer::None;
+            return BookAnswer::None;
         };
         self.said.out_of_book = false;
         // A new game from a GUI that sends no `ucinewgame`.
@@ -254,10 +248,10 @@ impl Openings {
         let lines = BookLines { book: self.book(), line, probe: &probe, only, pv_options, limits };
         let pv = lines.send(chosen, options, &mut announcement);
         if question.has_delegate && probe.stage == Stage::SetUp && chosen.value.is_none() {
-            return Answer::Proposal(Proposal { mv: chosen.mv, pv, announcement, rival: None, score: None });
+            return BookAnswer::Proposal(SetUpMove { mv: chosen.mv, pv, announcement, rival: None, score: None });
         }
         out.0.append(&mut announcement.0);
-        Answer::Move(pv)
+        BookAnswer::Move(pv)
     }
 
     /// Names the position that is to be on the board. This line is how a program tells a book move from a searched one.

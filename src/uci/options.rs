@@ -10,6 +10,7 @@ use super::loading::BookOptions;
 use super::menu::OPENING_MENU;
 use crate::book::OpenBook;
 use crate::engine::EngineOption;
+use crate::error::{Error, Result};
 use crate::play::{Policy, Ranking};
 use crate::text::excerpt;
 
@@ -41,22 +42,14 @@ pub(super) struct Options {
     opening_black: String,
     limits_strength: bool,
     elo: u32,
-    experience: String,
+    pub(super) experience: Vec<PathBuf>,
     is_chess960: bool,
     pub(super) seed: u64,
     engine: String,
-    engine_options: String,
+    pub(super) engine_options: Vec<EngineOption>,
     pub(super) analyse_mode: bool,
     pub(super) overhead: Duration,
-    log_file: String,
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("{name} stays as it was: `{value}` is not {}", .kind.expected())]
-pub(super) struct BadValue {
-    name: &'static str,
-    value: String,
-    kind: OptionType,
+    pub(super) log_file: Option<PathBuf>,
 }
 
 impl OptionType {
@@ -117,9 +110,9 @@ const TABLE: [(&str, OptionType, Setter); 26] = [
     ("BookMaxLoss", spin(Ranking::DEFAULT_MAX_LOSS as i64, 100_000), |options, loss, _| {
         options.ranking.max_loss = loss as i32
     }),
-    ("Experience", OptionType::Text, |options, _, text| options.experience = text.into()),
+    ("Experience", OptionType::Text, |options, _, text| options.experience = paths(text)),
     ("Seed", spin(0, i32::MAX as i64), |options, seed, _| options.seed = seed),
-    ("EngineOptions", OptionType::Text, |options, _, text| options.engine_options = text.into()),
+    ("EngineOptions", OptionType::Text, |options, _, text| options.engine_options = engine_options(text)),
     // It only tells the GUI that `go ponder` is welcome.
     ("Ponder", OptionType::Check(false), |_, _, _| {}),
     ("UCI_AnalyseMode", OptionType::Check(false), |options, on, _| options.analyse_mode = on == 1),
@@ -128,7 +121,7 @@ const TABLE: [(&str, OptionType, Setter); 26] = [
     // Only for the delegate. Clients send it to an engine that declares it, and may name the delegate after `uci`.
     ("UCI_Opponent", OptionType::Text, |_, _, _| {}),
     ("MoveOverhead", spin(30, 5000), |options, millis, _| options.overhead = Duration::from_millis(millis)),
-    ("LogFile", OptionType::Text, |options, _, text| options.log_file = text.into()),
+    ("LogFile", OptionType::Text, |options, _, text| options.log_file = path(text).map(Path::to_owned)),
 ];
 
 /// Ours, but the delegate needs them too.
@@ -155,6 +148,18 @@ fn paths(text: &str) -> Vec<PathBuf> {
     text.split(';').filter_map(path).map(Path::to_owned).collect()
 }
 
+/// `Hash=256;Clear Hash` as names and values. A piece that is a path continues a list of paths.
+fn engine_options(text: &str) -> Vec<EngineOption> {
+    let mut options: Vec<EngineOption> = Vec::new();
+    for piece in text.split(';').map(str::trim).filter(|piece| !piece.is_empty()) {
+        match options.last_mut().and_then(|last| last.value.as_mut()) {
+            Some(paths) if !piece.contains('=') && piece.contains(['/', '\\']) => *paths += &format!(";{piece}"),
+            _ => options.push(EngineOption::read(piece)),
+        }
+    }
+    options
+}
+
 impl Options {
     pub(super) fn new(launch: Launch) -> Options {
         let mut options = Options { launch, ..Options::default() };
@@ -170,11 +175,17 @@ impl Options {
     }
 
     /// Returns the value as it was taken: of a number, the nearest in range. One of another kind changes nothing.
-    pub(super) fn set(&mut self, name: &str, value: &str) -> Result<String, BadValue> {
+    pub(super) fn set(&mut self, name: &str, value: &str) -> Result<String> {
         let Some(&(name, kind, set)) = TABLE.iter().find(|(ours, ..)| ours.eq_ignore_ascii_case(name)) else {
             return Ok(value.into());
         };
-        let number = kind.read(value).ok_or_else(|| BadValue { name, value: excerpt(value), kind })?;
+        let Some(number) = kind.read(value) else {
+            return Err(Error::Usage(format!(
+                "{name} stays as it was: `{}` is not {}",
+                excerpt(value),
+                kind.expected()
+            )));
+        };
         // Scid and xboard show the word in the field, and users type after it.
         set(self, number, value.trim_start_matches("<empty>").trim_start());
         Ok(match kind {
@@ -212,10 +223,6 @@ impl Options {
         self.limits_strength.then_some(self.elo)
     }
 
-    pub(super) fn experience(&self) -> Vec<PathBuf> {
-        paths(&self.experience)
-    }
-
     pub(super) fn castling(&self) -> CastlingMode {
         CastlingMode::from_chess960(self.is_chess960)
     }
@@ -224,27 +231,10 @@ impl Options {
         path(&self.engine).or(self.launch.engine.as_deref())
     }
 
-    pub(super) fn log_file(&self) -> Option<PathBuf> {
-        path(&self.log_file).map(Path::to_owned)
-    }
-
     /// Empty when nothing is selected.
     pub(super) fn opening(&self, side: Color) -> &str {
         let own = side.fold_wb(&self.opening_white, &self.opening_black);
         let chosen = if self.menu_choice == 0 { "" } else { OPENING_MENU[self.menu_choice] };
         [own, &self.opening, chosen].into_iter().find(|query| !query.is_empty()).unwrap_or("")
-    }
-
-    /// `Hash=256;Clear Hash` as names and values. A piece that is a path continues a list of paths.
-    pub(super) fn engine_options(&self) -> Vec<(String, Option<String>)> {
-        let mut settings: Vec<(String, Option<String>)> = Vec::new();
-        for piece in self.engine_options.split(';').map(str::trim).filter(|piece| !piece.is_empty()) {
-            match (piece.split_once('='), settings.last_mut()) {
-                (Some((name, value)), _) => settings.push((name.trim().into(), Some(value.trim().into()))),
-                (None, Some((_, Some(paths)))) if piece.contains(['/', '\\']) => *paths += &format!(";{piece}"),
-                (None, _) => settings.push((piece.into(), None)),
-            }
-        }
-        settings
     }
 }

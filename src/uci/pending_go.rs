@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 use shakmaty::{CastlingMode, EnPassantMode, Move, Position};
 
 use super::adapter::{self, Go};
-use super::consent::{Proposal, Rival, short_search};
+use super::consent::{Rival, SetUpMove, short_search};
 use super::delegate::{Delegate, DelegateEvent, relay};
 use super::effect::{Effect, Effects};
-use super::openings::Answer;
+use super::openings::BookAnswer;
 use super::options::CHESS960;
 use super::watchdog::{SILENCE, Trust, Watchdog, least};
 use crate::chess::{Line, san};
@@ -88,7 +88,7 @@ pub(super) struct PendingGo {
     last_call: Option<Instant>,
     source: MoveSource,
     /// A book move on which the delegate has yet to decide.
-    proposal: Option<Proposal>,
+    proposal: Option<SetUpMove>,
     /// The search's last line while pondering. python-chess drops what comes before `ponderhit`.
     pondered: Option<String>,
 }
@@ -97,7 +97,7 @@ impl PendingGo {
     pub(super) fn new(
         id: u64,
         request: GoRequest,
-        answer: Answer,
+        answer: BookAnswer,
         delegate: &Delegate,
         started: Instant,
         now: Instant,
@@ -106,9 +106,9 @@ impl PendingGo {
             MoveSource::Waiting { watchdog: request.watchdog(delegate), failed_starts: delegate.failed_starts() };
         let mut proposal = None;
         match answer {
-            Answer::Move(pv) => source = MoveSource::Decided(pv),
-            Answer::Proposal(proposed) => proposal = Some(proposed),
-            Answer::None => {}
+            BookAnswer::Move(pv) => source = MoveSource::Decided(pv),
+            BookAnswer::Proposal(proposed) => proposal = Some(proposed),
+            BookAnswer::None => {}
         }
         let stopped = request.go.stopped.then_some(now);
         PendingGo { id, request, started, stopped, last_call: None, source, proposal, pondered: None }
@@ -226,7 +226,7 @@ impl PendingGo {
     }
 
     /// After one of a proposal's searches. The delegate prefers `own`.
-    fn weigh(&mut self, mut proposal: Proposal, own: Move, delegate: &mut Delegate, now: Instant, out: &mut Effects) {
+    fn weigh(&mut self, mut proposal: SetUpMove, own: Move, delegate: &mut Delegate, now: Instant, out: &mut Effects) {
         if own == proposal.mv || proposal.rival.is_some_and(|rival| proposal.holds_against(rival)) {
             return self.play(proposal, out);
         }
@@ -240,7 +240,7 @@ impl PendingGo {
         self.ask(delegate, now - self.started, now, out);
     }
 
-    fn play(&mut self, mut proposal: Proposal, out: &mut Effects) {
+    fn play(&mut self, mut proposal: SetUpMove, out: &mut Effects) {
         self.request.audience(out).0.append(&mut proposal.announcement.0);
         self.source = MoveSource::Decided(proposal.pv);
     }
@@ -265,7 +265,7 @@ impl PendingGo {
             MoveSource::Delegate { .. } => !delegate.is_searching(),
             MoveSource::BuiltIn { .. } | MoveSource::Decided(_) => false,
         };
-        let is_unable = || self.request.needs_chess960() && !delegate.settings().declares(CHESS960);
+        let is_unable = || self.request.needs_chess960() && !delegate.settings.declares(CHESS960);
         if self.is_waiting() && delegate.is_ready() && is_unable() {
             out.say(format!("the engine has no option {CHESS960}; the built-in search stands in"));
             self.search(delegate, now, out);
@@ -319,13 +319,13 @@ impl PendingGo {
     /// Starts the delegate's next search: one for the proposal, or else the GUI's.
     fn ask(&mut self, delegate: &mut Delegate, spent: Duration, now: Instant, out: &mut Effects) {
         let GoRequest { line, go, only, overhead, castling, .. } = &self.request;
-        let mode = if delegate.settings().declares(CHESS960) { *castling } else { CastlingMode::Standard };
+        let mode = if delegate.settings.declares(CHESS960) { *castling } else { CastlingMode::Standard };
         let spent = if go.limits.ponder { Duration::ZERO } else { spent };
         let short = || short_search(go.limits.budget(line.position().turn(), *overhead, spent));
         let request = match &self.proposal {
             None => go.request(line, only, mode, spent),
-            Some(Proposal { rival: None, .. }) => short().request(line, only, mode, Duration::ZERO),
-            Some(Proposal { mv, .. }) => short().request(&line.with(*mv), &[], mode, Duration::ZERO),
+            Some(SetUpMove { rival: None, .. }) => short().request(line, only, mode, Duration::ZERO),
+            Some(SetUpMove { mv, .. }) => short().request(&line.with(*mv), &[], mode, Duration::ZERO),
         };
         delegate.search(request, out);
         let watchdog = self.request.watchdog(delegate);

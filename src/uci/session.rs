@@ -9,7 +9,7 @@ use super::adapter::Command;
 use super::adapter::{self, CommandError, Go};
 use super::delegate::Delegate;
 use super::effect::{Effect, Effects, Event};
-use super::openings::{Answer, Openings, Question};
+use super::openings::{BookAnswer, BookQuestion, Openings};
 use super::options::{self, Options};
 use super::pending_go::{GoRequest, PendingGo};
 use super::watchdog::{least, loading_limit};
@@ -58,9 +58,7 @@ pub(super) struct Session {
 impl Session {
     pub(super) fn new(launch: Launch) -> Session {
         let mut delegate = Delegate::default();
-        for option in &launch.engine_options {
-            delegate.set(&option.name, option.value.as_deref());
-        }
+        delegate.replace_options(&[], &launch.engine_options);
         Session {
             options: Options::new(launch),
             openings: Openings::new(),
@@ -296,7 +294,7 @@ impl Session {
             self.out.say("options of the engine may be missing, since it has not answered `uci` yet");
         }
         let ours = adapter::identity().into_iter().chain(options::declarations());
-        for line in ours.chain(self.delegate.settings().declarations()) {
+        for line in ours.chain(self.delegate.settings.declarations()) {
             self.out.send(line);
         }
         self.out.send(adapter::uci_ok());
@@ -316,16 +314,16 @@ impl Session {
 
     fn set_option(&mut self, setting: &str) {
         let (name, value) =
-            adapter::split_setting(setting, |name| options::is_ours(name) || self.delegate.settings().declares(name));
+            adapter::split_setting(setting, |name| options::is_ours(name) || self.delegate.settings.declares(name));
         if !options::is_ours(&name) {
             return if self.options.engine().is_some() {
-                self.delegate.set(&name, value)
+                self.delegate.settings.set(&name, value)
             } else {
                 self.out.say(format!("no such option: `{}`", excerpt(&name)))
             };
         }
-        let log_file = self.options.log_file();
-        let engine_options = self.options.engine_options();
+        let log_file = self.options.log_file.clone();
+        let engine_options = self.options.engine_options.clone();
         let value = value.unwrap_or("");
         let taken = match self.options.set(&name, value) {
             Ok(taken) => taken,
@@ -336,23 +334,14 @@ impl Session {
         }
         self.openings.options_changed(&self.options);
         if options::is_shared(&name) {
-            self.delegate.set(&name, Some(&taken));
+            self.delegate.settings.set(&name, Some(&taken));
         }
-        self.delegate.limit_strength(self.options.elo());
-        let wanted = self.options.engine_options();
-        if wanted != engine_options {
-            let is_gone = |name: &str| !wanted.iter().any(|(kept, _)| kept.eq_ignore_ascii_case(name));
-            for (name, value) in &engine_options {
-                if value.is_some() && is_gone(name) {
-                    self.delegate.unset(name);
-                }
-            }
-            for (name, value) in &wanted {
-                self.delegate.set(name, value.as_deref());
-            }
+        self.delegate.settings.limit_strength(self.options.elo());
+        if self.options.engine_options != engine_options {
+            self.delegate.replace_options(&engine_options, &self.options.engine_options);
         }
-        if self.options.log_file() != log_file {
-            self.out.push(Effect::LogTo(self.options.log_file()));
+        if self.options.log_file != log_file {
+            self.out.push(Effect::LogTo(self.options.log_file.clone()));
         }
     }
 
@@ -372,17 +361,17 @@ impl Session {
         let mut held = Effects::default();
         let answer = if let Err(cause) = &self.game {
             out.say(format!("no move, because the position is bad: {cause}"));
-            Answer::Move(Vec::new())
+            BookAnswer::Move(Vec::new())
         } else if position.legal_moves().is_empty() {
             let score = if position.is_check() { Score::Mate(0) } else { Score::Centipawns(0) };
             out.send(adapter::ending_info(score));
-            Answer::Move(Vec::new())
+            BookAnswer::Move(Vec::new())
         } else {
             if let Some(depth) = go.perft.map(|depth| depth.min(MAX_PERFT)) {
                 out.say(format!("perft {depth}: {}", shakmaty::perft(position, depth)));
                 go.stopped = true;
             }
-            let question = Question {
+            let question = BookQuestion {
                 line: &line,
                 limits: &go.limits,
                 only: &only,
@@ -392,7 +381,7 @@ impl Session {
             self.openings.answer(&self.options, question, if go.limits.ponder { &mut held } else { out })
         };
         self.delegate.join_game();
-        if !matches!(answer, Answer::Move(_)) {
+        if !matches!(answer, BookAnswer::Move(_)) {
             self.delegate.revive(now, out);
         }
         self.searches += 1;
