@@ -17,8 +17,11 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 pub(crate) fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    // The detector is slow, and ASCII tells it nothing.
+    if bytes.is_ascii() {
+        return encoding_rs::UTF_8;
+    }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    // The detector is slow, and lines of ASCII tell it nothing.
     for line in bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii()) {
         detector.feed(line, false);
     }

@@ -124,7 +124,7 @@ pub(crate) fn each_choice(
 }
 
 /// What the chapters say of one move.
-struct Choice {
+struct ListedMove {
     /// Its place in the file, which decides between equal weights.
     place: u32,
     recommendation: Recommendation,
@@ -134,7 +134,7 @@ struct Choice {
 /// Gathers the moves of a repertoire's chapters.
 #[derive(Default)]
 pub(crate) struct RepertoireReader {
-    choices: foldhash::HashMap<(Key, PackedMove), Choice>,
+    choices: foldhash::HashMap<(Key, PackedMove), ListedMove>,
     /// Few moves have one.
     weights: foldhash::HashMap<(Key, PackedMove), u64>,
     comments: KeyMap<Vec<(PackedMove, String)>>,
@@ -160,7 +160,7 @@ impl RepertoireReader {
             )));
         }
         let place = self.choices.len() as u32;
-        let known = self.choices.entry((key, mv)).or_insert(Choice { place, recommendation, mark: None });
+        let known = self.choices.entry((key, mv)).or_insert(ListedMove { place, recommendation, mark: None });
         known.recommendation = known.recommendation.max(recommendation);
         // A bad mark that is ignored is not kept, or the move would never be played.
         if let Some(mark) = annotation.mark.filter(|mark| !mark.is_bad() || recommendation == Recommendation::Avoided) {
@@ -188,10 +188,10 @@ impl RepertoireReader {
         })
     }
 
-    fn position(&self, moves: &[((Key, PackedMove), Choice)]) -> (Key, Record) {
+    fn position(&self, moves: &[((Key, PackedMove), ListedMove)]) -> (Key, Record) {
         let ((key, _), _) = moves[0];
         // One chapter's warning holds for all of them.
-        let standing = |choice: &Choice| {
+        let standing = |choice: &ListedMove| {
             if choice.mark.is_some_and(Mark::is_bad) { Recommendation::Avoided } else { choice.recommendation }
         };
         let highest = moves.iter().map(|(_, choice)| standing(choice)).max().unwrap_or(Recommendation::MainLine);
@@ -287,14 +287,14 @@ mod tests {
     }
 
     fn moves(pgn: &str, after: &str) -> Vec<String> {
-        let draft = read(&stored(pgn), None, &mut Vec::new()).unwrap();
+        let book = read(&stored(pgn), None, &mut Vec::new()).unwrap();
         let line = Line::read(after).unwrap();
         let describe = |edge: &Edge| {
             let mark = edge.annotation.mark.map_or("", |mark| mark.symbol());
             let comment = edge.annotation.comment.as_deref().unwrap_or("");
             format!("{}{mark} {} {comment}", san(line.position(), edge.mv), edge.weight.unwrap()).trim().to_owned()
         };
-        draft.node(line.key(), line.position()).unwrap().edges.iter().map(describe).collect()
+        book.node(line.key(), line.position()).unwrap().edges.iter().map(describe).collect()
     }
 
     #[test]

@@ -112,7 +112,8 @@ impl Builder<'_> {
         Ok(summary)
     }
 
-    /// Recommendations fit the tally, and so any memory, as its three outcomes. Only warnings and given weights are kept apart.
+    /// The tally can spill to disk, so it counts here too: a main line as a win, a first choice as a draw, and any other
+    /// move as a loss. Warnings and given weights are few, and stay in memory.
     fn count_variations(&mut self, keep_mistakes: bool) -> Result<Summary> {
         let given = Mutex::new(HashMap::<(Key, PackedMove), u64>::new());
         let avoided = Mutex::new(HashSet::<(Key, PackedMove)>::new());

@@ -11,7 +11,7 @@ use super::players::{PlayerId, Players};
 use crate::chess::{Line, Outcome};
 use crate::formats::pgn::Game;
 use crate::formats::read_rating;
-use crate::play::{BookMove, Experience, Player, Verdict};
+use crate::play::{Experience, PlayedBookMove, Player, Verdict};
 use crate::report::Report;
 use crate::text::{counted, excerpt};
 
@@ -22,7 +22,7 @@ const MAX_PLIES: usize = 100;
 #[derive(Debug)]
 struct FinishedGame {
     players: ByColor<PlayerId>,
-    book_moves: ByColor<Vec<BookMove>>,
+    book_moves: ByColor<Vec<PlayedBookMove>>,
     /// Whether the side's last move in the book was one that the book would not have played.
     has_departed: ByColor<bool>,
     /// White's.
@@ -135,7 +135,7 @@ fn read_game(
     let outcome = game.outcome().filter(|_| game.forfeit().is_none())?;
     let start = game.any_start().ok()?;
     let mut line = Line::new(start.clone());
-    let mut book_moves = ByColor::<Vec<BookMove>>::default();
+    let mut book_moves = ByColor::<Vec<PlayedBookMove>>::default();
     let mut has_departed = ByColor::<bool>::default();
     let mut is_out_of_book = ByColor::<bool>::default();
     let mut has_moves = false;

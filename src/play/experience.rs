@@ -35,12 +35,12 @@ pub(crate) struct MoveExperience {
 
 /// A move of the book, by its place in an [`Experience`].
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct BookMove(u32);
+pub(crate) struct PlayedBookMove(u32);
 
 /// What the book says of a move in a game.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Verdict {
-    Book(BookMove),
+    Book(PlayedBookMove),
     /// The book would have played another.
     Departure,
     /// The book has the position, but nothing to play.
@@ -49,17 +49,17 @@ pub(crate) enum Verdict {
 }
 
 #[derive(Clone, Debug)]
-struct Choice {
+struct KnownMove {
     mv: Move,
     /// It has a real share.
     is_common: bool,
     /// All the choices of its position.
     siblings: Range<u32>,
-    history: History,
+    history: MoveHistory,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct History {
+struct MoveHistory {
     results: Results,
     /// The points that are its own doing, and those that the ratings foretold in the same games.
     points: f32,
@@ -70,7 +70,7 @@ struct History {
     is_given_up: bool,
 }
 
-impl History {
+impl MoveHistory {
     /// Against other replies it may have done well, and then it stays.
     fn keeps_losing(&self) -> bool {
         self.is_given_up && 2 * u64::from(self.results.losses) > self.results.games()
@@ -93,7 +93,7 @@ enum Freedom {
 pub(crate) struct Experience {
     /// The book's positions that games have come to, so that each is ranked only once.
     positions: KeyMap<Range<u32>>,
-    choices: Vec<Choice>,
+    choices: Vec<KnownMove>,
 }
 
 impl Experience {
@@ -105,7 +105,7 @@ impl Experience {
             Some(choices) if choices.is_empty() => Verdict::NoMove,
             Some(mut choices) => {
                 let found = choices.find(|&at| self.choices[at as usize].mv == mv);
-                found.map_or(Verdict::Departure, |at| Verdict::Book(BookMove(at)))
+                found.map_or(Verdict::Departure, |at| Verdict::Book(PlayedBookMove(at)))
             }
         }
     }
@@ -119,18 +119,18 @@ impl Experience {
             return None;
         }
         let siblings = self.choices.len() as u32..(self.choices.len() + probe.playable().len()) as u32;
-        self.choices.extend(probe.played().into_iter().map(|played| Choice {
+        self.choices.extend(probe.played().into_iter().map(|played| KnownMove {
             mv: played.mv,
             is_common: played.share >= REAL_SHARE,
             siblings: siblings.clone(),
-            history: History::default(),
+            history: MoveHistory::default(),
         }));
         self.positions.insert(line.key(), siblings.clone());
         Some(siblings)
     }
 
     /// Blames a game on the last real choice among one side's book moves. `expected` is that side's score by the ratings.
-    pub(crate) fn learn(&mut self, moves: &[BookMove], outcome: Outcome, expected: f32) {
+    pub(crate) fn learn(&mut self, moves: &[PlayedBookMove], outcome: Outcome, expected: f32) {
         let freedoms = Vec::from_iter(moves.iter().map(|&played| self.freedom(played)));
         let last_choice = (0..moves.len()).max_by_key(|&index| freedoms[index]);
         for (index, &played) in moves.iter().enumerate() {
@@ -152,20 +152,20 @@ impl Experience {
     /// Forgets the results, and keeps what it knows of the book.
     pub(crate) fn unlearn(&mut self) {
         for choice in &mut self.choices {
-            choice.history = History::default();
+            choice.history = MoveHistory::default();
         }
     }
 
-    fn history_mut(&mut self, played: BookMove) -> &mut History {
+    fn history_mut(&mut self, played: PlayedBookMove) -> &mut MoveHistory {
         &mut self.choices[played.0 as usize].history
     }
 
-    fn alternatives(&self, played: BookMove) -> impl Iterator<Item = &Choice> {
+    fn alternatives(&self, played: PlayedBookMove) -> impl Iterator<Item = &KnownMove> {
         let siblings = self.choices[played.0 as usize].siblings.clone();
         siblings.filter(move |&at| at != played.0).map(|at| &self.choices[at as usize])
     }
 
-    fn freedom(&self, played: BookMove) -> Freedom {
+    fn freedom(&self, played: PlayedBookMove) -> Freedom {
         if self.alternatives(played).any(|other| other.is_common && other.history.trust() >= REAL_TRUST) {
             Freedom::Real
         } else if self.alternatives(played).next().is_some() {
@@ -176,7 +176,7 @@ impl Experience {
     }
 
     /// Gives a line up from its end back to the last position that still has another real choice.
-    fn lose_line(&mut self, moves: &[BookMove]) {
+    fn lose_line(&mut self, moves: &[PlayedBookMove]) {
         let Some(&last) = moves.last() else { return };
         self.history_mut(last).final_losses += 1;
         if self.history_mut(last).final_losses < MAX_LOSSES {

@@ -16,7 +16,7 @@ mod steering;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use experience::{BookMove, Experience, MoveExperience, Verdict};
+pub(crate) use experience::{Experience, MoveExperience, PlayedBookMove, Verdict};
 pub(crate) use own_lines::as_written;
 pub use player::Player;
 pub use policy::Policy;

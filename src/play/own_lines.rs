@@ -1,6 +1,6 @@
 //! The user's own lines rank after the moves that people play, and before those that only an engine has chosen.
 
-use shakmaty::{Chess, Move};
+use shakmaty::{Chess, Move, Position};
 
 use super::ranking::sort;
 use super::{Candidate, Dropped, Origin, Ranking};

@@ -14,7 +14,7 @@ use std::sync::OnceLock;
 
 use shakmaty::{Chess, Move, Position as _};
 
-use self::passes::Sorted;
+use self::passes::Order;
 use super::PackedMove;
 use super::key_search::Directory;
 use crate::chess::{Key, KeyMap, Line, Score};
@@ -89,7 +89,7 @@ pub(crate) struct Graph {
     /// Nearest to a root first.
     reached: Vec<u32>,
     landmarks: KeyMap<Chess>,
-    sorted: OnceLock<Sorted>,
+    sorted: OnceLock<Order>,
 }
 
 impl Graph {

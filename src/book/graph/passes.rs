@@ -7,7 +7,7 @@ use super::{Graph, NONE, Step};
 use crate::chess::Line;
 
 #[derive(Debug)]
-pub(super) struct Sorted {
+pub(super) struct Order {
     /// Each after those that lead to it, but for repetitions.
     positions: Vec<u32>,
     /// In the same order, without those that go back to an earlier position.
@@ -17,13 +17,13 @@ pub(super) struct Sorted {
 impl Graph {
     /// Kahn's sort. Where a cycle holds it up, the position nearest to the start goes first, so the
     /// steps that run against the order are those from a longer way back to a shorter one.
-    fn sort(&self) -> Sorted {
+    fn sort(&self) -> Order {
         const PLACED: u32 = NONE;
         let mut ways_in = vec![0u32; self.len()];
         for step in self.steps() {
             ways_in[step.to] += 1;
         }
-        let mut sorted = Sorted { positions: Vec::with_capacity(self.reached.len()), steps: Vec::new() };
+        let mut sorted = Order { positions: Vec::with_capacity(self.reached.len()), steps: Vec::new() };
         let mut nearest = self.reached();
         let mut batch = Vec::new();
         let mut followed = 0;

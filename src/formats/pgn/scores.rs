@@ -35,7 +35,7 @@ pub(crate) struct GameScores {
 
 /// A position of the game or its variations.
 #[derive(Clone, Copy)]
-struct Place {
+struct ScorePlace {
     parent: usize,
     mv: Option<Move>,
     key: Key,
@@ -47,9 +47,9 @@ struct Place {
     echo: Option<usize>,
 }
 
-struct Collector {
+struct ScoreReader {
     start: Chess,
-    places: Vec<Place>,
+    places: Vec<ScorePlace>,
     remarks: Vec<(usize, Remarked)>,
     profile: Vec<(usize, Remarked)>,
     unread: Vec<(usize, String)>,
@@ -63,7 +63,7 @@ impl Game<'_> {
     }
 
     pub(crate) fn scores(&self, start: Chess) -> GameScores {
-        let mut collector = Collector::new(start.clone());
+        let mut collector = ScoreReader::new(start.clone());
         collector.add_comments(START, self.introduction());
         // Most games are a main line, which is read several times faster.
         let faults = if self.has_variations() {
@@ -82,15 +82,16 @@ impl Game<'_> {
     }
 }
 
-impl Collector {
-    fn new(start: Chess) -> Collector {
+impl ScoreReader {
+    fn new(start: Chess) -> ScoreReader {
         let key = Key::of(&start);
         let turn = start.turn();
-        let place = Place { parent: START, mv: None, key, turn, first_reply: None, has_repeated: false, echo: None };
-        Collector { start, places: vec![place], remarks: Vec::new(), profile: Vec::new(), unread: Vec::new() }
+        let place =
+            ScorePlace { parent: START, mv: None, key, turn, first_reply: None, has_repeated: false, echo: None };
+        ScoreReader { start, places: vec![place], remarks: Vec::new(), profile: Vec::new(), unread: Vec::new() }
     }
 
-    fn way_back(&self, place: usize) -> impl Iterator<Item = &Place> {
+    fn way_back(&self, place: usize) -> impl Iterator<Item = &ScorePlace> {
         std::iter::successors(self.places.get(place), |place| place.mv.map(|_| &self.places[place.parent]))
     }
 
@@ -106,7 +107,15 @@ impl Collector {
         let has_repeated = !mv.is_zeroing() && (from.has_repeated || self.has_come_to(parent, key));
         let echo = if from.first_reply == Some(mv) { Some(self.places.len()) } else { from.echo };
         self.places[parent].first_reply.get_or_insert(mv);
-        self.places.push(Place { parent, mv: Some(mv), key, turn: !from.turn, first_reply: None, has_repeated, echo });
+        self.places.push(ScorePlace {
+            parent,
+            mv: Some(mv),
+            key,
+            turn: !from.turn,
+            first_reply: None,
+            has_repeated,
+            echo,
+        });
         self.places.len() - 1
     }
 
@@ -134,7 +143,7 @@ impl Collector {
     fn move_echoed_scores(&mut self) {
         let mut last_echo = None;
         for (place, remarked) in &mut self.remarks {
-            let Place { echo, first_reply, .. } = self.places[*place];
+            let ScorePlace { echo, first_reply, .. } = self.places[*place];
             if let Some(first) = echo.filter(|_| echo != last_echo && first_reply.is_none())
                 && remarked.subject == Subject::Position
             {
@@ -178,7 +187,8 @@ impl Collector {
         for &(place, Remarked { subject, score, depth, nodes }) in &self.remarks {
             let after = self.places[place];
             let mv = after.mv.filter(|_| subject != Subject::Position);
-            let Place { key, turn, has_repeated, .. } = if mv.is_some() { self.places[after.parent] } else { after };
+            let ScorePlace { key, turn, has_repeated, .. } =
+                if mv.is_some() { self.places[after.parent] } else { after };
             let is_whites = match subject {
                 Subject::Position | Subject::SearchForWhite => Some(true),
                 Subject::SearchForMover => are_for_white.or(Some(false)),
@@ -197,7 +207,7 @@ impl Collector {
     }
 }
 
-impl TreeBuilder for Collector {
+impl TreeBuilder for ScoreReader {
     fn add_move(&mut self, parent: usize, legal: Option<(&Chess, Move)>, written: WrittenMove) -> Option<usize> {
         for remark in written.lead {
             self.add_remark(parent, remark);

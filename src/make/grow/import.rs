@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::sources::{self, Found, Search, Wanted};
+use super::sources::{self, Found, StatedSearch, Wanted};
 use crate::book::{BookBytes, Engine, Library, MemoryBook, OpenBook, Record, Records, TbkReader};
 use crate::chess::Key;
 use crate::error::{Error, Result};
@@ -29,7 +29,7 @@ pub(crate) struct Imported {
     first_unread: Option<String>,
 }
 
-struct Importer<'a> {
+struct EvaluationImport<'a> {
     book: &'a mut MemoryBook,
     engines: HashMap<String, Engine>,
     done: Imported,
@@ -43,7 +43,7 @@ pub(super) fn import(
 ) -> Result<Imported> {
     // A misspelt last file should not wait for the first to be read.
     let are_books = paths.iter().map(|path| is_book(path)).collect::<Result<Vec<bool>>>()?;
-    let mut importer = Importer { book, engines: HashMap::new(), done: Imported::default() };
+    let mut importer = EvaluationImport { book, engines: HashMap::new(), done: Imported::default() };
     let mut without_any = Vec::new();
     for (path, is_book) in paths.iter().zip(are_books) {
         report.stage("reading evaluations", total_size(std::slice::from_ref(path)));
@@ -90,7 +90,7 @@ fn is_book(path: &Path) -> Result<bool> {
     Ok(stored.len() > 0 && FileKind::of_book(&stored)?.is_book())
 }
 
-impl Importer<'_> {
+impl EvaluationImport<'_> {
     /// Goes through the smaller book, and looks its positions up in the other.
     fn take_book(&mut self, source: &TbkReader) -> Result<()> {
         let graph = &self.book.graph;
@@ -131,7 +131,7 @@ impl Importer<'_> {
     }
 }
 
-impl Wanted for Importer<'_> {
+impl Wanted for EvaluationImport<'_> {
     fn wants(&self, key: Key) -> bool {
         self.book.graph.index(key).is_some()
     }
@@ -145,7 +145,7 @@ impl Wanted for Importer<'_> {
         let engine = self.engine(found.source);
         let Some(index) = self.book.graph.index(found.key) else { return };
         // Other moves than the best would only make the book larger.
-        let is_own = |other: &&Search| other.best.is_some_and(|mv| self.book.facts.get(index).edge(mv).is_some());
+        let is_own = |other: &&StatedSearch| other.best.is_some_and(|mv| self.book.facts.get(index).edge(mv).is_some());
         let others = found.others.iter().filter(is_own);
         let known = Record {
             evaluation: Some(found.search.by(&engine)),

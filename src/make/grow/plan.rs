@@ -2,7 +2,7 @@
 //! first, and then whichever others remove the most error from play for their cost.
 
 use super::attention::Attention;
-use super::region::{Place, Region};
+use super::region::{Region, RegionPart};
 use crate::book::precision::{DECIDED, search_error};
 use crate::book::{MemoryBook, PackedMove, Record, SearchScope};
 use crate::make::searches::{PlannedSearch, Searcher};
@@ -69,7 +69,7 @@ pub(super) fn plan(book: &MemoryBook, region: &Region, searcher: &Searcher, size
             }
             continue;
         };
-        let is_unsettled = region.places[index] == Place::Inside && record.is_unsettled();
+        let is_unsettled = region.places[index] == RegionPart::Inside && record.is_unsettled();
         if is_unsettled && searcher.can_improve(evaluation) && searcher.can_answer(index, SearchScope::Rest) {
             unanswered.extend(propose(SearchScope::Rest, nodes, first_gain));
             continue;
@@ -152,7 +152,7 @@ fn ways_in(book: &MemoryBook, region: &Region) -> Vec<WayIn> {
 }
 
 fn may_extend(book: &MemoryBook, region: &Region, index: usize, record: &Record) -> bool {
-    region.places[index] == Place::Inside
+    region.places[index] == RegionPart::Inside
         && book.graph.ply(index) < MAX_PLY
         && record.score().is_some_and(|score| score.value().abs() < DECIDED)
 }

@@ -41,7 +41,7 @@ impl Opponents {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Place {
+pub(super) enum RegionPart {
     Outside,
     /// It leads to the selected opening.
     OnTheWay,
@@ -50,7 +50,7 @@ pub(super) enum Place {
 
 pub(super) struct Region {
     /// For each position.
-    pub(super) places: Vec<Place>,
+    pub(super) places: Vec<RegionPart>,
     /// For each step, whether it keeps to the region.
     is_open: Vec<bool>,
     pub(super) opponent_shares: Vec<f64>,
@@ -59,7 +59,8 @@ pub(super) struct Region {
 impl Region {
     pub(super) fn of(graph: &Graph, steering: Option<&Steering>, opponents: &Opponents) -> Result<Region> {
         let is_whole = steering.is_none();
-        let place = |index: usize| if is_whole && graph.is_reached(index) { Place::Inside } else { Place::Outside };
+        let place =
+            |index: usize| if is_whole && graph.is_reached(index) { RegionPart::Inside } else { RegionPart::Outside };
         let mut region = Region {
             places: (0..graph.len()).map(place).collect(),
             is_open: vec![is_whole; graph.step_count()],
@@ -68,7 +69,7 @@ impl Region {
         if let Some(steering) = steering {
             region.keep_to(steering, graph);
         }
-        if !region.places.contains(&Place::Inside) {
+        if !region.places.contains(&RegionPart::Inside) {
             return Err(Error::Unmet(
                 "the book does not reach that opening; merge its lines in first, or check --opening".into(),
             ));
@@ -89,12 +90,14 @@ impl Region {
             }
         }
         for (place, standing) in self.places.iter_mut().zip(standings) {
-            *place = standing.map_or(Place::Outside, |own| if own.is_inside { Place::Inside } else { Place::OnTheWay });
+            *place = standing.map_or(RegionPart::Outside, |own| {
+                if own.is_inside { RegionPart::Inside } else { RegionPart::OnTheWay }
+            });
         }
     }
 
     pub(super) fn positions(&self) -> impl Iterator<Item = usize> {
-        (0..self.places.len()).filter(|&index| self.places[index] != Place::Outside)
+        (0..self.places.len()).filter(|&index| self.places[index] != RegionPart::Outside)
     }
 
     pub(super) fn steps_from(&self, graph: &Graph, index: usize) -> impl Iterator<Item = Step> + Clone {

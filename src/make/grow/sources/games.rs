@@ -2,7 +2,7 @@
 
 use shakmaty::ByColor;
 
-use super::{Found, Search, Wanted, stated_size};
+use super::{Found, StatedSearch, Wanted, stated_size};
 use crate::book::PackedMove;
 use crate::formats::pgn::{Game, GameScore, Unplayable};
 use crate::report::Report;
@@ -37,7 +37,7 @@ pub(super) fn read(game: &Game, file: &str, wanted: &mut dyn Wanted, report: &mu
         if wanted.wants(key) {
             let source = choice.and_then(|(side, _)| players[side].as_deref()).unwrap_or(file);
             let best = choice.map(|(_, mv)| PackedMove::of(mv));
-            let search = Search { score, best, nodes: stated_size(nodes, depth).unwrap_or(usual_size) };
+            let search = StatedSearch { score, best, nodes: stated_size(nodes, depth).unwrap_or(usual_size) };
             wanted.take(Found { key, source, search, others: Vec::new() });
         }
     }

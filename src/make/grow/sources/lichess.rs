@@ -6,14 +6,14 @@ use memchr::memmem;
 use serde::Deserialize;
 use shakmaty::{CastlingMode, Chess, Move, Position};
 
-use super::{Found, LineFault, Search, UNSTATED_NODES, Wanted, stated_size};
+use super::{Found, RowFault, StatedSearch, UNSTATED_NODES, Wanted, stated_size};
 use crate::book::PackedMove;
 use crate::chess::{Key, MoveError, Score, legal_move, read_fen_in, read_move};
 
 const SOURCE: &str = "lichess.org";
 
 #[derive(Deserialize)]
-struct Entry<'a> {
+struct DumpLine<'a> {
     #[serde(borrow)]
     evals: Vec<Analysis<'a>>,
 }
@@ -22,13 +22,13 @@ struct Entry<'a> {
 struct Analysis<'a> {
     /// The best first.
     #[serde(borrow)]
-    pvs: Vec<Variation<'a>>,
+    pvs: Vec<DumpPv<'a>>,
     knodes: Option<u64>,
     depth: Option<u32>,
 }
 
 #[derive(Deserialize)]
-struct Variation<'a> {
+struct DumpPv<'a> {
     cp: Option<i32>,
     mate: Option<i16>,
     #[serde(borrow, default)]
@@ -40,16 +40,16 @@ pub(super) fn is_dump(head: &[u8]) -> bool {
 }
 
 /// Returns true, as every line has an evaluation. Only the FEN of an unwanted one is read.
-pub(super) fn read(line: &str, wanted: &mut dyn Wanted) -> Result<bool, LineFault> {
+pub(super) fn read(line: &str, wanted: &mut dyn Wanted) -> Result<bool, RowFault> {
     let fen = line.split('"').skip_while(|&part| part != "fen").nth(2);
-    let position = read_fen_in(fen.ok_or(LineFault::Lacks("`fen`"))?, CastlingMode::Standard)?;
+    let position = read_fen_in(fen.ok_or(RowFault::Lacks("`fen`"))?, CastlingMode::Standard)?;
     let key = Key::of(&position);
     if !wanted.wants(key) {
         return Ok(true);
     }
-    let Entry { mut evals } = serde_json::from_str(line.trim_end_matches(','))?;
+    let DumpLine { mut evals } = serde_json::from_str(line.trim_end_matches(','))?;
     evals.sort_by_key(|analysis| std::cmp::Reverse((analysis.depth, analysis.knodes)));
-    let mut searches: Vec<Search> = Vec::new();
+    let mut searches: Vec<StatedSearch> = Vec::new();
     for analysis in &evals {
         let nodes = analysis.knodes.map(|knodes| knodes.saturating_mul(1000));
         let nodes = stated_size(nodes, analysis.depth).unwrap_or(UNSTATED_NODES);
@@ -63,7 +63,7 @@ pub(super) fn read(line: &str, wanted: &mut dyn Wanted) -> Result<bool, LineFaul
         }
     }
     if searches.is_empty() {
-        return Err(LineFault::Lacks("evaluation"));
+        return Err(RowFault::Lacks("evaluation"));
     }
     wanted.take(Found { key, source: SOURCE, search: searches.remove(0), others: searches });
     Ok(true)
@@ -75,12 +75,12 @@ fn read_uci(position: &Chess, word: &str) -> Result<Move, MoveError> {
     plain.map_or_else(|| read_move(position, word.as_bytes()), Ok)
 }
 
-impl Variation<'_> {
-    fn search(&self, position: &Chess, nodes: u64) -> Result<Search, LineFault> {
+impl DumpPv<'_> {
+    fn search(&self, position: &Chess, nodes: u64) -> Result<StatedSearch, RowFault> {
         let score = self.mate.map(Score::Mate).or(self.cp.map(Score::clamped));
-        let score = score.ok_or(LineFault::Lacks("`cp` or `mate`"))?.seen_by(position.turn());
+        let score = score.ok_or(RowFault::Lacks("`cp` or `mate`"))?.seen_by(position.turn());
         let first = self.line.split_ascii_whitespace().next();
         let best = first.map(|word| read_uci(position, word)).transpose()?;
-        Ok(Search { score, best: best.map(PackedMove::of), nodes })
+        Ok(StatedSearch { score, best: best.map(PackedMove::of), nodes })
     }
 }

@@ -24,13 +24,13 @@ const BUFFER: usize = 256 << 10;
 
 /// From the mover's side. Its move is legal.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Search {
+pub(crate) struct StatedSearch {
     pub(crate) score: Score,
     pub(crate) best: Option<PackedMove>,
     pub(crate) nodes: u64,
 }
 
-impl Search {
+impl StatedSearch {
     pub(crate) fn by(self, engine: &Engine) -> Evaluation<PackedMove> {
         Evaluation { score: self.score, best: self.best, nodes: self.nodes, engine: engine.clone() }
     }
@@ -41,9 +41,9 @@ pub(crate) struct Found<'a> {
     pub(crate) key: Key,
     /// The site, the engine or else the file.
     pub(crate) source: &'a str,
-    pub(crate) search: Search,
+    pub(crate) search: StatedSearch,
     /// Its scores of other moves than the best.
-    pub(crate) others: Vec<Search>,
+    pub(crate) others: Vec<StatedSearch>,
 }
 
 pub(crate) trait Wanted {
@@ -94,7 +94,7 @@ pub(crate) fn read(path: &Path, wanted: &mut dyn Wanted, report: &mut dyn Report
 
 /// Why a line gives no evaluation.
 #[derive(Debug, thiserror::Error)]
-enum LineFault {
+enum RowFault {
     #[error(transparent)]
     Fen(#[from] crate::chess::FenError),
     #[error(transparent)]

@@ -2,7 +2,7 @@
 
 use shakmaty::CastlingMode;
 
-use super::{Found, LineFault, Search, UNSTATED_NODES, Wanted, stated_size};
+use super::{Found, RowFault, StatedSearch, UNSTATED_NODES, Wanted, stated_size};
 use crate::book::PackedMove;
 use crate::chess::{Key, Score, read_move};
 use crate::formats::epd::{EpdRow, read_score};
@@ -15,18 +15,18 @@ const CHESSDB_NODES: u64 = 1_000_000;
 const CHESSDB_DRAWN: i32 = 1;
 
 /// Returns whether the row has an evaluation.
-pub(super) fn read(row: &EpdRow, file: &str, wanted: &mut dyn Wanted) -> Result<bool, LineFault> {
+pub(super) fn read(row: &EpdRow, file: &str, wanted: &mut dyn Wanted) -> Result<bool, RowFault> {
     let fields = row.fields(CastlingMode::Standard)?;
     // chessdb.cn's tools repeat any `moves` after the position, but do not play them.
     let position = &fields.position;
     let (source, search) = if let Some(score) = fields.number("ce")?.map(read_score) {
         let best = fields.operand("bm").or(fields.operand("pv")).map(|word| read_move(position, word.as_bytes()));
         let nodes = stated_size(fields.number("acn")?, fields.number("acd")?).unwrap_or(UNSTATED_NODES);
-        (file, Search { score, best: best.transpose()?.map(PackedMove::of), nodes })
+        (file, StatedSearch { score, best: best.transpose()?.map(PackedMove::of), nodes })
     } else if let Some(score) = chessdb_score(row.text) {
         let nodes = if score.value().abs() > CHESSDB_DRAWN { CHESSDB_NODES } else { UNSTATED_NODES };
         // Among moves that it thinks drawn, its line is no recommendation.
-        (CHESSDB, Search { score, best: None, nodes })
+        (CHESSDB, StatedSearch { score, best: None, nodes })
     } else {
         return Ok(false);
     };
