@@ -2,7 +2,8 @@
 
 usage: python3 -m benches.speed.whole GAMES.pgn OTHER_GAMES.pgn
 
-The books keep every move to ply 24. Times are CPU time, over all threads.
+The books keep every move to ply 24. Times are CPU time, over all threads. `diff` is set against both of its books,
+which should be of one size.
 """
 
 import os
@@ -50,8 +51,9 @@ def main() -> None:
     print(f"{positions} positions")
     for job in JOBS:
         seconds = statistics.median(costs[job].cpu_seconds for costs in rounds)
-        ratio = statistics.median(costs[job].cpu_seconds / costs[JOBS[0]].cpu_seconds for costs in rounds)
-        size = max(costs[job].mebibytes for costs in rounds) * 2**20 / positions
+        books = 2 if job.startswith("diff") else 1
+        ratio = statistics.median(costs[job].cpu_seconds / costs[JOBS[0]].cpu_seconds for costs in rounds) / books
+        size = max(costs[job].mebibytes for costs in rounds) * 2**20 / positions / books
         print(f"{job}: {seconds:.2f} s, {ratio:.1f} times build; {size:.0f} bytes a position")
 
 

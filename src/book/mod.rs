@@ -86,6 +86,8 @@ impl Book {
     /// The position in each book that can hold values, and last in the library.
     pub(crate) fn valued_nodes(&self, key: Key, position: &Chess) -> impl Iterator<Item = Node> {
         let books = self.books.iter().filter(|book| book.polyglot().is_none()).map(|book| &*book.source);
-        books.chain([&self.library.stack as &dyn Source]).filter_map(move |source| source.node(key, position).ok())
+        let is_among_them = self.books.iter().any(|book| book.name == OpenBook::LIBRARY);
+        let library = (!is_among_them).then_some(&self.library.stack as &dyn Source);
+        books.chain(library).filter_map(move |source| source.node(key, position).ok())
     }
 }

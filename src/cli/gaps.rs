@@ -72,7 +72,7 @@ impl Gaps {
         }
         let opening = read_moves(&self.moves)?;
         let opponents = context.book(&self.book)?.without_own_lines(self.opening.as_deref());
-        let repertoire = self.owner.open(self.repertoire.as_slice(), &opponents.library)?;
+        let repertoire = self.owner.open(self.repertoire.as_slice(), &opponents.library)?.without_notes();
         let limit = self.limit.unwrap_or(if self.json { JSON_LIMIT } else { DEFAULT_LIMIT });
         let detached = repertoire.detached.iter().filter(|start| start.key() != opening.key()).count();
         if detached > 0 {

@@ -101,6 +101,11 @@ impl Repertoire {
         Repertoire::new(Arc::new(chosen), color)
     }
 
+    /// Lets go of the marks and comments, which take as much memory as the moves.
+    pub(crate) fn without_notes(self) -> Repertoire {
+        Repertoire { source: Arc::new(MemoryBook::default()), ..self }
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.graph.steps().next().is_none()
     }

@@ -1,6 +1,7 @@
 //! Looks positions up without loading the book, in memory that does not depend on its size.
 
 use std::borrow::Cow;
+use std::hint::black_box;
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 use std::sync::Arc;
@@ -19,6 +20,7 @@ use crate::error::{Error, Result};
 const SMALL: u64 = 4 << 20;
 /// The bytes of a position with one move and its results.
 const SHORT_RECORD: usize = 16;
+const CACHE_LINE: usize = 64;
 
 #[derive(Clone, Debug)]
 pub(crate) struct TbkReader {
@@ -129,6 +131,8 @@ impl TbkReader {
         if !block.keys.contains(&key) {
             return Err(damaged(self.path(), "its index"));
         }
+        // Each record says where the next starts, so a block that is not in the cache would come line by line.
+        black_box(block.bytes.iter().step_by(CACHE_LINE).fold(0, |bits, byte| bits | byte));
         let mut rest = Decoder::new(&block.bytes, &self.engines);
         while !rest.is_empty() {
             let (found, body) = rest.next_record().ok_or_else(|| self.damaged_block(number))?;

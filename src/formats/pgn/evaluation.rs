@@ -2,15 +2,15 @@
 
 use std::sync::LazyLock;
 
-use memchr::memchr3_iter;
 use memchr::memmem::Finder;
+use memchr::{memchr_iter, memchr3_iter};
 
 use crate::chess::Score;
 use crate::formats::epd;
 
-const EVAL: &str = "[%eval ";
+const EVAL: &str = "[%eval";
 /// ChessBase's list of a whole game's scores.
-const PROFILE: &str = "[%evp ";
+const PROFILE: &str = "[%evp";
 const NO_SCORE: i16 = 32_767;
 /// TCEC's name for White's score.
 const WHITES_VALUE: &str = "wv=";
@@ -36,7 +36,7 @@ pub(super) struct Remarked {
 }
 
 pub(super) fn score_comment(score: Score) -> String {
-    format!("{{{EVAL}{}]}}", score.to_string().trim_start_matches('+'))
+    format!("{{{EVAL} {}]}}", score.to_string().trim_start_matches('+'))
 }
 
 /// Whether a comment, or any movetext, has something like a score. It is quick, since it reads no move.
@@ -78,16 +78,18 @@ fn of_position(score: Score, depth: Option<u32>) -> Remarked {
 
 /// The operand of a command, whose name may end its line.
 fn command<'a>(comment: &'a str, name: &str) -> Option<&'a str> {
-    let mut commands = comment.split('[').skip(1).filter_map(|rest| rest.strip_prefix(name[1..].trim_end()));
-    Some(commands.find(|rest| rest.starts_with(char::is_whitespace))?.split(']').next()?.trim())
+    let mut commands = memchr_iter(b'[', comment.as_bytes()).filter_map(|at| comment[at..].strip_prefix(name));
+    let rest = commands.find(|rest| rest.starts_with(char::is_whitespace))?;
+    Some(rest[..rest.bytes().position(|byte| byte == b']').unwrap_or(rest.len())].trim_ascii())
 }
 
 /// `0.17`, `#-4`, `0.17,20` or `0,17/20`. ChessBase writes whole centipawns before a depth, as `17,20`.
 fn read_eval(operand: &str) -> Option<Remarked> {
-    let parts = operand.split_once('/').or_else(|| operand.rsplit_once(','));
-    let Some((value, depth)) = parts.or_else(|| operand.split_once(char::is_whitespace)) else {
+    if !operand.bytes().any(|byte| b"/,".contains(&byte) || byte.is_ascii_whitespace()) {
         return Some(of_position(read_score(operand)?, None));
-    };
+    }
+    let parts = operand.split_once('/').or_else(|| operand.rsplit_once(','));
+    let (value, depth) = parts.or_else(|| operand.split_once(char::is_whitespace))?;
     let score = value.trim().parse().ok().map(epd::read_score).or_else(|| read_score(value.trim()))?;
     Some(of_position(score, Some(read_depth(depth.trim())?)))
 }

@@ -156,7 +156,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// Passes blanks, comments and a move number such as `12.` or `12...`, and returns that number.
-    #[inline]
+    #[inline(always)]
     pub(super) fn plain_number(&mut self) -> Option<MoveNumber> {
         let skip = |lexer: &mut Lexer| {
             while lexer.text.get(lexer.at).is_some_and(|&byte| PLAIN_GAP[usize::from(byte)]) {

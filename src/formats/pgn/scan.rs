@@ -34,8 +34,29 @@ pub(crate) fn scan<W: Send, R: Send>(
     for path in paths.iter().filter(|path| !files::is_standard(path)) {
         std::fs::metadata(path).map_err(Error::read(path))?;
     }
+    let has_helpers = workers.len() > 1;
+    let consumed = Cell::new(0);
+    let read_all = |read: ReadText| {
+        paths.iter().try_for_each(|path| match has_helpers {
+            true => each_text_ahead(path, &consumed, read),
+            false => each_text(path, &mut files::open(path)?, &consumed, read),
+        })
+    };
+    scan_texts(read_all, truncation, workers, work, |result| deliver(result, consumed.get()))
+}
+
+/// Takes a text with its name.
+pub(crate) type ReadText<'a> = &'a mut dyn FnMut(&str, &mut dyn Read) -> Result<()>;
+
+/// As [`scan`], for the texts that `read_all` has open.
+pub(crate) fn scan_texts<W: Send, R: Send>(
+    read_all: impl FnOnce(ReadText) -> Result<()>,
+    truncation: Truncation,
+    workers: &mut [W],
+    work: impl Fn(&mut W, &Batch) -> Result<R> + Sync,
+    mut deliver: impl FnMut(R) -> Result<()>,
+) -> Result<()> {
     let Some((own, others)) = workers.split_first_mut() else { return Ok(()) };
-    let has_helpers = !others.is_empty();
     let backlog = 2 * others.len();
     let (to_workers, batches) = mpsc::sync_channel::<(u64, Batch)>(backlog);
     let batches = &Mutex::new(batches);
@@ -54,7 +75,6 @@ pub(crate) fn scan<W: Send, R: Send>(
             });
         }
         drop(to_reader);
-        let consumed = Cell::new(0);
         let mut games = 0;
         let mut sent = 0;
         let mut delivered = 0;
@@ -65,7 +85,7 @@ pub(crate) fn scan<W: Send, R: Send>(
             loop {
                 while let Some(result) = early.remove(&delivered) {
                     delivered += 1;
-                    deliver(result?, consumed.get())?;
+                    deliver(result?)?;
                 }
                 if sent - delivered <= open {
                     return Ok(());
@@ -86,13 +106,7 @@ pub(crate) fn scan<W: Send, R: Send>(
                 catch_up(own_result, sent, MAX_WAITING + backlog as u64)
             })
         };
-        for path in paths {
-            if has_helpers {
-                each_text_ahead(path, &consumed, &mut read)?;
-            } else {
-                each_text(path, &mut files::open(path)?, &consumed, &mut read)?;
-            }
-        }
+        read_all(&mut read)?;
         drop(to_workers);
         catch_up(None, sent, 0)
     })

@@ -136,9 +136,9 @@ impl Wanted for EvaluationImport<'_> {
         self.book.graph.index(key).is_some()
     }
 
-    fn pass_over(&mut self, describe: &dyn Fn() -> String) {
+    fn pass_over(&mut self, comment: String) {
         self.done.unread += 1;
-        self.done.first_unread.get_or_insert_with(describe);
+        self.done.first_unread.get_or_insert(comment);
     }
 
     fn take(&mut self, found: Found) {

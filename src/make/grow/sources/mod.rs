@@ -8,6 +8,7 @@ use std::cell::Cell;
 use std::io::{BufReader, Read};
 use std::path::Path;
 
+use self::games::ScoredGame;
 use crate::book::precision::nodes_at_depth;
 use crate::book::{Engine, Evaluation, PackedMove};
 use crate::chess::{Key, Score};
@@ -16,6 +17,7 @@ use crate::files::{FileKind, each_text_ahead};
 use crate::formats::suite::is_pgn;
 use crate::formats::{epd, pgn};
 use crate::report::Report;
+use crate::threads::cores;
 
 /// A search that states no size is taken for a short one, which an engine's usual search replaces.
 const UNSTATED_NODES: u64 = 20_000;
@@ -50,8 +52,8 @@ pub(crate) trait Wanted {
     /// Asked first, since most of a dump is not worth reading.
     fn wants(&self, key: Key) -> bool;
     fn take(&mut self, found: Found);
-    /// A comment looks like a score, and was not read. `describe` gives it with its place.
-    fn pass_over(&mut self, describe: &dyn Fn() -> String);
+    /// A comment looks like a score, and was not read. It comes with its place.
+    fn pass_over(&mut self, comment: String);
 }
 
 /// The size of a search, where its source states one.
@@ -70,11 +72,14 @@ pub(crate) fn read(path: &Path, wanted: &mut dyn Wanted, report: &mut dyn Report
         let mut text = BufReader::with_capacity(BUFFER, head.as_slice().chain(text));
         let is_dump = lichess::is_dump(&head);
         if !is_dump && is_pgn(name, &head) {
-            return pgn::each_game(name.as_ref(), &mut text, |game| {
+            let work = |(): &mut (), batch: &pgn::Batch| Ok(Vec::from_iter(batch.games().filter_map(ScoredGame::of)));
+            let deliver = |games: Vec<ScoredGame>| {
                 report.progress(consumed.get());
-                count += games::read(&game, &file, wanted, report);
+                count += games.into_iter().map(|game| game.give(&file, wanted, report)).sum::<u64>();
                 Ok(())
-            });
+            };
+            let workers = &mut vec![(); cores()];
+            return pgn::scan_texts(|read| read(name, &mut text), pgn::Truncation::Refuse, workers, work, deliver);
         }
         let mut reported = 0;
         epd::each_row(name.as_ref(), text, |row| {
