@@ -1,5 +1,6 @@
 //! A PGN file of variations as a book: every move counts, and results do not.
 
+use std::cell::Cell;
 use std::collections::HashSet;
 
 use shakmaty::{ByColor, Chess, Color, Move, Position};
@@ -8,8 +9,10 @@ use super::{Chapters, GameFilter, Summary, pgn, read_filtered};
 use crate::book::{BookBytes, Edge, MemoryBook, PackedMove, Record};
 use crate::chess::{Annotation, Key, KeyMap, Mark, Tree};
 use crate::error::{Error, Result};
+use crate::files::each_text;
 use crate::report::Report;
 use crate::text::excerpt;
+use crate::threads::cores;
 
 const MAIN_LINE_WEIGHT: u64 = 10;
 /// A repertoire is held in memory. The largest published ones have a tenth of this.
@@ -239,6 +242,26 @@ fn mistyped_weight(annotation: &Annotation) -> Option<String> {
     Some(format!("`{WEIGHT_WORD} {}` is taken for a comment; a weight is a whole number from 0", excerpt(word)))
 }
 
+/// What a reading thread has made of a chapter.
+struct ReadChapter {
+    tree: Option<Tree<Annotation>>,
+    student: Option<Color>,
+    summary: Summary,
+}
+
+impl ReadChapter {
+    fn of(game: &pgn::Game, filter: &GameFilter, owner: Option<Color>) -> ReadChapter {
+        let mut summary = Summary::default();
+        let tree = summary.admit(game, filter).map(|start| {
+            let (tree, faults) = game.tree(start);
+            summary.note_faults(faults);
+            summary.faults.extend(tree.notes().filter_map(mistyped_weight).map(|cause| game.message(&cause)));
+            tree
+        });
+        ReadChapter { tree, student: game.student(owner), summary }
+    }
+}
+
 /// Both sides' moves in some files, with their marks and comments. With an `owner`, only that colour's chapters.
 pub(super) fn read(files: &[BookBytes], owner: Option<Color>, report: &mut dyn Report) -> Result<MemoryBook> {
     let filter = GameFilter { chapters: Chapters::Repertoire(owner), ..GameFilter::default() };
@@ -246,19 +269,19 @@ pub(super) fn read(files: &[BookBytes], owner: Option<Color>, report: &mut dyn R
         let mut repertoire = RepertoireReader::default();
         let mut summary = Summary::default();
         for file in files {
-            pgn::each_game(file.path(), &mut file.stream(), |game| {
-                let mut chapter = Summary::default();
-                if let Some(start) = chapter.admit(&game, filter) {
-                    let (tree, faults) = game.tree(start);
-                    chapter.note_faults(faults);
-                    chapter.faults.extend(tree.notes().filter_map(mistyped_weight).map(|cause| game.message(&cause)));
-                    repertoire
-                        .add_chapter(&tree, game.student(owner))
-                        .map_err(|error| Error::data(file.path(), error))?;
+            let work = |(): &mut (), batch: &pgn::Batch| {
+                Ok(Vec::from_iter(batch.games().map(|game| ReadChapter::of(&game, filter, owner))))
+            };
+            let deliver = |chapters: Vec<ReadChapter>| {
+                for chapter in chapters {
+                    let added = chapter.tree.map_or(Ok(()), |tree| repertoire.add_chapter(&tree, chapter.student));
+                    added.map_err(|error| Error::data(file.path(), error))?;
+                    summary.absorb(chapter.summary, report);
                 }
-                summary.absorb(chapter, report);
                 Ok(())
-            })?;
+            };
+            let read_all = |read: pgn::ReadText| each_text(file.path(), &mut file.stream(), &Cell::new(0), read);
+            pgn::scan_texts(read_all, pgn::Truncation::Refuse, &mut vec![(); cores()], work, deliver)?;
         }
         Ok((repertoire, summary))
     })?;

@@ -206,7 +206,7 @@ fn count_games(
     let mut counts = Counts::default();
     let matters =
         |key, results: Results| results.games() >= options.min_games || folder.row_moves(key).next().is_some();
-    each_position(tallies, matters, |key, moves| {
+    each_position(tallies, true, matters, |key, moves| {
         counts.insert(key, moves.to_vec());
         Ok(())
     })?;

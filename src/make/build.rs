@@ -103,7 +103,7 @@ impl Builder<'_> {
             results.games() >= min_games
         };
         let mut record = Record::default();
-        each_position(tallies, keep, |key, moves| {
+        each_position(tallies, min_games <= 1, keep, |key, moves| {
             record.edges.clear();
             record.edges.extend(moves.iter().map(|counted| counted_edge(is_polyglot, counted)));
             self.writer.position(key, &mut record)
@@ -144,6 +144,7 @@ impl Builder<'_> {
         let avoided = avoided.into_inner().unwrap_or_else(PoisonError::into_inner);
         each_position(
             tallies,
+            true,
             |_, _| true,
             |key, moves| {
                 // One chapter's warning holds for all of them.

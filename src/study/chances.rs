@@ -42,11 +42,12 @@ impl Chances {
         roots: Vec<Line>,
         mut visit: impl FnMut(&Reached, &[Move]) -> Result<()>,
     ) -> Result<Chances> {
-        let mut step_shares = Vec::new();
+        let mut graph = Graph::with_room_for(&repertoire.graph);
+        let mut step_shares = Vec::with_capacity(2 * repertoire.graph.step_count());
         let mut exits = Vec::new();
-        let graph = Graph::explore(roots, |graph, here, onward| {
-            let listed =
-                repertoire.graph.index(here.key).into_iter().flat_map(|index| repertoire.graph.steps_from(index));
+        graph.link(roots, |graph, here, onward| {
+            let own_index = repertoire.graph.index(here.key);
+            let listed = own_index.into_iter().flat_map(|index| repertoire.graph.steps_from(index));
             let moves = &mut onward.moves;
             moves.extend(listed.clone().map(|step| step.mv));
             visit(here, moves)?;

@@ -24,8 +24,8 @@ pub(crate) struct Repertoire {
     pub(crate) color: Color,
     /// Our sound moves, the favourite first, and all the opponent's that are listed.
     pub(super) graph: Graph,
-    /// For each step that is listed, how often the owner plays it. `None` is a move to avoid.
-    own_shares: Vec<Option<f64>>,
+    /// For each step that is listed, how often the owner plays it.
+    own_shares: Vec<f64>,
     /// The starts of chapters that no line from the standard start leads to.
     pub(crate) detached: Vec<Line>,
 }
@@ -34,13 +34,13 @@ impl Repertoire {
     pub(crate) fn new(source: Arc<dyn Source>, color: Color) -> Result<Repertoire> {
         let mut graph = Graph::default();
         let mut own_shares = Vec::new();
+        let mut is_avoided = Vec::new();
         for found in as_written(&*source)? {
             let (key, record) = found?;
             let candidates = RANKING.rank(&record, |_| None);
             let played = shares(candidates.iter().filter(|known| known.is_playable()), By::Popularity);
-            let share =
-                |known: &Candidate<PackedMove>| known.is_playable().then(|| share_of(played.clone(), known.edge.mv));
-            own_shares.extend(candidates.iter().map(share));
+            own_shares.extend(candidates.iter().map(|known| share_of(played.clone(), known.edge.mv)));
+            is_avoided.extend(candidates.iter().map(|known| !known.is_playable()));
             if graph.list(key, candidates.iter().map(|known| known.edge.mv))? >= MAX_POSITIONS {
                 return Err(Error::Data(format!(
                     "the book is over the limit of {MAX_POSITIONS} positions for a repertoire"
@@ -49,7 +49,7 @@ impl Repertoire {
         }
         let visit = |graph: &Graph, here: &Reached, onward: &mut Onward| {
             onward.is_closed = here.position.turn() == color;
-            let avoided = graph.unlinked(here.index).filter(|&(at, _)| onward.is_closed && own_shares[at].is_none());
+            let avoided = graph.unlinked(here.index).filter(|&(at, _)| onward.is_closed && is_avoided[at]);
             for (_, avoided) in avoided {
                 onward.moves.retain(|&mv| PackedMove::of(mv) != avoided);
             }
@@ -161,6 +161,6 @@ impl Repertoire {
     }
 
     pub(super) fn own_share(&self, step: Step) -> f64 {
-        self.own_shares.get(step.at).copied().flatten().unwrap_or(0.0)
+        self.own_shares.get(step.at).copied().unwrap_or(0.0)
     }
 }

@@ -38,7 +38,7 @@ pub(crate) use document::{Chapter, Document, DocumentNode, NodeId};
 pub(crate) use game::{Game, Unplayable};
 pub(crate) use layout::Branch;
 pub(crate) use limits::MAX_GAME;
-pub(crate) use scan::{Files, each_game, scan, scan_texts};
+pub(crate) use scan::{Files, ReadText, each_game, scan, scan_texts};
 pub(crate) use scores::{GameScore, GameScores};
 pub(crate) use split::{Batch, Truncation, split};
 pub(crate) use termination::Forfeit;

@@ -184,6 +184,8 @@ impl<'a> Scanner<'a> {
                     depth = depth.saturating_sub(1);
                 }
                 Some(_) if depth > 0 => self.at += 1,
+                // Castling's hyphen.
+                Some(b'-') if text[..self.at].ends_with(b"O") => self.at += 1,
                 Some(b'*') => {
                     self.at += 1;
                     return Ok(MovesEnd::Result(None));

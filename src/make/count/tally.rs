@@ -87,8 +87,8 @@ impl Tally {
     fn spill(&mut self) -> io::Result<()> {
         let mut runs = std::mem::take(&mut self.runs);
         let mut counter = Counter::default();
-        let counts =
-            (0..SHARDS).flat_map(|shard| count_shard(std::slice::from_ref(self), shard, &mut counter, &|_, _| true));
+        let counts = (0..SHARDS)
+            .flat_map(|shard| count_shard(std::slice::from_ref(self), shard, &mut counter, true, &|_, _| true));
         runs.add(counts, &self.folder)?;
         self.occurrences.clear();
         for blocks in &mut self.blocks {
@@ -100,13 +100,50 @@ impl Tally {
     }
 }
 
-/// One shard's counts, in order.
-fn count_shard(
-    tallies: &[Tally],
-    shard: usize,
-    counter: &mut Counter,
-    keep: &impl Fn(Key, Results) -> bool,
-) -> Vec<Count> {
+/// Notes the moves that may have been played twice. Most moves have one game, and would crowd the others out of the cache.
+struct Repeats {
+    /// For each of some keys' bits, whether they came once, and then again.
+    words: Vec<[u64; 2]>,
+}
+
+impl Repeats {
+    /// `None` for a shard that fits the cache as it is.
+    fn of(tallies: &[Tally], shard: usize) -> Option<Repeats> {
+        const WORDS_A_BLOCK: usize = BLOCK / 8;
+        let blocks: usize = tallies.iter().map(|tally| tally.blocks[shard].len()).sum();
+        if blocks <= GATHERED {
+            return None;
+        }
+        let mut repeats = Repeats { words: vec![[0; 2]; (WORDS_A_BLOCK * blocks).next_power_of_two()] };
+        each_gathered(tallies, shard, |gathered| {
+            for occurrence in gathered {
+                let (word, bit) = repeats.place(occurrence);
+                let [once, again] = &mut repeats.words[word];
+                *again |= *once & bit;
+                *once |= bit;
+            }
+        });
+        Some(repeats)
+    }
+
+    fn place(&self, occurrence: &Occurrence) -> (usize, u64) {
+        let bits = occurrence.key ^ u64::from(occurrence.mv);
+        ((bits >> 6) as usize & (self.words.len() - 1), 1 << (bits % 64))
+    }
+
+    /// Without a branch, which could not be guessed.
+    fn drop_single(&self, gathered: &mut Vec<Occurrence>) {
+        let mut kept = 0;
+        for at in 0..gathered.len() {
+            let (word, bit) = self.place(&gathered[at]);
+            gathered[kept] = gathered[at];
+            kept += usize::from(self.words[word][1] & bit != 0);
+        }
+        gathered.truncate(kept);
+    }
+}
+
+fn each_gathered(tallies: &[Tally], shard: usize, mut visit: impl FnMut(&mut Vec<Occurrence>)) {
     let mut gathered = Vec::with_capacity(GATHERED * BLOCK);
     for tally in tallies {
         for starts in tally.blocks[shard].chunks(GATHERED) {
@@ -114,14 +151,31 @@ fn count_shard(
             for &start in starts {
                 gathered.extend_from_slice(&tally.occurrences[start..tally.next[shard].min(start + BLOCK)]);
             }
-            for occurrence in &gathered {
-                let by_outcome =
-                    counter.entry(u128::from(occurrence.key) << u16::BITS | u128::from(occurrence.mv)).or_default();
-                let games = &mut by_outcome[occurrence.outcome as usize];
-                *games = games.saturating_add(1);
-            }
+            visit(&mut gathered);
         }
     }
+}
+
+/// One shard's counts, in order.
+fn count_shard(
+    tallies: &[Tally],
+    shard: usize,
+    counter: &mut Counter,
+    keeps_single: bool,
+    keep: &impl Fn(Key, Results) -> bool,
+) -> Vec<Count> {
+    let repeats = if keeps_single { None } else { Repeats::of(tallies, shard) };
+    each_gathered(tallies, shard, |gathered| {
+        if let Some(repeats) = &repeats {
+            repeats.drop_single(gathered);
+        }
+        for occurrence in gathered {
+            let by_outcome =
+                counter.entry(u128::from(occurrence.key) << u16::BITS | u128::from(occurrence.mv)).or_default();
+            let games = &mut by_outcome[occurrence.outcome as usize];
+            *games = games.saturating_add(1);
+        }
+    });
     let mut counts: Vec<Count> = counter
         .drain()
         .map(|(played, by_outcome)| {
@@ -135,9 +189,11 @@ fn count_shard(
     counts
 }
 
-/// Visits, in key order, every position that has moves worth keeping, with those moves.
+/// Visits, in key order, every position that has moves worth keeping, with those moves. Without `keeps_single`, `keep`
+/// must refuse a move of one game, and need not be asked.
 pub(crate) fn each_position(
     mut tallies: Vec<Tally>,
+    keeps_single: bool,
     keep: impl Fn(Key, Results) -> bool + Sync,
     mut visit: impl FnMut(Key, &[(PackedMove, Results)]) -> Result<()>,
 ) -> Result<()> {
@@ -158,7 +214,9 @@ pub(crate) fn each_position(
         for wave in (0..SHARDS).step_by(WAVE) {
             let shards = |index: usize| wave + index * share..wave + WAVE.min((index + 1) * share);
             in_parallel(counters.iter_mut().enumerate(), |(index, counter)| {
-                shards(index).map(|shard| count_shard(&tallies, shard, counter, &keep)).collect::<Vec<_>>()
+                shards(index)
+                    .map(|shard| count_shard(&tallies, shard, counter, keeps_single, &keep))
+                    .collect::<Vec<_>>()
             })
             .into_iter()
             .flatten()
@@ -211,7 +269,7 @@ mod tests {
                 );
                 Ok(())
             };
-            each_position(tallies, |_, results| results.games() > 1, visit).unwrap();
+            each_position(tallies, false, |_, results| results.games() > 1, visit).unwrap();
             assert!(found.into_iter().eq(expected.into_iter().filter(|(_, counts)| counts.iter().sum::<u32>() > 1)));
         }
     }
