@@ -1,10 +1,14 @@
 //! How well one name fits the words of a query.
 
-use super::words::{DEFENSE, FoldedName, Part, is_answer, is_distinctive, is_kind, is_qualifier};
+use super::words::{DEFENSE, FoldedName, Part, is_answer, is_distinctive, is_filler, is_qualifier};
 
-/// A part of a name that says more than the query wins only for an opening that is this many times better known:
-/// `veresov` for `Richter-Veresov Attack`, or `french advance` for `French Defense: Winawer Variation, Advance Variation`.
+// A looser fit wins only for an opening that is this many times better known.
+/// `veresov` for `Richter-Veresov Attack`.
 const OTHER_WORDS: f64 = 4.0;
+/// `french advance` for `French Defense: Winawer Variation, Advance Variation`.
+const SKIPPED_PART: f64 = 4.0;
+/// `berlin variation` for `Berlin Defense`.
+const OTHER_FILLER: f64 = 8.0;
 
 /// Better first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,7 +42,7 @@ impl Fit {
     }
 }
 
-/// A word such as `attack` or `gambit`, with the distinctive word before it.
+/// A word such as `attack` or `variation`, with the distinctive word before it.
 #[derive(Debug)]
 struct Suffix {
     word: String,
@@ -58,6 +62,7 @@ pub(super) struct Wording {
     /// A name must have all of these.
     required: Vec<String>,
     kinds: Vec<Suffix>,
+    fillers: Vec<Suffix>,
 }
 
 impl Wording {
@@ -67,8 +72,13 @@ impl Wording {
         for word in words {
             if is_distinctive(word) || !has_distinctive {
                 wording.required.push(word.clone());
-            } else if is_kind(word) {
-                wording.kinds.push(Suffix { word: word.clone(), after: wording.required.last().cloned() });
+                continue;
+            }
+            let suffix = Suffix { word: word.clone(), after: wording.required.last().cloned() };
+            if !is_filler(word) {
+                wording.kinds.push(suffix);
+            } else if suffix.after.is_some() {
+                wording.fillers.push(suffix);
             }
         }
         wording
@@ -114,9 +124,14 @@ impl Wording {
             let says_more =
                 part.iter().any(|word| is_distinctive(word) && !is_answer(word) && !self.required.contains(word));
             let is_family = index == 0;
-            if says_more && (self.is_about(part) || !is_family) {
+            if says_more && self.is_about(part) {
                 looseness *= OTHER_WORDS;
+            } else if says_more && !is_family {
+                looseness *= SKIPPED_PART;
             }
+        }
+        if !self.fillers.iter().all(|filler| parts.iter().any(|part| filler.is_in(part))) {
+            looseness *= OTHER_FILLER;
         }
         looseness
     }

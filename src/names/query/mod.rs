@@ -24,11 +24,11 @@ use crate::text::excerpt;
 const MAX_QUERY: usize = 4096;
 
 /// One selected row.
-#[derive(Clone, Copy, Debug, Default)]
-struct Hit {
-    row: usize,
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hit {
+    pub(crate) row: usize,
     /// The ply at which the selected opening is on the board.
-    ply: usize,
+    pub(crate) ply: usize,
     /// Selected for passing through that position, whatever its name.
     by_moves: bool,
 }
@@ -40,10 +40,10 @@ impl Hit {
 }
 
 /// What a query means, and what else it matches.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Selection {
     /// The rows that are meant, in the library's order. Never empty.
-    hits: Vec<Hit>,
+    pub(crate) hits: Vec<Hit>,
     /// The row that stands for the query, and how much of it does.
     best: Hit,
     /// Every row that matches, best first.
@@ -96,7 +96,16 @@ impl Selection {
         // A code or a category is no one opening.
         let heads = Vec::from_iter(best.by_moves.then_some(*best));
         let best = Hit::whole_row(library, best.row);
-        Some(Selection { best, matches, hits, heads, ..Selection::default() })
+        Some(Selection {
+            best,
+            matches,
+            hits,
+            notes: Vec::new(),
+            is_respelled: false,
+            heads,
+            excluded: Vec::new(),
+            is_open: false,
+        })
     }
 
     /// Takes away every row that matches `unwanted`, in any meaning. `None` if that leaves none.

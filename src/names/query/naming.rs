@@ -59,8 +59,10 @@ pub(super) fn select(library: &dyn Catalog, term: &str, allows: &dyn Fn(&Variati
         best: choice.taken.first()?.head,
         matches: all.flat_map(|meaning| &meaning.hits).map(|hit| hit.row).collect(),
         notes: Vec::from_iter(lookup.note(&choice)),
+        is_respelled: false,
         heads: choice.taken.iter().map(|meaning| meaning.head).collect(),
-        ..Selection::default()
+        excluded: Vec::new(),
+        is_open: false,
     };
     selection.drop_repeats();
     Some(selection)

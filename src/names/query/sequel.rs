@@ -20,7 +20,7 @@ struct TypedMove {
 }
 
 /// Where a row stands once it has both reached the opening and played the move.
-struct Sequel {
+struct Arrival {
     position: Key,
     plies_waited: usize,
 }
@@ -90,12 +90,12 @@ fn after(library: &dyn Catalog, starts: &KeySet, typed: &TypedMove) -> Option<Ke
     arrivals.max_by(|a, b| likelihood(library, a).total_cmp(&likelihood(library, b))).map(|arrival| arrival.position)
 }
 
-fn likelihood(library: &dyn Catalog, arrival: &Sequel) -> f64 {
+fn likelihood(library: &dyn Catalog, arrival: &Arrival) -> f64 {
     let familiarity = library.familiarity(arrival.position).unwrap_or(0);
     (familiarity as f64 + 1.0) / COST_OF_A_PLY.powi(arrival.plies_waited as i32)
 }
 
-fn arrival(line: &Line, starts: &KeySet, typed: &TypedMove) -> Option<Sequel> {
+fn arrival(line: &Line, starts: &KeySet, typed: &TypedMove) -> Option<Arrival> {
     let start = line.keys().iter().position(|key| starts.contains(key))?;
     for (ply, (position, mv)) in line.steps().enumerate() {
         let is_in_time = match typed.number {
@@ -107,7 +107,7 @@ fn arrival(line: &Line, starts: &KeySet, typed: &TypedMove) -> Option<Sequel> {
             && loose(&san(&position, mv).to_string()) == typed.san
         {
             let end = start.max(ply + 1);
-            return Some(Sequel { position: line.keys()[end], plies_waited: end - start });
+            return Some(Arrival { position: line.keys()[end], plies_waited: end - start });
         }
     }
     None
