@@ -53,6 +53,10 @@ impl Source for Stack {
         moves.into_iter().filter_map(|mv| mv.legal_in(position)).collect()
     }
 
+    fn expect_walk(&self) -> Result<()> {
+        self.layers().filter_map(Collection::book).try_for_each(TbkReader::expect_walk)
+    }
+
     fn evaluated_books(&self) -> Vec<&TbkReader> {
         self.layers().filter_map(Collection::book).flat_map(TbkReader::evaluated_books).collect()
     }

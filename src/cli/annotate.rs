@@ -78,7 +78,7 @@ impl Annotate {
         console::note(format!(
             "{positions} written to {}; {} evaluated now, {} without an evaluation",
             path.display(),
-            done.searches,
+            done.searches - done.alternatives,
             done.unevaluated
         ));
         Ok(())

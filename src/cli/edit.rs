@@ -68,7 +68,7 @@ impl EditBook {
         let illegal: Vec<PackedMove> = self.remove.iter().filter_map(|word| illegal_move(position, word)).collect();
         let output = self.output.as_ref().unwrap_or(&self.book);
         // A missing book is the fault to name, and not a folder in which no lock can be made.
-        let is_in_place = *output == self.book && self.book.is_file();
+        let is_in_place = files::is_same_file(&self.book, output);
         let in_place = is_in_place.then(|| Destination::in_place(output)).transpose()?;
         let book = files::open_book_bytes(&self.book)?;
         let kind = FileKind::of_book(&book)?;

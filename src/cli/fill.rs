@@ -19,7 +19,7 @@ impl Gaps {
     /// The user's file is copied as it is, and the new answers follow it in a chapter of their own.
     pub(super) fn fill(&self, context: &Context, one_in: u32, output: &Path) -> Result<()> {
         let color = self.owner.color.color();
-        let is_output = |path: &Path| output.is_file() && same_file::is_same_file(path, output).unwrap_or(false);
+        let is_output = |path: &Path| files::is_same_file(path, output);
         let destination = if self.repertoire.as_deref().is_some_and(is_output) {
             Destination::in_place(output)?
         } else {

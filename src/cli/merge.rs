@@ -8,7 +8,7 @@ use super::console::Progress;
 use super::context::Context;
 use super::conversion::{Conversion, kind_of};
 use crate::error::{Error, Result};
-use crate::files::FileKind;
+use crate::files::{self, FileKind};
 use crate::formats;
 use crate::make::merge::{MergeInput, MergeMode, MergeOptions};
 
@@ -49,7 +49,7 @@ impl Merge {
         let paths = [&self.books[..], &self.old].concat();
         let kind = kind_of(&self.output).unwrap_or(FileKind::Polyglot);
         // Merging into one of the books updates it: it is read whole before it is replaced, by its own kind.
-        let is_update = kind.is_book() && self.output.is_file() && self.books.contains(&self.output);
+        let is_update = kind.is_book() && self.books.iter().any(|book| files::is_same_file(book, &self.output));
         let conversion = Conversion::claim(&self.output, kind, if is_update { &[] } else { &paths }, context)?;
 
         let library = context.library()?;

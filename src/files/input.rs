@@ -16,6 +16,11 @@ pub(crate) fn is_standard(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// Whether two paths are spellings of one file that exists. A hard link is another name, which replacing leaves alone.
+pub(crate) fn is_same_file(one: &Path, other: &Path) -> bool {
+    one.is_file() && one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}
+
 pub(crate) fn open(path: &Path) -> Result<Box<dyn Read>> {
     if is_standard(path) {
         return Ok(Box::new(io::stdin()));

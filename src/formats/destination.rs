@@ -31,7 +31,7 @@ impl Destination {
         match FileKind::by_extension(path) {
             Some(named) if kind.is_book() && named != kind => Err(Error::Usage(format!(
                 "{} is named as {named}, but this command would write {kind} there; give -o the right extension. \
-                 A book is written as .tbk, .bin or .abk, and `tabiya export` also writes PGN",
+                 A book is written as .tbk, .bin or .abk, and `export` and `merge` also write PGN",
                 path.display()
             ))),
             _ => Ok(destination),

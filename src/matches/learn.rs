@@ -96,7 +96,10 @@ impl Learner {
             experience.unlearn();
             learnt = 0;
         }
-        for game in &self.games[learnt..] {
+        for (index, game) in self.games.iter().enumerate().skip(learnt) {
+            if !self.games[..index].last().is_some_and(|last| self.players.is_rematch(last.players, game.players)) {
+                experience.change_opponent();
+            }
             let is_self_play = game.players.white == game.players.black;
             for side in Color::ALL {
                 if is_self_play || self.owners.binary_search(&game.players[side]).is_ok() {
@@ -117,8 +120,8 @@ impl Learner {
         }
         let mut owners = self.players.busiest();
         let fewest = owners.iter().map(|&owner| departures[owner as usize]).min().unwrap_or(0);
-        // A suite's openings make both leave it, about as often.
-        owners.retain(|&owner| departures[owner as usize] <= 2 * fewest);
+        // A suite's openings make both leave it, and by chance one does so a little more often.
+        owners.retain(|&owner| departures[owner as usize] <= fewest + self.games.len() as u64 / 4);
         owners
     }
 }

@@ -35,6 +35,11 @@ impl Players {
         self.games[players.black as usize] += u64::from(players.black != players.white);
     }
 
+    /// Whether two games are between the same named players, with either colours.
+    pub(super) fn is_rematch(&self, one: ByColor<PlayerId>, other: ByColor<PlayerId>) -> bool {
+        (one == other || one == other.into_swapped()) && one.iter().all(|&player| self.name(player) != Players::UNKNOWN)
+    }
+
     /// By their ids.
     pub(super) fn names(&self) -> &[String] {
         &self.names

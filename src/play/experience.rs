@@ -66,14 +66,17 @@ struct MoveHistory {
     expected: f32,
     /// The lost games in which it was the side's last book move.
     final_losses: u32,
+    /// Its losses in a row to the latest opponent, in lines that end with it or are given up to here.
+    rematch_losses: u32,
     /// It ends a line that has been given up, or leads to a position in which every real choice does.
     is_given_up: bool,
 }
 
 impl MoveHistory {
-    /// Against other replies it may have done well, and then it stays.
+    /// Against other replies it may have done well, and then it stays, except in rematches with one who has beaten it.
     fn keeps_losing(&self) -> bool {
-        self.is_given_up && 2 * u64::from(self.results.losses) > self.results.games()
+        self.is_given_up
+            && (2 * u64::from(self.results.losses) > self.results.games() || self.rematch_losses >= MAX_LOSSES)
     }
 
     fn trust(&self) -> f64 {
@@ -94,6 +97,8 @@ pub(crate) struct Experience {
     /// The book's positions that games have come to, so that each is ranked only once.
     positions: KeyMap<Range<u32>>,
     choices: Vec<KnownMove>,
+    /// The moves that have rematch losses.
+    beaten: Vec<PlayedBookMove>,
 }
 
 impl Experience {
@@ -143,9 +148,19 @@ impl Experience {
             history.results += Results::of(outcome);
             history.points += blame * Results::of(outcome).score() as f32;
             history.expected += blame * expected;
+            if outcome != Outcome::Loss {
+                history.rematch_losses = 0;
+            }
         }
         if outcome == Outcome::Loss {
             self.lose_line(moves);
+        }
+    }
+
+    /// The next game is no rematch of the last.
+    pub(crate) fn change_opponent(&mut self) {
+        while let Some(played) = self.beaten.pop() {
+            self.history_mut(played).rematch_losses = 0;
         }
     }
 
@@ -178,13 +193,19 @@ impl Experience {
     /// Gives a line up from its end back to the last position that still has another real choice.
     fn lose_line(&mut self, moves: &[PlayedBookMove]) {
         let Some(&last) = moves.last() else { return };
-        self.history_mut(last).final_losses += 1;
-        if self.history_mut(last).final_losses < MAX_LOSSES {
+        let end = self.history_mut(last);
+        end.final_losses += 1;
+        end.rematch_losses += 1;
+        let MoveHistory { final_losses, rematch_losses, .. } = *end;
+        self.beaten.push(last);
+        if final_losses < MAX_LOSSES {
             return;
         }
         for &played in moves.iter().rev() {
+            self.beaten.push(played);
             let history = self.history_mut(played);
             history.is_given_up = true;
+            history.rematch_losses = history.rematch_losses.max(rematch_losses);
             if !history.keeps_losing()
                 || self.alternatives(played).any(|other| other.is_common && !other.history.keeps_losing())
             {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::hint::black_box;
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use shakmaty::Chess;
 
@@ -29,6 +29,8 @@ pub(crate) struct TbkReader {
     notes: BookNotes,
     engines: Vec<Engine>,
     unsaved: Option<Arc<Unsaved>>,
+    /// With the unsaved searches backed up, once a job has said that it can wait for that.
+    resumed: Arc<OnceLock<MemoryBook>>,
 }
 
 struct Block<'a> {
@@ -80,7 +82,7 @@ impl TbkReader {
             return Err(damaged(path, "its last bytes"));
         }
         let (notes, engines) = BookNotes::read(&String::from_utf8_lossy(&text));
-        Ok(TbkReader { stored: stored.into(), header, notes, engines, unsaved: None })
+        Ok(TbkReader { stored: stored.into(), header, notes, engines, unsaved: None, resumed: Arc::default() })
     }
 
     /// The book with the searches that a stopped job has left. The next job that writes it saves them.
@@ -96,7 +98,7 @@ impl TbkReader {
     }
 
     /// A job on the whole book can wait for the values to be backed up.
-    fn resumed(&self, unsaved: &Unsaved) -> Result<MemoryBook> {
+    fn resume(&self, unsaved: &Unsaved) -> Result<MemoryBook> {
         let mut book = MemoryBook::of(self.all())?;
         book.graph.link_whole()?;
         unsaved.add_to(&mut book)?;
@@ -168,7 +170,7 @@ impl TbkReader {
 
     /// As [`TbkReader::all`], with the unsaved searches.
     pub(crate) fn whole(&self) -> Records<'static> {
-        match self.unsaved.as_ref().map(|unsaved| self.resumed(unsaved)) {
+        match self.unsaved.as_ref().map(|unsaved| self.resume(unsaved)) {
             None => Box::new(self.all()),
             Some(Ok(book)) => book.into_records(),
             Some(Err(error)) => Box::new([Err(error)].into_iter()),
@@ -208,6 +210,9 @@ fn is_well_formed(record: &Record) -> bool {
 
 impl Source for TbkReader {
     fn record(&self, key: Key, position: &Chess) -> Result<Record> {
+        if let Some(resumed) = self.resumed.get() {
+            return resumed.record(key, position);
+        }
         let mut record = self.find(key)?;
         if let Some(unsaved) = &self.unsaved {
             unsaved.lie_over(&mut record, key, position);
@@ -220,7 +225,11 @@ impl Source for TbkReader {
     }
 
     fn expect_walk(&self) -> Result<()> {
-        self.stored.hold()
+        let Some(unsaved) = &self.unsaved else { return self.stored.hold() };
+        if self.resumed.get().is_none() {
+            let _ = self.resumed.set(self.resume(unsaved)?);
+        }
+        Ok(())
     }
 
     fn entries(&self) -> Option<u64> {

@@ -5,7 +5,7 @@ mod description;
 use std::path::Path;
 
 use self::description::Describer;
-use crate::book::{Graph, Library, MAX_POSITIONS, MemoryBook, PolyglotReader, Source};
+use crate::book::{Graph, Library, MAX_POSITIONS, MemoryBook, PolyglotReader, Source, TbkReader};
 use crate::chess::{Key, fen};
 use crate::error::Result;
 use crate::formats;
@@ -49,6 +49,9 @@ pub(crate) fn check(path: &Path, library: &Library) -> Result<Checked> {
         faults.note("the book is empty");
     }
     let source = &*book.source;
+    if book.tbk().is_some_and(TbkReader::has_unsaved) {
+        source.expect_walk()?;
+    }
     let is_whole = match book.polyglot() {
         Some(reader) => check_order(reader, &mut faults)? && reader.cut().is_none(),
         None => true,

@@ -13,6 +13,9 @@ use crate::report::Report;
 pub(super) fn edit(book: BookBytes, options: &EditOptions, report: &mut dyn Report) -> Result<()> {
     let reader = open_tbk(book)?;
     let key = Key::of(options.position);
+    if reader.has_unsaved() {
+        reader.expect_walk()?;
+    }
     let mut record = reader.record(key, options.position)?;
     if options.releases {
         release(&mut record, &reader, report)?;

@@ -165,6 +165,8 @@ pub(super) fn valued_share(book: &MemoryBook, region: &Region) -> f64 {
             going_on[index][usize::from(edge.value.is_some())] += popular[step.at] as f32;
         }
     }
+    // A one-colour book has no games for the other side's moves.
+    graph.share_out(&mut popular);
     let reach = graph.forward(graph.one_game(), |step| popular[step.at]);
     let [unvalued, valued] = [0, 1]
         .map(|kind| reach.iter().zip(&going_on).map(|(games, parts)| games * f64::from(parts[kind])).sum::<f64>());

@@ -86,7 +86,7 @@ fn a_repertoire_is_a_book_as_it_stands_and_as_a_tbk() {
     assert!(sandbox.run("merge mine.pgn -o mine.bin").err.contains("cannot hold the book's marks or comments"));
     for output in ["other.pgn", "other.abk"] {
         sandbox.ok(&format!("merge mine.pgn -o {output}"));
-        assert_eq!(sandbox.weights(&format!("--book {output} --moves e4")), "e6:10 c6:1");
+        assert_eq!(sandbox.weights(&format!("--book {output} --moves e4")), "e6:10 c6:1 f6:0");
     }
     sandbox.ok("merge mine.pgn -o merged/");
     assert_eq!(sandbox.weights("--library merged --moves e4").split(' ').count(), 2);

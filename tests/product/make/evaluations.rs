@@ -271,6 +271,14 @@ fn a_refutation_bans_its_move_at_once_and_does_not_improve_the_move_before() {
 }
 
 #[test]
+fn a_book_for_black_has_its_valued_play_counted() {
+    let sandbox = Sandbox::new();
+    sandbox.write("games.pgn", "1. e4 c5 2. Nf3 d6 0-1\n");
+    sandbox.ok("build games.pgn --min-games 1 --color black -o black.tbk");
+    assert!(sandbox.run("grow black.tbk --evals library").err.contains("100% of likely play"));
+}
+
+#[test]
 fn the_bundled_london_is_not_won_by_one_refuted_reply() {
     let probe = Sandbox::new().json("probe --moves 'd4 d5 Bf4 Nc6'");
     let knight = probe["moves"].as_array().unwrap().iter().find(|mv| mv["san"] == "Nc3").unwrap();

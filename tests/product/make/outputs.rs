@@ -43,6 +43,32 @@ fn every_reader_sees_the_searches_of_a_stopped_run() {
 }
 
 #[test]
+fn a_refutation_deep_in_a_journal_reaches_every_job_that_writes_or_describes_the_book() {
+    let sandbox = with_books();
+    // After 1. e4 e5, a far deeper search has White lost.
+    let refuted = "all 0844931a6ef4b9a0 0195 cp -400 5000000\n";
+    sandbox.write("stopped.tbk.journal", JOURNAL.to_owned() + refuted);
+    sandbox.ok("merge stopped.tbk -o saved.tbk");
+    assert_eq!(eval(&sandbox, "--book saved.tbk", "e4"), Some(-400));
+    let first_moves = |book: &str| {
+        sandbox.ok(&format!("check {book}")).lines().find(|line| line.contains("first moves")).unwrap().to_owned()
+    };
+    assert_eq!(first_moves("stopped.tbk"), first_moves("saved.tbk"));
+    sandbox.ok("export --book stopped.tbk --opening '1. e4; 1. d4' -o part.tbk");
+    sandbox.ok("edit stopped.tbk --remove d4 -o ./stopped.tbk");
+    for book in ["part.tbk", "stopped.tbk"] {
+        assert_eq!(eval(&sandbox, &format!("--book {book}"), "e4"), Some(-400), "{book}");
+    }
+}
+
+#[test]
+fn a_merge_updates_its_input_under_any_spelling() {
+    let sandbox = with_books();
+    sandbox.ok("merge grown.tbk new.tbk --mode sum -o ./grown.tbk");
+    assert!(sandbox.weights("--book grown.tbk").contains("c4"));
+}
+
+#[test]
 fn a_spoiled_journal_puts_no_illegal_move_into_the_book() {
     let sandbox = with_books();
     sandbox.write("stopped.tbk.journal", JOURNAL.replace("031c", "033c").replace("823c9b", "823c9a"));

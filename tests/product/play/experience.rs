@@ -142,6 +142,20 @@ fn only_the_losses_of_the_player_whose_games_they_are_ban_a_move() {
 }
 
 #[test]
+fn one_game_off_book_does_not_make_a_match_the_other_players() {
+    let games = game("Bot", "Ann", "1. h4 1/2-1/2") + &game("Bot", "Ann", "1. e4 e5 2. f4 exf4 3. Bc4 0-1").repeat(5);
+    assert_eq!(share(&with_games(&games), "e4 e5", "f4"), 0.0);
+}
+
+#[test]
+fn a_line_that_has_won_before_is_left_for_as_long_as_its_conqueror_plays_on() {
+    let gambit = |rival: &str, result: &str| game("Bot", rival, &format!("1. e4 e5 2. f4 exf4 3. Bc4 {result}"));
+    let games = gambit("Ann", "1-0").repeat(10) + &gambit("Ben", "0-1").repeat(2);
+    assert_eq!(share(&with_games(&games), "e4 e5", "f4"), 0.0);
+    assert!(share(&with_games(&(games + &game("Bot", "Ann", "1. d4 1-0"))), "e4 e5", "f4") > 0.9);
+}
+
+#[test]
 fn a_lesson_is_taken_back_when_the_games_prove_to_be_another_players() {
     let gambit = game("Ann", "Bot", "1. e4 e5 2. f4 exf4 3. Bc4 Qh4+ 0-1").repeat(2);
     let sandbox = with_games(&gambit);
