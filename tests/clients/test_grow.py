@@ -185,6 +185,15 @@ def test_books_grown_apart_join_without_counting_their_games_twice():
     assert "does not reach" in tabiya("grow", "book.tbk", "--engine", scripted(), "--opening", "dutch", status=1).stderr
 
 
+def test_an_opening_that_only_the_engines_move_leads_to_has_its_own_position_searched():
+    build()
+    grow()
+    line = "e4 e5 Nf3 Nc6 Bb5"
+    line += " " + next(iter(moves(line)))
+    grow("--opening", line, "--positions", 40, nodes=20000)
+    assert probe("--book", "book.tbk", "--moves", line)["search"]["nodes"] >= 20000
+
+
 def test_it_respects_what_was_set_by_hand():
     build()
     tabiya("edit", "book.tbk", "--moves", "e4 e5 Nf3", "--set", "f6=9", "--set", "Ba3=1")

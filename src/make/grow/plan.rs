@@ -138,7 +138,9 @@ fn ways_in(book: &MemoryBook, region: &Region) -> Vec<WayIn> {
             let mv = PackedMove::of(step.mv);
             let way = if region.is_known_to_opponents(graph, step.to) {
                 WayIn::Opponents
-            } else if record.edge(mv).is_some_and(|edge| edge.is_human() || record.search_for(mv).is_none()) {
+            } else if region.places[index] == RegionPart::OnTheWay
+                || record.edge(mv).is_some_and(|edge| edge.is_human() || record.search_for(mv).is_none())
+            {
                 WayIn::Book
             } else if may_extend(book, region, index, &record) {
                 WayIn::Extension
