@@ -97,7 +97,14 @@ impl TbkReader {
         self.unsaved.is_some()
     }
 
-    /// A job on the whole book can wait for the values to be backed up.
+    /// For a job that can wait: from now on, look-ups see the unsaved searches with their values backed up.
+    pub(crate) fn back_up_unsaved(&self) -> Result<()> {
+        if let Some(unsaved) = self.unsaved.as_ref().filter(|_| self.resumed.get().is_none()) {
+            let _ = self.resumed.set(self.resume(unsaved)?);
+        }
+        Ok(())
+    }
+
     fn resume(&self, unsaved: &Unsaved) -> Result<MemoryBook> {
         let mut book = MemoryBook::of(self.all())?;
         book.graph.link_whole()?;
@@ -221,15 +228,11 @@ impl Source for TbkReader {
     }
 
     fn records(&self) -> Option<Records<'_>> {
-        Some(self.whole())
+        self.resumed.get().map_or_else(|| Some(self.whole()), MemoryBook::records)
     }
 
     fn expect_walk(&self) -> Result<()> {
-        let Some(unsaved) = &self.unsaved else { return self.stored.hold() };
-        if self.resumed.get().is_none() {
-            let _ = self.resumed.set(self.resume(unsaved)?);
-        }
-        Ok(())
+        if self.has_unsaved() { self.back_up_unsaved() } else { self.stored.hold() }
     }
 
     fn entries(&self) -> Option<u64> {

@@ -49,9 +49,7 @@ pub(crate) fn check(path: &Path, library: &Library) -> Result<Checked> {
         faults.note("the book is empty");
     }
     let source = &*book.source;
-    if book.tbk().is_some_and(TbkReader::has_unsaved) {
-        source.expect_walk()?;
-    }
+    book.tbk().map_or(Ok(()), TbkReader::back_up_unsaved)?;
     let is_whole = match book.polyglot() {
         Some(reader) => check_order(reader, &mut faults)? && reader.cut().is_none(),
         None => true,

@@ -1,7 +1,7 @@
 //! Copies a `.tbk` record by record, and marks the edit so that `grow` leaves it alone.
 
 use super::{EditOptions, MoveChange};
-use crate::book::{BookBytes, Edge, Edit, PackedMove, Record, Source, TbkReader};
+use crate::book::{BookBytes, Edge, Edit, PackedMove, Record, Source, TbkReader, all_records};
 use crate::chess::Key;
 use crate::error::{Error, Result};
 use crate::files::FileKind;
@@ -13,16 +13,14 @@ use crate::report::Report;
 pub(super) fn edit(book: BookBytes, options: &EditOptions, report: &mut dyn Report) -> Result<()> {
     let reader = open_tbk(book)?;
     let key = Key::of(options.position);
-    if reader.has_unsaved() {
-        reader.expect_walk()?;
-    }
+    reader.back_up_unsaved()?;
     let mut record = reader.record(key, options.position)?;
     if options.releases {
         release(&mut record, &reader, report)?;
     }
     let mut edited = Some(changed(record, options)?);
     let mut writer = BookWriter::create(options.output, FileKind::Tbk)?;
-    for found in reader.whole() {
+    for found in all_records(&reader)? {
         let (other, mut record) = found?;
         if let Some(mut edited) = edited.take_if(|_| other >= key) {
             writer.position(key, &mut edited)?;
