@@ -242,7 +242,12 @@ impl Graph {
 
     /// The steps by which the walk first came to a position, from the last to the first.
     fn way_back(&self, index: usize) -> impl Iterator<Item = Step> {
-        let step_into = |index: usize| self.step(self.positions[index].way as usize);
+        self.steps_back(index, |index| self.positions[index].way)
+    }
+
+    /// `way` gives the number of the step into each position.
+    fn steps_back(&self, index: usize, way: impl Fn(usize) -> u32) -> impl Iterator<Item = Step> {
+        let step_into = move |index: usize| self.step(way(index) as usize);
         std::iter::successors(step_into(index), move |step| step_into(step.from))
     }
 

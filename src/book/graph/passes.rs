@@ -52,9 +52,13 @@ impl Graph {
         sorted
     }
 
+    fn order(&self) -> &Order {
+        self.sorted.get_or_init(|| self.sort())
+    }
+
     /// Every step that repeats no position, each after all those that lead to it.
     pub(crate) fn steps_in_order(&self) -> impl Iterator<Item = Step> {
-        self.sorted.get_or_init(|| self.sort()).steps.iter().filter_map(|&at| self.step(at as usize))
+        self.order().steps.iter().filter_map(|&at| self.step(at as usize))
     }
 
     /// Makes each position's shares add up to 1 over the steps that are linked. Where none has a share, all are equal.
@@ -98,7 +102,7 @@ impl Graph {
         max_sweeps: usize,
         mut fold: impl FnMut(usize, &[Option<T>]) -> Option<T>,
     ) {
-        let sorted = self.sorted.get_or_init(|| self.sort()).positions.iter().map(|&index| index as usize);
+        let sorted = self.order().positions.iter().map(|&index| index as usize);
         let is_wanted = Vec::from_iter(values.iter().map(Option::is_some));
         let wanted = Vec::from_iter(sorted.rev().filter(|&index| is_wanted[index]));
         // Counts the visits, so that a later sweep can pass over a position below which nothing has changed.
@@ -145,8 +149,7 @@ impl Routes {
 
     /// The steps to a position, from the last to the first.
     pub(crate) fn way_back<'a>(&'a self, graph: &'a Graph, index: usize) -> impl Iterator<Item = Step> {
-        let step_into = |index: usize| graph.step(self.0[index] as usize);
-        std::iter::successors(step_into(index), move |step| step_into(step.from))
+        graph.steps_back(index, |index| self.0[index])
     }
 
     pub(crate) fn line(&self, graph: &Graph, index: usize) -> Line {
