@@ -27,7 +27,10 @@ use crate::text::counted;
 /// Where a run that wrote [`statistics::FILE_NAME`] kept its evaluations until it had finished.
 const TEXT_JOURNAL: &str = ".annotating";
 
-type Counts = KeyMap<Vec<(PackedMove, Results)>>;
+struct CountedGames {
+    counts: KeyMap<Vec<(PackedMove, Results)>>,
+    summary: Summary,
+}
 
 #[derive(Debug)]
 pub(crate) struct AnnotateOptions<'a> {
@@ -61,9 +64,8 @@ pub(crate) fn annotate(
     }
 
     let mut notes = folder.book().map(|book| book.notes().clone()).unwrap_or_default();
-    let counted_games = (!options.games.is_empty()).then(|| count_games(folder, options, resources, report));
-    let (counts, summary) = counted_games.transpose()?.unzip();
-    if let Some(summary) = &summary {
+    let games = (!options.games.is_empty()).then(|| count_games(folder, options, resources, report)).transpose()?;
+    if let Some(CountedGames { summary, .. }) = &games {
         let names =
             Vec::from_iter(options.games.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy()));
         notes.sources = vec![format!("{} ({})", names.join(", "), counted(summary.used(), "game", "games"))];
@@ -73,7 +75,7 @@ pub(crate) fn annotate(
     notes.nodes = unfinished.as_ref().map(|text| text.nodes).or(notes.nodes);
     let mut book = follow_rows(options.only_ends, |key, position| {
         let mut record = folder.record(key, position)?;
-        if let Some(counts) = &counts {
+        if let Some(CountedGames { counts, .. }) = &games {
             recount(&mut record, counts.get(&key).map_or(&[], Vec::as_slice), options.min_games);
         }
         if let Some(search) = unfinished.as_ref().and_then(|text| text.evaluation(key, position)) {
@@ -99,11 +101,11 @@ pub(crate) fn annotate(
         target: None,
     };
     let book = MemoryBook { notes, ..MemoryBook::of(book.into_records())? };
-    let grown = grow_in_memory(book, destination, counts.is_some() || !path.exists(), &request, report)?;
+    let grown = grow_in_memory(book, destination, games.is_some() || !path.exists(), &request, report)?;
     if unfinished.is_some() {
         let _ = fs::remove_file(options.folder.join(TEXT_JOURNAL));
     }
-    Ok((grown, summary))
+    Ok((grown, games.map(|games| games.summary)))
 }
 
 /// Gives an exported folder what `source` knows of its rows, unless it has figures of its own.
@@ -193,7 +195,7 @@ fn count_games(
     options: &AnnotateOptions,
     resources: Resources,
     report: &mut dyn Report,
-) -> Result<(Counts, Summary)> {
+) -> Result<CountedGames> {
     let filter = GameFilter { needs_result: true, truncation: options.truncation, ..GameFilter::default() };
     let lines = MainLines { max_ply: options.max_ply, sides: ByColor::new_with(|_| true), counts_repeats: false };
     let (tallies, summary) =
@@ -203,14 +205,14 @@ fn count_games(
             "{summary}, so nothing was written; give --games a PGN file of finished games"
         )));
     }
-    let mut counts = Counts::default();
+    let mut counts = KeyMap::default();
     let matters =
         |key, results: Results| results.games() >= options.min_games || folder.row_moves(key).next().is_some();
     each_position(tallies, true, matters, |key, moves| {
         counts.insert(key, moves.to_vec());
         Ok(())
     })?;
-    Ok((counts, summary))
+    Ok(CountedGames { counts, summary })
 }
 
 /// Puts new counts in place of the old. A move that was there for its games alone goes with them.

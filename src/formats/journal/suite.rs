@@ -28,12 +28,17 @@ pub(crate) struct NotedMove {
 /// By their questions, each of which is one word.
 pub(crate) type Answers = HashMap<String, Vec<NotedMove>>;
 
-/// For the holder of the suite's lock. Only the answers of this `engine`, which has its options in its name, count.
-/// A damaged line is passed over, and its search made again.
-pub(crate) fn open(suite: &Path, engine: &str) -> Result<(Journal, Answers)> {
+/// Only the answers of this `engine`, which has its options in its name, count. A damaged line is passed over, and its
+/// search made again.
+pub(crate) fn answers(suite: &Path, engine: &str) -> Result<Answers> {
     let mut answers = Answers::new();
     FORMAT.read(suite, |entry| answers.extend(read_entry(entry.line).filter(|_| entry.run == printable(engine))))?;
-    Ok((FORMAT.open(suite, engine)?, answers))
+    Ok(answers)
+}
+
+/// For the holder of the suite's lock, who has read its [`answers`].
+pub(crate) fn open(suite: &Path, engine: &str) -> Result<Journal> {
+    FORMAT.open(suite, engine)
 }
 
 pub(crate) fn append(journal: &mut Journal, question: &str, answer: impl Iterator<Item = NotedMove>) -> Result<()> {
@@ -79,7 +84,7 @@ mod tests {
         fn a_cut_loses_one_answer_and_another_engine_gets_none(answers in answers(), cut in 2usize..20) {
             let folder = tempfile::tempdir().unwrap();
             let suite = folder.path().join("suite.epd");
-            let (mut journal, _) = open(&suite, "Fish 1")?;
+            let mut journal = open(&suite, "Fish 1")?;
             for (question, answer) in answers.iter().enumerate() {
                 append(&mut journal, &question.to_string(), answer.iter().copied()).unwrap();
             }
@@ -88,8 +93,8 @@ mod tests {
             let whole = answers[..answers.len() - 1].iter().enumerate();
             let expected = Answers::from_iter(whole.map(|(question, answer)| (question.to_string(), answer.clone())));
             std::fs::write(journal_path(&suite), &bytes[..bytes.len() - cut]).unwrap();
-            prop_assert_eq!(open(&suite, "Fish 1")?.1, expected);
-            prop_assert!(open(&suite, "Fish 2")?.1.is_empty());
+            prop_assert_eq!(super::answers(&suite, "Fish 1")?, expected);
+            prop_assert!(super::answers(&suite, "Fish 2")?.is_empty());
         }
     }
 }

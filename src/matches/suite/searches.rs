@@ -29,8 +29,12 @@ impl Searches {
         for option in &engine.options {
             name += &format!(", {}={}", option.name, option.value.as_deref().unwrap_or_default());
         }
-        let (journal, answers) = (!is_stream(output)).then(|| suite::open(output, &name)).transpose()?.unzip();
-        Ok(Searches { engines, journal, answers: answers.unwrap_or_default(), resumed: 0 })
+        if is_stream(output) {
+            return Ok(Searches { engines, journal: None, answers: Answers::new(), resumed: 0 });
+        }
+        let answers = suite::answers(output, &name)?;
+        let journal = suite::open(output, &name)?;
+        Ok(Searches { engines, journal: Some(journal), answers, resumed: 0 })
     }
 
     /// Each request's scored moves, in the order of the requests.
