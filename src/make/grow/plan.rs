@@ -122,7 +122,7 @@ enum WayIn {
     None,
     Extension,
     Book,
-    /// The opponents' book has it.
+    /// A move of the opponents leads to it.
     Opponents,
 }
 
@@ -136,7 +136,7 @@ fn ways_in(book: &MemoryBook, region: &Region) -> Vec<WayIn> {
         let record = book.facts.get(index);
         for step in region.steps_from(graph, index) {
             let mv = PackedMove::of(step.mv);
-            let way = if region.is_known_to_opponents(graph, step.to) {
+            let way = if region.is_played_by_opponents(step) {
                 WayIn::Opponents
             } else if region.places[index] == RegionPart::OnTheWay
                 || record.edge(mv).is_some_and(|edge| edge.is_human() || record.search_for(mv).is_none())

@@ -104,9 +104,7 @@ impl Region {
         graph.steps_from(index).filter(|step| self.is_open[step.at])
     }
 
-    /// Whether the opponents' book has a move in this position.
-    pub(super) fn is_known_to_opponents(&self, graph: &Graph, index: usize) -> bool {
-        !self.opponent_shares.is_empty()
-            && self.steps_from(graph, index).any(|step| self.opponent_shares[step.at] > 0.0)
+    pub(super) fn is_played_by_opponents(&self, step: Step) -> bool {
+        self.opponent_shares.get(step.at).is_some_and(|&share| share > 0.0)
     }
 }
