@@ -20,6 +20,16 @@ def split_games(pgn: Path) -> list[str]:
     return re.split(r"(?<=\n\n)(?=\[\w+ )", pgn.read_text(errors="replace"))
 
 
+def ratings_of(game: str) -> list[int]:
+    return [int(rating) for rating in re.findall(r'\[(?:White|Black)Elo "(\d+)"', game)]
+
+
+def rated_games(pgn: Path, rating: int, distance: int = 100) -> list[str]:
+    """The games whose players are that near to a rating, on average."""
+    rated = ((game, ratings_of(game)) for game in split_games(pgn))
+    return [game for game, ratings in rated if len(ratings) == 2 and abs(sum(ratings) / 2 - rating) <= distance]
+
+
 def random_half(rng: random.Random, color: chess.Color) -> list[str]:
     """Moves within one side's half of the board, and so almost always legal against any other half."""
     board = chess.Board()

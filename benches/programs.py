@@ -29,6 +29,12 @@ def find(program: str) -> str:
     return path or sys.exit(f"{program} is not installed")
 
 
+def bundled_book(folder: Path) -> Path:
+    """As a .tbk in that folder."""
+    subprocess.run([TABIYA, "export", "-o", folder / "bundled.tbk"], check=True, capture_output=True)
+    return folder / "bundled.tbk"
+
+
 def book_move(engine: chess.engine.SimpleEngine, board: chess.Board, game: object = None) -> chess.Move | None:
     """Another `game` than the last sends `ucinewgame`."""
     result = engine.play(board, chess.engine.Limit(depth=1), info=chess.engine.INFO_BASIC, game=game)

@@ -45,9 +45,13 @@ class Book:
         self.positions, self.moves, self.fingerprint, self.end, notes, length, notes_crc, header_crc = rest
         assert (magic, version, size, length) == (b"\x89TBK\r\n\x1a\n", 1, 72, len(self.bytes))
         assert (zlib.crc32(self.bytes[:68]), zlib.crc32(self.bytes[notes:])) == (header_crc, notes_crc)
-        lines = [line.split(" ", 1) for line in self.bytes[notes:].decode().splitlines()]
+        self.notes = self.bytes[notes:].decode()
+        lines = [line.split(" ", 1) for line in self.notes.splitlines()]
         self.engines = [value for name, value in lines if name == "engine"]
         self.index = list(struct.iter_unpack("<QQI", self.bytes[self.end : notes]))
+
+    def record_bytes(self) -> bytes:
+        return self.bytes[72 : self.end]
 
     def block(self, number: int) -> Iterator[tuple[int, bytes]]:
         first, start, crc = self.index[number]
@@ -65,7 +69,8 @@ class Book:
         return {key: self.record(body) for number in range(len(self.index)) for key, body in self.block(number)}
 
     def search(self, fields: Fields) -> Facts:
-        return {"best": fields.fixed(2), **fields.value(), "engine": self.engines[fields.number()]}
+        search = {"best": fields.fixed(2), **fields.value(), "engine number": fields.number()}
+        return {**search, "engine": self.engines[search["engine number"]]}
 
     def record(self, body: bytes) -> Facts:
         fields = Fields(body)
@@ -73,6 +78,7 @@ class Book:
         record: Facts = {"evaluation": self.search(fields) if flags & 1 else None, "moves": {}}
         record["alternatives"] = [self.search(fields) for _ in range(fields.number() if flags & 2 else 0)]
         record["name"] = fields.text() if flags & 4 else None
+        record["name is inherited"] = bool(flags & 8)
         readers: dict[str, Callable[[], object]] = {
             "results": lambda: (fields.number(), fields.number(), fields.number()),
             "old": fields.number,

@@ -160,7 +160,7 @@ fn assert_legal(book: &Book) {
     let mut rng = Rng::seeded(1);
     while let Some(candidate) = Policy::Weighted.pick(book.default_probe(&line).playable(), 0, &mut rng).cloned() {
         assert!(line.position().is_legal(candidate.edge.mv));
-        crate::view::table(book, &line, &book.default_probe(&line));
+        crate::view::table(&crate::Player::new(book), &line, &book.default_probe(&line));
         line.push(candidate.edge.mv);
     }
 }

@@ -2,7 +2,8 @@
 
 use tabiya::{Book, Player, Position};
 
-const BOOK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/openings/book.tbk");
+/// The rows of the French Defense and the Najdorf, merged into a book.
+const BOOK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/named.tbk");
 
 #[test]
 fn a_tbk_names_positions_steers_and_picks() {

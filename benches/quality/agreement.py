@@ -9,13 +9,14 @@ Scores are White's, cut at 250 cp either way.
 import re
 import statistics
 import sys
+import tempfile
 from pathlib import Path
 
 import chess.polyglot
 
 import chess
 from benches import tbk
-from benches.programs import ROOT
+from benches.programs import bundled_book
 
 CUT = 250
 
@@ -27,7 +28,8 @@ def cut(score: int, board: chess.Board) -> int:
 def main() -> None:
     if len(sys.argv) not in (2, 3):
         sys.exit(__doc__)
-    book = tbk.Book(sys.argv[2] if len(sys.argv) == 3 else ROOT / "openings" / "book.tbk")
+    with tempfile.TemporaryDirectory() as folder:
+        book = tbk.Book(sys.argv[2] if len(sys.argv) == 3 else bundled_book(Path(folder)))
     ours, theirs = [], []
     for fen, score in re.findall(r"(?m)^((?:\S+ ){3}[-\w]+).*cdb eval: (-?\d+)", Path(sys.argv[1]).read_text()):
         board = chess.Board(fen)

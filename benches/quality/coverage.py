@@ -26,7 +26,8 @@ import chess.pgn
 import chess
 from benches import tbk
 from benches.inputs import split_games
-from benches.programs import ROOT, TABIYA, book_move, evaluations
+from benches.programs import ROOT, TABIYA, book_move, bundled_book, evaluations
+from openings import thin_positions
 
 SURPRISE_PLIES = 12
 MAX_SURPRISE = 8
@@ -64,7 +65,7 @@ def write_journal(book: Path, journal: Path) -> None:
 def remake(stockfish: str, recent: Path, old: Path, book: Path, folder: Path) -> Path:
     tabiya("build", recent, "-o", folder / "recent.tbk", "--min-games", "1", "--max-ply", "40")
     tabiya("build", old, "-o", folder / "old.tbk", "--min-games", "1", "--max-ply", "24")
-    shutil.copytree(ROOT / "openings", folder / "rows", ignore=shutil.ignore_patterns("book.*"))
+    shutil.copytree(ROOT / "openings", folder / "rows", ignore=shutil.ignore_patterns("training"))
     remade = folder / "book.tbk"
     counts: list[str | Path] = [folder / "recent.tbk", "--old", folder / "old.tbk", "--mode", "sum"]
     tabiya("merge", *counts, "-o", folder / "plain.tbk")
@@ -73,6 +74,8 @@ def remake(stockfish: str, recent: Path, old: Path, book: Path, folder: Path) ->
     )
     tabiya("build", recent, "-o", folder / "early.tbk", "--min-games", "1", "--max-ply", "20")
     tabiya("merge", folder / "main.tbk", folder / "early.tbk", "-o", remade)
+    thin_positions.write(remade, folder / "strong.bin")
+    tabiya("merge", remade, folder / "strong.bin", "--mode", "sum", "-o", remade)
     write_journal(book, folder / "book.tbk.journal")
     tabiya("grow", remade, "--engine", stockfish, "--positions", "0")
     return remade
@@ -122,14 +125,14 @@ def main() -> None:
     if len(sys.argv) not in (4, 5):
         sys.exit(__doc__)
     stockfish = sys.argv[1]
-    book = Path(sys.argv[4]) if len(sys.argv) == 5 else ROOT / "openings" / "book.tbk"
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        book = Path(sys.argv[4]) if len(sys.argv) == 5 else bundled_book(folder)
         games = hold_out(Path(sys.argv[2]), folder / "rest.pgn")
         print(f"{len(games)} test games")
         follow(remake(stockfish, folder / "rest.pgn", Path(sys.argv[3]), book, folder), games)
         follow(folder / "plain.tbk", games)
-    self_play(stockfish, book)
+        self_play(stockfish, book)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,6 @@ and made-up scores. The suite's book is of random games, and seven in ten of its
 
 import itertools
 import random
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -17,7 +16,7 @@ from pathlib import Path
 
 import chess
 from benches.inputs import write_random_games
-from benches.programs import ROOT, TABIYA, Command, cost, find
+from benches.programs import TABIYA, Command, bundled_book, cost, find
 
 HALVES = 700
 BOOK_PLIES = "1..60"
@@ -65,8 +64,7 @@ def write_dump(dump: Path, own: list[str], others: Iterator[str], count: int) ->
 
 
 def time_dump(folder: Path, others: list[str], count: int) -> None:
-    book, dump = folder / "book.tbk", folder / "dump.jsonl.zst"
-    shutil.copy(ROOT / "openings" / "book.tbk", book)
+    book, dump = bundled_book(folder), folder / "dump.jsonl.zst"
     own = list(positions(book, BOOK_PLIES, folder / "own.epd"))
     known = len(own)
     write_dump(dump, own, itertools.cycle(others), count)

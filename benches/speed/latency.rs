@@ -9,6 +9,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 
 const TABIYA: &str = env!("CARGO_BIN_EXE_tabiya");
+const CLUB: [&str; 3] = [TABIYA, "--book", "club:1500"];
 const IN_BOOK: &str = "position startpos moves e2e4 c7c5 g1f3 d7d6 d2d4 c5d4 f3d4 g8f6 b1c3 a7a6\n";
 const OUT_OF_BOOK: &str = "position startpos moves a2a3 a7a5 h2h3 h7h5 b2b3 b7b6 g2g3 g7g6 c2c3 c7c6\n";
 const CLOCKS: &str = "go wtime 60000 btime 60000 winc 1000 binc 1000\n";
@@ -91,9 +92,10 @@ fn main() {
     let [ours, theirs] = medians(50, 200, |which| engines[which].time(&request, "bestmove"));
     report("A book move, ten plies in", ours, theirs);
 
-    let [ours, theirs] = medians(30, 1, |which| {
+    let starts: [&[&str]; 3] = [&[TABIYA], &peer, &CLUB];
+    let [ours, theirs, with_rating] = medians(30, 1, |which| {
         let started = Instant::now();
-        let mut engine = Engine::start(front_ends[which], folder);
+        let mut engine = Engine::start(starts[which], folder);
         engine.time(&format!("position startpos\n{CLOCKS}"), "bestmove");
         started.elapsed()
     });
@@ -104,6 +106,12 @@ fn main() {
     let request = format!("{OUT_OF_BOOK}go depth 1\n");
     let [ours, theirs, bare] = medians(50, 100, |which| delegating[which].time(&request, "bestmove"));
     report(&format!("Added to Stockfish's {bare:.0} µs for `go depth 1`"), ours - bare, theirs - bare);
+
+    let mut club = Engine::start(&CLUB, folder);
+    let requests = [IN_BOOK, OUT_OF_BOOK].map(|position| format!("{position}{CLOCKS}"));
+    let [counted, modelled] = medians(50, 100, |which| club.time(&requests[which], "bestmove"));
+    println!("\nWith a rating: {with_rating:.0} µs to the first move; then {counted:.0} µs for a counted move");
+    println!("and {modelled:.0} µs for the model's");
 
     // Every page of the statistics that real games would touch.
     let lines = Command::new(TABIYA).args(["list", "--json"]).output().unwrap().stdout;

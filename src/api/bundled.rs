@@ -2,16 +2,9 @@
 
 use std::path::Path;
 
-use crate::book::{Book, Library, OpenBook};
+use crate::book::{Library, OpenBook};
 use crate::bundled;
 use crate::play::Player;
-
-impl Book {
-    /// The library that is compiled in. It reads no file, so the user's own lines are not in it.
-    pub fn bundled() -> Book {
-        Book::of(bundled::library())
-    }
-}
 
 impl Player {
     /// Opens as lichess players of this rating do, as `UCI_Elo`: the club book takes the place of the bundled one.

@@ -146,6 +146,29 @@ fn opening(label: &Label) -> Opening {
 }
 
 impl Book {
+    /// The library that is compiled in. It reads no file, so the user's own lines are not in it.
+    #[cfg(feature = "bundled")]
+    pub fn bundled() -> Book {
+        Book::of(library_for(None))
+    }
+
+    /// A library folder. Faulty rows do not stop it from loading; see [`Book::faults`].
+    ///
+    /// ```
+    /// let folder = tempfile::tempdir()?;
+    /// std::fs::write(folder.path().join("Fre"), "e2e4e7e6,C00 My French\n")?;
+    /// let book = tabiya::Book::open_library(folder.path())?;
+    /// assert_eq!(book.moves(&tabiya::Position::from_moves("e4")?)[0].san, "e6");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[cfg(feature = "formats")]
+    pub fn open_library(folder: impl AsRef<Path>) -> Result<Book, Error> {
+        let mut faults = Vec::new();
+        let library =
+            crate::formats::LibraryLoader::new(&library_for(None)).load(folder.as_ref(), &mut faults).map_err(Error)?;
+        Ok(Book { faults, ..Book::of(library) })
+    }
+
     /// A `.tbk` or Polyglot book, whose bytes are copied.
     ///
     /// ```
@@ -156,7 +179,7 @@ impl Book {
     /// ```
     pub fn from_bytes(bytes: impl AsRef<[u8]>) -> Result<Book, Error> {
         let mut faults = Vec::new();
-        let book = open_bytes(BookBytes::in_memory("the book", bytes.as_ref().to_vec().into()), &mut faults);
+        let book = open_bytes(BookBytes::in_memory("the book", bytes.as_ref().to_vec()), &mut faults);
         Ok(Book::with_names(book.map_err(Error)?, faults))
     }
 

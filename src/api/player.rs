@@ -5,9 +5,10 @@ use std::sync::Arc;
 use shakmaty::ByColor;
 
 use super::{Error, Position};
+use crate::book::Book;
 use crate::chess::{Line, san, uci_in};
 use crate::names::Target;
-use crate::play::{Candidate, Player, Policy, Probe, Rng, Steering};
+use crate::play::{Pick, Player, Policy, Practical, Rng, Steering};
 
 /// A legal move that the book would play.
 ///
@@ -48,10 +49,24 @@ impl Player {
         Player { policy, ..self }
     }
 
-    /// The centipawns that [`Policy::Strongest`] may give away for variety, as `BookTolerance`. The default is 0.
+    /// The centipawns that [`Policy::Strongest`] and [`Policy::Practical`] may give away for variety, as `BookTolerance`. The default is 0.
     #[must_use]
     pub fn tolerance(self, centipawns: u32) -> Player {
         Player { tolerance: centipawns.try_into().unwrap_or(i32::MAX), ..self }
+    }
+
+    /// The opponent for [`Policy::Practical`], as `OpponentBook`. To study it takes up to half a second.
+    ///
+    /// ```
+    /// use tabiya::{Book, Player, Policy, Position};
+    ///
+    /// let mut player = Player::new(&Book::bundled()).policy(Policy::Practical).against(&Book::open("club:1200")?)?;
+    /// assert_eq!(player.pick(&Position::from_moves("e4 e5 Nf3 Nc6 Bc4 Nf6")?).unwrap().san, "Ng5");
+    /// # Ok::<(), tabiya::Error>(())
+    /// ```
+    pub fn against(self, opponent: &Book) -> Result<Player, Error> {
+        let practical = Practical::new(&self.book, opponent).map_err(Error)?;
+        Ok(Player { practical: Some(Arc::new(practical)), ..self })
     }
 
     /// Drops moves that are more centipawns behind the best, as `BookMaxLoss`. The default is 120.
@@ -88,27 +103,21 @@ impl Player {
 
     /// The moves that [`Player::pick`] draws from, heaviest first. Their shares add up to 1.
     pub fn moves(&self, position: &Position) -> Vec<BookMove> {
-        self.book_moves(&position.0, &self.probe(&position.0, &[]))
+        let probe = self.probe(&position.0, &[]);
+        self.picks(&probe).into_iter().map(|pick| self.book_move(&position.0, pick)).collect()
     }
 
     /// A book move; `None` out of book, and where the book's file cannot be read.
     pub fn pick(&mut self, position: &Position) -> Option<BookMove> {
         let probe = self.probe(&position.0, &[]);
-        let chosen = uci_in(position.chess(), self.choose(&probe)?.edge.mv).to_string();
-        self.book_moves(&position.0, &probe).into_iter().find(|known| known.uci == chosen)
+        let chosen = self.choose(&probe)?;
+        let pick = self.picks(&probe).into_iter().find(|pick| pick.candidate == chosen)?;
+        Some(self.book_move(&position.0, pick))
     }
 
-    fn book_moves(&self, line: &Line, probe: &Probe) -> Vec<BookMove> {
-        let Some(chances) = self.policy.chances(probe.playable(), self.tolerance) else {
-            return Vec::from_iter(probe.playable().first().map(|only| self.book_move(line, only, 1.0)));
-        };
-        let total: f64 = chances.iter().map(|chance| chance.weight as f64).sum();
-        chances.iter().map(|chance| self.book_move(line, chance.candidate, chance.weight as f64 / total)).collect()
-    }
-
-    fn book_move(&self, line: &Line, candidate: &Candidate, share: f64) -> BookMove {
+    fn book_move(&self, line: &Line, Pick { candidate, share, .. }: Pick) -> BookMove {
         let edge = &candidate.edge;
-        let value = edge.value.or_else(|| self.book.value(line, edge.mv));
+        let value = edge.value.or_else(|| self.book.value(line.key(), line.position(), edge.mv));
         let results = edge.results.filter(|_| edge.games() > 0);
         BookMove {
             uci: uci_in(line.position(), edge.mv).to_string(),

@@ -1,12 +1,12 @@
 //! Without the feature `bundled`, a `.tbk` is its own library.
 
-use crate::book::{Graph, Library, OpenBook, TbkReader, legal};
+use crate::book::{Graph, KeyedBook, Library, OpenBook, TbkReader, legal};
 use crate::chess::Line;
 use crate::names::{Category, Rows, Variation};
 
 pub(super) fn library_for(book: Option<&OpenBook>) -> Library {
     let Some(reader) = book.and_then(OpenBook::tbk).cloned() else { return Library::default() };
-    Library::of_book(reader.clone(), Rows::new(move || named_lines(&reader)))
+    Library::of_book(std::sync::Arc::new(reader.clone()), Rows::new(move || named_lines(&reader)))
 }
 
 /// The shortest line of rows to each named position. Damage in the book ends the list.

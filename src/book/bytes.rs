@@ -20,7 +20,7 @@ enum Location {
     },
     /// On disk, and opened for each read.
     Closed,
-    Memory(Cow<'static, [u8]>),
+    Memory(Vec<u8>),
 }
 
 #[derive(Debug)]
@@ -44,7 +44,7 @@ impl BookBytes {
         Ok(BookBytes { path: path.to_owned(), location: Location::Disk { file, held: OnceLock::new() }, len })
     }
 
-    pub(crate) fn in_memory(name: &str, bytes: Cow<'static, [u8]>) -> BookBytes {
+    pub(crate) fn in_memory(name: &str, bytes: Vec<u8>) -> BookBytes {
         BookBytes { path: name.into(), len: bytes.len() as u64, location: Location::Memory(bytes) }
     }
 
@@ -79,12 +79,7 @@ impl BookBytes {
             return Ok(self);
         }
         let bytes = self.read(0, self.len as usize)?.into_owned();
-        Ok(BookBytes { location: Location::Memory(bytes.into()), ..self })
-    }
-
-    /// Whether it is part of the program, and so as sound as the code that would check it.
-    pub(crate) fn is_built_in(&self) -> bool {
-        matches!(self.location, Location::Memory(Cow::Borrowed(_)))
+        Ok(BookBytes { location: Location::Memory(bytes), ..self })
     }
 
     pub(crate) fn is_in_memory(&self) -> bool {

@@ -68,18 +68,26 @@ impl MemoryBook {
     pub(crate) fn explore(source: &dyn Source, limit: usize) -> Result<MemoryBook> {
         source.expect_walk()?;
         let roots = starts(|start| source.record(start.key(), start.position()).is_ok_and(|record| !record.is_empty()));
-        MemoryBook::explore_by(roots, limit, |key, position| source.record(key, position))
+        MemoryBook::explore_by(
+            roots,
+            limit,
+            |key| source.answered_moves(key),
+            |key, position| source.record(key, position),
+        )
     }
 
     pub(crate) fn explore_by(
         roots: Vec<Line>,
         limit: usize,
+        other_moves: impl Fn(Key) -> Vec<PackedMove>,
         mut record_of: impl FnMut(Key, &Chess) -> Result<Record>,
     ) -> Result<MemoryBook> {
         let mut facts = Facts::default();
         let graph = Graph::explore(roots, |graph, here, onward| {
             let record = record_of(here.key, &here.position)?;
-            let moves = record.edges.iter().filter_map(|edge| edge.mv.legal_in(&here.position));
+            let others = other_moves(here.key).into_iter().filter(|&mv| record.edge(mv).is_none());
+            let moves =
+                record.edges.iter().map(|edge| edge.mv).chain(others).filter_map(|mv| mv.legal_in(&here.position));
             onward.moves.extend(moves.filter(|_| graph.len() < limit));
             facts.set(here.index, &record);
             Ok(())
@@ -141,6 +149,10 @@ impl Source for MemoryBook {
 
     fn has_written_weights(&self, key: Key) -> bool {
         self.written_weights.contains(&key)
+    }
+
+    fn notes(&self) -> Option<&BookNotes> {
+        Some(&self.notes)
     }
 
     fn starts(&self) -> &[Chess] {

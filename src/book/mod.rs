@@ -18,12 +18,12 @@ pub(crate) mod tbk;
 mod unsaved;
 mod values;
 
-use shakmaty::{Chess, Move};
+use shakmaty::{Chess, Move, Position};
 
-use crate::chess::{Key, Line};
+use crate::chess::{Key, Score};
 
 pub(crate) use bytes::{BookBytes, OffsetReader};
-pub(crate) use graph::{Graph, MAX_POSITIONS, Onward, Reached, Routes, Step, as_listed};
+pub(crate) use graph::{Graph, LikelyWalk, MAX_POSITIONS, Onward, Reached, Routes, Step, as_listed};
 pub(crate) use library::{BOOK_FILE, Collection, Library};
 pub(crate) use memory::{Facts, MemoryBook, all_records};
 pub(crate) use node::{Edge, Edit, Engine, Evaluation, Finding, Name, Node, Value};
@@ -31,7 +31,7 @@ pub(crate) use open::{BookKind, OpenBook, open_bytes};
 pub(crate) use packed::{PackedMove, Record};
 pub(crate) use polyglot::{PolyglotEntry, PolyglotReader};
 pub(crate) use side_by_side::{BookRecord, SideBySide};
-pub(crate) use source::{Records, Source, legal, packed, starts};
+pub(crate) use source::{KeyedBook, Records, Source, legal, packed, starts};
 pub(crate) use stack::{Counting, Stack, join};
 pub(crate) use tbk::TbkReader;
 pub(crate) use unsaved::{NewSearch, SearchScope, Unsaved};
@@ -75,17 +75,47 @@ impl Book {
 
     /// The library alone, whatever files there are.
     pub(crate) fn library_only(&self) -> Book {
-        Book { books: vec![OpenBook::of(&self.library)], ..self.clone() }
+        self.with_only(OpenBook::of(&self.library))
+    }
+
+    pub(crate) fn with_only(&self, book: OpenBook) -> Book {
+        Book { books: vec![book], ..self.clone() }
+    }
+
+    /// Whether any of its books has counted or listed a move in a position.
+    pub(crate) fn has(&self, key: Key, position: &Chess) -> bool {
+        let mut sources = self.books.iter().map(|book| book.source.counted().unwrap_or(&*book.source));
+        sources.any(|source| source.record(key, position).is_ok_and(|record| !record.is_empty()))
     }
 
     /// What the first book that has a value for a move says, or else the library.
-    pub(crate) fn value(&self, line: &Line, mv: Move) -> Option<Value> {
-        self.valued_nodes(line.key(), line.position()).find_map(|node| node.value(mv))
+    pub(crate) fn value(&self, key: Key, position: &Chess, mv: Move) -> Option<Value> {
+        let listed = self.valued_nodes(key, position).find_map(|node| node.value(mv));
+        listed.or_else(|| self.value_after(key, position, mv))
+    }
+
+    /// What a position is worth to the mover, by the first book that knows.
+    pub(crate) fn worth(&self, key: Key, position: &Chess) -> Option<Value> {
+        self.valued_nodes(key, position).find_map(|node| node.worth())
+    }
+
+    /// The centipawns that a move is behind the best.
+    pub(crate) fn loss(&self, key: Key, position: &Chess, mv: Move) -> Option<i32> {
+        Some(self.worth(key, position)?.score.loss_to(self.value(key, position, mv)?.score))
+    }
+
+    /// A book may lack a move, and yet have searched the position after it.
+    pub(crate) fn value_after(&self, mut key: Key, position: &Chess, mv: Move) -> Option<Value> {
+        let mut next = position.clone();
+        key = key.play(&mut next, mv);
+        let mate = || next.is_checkmate().then_some(Value { score: Score::Mate(0), nodes: precision::EXACT });
+        let reply = self.worth(key, &next).or_else(mate)?;
+        Some(Value { score: reply.score.before_move(), ..reply })
     }
 
     /// The position in each book that can hold values, and last in the library.
     pub(crate) fn valued_nodes(&self, key: Key, position: &Chess) -> impl Iterator<Item = Node> {
-        let books = self.books.iter().filter(|book| book.polyglot().is_none()).map(|book| &*book.source);
+        let books = self.books.iter().filter(|book| book.can_hold_values()).map(|book| &*book.source);
         let is_among_them = self.books.iter().any(|book| book.name == OpenBook::LIBRARY);
         let library = (!is_among_them).then_some(&self.library.stack as &dyn Source);
         books.chain(library).filter_map(move |source| source.node(key, position).ok())

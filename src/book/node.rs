@@ -285,9 +285,9 @@ impl<M: Copy + PartialEq> Node<M> {
     }
 
     /// What the position is worth to the mover, also where its search names no move.
-    pub(crate) fn score(&self) -> Option<Score> {
-        let without_move = self.evaluation.iter().filter(|search| search.best.is_none()).map(|search| search.score);
-        without_move.chain(self.best_score()).max_by_key(|score| score.value())
+    pub(crate) fn worth(&self) -> Option<Value> {
+        let without_move = self.evaluation.iter().filter(|search| search.best.is_none()).map(Evaluation::value);
+        without_move.chain(self.best_value()).max_by_key(|value| value.score.value())
     }
 
     /// The node as if the moves that were removed by hand had never been known.

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::tbk::{BookNotes, MAGIC};
+use super::tbk::MAGIC;
 use super::{BookBytes, Library, MemoryBook, PolyglotReader, Source, TbkReader};
 use crate::error::Result;
 
@@ -13,8 +13,7 @@ pub(crate) enum BookKind {
     Tbk(Arc<TbkReader>),
     Polyglot(Arc<PolyglotReader>),
     Library,
-    /// A job has made it.
-    Memory(Arc<MemoryBook>),
+    Club,
     Other,
 }
 
@@ -62,8 +61,7 @@ impl OpenBook {
     }
 
     pub(crate) fn in_memory(name: &str, book: MemoryBook) -> OpenBook {
-        let book = Arc::new(book);
-        OpenBook { name: name.into(), format: "a book", source: book.clone(), kind: BookKind::Memory(book) }
+        OpenBook { name: name.into(), format: "a book", source: Arc::new(book), kind: BookKind::Other }
     }
 
     pub(crate) fn tbk(&self) -> Option<&TbkReader> {
@@ -78,9 +76,8 @@ impl OpenBook {
         matches!(self.kind, BookKind::Library)
     }
 
-    /// How it was made, where it says.
-    pub(crate) fn notes(&self) -> Option<&BookNotes> {
-        if let BookKind::Memory(book) = &self.kind { Some(&book.notes) } else { self.tbk().map(TbkReader::notes) }
+    pub(super) fn can_hold_values(&self) -> bool {
+        !matches!(self.kind, BookKind::Polyglot(_) | BookKind::Club)
     }
 }
 

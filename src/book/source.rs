@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use shakmaty::{ByColor, Chess, Move};
 
-use super::{Node, PackedMove, Record, TbkReader};
+use super::tbk::BookNotes;
+use super::{Node, PackedMove, Record};
 use crate::chess::{BACK_RANKS, Key, Line, chess960_start};
 use crate::error::Result;
 
@@ -55,9 +56,38 @@ pub(crate) trait Source: Debug + Send + Sync {
         Ok(0)
     }
 
-    /// The files in which it keeps its searches.
-    fn evaluated_books(&self) -> Vec<&TbkReader> {
+    /// The opponents' moves that it does not list, and yet has answers to. A walk of the whole book follows them.
+    fn answered_moves(&self, _: Key) -> Vec<PackedMove> {
         Vec::new()
+    }
+
+    /// The part that a walk takes, of a book that has a move nearly everywhere.
+    fn counted(&self) -> Option<&dyn Source> {
+        None
+    }
+
+    /// How it was made, where it says.
+    fn notes(&self) -> Option<&BookNotes> {
+        None
+    }
+
+    /// The parts in which it keeps its searches.
+    fn evaluated_books(&self) -> Vec<&dyn KeyedBook> {
+        Vec::new()
+    }
+}
+
+/// A book that needs only a position's key to find it.
+pub(crate) trait KeyedBook: Source {
+    fn find(&self, key: Key) -> Result<Record>;
+
+    fn has(&self, key: Key) -> bool {
+        self.find(key).is_ok_and(|record| !record.is_empty())
+    }
+
+    /// Whether to read all its records is quicker than so many look-ups.
+    fn is_quicker_whole(&self, _look_ups: usize) -> bool {
+        false
     }
 }
 

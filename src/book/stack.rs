@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use shakmaty::{Chess, Move};
 
-use super::{Collection, Edge, Node, PackedMove, Record, Source, TbkReader};
+use super::tbk::BookNotes;
+use super::{Collection, Edge, KeyedBook, Node, PackedMove, Record, Source};
 use crate::chess::Key;
 use crate::error::Result;
 
@@ -27,6 +28,10 @@ pub(crate) struct Stack {
 impl Stack {
     pub(crate) fn layers(&self) -> impl Iterator<Item = &Collection> {
         [&*self.base].into_iter().chain(self.own.as_deref())
+    }
+
+    pub(super) fn books(&self) -> impl Iterator<Item = &dyn KeyedBook> {
+        self.layers().filter_map(Collection::book)
     }
 }
 
@@ -54,11 +59,19 @@ impl Source for Stack {
     }
 
     fn expect_walk(&self) -> Result<()> {
-        self.layers().filter_map(Collection::book).try_for_each(TbkReader::expect_walk)
+        self.books().try_for_each(|book| book.expect_walk())
     }
 
-    fn evaluated_books(&self) -> Vec<&TbkReader> {
-        self.layers().filter_map(Collection::book).flat_map(TbkReader::evaluated_books).collect()
+    fn answered_moves(&self, key: Key) -> Vec<PackedMove> {
+        self.books().flat_map(|book| book.answered_moves(key)).collect()
+    }
+
+    fn notes(&self) -> Option<&BookNotes> {
+        self.books().find_map(|book| book.notes())
+    }
+
+    fn evaluated_books(&self) -> Vec<&dyn KeyedBook> {
+        self.books().flat_map(|book| book.evaluated_books()).collect()
     }
 }
 
@@ -85,11 +98,17 @@ pub(crate) fn join<M: Copy + PartialEq>(node: &mut Node<M>, mut other: Node<M>, 
     }
 }
 
-pub(super) fn join_edge<M: Copy + PartialEq>(node: &mut Node<M>, other: Edge<M>, counting: Counting) {
+pub(super) fn join_edge<M: Copy + PartialEq>(node: &mut Node<M>, mut other: Edge<M>, counting: Counting) {
     let Some(edge) = node.edges.iter_mut().find(|edge| edge.mv == other.mv) else {
         node.edges.push(other);
         return;
     };
+    // In play a weight replaces a move's games. So where one book gives a weight, the other's games become one.
+    if counting == Counting::Add && edge.weight.or(other.weight).is_some() {
+        for counted in [&mut *edge, &mut other].into_iter().filter(|counted| counted.games() > 0) {
+            counted.weight = counted.weight.or(Some(counted.current_games().ceil() as u64));
+        }
+    }
     edge.rows = edge.rows.max(other.rows);
     if let Some(results) = other.results.filter(|_| counting == Counting::Add || edge.results.is_none()) {
         *edge.results.get_or_insert_default() += results;

@@ -1,37 +1,47 @@
-//! The club book: what lichess players of a rating play. It has no values, so their mistakes stay in.
+//! The club book: what lichess players of a rating play, mistakes included. Counts give the moves where there are some,
+//! and the model everywhere else. Its records have no values, since those would change the weights.
+//!
+//! The arithmetic keeps to the four basic operations, whose results are the same on every system.
 
 use std::ops::RangeInclusive;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use shakmaty::Chess;
 
-use super::club_counts::{self, BANDS, MoveCounts, POSITIONS};
-use super::master_book;
-use crate::book::{BookKind, Edge, OpenBook, Record, Records, Source, TbkReader};
+use super::counts::{self, BANDS, ByBand, PositionCounts};
+use super::masters::MASTERS;
+use super::model;
+use crate::book::{BookKind, Edge, KeyedBook, MemoryBook, OpenBook, PackedMove, Record, Records, Source};
 use crate::chess::{Key, Results};
 use crate::error::{Error, Result};
 use crate::play::{By, Ranking, shares};
 use crate::text::excerpt;
 
-const RATINGS: RangeInclusive<u32> = 100..=3500;
-/// The other bands count as this many games, which is as few as a band's own counts go down to.
-const PRIOR_GAMES: f64 = 50.0;
-/// A band's say in that halves with each step of this many points away from the rating.
-const HALVING_DISTANCE: f64 = 100.0;
-/// From this rating, it plays the master book alone.
-const MASTER: f64 = 2500.0;
-/// Just above the bands, a position that only masters reach needs this many of their games. A master needs one.
-const KNOWN_TO_AMATEURS: f64 = 150.0;
+pub(crate) const RATINGS: RangeInclusive<u32> = 100..=3500;
+/// For a club player of whom no more is known.
+pub(crate) const USUAL_RATING: u32 = 1500;
+const BAND_WIDTH: u32 = BANDS[1] - BANDS[0];
+/// The counts' say falls from the lowest band to nothing at this rating.
+const BEGINNER: u32 = 500;
+/// The master book's say rises from the highest band to everything at this rating.
+const MASTER: u32 = 2500;
+/// The model counts as so many games.
+const MODEL_GAMES: f64 = 50.0;
+/// Its moves with less than this part of the favourite's share are left out. Most are blunders that nobody makes.
+const LEAST_PART: f64 = 0.05;
 /// What a position's weights add up to.
 const TOTAL_WEIGHT: f64 = 100_000.0;
 
 #[derive(Debug)]
 struct Club {
-    /// Within the bands.
-    rating: f64,
-    /// The master book's part in each share, from 0 to 1.
-    mastery: f64,
-    masters: Option<TbkReader>,
+    rating: u32,
+    /// The same book without the model. `None` in that book itself.
+    counted: Option<Box<Club>>,
+}
+
+struct ClubMove {
+    edge: Edge<PackedMove>,
+    share: f64,
 }
 
 /// `rating` is as the user typed it.
@@ -47,79 +57,121 @@ pub(crate) fn open_club(rating: &str) -> Result<OpenBook> {
 }
 
 pub(crate) fn club(rating: u32) -> OpenBook {
-    let [lowest, .., highest] = BANDS;
-    let mastery = ((f64::from(rating) - highest) / (MASTER - highest)).clamp(0.0, 1.0);
-    // Now, and not at the first move.
-    LazyLock::force(&POSITIONS);
-    let club = Club {
-        rating: f64::from(rating).clamp(lowest, highest),
-        mastery,
-        masters: master_book().filter(|_| mastery > 0.0),
-    };
     OpenBook {
         name: format!("{}{rating}", OpenBook::CLUB),
         format: "the club book",
-        source: Arc::new(club),
-        kind: BookKind::Other,
+        source: Arc::new(Club { rating, counted: Some(Box::new(Club { rating, counted: None })) }),
+        kind: BookKind::Club,
     }
 }
 
 impl Club {
-    fn find(&self, key: Key) -> Result<Record> {
-        let moves = if self.mastery < 1.0 { club_counts::moves(key) } else { Vec::new() };
-        let mut record = Record::default();
-        // The bands on either side of the rating count by their nearness, and the others only where games are few.
-        let own = BANDS.map(|band| (1.0 - (band - self.rating).abs() / (BANDS[1] - BANDS[0])).max(0.0));
-        let near = BANDS.map(|band| (-(band - self.rating).abs() / HALVING_DISTANCE).exp2());
-        let own_total: f64 = moves.iter().map(|counts| games(counts, own)).sum();
-        let near_total: f64 = moves.iter().map(|counts| games(counts, near)).sum();
-        for counts in &moves {
-            let share =
-                (games(counts, own) + PRIOR_GAMES * games(counts, near) / near_total) / (own_total + PRIOR_GAMES);
-            add(record.edge_mut(counts.mv), (1.0 - self.mastery) * share, games(counts, own).round() as u32);
-        }
-        if let Some(masters) = &self.masters {
-            self.add_masters(&mut record, &masters.find(key)?);
-        }
-        Ok(record)
+    /// How far the rating is on the way between two others, from 0 to 1.
+    fn progress(&self, from: u32, to: u32) -> f64 {
+        f64::from(self.rating.clamp(from, to) - from) / f64::from(to - from)
     }
 
-    fn add_masters(&self, record: &mut Record, masters: &Record) {
-        let games: u64 = masters.edges.iter().map(Edge::games).sum();
-        if record.is_empty() && (games as f64) < KNOWN_TO_AMATEURS.powf(1.0 - self.mastery) {
-            return;
+    fn banded_rating(&self) -> u32 {
+        self.rating.clamp(BANDS[0], BANDS[BANDS.len() - 1])
+    }
+
+    /// The bands on either side of the rating count by their nearness.
+    fn games(&self, games: ByBand<u32>) -> u32 {
+        let nearness = BANDS.map(|band| BAND_WIDTH.saturating_sub(band.abs_diff(self.banded_rating())));
+        games.iter().zip(nearness).map(|(games, nearness)| games * nearness).sum::<u32>().div_ceil(BAND_WIDTH)
+    }
+
+    /// Each with its games in place of a share.
+    fn counted_moves(&self, counts: &PositionCounts) -> Vec<ClubMove> {
+        let nearest_band = ((self.banded_rating() - BANDS[0] + BAND_WIDTH / 2) / BAND_WIDTH) as usize;
+        let mut moves = Vec::new();
+        for counted in &counts.moves {
+            let games = self.games(counted.games);
+            let sample = counted.results[nearest_band];
+            let results = sample.scaled_to(sample.games().min(games.into()));
+            let unfinished = games - results.games() as u32;
+            let edge = Edge { results: Some(results), unfinished, ..Edge::new(counted.mv) };
+            moves.extend((games > 0).then_some(ClubMove { edge, share: games.into() }));
         }
-        for played in shares(&Ranking::default().rank(masters, |_| None), By::Weight) {
-            let games = played.games.unwrap_or(0).try_into().unwrap_or(u32::MAX);
-            add(record.edge_mut(played.mv), self.mastery * played.share, games);
+        moves
+    }
+
+    /// The model is the counts' prior, and also divides the `rest` games among the moves that are not counted.
+    fn add_model(&self, moves: &mut Vec<ClubMove>, rest: f64, position: &Chess) {
+        let predictions = model::predict(position, self.rating);
+        let all_games = moves.iter().map(|known| known.share).sum::<f64>() + rest + MODEL_GAMES;
+        let is_counted = |mv| moves.iter().any(|known| known.edge.mv == PackedMove::of(mv));
+        let all_odds: f64 = predictions.iter().map(|predicted| f64::from(predicted.odds)).sum();
+        let uncounted = predictions.iter().filter(|predicted| !is_counted(predicted.mv));
+        let uncounted_odds = uncounted.map(|predicted| f64::from(predicted.odds)).sum::<f64>().max(1.0);
+        let trust = self.progress(BEGINNER, BANDS[0]);
+        for predicted in &predictions {
+            let chance = f64::from(predicted.odds) / all_odds;
+            let known = entry(moves, PackedMove::of(predicted.mv));
+            let games = if known.share > 0.0 { known.share } else { rest * f64::from(predicted.odds) / uncounted_odds };
+            known.share = trust * (games + MODEL_GAMES * chance) + (1.0 - trust) * all_games * chance;
         }
+        let least = LEAST_PART * moves.iter().map(|known| known.share).fold(0.0, f64::max);
+        moves.retain(|known| known.edge.results.is_some() || known.share >= least);
     }
 }
 
-fn games(counts: &MoveCounts, parts: [f64; BANDS.len()]) -> f64 {
-    counts.games.iter().zip(parts).map(|(games, part)| games * part).sum()
+fn entry(moves: &mut Vec<ClubMove>, mv: PackedMove) -> &mut ClubMove {
+    let place = moves.iter().position(|known| known.edge.mv == mv).unwrap_or(moves.len());
+    if place == moves.len() {
+        moves.push(ClubMove { edge: Edge::new(mv), share: 0.0 });
+    }
+    &mut moves[place]
 }
 
-/// The club's games have no results.
-fn add<M>(edge: &mut Edge<M>, share: f64, games: u32) {
-    *edge.weight.get_or_insert(0) += (share * TOTAL_WEIGHT).ceil() as u64;
-    edge.results = Some(Results::default());
-    edge.unfinished = edge.unfinished.saturating_add(games);
+fn scale_to(moves: &mut [ClubMove], total: f64) {
+    let factor = total / moves.iter().map(|known| known.share).sum::<f64>();
+    for known in moves {
+        known.share *= factor;
+    }
+}
+
+/// A move shows the games of whoever has the larger say.
+fn add_masters(moves: &mut Vec<ClubMove>, masters: &Record, say: f64) {
+    // A position that only an engine has searched is none of the masters'.
+    if say < 1.0 && !masters.edges.iter().any(Edge::is_human) {
+        return;
+    }
+    for played in shares(&Ranking::default().rank(masters, |_| None), By::Weight) {
+        let known = entry(moves, played.mv);
+        known.share += say * played.share;
+        if say > 0.5 || known.edge.results.is_none() {
+            known.edge.results = masters.edge(played.mv).and_then(|edge| edge.results).or(Some(Results::default()));
+            known.edge.unfinished = 0;
+        }
+    }
 }
 
 impl Source for Club {
-    fn record(&self, key: Key, _: &Chess) -> Result<Record> {
-        self.find(key)
+    fn record(&self, key: Key, position: &Chess) -> Result<Record> {
+        let mastery = self.progress(BANDS[BANDS.len() - 1], MASTER);
+        let mut moves = Vec::new();
+        if mastery < 1.0 {
+            let counts = counts::find(key);
+            moves = self.counted_moves(&counts);
+            if self.counted.is_some() {
+                self.add_model(&mut moves, self.games(counts.rest).into(), position);
+            }
+            scale_to(&mut moves, 1.0 - mastery);
+        }
+        if mastery > 0.0 {
+            add_masters(&mut moves, &MASTERS.find(key)?, mastery);
+        }
+        scale_to(&mut moves, TOTAL_WEIGHT);
+        let weighted = |known: ClubMove| Edge { weight: Some(known.share.ceil() as u64), ..known.edge };
+        Ok(Record { edges: moves.into_iter().map(weighted).collect(), ..Record::default() })
     }
 
     fn records(&self) -> Option<Records<'_>> {
-        let mut keys = Vec::from_iter(POSITIONS.keys().copied());
-        keys.extend(self.masters.iter().flat_map(|masters| masters.all().flatten().map(|(key, _)| key)));
-        keys.sort_unstable();
-        keys.dedup();
-        let records = keys.into_iter().map(|key| Ok((key, self.find(key)?)));
-        Some(Box::new(
-            records.filter(|found: &Result<(Key, Record)>| !found.as_ref().is_ok_and(|(_, record)| record.is_empty())),
-        ))
+        Some(MemoryBook::explore(self.counted()?, usize::MAX).ok()?.into_records())
+    }
+
+    fn counted(&self) -> Option<&dyn Source> {
+        Some(self.counted.as_deref()?)
     }
 }

@@ -2,13 +2,17 @@
 //! lists to the folder.
 
 mod club;
-mod club_counts;
+mod counts;
+mod masters;
+mod model;
+mod table;
 
 use std::path::Path;
 
-pub(crate) use self::club::{club, open_club};
+pub(crate) use self::club::{RATINGS, USUAL_RATING, club, open_club};
 
-use crate::book::{Book, BookBytes, Library, TbkReader};
+use self::masters::MASTERS;
+use crate::book::{Book, Library};
 use crate::names::{Category, Rows, Target, Variation, variation};
 
 pub(crate) struct EmbeddedFile {
@@ -32,19 +36,12 @@ pub(crate) const ARTICLES: &[EmbeddedFile] = embedded_files!("openings/articles"
 
 pub(crate) const ROWS: &[EmbeddedFile] = embedded_files!("openings":
     "Ale" "Ben" "Car" "Clo" "Clo2" "Clo3" "Clo4" "Eng" "Eng2" "Fre" "Fre2" "Gru" "Hop" "Kin"
-    "Lop" "Lop2" "Nim" "Ope" "Ope2" "Ope3" "Ope4" "Pir" "Qgd" "Qgd2" "Qgd3" "Qin" "Sil" "Sil2"
+    "Lop" "Lop2" "Nim" "Ope" "Ope2" "Ope3" "Ope4" "Ope5" "Pir" "Qgd" "Qgd2" "Qgd3" "Qin" "Sil" "Sil2"
 );
-
-/// It has the rows' moves and names too, so the engine reads no row before its first move.
-static BOOK: &[u8] = include_bytes!("../../openings/book.tbk");
 
 /// The bundled lines without the user's.
 pub(crate) fn library() -> Library {
-    master_book().map(|book| Library::of_book(book, Rows::new(variations))).unwrap_or_default()
-}
-
-fn master_book() -> Option<TbkReader> {
-    TbkReader::open_unchecked(BookBytes::in_memory("the bundled book", BOOK.into())).ok()
+    Library::of_book(MASTERS.clone(), Rows::new(variations))
 }
 
 fn variations() -> Vec<Variation> {
@@ -53,15 +50,13 @@ fn variations() -> Vec<Variation> {
     files.iter().flat_map(|file| variation::read_file(Path::new(file.name), file.text, false, Category::of).0).collect()
 }
 
-impl Book {
-    /// For results that must not depend on whose machine made them. A query that only the user's
-    /// own lines can meet asks for them.
-    pub(crate) fn without_own_lines(&self, query: Option<&str>) -> Book {
-        let bundled = library();
-        let are_unwanted = self.library.stack.own.is_some()
-            && query.is_none_or(|query| Target::of(&bundled, query).is_ok_and(|target| !target.is_respelled));
-        if are_unwanted { self.with_library(bundled) } else { self.clone() }
-    }
+/// For results that must not depend on whose machine made them. A query that only the user's own lines can meet asks
+/// for them.
+pub(crate) fn without_own_lines(book: &Book, query: Option<&str>) -> Book {
+    let bundled = library();
+    let are_unwanted = book.library.stack.own.is_some()
+        && query.is_none_or(|query| Target::of(&bundled, query).is_ok_and(|target| !target.is_respelled));
+    if are_unwanted { book.with_library(bundled) } else { book.clone() }
 }
 
 #[cfg(test)]
@@ -81,7 +76,8 @@ mod tests {
             record.edges.iter().filter_map(|edge| Some((edge.mv, edge.rows?))).collect()
         };
         let unused = shakmaty::Chess::default();
-        for key in library.positions(true).unwrap() {
+        // A row that only the book has would leave one of these positions, or end in one.
+        for key in library.row_positions() {
             let expected = from_rows.record(key, &unused).unwrap();
             let found = library.stack.base.record(key, &unused).unwrap();
             assert_eq!((rows(&found), found.name), (rows(&expected), expected.name), "{key:x?}");

@@ -5,6 +5,9 @@ use std::ops::{AddAssign, Neg};
 
 use shakmaty::Color;
 
+/// A lead of so many centipawns multiplies the odds of winning by e, as lichess has fitted to its players' games.
+const ODDS_STEP: f64 = 272.0;
+
 /// An evaluation. Whoever holds one says whose view it is; [`Score::seen_by`] converts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Score {
@@ -50,6 +53,31 @@ impl Score {
 
     pub(crate) fn mate(self) -> Option<i16> {
         if let Score::Mate(moves) = self { Some(moves) } else { None }
+    }
+
+    /// The centipawns by which another score is behind this one, as far as a game can be lost.
+    pub(crate) fn loss_to(self, other: Score) -> i32 {
+        (self.capped() - other.capped()).max(0)
+    }
+
+    /// In centipawns, with a mate as ten pawns.
+    pub(crate) fn capped(self) -> i32 {
+        self.value().clamp(-1000, 1000)
+    }
+
+    /// The viewer's expected score in a game, from 0 to 1.
+    pub(crate) fn expected(self) -> f64 {
+        Score::expected_for(self.value().into())
+    }
+
+    pub(crate) fn expected_for(centipawns: f64) -> f64 {
+        1.0 / (1.0 + (-centipawns / ODDS_STEP).exp())
+    }
+
+    /// The other way round. A game that is as good as won stays short of a mate.
+    pub(crate) fn centipawns_for(expected: f64) -> f64 {
+        let expected = expected.min(0.999);
+        ODDS_STEP * (expected / (1.0 - expected)).ln()
     }
 
     /// Puts mates on the centipawn scale, far beyond any other score.

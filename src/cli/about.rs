@@ -1,20 +1,24 @@
 //! `tabiya about`
 
 use clap::Args;
+use shakmaty::Color;
 
 use super::console;
 use super::context::{Books, Context, target};
 use crate::book::Book;
-use crate::chess::{Eco, Label};
+use crate::chess::{Eco, Label, Results, side_name};
 use crate::error::Result;
 use crate::names::{Catalog, Category, select};
 use crate::play::Steering;
-use crate::study::{Article, MainBranch, main_branches};
-use crate::view::{percent, split};
+use crate::study::{Article, MainBranch, Trap, main_branches, punished, traps};
+use crate::view::{one_in, or_dash, percent, split};
 
 const WIDTH: usize = 78;
+/// For each side.
+const TRAPS: usize = 4;
+const LEAST_TRAP_REACH: f64 = 0.001;
 
-/// Print an opening's ideas and plans, and its main branches in the book
+/// Print an opening's ideas and plans, its main branches in the book, and its traps
 #[derive(Args)]
 #[command(after_help = "Examples:\n  tabiya about london\n  tabiya about Sil\n  tabiya about najdorf --book club:1500")]
 pub(super) struct About {
@@ -37,7 +41,16 @@ impl About {
             category.code() == typed || (category.is_miscellaneous() && category.title().eq_ignore_ascii_case(&typed))
         });
         let query = category.map_or(typed.as_str(), |category| category.code());
-        let branches = branch_lines(&book, &main_branches(&book, &Steering::new(&book, target(&book.library, query)?)));
+        let steering = Steering::new(&book, target(&book.library, query)?);
+        let mut branches = branch_lines(&book, &main_branches(&book, &steering));
+        if self.books.book.is_empty() {
+            branches.extend([
+                String::new(),
+                "With --book club:1500, it shows what club players do, and their traps.".into(),
+            ]);
+        } else {
+            branches.extend(trap_lines(&book, &traps(&book, &steering)?));
+        }
         let named = select(&book.library, query).ok().map(|selection| selection.best(&book.library));
         let article = match (category, &named) {
             (Some(category), _) => Some(Article::on_category(category)),
@@ -63,12 +76,34 @@ fn branch_lines(book: &Book, branches: &[MainBranch]) -> Vec<String> {
     if branches.is_empty() {
         return vec!["the book has no games of it, or too few".into()];
     }
-    let mut lines = vec![format!("share {:>7} white/draw/black", "games")];
+    let mut lines = vec!["share   games white/draw/black      of   eval".to_owned()];
     for branch in branches {
-        let results = branch.results.filter(|results| results.games() > 0).map_or("-".into(), split);
+        let results = branch.results.filter(|results| results.games() > 0);
+        let sample = results.map(Results::games);
+        let figures =
+            format!("{:>16} {:>7} {:>6}", or_dash(results.map(split)), or_dash(sample), or_dash(branch.score));
         let name = book.library.name_of(branch.line.keys()).as_ref().map(Label::to_string).unwrap_or_default();
-        lines.push(format!("{:>5} {:7} {results:>9}  {name}", percent(branch.share), branch.games));
+        lines.push(format!("{:>5} {:7} {figures}  {name}", percent(branch.share), branch.games));
         lines.push(format!("      {}", branch.line.movetext()));
+    }
+    lines
+}
+
+fn trap_lines(book: &Book, traps: &[Trap]) -> Vec<String> {
+    let mut lines = Vec::new();
+    for victim in [Color::Black, Color::White] {
+        let listed = traps.iter().filter(|trap| trap.victim == victim && trap.reach >= LEAST_TRAP_REACH);
+        for (place, trap) in listed.take(TRAPS).enumerate() {
+            if place == 0 {
+                let heading = format!("Traps for {} to set, and {} to avoid:", side_name(!victim), side_name(victim));
+                lines.extend([String::new(), heading]);
+            }
+            let answer = punished(book, trap.line.clone(), !victim).suffix(trap.line.len()).movetext();
+            let [best, score] = [trap.best, trap.score].map(|score| score.seen_by(victim));
+            let reach = one_in(trap.reach);
+            lines.push(format!("  {reach} comes to it, and {} fall in; {best} becomes {score}", percent(trap.share)));
+            lines.push(format!("      {}? {answer}", trap.line.movetext()));
+        }
     }
     lines
 }

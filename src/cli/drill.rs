@@ -10,6 +10,7 @@ use super::console::{self, Progress};
 use super::context::{Context, target};
 use super::repertoire::{Owner, read_moves};
 use crate::book::{Book, Library, OpenBook};
+use crate::bundled::without_own_lines;
 use crate::chess::{KeySet, Line, fen, read_move, side_name};
 use crate::error::{Error, Result};
 use crate::files::{self, FileKind};
@@ -58,7 +59,7 @@ impl DrillMoves {
         let repertoire = self.repertoire(&book.library, &branch)?;
         let forgotten = self.forgotten(&repertoire)?;
         let plan = DrillOptions { branch, forgotten, new: self.new, includes_known: self.all };
-        let opponents = book.without_own_lines(None);
+        let opponents = without_own_lines(&book, None);
         let mut drill = Drill::new(repertoire, &opponents, plan, SystemTime::now(), &mut Progress::default())?;
         if drill.is_over() {
             console::print(["nothing is due; --all asks what you know, too"])?;
@@ -101,12 +102,7 @@ impl DrillMoves {
             return self.owner.open(&paths, library);
         }
         let book = Book::of(library.clone());
-        Repertoire::of_opening(
-            &book,
-            &Steering::new(&book, target(library, &subject)?),
-            branch,
-            self.owner.color.color(),
-        )
+        Repertoire::of_opening(&book, &Steering::new(&book, target(library, &subject)?), branch, self.owner.color(&[])?)
     }
 }
 

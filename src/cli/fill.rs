@@ -8,6 +8,7 @@ use super::context::{Context, steering};
 use super::gaps::Gaps;
 use super::repertoire::read_moves;
 use crate::book::MemoryBook;
+use crate::bundled::without_own_lines;
 use crate::chess::side_name;
 use crate::error::{Error, Result};
 use crate::files::{self, FileKind};
@@ -18,7 +19,7 @@ use crate::text::counted;
 impl Gaps {
     /// The user's file is copied as it is, and the new answers follow it in a chapter of their own.
     pub(super) fn fill(&self, context: &Context, one_in: u32, output: &Path) -> Result<()> {
-        let color = self.owner.color.color();
+        let color = self.owner.color(self.repertoire.as_slice())?;
         let is_output = |path: &Path| files::is_same_file(path, output);
         let destination = if self.repertoire.as_deref().is_some_and(is_output) {
             Destination::in_place(output)?
@@ -27,9 +28,9 @@ impl Gaps {
             Destination::claim(output, FileKind::Lines, &context.inputs(&inputs))?
         };
         let editor = self.repertoire.as_deref().map(open_pgn).transpose()?;
-        let opponents = context.book(&self.book)?.without_own_lines(self.opening.as_deref());
+        let opponents = without_own_lines(&context.book(&self.book)?, self.opening.as_deref());
         let repertoire = match editor.as_ref().filter(|editor| editor.chapters().next().is_some()) {
-            Some(editor) if editor.is_all_for(!color) => {
+            Some(editor) if editor.orientation() == Some(!color) => {
                 let cause = format!(
                     "every chapter's Orientation is {}. For a new repertoire, leave this file out; if it is {}'s, turn its chapters",
                     side_name(!color),
@@ -67,7 +68,7 @@ impl Gaps {
             _ => pgn::with_checksum(&filled.pgn).into_bytes(),
         };
         destination.replace(&bytes)?;
-        let lines = summary(&filled, one_in, output);
+        let lines = summary(&filled, output);
         if files::is_standard(output) {
             lines.iter().for_each(console::note);
             return Ok(());
@@ -89,15 +90,12 @@ fn open_pgn(path: &Path) -> Result<Editor> {
     Ok(editor)
 }
 
-fn summary(filled: &Filled, one_in: u32, output: &Path) -> Vec<String> {
+fn summary(filled: &Filled, output: &Path) -> Vec<String> {
     let new = counted(filled.new, "new position", "new positions");
     let known = if filled.known > 0 { format!(", beside {} of yours", filled.known) } else { String::new() };
     let mut lines = vec![
         format!("{new} to learn{known}, written to {}.", output.display()),
-        format!(
-            "They cover every position that 1 game in {one_in} reaches, and {:.1} of your moves in an average game.",
-            filled.mean_moves
-        ),
+        format!("With them you know {:.1} of your moves in an average game.", filled.mean_moves),
     ];
     if filled.unchecked > 0 {
         lines.push(format!(

@@ -10,11 +10,12 @@ use super::console;
 use super::context::{Context, steering};
 use super::repertoire::{Owner, read_moves};
 use crate::book::Book;
+use crate::bundled::without_own_lines;
 use crate::chess::{Line, numbered, uci};
 use crate::error::Result;
 use crate::names::Catalog;
 use crate::play::Steering;
-use crate::study::{FEW_GAMES, GapOptions, GapReport, LikelyLine, Mistake, Repertoire, suggest, survey};
+use crate::study::{COVERED_MOVES, FEW_GAMES, GapOptions, GapReport, LikelyLine, Mistake, Repertoire, suggest, survey};
 use crate::text::counted;
 use crate::view::{one_in, percent};
 
@@ -71,7 +72,7 @@ impl Gaps {
             return self.fill(context, one_in, output);
         }
         let opening = read_moves(&self.moves)?;
-        let opponents = context.book(&self.book)?.without_own_lines(self.opening.as_deref());
+        let opponents = without_own_lines(&context.book(&self.book)?, self.opening.as_deref());
         let repertoire = self.owner.open(self.repertoire.as_slice(), &opponents.library)?.without_notes();
         let limit = self.limit.unwrap_or(if self.json { JSON_LIMIT } else { DEFAULT_LIMIT });
         let detached = repertoire.detached.iter().filter(|start| start.key() != opening.key()).count();
@@ -131,9 +132,11 @@ impl Adviser<'_> {
 
     fn text(&self, found: &GapReport, opening: &Line) -> Vec<String> {
         let after = if opening.len() == 0 { String::new() } else { format!(" after {}", opening.movetext()) };
-        let within =
-            if self.steering.is_some() { ", counting only those in which the opponent allows the opening" } else { "" };
-        let mut lines = vec![format!("The repertoire covers {} of games{after}{within}.", percent(found.coverage))];
+        let within = if self.steering.is_some() { " in which the opponent allows the opening" } else { "" };
+        let mut lines = vec![format!(
+            "The repertoire covers {} of your first {COVERED_MOVES} moves{after}, in an average game{within}.",
+            percent(found.coverage)
+        )];
         for (heading, places) in
             [("Moves without an answer:", &found.gaps), ("Lines that end where few games go on:", &found.ends)]
         {

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 
 use clap::builder::StyledStr;
+use clap::error::ContextKind;
 use clap::{Command, CommandFactory};
 
 use super::definition::Cli;
@@ -20,7 +21,15 @@ const GROUPS: [(&str, &str); 4] = [
 /// What clap says of arguments that it did not take. It quotes them, so they are made printable first.
 pub(super) fn explain(arguments: impl Iterator<Item = OsString>) -> Option<clap::Error> {
     let arguments = arguments.map(|argument| printable(&argument.to_string_lossy()).into_owned());
-    grouped(Cli::command()).try_get_matches_from(arguments).err()
+    let error = grouped(Cli::command()).try_get_matches_from(arguments).err()?;
+    // clap would suggest `report`.
+    if error.get(ContextKind::InvalidSubcommand).is_some_and(|name| name.to_string().to_lowercase().starts_with("repe"))
+    {
+        let advice = "there is no such command; make a repertoire with `tabiya gaps --fill`, as in\n\n  \
+            tabiya gaps --color white --book club:1500 --fill 100 -o white.pgn\n";
+        return Some(clap::Error::raw(error.kind(), advice));
+    }
+    Some(error)
 }
 
 /// For one of the engine's flags before a command, which may or may not have such a flag itself.

@@ -8,6 +8,7 @@ mod browse;
 mod build;
 mod check;
 mod check_suite;
+mod choosing;
 mod classify;
 mod console;
 mod context;

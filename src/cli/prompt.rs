@@ -2,11 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::io;
+use std::sync::mpsc::{Receiver, Sender, channel};
 
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
 use rustyline::history::MemHistory;
-use rustyline::{CompletionType, Config, Context, Editor, Helper, highlight, hint, validate};
+use rustyline::{
+    Cmd, CompletionType, ConditionalEventHandler, Config, Context, Editor, Event, EventContext, EventHandler, Helper,
+    KeyCode, KeyEvent, Modifiers, RepeatCount, highlight, hint, validate,
+};
 use shakmaty::{Chess, Position};
 
 use super::console;
@@ -16,7 +20,23 @@ use crate::error::Result;
 use crate::names::{Catalog, search};
 use crate::study::COMMANDS;
 
-pub(super) struct Prompt(Editor<Completions, MemHistory>);
+pub(super) struct Prompt {
+    editor: Editor<Completions, MemHistory>,
+    /// The commands of the arrow keys that ended a line.
+    steps: Receiver<&'static str>,
+}
+
+/// On an empty line, an arrow key stands for a command.
+struct Arrow {
+    command: &'static str,
+    steps: Sender<&'static str>,
+}
+
+impl ConditionalEventHandler for Arrow {
+    fn handle(&self, _: &Event, _: RepeatCount, _: bool, context: &EventContext) -> Option<Cmd> {
+        (context.line().is_empty() && self.steps.send(self.command).is_ok()).then_some(Cmd::AcceptLine)
+    }
+}
 
 struct Completions {
     library: Library,
@@ -28,16 +48,21 @@ impl Prompt {
         let config = Config::builder().auto_add_history(true).completion_type(CompletionType::List).build();
         let mut editor = Editor::with_history(config, MemHistory::new()).map_err(failed)?;
         editor.set_helper(Some(Completions { library, position: Chess::default() }));
-        Ok(Prompt(editor))
+        let (sender, steps) = channel();
+        for (key, command) in [(KeyCode::Left, "prev"), (KeyCode::Right, "next")] {
+            let arrow = Box::new(Arrow { command, steps: sender.clone() });
+            editor.bind_sequence(KeyEvent(key, Modifiers::NONE), EventHandler::Conditional(arrow));
+        }
+        Ok(Prompt { editor, steps })
     }
 
     /// `None` after Ctrl-C or Ctrl-D.
     pub(super) fn read(&mut self, position: Chess) -> Result<Option<String>> {
-        if let Some(completions) = self.0.helper_mut() {
+        if let Some(completions) = self.editor.helper_mut() {
             completions.position = position;
         }
-        match self.0.readline("Enter steps on; help, quit> ") {
-            Ok(line) => Ok(Some(line.trim().to_owned())),
+        match self.editor.readline("Enter steps on; help, quit> ") {
+            Ok(line) => Ok(Some(self.steps.try_recv().unwrap_or(line.trim()).to_owned())),
             Err(ReadlineError::Eof | ReadlineError::Interrupted) => Ok(None),
             Err(cause) => Err(failed(cause)),
         }

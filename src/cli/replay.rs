@@ -14,8 +14,8 @@ use crate::tui;
 /// Step through a line, forwards and backwards
 ///
 /// Reads commands from standard input: next [N], prev [N], first, last, goto PLY, more, flip,
-/// play MOVE, book, list [QUERY], replay QUERY, help and quit. On a terminal, Enter steps on
-/// and Tab completes.
+/// any move, book, list [QUERY], replay QUERY, help and quit. On a terminal, Enter and the
+/// arrow keys step, and Tab completes.
 #[derive(Args)]
 #[command(verbatim_doc_comment, after_help = "Example:\n  printf 'next 4\\nprev\\n' | tabiya replay najdorf")]
 pub(super) struct ReplayLine {

@@ -4,22 +4,26 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::{Value, json};
+use shakmaty::Color;
 
 use super::console::{self, Progress};
 use super::context::Context;
 use super::suite_file::SuiteFile;
 use super::truncated::Truncated;
-use crate::chess::Results;
+use crate::chess::{Results, Score, fen, side_name};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::formats::pgn::Forfeit;
 use crate::formats::suite::{SuiteFormat, SuiteOpening};
 use crate::formats::{GameFilter, VariantFilter, check_stdout};
-use crate::matches::{Elo, Family, Match, read_match};
+use crate::matches::{BookLine, Elo, Family, Match, SideRecord, read_match};
 use crate::text::counted;
-use crate::view::percent;
+use crate::view::{percent, place};
 
 const MAX_OPPONENTS_NAMED: usize = 3;
+/// For each colour.
+const LISTED_LINES: usize = 5;
+const JSON_LINES: usize = 100;
 
 /// Report a match by opening: pairs, Elo, and where an engine loses
 #[derive(Args)]
@@ -110,18 +114,35 @@ fn match_json(found: &Match) -> Value {
         "elo": found.elo().map(|elo| elo.difference),
         "margin": found.elo().and_then(|elo| elo.margin),
         "openings": Value::from_iter(found.families.sorted().into_iter().map(family_json)),
+        "white": side_json(&found.sides.white),
+        "black": side_json(&found.sides.black),
     })
 }
 
+fn side_json(side: &SideRecord) -> Value {
+    let openings = Value::from_iter(side.families.sorted().into_iter().map(family_json));
+    let lines = Value::from_iter(side.lines.costliest(JSON_LINES).into_iter().map(line_json));
+    with_results(json!({"openings": openings, "lines": lines}), side.results)
+}
+
+fn line_json(known: &BookLine) -> Value {
+    let score = known.score().and_then(Score::centipawns);
+    with_results(
+        json!({"moves": known.line.uci_moves(), "fen": fen(known.line.position()), "eval": score}),
+        known.results,
+    )
+}
+
+fn with_results(mut object: Value, results: Results) -> Value {
+    object["games"] = results.games().into();
+    object["wins"] = results.wins.into();
+    object["draws"] = results.draws.into();
+    object["losses"] = results.losses.into();
+    object
+}
+
 fn family_json(family: &Family) -> Value {
-    json!({
-        "eco": family.eco().map(|eco| eco.to_string()),
-        "name": family.name,
-        "games": family.results.games(),
-        "wins": family.results.wins,
-        "draws": family.results.draws,
-        "losses": family.results.losses,
-    })
+    with_results(json!({"eco": family.eco().map(|eco| eco.to_string()), "name": family.name}), family.results)
 }
 
 fn text(found: &Match) -> Vec<String> {
@@ -158,23 +179,30 @@ fn text(found: &Match) -> Vec<String> {
         Some(Elo { difference, margin: None }) => format!("Elo {difference:+.2}, from too few {basis} for a margin"),
         None => "Elo cannot be told, since one side has every point".into(),
     });
-    let mut families = found.families.sorted();
-    families.sort_by_key(|family| i64::from(family.results.wins) - i64::from(family.results.losses));
-    lines.push(String::new());
-    lines.push(format!(
-        "{:>6} {:>5} {:>5} {:>5} {:>6}  opening, with the most points lost first",
-        "games", "won", "drawn", "lost", "score"
-    ));
-    lines.extend(families.into_iter().map(row));
+    for color in Color::ALL.into_iter().filter(|&color| found.sides[color].results.games() > 0) {
+        lines.extend(side_text(&found.sides[color], color));
+    }
     lines
 }
 
-fn row(family: &Family) -> String {
-    let Results { wins, draws, losses } = family.results;
-    let score = 100.0 * family.results.score();
-    format!(
-        "{:6} {wins:5} {draws:5} {losses:5} {score:5.0}%  {}",
-        family.count,
-        family.name.as_deref().unwrap_or("no name")
-    )
+fn side_text(side: &SideRecord, color: Color) -> Vec<String> {
+    let mut families = side.families.sorted();
+    families.sort_by_key(|family| i64::from(family.results.wins) - i64::from(family.results.losses));
+    let heading = format!(" games   won drawn  lost  score  as {}, with the most points lost first", side_name(color));
+    let mut lines = vec![String::new(), heading, row(side.results, "all openings")];
+    lines.extend(families.iter().map(|family| row(family.results, family.name.as_deref().unwrap_or("no name"))));
+    let costliest = side.lines.costliest(LISTED_LINES);
+    if !costliest.is_empty() {
+        lines.push(format!("{:33}the lines that cost most, to the book's end, and the score there", ""));
+    }
+    for known in costliest {
+        let score = known.score().map(|score| format!("  {score}")).unwrap_or_default();
+        lines.push(row(known.results, &(place(&known.line) + &score)));
+    }
+    lines
+}
+
+fn row(results: Results, subject: &str) -> String {
+    let Results { wins, draws, losses } = results;
+    format!("{:6} {wins:5} {draws:5} {losses:5} {:5.0}%  {subject}", results.games(), 100.0 * results.score())
 }

@@ -11,15 +11,20 @@ use super::console::{self, Progress};
 use super::context::Context;
 use super::repertoire::Owner;
 use super::truncated::Truncated;
-use crate::book::Library;
-use crate::chess::{Line, Outcome, alternatives, fen, numbered, side_name, uci};
+use crate::book::Book;
+use crate::chess::{Line, Outcome, alternatives, numbered, side_name, uci};
 use crate::error::{Error, Result};
 use crate::formats::{GameFilter, PlayerFilter, check_stdout};
 use crate::names::Catalog;
-use crate::study::{Departure, LeftBy, Repertoire, Review, Reviewed, review};
+use crate::play::SOUND;
+use crate::study::{Departure, LeftBy, Recurrence, Repertoire, Review, Reviewed, review, suggest};
 use crate::text::{counted, excerpt, printable};
+use crate::view::{percent, place};
 
 const SUMMARY_LINES: usize = 10;
+const LESSONS: usize = 3;
+/// In centipawns lost.
+const BLUNDER: i32 = 150;
 
 /// Find where each of your games left a repertoire, and who left it
 #[derive(Args)]
@@ -60,13 +65,14 @@ struct DepartureView {
     by: Option<&'static str>,
     played: Option<String>,
     expected: Vec<String>,
+    loss: Option<i32>,
 }
 
 impl ReviewGames {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         check_stdout(&self.games)?;
-        let library = context.library()?;
-        let repertoire = self.owner.open(std::slice::from_ref(&self.repertoire), &library)?;
+        let book = Book::of(context.library()?);
+        let repertoire = self.owner.open(std::slice::from_ref(&self.repertoire), &book.library)?;
         let filter = GameFilter {
             player: PlayerFilter::new(&self.player, Some(repertoire.color)),
             truncation: self.truncated.handling(),
@@ -84,12 +90,15 @@ impl ReviewGames {
         }
         let mut output = BufWriter::new(io::stdout().lock());
         for game in &review.games {
-            let text =
-                if self.json { json(&repertoire, game)? } else { printable(&describe(&repertoire, game)).into_owned() };
+            let text = if self.json {
+                json(&repertoire, &book, game)?
+            } else {
+                printable(&describe(&repertoire, &book, game)).into_owned()
+            };
             writeln!(output, "{text}").map_err(console::failed)?;
         }
         output.flush().map_err(console::failed)?;
-        if self.json { Ok(()) } else { console::print(summary(&repertoire, &review, &library)) }
+        if self.json { Ok(()) } else { console::print(summary(&repertoire, &review, &book)) }
     }
 }
 
@@ -102,7 +111,7 @@ fn result(game: &Reviewed) -> &'static str {
     }
 }
 
-fn json(repertoire: &Repertoire, game: &Reviewed) -> Result<String> {
+fn json(repertoire: &Repertoire, book: &Book, game: &Reviewed) -> Result<String> {
     let mut departures = game.departures.iter().map(|departure| DepartureView {
         ply: Some(departure.ply + 1),
         by: match departure.by {
@@ -112,6 +121,7 @@ fn json(repertoire: &Repertoire, game: &Reviewed) -> Result<String> {
         },
         played: Some(uci(departure.played).to_string()),
         expected: repertoire.moves(departure.key).map(|mv| uci(mv).to_string()).collect(),
+        loss: book.loss(departure.key, game.line_to(departure).position(), departure.played),
     });
     let view = GameView {
         game: game.number,
@@ -124,9 +134,11 @@ fn json(repertoire: &Repertoire, game: &Reviewed) -> Result<String> {
     serde_json::to_string(&view).map_err(|cause| console::failed(cause.into()))
 }
 
-fn describe(repertoire: &Repertoire, game: &Reviewed) -> String {
-    let events =
-        game.departures.iter().map(|departure| event(repertoire, game.line_to(departure).position(), departure));
+fn describe(repertoire: &Repertoire, book: &Book, game: &Reviewed) -> String {
+    let events = game.departures.iter().map(|departure| {
+        let line = game.line_to(departure);
+        event(repertoire, line.position(), departure) + &verdict(book, &line, departure.played)
+    });
     let mut story = events.collect::<Vec<_>>().join("; it transposed back, and ");
     if story.is_empty() {
         story = "it ends inside the repertoire".into();
@@ -155,7 +167,24 @@ fn event(repertoire: &Repertoire, position: &Chess, departure: &Departure) -> St
     }
 }
 
-fn summary(repertoire: &Repertoire, review: &Review, library: &Library) -> Vec<String> {
+/// As ` (a blunder, which loses 2.10)`; nothing where the move has no value.
+fn verdict(book: &Book, line: &Line, mv: Move) -> String {
+    let Some(loss) = book.loss(line.key(), line.position(), mv) else { return String::new() };
+    match loss {
+        ..=SOUND => " (sound)".into(),
+        BLUNDER.. => format!(" (a blunder, which loses {:.2})", f64::from(loss) / 100.0),
+        _ => format!(" (loses {:.2})", f64::from(loss) / 100.0),
+    }
+}
+
+/// Its games, the player's score in them, and a line.
+fn heading(found: &Recurrence, color: Color, line: &Line) -> String {
+    let results = color.fold_wb(found.results, found.results.reversed());
+    let score = if results.games() > 0 { percent(results.score()) } else { String::new() };
+    format!("  {:10} {score:>4}  {}", counted(found.games, "game", "games"), place(line))
+}
+
+fn summary(repertoire: &Repertoire, review: &Review, book: &Book) -> Vec<String> {
     let games = counted(review.games.len(), "game", "games");
     let white = count_left_by(review, LeftBy::Side(Color::White));
     let black = count_left_by(review, LeftBy::Side(Color::Black));
@@ -171,38 +200,50 @@ fn summary(repertoire: &Repertoire, review: &Review, library: &Library) -> Vec<S
 
     let forgotten = review.forgotten(SUMMARY_LINES);
     if !forgotten.is_empty() {
-        lines.extend([String::new(), "Forgotten most often:".into()]);
+        lines.extend([String::new(), "Forgotten most often, with your score:".into()]);
     }
     for lapse in forgotten {
         let position = lapse.line.position();
         let expected: Vec<Move> = repertoire.moves(lapse.line.key()).collect();
-        lines.push(format!("  {:10} {}", counted(lapse.games, "game", "games"), place(&lapse.line)));
-        let played = alternatives(position, &lapse.played);
+        lines.push(heading(&lapse, repertoire.color, &lapse.line));
+        let judged = lapse.played.iter().map(|&mv| numbered(position, mv) + &verdict(book, &lapse.line, mv));
+        let played = Vec::from_iter(judged).join(" or ");
         let advice = match alternatives(position, &expected) {
             expected if expected.is_empty() => format!("avoid {played}"),
             expected => format!("play {expected}, not {played}"),
         };
-        lines.push(format!("  {:10} {advice}", ""));
+        lines.push(format!("  {:16} {advice}", ""));
     }
     let surprises = review.surprises(SUMMARY_LINES);
     if !surprises.is_empty() {
-        lines.extend([String::new(), "Surprises met most often:".into()]);
+        lines.extend([String::new(), "Surprises met most often, with your score:".into()]);
     }
     for surprise in surprises {
         let line = surprise.line.with(surprise.played[0]);
-        let name = library.name_of(line.keys()).map(|label| format!("  {label}")).unwrap_or_default();
-        lines.push(format!("  {:10} {}{name}", counted(surprise.games, "game", "games"), place(&line)));
+        let name = book.library.name_of(line.keys()).map(|label| format!("  {label}")).unwrap_or_default();
+        lines.push(heading(&surprise, repertoire.color, &line) + &name);
     }
+    let ends = review.ends(SUMMARY_LINES);
+    if !ends.is_empty() {
+        lines.extend([String::new(), "Lines played to their end, with your score:".into()]);
+    }
+    lines.extend(ends.iter().map(|end| heading(end, repertoire.color, &end.line)));
+    lines.extend(lessons(repertoire, review, book));
     lines
 }
 
-fn place(line: &Line) -> String {
-    match (line.has_standard_start(), line.len()) {
-        (true, 0) => "the start".into(),
-        (true, _) => line.movetext(),
-        (false, 0) => fen(&line.start()),
-        (false, _) => format!("{}, then {}", fen(&line.start()), line.movetext()),
+fn lessons(repertoire: &Repertoire, review: &Review, book: &Book) -> Vec<String> {
+    let mut lines = Vec::new();
+    for lesson in review.lessons(repertoire.color, book, LESSONS) {
+        if lines.is_empty() {
+            lines.extend([String::new(), "Most worth learning next:".into()]);
+        }
+        let own = repertoire.moves(lesson.line.key()).next();
+        let mv = own.or_else(|| Some(suggest(repertoire, book, None, &lesson.line)?.mv));
+        let advice = mv.map(|mv| format!(": play {}", numbered(lesson.line.position(), mv))).unwrap_or_default();
+        lines.push(format!("  {:16} {}{advice}", counted(lesson.games, "game", "games"), place(&lesson.line)));
     }
+    lines
 }
 
 fn count_left_by(review: &Review, by: LeftBy) -> usize {

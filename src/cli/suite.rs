@@ -10,6 +10,7 @@ use super::engine::EngineOptions;
 use super::suite_file::SuiteFile;
 use super::variant::{Variant, VariantFlag};
 use crate::book::Book;
+use crate::bundled::without_own_lines;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::formats::suite::{SuiteFormat, SuiteOpening};
@@ -82,7 +83,7 @@ impl Suite {
         self.refuse_misfits()?;
         let inputs = context.inputs(&[&self.books.book, self.from.as_slice()].concat());
         let mut file = SuiteFile::create(&self.output, self.form()?, &inputs)?;
-        let book = context.book(&self.books.book)?.without_own_lines(self.opening.as_deref());
+        let book = without_own_lines(&context.book(&self.books.book)?, self.opening.as_deref());
         let steering = steering(&book, self.opening.as_deref())?;
         let mut keep = |opening: SuiteOpening| {
             file.add(&SuiteOpening { score: opening.score.filter(|_| self.with_eval), ..opening }, &book.library)

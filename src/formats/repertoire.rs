@@ -1,4 +1,4 @@
-//! A PGN file of variations as a book: every move counts, and results do not.
+//! A PGN file of variations as a book: every move counts, and results do not. Played games weigh by their number.
 
 use std::cell::Cell;
 use std::collections::HashSet;
@@ -7,7 +7,7 @@ use shakmaty::{ByColor, Chess, Color, Move, Position};
 
 use super::{Chapters, GameFilter, Summary, pgn, read_filtered};
 use crate::book::{BookBytes, Edge, MemoryBook, PackedMove, Record};
-use crate::chess::{Annotation, Key, KeyMap, Mark, Tree};
+use crate::chess::{Annotation, Key, KeyMap, Mark, Results, Tree};
 use crate::error::{Error, Result};
 use crate::files::each_text;
 use crate::report::Report;
@@ -132,6 +132,8 @@ struct ListedMove {
     place: u32,
     recommendation: Recommendation,
     mark: Option<Mark>,
+    /// The chapters that have it in their main lines.
+    games: u32,
 }
 
 /// Gathers the moves of a repertoire's chapters.
@@ -144,6 +146,8 @@ pub(crate) struct RepertoireReader {
     /// Chapters that share moves often repeat their comments.
     said: HashSet<(Key, PackedMove, String)>,
     starts: Vec<Chess>,
+    /// The chapters that are played games, less the others.
+    lead_of_games: i64,
 }
 
 impl RepertoireReader {
@@ -163,7 +167,8 @@ impl RepertoireReader {
             )));
         }
         let place = self.choices.len() as u32;
-        let known = self.choices.entry((key, mv)).or_insert(ListedMove { place, recommendation, mark: None });
+        let known = self.choices.entry((key, mv)).or_insert(ListedMove { place, recommendation, mark: None, games: 0 });
+        known.games += u32::from(recommendation == Recommendation::MainLine);
         known.recommendation = known.recommendation.max(recommendation);
         // A bad mark that is ignored is not kept, or the move would never be played.
         if let Some(mark) = annotation.mark.filter(|mark| !mark.is_bad() || recommendation == Recommendation::Avoided) {
@@ -198,10 +203,16 @@ impl RepertoireReader {
             if choice.mark.is_some_and(Mark::is_bad) { Recommendation::Avoided } else { choice.recommendation }
         };
         let highest = moves.iter().map(|(_, choice)| standing(choice)).max().unwrap_or(Recommendation::MainLine);
-        let edges = moves.iter().map(|&((_, mv), ref choice)| Edge {
-            weight: Some(self.weights.get(&(key, mv)).copied().unwrap_or(standing(choice).weight(highest))),
-            annotation: Annotation { mark: choice.mark, comment: None },
-            ..Edge::new(mv)
+        let edges = moves.iter().map(|&((_, mv), ref choice)| {
+            let games = (self.lead_of_games > 0).then_some(choice.games);
+            let weight = games.map_or(standing(choice).weight(highest), |games| games.max(1).into());
+            Edge {
+                weight: Some(self.weights.get(&(key, mv)).copied().unwrap_or(weight)),
+                results: games.map(|_| Results::default()),
+                unfinished: games.unwrap_or(0),
+                annotation: Annotation { mark: choice.mark, comment: None },
+                ..Edge::new(mv)
+            }
         });
         let mut record = Record { edges: edges.collect(), ..Record::default() };
         for (mv, comment) in self.comments.get(&key).into_iter().flatten() {
@@ -246,6 +257,8 @@ fn mistyped_weight(annotation: &Annotation) -> Option<String> {
 struct ReadChapter {
     tree: Option<Tree<Annotation>>,
     student: Option<Color>,
+    /// It is a finished game between named players, and is not read as somebody's repertoire.
+    is_game: bool,
     summary: Summary,
 }
 
@@ -258,7 +271,9 @@ impl ReadChapter {
             summary.faults.extend(tree.notes().filter_map(mistyped_weight).map(|cause| game.message(&cause)));
             tree
         });
-        ReadChapter { tree, student: game.student(owner), summary }
+        let has_players = || ["White", "Black"].iter().all(|side| game.tag(side).is_some());
+        let is_game = owner.is_none() && game.outcome().is_some() && has_players();
+        ReadChapter { tree, student: game.student(owner), is_game, summary }
     }
 }
 
@@ -274,6 +289,7 @@ pub(super) fn read(files: &[BookBytes], owner: Option<Color>, report: &mut dyn R
             };
             let deliver = |chapters: Vec<ReadChapter>| {
                 for chapter in chapters {
+                    repertoire.lead_of_games += if chapter.is_game { 1 } else { -1 };
                     let added = chapter.tree.map_or(Ok(()), |tree| repertoire.add_chapter(&tree, chapter.student));
                     added.map_err(|error| Error::data(file.path(), error))?;
                     summary.absorb(chapter.summary, report);
@@ -306,7 +322,7 @@ mod tests {
     use crate::chess::{Line, line_of, san, seeded};
 
     fn stored(pgn: &str) -> [BookBytes; 1] {
-        [BookBytes::in_memory("t.pgn", pgn.as_bytes().to_vec().into())]
+        [BookBytes::in_memory("t.pgn", pgn.as_bytes().to_vec())]
     }
 
     fn moves(pgn: &str, after: &str) -> Vec<String> {

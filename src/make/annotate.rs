@@ -63,7 +63,7 @@ pub(crate) fn annotate(
         EnginePool::start(&search.engine, 1)?;
     }
 
-    let mut notes = folder.book().map(|book| book.notes().clone()).unwrap_or_default();
+    let mut notes = library.stack.notes().cloned().unwrap_or_default();
     let games = (!options.games.is_empty()).then(|| count_games(folder, options, resources, report)).transpose()?;
     if let Some(CountedGames { summary, .. }) = &games {
         let names =
@@ -71,10 +71,14 @@ pub(crate) fn annotate(
         notes.sources = vec![format!("{} ({})", names.join(", "), counted(summary.used(), "game", "games"))];
         notes.min_games = Some(options.min_games);
     }
+    let drops_weights = games.is_some() && std::mem::take(&mut notes.has_club_weights);
     let unfinished = read_text_journal(options.folder);
     notes.nodes = unfinished.as_ref().map(|text| text.nodes).or(notes.nodes);
     let mut book = follow_rows(options.only_ends, |key, position| {
         let mut record = folder.record(key, position)?;
+        for edge in record.edges.iter_mut().filter(|edge| drops_weights && edge.edit.is_none()) {
+            edge.weight = None;
+        }
         if let Some(CountedGames { counts, .. }) = &games {
             recount(&mut record, counts.get(&key).map_or(&[], Vec::as_slice), options.min_games);
         }
@@ -110,7 +114,7 @@ pub(crate) fn annotate(
 
 /// Gives an exported folder what `source` knows of its rows, unless it has figures of its own.
 pub(crate) fn copy_statistics(source: &Library, folder: &Path, only_ends: bool) -> Result<()> {
-    let Some(notes) = source.stack.layers().find_map(Collection::book).map(TbkReader::notes) else { return Ok(()) };
+    let Some(notes) = source.stack.notes() else { return Ok(()) };
     let destination = Destination::claim(&folder.join(BOOK_FILE), FileKind::Tbk, &[]);
     let library = LibraryLoader::new(source).load(folder, &mut Vec::new())?;
     let target = &*library.stack.base;
@@ -118,7 +122,7 @@ pub(crate) fn copy_statistics(source: &Library, folder: &Path, only_ends: bool) 
         return Ok(());
     }
     let mut has_own_figures = false;
-    let book = follow_rows(only_ends, |key, position| {
+    let mut book = follow_rows(only_ends, |key, position| {
         let present = target.record(key, position)?;
         let mut record = source.stack.record(key, position)?;
         // Counts of other games would be on another scale.
@@ -138,6 +142,7 @@ pub(crate) fn copy_statistics(source: &Library, folder: &Path, only_ends: bool) 
     if has_own_figures {
         return Ok(());
     }
+    keep_unreached(target, &mut book)?;
     drop(library);
     let destination = destination?;
     let mut writer = BookWriter::create(&destination, FileKind::Tbk)?;
@@ -168,7 +173,7 @@ fn load(folder: &Path, report: &mut dyn Report) -> Result<Library> {
 
 /// Keeps the searches and edits of the positions that no line leads to any more.
 fn keep_unreached(folder: &Collection, book: &mut MemoryBook) -> Result<()> {
-    for found in folder.book().into_iter().flat_map(TbkReader::all) {
+    for found in folder.book().and_then(|book| book.records()).into_iter().flatten() {
         let (key, mut record) = found?;
         if book.graph.index(key).is_none() {
             record.name = None;
@@ -241,12 +246,17 @@ fn played(counts: &[(PackedMove, Results)], mv: PackedMove) -> Option<Results> {
 
 /// The book of the rows and their continuations.
 fn follow_rows(only_ends: bool, mut record_of: impl FnMut(Key, &Chess) -> Result<Record>) -> Result<MemoryBook> {
-    MemoryBook::explore_by(vec![Line::default()], usize::MAX, |key, position| {
-        let mut record = record_of(key, position)?;
-        if only_ends && record.edges.iter().any(|edge| edge.rows.is_some()) {
-            record.edges.retain(|edge| edge.rows.is_some() || edge.edit.is_some());
-        }
-        record.edges.sort_unstable_by_key(|edge| edge.mv);
-        Ok(record)
-    })
+    MemoryBook::explore_by(
+        vec![Line::default()],
+        usize::MAX,
+        |_| Vec::new(),
+        |key, position| {
+            let mut record = record_of(key, position)?;
+            if only_ends && record.edges.iter().any(|edge| edge.rows.is_some()) {
+                record.edges.retain(|edge| edge.rows.is_some() || edge.edit.is_some());
+            }
+            record.edges.sort_unstable_by_key(|edge| edge.mv);
+            Ok(record)
+        },
+    )
 }

@@ -11,6 +11,7 @@ pub(crate) mod merge;
 mod opening;
 mod protected;
 mod searches;
+mod selection;
 mod writer;
 
 pub(crate) use annotate::{AnnotateOptions, annotate, copy_statistics};
@@ -22,4 +23,5 @@ pub(crate) use edit::{EditOptions, MoveChange, MoveShare, edit};
 pub(crate) use grow::{GrowOptions, Grown, Imported, grow};
 pub(crate) use opening::opening_of;
 pub(crate) use searches::SearchOptions;
+pub(crate) use selection::Selection;
 pub(crate) use writer::{BookWriter, Fact, MAX_MOVES, Written, kind_for};

@@ -37,9 +37,9 @@ pub(crate) fn opening_of(book: &Book, steering: &Steering) -> Result<OpenBook> {
     };
     graph.link(graph.starts(), &mut visit)?;
     graph.bridge(|_| true, visit)?;
-    let nodes = book.books.iter().filter_map(|book| book.tbk()?.notes().nodes).max();
+    let first_notes = book.books.iter().find_map(|book| book.source.notes()).cloned().unwrap_or_default();
     // Any hand edits stay in the book that this one is made from.
-    let notes = BookNotes { nodes, is_fixed_by_merge: true, ..BookNotes::default() };
+    let notes = BookNotes { sources: Vec::new(), is_fixed_by_merge: true, was_fixed_by_merge: false, ..first_notes };
     Ok(OpenBook::in_memory(&book.books[0].name, MemoryBook { graph, facts, notes, ..MemoryBook::default() }))
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use shakmaty::{ByColor, Chess};
 
+use super::book_ends::BookEnd;
 use super::players::PlayerId;
 use crate::book::PackedMove;
 use crate::chess::{Key, Line, Outcome};
@@ -39,12 +40,17 @@ pub(super) struct MatchGame {
     /// The position after them.
     pub(super) key: Key,
     pub(super) has_opening: bool,
+    pub(super) book_ends: ByColor<Option<BookEnd>>,
 }
 
 impl MatchGame {
     pub(super) fn line(&self, plies: usize) -> Line {
+        self.line_of(&self.moves[..plies.min(self.moves.len())])
+    }
+
+    pub(super) fn line_of(&self, moves: &[PackedMove]) -> Line {
         let mut line = self.start.as_deref().cloned().map_or_else(Line::default, Line::new);
-        for packed in self.moves.iter().take(plies) {
+        for packed in moves {
             let Some(mv) = packed.legal_in(line.position()) else { break };
             line.push(mv);
         }

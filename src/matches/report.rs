@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use shakmaty::{Chess, Color};
+use shakmaty::{ByColor, Chess, Color};
 
 use super::Elo;
+use super::book_ends::{BookLines, book_ends};
 use super::naming::{Families, Namer};
 use super::pairs::{Event, MatchGame, drop_replayed, pair};
 use super::players::{PlayerId, Players};
@@ -38,11 +39,20 @@ pub(crate) struct Match {
     /// The player's results in the games that did not end on the board.
     pub(crate) forfeits: BTreeMap<Forfeit, Results>,
     pub(crate) families: Families,
+    pub(crate) sides: ByColor<SideRecord>,
     /// Openings that were named by their likeness to another.
     pub(crate) guesses: u64,
     /// The distinct openings of the pairs that were not tied.
     pub(crate) decisive: Vec<Line>,
     pub(crate) summary: Summary,
+}
+
+/// The player's games with one colour.
+#[derive(Debug, Default)]
+pub(crate) struct SideRecord {
+    pub(crate) results: Results,
+    pub(crate) families: Families,
+    pub(crate) lines: BookLines,
 }
 
 impl Match {
@@ -73,7 +83,20 @@ impl Match {
             if let Some(forfeit) = game.forfeit {
                 *self.forfeits.entry(forfeit).or_default() += Results::of(outcome);
             }
-            self.families.add(namer.label(&game.line(usize::MAX))?.as_ref(), Some(outcome));
+            let opening = game.line(usize::MAX);
+            let label = namer.label(&opening)?;
+            self.families.add(label.as_ref(), Some(outcome));
+            let side = self.side(game);
+            let record = &mut self.sides[side];
+            record.results += Results::of(outcome);
+            record.families.add(label.as_ref(), Some(outcome));
+            match &game.book_ends[side] {
+                // A forfeit says nothing of the opening.
+                _ if game.forfeit.is_some() => {}
+                Some(end) => record.lines.add(game.line_of(&end.moves), Some(end.centipawns), outcome),
+                None if game.has_opening => record.lines.add(opening, None, outcome),
+                None => record.lines.add(known_part(&opening, library), None, outcome),
+            }
             self.opponents.insert(players.name(game.players[!self.side(game)]).to_owned());
         }
         self.guesses = namer.guesses;
@@ -100,6 +123,11 @@ impl Match {
             self.unpaired += Results::of(self.outcome(game));
         }
     }
+}
+
+/// Where a game does not show its book moves, the library's stand in for them.
+fn known_part(line: &Line, library: &Library) -> Line {
+    line.prefix(line.keys().iter().take_while(|&&key| library.has_statistics_of(key)).count())
 }
 
 /// For the named player, or else the one with the most games.
@@ -192,6 +220,7 @@ fn read_game(
         round: game.tag("Round").map(String::into_boxed_str),
         outcome: game.outcome()?,
         forfeit: game.forfeit(),
+        book_ends: book_ends(game, &start),
         start: (!is_standard_start(&start)).then(|| Box::new(start)),
         moves: moves.into(),
         key,

@@ -1,12 +1,9 @@
 //! A book's likeliest positions, and the chance that a game from each of them ends in a selected opening.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use shakmaty::Move;
 
-use super::{By, Candidate, ProbeOptions, Share, shares};
-use crate::book::{Book, Graph};
+use super::{ProbeOptions, Share};
+use crate::book::{Book, Graph, LikelyWalk};
 use crate::chess::{KeyMap, Line};
 use crate::error::Result;
 use crate::names::{Standing, Target};
@@ -61,33 +58,20 @@ pub(super) struct LikelyGames {
 impl LikelyGames {
     /// Follows the selected moves, and then the book's, always from the likeliest position.
     pub(super) fn of(book: &Book, selected: &KeyMap<Vec<SelectedMove>>) -> Result<LikelyGames> {
-        let mut graph = Graph::default();
-        graph.add_root(Line::default())?;
-        let mut shares = Vec::new();
-        let mut reach = vec![1.0];
-        let mut is_followed = vec![false];
-        let mut waiting = BinaryHeap::from([(0, Reverse(0))]);
-        let mut budget = MAX_POSITIONS + selected.len();
-        while let Some((_, Reverse(index))) = waiting.pop().filter(|_| budget > 0) {
-            if std::mem::replace(&mut is_followed[index], true) {
-                continue;
-            }
-            budget -= 1;
-            let here = graph.replay(index);
+        let mut walk = LikelyWalk::from(Line::default())?;
+        for _ in 0..MAX_POSITIONS + selected.len() {
+            let Some(here) = walk.take() else { break };
             // A fault in the book shows when it is played from.
-            let candidates = book.probe_walk(&graph, &here, ProbeOptions::default()).map(|probe| probe.candidates);
+            let popular = book.probe_walk(&walk.graph, &here, ProbeOptions::default()).map(|probe| probe.popular());
             let selected_here = selected.get(&here.key).map_or(&[][..], Vec::as_slice);
-            for Share { mv, share, .. } in played_moves(&candidates.unwrap_or_default(), selected_here) {
-                let (next, _) = graph.follow(&here, mv)?;
-                shares.push(share);
-                reach.resize(graph.len(), 0.0);
-                reach[next] += reach[index] * share;
-                let urgency = if selected.contains_key(&graph.key(next)) { f64::INFINITY } else { reach[next] };
-                // Positive floats are in the order of their bits.
-                waiting.push((urgency.to_bits(), Reverse(next)));
+            for Share { mv, share, .. } in with_selected(popular.unwrap_or_default(), selected_here) {
+                let next = walk.follow(&here, mv, share)?;
+                if selected.contains_key(&walk.graph.key(next)) {
+                    walk.queue(next, f64::INFINITY);
+                }
             }
-            is_followed.resize(graph.len(), false);
         }
+        let LikelyWalk { graph, mut shares, .. } = walk;
         graph.share_out(&mut shares);
         Ok(LikelyGames { graph, shares })
     }
@@ -131,8 +115,7 @@ impl LikelyGames {
     }
 }
 
-fn played_moves(candidates: &[Candidate], selected: &[SelectedMove]) -> Vec<Share<Move>> {
-    let mut moves = Vec::from_iter(shares(candidates, By::Popularity));
+fn with_selected(mut moves: Vec<Share<Move>>, selected: &[SelectedMove]) -> Vec<Share<Move>> {
     let least_share = if moves.is_empty() { 1.0 / selected.len() as f64 } else { LEAST_SHARE };
     for unplayed in selected {
         if moves.iter().all(|known| known.mv != unplayed.mv) {

@@ -6,6 +6,7 @@ mod likely_games;
 mod own_lines;
 mod player;
 mod policy;
+mod practical;
 mod probe;
 mod ranking;
 mod rng;
@@ -20,7 +21,8 @@ pub(crate) use experience::{Experience, MoveExperience, PlayedBookMove, Verdict}
 pub(crate) use own_lines::as_written;
 pub use player::Player;
 pub use policy::Policy;
-pub(crate) use policy::strongest;
+pub(crate) use policy::{Pick, strength, strongest};
+pub(crate) use practical::{HopedMistake, Practical, SOUND};
 pub(crate) use probe::{Probe, ProbeOptions};
 pub(crate) use ranking::{Candidate, Dropped, HALVING, Origin, Ranking};
 pub(crate) use rng::Rng;

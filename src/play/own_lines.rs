@@ -4,7 +4,7 @@ use shakmaty::{Chess, Move, Position};
 
 use super::ranking::sort;
 use super::{Candidate, Dropped, Origin, Ranking};
-use crate::book::{Edge, MemoryBook, Node, Record, Records, Source, packed};
+use crate::book::{Edge, MemoryBook, Node, PackedMove, Record, Records, Source, packed};
 use crate::chess::Key;
 use crate::error::Result;
 
@@ -98,5 +98,9 @@ impl Source for WithOwnWeights<'_> {
 
     fn expect_walk(&self) -> Result<()> {
         self.0.expect_walk()
+    }
+
+    fn answered_moves(&self, key: Key) -> Vec<PackedMove> {
+        self.0.answered_moves(key)
     }
 }

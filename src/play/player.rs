@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use shakmaty::{ByColor, Color, Move, Position};
 
-use super::{Candidate, Experience, Policy, Probe, ProbeOptions, Ranking, Rng, Steering};
+use super::{Candidate, Experience, Pick, Policy, Practical, Probe, ProbeOptions, Ranking, Rng, Steering};
 use crate::book::Book;
 use crate::chess::Line;
 
@@ -26,6 +26,7 @@ pub struct Player {
     pub(crate) ranking: Ranking,
     pub(crate) steering: ByColor<Option<Arc<Steering>>>,
     pub(crate) experience: Option<Arc<Experience>>,
+    pub(crate) practical: Option<Arc<Practical>>,
     pub(crate) rng: Rng,
 }
 
@@ -39,22 +40,40 @@ impl Player {
             ranking: Ranking::default(),
             steering: ByColor::default(),
             experience: None,
+            practical: None,
             rng: Rng::seeded(Rng::fresh_seed()),
         }
     }
 
     pub(crate) fn probe_options(&self, side: Color) -> ProbeOptions<'_> {
         let steering = self.steering[side].as_deref();
-        ProbeOptions { ranking: self.ranking, only: &[], steering, experience: self.experience.as_deref() }
+        ProbeOptions {
+            ranking: self.ranking,
+            steering,
+            experience: self.experience.as_deref(),
+            ..ProbeOptions::default()
+        }
     }
 
     /// The candidates at the end of a line. `only` is UCI's `searchmoves`.
     pub(crate) fn probe(&self, line: &Line, only: &[Move]) -> Probe {
-        let mut probe = self.book.probe(line, ProbeOptions { only, ..self.probe_options(line.position().turn()) });
+        self.probe_with(line, ProbeOptions { only, ..self.probe_options(line.position().turn()) })
+    }
+
+    pub(crate) fn probe_with(&self, line: &Line, options: ProbeOptions) -> Probe {
+        let mut probe = self.book.probe(line, options);
         if self.policy.needs_values() {
-            self.book.lend_values(line, &mut probe, self.ranking);
+            self.book.lend_values(line.key(), line.position(), &mut probe, self.ranking);
+        }
+        if let Some(practical) = self.practical.as_ref().filter(|_| self.policy == Policy::Practical) {
+            practical.apply(line, &mut probe.candidates);
         }
         probe
+    }
+
+    /// What [`Player::choose`] draws from.
+    pub(crate) fn picks<'a>(&self, probe: &'a Probe) -> Vec<Pick<'a>> {
+        self.policy.picks(probe.playable(), self.tolerance)
     }
 
     pub(crate) fn choose<'a>(&mut self, probe: &'a Probe) -> Option<&'a Candidate> {

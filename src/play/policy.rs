@@ -24,60 +24,83 @@ pub enum Policy {
     /// The move with the best value, or by weight among those within the tolerance of it. Where values are closer than
     /// their error, the heavier move is favoured.
     Strongest,
+    /// The sound move with the best expected result against the opponent of [`Player::against`](crate::Player::against).
+    /// Where nothing is known of the opponent, it is the strongest.
+    Practical,
 }
 
-/// A move that a policy may play, with its weight in the draw.
+/// A move that a policy may play.
 #[derive(Clone, Copy)]
-pub(crate) struct Chance<'a> {
+pub(crate) struct Pick<'a> {
     pub(crate) candidate: &'a Candidate,
+    /// In the draw.
     pub(crate) weight: u64,
+    /// Its chance in it.
+    pub(crate) share: f64,
 }
 
 impl Policy {
     /// In the order of their declaration.
-    pub(crate) const ALL: [Policy; 4] = [Policy::Weighted, Policy::Best, Policy::Uniform, Policy::Strongest];
+    pub(crate) const ALL: [Policy; 5] =
+        [Policy::Weighted, Policy::Best, Policy::Uniform, Policy::Strongest, Policy::Practical];
     /// The values of the option `BookPolicy`, in the same order.
-    pub(crate) const NAMES: [&str; Policy::ALL.len()] = ["weighted", "best", "uniform", "strongest"];
+    pub(crate) const NAMES: [&str; Policy::ALL.len()] = ["weighted", "best", "uniform", "strongest", "practical"];
+
+    pub(crate) fn name(self) -> &'static str {
+        Policy::NAMES[self as usize]
+    }
 
     /// Whether it chooses by values, which the library then lends to a book without any.
-    pub(super) fn needs_values(self) -> bool {
+    pub(crate) fn needs_values(self) -> bool {
         match self {
-            Policy::Strongest => true,
+            Policy::Strongest | Policy::Practical => true,
             Policy::Weighted | Policy::Best | Policy::Uniform => false,
         }
     }
 
-    /// What is drawn from. `None` plays the first move of `playable`, which is the heaviest, without a draw.
-    pub(crate) fn chances(self, playable: &[Candidate], tolerance: i32) -> Option<Vec<Chance<'_>>> {
-        let by_weight = playable.iter().map(|candidate| Chance { candidate, weight: candidate.weight });
+    /// The weights of a draw. `None` plays the first move of `playable`, which is the heaviest, without one.
+    fn weights(self, playable: &[Candidate], tolerance: i32) -> Option<Vec<u64>> {
         match self {
             _ if playable.len() < 2 => None,
-            Policy::Weighted => Some(by_weight.collect()),
+            Policy::Weighted => Some(playable.iter().map(|known| known.weight).collect()),
             Policy::Best => None,
-            Policy::Uniform => Some(playable.iter().map(uniform_chance).collect()),
-            Policy::Strongest => {
-                let strength = |candidate: &Candidate| candidate.contender().strength(playable[0].weight);
-                let least = strength(strongest(playable)?)? - f64::from(tolerance);
-                Some(by_weight.filter(|chance| strength(chance.candidate) >= Some(least)).collect())
+            Policy::Uniform => Some(playable.iter().map(|known| (UNIFORM_WEIGHT * known.trust()) as u64 + 1).collect()),
+            Policy::Strongest | Policy::Practical => {
+                let least = Some(strength(strongest(playable)?, playable)? - f64::from(tolerance));
+                Some(
+                    playable
+                        .iter()
+                        .map(|known| if strength(known, playable) >= least { known.weight } else { 0 })
+                        .collect(),
+                )
             }
         }
     }
 
+    pub(crate) fn picks(self, playable: &[Candidate], tolerance: i32) -> Vec<Pick<'_>> {
+        let weights =
+            self.weights(playable, tolerance).unwrap_or(Vec::from_iter(playable.first().map(|only| only.weight)));
+        let total: f64 = weights.iter().map(|&weight| weight as f64).sum();
+        let weighed = playable.iter().zip(weights).filter(|&(_, weight)| weight > 0);
+        weighed.map(|(candidate, weight)| Pick { candidate, weight, share: weight as f64 / total }).collect()
+    }
+
     pub(crate) fn pick<'a>(self, playable: &'a [Candidate], tolerance: i32, rng: &mut Rng) -> Option<&'a Candidate> {
-        let Some(chances) = self.chances(playable, tolerance) else { return playable.first() };
-        let mut ticket = rng.below(chances.iter().map(|chance| chance.weight).sum());
-        for chance in chances {
-            if ticket < chance.weight {
-                return Some(chance.candidate);
+        let Some(weights) = self.weights(playable, tolerance) else { return playable.first() };
+        let mut ticket = rng.below(weights.iter().sum());
+        for (candidate, weight) in playable.iter().zip(weights) {
+            if ticket < weight {
+                return Some(candidate);
             }
-            ticket -= chance.weight;
+            ticket -= weight;
         }
         None
     }
 }
 
-fn uniform_chance(candidate: &Candidate) -> Chance<'_> {
-    Chance { candidate, weight: (UNIFORM_WEIGHT * candidate.trust()) as u64 + 1 }
+/// What a move is compared by, in centipawns.
+pub(crate) fn strength(candidate: &Candidate, playable: &[Candidate]) -> Option<f64> {
+    candidate.contender().strength(playable.first()?.weight.max(candidate.weight))
 }
 
 /// What `strongest` goes by.
@@ -85,14 +108,15 @@ pub(super) struct Contender<'a, M> {
     pub(super) edge: &'a Edge<M>,
     pub(super) weight: u64,
     pub(super) trust: f64,
+    pub(super) gain: f64,
 }
 
 impl<M> Contender<'_, M> {
-    /// Its value in centipawns, adjusted by experience. A weight that was set by hand overrules it.
+    /// Its value in centipawns, adjusted by experience and for the opponent. A weight that was set by hand overrules it.
     fn worth(&self) -> Option<f64> {
         let value = self.edge.value.filter(|_| self.edge.edit.is_none())?;
         let lesson = if self.trust == 1.0 { 0.0 } else { TRUST_DOUBLING * self.trust.log2() };
-        Some(f64::from(value.score.value()) + lesson)
+        Some(f64::from(value.score.value()) + lesson + self.gain)
     }
 
     /// Its worth, adjusted by weight within its error.

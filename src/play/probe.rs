@@ -3,8 +3,9 @@
 use shakmaty::{Chess, Move, Position};
 
 use super::own_lines::RankedNode;
+use super::steered::probe_steered;
 use super::{By, Candidate, Dropped, Experience, Origin, Ranking, Share, Stage, Steering, share_of, shares, strongest};
-use crate::book::{Book, Graph, Node, Reached, Value};
+use crate::book::{Book, BookKind, Graph, Node, Reached, Value};
 use crate::chess::{FIFTY_MOVE_PLIES, Key, Line};
 use crate::error::{Error, Result};
 
@@ -21,6 +22,8 @@ pub(crate) struct ProbeOptions<'a> {
     pub(crate) only: &'a [Move],
     pub(crate) steering: Option<&'a Steering>,
     pub(crate) experience: Option<&'a Experience>,
+    /// Leaves the club book's model out, whose lines would never end.
+    pub(crate) is_counted: bool,
 }
 
 /// The book's moves in one position.
@@ -55,34 +58,39 @@ impl Book {
         self.probe_game(GamePosition { position: line.position(), key: line.key(), keys: line.keys() }, options)
     }
 
-    /// As [`Book::probe`] during a walk, which a book that cannot be read ends.
+    /// As [`Book::probe`] during a walk of the counted positions, which a book that cannot be read ends.
     pub(crate) fn probe_walk(&self, graph: &Graph, here: &Reached, options: ProbeOptions) -> Result<Probe> {
+        let options = ProbeOptions { is_counted: true, ..options };
         // A shortest way repeats nothing, so only steering asks how the game came here.
         let keys = if options.steering.is_some() { graph.keys(here.index) } else { Vec::new() };
         self.probe_game(GamePosition { position: &here.position, key: here.key, keys: &keys }, options).checked()
     }
 
+    /// The default moves of a position, however the game came to it.
+    pub(crate) fn probe_position(&self, key: Key, position: &Chess) -> Probe {
+        self.probe_game(GamePosition { position, key, keys: &[] }, ProbeOptions::default())
+    }
+
     /// Gives the library's values to the moves of a book that has none in this position.
-    pub(super) fn lend_values(&self, line: &Line, probe: &mut Probe, ranking: Ranking) {
-        let has_written_weights =
-            probe.book.is_some_and(|index| self.books[index].source.has_written_weights(line.key()));
+    pub(super) fn lend_values(&self, key: Key, position: &Chess, probe: &mut Probe, ranking: Ranking) {
+        let has_written_weights = probe.book.is_some_and(|index| self.books[index].source.has_written_weights(key));
         if has_written_weights || probe.playable().iter().any(|candidate| candidate.edge.value.is_some()) {
             return;
         }
-        let Some(node) = self.valued_nodes(line.key(), line.position()).find(|node| node.best_score().is_some()) else {
+        let Some(node) = self.valued_nodes(key, position).find(|node| node.best_score().is_some()) else {
             return;
         };
         for candidate in &mut probe.candidates {
             // A move that is known to lose must not rank above one of which nothing is known.
             let is_sound = |value: &Value| ranking.judge(Some(*value), node.best_value()).is_none();
-            candidate.edge.value = node.value(candidate.edge.mv).filter(is_sound);
+            candidate.edge.value = self.value(key, position, candidate.edge.mv).filter(is_sound);
         }
     }
 
     /// A move and the book's best play after it: by value, or else by weight.
     pub(crate) fn best_line(&self, line: &Line, mv: Move, max_plies: usize, options: ProbeOptions) -> Vec<Move> {
         let mut game = line.with(mv);
-        let options = ProbeOptions { only: &[], ..options };
+        let options = ProbeOptions { only: &[], is_counted: true, ..options };
         // Mate and stalemate leave no book move, so only the draws by rule need a look.
         while game.len() < line.len() + max_plies
             && game.occurrences(game.key()) == 1
@@ -98,7 +106,7 @@ impl Book {
     /// Where the first book has a move, and nothing but its own facts decides.
     fn plain_strongest(&self, line: &Line, options: ProbeOptions) -> Option<Move> {
         let source = &self.books.first().filter(|_| options.steering.is_none() && options.experience.is_none())?.source;
-        let record = source.record(line.key(), line.position()).ok()?;
+        let record = source.counted().unwrap_or(&**source).record(line.key(), line.position()).ok()?;
         let mv = options.ranking.strongest(&record)?.legal_in(line.position())?;
         let game = GamePosition { position: line.position(), key: line.key(), keys: line.keys() };
         (barred(game, options, mv).is_none() && source.own_moves(game.key, game.position).is_empty()).then_some(mv)
@@ -117,7 +125,7 @@ impl Book {
 
     fn probe_game(&self, game: GamePosition, options: ProbeOptions) -> Probe {
         let mut probe = match options.steering {
-            Some(steering) => self.probe_steered(game, options, steering),
+            Some(steering) => probe_steered(self, game, options, steering),
             None => self.probe_books(game, options, |_| true),
         };
         if let Some(experience) = options.experience {
@@ -138,7 +146,8 @@ impl Book {
             if probe.candidates.iter().any(Candidate::is_playable) {
                 break;
             }
-            let ranked = options.ranking.rank_source(&*book.source, game.key, game.position, |mv| {
+            let source = book.source.counted().filter(|_| options.is_counted).unwrap_or(&*book.source);
+            let ranked = options.ranking.rank_source(source, game.key, game.position, |mv| {
                 barred(game, options, mv).or_else(|| (!is_wanted(mv)).then_some(Dropped::Avoided))
             });
             let RankedNode { node, candidates: found } = ranked.unwrap_or_else(|error| {
@@ -150,9 +159,10 @@ impl Book {
                 probe = Probe { candidates: found, node, book: Some(index), ..probe };
             }
         }
-        if probe.book.is_some_and(|index| !self.books[index].has_rows()) {
+        if let Some(book) = probe.book.map(|index| &self.books[index]).filter(|book| !book.has_rows()) {
             for candidate in probe.candidates.iter_mut().filter(|candidate| candidate.origin != Origin::Engine) {
-                candidate.origin = Origin::File;
+                let is_predicted = matches!(book.kind, BookKind::Club) && candidate.edge.results.is_none();
+                candidate.origin = if is_predicted { Origin::Model } else { Origin::File };
             }
         }
         probe
@@ -177,12 +187,17 @@ impl Probe {
 
     /// Whether too few games have a move for it to be theory. On the way to an opening, none is thin.
     pub(crate) fn is_thin(&self, candidate: &Candidate) -> bool {
-        let has_counts = candidate.edge.results.is_some() || candidate.origin == Origin::Engine;
+        let has_counts = candidate.edge.results.is_some() || matches!(candidate.origin, Origin::Engine | Origin::Model);
         self.stage != Stage::Approaching && has_counts && candidate.edge.games() < MAIN_LINE_GAMES
     }
 
     pub(crate) fn played(&self) -> Vec<Share<Move>> {
         shares(self.playable(), By::Weight).collect()
+    }
+
+    /// As the book's people play, mistakes included.
+    pub(crate) fn popular(&self) -> Vec<Share<Move>> {
+        shares(&self.candidates, By::Popularity).collect()
     }
 
     /// The chance that weighted play picks this move.

@@ -39,6 +39,8 @@ pub(crate) enum Origin {
     Own,
     /// Only an engine has chosen it.
     Engine,
+    /// Only the club book's model has it.
+    Model,
     /// A book file, which does not say more.
     File,
 }
@@ -75,13 +77,16 @@ pub(crate) struct Candidate<M = Move> {
     pub(crate) weight: u64,
     pub(crate) dropped: Option<Dropped>,
     pub(crate) experience: Option<MoveExperience>,
+    /// The centipawns that an opponent's likely mistakes add to its value.
+    pub(crate) gain: f64,
 }
 
 impl<M> Candidate<M> {
     /// A move whose weight does not depend on its games or its value.
     pub(super) fn fixed(edge: Edge<M>, origin: Origin, weight: u64, dropped: Option<Dropped>) -> Candidate<M> {
-        Candidate { edge, origin, popularity: weight as f64, weight, dropped, experience: None }
+        Candidate { edge, origin, popularity: weight as f64, weight, dropped, experience: None, gain: 0.0 }
     }
+
     pub(crate) fn is_playable(&self) -> bool {
         self.dropped.is_none()
     }
@@ -92,7 +97,7 @@ impl<M> Candidate<M> {
     }
 
     pub(super) fn contender(&self) -> Contender<'_, M> {
-        Contender { edge: &self.edge, weight: self.weight, trust: self.trust() }
+        Contender { edge: &self.edge, weight: self.weight, trust: self.trust(), gain: self.gain }
     }
 
     /// 1 without experience.
@@ -153,7 +158,8 @@ impl Ranking {
             return None;
         }
         let scale = Scale::of(node, node.best_value());
-        let weighed = node.edges.iter().map(|edge| Contender { edge, weight: scale.weight(edge), trust: 1.0 });
+        let weighed =
+            node.edges.iter().map(|edge| Contender { edge, weight: scale.weight(edge), trust: 1.0, gain: 0.0 });
         let playable =
             Vec::from_iter(weighed.filter(|known| self.objection(known.edge, known.weight, scale.best).is_none()));
         strongest_place(&playable).map(|place| playable[place].edge.mv)

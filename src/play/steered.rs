@@ -9,57 +9,55 @@ use super::steering::Course;
 use super::{Candidate, Dropped, Origin, Probe, ProbeOptions, Stage, Steering};
 use crate::book::{Book, Edge};
 
-impl Book {
-    pub(super) fn probe_steered(&self, game: GamePosition, options: ProbeOptions, steering: &Steering) -> Probe {
-        let course = steering.course(game.keys);
-        // The user's lines take the book's place where nothing else is selected.
-        let is_open = !steering.target.is_own() || course.selected_moves().is_empty();
-        let mut probe = self.probe_books(game, options, |mv| is_open && course.allows(game.position, mv));
-        // A rare move order of the opening is no substitute for its main one, which the book may think bad.
-        if !probe.playable().iter().any(|candidate| course.keeps(game.position, candidate.edge.mv)) {
-            drop_playable(&mut probe, |_| true);
-        }
-        // What only an engine has played is no part of an opening whose lines go on.
-        if probe.playable().iter().any(|known| course.selected_moves().iter().any(|line| line.mv == known.edge.mv)) {
-            drop_playable(&mut probe, |candidate| candidate.origin == Origin::Engine);
-        }
-        course.weigh(game.position, &mut probe.candidates);
-        add_own_moves(game, options, course, &mut probe);
-        // Inside the opening, the game leaves the book where the book ends.
-        if probe.playable().is_empty() && !(course.is_inside() && probe.candidates.is_empty()) {
-            self.add_selected_moves(game, options, course, &mut probe);
-        }
-        if !probe.playable().is_empty() {
-            probe.stage = if course.is_inside() { Stage::Inside } else { Stage::Approaching };
-            return probe;
-        }
-        let mut probe = self.probe_books(game, options, |_| true);
-        if course.is_inside() {
-            probe.stage = Stage::Inside;
-        } else if !steering.target.is_open() {
-            keep_to_set_up(game, options, course, &mut probe);
-        }
-        probe
+pub(super) fn probe_steered(book: &Book, game: GamePosition, options: ProbeOptions, steering: &Steering) -> Probe {
+    let course = steering.course(game.keys);
+    // The user's lines take the book's place where nothing else is selected.
+    let is_open = !steering.target.is_own() || course.selected_moves().is_empty();
+    let mut probe = book.probe_books(game, options, |mv| is_open && course.allows(game.position, mv));
+    // A rare move order of the opening is no substitute for its main one, which the book may think bad.
+    if !probe.playable().iter().any(|candidate| course.keeps(game.position, candidate.edge.mv)) {
+        drop_playable(&mut probe, |_| true);
     }
+    // What only an engine has played is no part of an opening whose lines go on.
+    if probe.playable().iter().any(|known| course.selected_moves().iter().any(|line| line.mv == known.edge.mv)) {
+        drop_playable(&mut probe, |candidate| candidate.origin == Origin::Engine);
+    }
+    course.weigh(game.position, &mut probe.candidates);
+    add_own_moves(game, options, course, &mut probe);
+    // Inside the opening, the game leaves the book where the book ends.
+    if probe.playable().is_empty() && !(course.is_inside() && probe.candidates.is_empty()) {
+        add_selected_moves(book, game, options, course, &mut probe);
+    }
+    if !probe.playable().is_empty() {
+        probe.stage = if course.is_inside() { Stage::Inside } else { Stage::Approaching };
+        return probe;
+    }
+    let mut probe = book.probe_books(game, options, |_| true);
+    if course.is_inside() {
+        probe.stage = Stage::Inside;
+    } else if !steering.target.is_open() {
+        keep_to_set_up(game, options, course, &mut probe);
+    }
+    probe
+}
 
-    /// The moves of the selected lines that the library finds sound. On the way to the opening, even the others.
-    fn add_selected_moves(&self, game: GamePosition, options: ProbeOptions, course: Course, probe: &mut Probe) {
-        let mut selected = course.selected_moves().to_vec();
-        if selected.iter().any(|line| course.keeps(game.position, line.mv)) {
-            selected.retain(|line| course.keeps(game.position, line.mv));
-        }
-        if selected.is_empty() {
-            return;
-        }
-        let known = self.library_only().probe_books(game, options, |mv| selected.iter().any(|line| line.mv == mv));
-        let sound = known.playable();
-        for candidate in sound {
-            play(probe, candidate.edge.mv, Origin::Row, candidate.weight);
-        }
-        if sound.is_empty() && !course.is_inside() {
-            for line in selected.iter().filter(|line| barred(game, options, line.mv).is_none()) {
-                play(probe, line.mv, Origin::Row, line.lines);
-            }
+/// The moves of the selected lines that the library finds sound. On the way to the opening, even the others.
+fn add_selected_moves(book: &Book, game: GamePosition, options: ProbeOptions, course: Course, probe: &mut Probe) {
+    let mut selected = course.selected_moves().to_vec();
+    if selected.iter().any(|line| course.keeps(game.position, line.mv)) {
+        selected.retain(|line| course.keeps(game.position, line.mv));
+    }
+    if selected.is_empty() {
+        return;
+    }
+    let known = book.library_only().probe_books(game, options, |mv| selected.iter().any(|line| line.mv == mv));
+    let sound = known.playable();
+    for candidate in sound {
+        play(probe, candidate.edge.mv, Origin::Row, candidate.weight);
+    }
+    if sound.is_empty() && !course.is_inside() {
+        for line in selected.iter().filter(|line| barred(game, options, line.mv).is_none()) {
+            play(probe, line.mv, Origin::Row, line.lines);
         }
     }
 }

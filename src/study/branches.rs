@@ -3,7 +3,7 @@
 use shakmaty::Position;
 
 use crate::book::Book;
-use crate::chess::{Line, Results};
+use crate::chess::{Line, Results, Score};
 use crate::play::{ProbeOptions, Steering};
 
 /// A branch with more of the opening's games is divided, and one with fewer than the second figure is left out.
@@ -22,12 +22,14 @@ pub(crate) struct MainBranch {
     pub(crate) games: u64,
     /// White's.
     pub(crate) results: Option<Results>,
+    /// White's, after that move.
+    pub(crate) score: Option<Score>,
 }
 
 /// The most played first.
 pub(crate) fn main_branches(book: &Book, steering: &Steering) -> Vec<MainBranch> {
     let mut branches = Vec::new();
-    let mut level = vec![MainBranch { line: Line::default(), share: 1.0, games: 0, results: None }];
+    let mut level = vec![MainBranch { line: Line::default(), share: 1.0, games: 0, results: None, score: None }];
     while !level.is_empty() {
         let mut next: Vec<MainBranch> = Vec::new();
         for branch in level {
@@ -78,13 +80,17 @@ fn is_in_book(book: &Book, line: &Line) -> bool {
 /// Nothing where the games are thin.
 fn divided(book: &Book, steering: &Steering, branch: &MainBranch) -> Vec<MainBranch> {
     let probe = book.probe(&branch.line, ProbeOptions { steering: Some(steering), ..ProbeOptions::default() });
-    let is_whites = branch.line.position().turn().is_white();
+    let position = branch.line.position();
+    let is_whites = position.turn().is_white();
     let theory = probe.playable().iter().filter(|known| !probe.is_thin(known) && branch.line.len() < MAX_PLIES);
     let parts = theory.map(|candidate| MainBranch {
         line: branch.line.with(candidate.edge.mv),
         share: branch.share * probe.share(candidate),
         games: candidate.edge.games(),
         results: candidate.edge.results.map(|results| if is_whites { results } else { results.reversed() }),
+        score: book
+            .value(branch.line.key(), position, candidate.edge.mv)
+            .map(|value| value.score.seen_by(position.turn())),
     });
     parts.collect()
 }

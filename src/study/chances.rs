@@ -6,7 +6,7 @@ use super::Repertoire;
 use crate::book::{Book, Graph, Reached, Routes, Step};
 use crate::chess::{Key, Line};
 use crate::error::Result;
-use crate::play::{By, ProbeOptions, Share, Steering, share_of, shares};
+use crate::play::{By, Share, Steering, share_of, shares};
 
 /// Past the end of their book, this share of opponents is taken to play one of the listed moves.
 const STAYING: f64 = 0.5;
@@ -29,6 +29,8 @@ pub(super) struct Chances {
     /// For each step, the share of its position's games that take it.
     shares: Vec<f64>,
     pub(super) exits: Vec<Exit>,
+    /// For each position, whether the opponents' book has a move in it.
+    is_known: Vec<bool>,
     routes: Routes,
 }
 
@@ -45,19 +47,21 @@ impl Chances {
         let mut graph = Graph::with_room_for(&repertoire.graph);
         let mut step_shares = Vec::with_capacity(2 * repertoire.graph.step_count());
         let mut exits = Vec::new();
+        let mut is_known = Vec::new();
         graph.link(roots, |graph, here, onward| {
             let own_index = repertoire.graph.index(here.key);
             let listed = own_index.into_iter().flat_map(|index| repertoire.graph.steps_from(index));
             let moves = &mut onward.moves;
             moves.extend(listed.clone().map(|step| step.mv));
             visit(here, moves)?;
+            is_known.push(false);
             if here.position.turn() == repertoire.color && listed.clone().any(|step| repertoire.own_share(step) > 0.0) {
                 step_shares.extend(listed.map(|step| repertoire.own_share(step)));
                 return Ok(());
             }
             let mut theirs = Vec::new();
             if here.position.turn() != repertoire.color {
-                theirs = opponents.probe_walk(graph, here, ProbeOptions::default())?.candidates;
+                theirs = opponents.probe_position(here.key, &here.position).checked()?.candidates;
             }
             if let Some(steering) = steering {
                 let course = steering.course(&graph.keys(here.index));
@@ -72,13 +76,33 @@ impl Chances {
                     exits.push(Exit { from: here.index, played, key });
                 }
             }
+            is_known[here.index] = !popular.is_empty();
             let unknown = if popular.is_empty() { STAYING / moves.len() as f64 } else { 0.0 };
             step_shares.extend(moves.iter().map(|&mv| unknown + share_of(popular.iter().copied(), mv)));
             Ok(())
         })?;
         let reach = graph.forward(vec![1.0; graph.roots().len()], |step| step_shares[step.at]);
         let routes = Routes::likeliest(&graph, |step| reach[step.from] * step_shares[step.at]);
-        Ok(Chances { graph, reach, shares: step_shares, exits, routes })
+        Ok(Chances { graph, reach, shares: step_shares, exits, is_known, routes })
+    }
+
+    /// How many of the owner's first `moves` from the root are in the repertoire, on average. Of several answers the
+    /// best known counts, so that no line which is added lowers it.
+    pub(super) fn known_moves(&self, owner_moves_first: bool, moves: usize) -> f64 {
+        let graph = &self.graph;
+        let plies = |index: usize| graph.ply(index) - graph.ply(0);
+        let mut known = Vec::from_iter((0..graph.len()).map(|index| (plies(index) < 2 * moves).then_some(0.0)));
+        graph.backward(&mut known, 1, |index, later| {
+            let after = graph.steps_from(index).map(|step| (self.shares[step.at], later[step.to].unwrap_or(0.0)));
+            let most = after.clone().map(|(_, known)| known).reduce(f64::max);
+            Some(match most {
+                None => 0.0,
+                Some(most) if plies(index).is_multiple_of(2) == owner_moves_first => 1.0 + most,
+                Some(_) if self.is_known[index] => after.map(|(share, known)| share * known).sum(),
+                Some(most) => STAYING * most,
+            })
+        });
+        known[0].unwrap_or(0.0)
     }
 
     /// The share of all games that take a step.

@@ -25,9 +25,7 @@ pub(crate) fn classify(
     mut emit: impl FnMut(&[u8]) -> Result<()>,
 ) -> Result<Summary> {
     // Tags need only the rows' positions, and a small map stays in the cache.
-    let labels: KeyMap<Label> =
-        library.positions(false)?.into_iter().filter_map(|key| Some((key, library.name_at(key)?))).collect();
-    let names = library.positions(as_json)?.into_iter().map(|key| (key, labels.get(&key))).collect();
+    let names = library.row_positions().into_iter().map(|key| (key, library.name_at(key))).collect();
     let classifier = Classifier { library, names, as_json };
     let mut summary = Summary::default();
     let mut is_mid_line = false;
@@ -49,7 +47,7 @@ pub(crate) fn classify(
 
 struct Classifier<'a> {
     library: &'a Library,
-    names: KeyMap<Option<&'a Label>>,
+    names: KeyMap<Option<Label>>,
     as_json: bool,
 }
 
@@ -67,7 +65,7 @@ struct GameOpening<'a> {
     book_plies: usize,
 }
 
-impl<'a> Classifier<'a> {
+impl Classifier<'_> {
     fn batch(&self, batch: &Batch) -> Classified {
         let mut summary = Summary::default();
         let mut output = Vec::new();
@@ -83,7 +81,7 @@ impl<'a> Classifier<'a> {
         Classified { summary, output, opens_file: batch.parts().next().is_some_and(|first| first.opens_file()) }
     }
 
-    fn opening(&self, game: &Game, summary: &mut Summary) -> GameOpening<'a> {
+    fn opening(&self, game: &Game, summary: &mut Summary) -> GameOpening<'_> {
         let mut opening = GameOpening::default();
         let Some(start) = game.number().and_then(|_| summary.admit(game, &GameFilter::default())) else {
             return opening;
@@ -93,8 +91,9 @@ impl<'a> Classifier<'a> {
         let mut plies = 0;
         summary.note_faults(game.main_line(start, usize::MAX, |step| {
             plies += 1;
-            if let Some(name) = self.names.get(&step.after) {
-                last_named = name.or(last_named);
+            let name = self.names.get(&step.after);
+            last_named = name.and_then(Option::as_ref).or(last_named);
+            if name.is_some() || (self.as_json && self.library.has_statistics_of(step.after)) {
                 opening.book_plies = plies;
             }
         }));

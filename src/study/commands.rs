@@ -2,9 +2,10 @@
 
 use super::{continuation, find, has_files, preview};
 use crate::book::{Book, Library};
-use crate::chess::{fen, numbered, read_move};
+use crate::chess::{MoveError, fen, numbered, read_move};
 use crate::error::{Error, Result};
 use crate::names::{Catalog, Class, Cursor, select};
+use crate::play::Player;
 use crate::text::{excerpt, printable};
 use crate::view::diagram::BoardStyle;
 use crate::view::{diagram, table};
@@ -20,7 +21,7 @@ const HELP: [&str; 11] = [
     "goto PLY       go to a ply",
     "more           extend the line along the opening's main line",
     "flip           turn the board",
-    "play MOVE      leave the line with a move of your own or of the book",
+    "[play] MOVE    leave the line with a move of your own or of the book",
     "list [QUERY]   list lines, or the menu of categories",
     "book           list the book moves here",
     "help           show this",
@@ -48,7 +49,7 @@ impl Replayer {
             "list" => listing(&book.library, argument).map(all_printable),
             "book" => {
                 let line = self.cursor.as_ref().map(|cursor| cursor.shown().clone()).unwrap_or_default();
-                Ok(all_printable(table(book, &line, &book.default_probe(&line).checked()?)))
+                Ok(all_printable(table(&Player::new(book), &line, &book.default_probe(&line).checked()?)))
             }
             "replay" => self.open(book, argument, false),
             "more" => self.more(book),
@@ -56,15 +57,23 @@ impl Replayer {
                 self.style.is_flipped ^= true;
                 Ok(view(self.cursor.get_or_insert_default(), book, self.style))
             }
-            "play" => {
-                let cursor = self.cursor.get_or_insert_default();
-                let mv = read_move(cursor.shown().position(), argument.as_bytes());
-                cursor.play(mv.map_err(|cause| Error::Usage(cause.to_string()))?);
-                Ok(view(cursor, book, self.style))
-            }
+            "play" => self.play(book, argument).map_err(|cause| Error::Usage(cause.to_string())),
             "next" | "prev" | "first" | "last" | "goto" => self.step(book, &word, argument),
-            _ => Err(Error::Usage(format!("unknown command `{}`; `help` lists them", excerpt(&word)))),
+            _ => self.play(book, command).map_err(|cause| match cause {
+                MoveError::Unreadable(_) => {
+                    Error::Usage(format!("unknown command `{}`; `help` lists them", excerpt(&word)))
+                }
+                cause => Error::Usage(cause.to_string()),
+            }),
         }
+    }
+
+    fn play(&mut self, book: &Book, typed: &str) -> Result<Vec<String>, MoveError> {
+        let shown = self.cursor.as_ref().map(|cursor| cursor.shown().position().clone()).unwrap_or_default();
+        let mv = read_move(&shown, typed.as_bytes())?;
+        let cursor = self.cursor.get_or_insert_default();
+        cursor.play(mv);
+        Ok(view(cursor, book, self.style))
     }
 
     /// Starts a line at ply 0, perhaps with the opening's main line after it.

@@ -5,7 +5,7 @@ use shakmaty::{Color, Move, Position};
 use super::Repertoire;
 use super::chances::{Chances, Exit};
 use crate::book::{Book, Reached, Value};
-use crate::chess::{Key, KeyMap, Line, Score, after};
+use crate::chess::{KeyMap, Line, Score};
 use crate::error::Result;
 use crate::play::{By, Candidate, ProbeOptions, Ranking, Steering, shares};
 
@@ -16,6 +16,7 @@ const MOST_REPLIES: f64 = 0.5;
 /// A line stops too soon if this share of all games go on from its end with one move, unless that rests on few games.
 const MANY: f64 = 0.01;
 pub(crate) const FEW_GAMES: u64 = 10;
+pub(crate) const COVERED_MOVES: usize = 10;
 
 #[derive(Debug)]
 pub(crate) struct LikelyLine {
@@ -46,7 +47,7 @@ pub(crate) struct Mistake {
 /// Each list has the likeliest first.
 #[derive(Debug)]
 pub(crate) struct GapReport {
-    /// The share of games that meet no gap.
+    /// The share of the owner's first [`COVERED_MOVES`] that the repertoire has, in an average game.
     pub(crate) coverage: f64,
     /// Each ends with a move that has no answer, where the repertoire answers others or stops too soon.
     pub(crate) gaps: Vec<LikelyLine>,
@@ -123,9 +124,8 @@ pub(crate) fn survey(options: &GapOptions) -> Result<GapReport> {
     gaps.extend(
         too_soon.iter().filter(|&&index| chances.graph.replay(index).position.turn() == repertoire.color).map(end_of),
     );
-    // In a map's order, the sum would differ from run to run in its last digits.
-    gaps.sort_by(|one, other| one.reach.total_cmp(&other.reach));
-    let coverage = (1.0 - gaps.iter().map(|gap| gap.reach).sum::<f64>()).clamp(0.0, 1.0);
+    let moves_first = opening.position().turn() == repertoire.color;
+    let coverage = chances.known_moves(moves_first, COVERED_MOVES) / COVERED_MOVES as f64;
 
     verdicts.sort_by(|one, other| chances.reach[other.0].total_cmp(&chances.reach[one.0]));
     Ok(GapReport {
@@ -197,17 +197,10 @@ impl MoveValue {
 fn judge(book: &Book, here: &Reached, mv: Move) -> Option<MoveValue> {
     let node = book.valued_nodes(here.key, &here.position).find(|node| node.best_score().is_some())?;
     let best = node.best_value()?;
-    let value = node.value(mv).or_else(|| value_by_transposition(book, here, mv))?;
+    let value = node.value(mv).or_else(|| book.value_after(here.key, &here.position, mv))?;
     let mut known = node.edges.iter().map(|edge| edge.mv).chain(node.searches().filter_map(|search| search.best));
     let better = known.find(|&other| node.value(other).is_some_and(|value| value.score == best.score));
     Some(MoveValue { value, best, better })
-}
-
-/// The book may lack the move, and have the position by another move order.
-fn value_by_transposition(book: &Book, here: &Reached, mv: Move) -> Option<Value> {
-    let next = after(&here.position, mv);
-    let reply = book.valued_nodes(Key::of(&next), &next).find_map(|node| node.best_value())?;
-    Some(Value { score: reply.score.before_move(), ..reply })
 }
 
 /// The book's favourite, unless another of its moves brings the game back to what is known already.

@@ -3,14 +3,18 @@
 use std::cmp::Reverse;
 use std::path::PathBuf;
 
-use shakmaty::{ByColor, Chess, Color, Move};
+use shakmaty::{ByColor, Chess, Color, Move, Position};
 
 use super::Repertoire;
-use crate::chess::{Key, Line, Outcome};
+use crate::book::Book;
+use crate::chess::{Key, KeyMap, Line, Outcome, Results};
 use crate::error::Result;
 use crate::formats::pgn::Game;
 use crate::formats::{GameFilter, Summary, collect_games, is_one_player, read_filtered};
 use crate::report::Report;
+
+/// To meet a position again counts as much as to lose so many centipawns in it.
+const MEETING: i32 = 100;
 
 /// Who played the move after which the game was not in the repertoire.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +35,8 @@ pub(crate) struct Departure {
     pub(crate) played: Move,
     /// The position that it was played in.
     pub(crate) key: Key,
+    /// The game's next move.
+    reply: Option<Move>,
 }
 
 #[derive(Debug)]
@@ -77,6 +83,17 @@ pub(crate) struct Recurrence {
     pub(crate) games: usize,
     /// The commonest first.
     pub(crate) played: Vec<Move>,
+    /// White's.
+    pub(crate) results: Results,
+}
+
+/// A position in which the player was to move, and did not know what to play.
+#[derive(Debug)]
+pub(crate) struct Lesson {
+    pub(crate) line: Line,
+    pub(crate) games: usize,
+    /// In all those games together.
+    pub(crate) centipawns_lost: i32,
 }
 
 pub(crate) fn review(
@@ -128,7 +145,7 @@ fn follow(repertoire: &Repertoire, game: &Game, start: Chess, max_plies: usize, 
                 false if has_moves => LeftBy::Them,
                 _ => LeftBy::Nobody,
             };
-            departures.push(Departure { ply: moves.len(), by, played: step.mv, key: step.before });
+            departures.push(Departure { ply: moves.len(), by, played: step.mv, key: step.before, reply: None });
         }
         is_inside = repertoire.has(step.after);
         // Chapters may all start from positions of their own, which the game first has to reach.
@@ -139,6 +156,9 @@ fn follow(repertoire: &Repertoire, game: &Game, start: Chess, max_plies: usize, 
     });
     // A fault after the game has left changes nothing.
     summary.note_faults(fault.filter(|_| is_inside));
+    for departure in &mut departures {
+        departure.reply = moves.get(departure.ply + 1).copied();
+    }
     moves.truncate(departures.last().map_or(0, |last| last.ply));
     moves.shrink_to_fit();
     Reviewed {
@@ -191,6 +211,34 @@ impl Review {
         self.recurrences(LeftBy::Them, limit)
     }
 
+    /// The positions most worth learning next, by how often they came and by what the player's moves there lost.
+    pub(crate) fn lessons(&self, color: Color, book: &Book, limit: usize) -> Vec<Lesson> {
+        let mut lessons = KeyMap::<Lesson>::default();
+        for game in &self.games {
+            let Some(departure) = game.departures.first().filter(|first| !matches!(first.by, LeftBy::Side(_))) else {
+                continue;
+            };
+            let before = game.line_to(departure);
+            let is_ours = before.position().turn() == color;
+            let line = if is_ours { before } else { before.with(departure.played) };
+            let played = if is_ours { Some(departure.played) } else { departure.reply };
+            let loss = played.and_then(|mv| book.loss(line.key(), line.position(), mv)).unwrap_or(0);
+            let lesson = lessons.entry(line.key()).or_insert(Lesson { line, games: 0, centipawns_lost: 0 });
+            lesson.games += 1;
+            lesson.centipawns_lost = lesson.centipawns_lost.saturating_add(loss);
+        }
+        let mut lessons = Vec::from_iter(lessons.into_values());
+        let urgency = |lesson: &Lesson| i64::from(MEETING) * lesson.games as i64 + i64::from(lesson.centipawns_lost);
+        lessons.sort_by_key(|lesson| (Reverse(urgency(lesson)), lesson.line.len(), lesson.line.key()));
+        lessons.truncate(limit);
+        lessons
+    }
+
+    /// The positions in which the repertoire had no more moves.
+    pub(crate) fn ends(&self, limit: usize) -> Vec<Recurrence> {
+        self.recurrences(LeftBy::Nobody, limit)
+    }
+
     fn recurrences(&self, by: LeftBy, limit: usize) -> Vec<Recurrence> {
         let mut groups = foldhash::HashMap::<(Key, Option<Move>), Vec<(&Reviewed, &Departure)>>::default();
         for game in &self.games {
@@ -214,6 +262,10 @@ fn recurrence(group: Vec<(&Reviewed, &Departure)>) -> Recurrence {
         }
     }
     played.sort_by_cached_key(|&mv| Reverse(group.iter().filter(|(_, other)| other.played == mv).count()));
+    let mut results = Results::default();
+    for outcome in group.iter().filter_map(|(game, _)| game.outcome) {
+        results += Results::of(outcome);
+    }
     let (game, departure) = group[0];
-    Recurrence { line: game.line_to(departure), games: group.len(), played }
+    Recurrence { line: game.line_to(departure), games: group.len(), played, results }
 }

@@ -1,6 +1,9 @@
 //! How theory goes on from a named line.
 
-use crate::book::Book;
+use super::has_files;
+use super::traps::into_trap;
+use crate::book::{Book, BookKind};
+use crate::bundled::{USUAL_RATING, club};
 use crate::chess::Line;
 use crate::names::{Cursor, Target};
 use crate::play::Steering;
@@ -18,7 +21,22 @@ pub(crate) fn continuation(book: &Book, cursor: &Cursor, query: Option<&str>) ->
     let target = name.and_then(|name| Target::of(&book.library, name).ok());
     let steering = target.map(|target| Steering::new(book, target));
     let steering = steering.filter(|steering| steering.course(line.keys()).chance() >= LEAST_KEPT);
-    Some(book.main_line(line, steering.as_ref())).filter(|longer| longer.len() > line.len() && cursor.fault().is_none())
+    let mut longer = book.main_line(line, steering.as_ref());
+    // Where masters have no games, club players' show what a line is about.
+    if let Some(people) = club_players(book) {
+        longer = into_trap(&people, &longer).ok()?.unwrap_or_else(|| people.main_line(&longer, None));
+    }
+    Some(longer).filter(|longer| longer.len() > line.len() && cursor.fault().is_none())
+}
+
+/// `None` for a book of the user's.
+fn club_players(book: &Book) -> Option<Book> {
+    let only = book.books.first().filter(|_| book.books.len() == 1 && !book.library.is_folder())?;
+    match only.kind {
+        BookKind::Club => Some(book.clone()),
+        BookKind::Library => Some(book.with_only(club(USUAL_RATING))).filter(|_| !has_files(book)),
+        _ => None,
+    }
 }
 
 /// As `theory continues 2. d4 d5 3. e5 ...`.

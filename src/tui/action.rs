@@ -29,6 +29,8 @@ pub(super) enum Action {
     Chapter(isize),
     Flip,
     Letters,
+    /// Changes between the book and club players' moves.
+    Rating,
     /// Rows down or up in the list or page that has the keys.
     Scroll(isize),
     /// The menu's line list (true) or its categories.

@@ -110,6 +110,7 @@ fn from_letter(letter: char, mode: Mode) -> Action {
         (_, 'u') => Action::TakeBack,
         (_, 'v') => Action::Flip,
         (_, 'l') => Action::Letters,
+        (_, 'r') => Action::Rating,
         (_, 'i') => Action::Article,
         (_, 'm' | '/') => Action::Menu,
         (_, 'w') => Action::Open(None),

@@ -8,7 +8,7 @@ use super::action::Action;
 use super::board_input::{BoardInput, MoveInput, chosen_promotion};
 use super::field::Field;
 use super::input::Mode;
-use crate::chess::Line;
+use crate::chess::{Line, alternatives};
 use crate::error::Result;
 use crate::study::{Drill, DrillVerdict, is_quit};
 
@@ -67,6 +67,10 @@ impl<'a> Quiz<'a> {
         };
         if approach.is_new_line && self.remarks.len() > 1 {
             self.remark("A new line.".into());
+        }
+        self.shown = self.drill.teach();
+        if !self.shown.is_empty() {
+            self.remark(format!("New: play {}", alternatives(self.drill.line().position(), &self.shown)));
         }
         Ok(())
     }

@@ -11,7 +11,7 @@ use super::options::Options;
 use crate::book::{Book, Edge};
 use crate::chess::{Line, Results, Score};
 use crate::engine::{Limits, quick_search};
-use crate::play::{Dropped, Probe, ProbeOptions};
+use crate::play::{Candidate, Dropped, Origin, Probe, ProbeOptions};
 
 /// Plies of the book's line after each move. Each costs a look-up on the clock.
 const PV_PLIES: usize = 6;
@@ -61,7 +61,10 @@ impl BookLines<'_> {
     /// `first`, the other book moves by weight, and then the best of the rest. Some GUIs show nothing until they have
     /// as many lines as they asked for.
     fn collect(&self, first: &Edge, count: usize) -> Vec<BookLine> {
-        let depth = if count == 1 || self.limits.cannot_spare(FORK_TIME) { 1 } else { FORK_DEPTH };
+        // Only the model's moves have had no check at all.
+        let is_predicted = |known: &Candidate| known.edge.mv == first.mv && known.origin == Origin::Model;
+        let is_wanted = count > 1 || self.probe.candidates.iter().any(is_predicted);
+        let depth = if !is_wanted || self.limits.cannot_spare(FORK_TIME) { 1 } else { FORK_DEPTH };
         let listed = self.probe.candidates.iter().filter(|known| known.dropped != Some(Dropped::NotSearched));
         let others = listed.map(|known| &known.edge).filter(|edge| edge.mv != first.mv);
         let mut lines =
@@ -85,7 +88,8 @@ impl BookLines<'_> {
     }
 
     fn book_line(&self, edge: &Edge, depth: u8) -> BookLine {
-        let score = self.value(edge).or_else(|| Some(quick_search(self.line, edge.mv, depth)?.score));
+        let value = edge.value.or_else(|| self.book.value(self.line.key(), self.line.position(), edge.mv));
+        let score = value.map(|value| value.score).or_else(|| Some(quick_search(self.line, edge.mv, depth)?.score));
         let score = score.unwrap_or(Score::Centipawns(0));
         BookLine {
             score,
@@ -93,15 +97,6 @@ impl BookLines<'_> {
             wdl: edge.results.filter(|results| results.games() > 0).map(|results| wdl(results, score)),
             pv: self.book.best_line(self.line, edge.mv, PV_PLIES, self.pv_options),
         }
-    }
-
-    /// A book may lack a move, and yet have searched the position after it.
-    fn value(&self, edge: &Edge) -> Option<Score> {
-        if let Some(value) = edge.value.or_else(|| self.book.value(self.line, edge.mv)) {
-            return Some(value.score);
-        }
-        let next = self.line.with(edge.mv);
-        self.book.valued_nodes(next.key(), next.position()).find_map(|node| node.best_score()).map(Score::before_move)
     }
 }
 

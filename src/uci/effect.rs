@@ -1,14 +1,17 @@
 //! What happens to a session, and what it asks its runtime to do.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use shakmaty::Move;
 
 use super::adapter;
 use super::loading::{BookOptions, LoadedBooks};
+use super::opponent::Study;
 use crate::engine::{EngineEnd, Iteration, SearchTask};
 use crate::files::Piped;
 use crate::matches::Learner;
+use crate::play::Practical;
 
 /// Searches and delegates carry a number, so that words from an earlier one are ignored.
 pub(super) enum Event {
@@ -22,6 +25,7 @@ pub(super) enum Event {
     Loaded(Box<LoadedBooks>, Effects),
     /// The learner has caught up, and met these faults.
     Learnt(u64, Box<Learner>, Vec<String>),
+    Studied(u64, crate::error::Result<Arc<Practical>>),
     /// The session's deadline may have passed.
     Tick,
 }
@@ -37,6 +41,7 @@ pub(super) enum Effect {
     KillDelegate,
     Load(Box<LoadedBooks>, Box<BookOptions>),
     Learn(u64, Box<Learner>),
+    Study(Box<Study>),
     /// `None` is standard error.
     LogTo(Option<PathBuf>),
     Exit,

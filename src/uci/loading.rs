@@ -152,8 +152,8 @@ struct FileState {
 }
 
 /// The files that something was loaded from.
-#[derive(Debug)]
-struct WatchedFiles {
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct WatchedFiles {
     paths: Vec<PathBuf>,
     stamps: Vec<FileState>,
     has_failed: bool,
@@ -161,7 +161,7 @@ struct WatchedFiles {
 
 impl WatchedFiles {
     /// Comes before the loading, so that a write during it is noticed later.
-    fn new(paths: Vec<PathBuf>) -> WatchedFiles {
+    pub(super) fn new(paths: Vec<PathBuf>) -> WatchedFiles {
         WatchedFiles { stamps: stamps(&paths), paths, has_failed: false }
     }
 
@@ -187,7 +187,7 @@ fn stamps(paths: &[PathBuf]) -> Vec<FileState> {
 }
 
 /// Standard input is the GUI's, and a pipe could keep us waiting for ever.
-fn ordinary(path: &Path) -> Result<&Path> {
+pub(super) fn ordinary(path: &Path) -> Result<&Path> {
     if files::is_standard(path) || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir()) {
         return Err(Error::data(path, "this is not a file or a folder; save it as one"));
     }

@@ -13,6 +13,7 @@ mod loading;
 pub(crate) mod logging;
 mod menu;
 mod openings;
+mod opponent;
 mod options;
 mod pending_go;
 mod runtime;

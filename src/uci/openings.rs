@@ -11,14 +11,16 @@ use super::effect::{Effect, Effects};
 use super::history::History;
 use super::learning::Learning;
 use super::loading::LoadedBooks;
+use super::opponent::Opponent;
 use super::options::Options;
 use crate::book::Book;
+use crate::bundled::without_own_lines;
 use crate::chess::{Line, san};
 use crate::engine::{Handicap, Limits};
 use crate::error::Result;
 use crate::matches::{Learner, genfens};
 use crate::names::{Catalog, Target};
-use crate::play::{Player, Policy, Probe, ProbeOptions, Ranking, Rng, Stage};
+use crate::play::{Player, Probe, ProbeOptions, Ranking, Rng, Stage};
 use crate::view::{reason, steering_note, table};
 
 /// Dropped moves that are named on leaving the book.
@@ -69,6 +71,7 @@ pub(super) struct Openings {
     pub(super) awaited_since: Option<Instant>,
     pub(super) learning: Learning,
     learnt_under: LearningOptions,
+    pub(super) opponent: Opponent,
     player: Player,
     seed: u64,
     /// Options have been set, or files written, since the last look at them.
@@ -89,6 +92,7 @@ impl Openings {
             awaited_since: None,
             learning: Learning::default(),
             learnt_under: LearningOptions::default(),
+            opponent: Opponent::default(),
             player: Player::new(&Book::default()),
             seed: 0,
             stale: true,
@@ -123,7 +127,7 @@ impl Openings {
     }
 
     /// Starts to load late, so that the order of the options does not matter.
-    pub(super) fn prepare(&mut self, options: &Options, out: &mut Effects) {
+    pub(super) fn prepare(&mut self, options: &Options, now: Instant, out: &mut Effects) {
         if !self.stale || self.is_loading {
             return;
         }
@@ -131,9 +135,11 @@ impl Openings {
         if self.loaded.holds(&wanted) {
             self.stale = false;
             self.prepare_learning(options);
+            self.opponent.prepare(&self.loaded.book, options.opponent(), now, out);
         } else {
             self.is_loading = true;
             self.learning.restart(None);
+            self.opponent.forget();
             self.learnt_under = LearningOptions::default();
             out.push(Effect::Load(Box::new(std::mem::take(&mut self.loaded)), Box::new(wanted)));
         }
@@ -168,7 +174,7 @@ impl Openings {
     /// Openings for a match, which follow White's `Opening`.
     pub(super) fn genfens(&self, arguments: &str, mode: CastlingMode) -> Result<Vec<Chess>> {
         let query = self.loaded.steering.white.as_ref().map(|_| self.loaded.options.queries.white.as_str());
-        let book = self.book().without_own_lines(query);
+        let book = without_own_lines(self.book(), query);
         genfens(&book, query.map(|query| Target::of(&book.library, query)).transpose()?, arguments, mode)
     }
 
@@ -225,6 +231,7 @@ impl Openings {
     fn choose(&mut self, options: &Options, question: BookQuestion, out: &mut Effects) -> BookAnswer {
         let BookQuestion { line, only, limits, .. } = question;
         self.player.experience = self.learning.experience.clone();
+        self.player.practical = self.opponent.practical.clone();
         let probe = self.player.probe(line, only);
         self.warn(&probe, line, options.opening(line.position().turn()), out);
         let chosen = self.player.choose(&probe).map(|chosen| &chosen.edge);
@@ -283,15 +290,11 @@ impl Openings {
         if let Some(book) = probe.book.filter(|_| !probe.candidates.is_empty()) {
             out.say(format!("candidates from {}:", self.book().books[book].name));
         }
-        for row in table(self.book(), line, probe) {
+        for row in table(&self.player, line, probe) {
             out.say(row);
         }
         if let Some(mv) = chosen {
-            out.say(format!(
-                "BookPolicy {} chose {}",
-                Policy::NAMES[options.policy as usize],
-                san(line.position(), mv)
-            ));
+            out.say(format!("BookPolicy {} chose {}", options.policy.name(), san(line.position(), mv)));
         }
     }
 }

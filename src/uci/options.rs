@@ -9,6 +9,7 @@ use super::adapter::{self, OptionType};
 use super::loading::BookOptions;
 use super::menu::OPENING_MENU;
 use crate::book::OpenBook;
+use crate::bundled::RATINGS;
 use crate::engine::EngineOption;
 use crate::error::{Error, Result};
 use crate::play::{Policy, Ranking};
@@ -43,6 +44,9 @@ pub(super) struct Options {
     limits_strength: bool,
     elo: u32,
     pub(super) experience: Vec<PathBuf>,
+    opponent_books: Vec<PathBuf>,
+    /// As `UCI_Opponent` has it: a title, a rating, `computer` or `human`, and a name.
+    opponent: String,
     is_chess960: bool,
     pub(super) seed: u64,
     engine: String,
@@ -89,7 +93,7 @@ pub(super) const LIMIT_STRENGTH: &str = "UCI_LimitStrength";
 pub(super) const ELO: &str = "UCI_Elo";
 
 /// GUIs list them in this order, so what a player needs comes first.
-const TABLE: [(&str, OptionType, Setter); 26] = [
+const TABLE: [(&str, OptionType, Setter); 27] = [
     ("Opening", OptionType::Text, |options, _, text| options.opening = text.into()),
     ("OpeningMenu", OptionType::Combo(OPENING_MENU), |options, choice, _| options.menu_choice = choice as usize),
     ("Engine", OptionType::Text, |options, _, text| options.engine = text.into()),
@@ -106,6 +110,7 @@ const TABLE: [(&str, OptionType, Setter); 26] = [
         options.policy = Policy::ALL[choice as usize]
     }),
     ("BookTolerance", spin(0, 1000), |options, centipawns, _| options.tolerance = centipawns as i32),
+    ("OpponentBook", OptionType::Text, |options, _, text| options.opponent_books = paths(text)),
     ("BookMinShare", spin(0, 100), |options, share, _| options.ranking.min_share = share),
     ("BookMaxLoss", spin(Ranking::DEFAULT_MAX_LOSS as i64, 100_000), |options, loss, _| {
         options.ranking.max_loss = loss as i32
@@ -118,8 +123,7 @@ const TABLE: [(&str, OptionType, Setter); 26] = [
     ("UCI_AnalyseMode", OptionType::Check(false), |options, on, _| options.analyse_mode = on == 1),
     ("UCI_ShowWDL", OptionType::Check(false), |options, on, _| options.shows_wdl = on == 1),
     (CHESS960, OptionType::Check(false), |options, on, _| options.is_chess960 = on == 1),
-    // Only for the delegate. Clients send it to an engine that declares it, and may name the delegate after `uci`.
-    ("UCI_Opponent", OptionType::Text, |_, _, _| {}),
+    ("UCI_Opponent", OptionType::Text, |options, _, text| options.opponent = text.into()),
     ("MoveOverhead", spin(30, 5000), |options, millis, _| options.overhead = Duration::from_millis(millis)),
     ("LogFile", OptionType::Text, |options, _, text| options.log_file = path(text).map(Path::to_owned)),
 ];
@@ -216,6 +220,24 @@ impl Options {
             }
         }
         books
+    }
+
+    /// The books that the opponent is taken to play as. None where that is unknown, or does not matter.
+    pub(super) fn opponent(&self) -> Vec<PathBuf> {
+        if self.policy != Policy::Practical {
+            return Vec::new();
+        }
+        if !self.opponent_books.is_empty() || self.opponent.trim().is_empty() {
+            return self.opponent_books.clone();
+        }
+        let mut words = self.opponent.split_whitespace().skip(1);
+        let rating = words.next().and_then(|rating| rating.parse::<u32>().ok()).filter(|&rating| rating > 0);
+        match rating.filter(|_| words.next().is_some_and(|kind| kind.eq_ignore_ascii_case("human"))) {
+            Some(rating) => {
+                vec![format!("{}{}", OpenBook::CLUB, rating.clamp(*RATINGS.start(), *RATINGS.end())).into()]
+            }
+            None => vec![OpenBook::LIBRARY.into()],
+        }
     }
 
     /// The rating to play at, if the strength is limited.

@@ -12,13 +12,11 @@ use std::thread;
 use std::time::Instant;
 
 use super::effect::{Effect, Event};
-use super::loading::{BookOptions, LoadedBooks};
 use super::session::Session;
 use super::{Launch, adapter, logging};
 use crate::engine::{Child, EngineEnd, SearchTask, WorkingDirectory, search};
 use crate::files::{self, Piped};
 use crate::formats::open_log;
-use crate::matches::Learner;
 use crate::text::printable;
 
 /// A GUI may never read our standard error, and a full pipe would stop us.
@@ -149,8 +147,16 @@ impl Runtime {
                         delegate.abandon();
                     }
                 }
-                Effect::Load(loaded, wanted) => self.start_loading(loaded, *wanted),
-                Effect::Learn(id, learner) => self.start_learning(id, learner),
+                Effect::Load(mut loaded, wanted) => self.start_job(move || {
+                    let notes = loaded.load(&wanted);
+                    Event::Loaded(loaded, notes)
+                }),
+                Effect::Learn(id, mut learner) => self.start_job(move || {
+                    let mut faults = Vec::new();
+                    learner.catch_up(&mut faults);
+                    Event::Learnt(id, learner, faults)
+                }),
+                Effect::Study(study) => self.start_job(move || Event::Studied(study.id, study.run().map(Arc::new))),
                 Effect::LogTo(path) => {
                     logging::redirect(None);
                     match path.as_deref().map(open_log).transpose() {
@@ -194,21 +200,9 @@ impl Runtime {
         })
     }
 
-    fn start_loading(self: &Arc<Self>, mut loaded: Box<LoadedBooks>, wanted: BookOptions) {
+    fn start_job(self: &Arc<Self>, job: impl FnOnce() -> Event + Send + 'static) {
         let runtime = self.clone();
-        thread::spawn(move || {
-            let notes = loaded.load(&wanted);
-            runtime.handle(Event::Loaded(loaded, notes));
-        });
-    }
-
-    fn start_learning(self: &Arc<Self>, id: u64, mut learner: Box<Learner>) {
-        let runtime = self.clone();
-        thread::spawn(move || {
-            let mut faults = Vec::new();
-            learner.catch_up(&mut faults);
-            runtime.handle(Event::Learnt(id, learner, faults));
-        });
+        thread::spawn(move || runtime.handle(job()));
     }
 
     /// Returns the flag that stops it.

@@ -95,6 +95,7 @@ impl Session {
             (Event::Learnt(id, learner, faults), _) => {
                 self.openings.learning.finish(id, learner, &faults, &mut self.out)
             }
+            (Event::Studied(id, outcome), _) => self.openings.opponent.finish(id, outcome, &mut self.out),
             _ => {}
         }
         self.advance(now);
@@ -177,7 +178,7 @@ impl Session {
         }
         if self.next_load().is_some_and(|due| now >= due) {
             self.load_at = None;
-            self.openings.prepare(&self.options, &mut self.out);
+            self.openings.prepare(&self.options, now, &mut self.out);
         }
         if self.closed.is_some() && self.pending_go.is_none() && self.waiting.is_empty() {
             self.out.push(Effect::Exit);
@@ -197,7 +198,7 @@ impl Session {
             return None;
         }
         if needs_books(self.waiting.front()?) {
-            self.openings.prepare(&self.options, &mut self.out);
+            self.openings.prepare(&self.options, now, &mut self.out);
             self.openings.await_loading(now);
             self.openings.learning.advance(now, &mut self.out);
         }
@@ -236,15 +237,21 @@ impl Session {
         }
     }
 
-    /// `uciok` waits for the delegate's options, and `readyok` for it to load and for the games of `Experience`.
+    /// `uciok` waits for the delegate's options, and `readyok` for it to load, for the games of `Experience` and for
+    /// the study of the opponent. A `go` waits for that only if it has no clock.
     fn held_until(&self) -> Option<Instant> {
         let since = self.held_since?;
         let reading = self.openings.learning.reading_since;
+        let studying = self.openings.opponent.studied_since;
+        let is_untimed = |go: &Go| {
+            loading_limit(&go.limits).is_none() && !go.limits.infinite && (!go.stopped || self.closed.is_some())
+        };
         let until = match self.waiting.front()? {
             Command::Uci if self.delegate.is_starting() => since + UCI_HOLD,
             Command::IsReady if self.owes_move() => return None,
             Command::IsReady if self.delegate.is_preparing() => since + READY_HOLD,
-            Command::IsReady => reading? + learning::READY_WAIT,
+            Command::IsReady => reading.max(studying)? + learning::READY_WAIT,
+            Command::Go(go) if studying.is_some() && is_untimed(go) => studying? + learning::READY_WAIT,
             Command::Go(go) if !go.limits.cannot_spare(learning::GO_WAIT) => reading? + learning::GO_WAIT,
             _ => return None,
         };

@@ -27,6 +27,8 @@ struct Rig {
     gui: Vec<String>,
     told: Vec<String>,
     exited: bool,
+    /// It runs only when a test says so.
+    study: Option<Box<super::opponent::Study>>,
     _library: tempfile::TempDir,
 }
 
@@ -43,6 +45,7 @@ impl Rig {
             gui: Vec::new(),
             told: Vec::new(),
             exited: false,
+            study: None,
             _library: library,
         };
         rig.event(Event::Tick);
@@ -77,6 +80,7 @@ impl Rig {
                     let notes = loaded.load(&wanted);
                     follow_ups.push(Event::Loaded(loaded, notes));
                 }
+                Effect::Study(study) => self.study = Some(study),
                 Effect::Exit => self.exited = true,
                 Effect::StopSearch | Effect::KillDelegate | Effect::Learn(..) | Effect::LogTo(_) | Effect::Warn(_) => {}
             }
@@ -285,4 +289,21 @@ proptest! {
         let command = parse(&Piped::Whole(line.clone()));
         prop_assert!(!line.starts_with("go ") || matches!(command, Command::Go(_)));
     }
+}
+
+#[test]
+fn a_new_opponent_holds_up_readyok_and_never_a_clock() {
+    let mut rig = Rig::new(None);
+    rig.send("setoption name BookPolicy value practical");
+    rig.send("setoption name UCI_Opponent value none 1500 human Anna");
+    rig.send("go wtime 60000 btime 60000");
+    assert_eq!(rig.moves(), ["e2e4 ponder e7e5"]);
+    rig.send("isready");
+    assert!(!rig.gui.contains(&"readyok".into()));
+    let study = rig.study.take().unwrap();
+    rig.event(Event::Studied(study.id, study.run().map(Into::into)));
+    assert!(rig.gui.contains(&"readyok".into()));
+    rig.send("ucinewgame");
+    rig.send("isready");
+    assert!(rig.study.is_none());
 }

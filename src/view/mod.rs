@@ -9,4 +9,4 @@ mod table;
 pub(crate) use chance::{one_in, percent};
 pub(crate) use position::{MoveView, position_json};
 pub(crate) use svg::Diagram;
-pub(crate) use table::{reason, split, steering_note, table};
+pub(crate) use table::{or_dash, place, reason, split, steering_note, table};

@@ -2,10 +2,9 @@
 
 use shakmaty::{Chess, Position};
 
-use super::MoveView;
-use crate::book::Book;
-use crate::chess::{Line, Results, san, uci_in};
-use crate::play::{Candidate, Dropped, MoveExperience, Origin, Probe, Stage};
+use super::{MoveView, one_in, percent};
+use crate::chess::{Line, Results, fen, san, uci_in};
+use crate::play::{Candidate, Dropped, MoveExperience, Origin, Player, Probe, Stage};
 use crate::text::excerpt;
 
 /// Why a move is not played, with the option that would change it.
@@ -39,32 +38,47 @@ pub(crate) fn steering_note(stage: Stage, query: &str) -> Option<String> {
 }
 
 /// A heading and one line a move.
-pub(crate) fn table(book: &Book, line: &Line, probe: &Probe) -> Vec<String> {
+pub(crate) fn table(player: &Player, line: &Line, probe: &Probe) -> Vec<String> {
     if probe.candidates.is_empty() {
         return vec![if line.position().is_game_over() { "the game is over" } else { "no book moves" }.into()];
     }
-    let moves = Vec::from_iter(probe.candidates.iter().map(|candidate| MoveView::new(book, line, probe, candidate)));
+    let moves = MoveView::all(player, line, probe);
     let has_games = moves.iter().any(|mv| mv.games.is_some());
     let columns = OptionalColumns {
         has_weight: !has_games && probe.candidates.iter().any(has_stored_weight),
         has_recent: moves.iter().any(|mv| mv.recent.is_some()),
+        has_sample: moves.iter().any(|mv| mv.sample().is_some()),
+        has_chance: moves.iter().any(|mv| mv.expected.is_some()),
     };
     let weight = if columns.has_weight { "   weight" } else { "" };
     let recent = if columns.has_recent { " recent" } else { "" };
-    let heading =
-        format!("{:13}{weight} {:>6} {:>6}{recent} {:>13} {:>6}", "move", "share", "games", "win/draw/loss", "eval");
-    [heading].into_iter().chain(moves.iter().map(|mv| row(line.position(), mv, columns))).collect()
+    let sample = if columns.has_sample { "     of" } else { "" };
+    let chance = if columns.has_chance { " chance" } else { "" };
+    let heading = format!("move         {weight}  share  games{recent} win/draw/loss{sample}   eval{chance}");
+    let rows = moves.iter().flat_map(|mv| [row(line.position(), mv, columns)].into_iter().chain(hope(line, mv)));
+    [heading].into_iter().chain(rows).collect()
+}
+
+fn hope(line: &Line, mv: &MoveView) -> Option<String> {
+    let mistake = mv.mistake.as_ref()?;
+    let moves = mistake.line.suffix(line.len() + 1).movetext();
+    let share = percent(mistake.share);
+    Some(format!("        plays for {moves}? {}: {share} go wrong there, {}", -mistake.score, one_in(mistake.reach)))
 }
 
 /// The book's author gave the weight, so it says more than the share does.
 fn has_stored_weight(candidate: &Candidate) -> bool {
-    candidate.edge.weight == Some(candidate.weight) && candidate.edge.edit.is_none()
+    candidate.edge.weight == Some(candidate.weight)
+        && candidate.edge.edit.is_none()
+        && candidate.origin != Origin::Model
 }
 
 #[derive(Clone, Copy)]
 struct OptionalColumns {
     has_weight: bool,
     has_recent: bool,
+    has_sample: bool,
+    has_chance: bool,
 }
 
 fn row(position: &Chess, mv: &MoveView, columns: OptionalColumns) -> String {
@@ -78,7 +92,14 @@ fn row(position: &Chess, mv: &MoveView, columns: OptionalColumns) -> String {
     if columns.has_recent {
         row += &format!(" {:>6}", or_dash(mv.recent));
     }
-    row += &format!(" {:>13} {:>6}", or_dash(mv.results.map(split)), or_dash(edge.score()));
+    row += &format!(" {:>13}", or_dash(mv.results.map(split)));
+    if columns.has_sample {
+        row += &format!(" {:>6}", or_dash(mv.results.map(Results::games)));
+    }
+    row += &format!(" {:>6}", or_dash(mv.score()));
+    if columns.has_chance {
+        row += &format!(" {:>6}", or_dash(mv.expected.map(|expected| format!("{:.1}%", 100.0 * expected))));
+    }
     if let Some(label) = &mv.label {
         row += &format!("  {label}");
     }
@@ -89,6 +110,8 @@ fn row(position: &Chess, mv: &MoveView, columns: OptionalColumns) -> String {
         row += &format!("  (not played: {})", reason(dropped));
     } else if mv.candidate.origin == Origin::Engine {
         row += "  (the engine's move)";
+    } else if mv.candidate.origin == Origin::Model {
+        row += "  (the model's move)";
     }
     if let Some(comment) = edge.annotation.prose() {
         row += &format!("  {{{comment}}}");
@@ -96,7 +119,7 @@ fn row(position: &Chess, mv: &MoveView, columns: OptionalColumns) -> String {
     row
 }
 
-fn or_dash(figure: Option<impl ToString>) -> String {
+pub(crate) fn or_dash(figure: Option<impl ToString>) -> String {
     figure.map_or("-".into(), |figure| figure.to_string())
 }
 
@@ -104,4 +127,14 @@ fn or_dash(figure: Option<impl ToString>) -> String {
 pub(crate) fn split(results: Results) -> String {
     let percent = |count: u32| 100.0 * f64::from(count) / results.games() as f64;
     format!("{:.0}/{:.0}/{:.0}%", percent(results.wins), percent(results.draws), percent(results.losses))
+}
+
+/// A line's moves, after its start if that is not the standard one.
+pub(crate) fn place(line: &Line) -> String {
+    match (line.has_standard_start(), line.len()) {
+        (true, 0) => "the start".into(),
+        (true, _) => line.movetext(),
+        (false, 0) => fen(&line.start()),
+        (false, _) => format!("{}, then {}", fen(&line.start()), line.movetext()),
+    }
 }

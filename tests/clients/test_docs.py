@@ -130,7 +130,8 @@ def test_no_example_is_overlooked(page):
 def test_the_python_example_of_the_tbk_page_runs():
     [script] = blocks(ROOT / "docs" / "tbk.md", "python")
     environment = {**os.environ, "PYTHONPATH": str(ROOT / "benches")}
-    subprocess.run([sys.executable, "-B", "-c", script], cwd=ROOT, env=environment, check=True)
+    assert run("tabiya export -o book.tbk").returncode == 0
+    subprocess.run([sys.executable, "-B", "-c", script], env=environment, check=True)
 
 
 def anchors(page):

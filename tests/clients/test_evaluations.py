@@ -53,7 +53,8 @@ def test_the_bundled_evaluations_agree_with_stockfish():
     tabiya("export", "--opening", "A56-A79", "-o", "lines/")
     Path("lines/book.tbk").unlink()
     tabiya("annotate", "--library", "lines", "--engine", find("stockfish"), "--nodes", 20000)
-    bundled, fresh = tbk.Book(ROOT / "openings" / "book.tbk"), evaluations("lines")
+    tabiya("export", "-o", "bundled.tbk")
+    bundled, fresh = tbk.Book("bundled.tbk"), evaluations("lines")
     gaps = sorted(abs(search["cp"] - bundled.find(key)["evaluation"]["cp"]) for key, search in fresh.items())
     assert len(gaps) > 100
     assert gaps[len(gaps) // 2] < 30

@@ -190,11 +190,16 @@ fn a_move_that_went_wrong_in_a_drill_is_asked_first_on_a_later_day() {
     let drill = ["drill", "mine.pgn", "--color", "black"];
     let mut terminal = Terminal::open(&sandbox, &drill, "");
     terminal.keys("", "h    g    f    e    d    c    b    a");
+    terminal.keys("", "New: play 1... e6");
     terminal.click_move("e7e6", "Right: 1... e6 {The French}");
-    terminal.keys("", "2.d4");
+    terminal.keys("", "New: play 2... d5");
+    terminal.keys("d5\r", "New: play 3... dxe4");
+    terminal.keys("dxe4\r", "ply 1/1");
+    assert!(terminal.text().contains("3 to go, 0 right, 0 wrong"), "{}", terminal.text());
+    terminal.keys("e6\r", "2.d4");
     terminal.keys("c5\r", "Wrong: 2... c5");
     terminal.keys("d5\r", "3.Nc3");
-    terminal.keys("dxe4\r", "A new line");
+    terminal.keys("dxe4\r", "ply 3/3");
     terminal.keys("d5\r", "That is all");
     terminal.child.kill().unwrap();
 
@@ -261,4 +266,32 @@ fn replay_on_a_terminal_has_colours_history_and_completion() {
     terminal.wait_for_prompt();
     terminal.keys("\x04", "");
     terminal.assert_exits_restored();
+}
+
+#[test]
+fn one_key_shows_club_players_with_their_common_mistakes_marked() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::open(&sandbox, &["browse", "lasker trap"], "");
+    terminal.keys("\x1b[F", "ply 10/10");
+    assert!(!terminal.text().contains("Bxb4?"), "{}", terminal.text());
+    terminal.keys("r", "Book moves for White at 1500");
+    terminal.keys("", "Bxb4?");
+    terminal.keys("r", "Book moves for White ─");
+}
+
+#[test]
+fn a_repertoire_is_shown_from_its_side() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.pgn", "[Orientation \"black\"]\n\n1. e4 e6 *");
+    Terminal::open(&sandbox, &["browse", "--book", "mine.pgn"], "").keys("", "h    g    f    e    d    c    b    a");
+}
+
+#[test]
+fn the_arrow_keys_step_in_replay() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::open(&sandbox, &["replay", "najdorf"], "");
+    for (key, step) in [("\x1b[C", "ply 1/10"), ("goto 7\r", "ply 7/10"), ("\x1b[D", "ply 6/10")] {
+        terminal.wait_for_prompt();
+        terminal.keys(key, step);
+    }
 }

@@ -5,6 +5,7 @@
 //! them in plain columns.
 
 mod bridges;
+mod likely;
 mod link;
 mod passes;
 #[cfg(test)]
@@ -20,6 +21,7 @@ use super::key_search::Directory;
 use crate::chess::{Key, KeyMap, Line, Score};
 use crate::error::{Error, Result};
 
+pub(crate) use self::likely::LikelyWalk;
 pub(crate) use self::link::{Onward, Reached, as_listed};
 pub(crate) use self::passes::Routes;
 

@@ -1,9 +1,11 @@
 //! One folder's rows with their statistics: the bundled ones, the user's own, or those of `--library`.
 
+use std::sync::Arc;
+
 use shakmaty::Chess;
 
 use super::row_index::RowIndex;
-use crate::book::{Edge, Name, PackedMove, Record, Source, TbkReader};
+use crate::book::{Edge, KeyedBook, Name, PackedMove, Record, TbkReader};
 use crate::chess::Key;
 use crate::error::Result;
 use crate::names::Variation;
@@ -15,20 +17,20 @@ pub(crate) const BOOK_FILE: &str = "book.tbk";
 pub(crate) struct Collection {
     /// `None` where the book of statistics holds the rows too.
     index: Option<RowIndex>,
-    statistics: Option<TbkReader>,
+    statistics: Option<Arc<dyn KeyedBook>>,
 }
 
 impl Collection {
-    pub(super) fn of_book(book: TbkReader) -> Collection {
+    pub(super) fn of_book(book: Arc<dyn KeyedBook>) -> Collection {
         Collection { index: None, statistics: Some(book) }
     }
 
     pub(crate) fn new(variations: &[Variation], statistics: Option<TbkReader>) -> Collection {
-        Collection { index: Some(RowIndex::new(variations)), statistics }
+        Collection { index: Some(RowIndex::new(variations)), statistics: statistics.map(|book| Arc::new(book) as _) }
     }
 
-    pub(crate) fn book(&self) -> Option<&TbkReader> {
-        self.statistics.as_ref()
+    pub(crate) fn book(&self) -> Option<&dyn KeyedBook> {
+        self.statistics.as_deref()
     }
 
     /// The rows' moves and name, with what the statistics know.
@@ -36,7 +38,7 @@ impl Collection {
         let mut record = self.book().map(|book| book.record(key, position)).transpose()?.unwrap_or_default();
         let Some(index) = &self.index else { return Ok(record) };
         // A move that was there for a row's sake goes with the row.
-        let min_games = self.book().and_then(|book| book.notes().min_games).unwrap_or(0).max(1);
+        let min_games = self.book().and_then(|book| book.notes()?.min_games).unwrap_or(0).max(1);
         let rows: Vec<Edge<PackedMove>> = index.edges(key).collect();
         record.edges.retain(|edge| {
             edge.rows.is_none() || edge.games() >= min_games || rows.iter().any(|row| row.mv == edge.mv)

@@ -5,9 +5,8 @@ mod row_index;
 
 use std::sync::Arc;
 
-use super::{Stack, TbkReader};
+use super::{KeyedBook, Stack, TbkReader};
 use crate::chess::{Key, KeySet, Label, Line};
-use crate::error::Result;
 use crate::names::{Catalog, Category, Rows, Variation};
 
 pub(crate) use collection::{BOOK_FILE, Collection};
@@ -43,8 +42,8 @@ impl Library {
         Library { stack, rows: Rows::new(|| variations).into(), is_folder: true }
     }
 
-    /// A `.tbk` that holds the moves and names of these rows.
-    pub(crate) fn of_book(book: TbkReader, rows: Rows) -> Library {
+    /// A book that holds the moves and names of these rows.
+    pub(crate) fn of_book(book: Arc<dyn KeyedBook>, rows: Rows) -> Library {
         let stack = Stack { base: Collection::of_book(book).into(), own: None };
         Library { stack, rows: rows.into(), is_folder: false }
     }
@@ -62,15 +61,12 @@ impl Library {
         Library { stack, rows: rows.into(), is_folder: false }
     }
 
-    /// Every position of the rows, and perhaps of their continuations too.
-    pub(crate) fn positions(&self, with_continuations: bool) -> Result<KeySet> {
-        let mut keys: KeySet = self.variations().iter().flat_map(|variation| variation.line.keys()).copied().collect();
-        if with_continuations {
-            for found in self.stack.layers().filter_map(Collection::book).flat_map(TbkReader::all) {
-                keys.insert(found?.0);
-            }
-        }
-        Ok(keys)
+    pub(crate) fn row_positions(&self) -> KeySet {
+        self.variations().iter().flat_map(|variation| variation.line.keys()).copied().collect()
+    }
+
+    pub(crate) fn has_statistics_of(&self, key: Key) -> bool {
+        self.stack.books().any(|book| book.has(key))
     }
 
     /// The name of exactly this position.

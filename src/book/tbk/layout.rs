@@ -122,6 +122,8 @@ pub(crate) struct BookNotes {
     pub(crate) is_fixed_by_merge: bool,
     /// Some were, before an edit set others. They may be an author's.
     pub(crate) was_fixed_by_merge: bool,
+    /// Its other weights are no author's, but the bundled book's: a few masters' games with those of club players.
+    pub(crate) has_club_weights: bool,
 }
 
 impl BookNotes {
@@ -136,6 +138,7 @@ impl BookNotes {
                 "nodes" => notes.nodes = value.parse().ok(),
                 "fixed-by" if value == "merge" => notes.is_fixed_by_merge = true,
                 "fixed-by" => notes.was_fixed_by_merge = value == "merge and edit",
+                "weights" => notes.has_club_weights = value == "club",
                 "engine" => engines.push(Engine::from(&*printable(value))),
                 "asked" if let Some(engine) = engines.last_mut() => engine.asked = value.parse().ok(),
                 "imported" if let Some(engine) = engines.last_mut() => engine.is_imported = value == "yes",
@@ -151,6 +154,7 @@ impl BookNotes {
         lines.extend(self.nodes.map(|nodes| format!("nodes {nodes}\n")));
         lines.extend(self.is_fixed_by_merge.then(|| "fixed-by merge\n".into()));
         lines.extend(self.was_fixed_by_merge.then(|| "fixed-by merge and edit\n".into()));
+        lines.extend(self.has_club_weights.then(|| "weights club\n".into()));
         for engine in engines {
             lines.push(format!("engine {}\n", printable(&engine.name)));
             lines.extend(engine.asked.map(|nodes| format!("asked {nodes}\n")));

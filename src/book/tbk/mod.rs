@@ -11,7 +11,7 @@ pub(crate) use layout::{
     BookNotes, HEADER, INDEX_ENTRY, IndexEntry, MAGIC, MAX_BLOCK, MAX_NOTES, TbkHeader, Totals, checksum,
 };
 pub(crate) use read::{TbkReader, refuse_later_version};
-pub(crate) use record::{Decoder, Encoder, read_number};
+pub(crate) use record::{Decoder, Encoder};
 
 #[cfg(fuzzing)]
 pub(crate) fn read_record(bytes: &[u8]) -> Option<super::packed::Record> {

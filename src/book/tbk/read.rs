@@ -12,7 +12,7 @@ use super::layout::VERSION;
 use super::record::Decoder;
 use super::{BookNotes, HEADER, INDEX_ENTRY, IndexEntry, MAX_BLOCK, TbkHeader, Totals, checksum};
 use crate::book::key_search::Sorted;
-use crate::book::{BookBytes, Engine, MemoryBook, Record, Records, Source, Unsaved, back_up};
+use crate::book::{BookBytes, Engine, KeyedBook, MemoryBook, Record, Records, Source, Unsaved, back_up};
 use crate::chess::Key;
 use crate::error::{Error, Result};
 
@@ -21,6 +21,8 @@ const SMALL: u64 = 4 << 20;
 /// The bytes of a position with one move and its results.
 const SHORT_RECORD: usize = 16;
 const CACHE_LINE: usize = 64;
+/// A look-up takes as long as reading so many records in turn.
+const LOOK_UP_COST: u64 = 8;
 
 #[derive(Clone, Debug)]
 pub(crate) struct TbkReader {
@@ -93,7 +95,7 @@ impl TbkReader {
         TbkReader { unsaved: Some(unsaved.into()), ..self }
     }
 
-    pub(crate) fn has_unsaved(&self) -> bool {
+    fn has_unsaved(&self) -> bool {
         self.unsaved.is_some()
     }
 
@@ -131,27 +133,6 @@ impl TbkReader {
 
     pub(crate) fn has_evaluations(&self) -> bool {
         !self.engines.is_empty()
-    }
-
-    /// As it is saved. An empty record where the book does not have the position.
-    pub(crate) fn find(&self, key: Key) -> Result<Record> {
-        let number = self.block_of(key)?;
-        let block = self.block(number)?;
-        if !block.keys.contains(&key) {
-            return Err(damaged(self.path(), "its index"));
-        }
-        // Each record says where the next starts, so a block that is not in the cache would come line by line.
-        black_box(block.bytes.iter().step_by(CACHE_LINE).fold(0, |bits, byte| bits | byte));
-        let mut rest = Decoder::new(&block.bytes, &self.engines);
-        while !rest.is_empty() {
-            let (found, body) = rest.next_record().ok_or_else(|| self.damaged_block(number))?;
-            if found == key {
-                return body.record().filter(is_well_formed).ok_or_else(|| self.damaged_block(number));
-            } else if found > key {
-                break;
-            }
-        }
-        Ok(Record::default())
     }
 
     /// Every saved record, in the order of their keys. A damaged block is one error.
@@ -199,7 +180,7 @@ impl TbkReader {
             return Err(damaged(self.path(), "its index"));
         }
         let bytes = self.stored.read(entry.offset, (end - entry.offset) as usize)?;
-        if !self.stored.is_built_in() && checksum(entry.first_key, last_key, &bytes) != entry.checksum {
+        if checksum(entry.first_key, last_key, &bytes) != entry.checksum {
             return Err(self.damaged_block(number));
         }
         Ok(Block { bytes, keys: entry.first_key..=last_key })
@@ -213,6 +194,33 @@ impl TbkReader {
 /// In a file the moves are in order, and have no learn fields.
 fn is_well_formed(record: &Record) -> bool {
     record.edges.is_sorted_by(|one, other| one.mv < other.mv) && record.edges.iter().all(|edge| edge.learn == 0)
+}
+
+impl KeyedBook for TbkReader {
+    /// As it is saved. An empty record where the book does not have the position.
+    fn find(&self, key: Key) -> Result<Record> {
+        let number = self.block_of(key)?;
+        let block = self.block(number)?;
+        if !block.keys.contains(&key) {
+            return Err(damaged(self.path(), "its index"));
+        }
+        // Each record says where the next starts, so a block that is not in the cache would come line by line.
+        black_box(block.bytes.iter().step_by(CACHE_LINE).fold(0, |bits, byte| bits | byte));
+        let mut rest = Decoder::new(&block.bytes, &self.engines);
+        while !rest.is_empty() {
+            let (found, body) = rest.next_record().ok_or_else(|| self.damaged_block(number))?;
+            if found == key {
+                return body.record().filter(is_well_formed).ok_or_else(|| self.damaged_block(number));
+            } else if found > key {
+                break;
+            }
+        }
+        Ok(Record::default())
+    }
+
+    fn is_quicker_whole(&self, look_ups: usize) -> bool {
+        self.has_unsaved() || look_ups as u64 * LOOK_UP_COST >= self.totals().positions
+    }
 }
 
 impl Source for TbkReader {
@@ -239,8 +247,12 @@ impl Source for TbkReader {
         Some(self.totals().moves)
     }
 
-    fn evaluated_books(&self) -> Vec<&TbkReader> {
-        Vec::from_iter(self.has_evaluations().then_some(self))
+    fn notes(&self) -> Option<&BookNotes> {
+        Some(&self.notes)
+    }
+
+    fn evaluated_books(&self) -> Vec<&dyn KeyedBook> {
+        Vec::from_iter(self.has_evaluations().then_some(self as _))
     }
 }
 

@@ -146,7 +146,7 @@ impl Encoder<'_> {
 
 /// Takes a LEB128 number off the front.
 #[inline(always)]
-pub(crate) fn read_number(bytes: &mut &[u8]) -> Option<u64> {
+fn read_number(bytes: &mut &[u8]) -> Option<u64> {
     let mut number = 0;
     for shift in (0..u64::BITS).step_by(7) {
         let byte = *bytes.split_off_first()?;

@@ -4,7 +4,7 @@ use super::*;
 use crate::chess::{Line, Results, line_of, seeded};
 
 fn reread(bytes: &[u8]) -> Result<AbkTree> {
-    AbkTree::read(&BookBytes::in_memory("t.abk", bytes.to_vec().into()))
+    AbkTree::read(&BookBytes::in_memory("t.abk", bytes.to_vec()))
 }
 
 fn tree_of(line: &Line, results: Results) -> AbkTree {

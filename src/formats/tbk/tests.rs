@@ -4,7 +4,7 @@ use std::path::Path;
 use proptest::prelude::*;
 
 use super::*;
-use crate::book::{BookBytes, Edge, Edit, Engine, Evaluation, Name, PackedMove, Record, TbkReader, Value};
+use crate::book::{BookBytes, Edge, Edit, Engine, Evaluation, KeyedBook, Name, PackedMove, Record, TbkReader, Value};
 use crate::chess::{Annotation, Key, Label, Mark, Results, Score, seeded};
 use crate::error::Result;
 use crate::files::Output;
@@ -79,7 +79,7 @@ proptest! {
     fn what_is_written_is_found(book in book(1500)) {
         let folder = tempfile::tempdir()?;
         let path = folder.path().join("book.tbk");
-        let notes = BookNotes { sources: vec!["a b.pgn".into()], min_games: Some(3), nodes: Some(7), is_fixed_by_merge: true, was_fixed_by_merge: false };
+        let notes = BookNotes { sources: vec!["a b.pgn".into()], min_games: Some(3), nodes: Some(7), is_fixed_by_merge: true, was_fixed_by_merge: false, has_club_weights: true };
         write(&path, &book, &notes)?;
         let reader = TbkReader::open(BookBytes::open(&path)?)?;
         prop_assert_eq!(reader.notes(), &notes);

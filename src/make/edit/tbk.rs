@@ -73,7 +73,8 @@ fn goes_by_counts(book: &TbkReader) -> Result<bool> {
     let mut has_counts = false;
     for found in book.all() {
         let (_, record) = found?;
-        if record.edges.iter().any(|edge| edge.weight.is_some() && edge.edit.is_none()) {
+        let has_weights = record.edges.iter().any(|edge| edge.weight.is_some() && edge.edit.is_none());
+        if has_weights && !book.notes().has_club_weights {
             return Ok(false);
         }
         has_counts |= record.edges.iter().any(is_counted);

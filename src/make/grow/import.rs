@@ -4,16 +4,13 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::sources::{self, Found, StatedSearch, Wanted};
-use crate::book::{BookBytes, Engine, Library, MemoryBook, OpenBook, Record, Records, TbkReader};
+use crate::book::{BookBytes, Engine, KeyedBook, Library, MemoryBook, OpenBook, Record, Records, all_records};
 use crate::chess::Key;
 use crate::error::{Error, Result};
 use crate::files::{self, FileKind};
 use crate::formats;
 use crate::report::{Report, total_size};
 use crate::text::counted;
-
-/// A look-up takes as long as reading so many records in turn.
-const LOOK_UP_COST: u64 = 8;
 
 /// What became of the sources' evaluations, counted by position.
 #[derive(Debug, Default)]
@@ -50,7 +47,7 @@ pub(super) fn import(
         if is_book {
             let book = formats::open(path, library, report)?;
             let evaluated = book.source.evaluated_books();
-            evaluated.iter().try_for_each(|source| importer.take_book(source))?;
+            evaluated.iter().try_for_each(|source| importer.take_book(*source))?;
             if evaluated.is_empty() {
                 without_any.push(format!("{}: it is {} without evaluations", book.name, book.format));
             }
@@ -92,14 +89,13 @@ fn is_book(path: &Path) -> Result<bool> {
 
 impl EvaluationImport<'_> {
     /// Goes through the smaller book, and looks its positions up in the other.
-    fn take_book(&mut self, source: &TbkReader) -> Result<()> {
+    fn take_book(&mut self, source: &dyn KeyedBook) -> Result<()> {
         let graph = &self.book.graph;
-        let records: Records = if graph.len() as u64 * LOOK_UP_COST < source.totals().positions && !source.has_unsaved()
-        {
+        let records: Records = if source.is_quicker_whole(graph.len()) {
+            all_records(source)?
+        } else {
             let keys = Vec::from_iter((0..graph.len()).map(|index| graph.key(index)));
             Box::new(keys.into_iter().map(|key| Ok((key, source.find(key)?))))
-        } else {
-            source.whole()
         };
         for found in records {
             let (key, known) = found?;

@@ -156,5 +156,5 @@ fn ways_in(book: &MemoryBook, region: &Region) -> Vec<WayIn> {
 fn may_extend(book: &MemoryBook, region: &Region, index: usize, record: &Record) -> bool {
     region.places[index] == RegionPart::Inside
         && book.graph.ply(index) < MAX_PLY
-        && record.score().is_some_and(|score| score.value().abs() < DECIDED)
+        && record.worth().is_some_and(|worth| worth.score.value().abs() < DECIDED)
 }

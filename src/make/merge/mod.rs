@@ -85,7 +85,7 @@ fn write_positions(
         for BookRecord { book, record } in &mut found {
             let input = &inputs[*book];
             has_hand_weights |=
-                record.is_weighted_by_hand() && input.book.notes().is_none_or(|notes| !notes.is_fixed_by_merge);
+                record.is_weighted_by_hand() && input.book.source.notes().is_none_or(|notes| !notes.is_fixed_by_merge);
             for edge in record.edges.iter_mut().filter(|_| input.is_old) {
                 edge.old_games = edge.games();
             }
@@ -106,7 +106,7 @@ fn write_positions(
         writer.all(whole.into_records())?;
     }
     let mut notes = match inputs {
-        [only] if rules.min_games <= 1 => only.book.notes().cloned().unwrap_or_default(),
+        [only] if rules.min_games <= 1 => only.book.source.notes().cloned().unwrap_or_default(),
         _ => BookNotes { nodes: tbks(inputs).filter_map(|book| book.notes().nodes).max(), ..BookNotes::default() },
     };
     notes.is_fixed_by_merge = has_fixed_weights && !has_hand_weights;

@@ -44,19 +44,7 @@ impl MergeOptions {
     }
 }
 
-/// In play a weight replaces a move's games. So where one book gives a weight, another's games become one.
-fn weigh_games(records: &mut [Record]) {
-    let edges = records.iter().flat_map(|record| &record.edges);
-    let weighted: Vec<PackedMove> = edges.filter(|edge| edge.weight.is_some()).map(|edge| edge.mv).collect();
-    for edge in records.iter_mut().flat_map(|record| &mut record.edges) {
-        if edge.weight.is_none() && edge.games() > 0 && weighted.contains(&edge.mv) {
-            edge.weight = Some(edge.current_games().ceil() as u64);
-        }
-    }
-}
-
-fn sum(mut records: Vec<Record>, rules: MergeOptions, has_games: bool) -> Record {
-    weigh_games(&mut records);
+fn sum(records: Vec<Record>, rules: MergeOptions, has_games: bool) -> Record {
     let mut whole = Record::default();
     for record in records {
         join(&mut whole, record, Counting::Add);

@@ -130,10 +130,10 @@ pub(super) fn value(book: &Book, line: &Line) -> Option<Score> {
 }
 
 fn own_value(book: &Book, key: Key, position: &Chess) -> Option<Score> {
-    Some(book.valued_nodes(key, position).find_map(|node| node.score())?.seen_by(position.turn()))
+    Some(book.worth(key, position)?.score.seen_by(position.turn()))
 }
 
 fn last_move_value(book: &Book, line: &Line) -> Option<Score> {
     let before = line.prefix(line.len().checked_sub(1)?);
-    Some(book.value(&before, *line.moves().last()?)?.score.seen_by(before.position().turn()))
+    Some(book.value(before.key(), before.position(), *line.moves().last()?)?.score.seen_by(before.position().turn()))
 }

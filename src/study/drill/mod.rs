@@ -15,6 +15,7 @@ use super::{Repertoire, library};
 use crate::book::Book;
 use crate::chess::{Annotation, KeySet, Line, alternatives, numbered, side_name, uci};
 use crate::error::{Error, Result};
+use crate::play::SOUND;
 use crate::report::Report;
 use crate::text::counted;
 
@@ -41,7 +42,7 @@ enum Need {
     Due,
     New,
     Known,
-    /// It went wrong in this drill.
+    /// It went wrong in this drill, or was only shown.
     Again,
 }
 
@@ -77,6 +78,8 @@ pub(crate) struct Approach {
 #[derive(Debug)]
 pub(crate) struct Drill {
     repertoire: Repertoire,
+    /// For the values of wrong answers.
+    book: Book,
     chances: Chances,
     schedule: Schedule,
     progress_file: PathBuf,
@@ -89,7 +92,7 @@ pub(crate) struct Drill {
     here: Option<usize>,
     /// The move that led to the position that is asked, if it has a comment.
     last_move: Option<String>,
-    /// The position that is asked has been answered wrongly.
+    /// The answer in the position that is asked has been given away.
     is_corrected: bool,
     right: usize,
     wrong: usize,
@@ -129,6 +132,7 @@ impl Drill {
         }
         let mut drill = Drill {
             repertoire,
+            book: book.clone(),
             chances,
             schedule,
             progress_file,
@@ -221,6 +225,16 @@ impl Drill {
         Ok(Some(Approach { is_new_line }))
     }
 
+    /// Gives the moves of the position that is asked, if it is new. Its first real question then comes later.
+    pub(crate) fn teach(&mut self) -> Vec<Move> {
+        let is_new = |question: &DrillQuestion| Some(question.index) == self.here && question.need == Need::New;
+        let Some(place) = self.questions.iter().position(is_new) else { return Vec::new() };
+        let question = self.questions.remove(place);
+        self.questions.push(DrillQuestion { need: Need::Again, ..question });
+        self.is_corrected = true;
+        self.repertoire.moves(self.line.key()).collect()
+    }
+
     /// Judges a legal move in the position that is asked; `None` gives up. A first try is saved at once.
     pub(crate) fn answer(&mut self, mv: Option<Move>, now: SystemTime) -> Result<DrillVerdict> {
         let here = self.here.unwrap_or(0);
@@ -251,7 +265,11 @@ impl Drill {
         let mut correction = format!("play {}", alternatives(self.line.position(), &expected));
         if let Some(mv) = mv {
             let annotation = self.annotation(mv)?;
-            let fault = if annotation.is_some() { "is a move to avoid" } else { "is not in the repertoire" };
+            let fault = match self.book.loss(self.line.key(), self.line.position(), mv) {
+                _ if annotation.is_some() => "is a move to avoid",
+                Some(..=SOUND) => "is sound, but is not in the repertoire",
+                _ => "is not in the repertoire",
+            };
             correction = format!("{} {fault}; {correction}", self.describe(mv, &annotation.unwrap_or_default()));
         }
         Ok(DrillVerdict::Wrong { correction, expected })

@@ -50,11 +50,12 @@ impl Editor {
         self.document.with_games(games)
     }
 
-    /// Whether each chapter says that it is seen from this side.
-    pub(crate) fn is_all_for(&self, side: Color) -> bool {
-        let mut with_moves =
-            self.document.chapters().iter().filter(|chapter| self.document.below(chapter.root).nth(1).is_some());
-        with_moves.all(|chapter| chapter.orientation == Some(side))
+    /// The side that each chapter says it is seen from.
+    pub(crate) fn orientation(&self) -> Option<Color> {
+        let chapters = self.document.chapters().iter();
+        let mut with_moves = chapters.filter(|chapter| self.document.below(chapter.root).nth(1).is_some());
+        let side = with_moves.next()?.orientation;
+        side.filter(|_| with_moves.all(|chapter| chapter.orientation == side))
     }
 
     pub(crate) fn check_whole(&self) -> Result<()> {

@@ -17,7 +17,8 @@ pub(super) struct FillStep {
     pub(super) is_new: bool,
     /// The user's first choice. It stays where only another leads to new moves, or that would become the main one.
     pub(super) is_favourite: bool,
-    pub(super) is_mistake: bool,
+    /// A sentence for its comment.
+    pub(super) reason: Option<String>,
     pub(super) transposes: bool,
 }
 
@@ -69,9 +70,7 @@ fn annotation(library: &Library, before: &Line, after: &Line, step: &FillStep) -
     if let Some(name) = name_of(after).filter(|name| Some(name) != name_of(before).as_ref()) {
         annotation.add_comment(&format!("{}.", deunicode::deunicode(&name)));
     }
-    if step.is_mistake {
-        annotation.add_comment("A mistake.");
-    }
+    annotation.add_comment(step.reason.as_deref().unwrap_or(""));
     if step.transposes {
         annotation.add_comment("This transposes.");
     }

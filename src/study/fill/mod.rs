@@ -3,25 +3,33 @@
 mod answer;
 mod chapters;
 
+use std::sync::Arc;
+
 use shakmaty::{Chess, Color, Move, Position};
 
 use self::answer::{Coach, SoundMove};
 use self::chapters::FillStep;
 use super::Repertoire;
+use super::traps::{PUNISHING_MOVES, has_won_piece, is_trap};
 use crate::book::Book;
 use crate::bundled;
-use crate::chess::{Key, KeyMap, KeySet, Line, Tree, material};
+use crate::chess::{Key, KeyMap, KeySet, Line, Tree, material, numbered};
 use crate::error::Result;
-use crate::play::{By, Share, Steering, shares};
+use crate::play::{By, Origin, Player, Policy, Practical, Share, Steering, share_of, shares};
 use crate::report::Report;
 use crate::threads::{cores, in_parallel};
+use crate::view::percent;
 
-/// An opponent's move that gives away so many centipawns is a mistake.
-const MISTAKE: i32 = 100;
-/// The answers that it may take to win the material, or to show that there is none to win.
-const PUNISHING_MOVES: u8 = 3;
-/// In pawns.
-const PIECE: i32 = 3;
+/// What one more position to learn must add to the expected score, in as many games as reach the rarest position.
+const POSITION_COST: f64 = 0.01;
+/// The expected score that club players throw away with a usual move. A position in which they lose several times as
+/// much is worth learning though it is that much rarer, up to a limit.
+const USUAL_DANGER: f64 = 0.03;
+const MAX_URGENCY: f64 = 3.0;
+/// The share that makes a mistake worth a comment.
+const COMMON: f64 = 0.15;
+/// And that makes a first move of the masters' a main one.
+const MAIN_FIRST_MOVE: f64 = 0.05;
 /// The highest band of the club book.
 const STRONG_CLUB: u32 = 1900;
 const MAX_PLIES: usize = 60;
@@ -65,7 +73,7 @@ struct Stop {
 
 #[derive(Clone, Copy)]
 struct Punishment {
-    moves_left: u8,
+    moves_left: usize,
     material: i32,
 }
 
@@ -87,6 +95,7 @@ enum Choices {
 struct Filler<'a> {
     options: &'a FillOptions<'a>,
     coach: Coach<'a>,
+    practical: Arc<Practical>,
     steps: Tree<FillStep>,
     seen: KeySet,
     filled: Filled,
@@ -97,8 +106,13 @@ pub(crate) fn fill(options: &FillOptions, report: &mut dyn Report) -> Result<Fil
         options.repertoire.check_allows(options.masters, steering)?;
     }
     report.stage("finding answers", 0);
-    let club = Book::new(options.masters.library.clone(), vec![bundled::club(STRONG_CLUB)]);
-    let coach = Coach { masters: options.masters, club, steering: options.steering };
+    let practical = Arc::new(Practical::new(options.masters, options.opponents)?);
+    let coach = Coach {
+        player: Player { practical: Some(practical.clone()), ..Player::new(options.masters).policy(Policy::Practical) },
+        club: options.masters.with_only(bundled::club(STRONG_CLUB)),
+        steering: options.steering,
+        is_system: options.steering.is_some_and(|steering| is_system(options, steering)),
+    };
     let mut steps = Tree::new(Chess::default());
     let mut node = Tree::<FillStep>::ROOT;
     for (position, mv) in options.opening.steps() {
@@ -107,7 +121,7 @@ pub(crate) fn fill(options: &FillOptions, report: &mut dyn Report) -> Result<Fil
         node = steps.add(node, mv, FillStep { is_new, ..FillStep::default() });
     }
     let seen = options.opening.keys().iter().copied().collect();
-    let mut filler = Filler { options, coach, steps, seen, filled: Filled::default() };
+    let mut filler = Filler { options, coach, practical, steps, seen, filled: Filled::default() };
     let mut level = vec![Stop { line: options.opening.clone(), node, reach: 1.0, punishment: None }];
     while level.first().is_some_and(|stop| stop.line.len() < options.opening.len() + MAX_PLIES) {
         let mut ways = Vec::new();
@@ -127,6 +141,21 @@ pub(crate) fn fill(options: &FillOptions, report: &mut dyn Report) -> Result<Fil
         pgn: chapters::write(&filler.steps, options.title, options.repertoire.color, &options.masters.library),
         ..filler.filled
     })
+}
+
+/// The opponent's moves after a line that leave the opening to be had.
+fn surviving(steering: &Steering, line: &Line) -> Vec<Move> {
+    let course = steering.course(line.keys());
+    line.position().legal_moves().into_iter().filter(|&mv| course.survives(line.position(), mv)).collect()
+}
+
+/// A system arises against several of the opponent's main first moves.
+fn is_system(options: &FillOptions, steering: &Steering) -> bool {
+    let main_line = options.masters.main_line(&Line::default(), Some(steering));
+    let line = main_line.prefix(options.repertoire.color.fold_wb(1, 0));
+    let popular = options.masters.default_probe(&line).popular();
+    let is_main = |&mv: &Move| share_of(popular.iter().copied(), mv) >= MAIN_FIRST_MOVE;
+    surviving(steering, &line).into_iter().filter(is_main).count() > 1
 }
 
 impl Filler<'_> {
@@ -158,25 +187,61 @@ impl Filler<'_> {
                 }));
             }
             Choices::New(answers) => {
-                let transposes = |answer: &&SoundMove| {
-                    let key = line.key().after(line.position(), answer.mv);
-                    self.options.repertoire.has(key)
-                        || self.seen.contains(&key)
-                        || ways.iter().any(|way| way.key() == key)
-                };
-                let Some(answer) = answers.iter().find(transposes).or(answers.first()) else { return };
+                let merits = answers.iter().map(|answer| (answer, self.merit(from, answer, ways)));
+                let Some((answer, _)) = merits.rev().max_by(|one, other| one.1.total_cmp(&other.1)) else { return };
                 self.filled.new += 1;
-                self.filled.unchecked += usize::from(answer.score.is_none());
+                self.filled.unchecked += usize::from(answer.expected.is_none());
                 ways.push(Way {
                     from,
                     mv: answer.mv,
                     flow: reach,
-                    step: FillStep { is_new: true, ..FillStep::default() },
+                    step: FillStep { is_new: true, reason: self.reason(line, answer.mv), ..FillStep::default() },
                     punishment,
                 });
             }
         }
         self.filled.mean_moves += reach;
+    }
+
+    /// Its expected score, less the cost of the positions that it leaves to learn. A transposition leaves none.
+    fn merit(&self, from: &Stop, answer: &SoundMove, ways: &[Way]) -> f64 {
+        let FillOptions { repertoire, least_reach, .. } = *self.options;
+        let key = from.line.key().after(from.line.position(), answer.mv);
+        let transposes = repertoire.has(key) || self.seen.contains(&key) || ways.iter().any(|way| way.key() == key);
+        let positions =
+            if transposes { 0 } else { 1 + self.practical.positions_to_learn(key, from.reach, least_reach) };
+        answer.expected.unwrap_or(0.0) - POSITION_COST * positions as f64 * (least_reach / from.reach).min(1.0)
+    }
+
+    /// Why an answer is worth knowing, where the opponents' games say so.
+    fn reason(&self, line: &Line, mv: Move) -> Option<String> {
+        let replies = self.mistakes(&line.with(mv));
+        if let Some(reply) = replies.first().filter(|reply| reply.share >= COMMON) {
+            let line = line.with(mv);
+            let blundered = line.with(reply.mv);
+            let answer = self.coach.answers(&blundered, &[]).first()?.mv;
+            return Some(format!(
+                "{} at this level play {}, which allows {}.",
+                percent(reply.share),
+                numbered(line.position(), reply.mv),
+                numbered(blundered.position(), answer)
+            ));
+        }
+        let slip = *self.mistakes(line).first().filter(|slip| slip.share >= COMMON)?;
+        Some(format!("{} at this level go wrong with {}.", percent(slip.share), numbered(line.position(), slip.mv)))
+    }
+
+    /// The commonest first.
+    fn mistakes(&self, line: &Line) -> Vec<Share<Move>> {
+        let FillOptions { opponents, masters, .. } = *self.options;
+        let mut moves = opponents.default_probe(line).popular();
+        let best = masters.worth(line.key(), line.position());
+        moves.retain(|played| {
+            let scores = best.zip(masters.value(line.key(), line.position(), played.mv));
+            scores.is_some_and(|(best, own)| played.games > Some(0) && is_trap(played.share, best.score, own.score))
+        });
+        moves.sort_by(|one, other| other.share.total_cmp(&one.share));
+        moves
     }
 
     fn add_their_moves<'s>(&self, stop: &'s Stop, ways: &mut Vec<Way<'s>>) -> Result<()> {
@@ -187,15 +252,23 @@ impl Filler<'_> {
         }
         let mut moves = Vec::from_iter(shares(&candidates, By::Popularity));
         moves.sort_by(|one, other| other.share.total_cmp(&one.share));
-        let mut punishment = stop.punishment.filter(|punishment| !punishment.is_done(line));
+        let mut punishment =
+            stop.punishment.filter(|going| going.moves_left > 0 && !has_won_piece(line, going.material));
+        let mistakes = self.mistakes(line);
         for Share { mv, share, .. } in moves {
             let flow = stop.reach * share;
-            let is_mistake =
-                flow >= self.options.least_reach && self.loss(line, mv).is_some_and(|loss| loss >= MISTAKE);
+            let next = line.with(mv);
+            // The model's moves never end, so they are followed only as far as an engine has checked the answers.
+            let is_predicted = candidates.iter().any(|known| known.edge.mv == mv && known.origin == Origin::Model);
+            if is_predicted && punishment.is_none() && self.options.masters.worth(next.key(), next.position()).is_none()
+            {
+                continue;
+            }
+            let is_mistake = flow >= self.options.least_reach && mistakes.iter().any(|known| known.mv == mv);
             // Only the likeliest reply is followed for its own sake.
             let goes_on = punishment.take().map(|going| Punishment { moves_left: going.moves_left - 1, ..going });
-            let begins = Punishment { moves_left: PUNISHING_MOVES - 1, material: -material(line.position()) };
-            let step = FillStep { is_mistake, ..FillStep::default() };
+            let begins = Punishment { moves_left: PUNISHING_MOVES - 2, material: -material(line.position()) };
+            let step = FillStep { reason: is_mistake.then(|| "A mistake.".into()), ..FillStep::default() };
             ways.push(Way { from: stop, mv, flow, step, punishment: is_mistake.then_some(begins).or(goes_on) });
         }
         Ok(())
@@ -204,20 +277,13 @@ impl Filler<'_> {
     /// The opponent's first moves that the opening is for. Any later move needs an answer, whatever its name. An opening
     /// of White's that arises against several first moves is meant for them all.
     fn first_moves(&self, line: &Line) -> Option<Vec<Move>> {
-        let course = self.options.steering.filter(|_| line.len() < 2)?.course(line.keys());
-        let mut moves = line.position().legal_moves().to_vec();
-        moves.retain(|&mv| course.survives(line.position(), mv));
+        let moves = surviving(self.options.steering.filter(|_| line.len() < 2)?, line);
         Some(moves).filter(|moves| self.options.repertoire.color == Color::Black || moves.len() == 1)
     }
 
-    /// By the masters' values, of the move or else of the position after it.
-    fn loss(&self, line: &Line, mv: Move) -> Option<i32> {
-        let masters = self.options.masters;
-        let best_in =
-            |line: &Line| masters.valued_nodes(line.key(), line.position()).find_map(|node| node.best_score());
-        let score =
-            masters.value(line, mv).map(|value| value.score).or_else(|| Some(best_in(&line.with(mv))?.before_move()));
-        Some(best_in(line)?.value() - score?.value())
+    fn is_urgent(&self, key: Key, reach: f64) -> bool {
+        let rarity = self.options.least_reach / reach;
+        rarity <= 1.0 || (rarity <= MAX_URGENCY && self.practical.danger(key) >= rarity * USUAL_DANGER)
     }
 
     /// Adds the ways that matter to the tree, and returns their new positions, the likeliest first.
@@ -233,9 +299,10 @@ impl Filler<'_> {
             let reach = reaches[&way.key()];
             let is_ours = way.from.line.position().turn() == self.options.repertoire.color;
             let transposes = self.seen.contains(&way.key());
-            let is_likely = if transposes { way.flow } else { reach } >= self.options.least_reach;
+            let is_likely =
+                if transposes { way.flow >= self.options.least_reach } else { self.is_urgent(way.key(), reach) };
             if is_ours || is_likely || way.punishment.is_some() {
-                let node = self.steps.add(way.from.node, way.mv, FillStep { transposes, ..way.step });
+                let node = self.steps.add(way.from.node, way.mv, FillStep { transposes, ..way.step.clone() });
                 if self.seen.insert(way.key()) {
                     level.push(Stop { line: way.from.line.with(way.mv), node, reach, punishment: way.punishment });
                 }
@@ -249,14 +316,5 @@ impl Filler<'_> {
 impl Way<'_> {
     fn key(&self) -> Key {
         self.from.line.key().after(self.from.line.position(), self.mv)
-    }
-}
-
-impl Punishment {
-    /// The opponent is to move. The point is made early once a piece is won, and nothing can be taken back.
-    fn is_done(self, line: &Line) -> bool {
-        let position = line.position();
-        let is_quiet = !position.is_check() && position.capture_moves().is_empty();
-        self.moves_left == 0 || (is_quiet && -material(position) >= self.material + PIECE)
     }
 }

@@ -16,7 +16,8 @@ use super::action::Action;
 use super::board_input::{BoardInput, MoveInput};
 use super::field::Field;
 use super::input::Mode;
-use crate::book::Book;
+use crate::book::{Book, BookKind, OpenBook};
+use crate::bundled::{USUAL_RATING, club};
 use crate::chess::{FenError, Label, Line, read_fen};
 use crate::error::Result;
 use crate::names::{Catalog, Category, Cursor};
@@ -24,6 +25,8 @@ use crate::study::{Article, Editor, continuation, find, has_files};
 
 pub(crate) struct Browser {
     pub(super) book: Book,
+    /// What [`Action::Rating`] changes to.
+    other_books: Vec<OpenBook>,
     /// Where rows are stored; `None` is the user's own library.
     folder: Option<PathBuf>,
     /// The repertoire that moves on the board go into.
@@ -49,7 +52,10 @@ pub(crate) struct Browser {
 impl Browser {
     /// Opens the line that a query names. Without one it opens the menu, or for a file the board.
     pub(crate) fn new(book: Book, folder: Option<PathBuf>, editor: Option<Editor>, query: &str) -> Result<Browser> {
+        let is_club = book.books.iter().all(|book| matches!(book.kind, BookKind::Club));
+        let viewer = editor.as_ref().and_then(Editor::orientation).unwrap_or(Color::White);
         let mut browser = Browser {
+            other_books: vec![if is_club { OpenBook::of(&book.library) } else { club(USUAL_RATING) }],
             in_menu: editor.is_none() && !has_files(&book),
             book,
             folder,
@@ -60,7 +66,7 @@ impl Browser {
             own_name: None,
             chapter: None,
             dialog: None,
-            hand: BoardInput::new(Color::White),
+            hand: BoardInput::new(viewer),
             choice: None,
             typed: Field::default(),
             message: String::new(),
@@ -91,6 +97,11 @@ impl Browser {
             None if self.in_menu => Mode::Menu { on_lines: self.menu.on_lines },
             None => Mode::Board { is_typing: !self.typed.is_empty() },
         }
+    }
+
+    /// Of the club book, where that is shown.
+    pub(super) fn rating(&self) -> Option<&str> {
+        self.book.books.first()?.name.strip_prefix(OpenBook::CLUB)
     }
 
     /// Whether the board has moves that are in no row and no file.
@@ -214,6 +225,11 @@ impl Browser {
                 self.choice =
                     last.map(|last| self.choice.map_or(0, |choice| choice.saturating_add_signed(rows).min(last)));
                 return;
+            }
+            Action::Rating => {
+                std::mem::swap(&mut self.book.books, &mut self.other_books);
+                // Rows may have been saved since.
+                self.book = self.book.with_library(self.book.library.clone());
             }
             Action::Step(plies) => self.step(plies),
             Action::GoTo(ply) => _ = self.cursor.go_to(ply),

@@ -4,16 +4,19 @@ use ratatui::layout::Rect;
 use shakmaty::{Color, Position};
 
 use super::first_fitting;
-use crate::chess::{Line, Results, numbered, san, side_name};
-use crate::study::{Article, Editor, outline};
+use crate::chess::{Line, Mark, Results, numbered, san, side_name};
+use crate::play::{Origin, Player, share_of};
+use crate::study::{Article, Editor, is_trap, outline};
 use crate::tui::Browser;
 use crate::tui::action::Action;
 use crate::tui::screen::{BOLD, FAINT, MARKED, PLAIN, Screen, line_of, page_start};
-use crate::view::MoveView;
+use crate::view::{MoveView, percent};
 
 /// The move, its share and its games before the bar, and its evaluation after.
 const FIGURES_WIDTH: u16 = 25;
 const MAX_BAR: u16 = 14;
+/// A bar would pass for that of all a move's games, so results from fewer than these are given in words.
+const BAR_GAMES: u64 = 100;
 /// The least that is worth giving to a name.
 const NAME_WIDTH: u16 = 10;
 
@@ -94,7 +97,8 @@ pub(super) fn continuations(screen: &mut Screen, area: Rect, browser: &Browser) 
     let line = browser.cursor.shown();
     let own = browser.editor.as_ref().map(|editor| editor.moves(line.key()));
     let legend = if own.is_some() { ", ● yours" } else { "" };
-    let area = screen.heading(area, &format!("Book moves for {}{legend}", side_name(line.position().turn())));
+    let rating = browser.rating().map(|rating| format!(" at {rating}")).unwrap_or_default();
+    let area = screen.heading(area, &format!("Book moves for {}{rating}{legend}", side_name(line.position().turn())));
     let moves = browser.listed_moves();
     if moves.is_empty() {
         screen.text(
@@ -105,6 +109,9 @@ pub(super) fn continuations(screen: &mut Screen, area: Rect, browser: &Browser) 
         return;
     }
     let probe = browser.book.default_probe(line);
+    let views = MoveView::all(&Player::new(&browser.book), line, &probe);
+    let popular = probe.popular();
+    let best = browser.book.worth(line.key(), line.position());
     let mover = line.position().turn();
     let margin = if own.is_some() { "  " } else { "" };
     let bar_width = usize::from(area.width.saturating_sub(FIGURES_WIDTH + margin.len() as u16).min(MAX_BAR));
@@ -113,16 +120,18 @@ pub(super) fn continuations(screen: &mut Screen, area: Rect, browser: &Browser) 
     let first = page_start(browser.choice.unwrap_or(0), area.height.saturating_sub(1));
     for (index, &mv) in moves.iter().enumerate().skip(first) {
         let row = line_of(area, 1 + index - first);
-        let known = probe.candidates.iter().find(|known| known.edge.mv == mv);
+        let view = views.iter().find(|view| view.candidate.edge.mv == mv);
         let is_own = own.as_ref().is_some_and(|own| own.contains(&mv));
         let style = if is_own || browser.cursor.continues_with(mv) { BOLD } else { PLAIN };
-        let mark = known.and_then(|known| known.edge.annotation.mark);
-        let name = san(line.position(), mv) + mark.map_or("", |mark| mark.symbol());
+        let mark = view.and_then(|view| view.candidate.edge.annotation.mark);
+        let scores = best.zip(view.and_then(MoveView::score));
+        let falls =
+            scores.is_some_and(|(best, score)| is_trap(share_of(popular.iter().copied(), mv), best.score, score));
+        let name = san(line.position(), mv) + mark.or(falls.then_some(Mark::Mistake)).map_or("", Mark::symbol);
         let mut rest = screen.text(row, if is_own { "● " } else { margin }, style);
         rest = screen.text(rest, &format!("{name:7}"), if browser.choice == Some(index) { MARKED } else { style });
-        if let Some(known) = known {
-            let view = MoveView::new(&browser.book, line, &probe, known);
-            screen.text(rest, &figures(&view, mover, bar_width, rest.width), style);
+        if let Some(view) = view {
+            screen.text(rest, &figures(view, mover, bar_width, rest.width), style);
         }
         screen.target(row, Action::Play(mv));
     }
@@ -142,11 +151,16 @@ fn figures(mv: &MoveView, mover: Color, bar_width: usize, width: u16) -> String 
         return format!("{share:>4}  {comment}");
     }
     let games = match mv.games {
+        None if mv.candidate.origin == Origin::Model => "model".into(),
         Some(games @ 1_000_000..) => format!("{}M", games / 1_000_000),
         games => games.map(|games| games.to_string()).unwrap_or_default(),
     };
-    let score = edge.score().map(|score| score.seen_by(mover).to_string()).unwrap_or_default();
-    let text = format!("{share:>4} {games:>6} {:bar_width$}{score:>6}", bar(mv.results, bar_width));
+    let score = mv.score().map(|score| score.seen_by(mover).to_string()).unwrap_or_default();
+    let results = match mv.sample().filter(|&sample| sample < BAR_GAMES).zip(mv.results) {
+        Some((sample, results)) => format!("{} in {sample}", percent(results.score())),
+        None => bar(mv.results, bar_width),
+    };
+    let text = format!("{share:>4} {games:>6} {results:bar_width$.bar_width$}{score:>6}");
     let room = width.saturating_sub(text.chars().count() as u16 + 2);
     let name = mv.label.as_ref().and_then(|label| label.name()).unwrap_or("").trim_end_matches(" Variation");
     let endings = name.match_indices([':', ',']).map(|(at, _)| name[at + 1..].trim_start().to_owned());

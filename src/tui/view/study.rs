@@ -43,7 +43,7 @@ const LINE_KEYS: KeyHints = &[
     ("w", "new"),
     ("j", "FEN"),
     ("v", "flip"),
-    ("l", "letters"),
+    ("r", "club"),
     ("i", "article"),
     ("m", "menu"),
     ("q", "quit"),

@@ -120,7 +120,7 @@ impl World {
                     let notes = books.load(&wanted);
                     loaded = Some(Event::Loaded(books, notes));
                 }
-                Effect::Learn(..) | Effect::LogTo(_) | Effect::Warn(_) | Effect::Exit => {}
+                Effect::Learn(..) | Effect::Study(_) | Effect::LogTo(_) | Effect::Warn(_) | Effect::Exit => {}
             }
         }
         if let Some(event) = loaded {

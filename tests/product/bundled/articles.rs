@@ -85,5 +85,8 @@ fn about_answers_for_the_opening_that_was_named() {
     sandbox.write("games.pgn", games.map(|game| format!("{game}\n\n")).concat().repeat(3));
     sandbox.ok("build games.pgn -o games.tbk");
     let french = sandbox.ok("about french --book games.tbk");
-    assert!(french.contains("75%       9  67/0/33%  C02") && french.contains("25%       3  0/100/0%"), "{french}");
+    assert!(
+        french.contains("75%       9         67/0/33%       9  +0.") && french.contains("25%       3         0/100/0%"),
+        "{french}"
+    );
 }

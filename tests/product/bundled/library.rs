@@ -37,8 +37,13 @@ fn every_position_of_a_named_line_has_an_answer() {
 #[test]
 fn a_position_has_one_name_whether_the_library_is_bundled_or_read() {
     let bundled = tabiya::Book::bundled();
-    let read = tabiya::Book::open_library(OPENINGS).unwrap();
-    for line in Sandbox::new().json("list").as_array().unwrap() {
+    let sandbox = Sandbox::new();
+    for file in std::fs::read_dir(OPENINGS).unwrap().flatten().filter(|file| file.path().is_file()) {
+        sandbox.write(&format!("lines/{}", file.file_name().display()), std::fs::read(file.path()).unwrap());
+    }
+    sandbox.ok("export -o lines/book.tbk");
+    let read = tabiya::Book::open_library(sandbox.path("lines")).unwrap();
+    for line in sandbox.json("list").as_array().unwrap() {
         let mut position = tabiya::Position::default();
         for mv in line["moves"].as_array().unwrap() {
             position.play(mv.as_str().unwrap()).unwrap();
@@ -105,4 +110,22 @@ fn the_traps_of_club_play_have_an_answer() {
         let first = &sandbox.json(&format!("probe --moves '{moves}'"))["moves"][0];
         assert!(first["playable"] == true && answers.iter().any(|answer| first["san"] == *answer), "{moves}: {first}");
     }
+}
+
+#[test]
+fn export_gives_back_every_record_that_was_packed() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("export -o book.tbk");
+    let book = sandbox.read("book.tbk");
+    // As docs/tbk.md has it, the records lie between the header and the index.
+    let index = u64::from_le_bytes(book[40..48].try_into().unwrap()) as usize;
+    let notes = String::from_utf8_lossy(&include_bytes!("../../../openings/book.dat")[..4096]);
+    assert!(notes.contains(&format!("\nrecords {:08x}\n", crc32fast::hash(&book[72..index]))));
+}
+
+#[test]
+fn club_players_lead_where_one_master_game_would() {
+    let probe = Sandbox::new().json("probe --moves 'd4 d5 Bf4 Nc6'");
+    assert!(probe["moves"][0]["san"] == "e3" && probe["moves"][0]["share"].as_f64() > Some(0.4), "{probe}");
+    assert!(probe["moves"][0]["games"].is_null());
 }

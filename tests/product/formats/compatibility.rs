@@ -166,7 +166,7 @@ fn a_tbk_of_format_1_and_both_journals_open_whole() {
     sandbox.write("lines/Ope", "e2e4e7e5,x\n");
     sandbox.write("lines/book.tbk", include_bytes!("../../fixtures/tbk1/book.tbk"));
     let facts = |moves: &str| {
-        let probe = sandbox.json(&format!("probe --book lines/book.tbk --moves '{moves}'"));
+        let probe = sandbox.json(&format!("probe --library lines --book lines/book.tbk --moves '{moves}'"));
         let keys = ["san", "games", "recent", "wins", "mark", "comment", "eval", "mate", "nodes"];
         let describe = |mv: &serde_json::Value| keys.map(|key| mv[key].to_string()).join(" ").replace("null", "-");
         let mut lines: Vec<String> = probe["moves"].as_array().unwrap().iter().map(describe).collect();

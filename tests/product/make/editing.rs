@@ -277,6 +277,7 @@ fn a_table_shows_weights_only_where_the_book_stores_them() {
     assert!(!sandbox.ok("probe").contains("weight") && !sandbox.ok("probe --book club:1500").contains("weight"));
     // Some of these moves have games only at other ratings.
     assert!(!sandbox.ok("probe --book club:1900 --moves 'e4 e5'").contains("weight"));
+    assert!(!sandbox.ok("probe --book club:1500 --moves 'h4 a5 h5 a4 Rh3'").contains("weight"));
     assert!(sandbox.json("probe")["moves"][0]["weight"].is_u64());
 }
 

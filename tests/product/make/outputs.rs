@@ -74,7 +74,9 @@ fn a_spoiled_journal_puts_no_illegal_move_into_the_book() {
     sandbox.write("stopped.tbk.journal", JOURNAL.replace("031c", "033c").replace("823c9b", "823c9a"));
     sandbox.ok("merge stopped.tbk -o saved.tbk");
     assert!(sandbox.ok("check saved.tbk").contains("with 3 positions"));
-    assert_eq!([eval(&sandbox, "--book saved.tbk", "e4"), eval(&sandbox, "--book saved.tbk", "d4")], [None, Some(10)]);
+    // The bundled library would lend its own value.
+    sandbox.write("bare/Ope", "e2e4,x\n");
+    assert_eq!(["e4", "d4"].map(|san| eval(&sandbox, "--library bare --book saved.tbk", san)), [None, Some(10)]);
 }
 
 #[test]

@@ -205,3 +205,26 @@ fn report_finds_a_player_as_build_does_and_counts_many_opponents() {
     sandbox.write("games.pgn", game("Fish 2.0", "Fish 2.0 new") + &game("Fish 2.0", "Crab"));
     assert_eq!(sandbox.json("report games.pgn --player 'Fish 2.0 new'")["games"], 1);
 }
+
+#[test]
+fn the_lines_that_cost_most_end_where_the_book_did() {
+    let sandbox = Sandbox::new();
+    let game =
+        |white: &str, black: &str, moves: &str| format!("[White \"{white}\"]\n[Black \"{black}\"]\n\n{moves}\n\n");
+    let gambit =
+        "1. e4 {+0.30/1 0s} e5 {book} 2. f4 {-0.40/1 0s} exf4 {+0.70/12 1s} 3. Nf3 {-0.80/12 1s} g5 {+0.60/12 1s} 0-1";
+    let french = "1. e4 {book} e6 {-0.40/1 0s} 2. d3 {+0.10/12 1s} d5 {-0.10/12 1s} 1-0";
+    let won = "1. d4 {+0.20/1 0s} d5 {book} 2. c4 {+0.20/12 1s} 1-0";
+    sandbox
+        .write("m.pgn", game("new", "old", gambit).repeat(2) + &game("old", "new", french) + &game("new", "old", won));
+    let found = sandbox.json("report m.pgn --player new");
+    let white = &found["white"]["lines"];
+    assert!(found["white"]["games"] == 3 && white.as_array().unwrap().len() == 1, "{found}");
+    assert_eq!((&white[0]["moves"], &white[0]["eval"]), (&json!(["e2e4", "e7e5", "f2f4", "e5f4"]), &json!(-70)));
+    assert_eq!(found["black"]["lines"][0]["moves"], json!(["e2e4", "e7e6", "d2d3"]));
+    let text = sandbox.ok("report m.pgn --player new");
+    assert!(
+        text.contains("     2     0     0     2     0%  1. e4 e5 2. f4 exf4  -0.70") && text.contains("as Black"),
+        "{text}"
+    );
+}

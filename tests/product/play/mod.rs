@@ -2,5 +2,6 @@
 
 mod edges;
 mod experience;
+mod practical;
 mod steering;
 mod theory;

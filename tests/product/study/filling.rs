@@ -70,8 +70,8 @@ fn a_line_that_stops_while_many_games_go_on_is_a_gap() {
     let sandbox = Sandbox::new();
     sandbox.write("short.pgn", "1. e4 *");
     let report = sandbox.ok("gaps short.pgn --color white");
-    assert!(report.contains("covers 0% of games") && report.contains("1. e4 c5"), "{report}");
-    assert!(sandbox.ok("gaps short.pgn --color black --moves e4").contains("covers 0% of games"));
+    assert!(report.contains("covers 10% of your first 10 moves") && report.contains("1. e4 c5"), "{report}");
+    assert!(sandbox.ok("gaps short.pgn --color black --moves e4").contains("covers 0% of your"));
 }
 
 #[test]

@@ -4,3 +4,4 @@ mod filling;
 mod repertoires;
 mod storing;
 mod studies;
+mod traps;

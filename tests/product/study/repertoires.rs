@@ -37,7 +37,8 @@ fn gaps_are_counted_by_the_opponents_games() {
 
     let all = sandbox.json("gaps french.pgn --color black --book club.tbk");
     assert_eq!(places(&all["gaps"], 20.0), ["d2d4 10.00", "e2e4 e7e6 d2d4 d7d5 b1d2 4.00"]);
-    assert!((all["coverage"].as_f64().unwrap() - 0.3).abs() < 1e-9);
+    // Of 20 games, 10 get the first move, 8 the second and 3 the third. Half of those get a fourth.
+    assert!((all["coverage"].as_f64().unwrap() - (10.0 + 8.0 + 3.0 + 1.5) / 200.0).abs() < 1e-9, "{all}");
     // 3.d4 transposes, and its three games share out over our two answers by 10 to 1. Then half stay.
     let ends = places(&all["ends"], 20.0);
     assert_eq!(
@@ -115,13 +116,19 @@ fn review_finds_who_left_and_where() {
             [5, null, null, null, []]
         ])
     );
-    assert_eq!(found[2]["later"], json!([{"ply": 4, "by": "us", "played": "c7c5", "expected": ["d7d5"]}]));
+    let loss = found[2]["later"][0]["loss"].as_u64().filter(|&loss| loss < 100).unwrap();
+    assert_eq!(
+        found[2]["later"],
+        json!([{"ply": 4, "by": "us", "played": "c7c5", "expected": ["d7d5"], "loss": loss}])
+    );
     assert_eq!(review(""), found);
 
     let text = sandbox.ok("review french.pgn games.pgn --color black");
-    let (_, summary) = text.split_once("Forgotten most often:\n").unwrap();
+    let (_, summary) = text.split_once("Forgotten most often, with your score:\n").unwrap();
     assert!(
-        summary.starts_with("  2 games    1. e4 e6 2. d4\n") && summary.contains("play 2... d5, not 2... f5 or c5"),
+        summary.starts_with("  2 games ")
+            && summary.contains("  1. e4 e6 2. d4\n")
+            && summary.contains("play 2... d5, not 2... f5 ("),
         "{text}"
     );
     sandbox.fails("review french.pgn games.pgn --color black --player nobody", 1, "no game to review");

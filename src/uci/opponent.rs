@@ -1,0 +1,63 @@
+//! The opponent under `BookPolicy practical`. It is studied on another thread, and until then moves are the strongest.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::effect::{Effect, Effects};
+use super::loading::{WatchedFiles, ordinary};
+use crate::book::Book;
+use crate::error::Result;
+use crate::formats;
+use crate::play::Practical;
+
+#[derive(Debug, Default)]
+pub(super) struct Opponent {
+    /// The books that it plays as. `None` before it is studied for the present books of ours.
+    files: Option<WatchedFiles>,
+    /// Tells the current study from one that a new opponent has replaced.
+    id: u64,
+    pub(super) studied_since: Option<Instant>,
+    pub(super) practical: Option<Arc<Practical>>,
+}
+
+#[derive(Debug)]
+pub(super) struct Study {
+    pub(super) id: u64,
+    book: Book,
+    paths: Vec<PathBuf>,
+}
+
+impl Study {
+    pub(super) fn run(&self) -> Result<Practical> {
+        self.paths.iter().try_for_each(|path| ordinary(path).map(drop))?;
+        Practical::new(&self.book, &formats::open_books(self.book.library.clone(), &self.paths, &mut Vec::new())?)
+    }
+}
+
+impl Opponent {
+    pub(super) fn forget(&mut self) {
+        *self = Opponent { id: self.id + 1, ..Opponent::default() };
+    }
+
+    /// Starts a study, unless these files have had one.
+    pub(super) fn prepare(&mut self, book: &Book, paths: Vec<PathBuf>, now: Instant, out: &mut Effects) {
+        let files = Some(WatchedFiles::new(paths.clone()));
+        if files == self.files {
+            return;
+        }
+        self.forget();
+        self.files = files;
+        if !paths.is_empty() {
+            self.studied_since = Some(now);
+            out.push(Effect::Study(Box::new(Study { id: self.id, book: book.clone(), paths })));
+        }
+    }
+
+    pub(super) fn finish(&mut self, id: u64, outcome: Result<Arc<Practical>>, out: &mut Effects) {
+        if id == self.id {
+            self.studied_since = None;
+            self.practical = outcome.inspect_err(|error| out.warn(format!("opponent ignored: {error}"))).ok();
+        }
+    }
+}
