@@ -18,7 +18,7 @@ pub(crate) const DECIDED: i32 = 250;
 /// The size of a value that no search could improve, such as a stalemate's.
 pub(crate) const EXACT: u64 = 1_000_000_000_000_000;
 
-/// In centipawns.
+/// In centipawns, 260 × nodes^−0.27: 33 at 2,000 nodes, and 12 at 100,000.
 pub(crate) fn search_error(nodes: u64) -> f64 {
     ERROR_OF_ONE_NODE * (nodes.max(1) as f64).powf(-ERROR_DECAY)
 }

@@ -1,8 +1,20 @@
 //! `book.stats`, a library's game counts and evaluations as text. It is converted as it is opened, and never written.
 //!
 //! ```text
+//! tabiya-statistics 1
+//! source games.pgn (66 games)
+//! min-games 3
+//! engine Stockfish 15.1
+//! nodes 20000
+//! positions 2
+//!
 //! 823c9b50fd114196 31@42 c7c5!9/12/11 e7e5:4/9/7
+//! 830eb9b20758d1de 25 g8f6!
 //! ```
+//!
+//! After the header, each position has a line, in the order of the keys: its Polyglot key; White's evaluation in
+//! centipawns, as a mate (`#-3`) or unknown (`?`); an ignored `@42`; and moves with the mover's wins, draws and losses.
+//! `!` marks the engine's move. A move is in the book if it has a row or `min-games` games.
 
 use std::sync::Arc;
 

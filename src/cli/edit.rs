@@ -33,10 +33,10 @@ pub(super) struct EditBook {
     fen: Option<String>,
     #[command(flatten)]
     rules: VariantFlag,
-    /// Give a move, known or new, a share such as 50%, or a weight; 0 keeps it and never plays it
+    /// Give a move, known or new, a share such as 50%, or a weight as in `probe --json`; 0 keeps it and never plays it
     #[arg(long, value_name = "MOVE=WEIGHT", group = "changes")]
     set: Vec<String>,
-    /// Take a move out
+    /// Take a move out, also an illegal one as `check` prints it
     #[arg(long, value_name = "MOVE", group = "changes")]
     remove: Vec<String>,
     /// Undo the position's earlier edits in a .tbk, so that its games and values decide again

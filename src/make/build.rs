@@ -81,6 +81,7 @@ pub(crate) fn build(
 
 impl Builder<'_> {
     /// Polyglot output keeps polyglot's rules: a move's weight is its half points, and each time that it is played counts.
+    /// Unlike polyglot's, the counts are exact.
     fn count_games(&mut self, min_games: u64, is_polyglot: bool) -> Result<Summary> {
         let lines = MainLines { max_ply: self.options.max_ply, sides: self.options.sides, counts_repeats: is_polyglot };
         let (tallies, summary) =

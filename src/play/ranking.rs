@@ -3,6 +3,13 @@
 //! A move's weight is its popularity, reduced as its value falls behind the best. The engine's
 //! opinion counts as a couple of games more, which decides where games are few and nowhere else.
 //! A value with a large error counts for less, both in the weight and in a ban.
+//!
+//! ```text
+//! certainty = min(1, 30 / error of the loss), or 0 without a value
+//! left      = 2^(−certainty × loss / 30)
+//! games     = popularity + 2 × certainty × left²
+//! weight    = 1000 × games × left × (games / (games + 2))^(1 − certainty)
+//! ```
 
 use std::cmp::Reverse;
 use std::f64::consts::SQRT_2;

@@ -1,7 +1,8 @@
 //! Arena's books: a header, then a tree of moves in records of 28 bytes. It has no keys, so it is read whole.
 //!
-//! The layout is unpublished. It follows the Chess Programming Wiki (after Jury Osipov), DroidFish's
-//! reader and real books; `docs/formats.md` says where those disagree.
+//! The layout is unpublished. It follows the Chess Programming Wiki (after Jury Osipov) and DroidFish's reader. Where
+//! they disagree, real books decided: a record's wins are White's, the rules start at byte 222 or 224, and byte 19
+//! deletes a move, as byte 16 does under the signature `ABK`. No tested book had a promotion.
 
 mod header;
 mod record;

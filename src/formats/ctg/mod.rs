@@ -1,7 +1,9 @@
 //! ChessBase's books: a hash table of positions in three files, searched in place.
 //!
-//! The format is unpublished. It follows Steinar H. Gunderson's description, the readers of DroidFish
-//! and Daydreamer, and real books; `docs/formats.md` says where those disagree.
+//! The format is unpublished. It follows Steinar H. Gunderson's description and the readers of DroidFish and
+//! Daydreamer. Where they disagree, real books decided: the mover's wins are the third count of the position after the
+//! move, and a board is mirrored if nobody can castle and the mover's king is on files a to d. No tested book had a
+//! promotion. A move has no counts of its own, so its games include those that transpose to its position.
 
 mod codes;
 mod entry;

@@ -5,6 +5,10 @@
 //! run Stockfish 17.1 1a3a1da4
 //! 463b96181691fc9c,100000,2 031c cp 28 100000 02db cp 21 100000 c23de62e
 //! ```
+//!
+//! `run` names the engine and its options. A search starts with its position's key, the nodes and the number of moves
+//! asked for, and any bounds that stop it early, as `,LO..HI,FROM_NODES`. Then come each move, the mover's score and
+//! the nodes searched. Moves, scores and checksums are as in a book's journal, which `docs/tbk.md` describes.
 
 use std::collections::HashMap;
 use std::path::Path;

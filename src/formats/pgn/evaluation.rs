@@ -1,4 +1,7 @@
 //! An evaluation as a comment holds it. Programs differ in small ways from one grammar: a score, a depth, and the rest.
+//!
+//! The forms are those of lichess, lichess-bot, ChessBase and Scid for analysis, and of cutechess, fastchess, Arena,
+//! Banksia, OpenBench, CCRL and TCEC for engines' games.
 
 use std::sync::LazyLock;
 

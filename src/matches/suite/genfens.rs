@@ -59,7 +59,8 @@ fn usage(arguments: &str) -> Error {
     ))
 }
 
-/// Reads only the entries that could be drawn, which is what makes a huge suite quick.
+/// Reads only the entries that could be drawn, which is what makes a huge suite quick. So whether a faulty one is
+/// noticed depends on the seed.
 fn from_suite(path: &Path, count: usize, seed: u64, mode: CastlingMode) -> Result<Vec<Chess>> {
     let mut rng = Rng::seeded(seed);
     let mut sample = Sample::new(count);

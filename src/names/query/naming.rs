@@ -1,4 +1,8 @@
 //! From a name to the opening that players mean by it.
+//!
+//! The first rule that separates the meanings decides: a line's exact name; the glossary; a whole name in any spelling;
+//! a family that starts with the words and has most of their rows; the opening itself before an Anti- or like form;
+//! the name with the query's `attack`, `defense` or `gambit`; and last, more games and branches and fewer other words.
 
 use std::collections::HashSet;
 
