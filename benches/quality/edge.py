@@ -4,7 +4,7 @@ usage: python3 -m benches.quality.edge STOCKFISH OPPONENT.bin... [--games N] [--
 
 Colours alternate, and so do the opponents, which draw their moves by weight. Out of book both
 sides play the engine at 10,000 nodes. The referee is the same at 150,000, cut at 200 cp either way.
-A player is a BookPolicy, `none` for no book, or a Polyglot file.
+A player is a BookPolicy, `none` for no book, or a Polyglot file. `practical` expects masters.
 """
 
 import argparse
@@ -48,7 +48,7 @@ def open_player(name: str, arguments: list[str], seed: int) -> Iterator[Book]:
             yield lambda board: reader.weighted_choice(board, random=rng).move if reader.get(board) else None
     else:
         with chess.engine.SimpleEngine.popen_uci([TABIYA, *arguments]) as engine:
-            engine.configure({"Seed": seed, "BookPolicy": name})
+            engine.configure({"Seed": seed, "BookPolicy": name, "OpponentBook": "library"})
             yield lambda board: book_move(engine, board)
 
 

@@ -55,7 +55,8 @@ impl Player {
         Player { tolerance: centipawns.try_into().unwrap_or(i32::MAX), ..self }
     }
 
-    /// The opponent for [`Policy::Practical`], as `OpponentBook`. To study it takes up to half a second.
+    /// The opponent for [`Policy::Practical`], as `OpponentBook`. To study it takes up to half a second. Choose any
+    /// opening first.
     ///
     /// ```
     /// use tabiya::{Book, Player, Policy, Position};
@@ -65,7 +66,7 @@ impl Player {
     /// # Ok::<(), tabiya::Error>(())
     /// ```
     pub fn against(self, opponent: &Book) -> Result<Player, Error> {
-        let practical = Practical::new(&self.book, opponent).map_err(Error)?;
+        let practical = Practical::new(&self, opponent).map_err(Error)?;
         Ok(Player { practical: Some(Arc::new(practical)), ..self })
     }
 

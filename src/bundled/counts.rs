@@ -35,7 +35,7 @@ pub(super) struct MoveCounts {
 }
 
 pub(super) fn find(key: Key) -> PositionCounts {
-    TABLE.find(key, read).unwrap_or_default()
+    TABLE.find(key, read).and_then(|mut fields| read(&mut fields)).unwrap_or_default()
 }
 
 fn read(fields: &mut Fields) -> Option<PositionCounts> {

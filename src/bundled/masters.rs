@@ -75,6 +75,28 @@ impl Masters {
     }
 }
 
+/// Passes over what [`Masters::read`] would, several times faster.
+fn skip(fields: &mut Fields) -> Option<()> {
+    let [moves, has_evaluation, alternatives, has_name] = fields.next(SHAPE)?;
+    let mut score_field = FIRST_SCORE;
+    for _ in 0..moves {
+        fields.skip(MOVE)?;
+        fields.skip(GAMES)?;
+        let [_, _, size] = fields.next(VALUE)?;
+        if present(size).is_some() {
+            fields.skip(std::mem::replace(&mut score_field, SCORE))?;
+        }
+    }
+    for _ in 0..has_evaluation + alternatives {
+        let [place, _, _] = fields.next(SEARCH)?;
+        if present(place).is_none() {
+            fields.skip(MOVE)?;
+        }
+        fields.skip(SEARCH_SCORE)?;
+    }
+    (0..has_name).try_for_each(|_| fields.skip(NAME).map(drop))
+}
+
 #[inline(always)]
 fn read_edge(fields: &mut Fields, last_score: Option<Score>) -> Option<Edge<PackedMove>> {
     let mut edge = Edge::new(fields.mv(MOVE)?);
@@ -108,7 +130,7 @@ fn score([amount, is_mate]: [i32; 2], near: Option<Score>) -> Score {
 
 impl KeyedBook for Masters {
     fn find(&self, key: Key) -> Result<Record> {
-        Ok(self.table.find(key, |fields| self.read(fields)).unwrap_or_default())
+        Ok(self.table.find(key, skip).and_then(|mut fields| self.read(&mut fields)).unwrap_or_default())
     }
 
     fn has(&self, key: Key) -> bool {

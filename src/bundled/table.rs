@@ -36,13 +36,13 @@ impl Table {
         Table { directory, buckets: sections.next().unwrap_or_default(), dictionaries: sections.collect() }
     }
 
-    /// Nothing says where a record starts, so `read` also gets those before it in the bucket.
-    pub(super) fn find<T>(&self, key: Key, read: impl Fn(&mut Fields) -> Option<T>) -> Option<T> {
+    /// A record's fields. Nothing says where it starts, so `skip` gets those before it in the bucket.
+    pub(super) fn find<T>(&self, key: Key, skip: impl Fn(&mut Fields) -> Option<T>) -> Option<Fields<'_>> {
         let (place, mut fields) = self.locate(key)?;
         for _ in 0..place {
-            read(&mut fields)?;
+            skip(&mut fields)?;
         }
-        read(&mut fields)
+        Some(fields)
     }
 
     pub(super) fn has(&self, key: Key) -> bool {
@@ -71,12 +71,19 @@ pub(super) struct Fields<'a> {
 impl Fields<'_> {
     #[inline(always)]
     pub(super) fn next<const N: usize>(&mut self, field: usize) -> Option<[i32; N]> {
-        let (&order, entries) = self.dictionaries.get(field)?.split_first()?;
+        let place = self.skip(field)?;
+        let entries = self.dictionaries.get(field)?.get(1..)?;
+        Some(entries.as_chunks().0.as_chunks::<N>().0.get(place)?.map(i32::from_le_bytes))
+    }
+
+    /// Returns the entry's place.
+    #[inline(always)]
+    pub(super) fn skip(&mut self, field: usize) -> Option<usize> {
+        let order = *self.dictionaries.get(field)?.first()?;
         let bits = u64::from_be_bytes(*self.bytes.get(self.bits_read / 8..)?.first_chunk()?) << (self.bits_read % 8);
         let length = 2 * bits.leading_zeros() + 1 + u32::from(order);
         self.bits_read += length as usize;
-        let place = (bits >> u64::BITS.checked_sub(length)?) - (1 << order);
-        Some(entries.as_chunks().0.as_chunks::<N>().0.get(place as usize)?.map(i32::from_le_bytes))
+        Some(((bits >> u64::BITS.checked_sub(length)?) - (1 << order)) as usize)
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! `tabiya about`
 
 use clap::Args;
-use shakmaty::Color;
+use shakmaty::{Color, Position};
 
 use super::console;
 use super::context::{Books, Context, target};
@@ -92,17 +92,19 @@ fn branch_lines(book: &Book, branches: &[MainBranch]) -> Vec<String> {
 fn trap_lines(book: &Book, traps: &[Trap]) -> Vec<String> {
     let mut lines = Vec::new();
     for victim in [Color::Black, Color::White] {
-        let listed = traps.iter().filter(|trap| trap.victim == victim && trap.reach >= LEAST_TRAP_REACH);
+        let listed =
+            traps.iter().filter(|trap| trap.line.position().turn() == victim && trap.reach >= LEAST_TRAP_REACH);
         for (place, trap) in listed.take(TRAPS).enumerate() {
             if place == 0 {
                 let heading = format!("Traps for {} to set, and {} to avoid:", side_name(!victim), side_name(victim));
                 lines.extend([String::new(), heading]);
             }
-            let answer = punished(book, trap.line.clone(), !victim).suffix(trap.line.len()).movetext();
-            let [best, score] = [trap.best, trap.score].map(|score| score.seen_by(victim));
-            let reach = one_in(trap.reach);
-            lines.push(format!("  {reach} comes to it, and {} fall in; {best} becomes {score}", percent(trap.share)));
-            lines.push(format!("      {}? {answer}", trap.line.movetext()));
+            let line = trap.line.with(trap.mistake.mv);
+            let answer = punished(book, line.clone(), !victim).suffix(line.len()).movetext();
+            let [best, score] = [trap.mistake.best, trap.mistake.score].map(|score| score.seen_by(victim));
+            let share = percent(trap.mistake.share);
+            lines.push(format!("  reached in {}, and {share} fall in; {best} becomes {score}", one_in(trap.reach)));
+            lines.push(format!("      {}? {answer}", line.movetext()));
         }
     }
     lines

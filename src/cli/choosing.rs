@@ -20,7 +20,7 @@ pub(super) struct Choosing {
     /// Keep to this opening, as for `list`
     #[arg(long, value_name = "QUERY")]
     pub(super) opening: Option<String>,
-    /// Choose the moves as this BookPolicy does [default: weighted]
+    /// Choose the moves as this BookPolicy does; `probe --against` implies practical [default: weighted]
     #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(Policy::NAMES).map(named_policy))]
     pub(super) policy: Option<Policy>,
     /// The opponent plays as this book does, such as club:1500 or one from `build --player`
@@ -55,7 +55,7 @@ impl Choosing {
         let steering = steering(book, self.opening.as_deref())?.map(Arc::new);
         player.steering = ByColor::new_with(|_| steering.clone());
         if let Some(opponent) = opponent.filter(|_| player.policy == Policy::Practical) {
-            player.practical = Some(Arc::new(Practical::new(book, opponent)?));
+            player.practical = Some(Arc::new(Practical::new(&player, opponent)?));
         }
         Ok(player)
     }

@@ -57,6 +57,9 @@ impl Export {
         let book = context.book(&self.books.book)?;
         let has_limits = self.positions.or(self.max_ply).is_some() || self.color.is_some();
         let books = if has_limits || policy.is_some() || !against.is_empty() || !experience.is_empty() {
+            if kind == FileKind::Library && (policy.is_some() || self.color.is_some()) {
+                return Err(Error::Usage("a folder's rows cannot keep --policy or --color; write a .tbk".into()));
+            }
             vec![self.selection(&book)?]
         } else if !kind.is_book() && self.books.book.is_empty() {
             return self.write_rows(&book.library, conversion.destination.as_ref());

@@ -39,7 +39,7 @@ pub(super) struct Gaps {
     /// Look only at games that start with these moves
     #[arg(long, num_args = 1..)]
     pub(super) moves: Vec<String>,
-    /// Look only at games of this opening, and keep to it
+    /// Look only at games of this opening; --fill plays it, so give an opponent's opening as --moves
     #[arg(long, value_name = "QUERY")]
     pub(super) opening: Option<String>,
     /// The opponents play as this book does, such as club:1500 or one from `build --player` [default: masters]

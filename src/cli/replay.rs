@@ -51,6 +51,11 @@ impl ReplayLine {
                 "" => continue,
                 command => command,
             };
+            // As in the browser, a key steps on into the main line.
+            let is_at_end = replayer.cursor.as_ref().is_some_and(|cursor| cursor.ply() == cursor.line().len());
+            if prompt.is_some() && command == "next" && is_at_end {
+                replayer.run(&book, "more")?;
+            }
             match replayer.run(&book, command) {
                 Ok(lines) => show(lines)?,
                 Err(error) => console::note(error),

@@ -5,26 +5,23 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde::Serialize;
-use shakmaty::{Chess, Color, Move};
+use shakmaty::{Color, Move};
 
 use super::console::{self, Progress};
 use super::context::Context;
 use super::repertoire::Owner;
 use super::truncated::Truncated;
 use crate::book::Book;
-use crate::chess::{Line, Outcome, alternatives, numbered, side_name, uci};
+use crate::chess::{Line, Outcome, alternatives, numbered, san, side_name, uci};
 use crate::error::{Error, Result};
 use crate::formats::{GameFilter, PlayerFilter, check_stdout};
 use crate::names::Catalog;
-use crate::play::SOUND;
-use crate::study::{Departure, LeftBy, Recurrence, Repertoire, Review, Reviewed, review, suggest};
+use crate::study::{Departure, LeftBy, Recurrence, Repertoire, Review, Reviewed, review, suggest, verdict};
 use crate::text::{counted, excerpt, printable};
 use crate::view::{percent, place};
 
 const SUMMARY_LINES: usize = 10;
 const LESSONS: usize = 3;
-/// In centipawns lost.
-const BLUNDER: i32 = 150;
 
 /// Find where each of your games left a repertoire, and who left it
 #[derive(Args)]
@@ -135,10 +132,7 @@ fn json(repertoire: &Repertoire, book: &Book, game: &Reviewed) -> Result<String>
 }
 
 fn describe(repertoire: &Repertoire, book: &Book, game: &Reviewed) -> String {
-    let events = game.departures.iter().map(|departure| {
-        let line = game.line_to(departure);
-        event(repertoire, line.position(), departure) + &verdict(book, &line, departure.played)
-    });
+    let events = game.departures.iter().map(|departure| event(repertoire, book, &game.line_to(departure), departure));
     let mut story = events.collect::<Vec<_>>().join("; it transposed back, and ");
     if story.is_empty() {
         story = "it ends inside the repertoire".into();
@@ -153,10 +147,11 @@ fn describe(repertoire: &Repertoire, book: &Book, game: &Reviewed) -> String {
     )
 }
 
-fn event(repertoire: &Repertoire, position: &Chess, departure: &Departure) -> String {
+fn event(repertoire: &Repertoire, book: &Book, line: &Line, departure: &Departure) -> String {
+    let position = line.position();
     let played = numbered(position, departure.played);
     let expected = || alternatives(position, &Vec::from_iter(repertoire.moves(departure.key)));
-    match departure.by {
+    let event = match departure.by {
         LeftBy::Us if expected().is_empty() => format!("you left with {played}, which you marked as bad"),
         LeftBy::Nobody if departure.ply == 0 => "it starts outside the repertoire".into(),
         LeftBy::Us => format!("you left with {played}, in place of {}", expected()),
@@ -164,16 +159,10 @@ fn event(repertoire: &Repertoire, position: &Chess, departure: &Departure) -> St
         LeftBy::Side(side) if expected().is_empty() => format!("{} left with {played}", side_name(side)),
         LeftBy::Side(side) => format!("{} left with {played}, in place of {}", side_name(side), expected()),
         LeftBy::Nobody => format!("the repertoire ended before {played}"),
-    }
-}
-
-/// As ` (a blunder, which loses 2.10)`; nothing where the move has no value.
-fn verdict(book: &Book, line: &Line, mv: Move) -> String {
-    let Some(loss) = book.loss(line.key(), line.position(), mv) else { return String::new() };
-    match loss {
-        ..=SOUND => " (sound)".into(),
-        BLUNDER.. => format!(" (a blunder, which loses {:.2})", f64::from(loss) / 100.0),
-        _ => format!(" (loses {:.2})", f64::from(loss) / 100.0),
+    };
+    match verdict(book, line, departure.played) {
+        Some(verdict) => format!("{event} ({} {verdict})", san(position, departure.played)),
+        None => event,
     }
 }
 
@@ -206,7 +195,8 @@ fn summary(repertoire: &Repertoire, review: &Review, book: &Book) -> Vec<String>
         let position = lapse.line.position();
         let expected: Vec<Move> = repertoire.moves(lapse.line.key()).collect();
         lines.push(heading(&lapse, repertoire.color, &lapse.line));
-        let judged = lapse.played.iter().map(|&mv| numbered(position, mv) + &verdict(book, &lapse.line, mv));
+        let note = |mv| verdict(book, &lapse.line, mv).map(|verdict| format!(" ({verdict})")).unwrap_or_default();
+        let judged = lapse.played.iter().map(|&mv| numbered(position, mv) + &note(mv));
         let played = Vec::from_iter(judged).join(" or ");
         let advice = match alternatives(position, &expected) {
             expected if expected.is_empty() => format!("avoid {played}"),

@@ -1,6 +1,6 @@
 //! A plain evaluation: material, mobility, pawn structure and the king, blended by game phase.
 
-use shakmaty::{Bitboard, Board, Chess, Color, Position, Role, Square, attacks};
+use shakmaty::{Bitboard, Board, Chess, Color, File, Position, Role, Square, attacks};
 
 /// The phase with all pieces on the board.
 const OPENING: i32 = 24;
@@ -49,7 +49,12 @@ fn side(board: &Board, color: Color) -> Phased {
     let their_king = board.king_of(!color).unwrap_or(Square::E8);
     let has_bishop_pair = (board.bishops() & own).more_than_one();
     let mut total = if has_bishop_pair { Phased { middle: 25, end: 45 } } else { Phased { middle: 0, end: 0 } };
-    for role in Role::ALL {
+    for square in own_pawns {
+        let bonus = pawn(square, color, own_pawns, their_pawns);
+        total.middle += worth(Role::Pawn) + bonus.middle;
+        total.end += worth(Role::Pawn) + bonus.end;
+    }
+    for role in [Role::Knight, Role::Bishop, Role::Rook, Role::Queen, Role::King] {
         for square in board.by_role(role) & own {
             let rank = color.relative_rank(square.rank()).to_u32() as i32;
             let file = Bitboard::from_file(square.file());
@@ -59,7 +64,7 @@ fn side(board: &Board, color: Color) -> Phased {
             let threats = (reach & attacks::king_attacks(their_king)).count() as i32;
             let undeveloped = if rank == 0 { 14 } else { 0 };
             let bonus = match role {
-                Role::Pawn => pawn(square, color, own_pawns, their_pawns),
+                Role::Pawn => continue,
                 Role::Knight => {
                     Phased { middle: 7 * centre + 2 * moves + 6 * threats - 35 - undeveloped, end: 7 * centre - 30 }
                 }
@@ -96,10 +101,7 @@ fn side(board: &Board, color: Color) -> Phased {
 fn pawn(square: Square, color: Color, own: Bitboard, theirs: Bitboard) -> Phased {
     let rank = color.relative_rank(square.rank()).to_u32() as i32;
     let file = Bitboard::from_file(square.file());
-    let beside = [-1, 1]
-        .into_iter()
-        .filter_map(|step| square.file().offset(step))
-        .fold(Bitboard::EMPTY, |files, file| files | file);
+    let beside = (file & !Bitboard::from(File::A)).shift(-1) | (file & !Bitboard::from(File::H)).shift(1);
     let below = 8 * square.rank().to_u32();
     let ahead = Bitboard(color.fold_wb(!0xff << below, (1 << below) - 1));
     let passed = if (theirs & (file | beside) & ahead).is_empty() { 3 * rank * rank } else { 0 };

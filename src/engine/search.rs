@@ -7,7 +7,7 @@ use shakmaty::{Chess, Move, MoveList, Position, Square};
 
 use super::evaluation::{evaluate, worth};
 use super::{Handicap, TimeBudget};
-use crate::chess::{FIFTY_MOVE_PLIES, Key, Line, Score, after};
+use crate::chess::{FIFTY_MOVE_PLIES, Key, Line, Score, after, material};
 
 const MAX_DEPTH: u8 = 64;
 const MAX_PLY: usize = 100;
@@ -32,6 +32,8 @@ const LATE_MOVE: usize = 3;
 const VERY_LATE_MOVE: usize = 8;
 /// What a capture may gain in addition to its material, and how unequal an exchange may be.
 const CAPTURE_MARGIN: i32 = 200;
+/// The evaluation is rarely further below the material.
+const POSITIONAL_MARGIN: i32 = 250;
 const EXCHANGE_MARGIN: i32 = 50;
 /// Past so many plies of captures, only the exchange on one square is played out. A board full of queens would
 /// otherwise take minutes.
@@ -311,6 +313,10 @@ impl AlphaBeta<'_> {
         }
         let in_check = position.is_check();
         let must_evade = in_check && matches!(captures, Captures::Any { .. });
+        let least = 100 * material(position) - POSITIONAL_MARGIN;
+        if !must_evade && least >= beta {
+            return least;
+        }
         let standing = if must_evade { ply as i32 - MATE } else { evaluate(position) };
         if standing >= beta {
             return standing;

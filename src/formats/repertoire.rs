@@ -205,7 +205,7 @@ impl RepertoireReader {
         let highest = moves.iter().map(|(_, choice)| standing(choice)).max().unwrap_or(Recommendation::MainLine);
         let edges = moves.iter().map(|&((_, mv), ref choice)| {
             let games = (self.lead_of_games > 0).then_some(choice.games);
-            let weight = games.map_or(standing(choice).weight(highest), |games| games.max(1).into());
+            let weight = standing(choice).weight(highest) * u64::from(games.unwrap_or(1).max(1));
             Edge {
                 weight: Some(self.weights.get(&(key, mv)).copied().unwrap_or(weight)),
                 results: games.map(|_| Results::default()),
@@ -257,7 +257,7 @@ fn mistyped_weight(annotation: &Annotation) -> Option<String> {
 struct ReadChapter {
     tree: Option<Tree<Annotation>>,
     student: Option<Color>,
-    /// It is a finished game between named players, and is not read as somebody's repertoire.
+    /// It has a result and no variations, and is not read as somebody's repertoire.
     is_game: bool,
     summary: Summary,
 }
@@ -271,8 +271,8 @@ impl ReadChapter {
             summary.faults.extend(tree.notes().filter_map(mistyped_weight).map(|cause| game.message(&cause)));
             tree
         });
-        let has_players = || ["White", "Black"].iter().all(|side| game.tag(side).is_some());
-        let is_game = owner.is_none() && game.outcome().is_some() && has_players();
+        let is_one_line = tree.as_ref().is_some_and(|tree| (0..tree.len()).all(|node| tree.children(node).count() < 2));
+        let is_game = owner.is_none() && game.outcome().is_some() && is_one_line;
         ReadChapter { tree, student: game.student(owner), is_game, summary }
     }
 }

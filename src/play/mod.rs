@@ -24,7 +24,7 @@ pub use policy::Policy;
 pub(crate) use policy::{Pick, strength, strongest};
 pub(crate) use practical::{HopedMistake, Practical, SOUND};
 pub(crate) use probe::{Probe, ProbeOptions};
-pub(crate) use ranking::{Candidate, Dropped, HALVING, Origin, Ranking};
+pub(crate) use ranking::{Candidate, Dropped, Origin, Ranking};
 pub(crate) use rng::Rng;
 pub(crate) use setup::MAX_SET_UP_LOSS;
 pub(crate) use shares::{By, Share, share_of, shares};

@@ -116,7 +116,8 @@ impl<M> Contender<'_, M> {
     fn worth(&self) -> Option<f64> {
         let value = self.edge.value.filter(|_| self.edge.edit.is_none())?;
         let lesson = if self.trust == 1.0 { 0.0 } else { TRUST_DOUBLING * self.trust.log2() };
-        Some(f64::from(value.score.value()) + lesson + self.gain)
+        // A trap that keeps losing is not all that it promised.
+        Some(f64::from(value.score.value()) + lesson + self.gain * self.trust.min(1.0))
     }
 
     /// Its worth, adjusted by weight within its error.

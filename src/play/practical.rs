@@ -5,9 +5,9 @@
 
 use std::collections::HashSet;
 
-use shakmaty::Move;
+use shakmaty::{Move, Position};
 
-use super::{Candidate, ProbeOptions, Ranking, Share};
+use super::{Candidate, Origin, Player, ProbeOptions, Ranking, Share, share_of};
 use crate::book::{Book, Graph, Onward, Reached, Step};
 use crate::chess::{Key, Line, Score, after};
 use crate::error::Result;
@@ -17,7 +17,7 @@ pub(crate) const SOUND: i32 = 35;
 /// A position's own value counts as so many of the opponent's games, so that a handful of them promise little.
 const VALUE_GAMES: f64 = 10.0;
 /// A move with fewer is not followed.
-const MIN_GAMES: u64 = 3;
+const MIN_GAMES: u64 = 5;
 /// The nearest to the start, so that any opponent takes about half a second at most.
 const MAX_POSITIONS: usize = 200_000;
 /// The centipawns that make a move a mistake worth naming.
@@ -34,6 +34,8 @@ pub(crate) struct Practical {
     /// For each position, how far the opponent's games there are believed.
     trust: Vec<f32>,
     steps: Vec<StepFacts>,
+    /// The opponent's book has only one colour's moves, so it does not end where it has none.
+    is_one_sided: bool,
 }
 
 /// A position can come up with either player to move.
@@ -66,11 +68,42 @@ pub(crate) struct HopedMistake {
     earnings: f64,
 }
 
+/// What an opponent plays in one position.
+struct Habits {
+    moves: Vec<Share<Move>>,
+    trust: f32,
+}
+
+impl Habits {
+    /// An author's weights are taken at their word. Otherwise only games count, and not rows or an engine's moves.
+    fn of(opponent: &Book, graph: &Graph, here: &Reached) -> Result<Habits> {
+        let probe = opponent.probe_walk(graph, here, ProbeOptions::default())?;
+        let mut moves = probe.popular();
+        let notes = probe.book.and_then(|index| opponent.books[index].source.notes());
+        let is_written = |known: &Candidate| known.origin == Origin::File && known.edge.results.is_none();
+        if notes.is_none_or(|notes| !notes.has_club_weights) && probe.candidates.iter().any(is_written) {
+            return Ok(Habits { moves, trust: 1.0 });
+        }
+        let games = moves.iter().filter_map(|played| played.games).sum::<u64>() as f64;
+        moves.retain(|played| played.games >= Some(MIN_GAMES));
+        for played in &mut moves {
+            played.share = played.share.min(played.games.unwrap_or(0) as f64 / games);
+        }
+        Ok(Habits { moves, trust: (games / (games + VALUE_GAMES)) as f32 })
+    }
+}
+
 impl Practical {
-    pub(crate) fn new(book: &Book, opponent: &Book) -> Result<Practical> {
-        let mut practical = Practical::default();
+    /// For the player's book, within its openings.
+    pub(crate) fn new(player: &Player, opponent: &Book) -> Result<Practical> {
+        let is_one_sided = opponent
+            .default_probe(&Line::default())
+            .popular()
+            .first()
+            .is_none_or(|first| opponent.default_probe(&Line::default().with(first.mv)).popular().is_empty());
+        let mut practical = Practical { is_one_sided, ..Practical::default() };
         let visit = |graph: &Graph, here: &Reached, onward: &mut Onward| {
-            practical.visit(book, opponent, graph, here, &mut onward.moves)
+            practical.visit(player, opponent, graph, here, &mut onward.moves)
         };
         practical.graph = Graph::explore(vec![Line::default()], visit)?;
         let graph = &practical.graph;
@@ -79,41 +112,45 @@ impl Practical {
         Ok(Practical { gains, ..practical })
     }
 
-    /// Goes on by the opponent's moves, and by our sound ones where the opponent has an answer to any.
+    /// Goes on by the opponent's moves and our sound ones, until the opponent's book ends.
     fn visit(
         &mut self,
-        book: &Book,
+        player: &Player,
         opponent: &Book,
         graph: &Graph,
         here: &Reached,
         moves: &mut Vec<Move>,
     ) -> Result<()> {
+        let book = &player.book;
         let mut ours = book.probe_walk(graph, here, ProbeOptions::default())?;
         book.lend_values(here.key, &here.position, &mut ours, Ranking::default());
+        if let Some(steering) = &player.steering[here.position.turn()] {
+            let course = steering.course(&graph.keys(here.index));
+            let has_chance = course.chance() > 0.0;
+            ours.candidates.retain(|known| !has_chance || course.allows(&here.position, known.edge.mv));
+        }
         let worth = || book.worth(here.key, &here.position);
         self.values.push(ours.node.worth().or_else(worth).map(|worth| worth.score));
 
-        let mut theirs = opponent.probe_walk(graph, here, ProbeOptions::default())?.popular();
-        let games = Some(theirs.iter().filter_map(|played| played.games).sum()).filter(|&games: &u64| games > 0);
-        theirs.retain(|played| games.is_none() || played.games >= Some(MIN_GAMES));
-        self.trust.push(games.map_or(1.0, |games| games as f64 / (games as f64 + VALUE_GAMES)) as f32);
+        let Habits { moves: theirs, trust } = Habits::of(opponent, graph, here)?;
+        self.trust.push(trust);
 
         let sound = sound_moves(ours.playable());
-        let is_answered = |&mv: &Move| opponent.has(here.key.after(&here.position, mv), &after(&here.position, mv));
-        if graph.len() >= MAX_POSITIONS || (theirs.is_empty() && !sound.iter().any(is_answered)) {
+        let is_answered = |&mv: &Move| {
+            let next =
+                Reached { key: here.key.after(&here.position, mv), position: after(&here.position, mv), ..*here };
+            Habits::of(opponent, graph, &next).is_ok_and(|habits| !habits.moves.is_empty())
+        };
+        let goes_on = !theirs.is_empty() || (self.is_one_sided && sound.iter().any(is_answered));
+        if graph.len() >= MAX_POSITIONS || !goes_on {
             return Ok(());
         }
-        theirs.extend(Vec::from_iter(
-            sound.iter().filter(|&&mv| theirs.iter().all(|played| played.mv != mv)).map(|&mv| Share {
-                mv,
-                share: 0.0,
-                games: None,
-            }),
-        ));
-        for Share { mv, share, .. } in theirs {
+        moves.extend(theirs.iter().map(|played| played.mv));
+        moves.extend(sound.iter().filter(|&&mv| theirs.iter().all(|played| played.mv != mv)));
+        for &mv in moves.iter() {
             let own = ours.playable().iter().find(|own| own.edge.mv == mv && sound.contains(&mv));
-            self.steps.push(StepFacts { share: share as f32, value: own.and_then(|own| own.edge.score()) });
-            moves.push(mv);
+            let share = share_of(theirs.iter().copied(), mv) as f32;
+            self.steps.push(StepFacts { share, value: own.and_then(|own| own.edge.score()) });
         }
         Ok(())
     }
@@ -176,9 +213,10 @@ impl Practical {
         seen.len()
     }
 
-    /// The expected score that a player like the opponent throws away in a position, or at one of the next few turns.
-    pub(crate) fn danger(&self, key: Key) -> f64 {
-        self.graph.index(key).map_or(0.0, |index| self.danger_within(index, DANGER_MOVES))
+    /// The turns that pass before a player like the opponent throws away so much of the expected score, from a position on.
+    pub(crate) fn turns_to_danger(&self, key: Key, loss: f64) -> Option<usize> {
+        let index = self.graph.index(key)?;
+        (0..DANGER_MOVES).find(|&turns| self.danger_within(index, turns + 1) >= loss)
     }
 
     fn danger_within(&self, index: usize, moves: usize) -> f64 {

@@ -24,7 +24,7 @@ use crate::book::{Edge, Finding, Node, Value};
 use crate::chess::Mark;
 
 /// A move's games count half for each of these centipawns that it loses, or for each error of its loss if that is more.
-pub(crate) const HALVING: f64 = 30.0;
+const HALVING: f64 = 30.0;
 /// What the best move gets from the engine.
 const ENGINE_GAMES: f64 = 2.0;
 /// The weight of one game, where games come in fractions.

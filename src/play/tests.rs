@@ -26,7 +26,7 @@ fn ranked(node: &Node<char>) -> Vec<(char, u64, Option<Dropped>)> {
 }
 
 #[test]
-fn weights_are_those_of_the_manual() {
+fn weights_follow_games_and_values() {
     assert_eq!(ranked(&node([played('a', 3, None), played('b', 5, None)])), [('b', 5, None), ('a', 3, None)]);
     // 100 + 2, and 100/2 + 2/8.
     let valued = node([played('a', 100, Some(20)), played('b', 100, Some(-10))]);

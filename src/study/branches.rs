@@ -22,7 +22,7 @@ pub(crate) struct MainBranch {
     pub(crate) games: u64,
     /// White's.
     pub(crate) results: Option<Results>,
-    /// White's, after that move.
+    /// White's, at the end of the line, or else after that move.
     pub(crate) score: Option<Score>,
 }
 
@@ -66,7 +66,11 @@ fn with_sequels(book: &Book, steering: &Steering, branches: Vec<MainBranch>) -> 
         let sequel = &line.keys()[branch.line.len()..];
         match shown.iter_mut().find(|known| known.line.keys().iter().any(|key| sequel.contains(key))) {
             Some(known) => join(known, branch),
-            None => shown.push(MainBranch { line, ..branch }),
+            None => {
+                let worth = book.worth(line.key(), line.position());
+                let score = worth.map(|worth| worth.score.seen_by(line.position().turn())).or(branch.score);
+                shown.push(MainBranch { line, score, ..branch });
+            }
         }
     }
     shown

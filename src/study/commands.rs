@@ -1,5 +1,6 @@
 //! The replay commands, as lines of text in and out.
 
+use super::traps::{TRAP_LOSS, verdict};
 use super::{continuation, find, has_files, preview};
 use crate::book::{Book, Library};
 use crate::chess::{MoveError, fen, numbered, read_move};
@@ -156,11 +157,14 @@ pub(crate) fn view(cursor: &Cursor, book: &Book, style: BoardStyle) -> Vec<Strin
     let mut step = format!("ply {}/{}: ", cursor.ply(), cursor.line().len());
     let mut comment = None;
     if let Some((position, mv)) = cursor.last_step() {
-        let before = book.default_probe(&shown.prefix(shown.len() - 1));
+        let earlier = shown.prefix(shown.len() - 1);
+        let before = book.default_probe(&earlier);
         let annotation = before.node.edge(mv).map(|edge| edge.annotation.clone()).unwrap_or_default();
         step += &numbered(&position, mv);
         step += annotation.mark.map_or("", |mark| mark.symbol());
-        comment = annotation.prose().map(|comment| format!("{{{comment}}}"));
+        let is_mistake = book.loss(earlier.key(), &position, mv).is_some_and(|loss| loss >= TRAP_LOSS);
+        let judged = || verdict(book, &earlier, mv).filter(|_| is_mistake).map(|verdict| format!("this {verdict}"));
+        comment = annotation.prose().map(|comment| format!("{{{comment}}}")).or_else(judged);
     } else {
         step += "start";
     }

@@ -31,4 +31,4 @@ pub(crate) use placement::position_of;
 pub(crate) use repertoire::Repertoire;
 pub(crate) use review::{Departure, LeftBy, Recurrence, Review, Reviewed, review};
 pub(crate) use theory::{continuation, preview};
-pub(crate) use traps::{Trap, is_trap, punished, traps};
+pub(crate) use traps::{Trap, mistakes, punished, traps, verdict};

@@ -13,7 +13,7 @@ use crate::formats::pgn::Game;
 use crate::formats::{GameFilter, Summary, collect_games, is_one_player, read_filtered};
 use crate::report::Report;
 
-/// To meet a position again counts as much as to lose so many centipawns in it.
+/// To meet a position again, or to lose the game, counts as much as to lose so many centipawns in it.
 const MEETING: i32 = 100;
 
 /// Who played the move after which the game was not in the repertoire.
@@ -223,9 +223,10 @@ impl Review {
             let line = if is_ours { before } else { before.with(departure.played) };
             let played = if is_ours { Some(departure.played) } else { departure.reply };
             let loss = played.and_then(|mv| book.loss(line.key(), line.position(), mv)).unwrap_or(0);
+            let is_lost = game.outcome.is_some_and(|outcome| outcome.seen_by(color) == Outcome::Loss);
             let lesson = lessons.entry(line.key()).or_insert(Lesson { line, games: 0, centipawns_lost: 0 });
             lesson.games += 1;
-            lesson.centipawns_lost = lesson.centipawns_lost.saturating_add(loss);
+            lesson.centipawns_lost = lesson.centipawns_lost.saturating_add(loss + MEETING * i32::from(is_lost));
         }
         let mut lessons = Vec::from_iter(lessons.into_values());
         let urgency = |lesson: &Lesson| i64::from(MEETING) * lesson.games as i64 + i64::from(lesson.centipawns_lost);

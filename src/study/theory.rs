@@ -5,7 +5,7 @@ use super::traps::into_trap;
 use crate::book::{Book, BookKind};
 use crate::bundled::{USUAL_RATING, club};
 use crate::chess::Line;
-use crate::names::{Cursor, Target};
+use crate::names::{Catalog, Cursor, Target, Variation};
 use crate::play::Steering;
 
 /// A name that fewer of its games keep, such as the King's Pawn Game, is a stage on the way to other openings.
@@ -17,6 +17,15 @@ const QUOTED_PLIES: usize = 6;
 /// says which opening it is.
 pub(crate) fn continuation(book: &Book, cursor: &Cursor, query: Option<&str>) -> Option<Line> {
     let line = cursor.line();
+    // Masters step round a trap, so a longer row of its name shows the way in.
+    let goes_into_trap = |row: &&Variation| {
+        Some(&row.label) == cursor.label()
+            && row.label.name().is_some_and(|name| name.ends_with(" Trap"))
+            && row.line.moves().strip_prefix(line.moves()).is_some_and(|rest| !rest.is_empty())
+    };
+    if let Some(row) = book.library.variations().iter().find(goes_into_trap) {
+        return Some(Line::clone(&row.line));
+    }
     let name = query.or(cursor.label().and_then(|label| label.name())).filter(|_| cursor.label().is_some());
     let target = name.and_then(|name| Target::of(&book.library, name).ok());
     let steering = target.map(|target| Steering::new(book, target));

@@ -135,7 +135,7 @@ impl Openings {
         if self.loaded.holds(&wanted) {
             self.stale = false;
             self.prepare_learning(options);
-            self.opponent.prepare(&self.loaded.book, options.opponent(), now, out);
+            self.opponent.prepare(&self.player, options.opponent(), now, out);
         } else {
             self.is_loading = true;
             self.learning.restart(None);

@@ -6,10 +6,9 @@ use std::time::Instant;
 
 use super::effect::{Effect, Effects};
 use super::loading::{WatchedFiles, ordinary};
-use crate::book::Book;
 use crate::error::Result;
 use crate::formats;
-use crate::play::Practical;
+use crate::play::{Player, Practical};
 
 #[derive(Debug, Default)]
 pub(super) struct Opponent {
@@ -24,14 +23,15 @@ pub(super) struct Opponent {
 #[derive(Debug)]
 pub(super) struct Study {
     pub(super) id: u64,
-    book: Book,
+    player: Player,
     paths: Vec<PathBuf>,
 }
 
 impl Study {
     pub(super) fn run(&self) -> Result<Practical> {
         self.paths.iter().try_for_each(|path| ordinary(path).map(drop))?;
-        Practical::new(&self.book, &formats::open_books(self.book.library.clone(), &self.paths, &mut Vec::new())?)
+        let library = self.player.book.library.clone();
+        Practical::new(&self.player, &formats::open_books(library, &self.paths, &mut Vec::new())?)
     }
 }
 
@@ -41,7 +41,7 @@ impl Opponent {
     }
 
     /// Starts a study, unless these files have had one.
-    pub(super) fn prepare(&mut self, book: &Book, paths: Vec<PathBuf>, now: Instant, out: &mut Effects) {
+    pub(super) fn prepare(&mut self, player: &Player, paths: Vec<PathBuf>, now: Instant, out: &mut Effects) {
         let files = Some(WatchedFiles::new(paths.clone()));
         if files == self.files {
             return;
@@ -50,7 +50,7 @@ impl Opponent {
         self.files = files;
         if !paths.is_empty() {
             self.studied_since = Some(now);
-            out.push(Effect::Study(Box::new(Study { id: self.id, book: book.clone(), paths })));
+            out.push(Effect::Study(Box::new(Study { id: self.id, player: player.clone(), paths })));
         }
     }
 

@@ -294,4 +294,8 @@ fn the_arrow_keys_step_in_replay() {
         terminal.wait_for_prompt();
         terminal.keys(key, step);
     }
+    for (key, step) in [("last\r", "ply 10/10"), ("\x1b[C", "ply 11/")] {
+        terminal.wait_for_prompt();
+        terminal.keys(key, step);
+    }
 }

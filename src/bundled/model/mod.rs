@@ -13,12 +13,14 @@ static WEIGHTS: &[u8] = include_bytes!("../../../openings/model.dat");
 
 /// It has learnt each side's first so many moves.
 const MOVES: usize = 15;
+/// Hardly a game has fewer on the board by then.
+const LEAST_MEN: usize = 18;
 
 /// For each legal move, or for none where the position is no opening of standard chess.
 pub(super) fn predict(position: &Chess, rating: u32) -> Vec<Prediction> {
     // A FEN may say move 1 of any position.
-    let moves_made = Color::ALL.map(|side| men_gone(position.board(), side)).into_iter().min().unwrap_or(0);
-    if position.fullmoves().get() as usize > MOVES || moves_made >= MOVES || is_chess960(position) {
+    let is_early = position.fullmoves().get() as usize <= MOVES && position.board().occupied().count() >= LEAST_MEN;
+    if !is_early || Color::ALL.iter().all(|&side| men_gone(position.board(), side) >= MOVES) || is_chess960(position) {
         return Vec::new();
     }
     Network::new(WEIGHTS).map(|network| network.predict(position, rating)).unwrap_or_default()

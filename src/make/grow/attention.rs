@@ -1,13 +1,12 @@
 //! How much play hangs on each position's value: drop-out expansion (Lincke, 2001) as chances of being reached.
 //!
-//! Three kinds of game are followed through the book: both sides by the default policy, and the best moves of each
-//! colour against the likely moves of the other. A move whose error could change a choice also sends attention down
-//! its own best line, since the end of that line decides its value.
+//! Three kinds of game are followed through the book: likely moves on both sides, and the strongest moves of each
+//! colour against the likely moves of the other.
 
 use super::region::Region;
 use crate::book::precision::{disagreement, search_error};
 use crate::book::{MemoryBook, PackedMove, Record, Step};
-use crate::play::{By, Candidate, HALVING, Ranking, share_of, shares, strongest};
+use crate::play::{By, Candidate, Ranking, share_of, shares, strongest};
 
 /// The chance that a position's next game has a new move is about `1 / (games + UNSEEN_GAMES)`.
 const UNSEEN_GAMES: f64 = 3.0;
@@ -24,13 +23,8 @@ pub(super) struct Doubt {
 /// A move's part in each kind of play.
 #[derive(Clone, Copy, Debug, Default)]
 struct Parts {
-    usual: f64,
     likely: f64,
     strongest: f64,
-    /// The chance that it is really the best, and so gives the position its value.
-    best: f64,
-    /// The part of the position's play that its error could change.
-    at_stake: f64,
 }
 
 pub(super) struct Attention {
@@ -51,41 +45,25 @@ impl Attention {
             named.extend(record.name.is_some().then_some(index));
         }
         // Opponents from another book take the place of the likely moves, and play each other too.
-        let has_opponents = !region.opponent_shares.is_empty();
-        for step in region.positions().filter(|_| has_opponents).flat_map(|index| region.steps_from(graph, index)) {
-            parts[step.at].usual = region.opponent_shares[step.at];
-            parts[step.at].likely = region.opponent_shares[step.at];
+        for (part, &share) in parts.iter_mut().zip(&region.opponent_shares) {
+            part.likely = share;
         }
 
-        let against = |ours: usize| {
-            let is_ours = |step: Step| graph.ply(step.from) % 2 == ours;
-            graph.forward(graph.one_game(), |step| {
-                if is_ours(step) { parts[step.at].strongest } else { parts[step.at].likely }
-            })
-        };
-        // Default play stands for a game with each colour.
-        let two_games = graph.one_game().iter().map(|share| 2.0 * share).collect();
-        let mut played = graph.forward(two_games, |step| parts[step.at].usual);
-        for games in [0, 1].into_iter().map(against) {
-            for (total, chance) in played.iter_mut().zip(games) {
-                *total += chance;
-            }
-        }
-
-        // Any named position can be asked for, and its moves looked at. Together they count as one more game.
-        let mut stakes = vec![0.0; graph.len()];
+        // Any named position can be asked for, so together they start one more game.
+        let mut starts = graph.one_game();
         for &index in &named {
-            stakes[index] += 1.0 / named.len() as f64;
-            let steps = region.steps_from(graph, index);
-            for step in steps.clone() {
-                stakes[step.to] += 1.0 / (named.len() * steps.clone().count()) as f64;
+            starts[index] += 1.0 / named.len() as f64;
+        }
+        let mut amounts = graph.forward(starts, |step| parts[step.at].likely);
+        for ours in [0, 1] {
+            let share = |step: Step| {
+                if graph.ply(step.from) % 2 == ours { parts[step.at].strongest } else { parts[step.at].likely }
+            };
+            for (amount, reach) in amounts.iter_mut().zip(graph.forward(graph.one_game(), share)) {
+                *amount += reach;
             }
         }
-        for step in graph.steps() {
-            stakes[step.to] += played[step.from] * parts[step.at].at_stake;
-        }
-        let stakes = graph.forward(stakes, |step| parts[step.at].best);
-        Attention { amounts: played.iter().zip(stakes).map(|(played, stake)| played + stake).collect(), doubts }
+        Attention { amounts, doubts }
     }
 }
 
@@ -105,22 +83,16 @@ fn assess(record: &Record, steps: impl Iterator<Item = Step> + Clone, parts: &mu
         2.0 * chance_ahead(bound.score.value() - best.score.value(), bound.error_against(best))
     });
     let novelty = hope / (candidates.iter().map(|candidate| candidate.popularity).sum::<f64>() + UNSEEN_GAMES);
-    let stays_in_book = 1.0 - novelty;
 
     let by_policy = shares(&candidates, By::Weight);
     let by_games = shares(&candidates, By::Popularity);
     let has_games = by_games.clone().next().is_some();
-    let chance_of_best = |candidate: &Candidate<PackedMove>| match candidate.edge.value.zip(best) {
-        Some((value, best)) if !candidate.edge.annotation.is_bad() => {
-            chance_ahead(value.score.value() - best.score.value(), value.error_against(best))
-        }
-        _ => 0.0,
-    };
-    let all_chances: f64 = candidates.iter().map(chance_of_best).sum();
     let strongest = strongest(&candidates[..candidates.partition_point(Candidate::is_playable)]);
     for step in steps {
         let mv = PackedMove::of(step.mv);
-        let Some(candidate) = candidates.iter().find(|candidate| candidate.edge.mv == mv) else { continue };
+        if candidates.iter().all(|candidate| candidate.edge.mv != mv) {
+            continue;
+        }
         let usual = match strongest {
             Some(_) => share_of(by_policy.clone(), mv),
             None if has_games => share_of(by_games.clone(), mv),
@@ -128,18 +100,10 @@ fn assess(record: &Record, steps: impl Iterator<Item = Step> + Clone, parts: &mu
         };
         // Opponents care less about values than we do. So a banned move keeps some attention, and can come back.
         let likely = if has_games { (share_of(by_games.clone(), mv) + usual) / 2.0 } else { usual };
-        let best = if all_chances > 0.0 { chance_of_best(candidate) / all_chances } else { usual };
-        let is_strongest = strongest.is_some_and(|strongest| strongest.edge.mv == mv);
-        // An error moves a share most where the move has about half of it.
-        let halvings_in_error = candidate.edge.value.map_or(1.0, |value| value.error() / HALVING);
-        let sensitivity = |share: f64| share * (1.0 - share);
+        let valued = strongest.filter(|strongest| strongest.edge.value.is_some());
         parts[step.at] = Parts {
-            // Only every other move is the opponent's, who can leave the book.
-            usual: usual * stays_in_book.sqrt(),
-            likely: likely * stays_in_book,
-            strongest: if all_chances > 0.0 { f64::from(u8::from(is_strongest)) } else { usual },
-            best: best * stays_in_book,
-            at_stake: halvings_in_error * (sensitivity(likely) + sensitivity(best)),
+            likely: likely * (1.0 - novelty),
+            strongest: valued.map_or(usual, |strongest| f64::from(strongest.edge.mv == mv)),
         };
     }
     let error = record.evaluation.as_ref().map_or(search_error(0), |own| {

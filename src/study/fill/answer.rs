@@ -11,6 +11,7 @@ use crate::study::traps::best_of;
 const MAIN_SHARE: f64 = 0.5;
 /// Where no book has a value, the built-in search checks so many of the moves that people play.
 const CHECKED_MOVES: usize = 4;
+const DEPTH: u8 = 7;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct SoundMove {
@@ -57,10 +58,10 @@ impl Coach<'_> {
         let steering = self.steering.filter(|steering| self.is_system || steering.course(line.keys()).chance() > 0.0);
         let options = ProbeOptions { only: &moves, steering, ..ProbeOptions::default() };
         let probes = [&self.player.book, &self.club].map(|book| book.probe(line, options));
-        let best = best_of(line, moves.clone())?;
+        let best = best_of(line, moves.clone(), DEPTH)?;
         let is_good = |&mv: &Move| {
             mv == best.pv[0]
-                || best_of(line, vec![mv]).is_some_and(|own| best.score.value() - own.score.value() <= SOUND)
+                || best_of(line, vec![mv], DEPTH).is_some_and(|own| best.score.value() - own.score.value() <= SOUND)
         };
         let played = probes.iter().flat_map(Probe::playable).map(|candidate| candidate.edge.mv);
         Some(SoundMove { mv: played.take(CHECKED_MOVES).find(is_good).unwrap_or(best.pv[0]), expected: None })

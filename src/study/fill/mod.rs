@@ -10,7 +10,7 @@ use shakmaty::{Chess, Color, Move, Position};
 use self::answer::{Coach, SoundMove};
 use self::chapters::FillStep;
 use super::Repertoire;
-use super::traps::{PUNISHING_MOVES, has_won_piece, is_trap};
+use super::traps::{Mistake, PUNISHING_MOVES, has_won_piece, mistakes};
 use crate::book::Book;
 use crate::bundled;
 use crate::chess::{Key, KeyMap, KeySet, Line, Tree, material, numbered};
@@ -25,10 +25,10 @@ const POSITION_COST: f64 = 0.01;
 /// The expected score that club players throw away with a usual move. A position in which they lose several times as
 /// much is worth learning though it is that much rarer, up to a limit.
 const USUAL_DANGER: f64 = 0.03;
-const MAX_URGENCY: f64 = 3.0;
-/// The share that makes a mistake worth a comment.
-const COMMON: f64 = 0.15;
-/// And that makes a first move of the masters' a main one.
+const MAX_URGENCY: f64 = 6.0;
+/// The part of that which makes one mistake worth a comment.
+const WORTH_A_COMMENT: f64 = USUAL_DANGER / 2.0;
+/// The share that makes a first move of the masters' a main one.
 const MAIN_FIRST_MOVE: f64 = 0.05;
 /// The highest band of the club book.
 const STRONG_CLUB: u32 = 1900;
@@ -67,13 +67,14 @@ struct Stop {
     line: Line,
     node: usize,
     reach: f64,
-    /// After the opponent's mistake: the answers that may still be given whatever the reach, and our material before it.
-    punishment: Option<Punishment>,
+    sequel: Option<Sequel>,
 }
 
+/// The opponent's likeliest replies that are followed whatever their reach: to punish a mistake, or on the way to one.
 #[derive(Clone, Copy)]
-struct Punishment {
+struct Sequel {
     moves_left: usize,
+    /// Ours, before it began.
     material: i32,
 }
 
@@ -83,7 +84,9 @@ struct Way<'a> {
     mv: Move,
     flow: f64,
     step: FillStep,
-    punishment: Option<Punishment>,
+    sequel: Option<Sequel>,
+    /// Of the opponent's replies.
+    is_commonest: bool,
 }
 
 /// What we may play in a position.
@@ -106,7 +109,7 @@ pub(crate) fn fill(options: &FillOptions, report: &mut dyn Report) -> Result<Fil
         options.repertoire.check_allows(options.masters, steering)?;
     }
     report.stage("finding answers", 0);
-    let practical = Arc::new(Practical::new(options.masters, options.opponents)?);
+    let practical = Arc::new(Practical::new(&Player::new(options.masters), options.opponents)?);
     let coach = Coach {
         player: Player { practical: Some(practical.clone()), ..Player::new(options.masters).policy(Policy::Practical) },
         club: options.masters.with_only(bundled::club(STRONG_CLUB)),
@@ -122,7 +125,7 @@ pub(crate) fn fill(options: &FillOptions, report: &mut dyn Report) -> Result<Fil
     }
     let seen = options.opening.keys().iter().copied().collect();
     let mut filler = Filler { options, coach, practical, steps, seen, filled: Filled::default() };
-    let mut level = vec![Stop { line: options.opening.clone(), node, reach: 1.0, punishment: None }];
+    let mut level = vec![Stop { line: options.opening.clone(), node, reach: 1.0, sequel: None }];
     while level.first().is_some_and(|stop| stop.line.len() < options.opening.len() + MAX_PLIES) {
         let mut ways = Vec::new();
         if level[0].line.position().turn() == options.repertoire.color {
@@ -177,13 +180,13 @@ impl Filler<'_> {
     }
 
     fn add_our_moves<'s>(&mut self, from: &'s Stop, choices: Choices, ways: &mut Vec<Way<'s>>) {
-        let Stop { ref line, reach, punishment, .. } = *from;
+        let Stop { ref line, reach, sequel, .. } = *from;
         match choices {
             Choices::Own(moves) => {
                 self.filled.known += 1;
                 ways.extend(moves.into_iter().enumerate().map(|(place, Share { mv, share, .. })| {
                     let step = FillStep { is_favourite: place == 0, ..FillStep::default() };
-                    Way { from, mv, flow: reach * share, step, punishment }
+                    Way { from, mv, flow: reach * share, step, sequel, is_commonest: false }
                 }));
             }
             Choices::New(answers) => {
@@ -196,7 +199,8 @@ impl Filler<'_> {
                     mv: answer.mv,
                     flow: reach,
                     step: FillStep { is_new: true, reason: self.reason(line, answer.mv), ..FillStep::default() },
-                    punishment,
+                    sequel,
+                    is_commonest: false,
                 });
             }
         }
@@ -213,35 +217,25 @@ impl Filler<'_> {
         answer.expected.unwrap_or(0.0) - POSITION_COST * positions as f64 * (least_reach / from.reach).min(1.0)
     }
 
-    /// Why an answer is worth knowing, where the opponents' games say so.
+    /// Why an answer is worth knowing: the costliest mistake that players like the opponents make in its place or after it.
     fn reason(&self, line: &Line, mv: Move) -> Option<String> {
-        let replies = self.mistakes(&line.with(mv));
-        if let Some(reply) = replies.first().filter(|reply| reply.share >= COMMON) {
-            let line = line.with(mv);
-            let blundered = line.with(reply.mv);
-            let answer = self.coach.answers(&blundered, &[]).first()?.mv;
-            return Some(format!(
-                "{} at this level play {}, which allows {}.",
-                percent(reply.share),
-                numbered(line.position(), reply.mv),
-                numbered(blundered.position(), answer)
-            ));
+        let mut found = Vec::new();
+        for (before, verb) in [(line.clone(), "go wrong with"), (line.with(mv), "play")] {
+            found.extend(self.mistakes(&before).into_iter().map(|mistake| (mistake, before.clone(), verb)));
         }
-        let slip = *self.mistakes(line).first().filter(|slip| slip.share >= COMMON)?;
-        Some(format!("{} at this level go wrong with {}.", percent(slip.share), numbered(line.position(), slip.mv)))
+        let (mistake, before, verb) = found.into_iter().max_by(|one, other| one.0.cost().total_cmp(&other.0.cost()))?;
+        let after = Some(before.with(mistake.mv)).filter(|_| mistake.cost() >= WORTH_A_COMMENT)?;
+        let answer = numbered(after.position(), self.coach.answers(&after, &[]).first()?.mv);
+        let score = mistake.score.seen_by(before.position().turn());
+        let outcome = if answer.ends_with('#') { String::new() } else { format!(" ({score})") };
+        let played = numbered(before.position(), mistake.mv);
+        Some(format!("{} at this level {verb} {played}, which allows {answer}{outcome}.", percent(mistake.share)))
     }
 
-    /// The commonest first.
-    fn mistakes(&self, line: &Line) -> Vec<Share<Move>> {
-        let FillOptions { opponents, masters, .. } = *self.options;
-        let mut moves = opponents.default_probe(line).popular();
-        let best = masters.worth(line.key(), line.position());
-        moves.retain(|played| {
-            let scores = best.zip(masters.value(line.key(), line.position(), played.mv));
-            scores.is_some_and(|(best, own)| played.games > Some(0) && is_trap(played.share, best.score, own.score))
-        });
-        moves.sort_by(|one, other| other.share.total_cmp(&one.share));
-        moves
+    fn mistakes(&self, line: &Line) -> Vec<Mistake> {
+        let mut counted = self.options.opponents.default_probe(line).popular();
+        counted.retain(|played| played.games > Some(0));
+        mistakes(self.options.masters, line.key(), line.position(), &counted)
     }
 
     fn add_their_moves<'s>(&self, stop: &'s Stop, ways: &mut Vec<Way<'s>>) -> Result<()> {
@@ -252,24 +246,22 @@ impl Filler<'_> {
         }
         let mut moves = Vec::from_iter(shares(&candidates, By::Popularity));
         moves.sort_by(|one, other| other.share.total_cmp(&one.share));
-        let mut punishment =
-            stop.punishment.filter(|going| going.moves_left > 0 && !has_won_piece(line, going.material));
+        let mut sequel = stop.sequel.filter(|going| going.moves_left > 0 && !has_won_piece(line, going.material));
         let mistakes = self.mistakes(line);
-        for Share { mv, share, .. } in moves {
+        for (place, Share { mv, share, .. }) in moves.into_iter().enumerate() {
             let flow = stop.reach * share;
             let next = line.with(mv);
             // The model's moves never end, so they are followed only as far as an engine has checked the answers.
             let is_predicted = candidates.iter().any(|known| known.edge.mv == mv && known.origin == Origin::Model);
-            if is_predicted && punishment.is_none() && self.options.masters.worth(next.key(), next.position()).is_none()
-            {
+            if is_predicted && sequel.is_none() && self.options.masters.worth(next.key(), next.position()).is_none() {
                 continue;
             }
             let is_mistake = flow >= self.options.least_reach && mistakes.iter().any(|known| known.mv == mv);
-            // Only the likeliest reply is followed for its own sake.
-            let goes_on = punishment.take().map(|going| Punishment { moves_left: going.moves_left - 1, ..going });
-            let begins = Punishment { moves_left: PUNISHING_MOVES - 2, material: -material(line.position()) };
+            let goes_on = sequel.take().map(|going| Sequel { moves_left: going.moves_left - 1, ..going });
+            let punishment = Sequel { moves_left: PUNISHING_MOVES - 2, material: -material(line.position()) };
             let step = FillStep { reason: is_mistake.then(|| "A mistake.".into()), ..FillStep::default() };
-            ways.push(Way { from: stop, mv, flow, step, punishment: is_mistake.then_some(begins).or(goes_on) });
+            let sequel = is_mistake.then_some(punishment).or(goes_on);
+            ways.push(Way { from: stop, mv, flow, step, sequel, is_commonest: place == 0 });
         }
         Ok(())
     }
@@ -281,9 +273,21 @@ impl Filler<'_> {
         Some(moves).filter(|moves| self.options.repertoire.color == Color::Black || moves.len() == 1)
     }
 
-    fn is_urgent(&self, key: Key, reach: f64) -> bool {
+    /// Whether a way is worth learning for its own sake. One that is so for a danger further on gets a sequel to it.
+    fn is_wanted(&self, way: &mut Way, reach: f64) -> bool {
+        let position = way.from.line.position();
+        if position.turn() == self.options.repertoire.color || way.sequel.is_some() {
+            return true;
+        }
+        if self.seen.contains(&way.key()) {
+            return way.flow >= self.options.least_reach;
+        }
         let rarity = self.options.least_reach / reach;
-        rarity <= 1.0 || (rarity <= MAX_URGENCY && self.practical.danger(key) >= rarity * USUAL_DANGER)
+        if rarity > 1.0 && rarity <= MAX_URGENCY {
+            let turns = self.practical.turns_to_danger(way.key(), rarity * USUAL_DANGER);
+            way.sequel = turns.map(|moves_left| Sequel { moves_left, material: -material(position) });
+        }
+        rarity <= 1.0 || way.sequel.is_some()
     }
 
     /// Adds the ways that matter to the tree, and returns their new positions, the likeliest first.
@@ -294,18 +298,22 @@ impl Filler<'_> {
         }
         // Stable, so that the user's moves keep their order.
         ways.sort_by(|one, other| other.flow.total_cmp(&one.flow));
+        let mut are_wanted = Vec::new();
+        let mut answered = KeySet::default();
+        for way in &mut ways {
+            let is_wanted = self.is_wanted(way, reaches[&way.key()]);
+            answered.extend(is_wanted.then_some(way.from.line.key()));
+            are_wanted.push(is_wanted);
+        }
         let mut level = Vec::new();
-        for way in ways {
-            let reach = reaches[&way.key()];
-            let is_ours = way.from.line.position().turn() == self.options.repertoire.color;
-            let transposes = self.seen.contains(&way.key());
-            let is_likely =
-                if transposes { way.flow >= self.options.least_reach } else { self.is_urgent(way.key(), reach) };
-            if is_ours || is_likely || way.punishment.is_some() {
+        for (way, is_wanted) in ways.into_iter().zip(are_wanted) {
+            // To know a side line and not the main one would be no preparation.
+            if is_wanted || (way.is_commonest && answered.contains(&way.from.line.key())) {
+                let transposes = !self.seen.insert(way.key());
                 let node = self.steps.add(way.from.node, way.mv, FillStep { transposes, ..way.step.clone() });
-                if self.seen.insert(way.key()) {
-                    level.push(Stop { line: way.from.line.with(way.mv), node, reach, punishment: way.punishment });
-                }
+                let line = way.from.line.with(way.mv);
+                let stop = Stop { line, node, reach: reaches[&way.key()], sequel: way.sequel };
+                level.extend((!transposes).then_some(stop));
             }
         }
         level.sort_by(|one, other| other.reach.total_cmp(&one.reach));

@@ -41,8 +41,8 @@ const OTHER_HELP: [(&str, &str); 7] = [
     ("type, Enter", "search by name, ECO code or moves; open the line"),
     ("Ctrl-A -N -Q", "the article; a new line; quit"),
     ("Book moves", ""),
-    ("share  r", "how often it is played, or - for never; club players or masters"),
-    ("bar  eval  ?", "the mover's results; pawns ahead for White; common, and loses"),
+    ("share  r", "how often it is played; switch to club players"),
+    ("bar  eval  ?", "mover's results; pawns ahead for White; common error"),
 ];
 
 const WIDTH: u16 = 72;

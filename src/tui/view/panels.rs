@@ -5,8 +5,8 @@ use shakmaty::{Color, Position};
 
 use super::first_fitting;
 use crate::chess::{Line, Mark, Results, numbered, san, side_name};
-use crate::play::{Origin, Player, share_of};
-use crate::study::{Article, Editor, is_trap, outline};
+use crate::play::{Origin, Player};
+use crate::study::{Article, Editor, mistakes, outline};
 use crate::tui::Browser;
 use crate::tui::action::Action;
 use crate::tui::screen::{BOLD, FAINT, MARKED, PLAIN, Screen, line_of, page_start};
@@ -110,8 +110,7 @@ pub(super) fn continuations(screen: &mut Screen, area: Rect, browser: &Browser) 
     }
     let probe = browser.book.default_probe(line);
     let views = MoveView::all(&Player::new(&browser.book), line, &probe);
-    let popular = probe.popular();
-    let best = browser.book.worth(line.key(), line.position());
+    let mistakes = mistakes(&browser.book, line.key(), line.position(), &probe.popular());
     let mover = line.position().turn();
     let margin = if own.is_some() { "  " } else { "" };
     let bar_width = usize::from(area.width.saturating_sub(FIGURES_WIDTH + margin.len() as u16).min(MAX_BAR));
@@ -124,9 +123,7 @@ pub(super) fn continuations(screen: &mut Screen, area: Rect, browser: &Browser) 
         let is_own = own.as_ref().is_some_and(|own| own.contains(&mv));
         let style = if is_own || browser.cursor.continues_with(mv) { BOLD } else { PLAIN };
         let mark = view.and_then(|view| view.candidate.edge.annotation.mark);
-        let scores = best.zip(view.and_then(MoveView::score));
-        let falls =
-            scores.is_some_and(|(best, score)| is_trap(share_of(popular.iter().copied(), mv), best.score, score));
+        let falls = mistakes.iter().any(|mistake| mistake.mv == mv);
         let name = san(line.position(), mv) + mark.or(falls.then_some(Mark::Mistake)).map_or("", Mark::symbol);
         let mut rest = screen.text(row, if is_own { "● " } else { margin }, style);
         rest = screen.text(rest, &format!("{name:7}"), if browser.choice == Some(index) { MARKED } else { style });

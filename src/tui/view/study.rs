@@ -43,7 +43,7 @@ const LINE_KEYS: KeyHints = &[
     ("w", "new"),
     ("j", "FEN"),
     ("v", "flip"),
-    ("r", "club"),
+    ("r", "level"),
     ("i", "article"),
     ("m", "menu"),
     ("q", "quit"),

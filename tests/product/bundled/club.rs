@@ -1,6 +1,7 @@
 //! The club book, and the options that choose a rating.
 
 use serde_json::Value;
+use tabiya::shakmaty::{CastlingMode, Chess, Position as _, fen::Fen};
 use tabiya::{Book, Player, Position};
 
 use crate::sandbox::Sandbox;
@@ -123,9 +124,10 @@ fn the_model_plays_where_the_counts_end_and_until_ply_30() {
         let mut player = Player::new(&Book::bundled()).elo(rating).seed(3);
         let mut position = Position::default();
         let played = std::iter::from_fn(|| position.play(&player.pick(&position)?.uci).ok()).count();
-        assert!(played == 30 || (rating > 1900 && played > 30), "{rating}: {played}");
+        let board: Chess = position.fen().parse::<Fen>().unwrap().into_position(CastlingMode::Standard).unwrap();
+        assert!(played == 30 || (rating > 1900 && played > 30) || board.is_checkmate(), "{rating}: {played}");
     }
-    for fen in ["8/5k2/8/8/8/2K5/4P3/8 w - - 0 1", "bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w KQkq - 0 1"] {
+    for fen in ["6k1/5ppp/8/8/8/8/r4PPP/1R4K1 w - - 0 1", "bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w KQkq - 0 1"] {
         assert_eq!(sandbox.weights(&format!("--book club:1500 --variant chess960 --fen '{fen}'")), "");
     }
 }

@@ -20,7 +20,7 @@ fn it_is_the_openings_folder_in_the_classic_format() {
     assert_eq!(lines.iter().map(|line| line["category"].to_string()).collect::<HashSet<_>>().len(), 16);
 }
 
-/// After a change to the rows, run `annotate` and `grow` as openings/README.md says.
+/// After a change to the rows, run `merge` and `grow` as openings/README.md says.
 #[test]
 fn every_position_of_a_named_line_has_an_answer() {
     let book = tabiya::Book::bundled();

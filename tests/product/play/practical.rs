@@ -51,6 +51,29 @@ fn it_does_not_chase_a_game_or_two() {
 }
 
 #[test]
+fn a_named_line_is_no_evidence_of_what_an_opponent_plays() {
+    // Masters have no game after 4. Nge2, whose only row goes on with the mistake 4... b5.
+    let found = best(&Sandbox::new(), "--moves 'e4 e5 Nc3 Nf6 Bc4 Bc5' --against library");
+    assert_ne!(found["san"], "Nge2", "{found}");
+    // None of their games falls into the Mortimer Trap.
+    assert_ne!(best(&Sandbox::new(), "--moves 'e4 e5 Nf3 Nc6 Bb5 Nf6 d3' --against library")["san"], "Ne7");
+}
+
+#[test]
+fn it_plans_within_the_opening_and_gives_up_a_trap_that_loses() {
+    let sandbox = Sandbox::new();
+    let found = best(&sandbox, "--moves 'e4 e5' --against club:1500 --opening 'ruy lopez'");
+    assert!(found["san"] == "Nf3" && found["mistake"]["line"][2] != "f1c4", "{found}");
+    let lost = "1. e4 e5 2. Nf3 Nc6 3. Bc4 Nf6 4. Ng5 d5 5. exd5 Na5 0-1\n\n";
+    sandbox.write("lost.pgn", lost);
+    let chance = |flags: &str| best(&sandbox, &format!("--moves '{TWO_KNIGHTS}' --against club:1500 {flags}"));
+    let before = chance("");
+    let after = chance("--experience lost.pgn");
+    assert!(after["chance"].as_f64().unwrap() < before["chance"].as_f64().unwrap() - 0.002, "{before} {after}");
+    sandbox.fails("export --policy strongest -o rows/", 2, "cannot keep --policy");
+}
+
+#[test]
 fn the_engine_follows_its_opponent_and_the_other_options() {
     let sandbox = with_books(40);
     let mut engine = sandbox.engine("");
@@ -75,11 +98,8 @@ fn the_engine_follows_its_opponent_and_the_other_options() {
 
 #[test]
 fn a_script_gets_the_practical_move_without_waiting_itself() {
-    let script = format!(
-        "setoption name BookPolicy value practical\nsetoption name OpponentBook value club:1300\n\
-         position startpos moves {TWO_KNIGHTS}\ngo depth 1\n"
-    );
-    assert!(Sandbox::new().pipe("", script).out.contains("bestmove f3g5"));
+    let script = "setoption name BookPolicy value practical\nsetoption name OpponentBook value anna.tbk\ngo depth 1\n";
+    assert!(with_books(40).pipe("--book ours.tbk", script).out.contains("bestmove d2d4"));
 }
 
 #[test]

@@ -58,11 +58,11 @@ fn a_mistake_is_followed_up_and_a_transposition_is_preferred() {
     let followed = ["fxe5", "Qe7"].map(|reply| answers(&sandbox, "damiano.pgn", &format!("e4 e5 Nf3 f6 Nxe5 {reply}")));
     assert_eq!(followed.concat().len(), 1);
 
-    // 1...e5 is the favourite, and 1...c5 its near equal.
-    sandbox.write("sicilian.pgn", "1. e3 c6 2. e4 c5 *");
-    sandbox.ok("gaps --color black --moves e4 --fill 1 -o plain.pgn");
-    sandbox.ok("gaps sicilian.pgn --color black --moves e4 --fill 1 -o transposed.pgn");
-    assert_eq!([answers(&sandbox, "plain.pgn", "e4"), answers(&sandbox, "transposed.pgn", "e4")], [["e5"], ["c5"]]);
+    // 1...Nf6 is the favourite, and 1...d5 its near equal.
+    sandbox.write("slow.pgn", "1. d3 d6 2. d4 d5 *");
+    sandbox.ok("gaps --color black --moves d4 --fill 1 -o plain.pgn");
+    sandbox.ok("gaps slow.pgn --color black --moves d4 --fill 1 -o transposed.pgn");
+    assert_eq!([answers(&sandbox, "plain.pgn", "d4"), answers(&sandbox, "transposed.pgn", "d4")], [["Nf6"], ["d5"]]);
 }
 
 #[test]
