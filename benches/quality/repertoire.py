@@ -1,4 +1,4 @@
-"""How long `gaps --fill 100` takes against 1500s, and how sound its answers are.
+"""How long `gaps --fill 100` takes against club players, and how sound its answers are.
 
 usage: python3 -m benches.quality.repertoire STOCKFISH
 """
@@ -6,6 +6,7 @@ usage: python3 -m benches.quality.repertoire STOCKFISH
 import sys
 import tempfile
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 import chess.engine
@@ -14,9 +15,9 @@ import chess.pgn
 import chess
 from benches.programs import TABIYA, cost
 
-OPENINGS = {"caro-kann": chess.BLACK, "london": chess.WHITE, "najdorf": chess.BLACK}
-LIMIT = chess.engine.Limit(nodes=100_000)
-MAX_LOSS = 70
+RATINGS = [1200, 1800]
+LIMIT = chess.engine.Limit(nodes=300_000)
+MAX_LOSS = 50
 
 
 def answers(node: chess.pgn.GameNode, side: chess.Color) -> Iterator[chess.pgn.ChildNode]:
@@ -39,14 +40,15 @@ def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as folder, chess.engine.SimpleEngine.popen_uci(sys.argv[1]) as engine:
-        for opening, side in OPENINGS.items():
-            path = Path(folder, f"{opening}.pgn")
-            asked = ["--color", chess.COLOR_NAMES[side], "--opening", opening, "--book", "club:1500", "--fill", "100"]
+        for rating, side in product(RATINGS, chess.COLORS):
+            name = f"{chess.COLOR_NAMES[side]}-{rating}"
+            path = Path(folder, f"{name}.pgn")
+            asked = ["--color", chess.COLOR_NAMES[side], "--book", f"club:{rating}", "--fill", "100"]
             spent = cost([TABIYA, "gaps", *asked, "-o", path])
             with path.open() as file:
                 game = chess.pgn.read_game(file) or sys.exit("no game was written")
             losses = {answer: loss(engine, answer) for answer in answers(game, side)}
-            print(f"{opening}: {len(losses)} answers in {spent}; the worst loses {max(losses.values())} cp", flush=True)
+            print(f"{name}: {len(losses)} answers in {spent}; the worst loses {max(losses.values())} cp", flush=True)
             for answer in (answer for answer, lost in losses.items() if lost > MAX_LOSS):
                 print(f"  {losses[answer]} cp: {chess.Board().variation_san(answer.board().move_stack)}")
 

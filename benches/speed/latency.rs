@@ -12,6 +12,8 @@ const TABIYA: &str = env!("CARGO_BIN_EXE_tabiya");
 const CLUB: [&str; 3] = [TABIYA, "--book", "club:1500"];
 const IN_BOOK: &str = "position startpos moves e2e4 c7c5 g1f3 d7d6 d2d4 c5d4 f3d4 g8f6 b1c3 a7a6\n";
 const OUT_OF_BOOK: &str = "position startpos moves a2a3 a7a5 h2h3 h7h5 b2b3 b7b6 g2g3 g7g6 c2c3 c7c6\n";
+const PAST_THE_COUNTS: &str =
+    "position startpos moves d2d4 d7d5 c1f4 b8c6 e2e3 g8f6 g1f3 c8g4 c2c3 e7e6 b1d2 f8d6 f4g3 e8g8 f1d3 h7h6\n";
 const CLOCKS: &str = "go wtime 60000 btime 60000 winc 1000 binc 1000\n";
 
 struct Engine {
@@ -108,7 +110,7 @@ fn main() {
     report(&format!("Added to Stockfish's {bare:.0} µs for `go depth 1`"), ours - bare, theirs - bare);
 
     let mut club = Engine::start(&CLUB, folder);
-    let requests = [IN_BOOK, OUT_OF_BOOK].map(|position| format!("{position}{CLOCKS}"));
+    let requests = [IN_BOOK, PAST_THE_COUNTS].map(|position| format!("{position}{CLOCKS}"));
     let [counted, modelled] = medians(50, 100, |which| club.time(&requests[which], "bestmove"));
     println!("\nWith a rating: {with_rating:.0} µs to the first move; then {counted:.0} µs for a counted move");
     println!("and {modelled:.0} µs for the model's");

@@ -36,7 +36,7 @@ pub(crate) const ARTICLES: &[EmbeddedFile] = embedded_files!("openings/articles"
 
 pub(crate) const ROWS: &[EmbeddedFile] = embedded_files!("openings":
     "Ale" "Ben" "Car" "Clo" "Clo2" "Clo3" "Clo4" "Eng" "Eng2" "Fre" "Fre2" "Gru" "Hop" "Kin"
-    "Lop" "Lop2" "Nim" "Ope" "Ope2" "Ope3" "Ope4" "Ope5" "Pir" "Qgd" "Qgd2" "Qgd3" "Qin" "Sil" "Sil2"
+    "Lop" "Lop2" "Nim" "Ope" "Ope2" "Ope3" "Ope4" "Ope5" "Pir" "Qgd" "Qgd2" "Qgd3" "Qin" "Sil" "Sil2" "Sil3"
 );
 
 /// The bundled lines without the user's.

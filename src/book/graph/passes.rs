@@ -103,19 +103,21 @@ impl Graph {
         mut fold: impl FnMut(usize, &[Option<T>]) -> Option<T>,
     ) {
         let sorted = self.order().positions.iter().map(|&index| index as usize);
-        let is_wanted = Vec::from_iter(values.iter().map(Option::is_some));
-        let wanted = Vec::from_iter(sorted.rev().filter(|&index| is_wanted[index]));
+        // A value is final once it rests on no repetition.
+        let mut is_final = Vec::from_iter(values.iter().map(Option::is_none));
         // Counts the visits, so that a later sweep can pass over a position below which nothing has changed.
         let mut clock = 0u32;
-        let mut visited_at = vec![0; wanted.len()];
+        let mut waiting = Vec::from_iter(sorted.rev().filter(|&index| !is_final[index]).map(|index| (index, clock)));
         let mut changed_at = vec![0; self.len()];
         for sweep in 0..max_sweeps {
             let start = clock;
-            for (&index, visited_at) in wanted.iter().zip(&mut visited_at) {
+            waiting.retain(|&(index, _)| !is_final[index]);
+            for &mut (index, ref mut visited_at) in &mut waiting {
                 if sweep > 0 && self.steps_from(index).all(|step| changed_at[step.to] < *visited_at) {
                     continue;
                 }
                 let value = fold(index, values);
+                is_final[index] = max_sweeps > 1 && self.steps_from(index).all(|step| is_final[step.to]);
                 clock += 1;
                 *visited_at = clock;
                 if value != values[index] {

@@ -223,7 +223,7 @@ fn a_damaged_polyglot_book_is_not_taken_for_a_whole_one() {
 
 #[test]
 fn the_word_library_works_in_check_too() {
-    assert!(Sandbox::new().ok("check library").starts_with("bundled library: 3818 lines, 0 faults"));
+    assert!(Sandbox::new().ok("check library").starts_with("bundled library: 3826 lines, 0 faults"));
 }
 
 #[test]

@@ -82,7 +82,7 @@ fn queries_select_what_people_mean() {
         assert!(names.iter().all(|name| name.contains(wanted)), "{query}");
         names.len()
     };
-    assert_eq!(all("sicilian", "Sicilian Defense"), 391);
+    assert_eq!(all("sicilian", "Sicilian Defense"), 393);
     assert_eq!(all("Grünfeld DEFENCE", "Grunfeld Defense"), all("gruenfeld", "Grunfeld"));
     assert!(all("kings indian", "King's Indian") > 100);
     assert_eq!(all("'najdorf; bongcloud'", ""), all("najdorf", "Najdorf") + 1);

@@ -4,7 +4,7 @@ use crate::sandbox::Sandbox;
 
 /// The moves that `replay --main-line` steps through.
 fn played_out(sandbox: &Sandbox, query: &str) -> String {
-    let shown = sandbox.pipe(&format!("replay --main-line {query}"), "next\n".repeat(30)).out;
+    let shown = sandbox.pipe(&format!("replay --main-line {query}"), "next\n".repeat(40)).out;
     let steps = shown.lines().filter_map(|line| line.strip_prefix("ply "));
     let mut seen = std::collections::HashSet::new();
     let moves = steps.filter(|&step| seen.insert(step)).filter_map(|step| step.split(' ').nth(2));
@@ -28,11 +28,26 @@ fn a_trap_is_played_to_its_point() {
         ("stafford trap", "Bg4#"),
         ("mortimer trap", "Qa5+ Nc3 Qxe5"),
         ("smothered mate", "Nd6#"),
+        ("siberian trap", "h3 Nd4 Nxd4 Qh2#"),
+        ("tarrasch trap", "Bg5 Rd5 Be7 Re8 c4"),
+        ("marshall trap", "Qh4+ Qh3 Qxe1"),
+        ("magnus smith trap", "Bxf7+ Kxf7 Qxd8"),
+        ("monticelli trap", "Qxg5 Qxa8"),
+        ("halosar", "Nb5 Bxf3 Nxc7#"),
+        ("icbm", "Bg6+ Kxg6 Qxd8"),
+        ("rubinstein trap", "Nxd5 cxd5 Bc7"),
+        ("blackburne shilling trap", "Nf3#"),
     ] {
         let moves = played_out(&sandbox, query);
         assert!(moves.contains(point), "{query}: {moves}");
     }
     assert!(played_out(&sandbox, "fishing pole").contains("Qh4"));
+    assert!(
+        sandbox
+            .pipe("replay --main-line scholars mate", "goto 6\n")
+            .out
+            .contains("\nthis is a blunder, which allows mate")
+    );
     assert!(played_out(&sandbox, "elephant trap").ends_with("Kxd8"));
 }
 
@@ -85,11 +100,12 @@ fn learning_more_never_lowers_the_coverage() {
 #[test]
 fn a_file_of_games_weighs_its_moves_by_their_number() {
     let sandbox = Sandbox::new();
-    let game = |moves: &str| format!("[White \"A\"]\n[Black \"B\"]\n\n{moves} 1-0\n\n");
-    sandbox.write("games.pgn", game("1. e4 e5").repeat(99) + &game("1. e4 c5"));
+    sandbox.write("games.pgn", "1. e4 e5 1-0\n\n".repeat(99) + "1. e4 c5 0-1\n");
     sandbox.write("white.pgn", "1. e4 e5 2. Nf3 *");
     let text = sandbox.ok("gaps white.pgn --color white --book games.pgn");
     assert!(text.contains("1 game in 100    1. e4 c5") && text.contains("from only 1 game"), "{text}");
+    sandbox.write("annotated.pgn", "[White \"Italian\"]\n[Black \"Main line\"]\n\n1. e4 (1. d4) 1-0");
+    assert_eq!(sandbox.json("probe --book annotated.pgn")["moves"][0]["weight"], 10);
 }
 
 #[test]
@@ -98,7 +114,10 @@ fn review_tells_a_blunder_from_a_sound_move_and_says_what_to_learn() {
     sandbox.write("black.pgn", "1. e4 e5 2. Nf3 Nc6 (2... d6) 3. Bb5 a6 *\n\n1. e4 e5 2. Qh5 Nc6 3. Bc4 g6 *");
     sandbox.write("games.pgn", "1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0\n\n1. e4 e5 2. Nf3 Nc6 3. Bb5 Nf6 0-1\n");
     let text = sandbox.ok("review black.pgn games.pgn --color black");
-    assert!(text.contains("in place of 3... g6 (a blunder") && text.contains("in place of 3... a6 (sound)"), "{text}");
+    assert!(
+        text.contains("3... g6 (Nf6 is a blunder, which allows mate)") && text.contains("3... a6 (Nf6 is sound)"),
+        "{text}"
+    );
     assert!(text.contains("1 game     100%  1. e4 e5 2. Nf3 Nc6 3. Bb5"), "{text}");
     let next = text.split_once("Most worth learning next:\n").unwrap().1;
     assert!(next.lines().next().unwrap().ends_with("3. Bc4: play 3... g6"), "{text}");
@@ -119,4 +138,15 @@ fn a_filled_repertoire_says_why_and_uses_a_set_up_only_for_a_system() {
     assert!(filled("italian", "").contains("at this level play 5... Nxd5, which allows 6."));
     assert!(!filled("italian", "e4 e6 Nf3 d5").contains("3. d3"));
     assert!(filled("london", "d4 e6").contains("Bf4"));
+}
+
+#[test]
+fn a_filled_repertoire_goes_on_to_the_danger_and_has_the_main_lines() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("gaps --color white --book club:1200 --fill 100 -o white.pgn");
+    let answer = |moves: &str| sandbox.json(&format!("probe --book white.pgn --moves '{moves}'"))["moves"][0].clone();
+    assert!(answer("e4 e5 Nf3 Nf6 Nxe5 Nc6 Nxc6 dxc6").is_object());
+    assert_eq!(answer("e4 c6 d4 d5 Nc3 dxe4")["san"], "Nxe4");
+    let black = sandbox.ok("gaps --color black --book club:1200 --moves 'e4 e5 Qh5' --fill 10 -o -");
+    assert!(black.contains("Qxf7#"), "{black}");
 }
