@@ -41,11 +41,15 @@ def grow(*flags, book="book.tbk", nodes=3000):
 
 
 def moves(after="", book="book.tbk"):
-    return {move["san"]: move for move in probe("--book", book, "--moves", after)["moves"]}
+    """Beside an empty library, since the bundled one would lend its values."""
+    Path("bare").mkdir(exist_ok=True)
+    return {move["san"]: move for move in probe("--book", book, "--library", "bare", "--moves", after)["moves"]}
 
 
 def evaluations(book="book.tbk"):
-    return {key: record["evaluation"] for key, record in tbk.Book(book).records().items() if record["evaluation"]}
+    """Without the engines' numbers, which each file gives out anew."""
+    records = tbk.Book(book).records().items()
+    return {key: record["evaluation"] | {"engine number": None} for key, record in records if record["evaluation"]}
 
 
 def test_a_tbk_holds_the_results_that_python_chess_counts():
