@@ -1,6 +1,7 @@
 //! Lines that share their beginnings, as a game with variations does.
 
 use shakmaty::{Chess, Color, Move, Position};
+use smallvec::SmallVec;
 
 use super::Line;
 
@@ -16,19 +17,19 @@ struct TreeNode<T> {
     parent: usize,
     step: Option<(Move, T)>,
     /// The main line comes first.
-    children: Vec<usize>,
+    children: SmallVec<[usize; 2]>,
 }
 
 impl<T> Tree<T> {
     pub(crate) const ROOT: usize = 0;
 
     pub(crate) fn new(start: Chess) -> Tree<T> {
-        Tree { start, nodes: vec![TreeNode { parent: 0, step: None, children: Vec::new() }] }
+        Tree { start, nodes: vec![TreeNode { parent: 0, step: None, children: SmallVec::new() }] }
     }
 
     pub(crate) fn add(&mut self, parent: usize, mv: Move, note: T) -> usize {
         let node = self.nodes.len();
-        self.nodes.push(TreeNode { parent, step: Some((mv, note)), children: Vec::new() });
+        self.nodes.push(TreeNode { parent, step: Some((mv, note)), children: SmallVec::new() });
         self.nodes[parent].children.push(node);
         node
     }

@@ -3,7 +3,7 @@
 use shakmaty::{Move, Position};
 
 use super::Repertoire;
-use crate::book::{Book, Graph, Reached, Routes, Step};
+use crate::book::{Book, Graph, PackedMove, Reached, Routes, Step};
 use crate::chess::{Key, Line};
 use crate::error::Result;
 use crate::play::{By, Share, Steering, share_of, shares};
@@ -35,7 +35,7 @@ pub(super) struct Chances {
 }
 
 impl Chances {
-    /// Each root gets one game. With steering, opponents play only what leaves the opening to be had. `visit` sees every
+    /// Each root, which is a position of the repertoire, gets one game. With steering, opponents play only what leaves the opening to be had. `visit` sees every
     /// position once, with the repertoire's moves in it.
     pub(super) fn new(
         repertoire: &Repertoire,
@@ -44,19 +44,21 @@ impl Chances {
         roots: Vec<Line>,
         mut visit: impl FnMut(&Reached, &[Move]) -> Result<()>,
     ) -> Result<Chances> {
-        let mut graph = Graph::with_room_for(&repertoire.graph);
-        let mut step_shares = Vec::with_capacity(2 * repertoire.graph.step_count());
+        // The walk is quickest over positions that are listed already.
+        let mut graph = Graph::default();
+        let mut step_shares = Vec::new();
+        for index in 0..repertoire.graph.len() {
+            let steps = repertoire.graph.steps_from(index);
+            step_shares.extend(steps.clone().map(|step| repertoire.own_share(step)));
+            graph.list(repertoire.graph.key(index), steps.map(|step| PackedMove::of(step.mv)))?;
+        }
         let mut exits = Vec::new();
-        let mut is_known = Vec::new();
+        let mut is_known = vec![false; graph.len()];
         graph.link(roots, |graph, here, onward| {
-            let own_index = repertoire.graph.index(here.key);
-            let listed = own_index.into_iter().flat_map(|index| repertoire.graph.steps_from(index));
             let moves = &mut onward.moves;
-            moves.extend(listed.clone().map(|step| step.mv));
             visit(here, moves)?;
-            is_known.push(false);
-            if here.position.turn() == repertoire.color && listed.clone().any(|step| repertoire.own_share(step) > 0.0) {
-                step_shares.extend(listed.map(|step| repertoire.own_share(step)));
+            let mut listed = graph.unlinked(here.index).map(|(at, _)| at);
+            if here.position.turn() == repertoire.color && listed.clone().any(|at| step_shares[at] > 0.0) {
                 return Ok(());
             }
             let mut theirs = Vec::new();
@@ -68,7 +70,10 @@ impl Chances {
                 theirs.retain(|known| course.survives(&here.position, known.edge.mv));
             }
             let popular = Vec::from_iter(shares(&theirs, By::Popularity));
-            for &played in popular.iter().filter(|played| listed.clone().all(|step| step.mv != played.mv)) {
+            for &played in &popular {
+                if moves.contains(&played.mv) {
+                    continue;
+                }
                 let key = here.key.after(&here.position, played.mv);
                 if repertoire.has(key) {
                     moves.push(played.mv);
@@ -78,10 +83,19 @@ impl Chances {
             }
             is_known[here.index] = !popular.is_empty();
             let unknown = if popular.is_empty() { STAYING / moves.len() as f64 } else { 0.0 };
-            step_shares.extend(moves.iter().map(|&mv| unknown + share_of(popular.iter().copied(), mv)));
+            for share in moves.iter().map(|&mv| unknown + share_of(popular.iter().copied(), mv)) {
+                match listed.next() {
+                    Some(at) => step_shares[at] = share,
+                    None => step_shares.push(share),
+                }
+            }
             Ok(())
         })?;
-        let reach = graph.forward(vec![1.0; graph.roots().len()], |step| step_shares[step.at]);
+        let mut starts = vec![0.0; graph.len()];
+        for &root in graph.roots() {
+            starts[root] = 1.0;
+        }
+        let reach = graph.forward(starts, |step| step_shares[step.at]);
         let routes = Routes::likeliest(&graph, |step| reach[step.from] * step_shares[step.at]);
         Ok(Chances { graph, reach, shares: step_shares, exits, is_known, routes })
     }
@@ -90,7 +104,8 @@ impl Chances {
     /// best known counts, so that no line which is added lowers it.
     pub(super) fn known_moves(&self, owner_moves_first: bool, moves: usize) -> f64 {
         let graph = &self.graph;
-        let plies = |index: usize| graph.ply(index) - graph.ply(0);
+        let root = graph.roots()[0];
+        let plies = |index: usize| graph.ply(index) - graph.ply(root);
         let mut known = Vec::from_iter((0..graph.len()).map(|index| (plies(index) < 2 * moves).then_some(0.0)));
         graph.backward(&mut known, 1, |index, later| {
             let after = graph.steps_from(index).map(|step| (self.shares[step.at], later[step.to].unwrap_or(0.0)));
@@ -102,7 +117,7 @@ impl Chances {
                 Some(most) => STAYING * most,
             })
         });
-        known[0].unwrap_or(0.0)
+        known[root].unwrap_or(0.0)
     }
 
     /// The share of all games that take a step.

@@ -86,9 +86,11 @@ pub(crate) fn survey(options: &GapOptions) -> Result<GapReport> {
     }
     let mut verdicts = Vec::new();
     let mut unchecked = 0;
-    let mut is_end = Vec::new();
+    let mut is_end = vec![false; repertoire.graph.len()];
+    let mut ends = Vec::new();
     let chances = Chances::new(repertoire, opponents, steering, vec![opening.clone()], |here, moves| {
-        is_end.push(moves.is_empty());
+        is_end[here.index] = moves.is_empty();
+        ends.extend(moves.is_empty().then_some(here.index));
         for &mv in moves.iter().filter(|_| here.position.turn() == repertoire.color) {
             match judge(opponents, here, mv) {
                 Some(verdict) if verdict.is_mistake() => verdicts.push((here.index, mv, verdict)),
@@ -99,28 +101,25 @@ pub(crate) fn survey(options: &GapOptions) -> Result<GapReport> {
         Ok(())
     })?;
 
-    let stops_soon = |index: usize| stops_too_soon(opponents, &chances, index, repertoire.color);
-    let (too_soon, ends): (Vec<usize>, Vec<usize>) = (0..chances.graph.len())
-        .filter(|&index| is_end[index] && chances.graph.ending(index).is_none())
-        .partition(|&index| stops_soon(index));
+    ends.retain(|&index| chances.graph.ending(index).is_none());
+    let stops_soon = |&mut index: &mut usize| stops_too_soon(opponents, &chances, index, repertoire.color);
+    let too_soon = Vec::from_iter(ends.extract_if(.., stops_soon));
     let end_of = |&index: &usize| {
         let transposed: f64 = chances.graph.steps_from(index).map(|step| chances.flow(step)).sum();
         GraphMove { index, mv: None, reach: chances.reach[index] - transposed, games: None }
     };
     // Move orders that come to the same position are one gap.
-    let mut gaps = KeyMap::<Vec<GraphMove>>::default();
+    let mut places = KeyMap::default();
+    let mut gaps: Vec<Vec<GraphMove>> = Vec::new();
     for &Exit { from, played, key } in &chances.exits {
-        if !is_end[from] || too_soon.binary_search(&from).is_ok() {
+        if !is_end[from] || too_soon.contains(&from) {
             let reach = chances.reach[from] * played.share;
-            gaps.entry(key).or_default().push(GraphMove {
-                index: from,
-                mv: Some(played.mv),
-                reach,
-                games: played.games,
-            });
+            let place = *places.entry(key).or_insert(gaps.len());
+            gaps.resize_with(places.len(), Vec::new);
+            gaps[place].push(GraphMove { index: from, mv: Some(played.mv), reach, games: played.games });
         }
     }
-    let mut gaps: Vec<GraphMove> = gaps.into_values().filter_map(joined).collect();
+    let mut gaps: Vec<GraphMove> = gaps.into_iter().filter_map(joined).collect();
     gaps.extend(
         too_soon.iter().filter(|&&index| chances.graph.replay(index).position.turn() == repertoire.color).map(end_of),
     );
@@ -169,8 +168,7 @@ fn joined(spots: Vec<GraphMove>) -> Option<GraphMove> {
 
 fn likeliest(chances: &Chances, mut spots: Vec<GraphMove>, limit: usize) -> Vec<LikelyLine> {
     spots.retain(|spot| spot.reach > f64::EPSILON);
-    let order = |spot: &GraphMove| (spot.index, spot.mv.map(|mv| (mv.from(), mv.to(), mv.promotion())));
-    spots.sort_by(|one, other| other.reach.total_cmp(&one.reach).then(order(one).cmp(&order(other))));
+    spots.sort_by(|one, other| other.reach.total_cmp(&one.reach));
     spots
         .into_iter()
         .take(limit)

@@ -95,15 +95,6 @@ pub(crate) struct Graph {
 }
 
 impl Graph {
-    /// An empty graph with room for all of another, for a second walk over the same positions.
-    pub(crate) fn with_room_for(other: &Graph) -> Graph {
-        let mut graph = Graph::default();
-        graph.positions.reserve(other.len());
-        graph.added.reserve(other.len());
-        graph.steps.reserve(2 * other.step_count());
-        graph
-    }
-
     /// Adds a new position with its moves, and returns its number. Its steps get the next numbers in turn.
     pub(crate) fn list(&mut self, key: Key, moves: impl IntoIterator<Item = PackedMove>) -> Result<usize> {
         if self.is_full() {
@@ -220,7 +211,7 @@ impl Graph {
     }
 
     /// The moves that the walk has not played, by their steps' numbers. Where it has been, they are illegal or unwanted.
-    pub(crate) fn unlinked(&self, index: usize) -> impl Iterator<Item = (usize, PackedMove)> {
+    pub(crate) fn unlinked(&self, index: usize) -> impl Iterator<Item = (usize, PackedMove)> + Clone {
         self.step_numbers(index).filter_map(|at| match self.steps[at].mv {
             StepMove::Listed(mv) => Some((at, mv)),
             StepMove::Linked(_) => None,

@@ -112,18 +112,23 @@ impl Graph {
         for sweep in 0..max_sweeps {
             let start = clock;
             waiting.retain(|&(index, _)| !is_final[index]);
-            for &mut (index, ref mut visited_at) in &mut waiting {
-                if sweep > 0 && self.steps_from(index).all(|step| changed_at[step.to] < *visited_at) {
-                    continue;
+            for batch in waiting.chunks_mut(BATCH) {
+                self.fetch_steps(batch.iter().map(|&(index, _)| index));
+                let steps = batch.iter().flat_map(|&(index, _)| self.steps_from(index));
+                black_box(steps.fold(false, |any, step| any | values[step.to].is_some() | values[step.from].is_some()));
+                for &mut (index, ref mut visited_at) in batch {
+                    if sweep > 0 && self.steps_from(index).all(|step| changed_at[step.to] < *visited_at) {
+                        continue;
+                    }
+                    let value = fold(index, values);
+                    is_final[index] = max_sweeps > 1 && self.steps_from(index).all(|step| is_final[step.to]);
+                    clock += 1;
+                    *visited_at = clock;
+                    if value != values[index] {
+                        changed_at[index] = clock;
+                    }
+                    values[index] = value;
                 }
-                let value = fold(index, values);
-                is_final[index] = max_sweeps > 1 && self.steps_from(index).all(|step| is_final[step.to]);
-                clock += 1;
-                *visited_at = clock;
-                if value != values[index] {
-                    changed_at[index] = clock;
-                }
-                values[index] = value;
             }
             if clock == start {
                 break;

@@ -157,7 +157,7 @@ impl<'a, B: TreeBuilder> TreeReader<'a, B> {
         let from = &self.line.now;
         let legal = from.position.as_ref().zip(mv);
         let lead = std::mem::take(&mut self.line.lead);
-        let written = WrittenMove { word: self.lexer.written().to_vec(), lead, remarks: Vec::new() };
+        let written = WrittenMove { word: self.lexer.written().into(), lead, remarks: Vec::new() };
         let node = from.node.and_then(|parent| self.builder.add_move(parent, legal, written));
         // A variation may have been written before the move that it is an alternative to.
         if let Some(node) = node.filter(|_| !self.is_at_start_of_variation()) {

@@ -2,6 +2,7 @@
 
 use encoding_rs::Encoding;
 use shakmaty::{Chess, Move};
+use smallvec::SmallVec;
 
 use super::lexer::Token;
 use crate::chess::{Annotation, Mark, commands_in, san};
@@ -9,7 +10,7 @@ use crate::text::printable;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct WrittenMove {
-    pub(super) word: Vec<u8>,
+    pub(super) word: SmallVec<[u8; 16]>,
     /// What stands before the first move of a variation.
     pub(super) lead: Vec<Remark>,
     pub(super) remarks: Vec<Remark>,
@@ -68,7 +69,7 @@ impl Remark {
 
 impl WrittenMove {
     pub(crate) fn new(position: &Chess, mv: Move, annotation: &Annotation) -> WrittenMove {
-        let mut written = WrittenMove { word: san(position, mv).into_bytes(), ..WrittenMove::default() };
+        let mut written = WrittenMove { word: san(position, mv).into_bytes().into(), ..WrittenMove::default() };
         written.remarks.extend(annotation.mark.map(Remark::glyph));
         written.set_comment(as_comment(annotation.comment.as_deref().unwrap_or("")).as_bytes());
         written
@@ -104,7 +105,7 @@ impl WrittenMove {
             if let Some(sign) = after_mark.filter(|sign| !matches!(*sign, b"" | b"+" | b"#")) {
                 self.remarks.insert(0, Remark::Other(sign.to_vec()));
             }
-            self.word = san(position, mv).into_bytes();
+            self.word = san(position, mv).into_bytes().into();
         }
         for remarks in [&mut self.lead, &mut self.remarks] {
             remarks.retain(|remark| !matches!(remark, Remark::Mark(..)));

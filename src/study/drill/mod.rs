@@ -160,7 +160,8 @@ impl Drill {
                 Some(card) if card.has_lapsed => Need::Lapsed,
                 Some(_) => Need::Due,
             };
-            let is_detached = !self.repertoire.detached.is_empty() && self.chances.root_of(index) > 0;
+            let start = self.chances.graph.roots()[0];
+            let is_detached = !self.repertoire.detached.is_empty() && self.chances.root_of(index) != start;
             let chance = self.chances.reach[index] * if is_detached { CHANCE_OF_DETACHED } else { 1.0 };
             let forgotten = card.filter(|_| need == Need::Due).map_or(1.0, |card| card.chance_forgotten(now));
             ranked.push((DrillQuestion { index, need }, chance * forgotten));
@@ -237,7 +238,7 @@ impl Drill {
 
     /// Judges a legal move in the position that is asked; `None` gives up. A first try is saved at once.
     pub(crate) fn answer(&mut self, mv: Option<Move>, now: SystemTime) -> Result<DrillVerdict> {
-        let here = self.here.unwrap_or(0);
+        let here = self.here.unwrap_or(self.chances.graph.roots()[0]);
         let step = self.chances.graph.steps_from(here).find(|step| Some(step.mv) == mv);
         let learnt = step.map(|step| step.mv).or(self.repertoire.moves(self.line.key()).next());
         if let Some(mv) = learnt.filter(|_| !self.is_corrected) {
