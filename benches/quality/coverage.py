@@ -18,6 +18,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import zlib
 from pathlib import Path
 
 import chess.engine
@@ -52,14 +53,24 @@ def hold_out(recent: Path, rest: Path) -> list[list[chess.Move]]:
     return [list(game.mainline_moves()) for game in tests if game]
 
 
+def with_checksum(line: str) -> str:
+    return f"{line} {zlib.crc32(line.encode()):08x}\n"
+
+
 def write_journal(book: Path, journal: Path) -> None:
+    """In version 2, since a journal without checksums must be in the order in which its positions were reached."""
     with journal.open("w") as file:
-        file.write("tabiya-journal 1\nrun 1 the bundled book's engine\n")
+        file.write("tabiya-journal 2\n" + with_checksum("run 1 the bundled book's engine"))
         for key, record in tbk.Book(book).records().items():
             searches = [("all", record["evaluation"])] if record["evaluation"] else []
             for scope, search in searches + [("rest", other) for other in record["alternatives"]]:
                 unit = "cp" if "cp" in search else "mate"
-                file.write(f"{scope} {key:016x} {search['best']:04x} {unit} {search[unit]} {search['nodes']}\n")
+                line = f"{scope} {key:016x} {search['best']:04x} {unit} {search[unit]} {search['nodes']}"
+                file.write(with_checksum(line))
+
+
+def searched(book: Path) -> list[int]:
+    return [key for key, record in tbk.Book(book).records().items() if record["evaluation"]]
 
 
 def remake(stockfish: str, recent: Path, old: Path, book: Path, folder: Path) -> Path:
@@ -78,6 +89,7 @@ def remake(stockfish: str, recent: Path, old: Path, book: Path, folder: Path) ->
     tabiya("merge", remade, folder / "strong.bin", "--mode", "sum", "-o", remade)
     write_journal(book, folder / "book.tbk.journal")
     tabiya("grow", remade, "--engine", stockfish, "--positions", "0")
+    assert len(searched(remade)) == len(searched(book)), "some searches were left out"
     return remade
 
 
