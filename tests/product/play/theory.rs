@@ -11,7 +11,7 @@ fn main_lines_are_long_and_start_as_a_player_expects() {
         ("french", "1. e4 e6 2. d4 d5 3. Nc3"),
         ("KID", "1. d4 Nf6 2. c4 g6 3. Nc3 Bg7 4. e4 d6"),
         ("pirc", "1. e4 d6 2. d4 Nf6 3. Nc3 g6"),
-        ("kings pawn", "1. e4 e5 2. Nf3 Nc6"),
+        ("open game", "1. e4 e5 2. Nf3 Nc6"),
     ] {
         let shown = sandbox.ok(&format!("show '{opening}' --main-line"));
         let line = shown.lines().last().unwrap();
