@@ -102,19 +102,23 @@ def games_of(player: str, options: argparse.Namespace, people: dict[str, Positio
     return games
 
 
+def margin(values: list[float]) -> float:
+    return 1.96 * statistics.stdev(values) / math.sqrt(len(values))
+
+
 def report(player: str, games: list[Game], stockfish: str) -> None:
     open_boards = {game.board.epd(): game.board for game in games if not game.board.is_game_over()}
     known = dict(zip(open_boards, evaluations(stockfish, list(open_boards.values()), NODES), strict=True))
-    scores = []
+    scores: list[float] = []
     for game in games:
         ended = (-CAP if game.board.turn else CAP) * game.board.is_checkmate()
         score = max(-CAP, min(CAP, known.get(game.board.epd(), ended)))
         scores.append(score if game.color else -score)
-    margin = 1.96 * statistics.stdev(scores) / math.sqrt(len(scores))
     winning = statistics.mean(score >= WINNING for score in scores)
-    real = statistics.mean(game.real_score for game in games)
+    real_scores = [game.real_score for game in games]
+    real = f"{statistics.mean(real_scores):.1%} ± {margin(real_scores):.1%}"
     plies = statistics.mean(game.board.ply() for game in games)
-    figures = f"{statistics.mean(scores):+.0f} ± {margin:.0f} | {winning:.0%} | {real:.1%} | {plies:.1f}"
+    figures = f"{statistics.mean(scores):+.0f} ± {margin(scores):.0f} | {winning:.0%} | {real} | {plies:.1f}"
     print(f"| {player} | {figures} |", flush=True)
 
 
