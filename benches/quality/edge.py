@@ -9,7 +9,6 @@ A player is a BookPolicy, `none` for no book, or a Polyglot file. `practical` ex
 
 import argparse
 import contextlib
-import math
 import os
 import random
 import statistics
@@ -22,6 +21,7 @@ import chess.polyglot
 
 import chess
 from benches.programs import TABIYA, book_move, evaluations
+from benches.quality.margin import margin
 
 PLIES = 30
 PLAYING_NODES = 10_000
@@ -79,9 +79,9 @@ def report(options: argparse.Namespace, player: str) -> None:
         games = [game for part in pool.map(lambda numbers: play(options, player, numbers), parts) for game in part]
     scores = evaluations(options.stockfish, [game.board for game in games], REFEREE_NODES)
     edges = [max(-CUT, min(CUT, score if game.color else -score)) for game, score in zip(games, scores, strict=True)]
-    margin = 1.96 * statistics.stdev(edges) / math.sqrt(len(edges))
     moves = statistics.mean(game.book_moves for game in games)
-    print(f"| {os.path.basename(player)} | {statistics.mean(edges):+.0f} ± {margin:.0f} | {moves:.1f} |", flush=True)
+    edge = f"{statistics.mean(edges):+.0f} ± {margin(edges):.0f}"
+    print(f"| {os.path.basename(player)} | {edge} | {moves:.1f} |", flush=True)
 
 
 def main() -> None:

@@ -19,6 +19,7 @@ import chess.polyglot
 
 import chess
 from benches.programs import TABIYA, book_move, find
+from benches.quality.margin import margin
 
 NODES = 1000
 DECIDED = 400
@@ -90,9 +91,8 @@ def main() -> None:
         referee: Referee = by_lot if sys.argv[2] == "lots" else functools.partial(played_out, stockfish)
         for learns in (True, False):
             scores = [play_match(rival, referee, match, games, learns) for match in range(matches)]
-            margin = 1.96 * statistics.stdev(scores) / matches**0.5
             print(
-                f"{'with' if learns else 'without'} Experience: {statistics.mean(scores):.1%} ± {margin:.1%}",
+                f"{'with' if learns else 'without'} Experience: {statistics.mean(scores):.1%} ± {margin(scores):.1%}",
                 flush=True,
             )
 

@@ -9,7 +9,6 @@ ratings foretold, plus a half.
 """
 
 import argparse
-import math
 import random
 import re
 import statistics
@@ -22,6 +21,7 @@ import chess.engine
 import chess
 from benches.inputs import main_line_words, rated_games, ratings_of
 from benches.programs import TABIYA, book_move, evaluations
+from benches.quality.margin import margin
 
 NODES = 50_000
 CAP = 500
@@ -102,14 +102,10 @@ def games_of(player: str, options: argparse.Namespace, people: dict[str, Positio
     return games
 
 
-def margin(values: list[float]) -> float:
-    return 1.96 * statistics.stdev(values) / math.sqrt(len(values))
-
-
 def report(player: str, games: list[Game], stockfish: str) -> None:
     open_boards = {game.board.epd(): game.board for game in games if not game.board.is_game_over()}
     known = dict(zip(open_boards, evaluations(stockfish, list(open_boards.values()), NODES), strict=True))
-    scores: list[float] = []
+    scores = []
     for game in games:
         ended = (-CAP if game.board.turn else CAP) * game.board.is_checkmate()
         score = max(-CAP, min(CAP, known.get(game.board.epd(), ended)))
