@@ -1,10 +1,14 @@
 //! A whole book in memory, which jobs change and formats write: its graph, and each position's facts.
 
+use std::borrow::Borrow;
+use std::hint::black_box;
+
 use shakmaty::Chess;
 use smallvec::SmallVec;
 
+use super::graph::BATCH;
 use super::tbk::{BookNotes, Decoder, Encoder};
-use super::{Engine, Graph, PackedMove, Record, Records, Source, starts};
+use super::{Engine, Evaluation, Graph, PackedMove, Record, Records, Source, starts};
 use crate::chess::{Key, KeySet, Line};
 use crate::error::Result;
 
@@ -36,7 +40,11 @@ impl Facts {
         self.records.get(index).is_some_and(|bytes| !bytes.is_empty())
     }
 
-    /// Much quicker than to get the record.
+    /// This and the next are much quicker than to get the record.
+    pub(crate) fn evaluation(&self, index: usize) -> Option<Evaluation<PackedMove>> {
+        Decoder::new(self.records.get(index)?, &self.engines).evaluation()
+    }
+
     pub(crate) fn has_searches(&self, index: usize) -> bool {
         self.records.get(index).is_some_and(|bytes| Decoder::new(bytes, &[]).has_searches())
     }
@@ -123,19 +131,27 @@ impl MemoryBook {
 
     /// In the order of their keys.
     pub(crate) fn all(&self) -> impl Iterator<Item = (Key, Record)> {
-        self.in_key_order().map(|index| (self.graph.key(index), self.facts.get(index)))
+        in_key_order(self)
     }
 
     pub(crate) fn into_records(self) -> Records<'static> {
-        Box::new(self.in_key_order().map(move |index| Ok((self.graph.key(index), self.facts.get(index)))))
+        Box::new(in_key_order(self).map(Ok))
     }
+}
 
-    fn in_key_order(&self) -> impl Iterator<Item = usize> + use<> {
-        let mut indices = Vec::from_iter(self.known().map(|index| index as u32));
-        // Most are in order already, which this sort makes use of.
-        indices.sort_by_key(|&index| self.graph.key(index as usize));
-        indices.into_iter().map(|index| index as usize)
-    }
+fn in_key_order(book: impl Borrow<MemoryBook>) -> impl Iterator<Item = (Key, Record)> {
+    let mut indices = Vec::from_iter(book.borrow().known().map(|index| index as u32));
+    // Most are in order already, which this sort makes use of.
+    indices.sort_by_key(|&index| book.borrow().graph.key(index as usize));
+    (0..indices.len()).map(move |place| {
+        let MemoryBook { graph, facts, .. } = book.borrow();
+        // The positions of a walk lie in another order, and each would wait for memory in turn.
+        if place.is_multiple_of(BATCH) {
+            let batch = indices[place..].iter().take(BATCH).map(|&index| index as usize);
+            black_box(batch.fold(0, |bits, index| bits | graph.key(index).0 | u64::from(facts.records[index][0])));
+        }
+        (graph.key(indices[place] as usize), facts.get(indices[place] as usize))
+    })
 }
 
 impl Source for MemoryBook {

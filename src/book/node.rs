@@ -105,7 +105,8 @@ pub(crate) struct Node<M = Move> {
     pub(crate) evaluation: Option<Evaluation<M>>,
     /// Searches that found other moves, one for each.
     pub(crate) alternatives: Vec<Evaluation<M>>,
-    pub(crate) name: Option<Name>,
+    /// Few positions have one, and a node of up to 128 bytes is much quicker to move.
+    pub(crate) name: Option<Box<Name>>,
 }
 
 /// A move that a search chose, and what is believed of its score.

@@ -6,8 +6,11 @@
 //! differ by more, the better founded is believed. Such a refutation bans its move at once, but improves
 //! the move before it only once the other replies have been searched.
 
+use std::hint::black_box;
+
 use shakmaty::Position;
 
+use super::graph::BATCH;
 use super::precision::{EXACT, NOISE};
 use super::{Evaluation, MemoryBook, PackedMove, Record, Step, Value};
 use crate::chess::Score;
@@ -82,10 +85,7 @@ pub(crate) fn back_up(book: &mut MemoryBook) {
     // one side finds something better.
     let first_estimate = |index: usize| match graph.ending(index) {
         Some(score) => Some(Estimate::exact(score, EXACT)),
-        None if facts.has_searches(index) => {
-            Some(Estimate::exact(Score::Centipawns(0), facts.get(index).evaluation?.nodes))
-        }
-        None => None,
+        None => Some(Estimate::exact(Score::Centipawns(0), facts.evaluation(index)?.nodes)),
     };
     let mut positions = Vec::from_iter((0..graph.len()).map(first_estimate));
     let mut moves = Vec::new();
@@ -103,8 +103,12 @@ pub(crate) fn back_up(book: &mut MemoryBook) {
         estimate_position(&record, &moves, work_below, legal_moves).or(positions[index])
     });
     let has_value = Vec::from_iter(positions.iter().map(Option::is_some));
-    for index in 0..graph.len() {
-        if facts.has_searches(index) || graph.steps_from(index).any(|step| has_value[step.to]) {
+    let gains_values =
+        |&index: &usize| facts.has_searches(index) || graph.steps_from(index).any(|step| has_value[step.to]);
+    for batch in Vec::from_iter((0..graph.len()).filter(gains_values)).chunks(BATCH) {
+        let steps = batch.iter().flat_map(|&index| graph.steps_from(index));
+        black_box(steps.fold(false, |any, step| any | positions[step.to].is_some()));
+        for &index in batch {
             let mut record = facts.get(index);
             for step in graph.steps_from(index) {
                 if let Some(estimate) = estimate_move(&record, step, positions[step.to]) {

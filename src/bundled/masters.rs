@@ -55,7 +55,7 @@ impl Masters {
         if has_name == 1 {
             let [start, length, is_inherited] = fields.next(NAME)?;
             let text = str::from_utf8(self.names.get(start as usize..(start + length) as usize)?).ok()?;
-            record.name = Some(Name { label: Label::read(text), is_inherited: is_inherited == 1 });
+            record.name = Some(Box::new(Name { label: Label::read(text), is_inherited: is_inherited == 1 }));
         }
         Some(record)
     }

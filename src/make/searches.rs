@@ -203,7 +203,7 @@ impl Searcher {
 }
 
 fn other_engine(book: &MemoryBook, engine: &Engine) -> Option<Engine> {
-    let evaluations = book.searched().into_iter().filter_map(|index| book.facts.get(index).evaluation);
+    let evaluations = (0..book.graph.len()).filter_map(|index| book.facts.evaluation(index));
     evaluations.map(|search| search.engine).find(|other| !other.is_comparable(engine))
 }
 

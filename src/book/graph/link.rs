@@ -10,7 +10,7 @@ use crate::chess::{Key, Line, has_move};
 use crate::error::Result;
 
 /// So many positions are followed together, since their reads from memory then overlap.
-pub(super) const BATCH: usize = 64;
+pub(crate) const BATCH: usize = 64;
 
 /// A position, the first time that the walk comes to it.
 #[derive(Clone, Debug)]
@@ -127,15 +127,17 @@ impl Graph {
     /// Brings into the cache what is about to be read. A large book's walk would otherwise mostly wait for memory.
     pub(super) fn fetch_steps(&self, positions: impl Iterator<Item = usize> + Clone) {
         black_box(positions.clone().fold(0, |bits, index| bits | self.positions[index].first_step));
-        let steps = positions.filter_map(|index| self.steps.get(self.positions[index].first_step as usize));
-        black_box(steps.fold(0, |bits, step| bits | step.next));
+        let steps = positions.filter_map(|index| self.steps.get(self.positions[index].first_step as usize..));
+        black_box(steps.fold(0, |bits, steps| bits | steps[0].from | steps[1.min(steps.len() - 1)].next));
     }
 
     fn fetch_positions(&self, keys: impl Iterator<Item = Key> + Clone) {
         let directory = self.directory();
         black_box(keys.clone().fold(0, |bits, key| bits | directory.places(key).start));
-        let ends = keys.map(|key| directory.places(key)).filter_map(|places| self.positions[places].last());
-        black_box(ends.fold(0, |bits, position| bits | position.ply));
+        let slots = keys.clone().map(|key| &self.positions[directory.places(key)]);
+        let ends = slots.filter_map(|slot| slot.first().zip(slot.last()));
+        black_box(ends.fold(0, |bits, (first, last)| bits | first.key.0 | u64::from(last.ply)));
+        black_box(keys.fold(false, |any, key| any | self.added.contains_key(&key)));
     }
 
     fn find_moves(&mut self, here: &Reached, onward: &mut Onward, visit: &mut impl Visit) -> Result<()> {

@@ -22,7 +22,7 @@ use crate::chess::{Key, KeyMap, Line, Score};
 use crate::error::{Error, Result};
 
 pub(crate) use self::likely::LikelyWalk;
-pub(crate) use self::link::{Onward, Reached, as_listed};
+pub(crate) use self::link::{BATCH, Onward, Reached, as_listed};
 pub(crate) use self::passes::Routes;
 
 /// At some 100 bytes each.

@@ -49,7 +49,7 @@ impl Collection {
         for row in rows {
             record.edge_mut(row.mv).rows = row.rows;
         }
-        record.name = index.name(key);
+        record.name = index.name(key).map(Box::new);
         Ok(record)
     }
 
@@ -61,7 +61,7 @@ impl Collection {
     pub(super) fn name(&self, key: Key) -> Option<Name> {
         match &self.index {
             Some(index) => index.name(key),
-            None => self.book()?.find(key).ok()?.name,
+            None => self.book()?.find(key).ok()?.name.map(|name| *name),
         }
     }
 

@@ -177,6 +177,10 @@ impl<'a> Decoder<'a> {
         self.number().is_some_and(|flags| flags & (EVALUATION | ALTERNATIVES) != 0)
     }
 
+    pub(crate) fn evaluation(mut self) -> Option<Evaluation<PackedMove>> {
+        self.number().filter(|flags| flags & EVALUATION != 0).and_then(|_| self.search())
+    }
+
     /// The next record of a block: its key, and the rest of it unread.
     #[inline]
     pub(super) fn next_record(&mut self) -> Option<(Key, Decoder<'a>)> {
@@ -196,7 +200,8 @@ impl<'a> Decoder<'a> {
             }
         }
         if flags & NAME != 0 {
-            record.name = Some(Name { label: Label::read(self.text()?), is_inherited: flags & NAME_IS_INHERITED != 0 });
+            let label = Label::read(self.text()?);
+            record.name = Some(Box::new(Name { label, is_inherited: flags & NAME_IS_INHERITED != 0 }));
         }
         record.edges.reserve_exact(self.bytes.len().div_ceil(USUAL_MOVE).min(USUAL_MOVES));
         while !self.bytes.is_empty() {

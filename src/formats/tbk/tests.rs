@@ -46,7 +46,7 @@ fn edge() -> impl Strategy<Value = Edge<PackedMove>> {
 
 pub(crate) fn record() -> impl Strategy<Value = Record> {
     let name = ("(B90 )?[a-zü]{0,9}", any::<bool>())
-        .prop_map(|(text, is_inherited)| Name { label: Label::read(&text), is_inherited });
+        .prop_map(|(text, is_inherited)| Box::new(Name { label: Label::read(&text), is_inherited }));
     let edges = prop::collection::vec(edge(), 1..5);
     (edges, prop::collection::vec(search(), 0..4), prop::option::of(name)).prop_map(|(mut edges, searches, name)| {
         edges.sort_by_key(|edge| edge.mv);

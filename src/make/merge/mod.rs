@@ -81,6 +81,7 @@ fn write_positions(
     let mut has_fixed_weights = false;
     let mut whole = MemoryBook::default();
     let mut found = Vec::new();
+    let mut records = Vec::new();
     while let Some(key) = books.next_position(&mut found)? {
         for BookRecord { book, record } in &mut found {
             let input = &inputs[*book];
@@ -90,7 +91,8 @@ fn write_positions(
                 edge.old_games = edge.games();
             }
         }
-        let mut record = rules.apply(by_family(&mut found, &families), has_games, has_values);
+        by_family(&mut found, &families, &mut records);
+        let mut record = rules.apply(&mut records, has_games, has_values);
         has_fixed_weights |= record.is_weighted_by_hand();
         if has_values {
             whole.add(key, &record, record.edges.iter().map(|edge| edge.mv))?;
@@ -134,8 +136,8 @@ fn first_copy(inputs: &[MergeInput], book: usize) -> usize {
 }
 
 /// One record for each book and its copies.
-fn by_family(found: &mut Vec<BookRecord>, families: &[usize]) -> Vec<Record> {
-    let mut records: Vec<Record> = Vec::with_capacity(found.len());
+fn by_family(found: &mut Vec<BookRecord>, families: &[usize], records: &mut Vec<Record>) {
+    records.clear();
     found.sort_by_key(|found| families[found.book]);
     let mut last_family = None;
     for BookRecord { book, record } in found.drain(..) {
@@ -145,5 +147,4 @@ fn by_family(found: &mut Vec<BookRecord>, families: &[usize]) -> Vec<Record> {
         }
         last_family = Some(families[book]);
     }
-    records
 }

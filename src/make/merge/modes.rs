@@ -31,24 +31,30 @@ impl MergeOptions {
         MergeOptions { mode: MergeMode::First, min_games: 0, min_position_games: None };
 
     /// The flags tell what any of the books has.
-    pub(super) fn apply(self, records: Vec<Record>, has_games: bool, has_values: bool) -> Record {
+    pub(super) fn apply(self, records: &mut Vec<Record>, has_games: bool, has_values: bool) -> Record {
         // A name belongs to the position, whichever book has its moves.
         let name =
             records.iter().filter_map(|record| record.name.as_ref()).min_by_key(|name| name.is_inherited).cloned();
-        let record = match self.mode {
+        let mut record = match self.mode {
             MergeMode::Sum => sum(records, self, has_games),
             MergeMode::First => first(records, has_values),
             MergeMode::Blend => blend(records, has_values),
         };
-        Record { name, ..record }
+        record.name = name;
+        record
     }
 }
 
-fn sum(records: Vec<Record>, rules: MergeOptions, has_games: bool) -> Record {
-    let mut whole = Record::default();
-    for record in records {
+fn added_up(records: &mut Vec<Record>) -> Record {
+    let mut whole = records.remove(0);
+    for record in records.drain(..) {
         join(&mut whole, record, Counting::Add);
     }
+    whole
+}
+
+fn sum(records: &mut Vec<Record>, rules: MergeOptions, has_games: bool) -> Record {
+    let mut whole = added_up(records);
     let games_here: u64 = whole.edges.iter().map(Edge::games).sum();
     let is_common = rules.min_position_games.is_some_and(|least| games_here >= least);
     whole.edges.retain(|edge| {
@@ -71,7 +77,7 @@ fn playable(record: &Record) -> Option<Vec<Candidate<PackedMove>>> {
 }
 
 /// The first book's moves, with every book's searches and comments.
-fn first(mut records: Vec<Record>, has_values: bool) -> Record {
+fn first(records: &mut Vec<Record>, has_values: bool) -> Record {
     let place = if records.len() > 1 { records.iter().position(|record| playable(record).is_some()) } else { None };
     let mut winner = records.remove(place.unwrap_or(0));
     // The values of other books must not overrule what an author chose.
@@ -80,7 +86,7 @@ fn first(mut records: Vec<Record>, has_values: bool) -> Record {
             edge.edit.get_or_insert(Edit::Weighted);
         }
     }
-    for other in &mut records {
+    for other in records {
         winner.take_searches(other);
         for edge in &mut winner.edges {
             if let Some(same) = other.edge(edge.mv) {
@@ -92,7 +98,7 @@ fn first(mut records: Vec<Record>, has_values: bool) -> Record {
 }
 
 /// Every book's facts, with each move's mean share as its weight, out of the largest that Polyglot has.
-fn blend(records: Vec<Record>, has_values: bool) -> Record {
+fn blend(records: &mut Vec<Record>, has_values: bool) -> Record {
     let playing = Vec::from_iter(records.iter().filter_map(playable));
     let mut weights = BTreeMap::<PackedMove, f64>::new();
     for candidates in &playing {
@@ -101,10 +107,7 @@ fn blend(records: Vec<Record>, has_values: bool) -> Record {
             *weights.entry(played.mv).or_default() += if playing.len() > 1 { part } else { candidate.weight as f64 };
         }
     }
-    let mut blended = Record::default();
-    for record in records {
-        join(&mut blended, record, Counting::Add);
-    }
+    let mut blended = added_up(records);
     for &mv in weights.keys() {
         blended.edge_mut(mv);
     }
