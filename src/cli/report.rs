@@ -23,7 +23,6 @@ use crate::view::{percent, place};
 const MAX_OPPONENTS_NAMED: usize = 3;
 /// For each colour.
 const LISTED_LINES: usize = 5;
-const JSON_LINES: usize = 100;
 
 /// Report a match by opening: pairs, Elo, and where an engine loses
 #[derive(Args)]
@@ -121,12 +120,12 @@ fn match_json(found: &Match) -> Value {
 
 fn side_json(side: &SideRecord) -> Value {
     let openings = Value::from_iter(side.families.sorted().into_iter().map(family_json));
-    let lines = Value::from_iter(side.lines.costliest(JSON_LINES).into_iter().map(line_json));
+    let lines = Value::from_iter(side.lines.iter().map(line_json));
     with_results(json!({"openings": openings, "lines": lines}), side.results)
 }
 
 fn line_json(known: &BookLine) -> Value {
-    let score = known.score().and_then(Score::centipawns);
+    let score = known.score.and_then(Score::centipawns);
     with_results(
         json!({"moves": known.line.uci_moves(), "fen": fen(known.line.position()), "eval": score}),
         known.results,
@@ -191,12 +190,11 @@ fn side_text(side: &SideRecord, color: Color) -> Vec<String> {
     let heading = format!(" games   won drawn  lost  score  as {}, with the most points lost first", side_name(color));
     let mut lines = vec![String::new(), heading, row(side.results, "all openings")];
     lines.extend(families.iter().map(|family| row(family.results, family.name.as_deref().unwrap_or("no name"))));
-    let costliest = side.lines.costliest(LISTED_LINES);
-    if !costliest.is_empty() {
+    if !side.lines.is_empty() {
         lines.push(format!("{:33}the lines that cost most, to the book's end, and the score there", ""));
     }
-    for known in costliest {
-        let score = known.score().map(|score| format!("  {score}")).unwrap_or_default();
+    for known in side.lines.iter().take(LISTED_LINES) {
+        let score = known.score.map(|score| format!("  {score}")).unwrap_or_default();
         lines.push(row(known.results, &(place(&known.line) + &score)));
     }
     lines

@@ -1,6 +1,7 @@
 //! Engine matches: suites of openings, reports, and learning from finished games.
 
 mod book_ends;
+mod book_lines;
 mod elo;
 mod feed;
 mod learn;
@@ -11,7 +12,7 @@ mod players;
 mod report;
 mod suite;
 
-pub(crate) use book_ends::BookLine;
+pub(crate) use book_lines::BookLine;
 pub(crate) use elo::Elo;
 pub(crate) use learn::Learner;
 pub(crate) use naming::Family;

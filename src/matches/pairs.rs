@@ -1,8 +1,9 @@
 //! Which games of a match are pairs: the same opening, with the colours reversed.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
 use shakmaty::{ByColor, Chess};
 
 use super::book_ends::BookEnd;
@@ -74,18 +75,19 @@ impl MatchGame {
 }
 
 /// Two players in one round.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Meeting<'a> {
+    /// First, so that their meetings sort together.
+    players: [PlayerId; 2],
     source: &'a str,
     round: Option<&'a str>,
-    players: [PlayerId; 2],
 }
 
 /// Removes each game that a resumed match has played again, and counts them.
 pub(super) fn drop_replayed(games: &mut Vec<MatchGame>) -> usize {
     // Some runners put all games in round 1, where an opening may well come twice.
-    let mut openings = HashMap::<Meeting, Vec<Key>>::new();
-    let mut rounds = HashMap::<&str, HashSet<Option<&str>>>::new();
+    let mut openings = HashMap::<Meeting, Vec<Key>>::default();
+    let mut rounds = HashMap::<&str, HashSet<Option<&str>>>::default();
     for game in games.iter() {
         openings.entry(game.meeting()).or_default().push(game.key);
         rounds.entry(&game.event.source).or_default().insert(game.round.as_deref());
@@ -93,7 +95,7 @@ pub(super) fn drop_replayed(games: &mut Vec<MatchGame>) -> usize {
     openings.retain(|meeting, keys| {
         (rounds[meeting.source].len() > 1 || keys.len() <= RESUMED_PAIR) && keys.iter().all(|key| *key == keys[0])
     });
-    let mut later = HashSet::new();
+    let mut later = HashSet::default();
     let mut is_replayed: Vec<bool> = Vec::new();
     for game in games.iter().rev() {
         let has_own_round = game.has_opening && game.round.is_some() && openings.contains_key(&game.meeting());
@@ -120,19 +122,27 @@ pub(super) fn pair(games: &[MatchGame]) -> Vec<[usize; 2]> {
 
 /// Games that run at once end in any order, and an opening can come twice, so those of one round are paired first.
 fn pair_by_opening(games: &[MatchGame], mut unpaired: Vec<usize>) -> Vec<[usize; 2]> {
-    let mut pairs = pair_within(games, &mut unpaired, |game| Some((game.meeting(), game.key)));
-    pairs.extend(pair_within(games, &mut unpaired, |game| Some((game.meeting().players, game.key))));
+    unpaired.sort_unstable_by_key(|&index| (games[index].key, games[index].meeting()));
+    let mut pairs =
+        pair_within(games, &mut unpaired, |one, other| one.key == other.key && one.meeting() == other.meeting());
+    pairs.extend(pair_within(games, &mut unpaired, |one, other| {
+        one.key == other.key && one.meeting().players == other.meeting().players
+    }));
     pairs
 }
 
 /// Where no move is marked, the games of a round that share the most moves are a pair.
 fn pair_by_moves(games: &[MatchGame], unmarked: &[usize]) -> Vec<[usize; 2]> {
     let mut unpaired = unmarked.to_vec();
+    unpaired.sort_unstable_by_key(|&index| (games[index].meeting(), &games[index].moves));
     let mut pairs = Vec::new();
     let longest = unmarked.iter().map(|&index| games[index].moves.len()).max().unwrap_or(0);
     for plies in (MIN_SHARED_PLIES..=longest).rev() {
-        pairs.extend(pair_within(games, &mut unpaired, |game| Some((game.meeting(), game.moves.get(..plies)?))));
+        pairs.extend(pair_within(games, &mut unpaired, |one, other| {
+            one.shared_plies(other) >= plies && one.meeting() == other.meeting()
+        }));
     }
+    unpaired.sort_unstable();
     // Some runners give each game a round of its own.
     let mut rest = &unpaired[..];
     while let [first, second, ..] = *rest {
@@ -147,20 +157,20 @@ fn pair_by_moves(games: &[MatchGame], unmarked: &[usize]) -> Vec<[usize; 2]> {
     pairs
 }
 
-/// Pairs the games of each group in the order in which they come, and takes them out of `unpaired`.
-fn pair_within<'a, G: Eq + std::hash::Hash>(
-    games: &'a [MatchGame],
+/// Pairs the games of each run of alike ones in the order in which they were played, and takes them out of `unpaired`.
+fn pair_within(
+    games: &[MatchGame],
     unpaired: &mut Vec<usize>,
-    group_of: impl Fn(&'a MatchGame) -> Option<G>,
+    are_alike: impl Fn(&MatchGame, &MatchGame) -> bool,
 ) -> Vec<[usize; 2]> {
     let mut pairs = Vec::new();
-    let mut waiting = HashMap::<G, VecDeque<usize>>::new();
-    for &index in unpaired.iter() {
-        let Some(group) = group_of(&games[index]) else { continue };
-        let queue = waiting.entry(group).or_default();
-        match queue.pop_front_if(|earlier| games[*earlier].seating() != games[index].seating()) {
-            Some(earlier) => pairs.push([earlier, index]),
-            None => queue.push_back(index),
+    for run in unpaired.chunk_by(|&one, &other| are_alike(&games[one], &games[other])).filter(|run| run.len() > 1) {
+        let mut waiting = VecDeque::<usize>::new();
+        for index in BTreeSet::from_iter(run.iter().copied()) {
+            match waiting.pop_front_if(|earlier| games[*earlier].seating() != games[index].seating()) {
+                Some(earlier) => pairs.push([earlier, index]),
+                None => waiting.push_back(index),
+            }
         }
     }
     let paired: HashSet<usize> = pairs.iter().flatten().copied().collect();

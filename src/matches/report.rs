@@ -7,7 +7,8 @@ use std::sync::Arc;
 use shakmaty::{ByColor, Chess, Color};
 
 use super::Elo;
-use super::book_ends::{BookLines, book_ends};
+use super::book_ends::book_ends;
+use super::book_lines::{BookLine, BookLines};
 use super::naming::{Families, Namer};
 use super::pairs::{Event, MatchGame, drop_replayed, pair};
 use super::players::{PlayerId, Players};
@@ -52,7 +53,8 @@ pub(crate) struct Match {
 pub(crate) struct SideRecord {
     pub(crate) results: Results,
     pub(crate) families: Families,
-    pub(crate) lines: BookLines,
+    /// The costliest first.
+    pub(crate) lines: Vec<BookLine>,
 }
 
 impl Match {
@@ -76,6 +78,7 @@ impl Match {
 
     fn count_games(&mut self, games: &[MatchGame], players: &Players, library: &Library) -> Result<()> {
         let mut namer = Namer::new(library);
+        let mut lines = ByColor::<BookLines>::default();
         for game in games {
             let outcome = self.outcome(game);
             self.results += Results::of(outcome);
@@ -93,11 +96,14 @@ impl Match {
             match &game.book_ends[side] {
                 // A forfeit says nothing of the opening.
                 _ if game.forfeit.is_some() => {}
-                Some(end) => record.lines.add(game.line_of(&end.moves), Some(end.centipawns), outcome),
-                None if game.has_opening => record.lines.add(opening, None, outcome),
-                None => record.lines.add(known_part(&opening, library), None, outcome),
+                Some(end) => lines[side].add(game, &end.moves, Some(end.centipawns), outcome),
+                None if game.has_opening => lines[side].add(game, &game.moves, None, outcome),
+                None => lines[side].add(game, &game.moves[..known_plies(&opening, library)], None, outcome),
             }
             self.opponents.insert(players.name(game.players[!self.side(game)]).to_owned());
+        }
+        for side in Color::ALL {
+            self.sides[side].lines = lines[side].costliest();
         }
         self.guesses = namer.guesses;
         Ok(())
@@ -126,8 +132,8 @@ impl Match {
 }
 
 /// Where a game does not show its book moves, the library's stand in for them.
-fn known_part(line: &Line, library: &Library) -> Line {
-    line.prefix(line.keys().iter().take_while(|&&key| library.has_statistics_of(key)).count())
+fn known_plies(line: &Line, library: &Library) -> usize {
+    line.keys()[..line.len()].iter().take_while(|&&key| library.has_statistics_of(key)).count()
 }
 
 /// For the named player, or else the one with the most games.
