@@ -40,11 +40,12 @@ impl Facts {
         self.records.get(index).is_some_and(|bytes| !bytes.is_empty())
     }
 
-    /// This and the next are much quicker than to get the record.
+    /// Much quicker than to get the record.
     pub(crate) fn evaluation(&self, index: usize) -> Option<Evaluation<PackedMove>> {
         Decoder::new(self.records.get(index)?, &self.engines).evaluation()
     }
 
+    /// As quick.
     pub(crate) fn has_searches(&self, index: usize) -> bool {
         self.records.get(index).is_some_and(|bytes| Decoder::new(bytes, &[]).has_searches())
     }

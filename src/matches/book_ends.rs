@@ -3,6 +3,7 @@
 use shakmaty::{ByColor, Chess};
 
 use crate::book::PackedMove;
+use crate::chess::Key;
 use crate::formats::pgn::{Game, GameScore};
 
 /// Longer than any line of a real book.
@@ -11,6 +12,7 @@ const MAX_PLIES: usize = 80;
 /// The position of a side's first search.
 pub(super) struct BookEnd {
     pub(super) moves: Box<[PackedMove]>,
+    pub(super) key: Key,
     /// That side's, as the mean of this search and the opponent's next.
     pub(super) centipawns: i32,
 }
@@ -28,6 +30,6 @@ pub(super) fn book_ends(game: &Game, start: &Chess) -> ByColor<Option<BookEnd>> 
         let is_reply = |search: &&GameScore| Some(&search.key) == line.keys().get(plies + 1);
         let reply = scores.iter().find(is_reply).map_or(first.score, |reply| -reply.score);
         let moves = line.moves()[..plies].iter().map(|&mv| PackedMove::of(mv)).collect();
-        Some(BookEnd { moves, centipawns: (first.score.capped() + reply.capped()) / 2 })
+        Some(BookEnd { moves, key: first.key, centipawns: (first.score.capped() + reply.capped()) / 2 })
     })
 }

@@ -2,7 +2,7 @@
 
 use super::pairs::MatchGame;
 use crate::book::PackedMove;
-use crate::chess::{KeyMap, Line, Outcome, Results, Score};
+use crate::chess::{Key, KeyMap, Line, Outcome, Results, Score};
 
 const MAX_LINES: usize = 100;
 
@@ -16,7 +16,7 @@ pub(crate) struct BookLine {
 }
 
 /// Most games end the book in a position of their own, so only those that are listed get a whole line.
-struct Tally<'a> {
+struct LineTotals<'a> {
     first_game: &'a MatchGame,
     moves: &'a [PackedMove],
     results: Results,
@@ -24,7 +24,7 @@ struct Tally<'a> {
     centipawns: i64,
 }
 
-impl Tally<'_> {
+impl LineTotals<'_> {
     fn score(&self) -> Option<Score> {
         Some(Score::clamped(self.centipawns.checked_div(self.scored_games.into())? as i32))
     }
@@ -40,21 +40,29 @@ impl Tally<'_> {
 }
 
 #[derive(Default)]
-pub(super) struct BookLines<'a>(KeyMap<Tally<'a>>);
+pub(super) struct BookLines<'a>(KeyMap<LineTotals<'a>>);
 
 impl<'a> BookLines<'a> {
-    pub(super) fn add(&mut self, game: &'a MatchGame, moves: &'a [PackedMove], score: Option<i32>, outcome: Outcome) {
-        let new = Tally { first_game: game, moves, results: Results::default(), scored_games: 0, centipawns: 0 };
-        let tally = self.0.entry(game.line_of(moves).key()).or_insert(new);
-        tally.results += Results::of(outcome);
-        tally.scored_games += u32::from(score.is_some());
-        tally.centipawns += i64::from(score.unwrap_or(0));
+    /// `key` is that of the position after the moves.
+    pub(super) fn add(
+        &mut self,
+        game: &'a MatchGame,
+        moves: &'a [PackedMove],
+        key: Key,
+        score: Option<i32>,
+        outcome: Outcome,
+    ) {
+        let new = LineTotals { first_game: game, moves, results: Results::default(), scored_games: 0, centipawns: 0 };
+        let totals = self.0.entry(key).or_insert(new);
+        totals.results += Results::of(outcome);
+        totals.scored_games += u32::from(score.is_some());
+        totals.centipawns += i64::from(score.unwrap_or(0));
     }
 
     /// Of those that cost as much, the worst by the engines' scores comes first.
     pub(super) fn costliest(&self) -> Vec<BookLine> {
-        let mut tallies = Vec::from_iter(self.0.iter().filter(|(_, tally)| tally.cost() > 0));
-        tallies.sort_by_cached_key(|&(&key, tally)| (-tally.cost(), tally.score().map_or(0, Score::value), key));
-        tallies.into_iter().take(MAX_LINES).map(|(_, tally)| tally.book_line()).collect()
+        let mut lines = Vec::from_iter(self.0.iter().filter(|(_, totals)| totals.cost() > 0));
+        lines.sort_by_cached_key(|&(&key, totals)| (-totals.cost(), totals.score().map_or(0, Score::value), key));
+        lines.into_iter().take(MAX_LINES).map(|(_, totals)| totals.book_line()).collect()
     }
 }

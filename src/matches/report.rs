@@ -96,9 +96,11 @@ impl Match {
             match &game.book_ends[side] {
                 // A forfeit says nothing of the opening.
                 _ if game.forfeit.is_some() => {}
-                Some(end) => lines[side].add(game, &end.moves, Some(end.centipawns), outcome),
-                None if game.has_opening => lines[side].add(game, &game.moves, None, outcome),
-                None => lines[side].add(game, &game.moves[..known_plies(&opening, library)], None, outcome),
+                Some(end) => lines[side].add(game, &end.moves, end.key, Some(end.centipawns), outcome),
+                None => {
+                    let plies = if game.has_opening { opening.len() } else { known_plies(&opening, library) };
+                    lines[side].add(game, &game.moves[..plies], opening.keys()[plies], None, outcome);
+                }
             }
             self.opponents.insert(players.name(game.players[!self.side(game)]).to_owned());
         }

@@ -128,7 +128,8 @@ impl Graph {
     pub(super) fn fetch_steps(&self, positions: impl Iterator<Item = usize> + Clone) {
         black_box(positions.clone().fold(0, |bits, index| bits | self.positions[index].first_step));
         let steps = positions.filter_map(|index| self.steps.get(self.positions[index].first_step as usize..));
-        black_box(steps.fold(0, |bits, steps| bits | steps[0].from | steps[1.min(steps.len() - 1)].next));
+        // A position's steps often reach into the next cache line.
+        black_box(steps.flat_map(|steps| steps.iter().take(2)).fold(0, |bits, step| bits | step.next));
     }
 
     fn fetch_positions(&self, keys: impl Iterator<Item = Key> + Clone) {
