@@ -4,50 +4,75 @@ use std::borrow::Borrow;
 use std::hint::black_box;
 
 use shakmaty::Chess;
-use smallvec::SmallVec;
 
 use super::graph::BATCH;
 use super::tbk::{BookNotes, Decoder, Encoder};
 use super::{Engine, Evaluation, Graph, PackedMove, Record, Records, Source, starts};
-use crate::chess::{Key, KeySet, Line};
+use crate::chess::{Key, KeySet};
 use crate::error::Result;
 
 /// Each position's record as a `.tbk` has it, since most then take a few bytes.
 #[derive(Debug, Default)]
 pub(crate) struct Facts {
-    records: Vec<SmallVec<[u8; 16]>>,
+    bytes: Vec<u8>,
+    /// For each position.
+    spans: Vec<Span>,
     engines: Vec<Engine>,
-    buffer: Vec<u8>,
+}
+
+/// Where a record lies among the bytes.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, packed(4))]
+struct Span {
+    start: usize,
+    length: u32,
 }
 
 impl Facts {
-    pub(crate) fn get(&self, index: usize) -> Record {
-        let bytes = self.records.get(index).filter(|bytes| !bytes.is_empty());
-        bytes.and_then(|bytes| Decoder::new(bytes, &self.engines).record()).unwrap_or_default()
+    fn bytes_of(&self, index: usize) -> &[u8] {
+        let Span { start, length } = self.spans.get(index).copied().unwrap_or_default();
+        &self.bytes[start..][..length as usize]
     }
 
+    pub(crate) fn get(&self, index: usize) -> Record {
+        Decoder::new(self.bytes_of(index), &self.engines).record().unwrap_or_default()
+    }
+
+    /// A record that has grown moves to the end, and its old place stays unused.
     pub(crate) fn set(&mut self, index: usize, record: &Record) {
-        self.buffer.clear();
+        self.spans.resize(self.spans.len().max(index + 1), Span::default());
+        let end = self.bytes.len();
         if !record.is_empty() {
-            Encoder { bytes: &mut self.buffer, engines: &mut self.engines }.record(record);
+            Encoder { bytes: &mut self.bytes, engines: &mut self.engines }.record(record);
         }
-        self.records.resize_with(self.records.len().max(index + 1), SmallVec::new);
-        self.records[index] = SmallVec::from_slice(&self.buffer);
+        let mut span = Span { start: end, length: (self.bytes.len() - end) as u32 };
+        if span.length <= self.spans[index].length {
+            span.start = self.spans[index].start;
+            self.bytes.copy_within(end.., span.start);
+            self.bytes.truncate(end);
+        }
+        self.spans[index] = span;
+    }
+
+    /// Brings a record into the cache.
+    pub(super) fn fetch(&self, index: usize) -> u8 {
+        let bytes = self.bytes_of(index);
+        bytes.first().zip(bytes.last()).map_or(0, |(first, last)| first | last)
     }
 
     /// Whether anything is known of the position.
     pub(crate) fn has(&self, index: usize) -> bool {
-        self.records.get(index).is_some_and(|bytes| !bytes.is_empty())
+        !self.bytes_of(index).is_empty()
     }
 
     /// Much quicker than to get the record.
     pub(crate) fn evaluation(&self, index: usize) -> Option<Evaluation<PackedMove>> {
-        Decoder::new(self.records.get(index)?, &self.engines).evaluation()
+        Decoder::new(self.bytes_of(index), &self.engines).evaluation()
     }
 
     /// As quick.
     pub(crate) fn has_searches(&self, index: usize) -> bool {
-        self.records.get(index).is_some_and(|bytes| Decoder::new(bytes, &[]).has_searches())
+        Decoder::new(self.bytes_of(index), &[]).has_searches()
     }
 }
 
@@ -77,24 +102,13 @@ impl MemoryBook {
     pub(crate) fn explore(source: &dyn Source, limit: usize) -> Result<MemoryBook> {
         source.expect_walk()?;
         let roots = starts(|start| source.record(start.key(), start.position()).is_ok_and(|record| !record.is_empty()));
-        MemoryBook::explore_by(
-            roots,
-            limit,
-            |key| source.answered_moves(key),
-            |key, position| source.record(key, position),
-        )
-    }
-
-    pub(crate) fn explore_by(
-        roots: Vec<Line>,
-        limit: usize,
-        other_moves: impl Fn(Key) -> Vec<PackedMove>,
-        mut record_of: impl FnMut(Key, &Chess) -> Result<Record>,
-    ) -> Result<MemoryBook> {
         let mut facts = Facts::default();
         let graph = Graph::explore(roots, |graph, here, onward| {
-            let record = record_of(here.key, &here.position)?;
-            let others = other_moves(here.key).into_iter().filter(|&mv| record.edge(mv).is_none());
+            if here.index.is_multiple_of(BATCH) {
+                source.expect_look_ups(&Vec::from_iter((here.index..graph.len()).take(BATCH).map(|at| graph.key(at))));
+            }
+            let record = source.record(here.key, &here.position)?;
+            let others = source.answered_moves(here.key).into_iter().filter(|&mv| record.edge(mv).is_none());
             let moves =
                 record.edges.iter().map(|edge| edge.mv).chain(others).filter_map(|mv| mv.legal_in(&here.position));
             onward.moves.extend(moves.filter(|_| graph.len() < limit));
@@ -149,7 +163,7 @@ fn in_key_order(book: impl Borrow<MemoryBook>) -> impl Iterator<Item = (Key, Rec
         // The positions of a walk lie in another order, and each would wait for memory in turn.
         if place.is_multiple_of(BATCH) {
             let batch = indices[place..].iter().take(BATCH).map(|&index| index as usize);
-            black_box(batch.fold(0, |bits, index| bits | graph.key(index).0 | u64::from(facts.records[index][0])));
+            black_box(batch.fold(0, |bits, index| bits | graph.key(index).0 | u64::from(facts.fetch(index))));
         }
         (graph.key(indices[place] as usize), facts.get(indices[place] as usize))
     })

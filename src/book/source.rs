@@ -31,6 +31,9 @@ pub(crate) trait Source: Debug + Send + Sync {
         Ok(())
     }
 
+    /// A hint before these positions are looked up, so that their reads from memory can overlap.
+    fn expect_look_ups(&self, _: &[Key]) {}
+
     /// The moves in the whole book, where it keeps a count of them. CTG counts only its positions.
     fn entries(&self) -> Option<u64> {
         None

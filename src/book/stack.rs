@@ -62,6 +62,10 @@ impl Source for Stack {
         self.books().try_for_each(|book| book.expect_walk())
     }
 
+    fn expect_look_ups(&self, keys: &[Key]) {
+        self.books().for_each(|book| book.expect_look_ups(keys));
+    }
+
     fn answered_moves(&self, key: Key) -> Vec<PackedMove> {
         self.books().flat_map(|book| book.answered_moves(key)).collect()
     }

@@ -21,7 +21,9 @@ const MAX_SWEEPS: usize = 16;
 /// Transpositions and cycles count the same work again and again, so the sum needs a ceiling.
 const MAX_WORK: f64 = 1e18;
 
+/// Aligned, so that each lies in one cache line.
 #[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
 struct Estimate {
     value: Value,
     /// The nodes searched here and below.
@@ -89,7 +91,8 @@ pub(crate) fn back_up(book: &mut MemoryBook) {
     };
     let mut positions = Vec::from_iter((0..graph.len()).map(first_estimate));
     let mut moves = Vec::new();
-    graph.backward(&mut positions, MAX_SWEEPS, |index, positions| {
+    let fetch = |index: usize| facts.fetch(index);
+    graph.sweep_back(&mut positions, MAX_SWEEPS, fetch, |index, positions| {
         let record = facts.get(index);
         let mut work_below = 0.0;
         moves.clear();
@@ -110,12 +113,15 @@ pub(crate) fn back_up(book: &mut MemoryBook) {
         black_box(steps.fold(false, |any, step| any | positions[step.to].is_some()));
         for &index in batch {
             let mut record = facts.get(index);
+            let mut has_changed = false;
             for step in graph.steps_from(index) {
-                if let Some(estimate) = estimate_move(&record, step, positions[step.to]) {
-                    record.edge_mut(PackedMove::of(step.mv)).value = Some(estimate.value);
+                if let Some(Estimate { value, .. }) = estimate_move(&record, step, positions[step.to]) {
+                    has_changed |= record.edge_mut(PackedMove::of(step.mv)).value.replace(value) != Some(value);
                 }
             }
-            facts.set(index, &record);
+            if has_changed {
+                facts.set(index, &record);
+            }
         }
     }
 }

@@ -16,7 +16,8 @@ const GAMES: usize = 3;
 const DECIDED: usize = 4;
 const DRAWS: usize = 5;
 
-static TABLE: LazyLock<Table> = LazyLock::new(|| Table::new(sections(include_bytes!("../../openings/club.dat"))));
+pub(super) static TABLE: LazyLock<Table> =
+    LazyLock::new(|| Table::new(sections(include_bytes!("../../openings/club.dat"))));
 
 pub(super) type ByBand<T> = [T; BANDS.len()];
 

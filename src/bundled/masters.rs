@@ -143,6 +143,11 @@ impl Source for Masters {
         self.find(key)
     }
 
+    fn expect_look_ups(&self, keys: &[Key]) {
+        self.table.fetch(keys);
+        counts::TABLE.fetch(keys);
+    }
+
     fn answered_moves(&self, key: Key) -> Vec<PackedMove> {
         counts::find(key).moves.iter().map(|counted| counted.mv).collect()
     }

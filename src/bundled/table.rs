@@ -9,10 +9,13 @@
 //! - A field is the place of an entry in its dictionary, in an exponential Golomb code. The dictionary has the code's
 //!   order in a byte, and then the entries, the commonest first. An entry is a few numbers of 4 bytes.
 
+use std::hint::black_box;
+
 use crate::book::PackedMove;
 use crate::chess::Key;
 
 const MAGIC: &[u8] = b"tabiya-packed 1\n";
+const CACHE_LINE: usize = 64;
 
 pub(super) fn sections(file: &'static [u8]) -> impl Iterator<Item = &'static [u8]> {
     let mut rest = file.strip_prefix(MAGIC).unwrap_or_default();
@@ -49,15 +52,27 @@ impl Table {
         self.locate(key).is_some()
     }
 
-    /// The record's place in its bucket, and the bucket's fields.
-    fn locate(&self, key: Key) -> Option<(usize, Fields<'_>)> {
+    /// Brings the buckets of some keys into the cache.
+    pub(super) fn fetch(&self, keys: &[Key]) {
+        let buckets = keys.iter().filter_map(|&key| self.bucket(key));
+        let first_lines = buckets.flat_map(|(bucket, _)| bucket.iter().step_by(CACHE_LINE).take(2));
+        black_box(first_lines.fold(0, |bits, byte| bits | byte));
+    }
+
+    /// The bytes from the start of a key's bucket, and the part of the key that it holds.
+    fn bucket(&self, key: Key) -> Option<(&'static [u8], u32)> {
         let buckets = self.directory.len() / 3;
         let cut = key.0 >> (u32::BITS - buckets.checked_ilog2()?);
         let [low, middle, high] = [0, 1, 2].map(|byte| self.directory[byte * buckets + (cut >> u32::BITS) as usize]);
-        let bucket = self.buckets.get(u32::from_le_bytes([low, middle, high, 0]) as usize..)?;
+        Some((self.buckets.get(u32::from_le_bytes([low, middle, high, 0]) as usize..)?, cut as u32))
+    }
+
+    /// The record's place in its bucket, and the bucket's fields.
+    fn locate(&self, key: Key) -> Option<(usize, Fields<'_>)> {
+        let (bucket, cut) = self.bucket(key)?;
         let (&count, rest) = bucket.split_first()?;
         let (keys, bytes) = rest.split_at_checked(4 * usize::from(count))?;
-        let place = keys.as_chunks().0.iter().position(|&known| known == (cut as u32).to_le_bytes())?;
+        let place = keys.as_chunks().0.iter().position(|&known| known == cut.to_le_bytes())?;
         Some((place, Fields { dictionaries: &self.dictionaries, bytes, bits_read: 0 }))
     }
 }

@@ -11,7 +11,8 @@ use super::writer::BookWriter;
 use super::{Resources, SearchOptions};
 use crate::book::statistics::{self, TextStatistics};
 use crate::book::{
-    BOOK_FILE, Collection, Counting, Edge, Library, MemoryBook, PackedMove, Record, Source, TbkReader, join,
+    BOOK_FILE, Collection, Counting, Edge, Facts, Graph, Library, MemoryBook, PackedMove, Record, Source, TbkReader,
+    join,
 };
 use crate::bundled;
 use crate::chess::{Key, KeyMap, Line, Results};
@@ -246,17 +247,16 @@ fn played(counts: &[(PackedMove, Results)], mv: PackedMove) -> Option<Results> {
 
 /// The book of the rows and their continuations.
 fn follow_rows(only_ends: bool, mut record_of: impl FnMut(Key, &Chess) -> Result<Record>) -> Result<MemoryBook> {
-    MemoryBook::explore_by(
-        vec![Line::default()],
-        usize::MAX,
-        |_| Vec::new(),
-        |key, position| {
-            let mut record = record_of(key, position)?;
-            if only_ends && record.edges.iter().any(|edge| edge.rows.is_some()) {
-                record.edges.retain(|edge| edge.rows.is_some() || edge.edit.is_some());
-            }
-            record.edges.sort_unstable_by_key(|edge| edge.mv);
-            Ok(record)
-        },
-    )
+    let mut facts = Facts::default();
+    let graph = Graph::explore(vec![Line::default()], |_, here, onward| {
+        let mut record = record_of(here.key, &here.position)?;
+        if only_ends && record.edges.iter().any(|edge| edge.rows.is_some()) {
+            record.edges.retain(|edge| edge.rows.is_some() || edge.edit.is_some());
+        }
+        record.edges.sort_unstable_by_key(|edge| edge.mv);
+        onward.moves.extend(record.edges.iter().filter_map(|edge| edge.mv.legal_in(&here.position)));
+        facts.set(here.index, &record);
+        Ok(())
+    })?;
+    Ok(MemoryBook { graph, facts, ..MemoryBook::default() })
 }

@@ -100,6 +100,10 @@ impl Source for WithOwnWeights<'_> {
         self.0.expect_walk()
     }
 
+    fn expect_look_ups(&self, keys: &[Key]) {
+        self.0.expect_look_ups(keys);
+    }
+
     fn answered_moves(&self, key: Key) -> Vec<PackedMove> {
         self.0.answered_moves(key)
     }

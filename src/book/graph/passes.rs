@@ -15,19 +15,25 @@ pub(super) struct Order {
 }
 
 impl Graph {
-    /// Kahn's sort. Where a cycle holds it up, the position nearest to the start goes first, so the
+    /// Kahn's sort of the wanted positions. Where a cycle holds it up, the one nearest to the start goes first, so the
     /// steps that run against the order are those from a longer way back to a shorter one.
-    fn sort(&self) -> Order {
+    fn sort(&self, is_wanted: impl Fn(usize) -> bool) -> Order {
         const PLACED: u32 = NONE;
-        let mut ways_in = vec![0u32; self.len()];
-        for step in self.steps() {
-            ways_in[step.to] += 1;
+        let mut ways_in = Vec::from_iter((0..self.len()).map(|index| if is_wanted(index) { 0 } else { PLACED }));
+        for step in self.steps().filter(|step| is_wanted(step.from)) {
+            ways_in[step.to] = ways_in[step.to].saturating_add(1);
         }
-        let mut sorted = Order { positions: Vec::with_capacity(self.reached.len()), steps: Vec::new() };
+        let mut sorted = Order { positions: Vec::new(), steps: Vec::new() };
+        for index in (0..self.len()).filter(|&index| is_wanted(index) && self.is_reached(index)) {
+            if ways_in[index] == 0 {
+                ways_in[index] = PLACED;
+                sorted.positions.push(index as u32);
+            }
+        }
         let mut nearest = self.reached();
         let mut batch = Vec::new();
         let mut followed = 0;
-        while followed < self.reached.len() {
+        loop {
             if followed == sorted.positions.len() {
                 let Some(index) = nearest.find(|&index| ways_in[index] != PLACED) else { break };
                 ways_in[index] = PLACED;
@@ -53,7 +59,7 @@ impl Graph {
     }
 
     fn order(&self) -> &Order {
-        self.sorted.get_or_init(|| self.sort())
+        self.sorted.get_or_init(|| self.sort(|_| true))
     }
 
     /// Every step that repeats no position, each after all those that lead to it.
@@ -95,25 +101,38 @@ impl Graph {
     }
 
     /// Works out each position's value from those after it. `values` has those to start from, which is what a repetition
-    /// sees, and `None` for the positions that get none. Each further sweep carries values once more around the cycles.
+    /// sees, and `None` for the positions that get none.
     pub(crate) fn backward<T: PartialEq>(
         &self,
         values: &mut [Option<T>],
+        _: usize,
+        fold: impl FnMut(usize, &[Option<T>]) -> Option<T>,
+    ) {
+        self.sweep_back(values, 1, |_| 0, fold);
+    }
+
+    /// Each further sweep carries values once more around the cycles. `fetch` reads a byte of what `fold` is about to.
+    pub(crate) fn sweep_back<T: PartialEq>(
+        &self,
+        values: &mut [Option<T>],
         max_sweeps: usize,
+        fetch: impl Fn(usize) -> u8,
         mut fold: impl FnMut(usize, &[Option<T>]) -> Option<T>,
     ) {
-        let sorted = self.order().positions.iter().map(|&index| index as usize);
         // A value is final once it rests on no repetition.
         let mut is_final = Vec::from_iter(values.iter().map(Option::is_none));
         // Counts the visits, so that a later sweep can pass over a position below which nothing has changed.
         let mut clock = 0u32;
-        let mut waiting = Vec::from_iter(sorted.rev().filter(|&index| !is_final[index]).map(|index| (index, clock)));
+        // In a large book, few positions have a value.
+        let sorted = self.sort(|index| !is_final[index]).positions;
+        let mut waiting = Vec::from_iter(sorted.into_iter().rev().map(|index| (index as usize, clock)));
         let mut changed_at = vec![0; self.len()];
         for sweep in 0..max_sweeps {
             let start = clock;
             waiting.retain(|&(index, _)| !is_final[index]);
             for batch in waiting.chunks_mut(BATCH) {
                 self.fetch_steps(batch.iter().map(|&(index, _)| index));
+                black_box(batch.iter().fold(0, |bits, &(index, _)| bits | fetch(index)));
                 let steps = batch.iter().flat_map(|&(index, _)| self.steps_from(index));
                 black_box(steps.fold(false, |any, step| any | values[step.to].is_some() | values[step.from].is_some()));
                 for &mut (index, ref mut visited_at) in batch {
