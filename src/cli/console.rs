@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::Value;
 
 use crate::error::{Error, Result};
 use crate::files::FileKind;
@@ -41,10 +42,14 @@ pub(super) fn read_typed() -> Result<Option<String>> {
     }
 }
 
-pub(super) fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    let mut json = serde_json::to_vec(value).map_err(|cause| failed(cause.into()))?;
-    json.push(b'\n');
-    write(&json)
+pub(super) fn print_json(value: &Value) -> Result<()> {
+    write(format!("{value}\n").as_bytes())
+}
+
+/// One item at a time, since a whole book's would take much memory.
+pub(super) fn print_json_array(items: impl Iterator<Item = Value>) -> Result<()> {
+    let items = Vec::from_iter(items.map(|item| item.to_string()));
+    write(format!("[{}]\n", items.join(",")).as_bytes())
 }
 
 /// A message that cannot be shown is no reason to fail.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clap::Args;
-use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::console;
 use super::context::Context;
@@ -38,18 +38,6 @@ pub(super) struct Diff {
     json: bool,
 }
 
-#[derive(Serialize)]
-struct DifferenceView {
-    fen: Option<String>,
-    moves: Vec<String>,
-    reach: f64,
-    first: BTreeMap<String, f64>,
-    second: BTreeMap<String, f64>,
-    /// In place of the FEN, where no line leads to the position.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    key: Option<String>,
-}
-
 impl Diff {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let first = context.book(std::slice::from_ref(&self.first))?;
@@ -57,7 +45,7 @@ impl Diff {
         let mut comparison = diff(&*first.books[0].source, &*second.books[0].source)?;
         let limit = self.limit.unwrap_or(if self.json { usize::MAX } else { DEFAULT_LIMIT });
         if self.json {
-            console::print_json(&Vec::from_iter(comparison.largest(limit).map(view)))?;
+            console::print_json_array(comparison.largest(limit).map(difference_json))?;
         } else {
             console::print(self.summary(&comparison))?;
             for difference in comparison.largest(limit) {
@@ -83,20 +71,24 @@ impl Diff {
     }
 }
 
-fn view(difference: Difference) -> DifferenceView {
-    let line = difference.line;
+fn difference_json(difference: Difference) -> Value {
+    let line = difference.line.as_ref();
     let by_name = |book: usize| {
         let played = difference.moves.iter().filter(|known| known.shares[book] > 0.0);
-        played.map(|known| (coordinates(line.as_ref(), known.mv), known.shares[book])).collect()
+        BTreeMap::from_iter(played.map(|known| (coordinates(line, known.mv), known.shares[book])))
     };
-    DifferenceView {
-        fen: line.as_ref().map(|line| fen(line.position())),
-        moves: line.as_ref().map(Line::uci_moves).unwrap_or_default(),
-        reach: difference.reach,
-        first: by_name(0),
-        second: by_name(1),
-        key: line.is_none().then(|| format!("{:016x}", difference.key.0)),
+    let mut object = json!({
+        "fen": line.map(|line| fen(line.position())),
+        "moves": line.map(Line::uci_moves).unwrap_or_default(),
+        "reach": difference.reach,
+        "first": by_name(0),
+        "second": by_name(1),
+    });
+    // In place of the FEN, where no line leads to the position.
+    if line.is_none() {
+        object["key"] = format!("{:016x}", difference.key.0).into();
     }
+    object
 }
 
 fn coordinates(line: Option<&Line>, mv: PackedMove) -> String {
