@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use clap::{Args, Subcommand};
-use shakmaty::Position;
+use shakmaty::{Color, Position};
 
 use super::console;
-use super::context::{Context, Side};
+use super::context::{Context, side};
 use crate::chess::{Line, uci};
 use crate::error::{Error, Result};
 use crate::files;
@@ -20,8 +20,8 @@ pub(super) struct BoardFilters {
     #[command(subcommand)]
     filter: Filter,
     /// Whose move it is, where neither the library nor the move can tell
-    #[arg(long, value_enum, global = true)]
-    turn: Option<Side>,
+    #[arg(long, value_parser = side(), global = true)]
+    turn: Option<Color>,
 }
 
 #[derive(Subcommand)]
@@ -43,9 +43,8 @@ enum Filter {
 
 impl BoardFilters {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let position = |first_move: Option<&str>| {
-            position_of(&context.library()?, &read(Path::new("-"))?, self.turn.map(Side::color), first_move)
-        };
+        let position =
+            |first_move: Option<&str>| position_of(&context.library()?, &read(Path::new("-"))?, self.turn, first_move);
         match &self.filter {
             Filter::Init => init(),
             Filter::Moves => {

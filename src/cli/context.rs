@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueEnum};
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use shakmaty::Color;
 
 use super::console::{self, Progress};
@@ -72,16 +73,8 @@ pub(super) struct Books {
     pub(super) book: Vec<PathBuf>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub(super) enum Side {
-    White,
-    Black,
-}
-
-impl Side {
-    pub(super) fn color(self) -> Color {
-        Color::from_white(matches!(self, Side::White))
-    }
+pub(super) fn side() -> impl TypedValueParser<Value = Color> {
+    PossibleValuesParser::new(["white", "black"]).map(|name| Color::from_white(name.eq_ignore_ascii_case("white")))
 }
 
 #[derive(Args)]

@@ -7,7 +7,7 @@ use shakmaty::Color;
 
 use super::choosing::Choosing;
 use super::console;
-use super::context::{Books, Context, Side, select, steering};
+use super::context::{Books, Context, select, side, steering};
 use super::conversion::{Conversion, kind_of};
 use crate::book::{Book, Library, OpenBook};
 use crate::bundled::{USUAL_RATING, club};
@@ -38,8 +38,8 @@ pub(super) struct Export {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     max_ply: Option<u32>,
     /// Keep only this side's moves
-    #[arg(long, visible_alias = "colour", value_enum, ignore_case = true)]
-    color: Option<Side>,
+    #[arg(long, visible_alias = "colour", value_parser = side(), ignore_case = true)]
+    color: Option<Color>,
     /// OUT.tbk, OUT.bin, OUT.abk, OUT.pgn or DIR/; `-` prints PGN
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
@@ -82,7 +82,7 @@ impl Export {
         let selection = Selection {
             player: &player,
             opponents: &opponents,
-            colors: &self.color.map_or(Color::ALL.to_vec(), |side| vec![side.color()]),
+            colors: &self.color.map_or(Color::ALL.to_vec(), |color| vec![color]),
             positions: self.positions.map_or(usize::MAX, |positions| positions as usize),
             max_ply: self.max_ply.map_or(usize::MAX, |plies| plies as usize),
         };

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use shakmaty::Color;
 
 use super::board;
 use super::choosing::Choosing;
 use super::console;
-use super::context::{Books, Context, Side};
+use super::context::{Books, Context, side};
 use super::variant::VariantFlag;
 use crate::chess::{Line, fen};
 use crate::error::{Error, Result};
@@ -32,8 +33,8 @@ pub(super) struct ProbePosition {
     #[arg(long, value_name = "FILE")]
     board: Option<PathBuf>,
     /// Whose move it is on the text board, where the library cannot tell
-    #[arg(long, value_enum, requires = "board")]
-    turn: Option<Side>,
+    #[arg(long, value_parser = side(), requires = "board")]
+    turn: Option<Color>,
     #[command(flatten)]
     books: Books,
     #[command(flatten)]
@@ -51,12 +52,9 @@ impl ProbePosition {
         let moves = self.moves.join(" ");
         let mut line = match (&self.fen, &self.board) {
             (Some(fen), _) => Line::new(self.rules.read_fen(fen)?),
-            (_, Some(path)) => Line::new(position_of(
-                &book.library,
-                &board::read(path)?,
-                self.turn.map(Side::color),
-                Line::words(&moves).next(),
-            )?),
+            (_, Some(path)) => {
+                Line::new(position_of(&book.library, &board::read(path)?, self.turn, Line::words(&moves).next())?)
+            }
             _ => Line::default(),
         };
         line.play_text(&moves).map_err(|cause| Error::Data(format!("--moves, {cause}")))?;

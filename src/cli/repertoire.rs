@@ -6,7 +6,7 @@ use clap::Args;
 use shakmaty::Color;
 
 use super::console::Progress;
-use super::context::Side;
+use super::context::side;
 use crate::book::{Library, OpenBook};
 use crate::chess::Line;
 use crate::error::{Error, Result};
@@ -17,8 +17,8 @@ use crate::study::Repertoire;
 #[derive(Args)]
 pub(super) struct Owner {
     /// The side that you play [default: the file's Orientation]
-    #[arg(long, visible_alias = "colour", value_enum, ignore_case = true)]
-    color: Option<Side>,
+    #[arg(long, visible_alias = "colour", value_parser = side(), ignore_case = true)]
+    color: Option<Color>,
 }
 
 /// The words of `--moves`.
@@ -29,8 +29,8 @@ pub(super) fn read_moves(words: &[String]) -> Result<Line> {
 impl Owner {
     /// Without the flag, the side that all the chapters of the files agree on.
     pub(super) fn color(&self, paths: &[PathBuf]) -> Result<Color> {
-        if let Some(side) = self.color {
-            return Ok(side.color());
+        if let Some(color) = self.color {
+            return Ok(color);
         }
         for path in paths.iter().filter(|path| !files::is_standard(path) && !OpenBook::is_built_in(path)) {
             path.metadata().map_err(Error::read(path))?;
