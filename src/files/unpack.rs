@@ -132,11 +132,12 @@ impl Unpacker<'_> {
             let is_text = matches!(FileKind::inside_archive(Path::new(&member)), Some(FileKind::Lines | FileKind::Epd));
             if is_text && is_content(&member) && entry.header().entry_type().is_file() {
                 has_text = true;
-                self.unpack(
-                    &format!("{name}/{}", excerpt(&member)),
-                    &mut Member { owed: entry.size(), entry },
-                    layers + 1,
-                )?;
+                let mut content = Member { owed: entry.size(), entry };
+                self.unpack(&format!("{name}/{}", excerpt(&member)), &mut content, layers + 1)?;
+                // The archive broke off in this member, and its reader has accepted that.
+                if content.owed > 0 {
+                    return Ok(());
+                }
             }
         }
         if !has_text {

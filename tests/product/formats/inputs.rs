@@ -65,6 +65,22 @@ fn archives_are_read_inside_each_other() {
 }
 
 #[test]
+fn a_tar_that_breaks_off_gives_its_complete_games_when_asked() {
+    let sandbox = Sandbox::new();
+    let cut = &tar(&[("a.pgn", GAME.repeat(30).as_bytes())])[..1024];
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+    gzip.write_all(cut).unwrap();
+    gzip.flush().unwrap();
+    for bytes in [cut, gzip.get_ref()] {
+        sandbox.write("games", bytes);
+        for threads in [1, 2] {
+            sandbox.fails(&format!("build games -o out.bin --threads {threads}"), 65, "add --allow-truncated");
+            assert_eq!(entries(&sandbox, &format!("games --allow-truncated --threads {threads}")), 3);
+        }
+    }
+}
+
+#[test]
 fn a_foreign_file_is_called_by_its_name() {
     let sandbox = Sandbox::new();
     let database = [&b"SQLite format 3\0"[..], &[0; 1008]].concat();
