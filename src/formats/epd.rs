@@ -1,17 +1,17 @@
 //! EPD: one position a line, as match runners read their openings.
 
 use std::borrow::Cow;
-use std::io::BufRead;
+use std::io::{BufRead, Read};
 use std::path::Path;
 use std::str::FromStr;
 
-use memchr::memchr2;
+use memchr::memrchr2;
 use shakmaty::{CastlingMode, Chess, EnPassantMode, Position, fen::Epd};
 
 use crate::chess::{FenError, Score, read_fen_in};
 use crate::error::{Error, Result};
 use crate::files::MAX_LINE;
-use crate::text::excerpt;
+use crate::text::{self, excerpt};
 
 /// The board, the turn, castling and en passant.
 const FIELDS: usize = 4;
@@ -125,46 +125,30 @@ pub(crate) fn each_row(
     mut visit: impl FnMut(EpdRow) -> Result<()>,
 ) -> Result<()> {
     let mut bytes = Vec::new();
-    let mut number = 0;
-    while next_line(&mut input, &mut bytes).map_err(|cause| Error::data(path, cause))? {
-        number += 1;
-        if bytes.len() > MAX_LINE {
-            let cause = format!("line {number} is over the limit of {} MiB; check that it is EPD", MAX_LINE >> 20);
-            return Err(Error::data(path, cause));
+    let mut number = 1;
+    loop {
+        let room = MAX_LINE + 1 - bytes.len();
+        (&mut input).take(room as u64).read_until(b'\n', &mut bytes).map_err(|cause| Error::data(path, cause))?;
+        let end = match bytes.len() {
+            0 => return Ok(()),
+            length @ ..=MAX_LINE => length,
+            // Carriage returns alone may end the lines, and then the last one in the buffer is not whole yet.
+            _ => 1 + memrchr2(b'\n', b'\r', &bytes).ok_or_else(|| too_long(path, number))?,
+        };
+        let first = number;
+        for (place, line) in text::lines(&encoding_rs::UTF_8.decode_without_bom_handling(&bytes[..end]).0) {
+            number = first + place as u64 - 1;
+            let text = line.trim();
+            if !text.is_empty() && !text.starts_with('#') {
+                visit(EpdRow { number, text })?;
+            }
         }
-        let line = encoding_rs::UTF_8.decode_with_bom_removal(&bytes).0;
-        // DOS ends a file with Ctrl-Z.
-        let text = line.trim_matches(|c: char| c.is_whitespace() || c == '\u{1a}');
-        if !text.is_empty() && !text.starts_with('#') {
-            visit(EpdRow { number, text })?;
-        }
+        bytes.drain(..end);
     }
-    Ok(())
 }
 
-/// Puts a line in `line`, however it ends, and stops once it is too long. False at the end of input.
-fn next_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> std::io::Result<bool> {
-    line.clear();
-    while line.len() <= MAX_LINE {
-        let buffer = input.fill_buf()?;
-        if buffer.is_empty() {
-            return Ok(!line.is_empty());
-        }
-        let Some(end) = memchr2(b'\n', b'\r', buffer) else {
-            let length = buffer.len();
-            line.extend(buffer);
-            input.consume(length);
-            continue;
-        };
-        let is_return = buffer[end] == b'\r';
-        line.extend(&buffer[..end]);
-        input.consume(end + 1);
-        if is_return && input.fill_buf()?.starts_with(b"\n") {
-            input.consume(1);
-        }
-        break;
-    }
-    Ok(true)
+fn too_long(path: &Path, number: u64) -> Error {
+    Error::data(path, format!("line {number} is over the limit of {} MiB; check that it is EPD", MAX_LINE >> 20))
 }
 
 #[cfg(test)]
@@ -213,6 +197,8 @@ mod tests {
     #[test]
     fn a_fault_names_its_line() {
         assert!(read("# a\r\n\r\n8/8 w - -\r\n").unwrap_err().starts_with("line 3: bad FEN"));
+        assert!(read("# a\r\r\n8/8 w - -\r\r\n").unwrap_err().starts_with("line 2: bad FEN"));
+        assert!(read(&("# a note\r".repeat(300_000) + "8/8 w - -")).unwrap_err().starts_with("line 300001: bad FEN"));
         assert!(read(&"x".repeat(2 * MAX_LINE)).unwrap_err().starts_with("t: line 1 is over the limit"));
     }
 }
