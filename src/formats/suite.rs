@@ -57,7 +57,9 @@ impl SuiteEntry<'_> {
                     Unplayable::Variant => Error::Data(game.message("is of a variant that Tabiya does not play")),
                 })?;
                 let (line, fault) = game.opening(start, usize::MAX);
-                fault.map_or(Ok(SuiteOpening { line, score: game.recorded_score() }), |fault| Err(Error::Data(fault)))
+                fault.map_or(Ok(SuiteOpening { score: game.recorded_score(&line), line }), |fault| {
+                    Err(Error::Data(fault))
+                })
             }
         }
     }

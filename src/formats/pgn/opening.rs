@@ -1,10 +1,9 @@
 //! A game as an opening: of a suite, or at the start of a match game.
 
-use shakmaty::Chess;
+use shakmaty::{Chess, Position};
 
 use super::Game;
-use super::evaluation::{Subject, read_comment};
-use super::lexer::{Lexer, Token};
+use super::lexer::Token;
 use crate::chess::{Line, Score};
 
 impl Game<'_> {
@@ -22,8 +21,12 @@ impl Game<'_> {
         }
         let mut plies = 0;
         let mut marked = 0;
-        for token in outside_variations(self.lexer()) {
+        let mut depth = 0usize;
+        for token in self.lexer() {
             match token {
+                Token::Open => depth += 1,
+                Token::Close => depth = depth.saturating_sub(1),
+                _ if depth > 0 => {}
                 Token::Move(_) if plies > marked && marked > 0 => break,
                 Token::Move(_) => plies += 1,
                 Token::Comment(text) if has_words(text, "end of opening") => return plies,
@@ -40,35 +43,14 @@ impl Game<'_> {
         memchr::memchr(b'(', self.after_tags()).is_some() && self.lexer().any(|token| token == Token::Open)
     }
 
-    /// White's evaluation of the last position, from an `[%eval]` after the last move.
-    pub(crate) fn recorded_score(&self) -> Option<Score> {
-        let mut last = None;
-        for token in self.introduction().chain(outside_variations(self.lexer())) {
-            match token {
-                Token::Move(_) => last = None,
-                Token::Comment(text) => {
-                    let remarked = read_comment(&String::from_utf8_lossy(text));
-                    last = remarked.filter(|eval| eval.subject == Subject::Position).map(|eval| eval.score).or(last);
-                }
-                _ => {}
-            }
-        }
-        last
+    /// White's evaluation of the end of the game's main `line`, where a comment has one.
+    pub(crate) fn recorded_score(&self, line: &Line) -> Option<Score> {
+        let scores = self.has_evaluations().then(|| self.scores(line.start()))?.scores;
+        let last = scores.iter().rfind(|found| found.key == line.key() && found.choice.is_none())?;
+        Some(last.score.seen_by(line.position().turn()))
     }
 }
 
 fn has_words(comment: &[u8], words: &str) -> bool {
     comment.windows(words.len()).any(|part| part.eq_ignore_ascii_case(words.as_bytes()))
-}
-
-fn outside_variations(lexer: Lexer<'_>) -> impl Iterator<Item = Token<'_>> {
-    let mut depth = 0usize;
-    lexer.filter(move |token| {
-        match token {
-            Token::Open => depth += 1,
-            Token::Close => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        depth == 0
-    })
 }
