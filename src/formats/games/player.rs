@@ -1,7 +1,5 @@
 //! Players' names, as people type them and as databases write them.
 
-use std::collections::BTreeSet;
-
 use shakmaty::Color;
 
 use crate::formats::pgn::Game;
@@ -47,19 +45,19 @@ impl PlayerFilter {
 
     /// Where the games have one of the names exactly, the longer names that it has also fitted are other players'.
     /// Rules them out from now on, and returns them.
-    pub(super) fn rule_out<'a>(&mut self, found: &'a BTreeSet<NameMatch>) -> Vec<&'a str> {
-        for name_match in found {
+    pub(super) fn rule_out<'a>(&mut self, found: impl Iterator<Item = &'a NameMatch> + Clone) -> Vec<&'a str> {
+        for name_match in found.clone() {
             let alias = &mut self.aliases[name_match.alias];
             alias.is_whole |= alias.name.is_same(&PlayerName::read(&name_match.written));
         }
         // A database may have a few games under the bare surname, and the rest under the full name.
-        for name_match in found {
+        for name_match in found.clone() {
             let alias = &mut self.aliases[name_match.alias];
             let mut written = PlayerName::read(&name_match.written);
             written.words.retain(|word| word.is_surname);
             alias.is_whole &= !alias.name.is_same(&written);
         }
-        let names = found.iter().map(|name_match| name_match.written.as_str());
+        let names = found.map(|name_match| name_match.written.as_str());
         names.filter(|written| !self.aliases.iter().any(|alias| alias.fits(&PlayerName::read(written)))).collect()
     }
 }
@@ -75,8 +73,8 @@ pub(crate) fn names_of(typed: &str, written: &[String]) -> Vec<usize> {
     let Some(mut filter) = PlayerFilter::new(&[typed.to_owned()], None) else { return Vec::new() };
     let mut places = Vec::from_iter(0..written.len());
     places.retain(|&at| filter.aliases[0].fits(&PlayerName::read(&written[at])));
-    let found = places.iter().map(|&at| NameMatch { alias: 0, written: written[at].clone() }).collect();
-    let others = filter.rule_out(&found);
+    let found = Vec::from_iter(places.iter().map(|&at| NameMatch { alias: 0, written: written[at].clone() }));
+    let others = filter.rule_out(found.iter());
     places.retain(|&at| !others.contains(&written[at].as_str()));
     places
 }

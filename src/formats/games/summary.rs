@@ -1,7 +1,7 @@
 //! Accounts for every game that is read.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt;
 
 use shakmaty::{CastlingMode, Chess, Color};
@@ -30,23 +30,15 @@ enum Reason {
     OtherColor,
 }
 
-/// The games left out for one reason.
-#[derive(Debug, Default)]
-struct Skipped {
-    games: u64,
-    /// The first tag that was unclear.
-    example: Option<String>,
-}
-
 /// What became of the games.
 #[derive(Debug, Default)]
 pub(crate) struct Summary {
     pub(crate) games: u64,
-    skipped: BTreeMap<Reason, Skipped>,
-    /// The games of each name that fitted the filter's player.
+    skipped: BTreeMap<Reason, u64>,
+    /// For each criterion, the first tag that was unclear.
+    examples: BTreeMap<Criterion, String>,
+    /// Each name that fitted the filter's player, with its games that were not left out.
     players: BTreeMap<NameMatch, u64>,
-    /// Those names, also from the games that were left out.
-    name_matches: BTreeSet<NameMatch>,
     /// Games whose `Result` tag contradicts the result after their moves.
     contradictory: u64,
     /// Lines that end at a null move.
@@ -62,87 +54,69 @@ impl Summary {
     pub(crate) fn admit(&mut self, game: &Game, filter: &GameFilter) -> Option<Chess> {
         self.games += 1;
         self.faults.extend(game.encoding_fault());
+        self.start_of(game, filter).inspect_err(|&reason| *self.skipped.entry(reason).or_default() += 1).ok()
+    }
+
+    fn start_of(&mut self, game: &Game, filter: &GameFilter) -> Result<Chess, Reason> {
         if game.is_truncated() {
-            self.skip(Reason::Truncated);
-            return None;
+            return Err(Reason::Truncated);
         }
-        let name_match = filter.player.as_ref().map(|player| self.find_player(game, player));
-        if name_match.as_ref().is_some_and(Option::is_none) {
-            self.skip(Reason::Fails(Criterion::Player));
-            return None;
-        }
-        if let Some(reason) = foreign_chapter(game, filter.chapters) {
-            self.skip(reason);
-            return None;
-        }
-        if let Err((criterion, rejection)) = filter.judge(game) {
-            self.reject(game, criterion, rejection);
-            return None;
-        }
+        let name_match = filter.player.as_ref().map(|player| self.find_player(game, player)).transpose()?;
+        judge_chapter(game, filter.chapters)?;
+        filter.judge(game).map_err(|(criterion, rejection)| self.reject(game, criterion, rejection))?;
         if filter.needs_result && game.outcome().is_none() {
-            self.skip(Reason::NoResult);
-            return None;
+            return Err(Reason::NoResult);
         }
         let start = match filter.variant {
             VariantFilter::Standard => game.start(),
             VariantFilter::Chess960 => game.start_in(CastlingMode::Chess960),
             VariantFilter::Either => game.any_start(),
         };
-        match start {
-            Ok(start) => {
-                if let Some(name_match) = name_match.flatten() {
-                    *self.players.entry(name_match).or_default() += 1;
-                }
-                if game.has_two_outcomes() {
-                    self.contradictory += 1;
-                }
-                return Some(start);
-            }
-            Err(Unplayable::Variant) => self.skip(Reason::Not(filter.variant)),
-            Err(Unplayable::Fen(fault)) => {
+        let start = start.map_err(|cause| match cause {
+            Unplayable::Variant => Reason::Not(filter.variant),
+            Unplayable::Fen(fault) => {
                 self.faults.push(fault);
-                self.skip(Reason::BadFen)
+                Reason::BadFen
             }
-        };
-        None
+        })?;
+        if let Some(name_match) = name_match {
+            *self.players.entry(name_match).or_default() += 1;
+        }
+        if game.has_two_outcomes() {
+            self.contradictory += 1;
+        }
+        Ok(start)
     }
 
-    fn skip(&mut self, reason: Reason) -> &mut Skipped {
-        let skipped = self.skipped.entry(reason).or_default();
-        skipped.games += 1;
-        skipped
-    }
-
-    fn reject(&mut self, game: &Game, criterion: Criterion, rejection: Rejection) {
-        let skipped = self.skip(match rejection {
+    fn reject(&mut self, game: &Game, criterion: Criterion, rejection: Rejection) -> Reason {
+        match rejection {
             Rejection::Fails => Reason::Fails(criterion),
             Rejection::NoTag => Reason::NoTag(criterion),
-            Rejection::Unclear(_) => Reason::UnclearTag(criterion),
-        });
-        if let Rejection::Unclear(name) = rejection
-            && skipped.example.is_none()
-        {
-            skipped.example = Some(format!("[{name} \"{}\"]", excerpt(&game.tag(name).unwrap_or_default())));
+            Rejection::Unclear(name) => {
+                let example = || format!("[{name} \"{}\"]", excerpt(&game.tag(name).unwrap_or_default()));
+                self.examples.entry(criterion).or_insert_with(example);
+                Reason::UnclearTag(criterion)
+            }
         }
     }
 
     /// The name under which the player has the wanted colour; White's if it fits both.
-    fn find_player(&mut self, game: &Game, player: &PlayerFilter) -> Option<NameMatch> {
+    fn find_player(&mut self, game: &Game, player: &PlayerFilter) -> Result<NameMatch, Reason> {
         let mut found = None;
         for side in [Color::Black, Color::White] {
             let Some(name_match) = player.name_match(game, side) else { continue };
-            self.name_matches.insert(name_match.clone());
+            self.players.entry(name_match.clone()).or_default();
             if player.color.is_none_or(|color| color == side) {
                 found = Some(name_match);
             }
         }
-        found
+        found.ok_or(Reason::Fails(Criterion::Player))
     }
 
     /// A better filter, where these games show that the first took too many or none. It says why.
     pub(crate) fn corrected(&self, filter: &GameFilter, report: &mut dyn Report) -> Option<GameFilter> {
         let mut corrected = filter.clone();
-        let others = corrected.player.as_mut().map(|player| player.rule_out(&self.name_matches)).unwrap_or_default();
+        let others = corrected.player.as_mut().map(|player| player.rule_out(self.players.keys())).unwrap_or_default();
         if let Some(other) = others.first() {
             report.warn(&format!(
                 "the games have that very name, so longer ones such as \"{}\" are taken for other players",
@@ -185,37 +159,37 @@ impl Summary {
         self.faulty += batch.faulty;
         self.contradictory += batch.contradictory;
         self.null_moves += batch.null_moves;
-        for (reason, skipped) in batch.skipped {
-            let total = self.skipped.entry(reason).or_default();
-            total.games += skipped.games;
-            total.example = total.example.take().or(skipped.example);
+        for (reason, games) in batch.skipped {
+            *self.skipped.entry(reason).or_default() += games;
+        }
+        for (criterion, example) in batch.examples {
+            self.examples.entry(criterion).or_insert(example);
         }
         for (name, games) in batch.players {
             *self.players.entry(name).or_default() += games;
         }
-        self.name_matches.extend(batch.name_matches);
         for fault in &batch.faults {
             report.warn(fault);
         }
     }
 
     pub(crate) fn used(&self) -> u64 {
-        self.games - self.skipped.values().map(|skipped| skipped.games).sum::<u64>()
+        self.games - self.skipped.values().sum::<u64>()
     }
 
     /// The criterion that left out most games, if any left one out. It prints as its flag.
     pub(crate) fn strictest_filter(&self) -> Option<Criterion> {
         let mut totals: BTreeMap<Criterion, u64> = BTreeMap::new();
-        for (reason, skipped) in &self.skipped {
+        for (reason, games) in &self.skipped {
             if let Reason::Fails(criterion) | Reason::NoTag(criterion) | Reason::UnclearTag(criterion) = *reason {
-                *totals.entry(criterion).or_default() += skipped.games;
+                *totals.entry(criterion).or_default() += games;
             }
         }
         totals.into_iter().max_by_key(|&(_, games)| games).map(|(criterion, _)| criterion)
     }
 
     fn write_players(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut names: Vec<&NameMatch> = self.players.keys().collect();
+        let mut names: Vec<&NameMatch> = self.players.keys().filter(|&name| self.players[name] > 0).collect();
         if !names
             .chunk_by(|one, other| one.alias == other.alias)
             .any(|group| player::are_several(&Vec::from_iter(group.iter().map(|name| name.written.as_str()))))
@@ -235,21 +209,21 @@ impl Summary {
     }
 }
 
-fn foreign_chapter(game: &Game, chapters: Chapters) -> Option<Reason> {
-    let Chapters::Repertoire(color) = chapters else { return None };
-    if game.is_illustration() {
-        return Some(Reason::Illustration);
+fn judge_chapter(game: &Game, chapters: Chapters) -> Result<(), Reason> {
+    match chapters {
+        Chapters::Repertoire(_) if game.is_illustration() => Err(Reason::Illustration),
+        Chapters::Repertoire(Some(color)) if game.orientation() == Some(!color) => Err(Reason::OtherColor),
+        _ => Ok(()),
     }
-    game.orientation().filter(|&side| color == Some(!side)).map(|_| Reason::OtherColor)
 }
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} read", counted(self.games, "game", "games"))?;
-        for (reason, skipped) in &self.skipped {
-            write!(f, ", {} skipped {reason}", skipped.games)?;
-            if let Some(example) = &skipped.example {
-                write!(f, " (such as {example})")?;
+        for (reason, games) in &self.skipped {
+            write!(f, ", {games} skipped {reason}")?;
+            if let Reason::UnclearTag(criterion) = reason {
+                write!(f, " (such as {})", self.examples[criterion])?;
             }
         }
         if self.faulty > 0 {
