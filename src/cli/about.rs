@@ -3,7 +3,7 @@
 use clap::Args;
 use shakmaty::{Color, Position};
 
-use super::console;
+use super::console::{self, section};
 use super::context::{Books, Context, target};
 use crate::book::Book;
 use crate::chess::{Eco, Label, Results, side_name};
@@ -94,18 +94,19 @@ fn trap_lines(book: &Book, traps: &[Trap]) -> Vec<String> {
     for victim in [Color::Black, Color::White] {
         let listed =
             traps.iter().filter(|trap| trap.line.position().turn() == victim && trap.reach >= LEAST_TRAP_REACH);
-        for (place, trap) in listed.take(TRAPS).enumerate() {
-            if place == 0 {
-                let heading = format!("Traps for {} to set, and {} to avoid:", side_name(!victim), side_name(victim));
-                lines.extend([String::new(), heading]);
-            }
-            let line = trap.line.with(trap.mistake.mv);
-            let answer = punished(book, line.clone(), !victim).suffix(line.len()).movetext();
-            let [best, score] = [trap.mistake.best, trap.mistake.score].map(|score| score.seen_by(victim));
-            let share = percent(trap.mistake.share);
-            lines.push(format!("  reached in {}, and {share} fall in; {best} becomes {score}", one_in(trap.reach)));
-            lines.push(format!("      {}? {answer}", line.movetext()));
-        }
+        let heading = format!("Traps for {} to set, and {} to avoid:", side_name(!victim), side_name(victim));
+        lines.extend(section(&heading, listed.take(TRAPS).flat_map(|trap| describe_trap(book, trap, victim))));
     }
     lines
+}
+
+fn describe_trap(book: &Book, trap: &Trap, victim: Color) -> [String; 2] {
+    let line = trap.line.with(trap.mistake.mv);
+    let answer = punished(book, line.clone(), !victim).suffix(line.len()).movetext();
+    let [best, score] = [trap.mistake.best, trap.mistake.score].map(|score| score.seen_by(victim));
+    let share = percent(trap.mistake.share);
+    [
+        format!("  reached in {}, and {share} fall in; {best} becomes {score}", one_in(trap.reach)),
+        format!("      {}? {answer}", line.movetext()),
+    ]
 }

@@ -29,6 +29,12 @@ pub(super) fn print(lines: impl IntoIterator<Item = impl Display>) -> Result<()>
     write(lines.into_iter().map(|line| format!("{}\n", printable(&line.to_string()))).collect::<String>().as_bytes())
 }
 
+/// Lines under a heading, after a blank line. Without any, there is no heading either.
+pub(super) fn section(heading: &str, lines: impl IntoIterator<Item = String>) -> Vec<String> {
+    let lines = Vec::from_iter(lines);
+    if lines.is_empty() { lines } else { [vec![String::new(), heading.into()], lines].concat() }
+}
+
 /// The next line that someone typed or piped, without blanks round it. `None` is the end of input.
 pub(super) fn read_typed() -> Result<Option<String>> {
     match files::next_line(&mut io::stdin().lock()).map_err(Error::read(Path::new("-")))? {

@@ -6,7 +6,7 @@ use clap::Args;
 use serde_json::{Value, json};
 use shakmaty::{Move, Position};
 
-use super::console;
+use super::console::{self, section};
 use super::context::{Context, steering};
 use super::repertoire::{Owner, read_moves};
 use crate::book::Book;
@@ -137,24 +137,12 @@ impl Adviser<'_> {
             "The repertoire covers {} of your first {COVERED_MOVES} moves{after}, in an average game{within}.",
             percent(found.coverage)
         )];
-        for (heading, places) in
-            [("Moves without an answer:", &found.gaps), ("Lines that end where few games go on:", &found.ends)]
-        {
-            if !places.is_empty() {
-                lines.extend([String::new(), heading.into()]);
-            }
-            for place in places {
-                lines.extend(self.describe(place, self.advice(&place.line)));
-            }
-        }
-        if !found.mistakes.is_empty() {
-            lines.extend([String::new(), "Your moves that the book takes for mistakes:".into()]);
-        }
-        for Mistake { place, score, best, better } in &found.mistakes {
-            let before = place.line.prefix(place.line.len() - 1);
-            let better = better.map_or("the best".into(), |mv| numbered(before.position(), mv));
-            lines.extend(self.describe(place, Some(format!("{score}, where {better} is {best}"))));
-        }
+        let gaps = found.gaps.iter().flat_map(|gap| self.describe(gap, self.advice(&gap.line)));
+        lines.extend(section("Moves without an answer:", gaps));
+        let ends = found.ends.iter().flat_map(|end| self.describe(end, self.advice(&end.line)));
+        lines.extend(section("Lines that end where few games go on:", ends));
+        let mistakes = found.mistakes.iter().flat_map(|mistake| self.describe_mistake(mistake));
+        lines.extend(section("Your moves that the book takes for mistakes:", mistakes));
         if found.unchecked > 0 {
             let moves = counted(found.unchecked, "move", "moves");
             lines.extend([
@@ -163,6 +151,12 @@ impl Adviser<'_> {
             ]);
         }
         lines
+    }
+
+    fn describe_mistake(&self, Mistake { place, score, best, better }: &Mistake) -> [String; 2] {
+        let before = place.line.prefix(place.line.len() - 1);
+        let better = better.map_or("the best".into(), |mv| numbered(before.position(), mv));
+        self.describe(place, Some(format!("{score}, where {better} is {best}")))
     }
 
     fn advice(&self, line: &Line) -> Option<String> {

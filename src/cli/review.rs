@@ -6,7 +6,7 @@ use clap::Args;
 use serde_json::{Value, json};
 use shakmaty::{Color, Move};
 
-use super::console::{self, Progress};
+use super::console::{self, Progress, section};
 use super::context::Context;
 use super::repertoire::Owner;
 use super::truncated::Truncated;
@@ -166,55 +166,45 @@ fn summary(repertoire: &Repertoire, review: &Review, book: &Book) -> Vec<String>
     } else {
         format!("{games}: you left first in {you}, they did in {they}, and neither in {neither}.")
     };
-    let mut lines = vec![String::new(), totals];
+    let color = repertoire.color;
+    let forgotten = review.forgotten(SUMMARY_LINES).into_iter().flat_map(|found| lapse(repertoire, book, &found));
+    let surprises = review.surprises(SUMMARY_LINES).into_iter().map(|found| surprise(color, book, &found));
+    let ends = review.ends(SUMMARY_LINES).into_iter().map(|found| heading(&found, color, &found.line));
+    let lessons = review.lessons(color, book, LESSONS).into_iter();
+    let lessons = lessons.map(|found| lesson(repertoire, book, &found.line, found.games));
 
-    let forgotten = review.forgotten(SUMMARY_LINES);
-    if !forgotten.is_empty() {
-        lines.extend([String::new(), "Forgotten most often, with your score:".into()]);
-    }
-    for lapse in forgotten {
-        let position = lapse.line.position();
-        let expected: Vec<Move> = repertoire.moves(lapse.line.key()).collect();
-        lines.push(heading(&lapse, repertoire.color, &lapse.line));
-        let note = |mv| verdict(book, &lapse.line, mv).map(|verdict| format!(" ({verdict})")).unwrap_or_default();
-        let judged = lapse.played.iter().map(|&mv| numbered(position, mv) + &note(mv));
-        let played = Vec::from_iter(judged).join(" or ");
-        let advice = match alternatives(position, &expected) {
-            expected if expected.is_empty() => format!("avoid {played}"),
-            expected => format!("play {expected}, not {played}"),
-        };
-        lines.push(format!("  {:16} {advice}", ""));
-    }
-    let surprises = review.surprises(SUMMARY_LINES);
-    if !surprises.is_empty() {
-        lines.extend([String::new(), "Surprises met most often, with your score:".into()]);
-    }
-    for surprise in surprises {
-        let line = surprise.line.with(surprise.played[0]);
-        let name = book.library.name_of(line.keys()).map(|label| format!("  {label}")).unwrap_or_default();
-        lines.push(heading(&surprise, repertoire.color, &line) + &name);
-    }
-    let ends = review.ends(SUMMARY_LINES);
-    if !ends.is_empty() {
-        lines.extend([String::new(), "Lines played to their end, with your score:".into()]);
-    }
-    lines.extend(ends.iter().map(|end| heading(end, repertoire.color, &end.line)));
-    lines.extend(lessons(repertoire, review, book));
+    let mut lines = vec![String::new(), totals];
+    lines.extend(section("Forgotten most often, with your score:", forgotten));
+    lines.extend(section("Surprises met most often, with your score:", surprises));
+    lines.extend(section("Lines played to their end, with your score:", ends));
+    lines.extend(section("Most worth learning next:", lessons));
     lines
 }
 
-fn lessons(repertoire: &Repertoire, review: &Review, book: &Book) -> Vec<String> {
-    let mut lines = Vec::new();
-    for lesson in review.lessons(repertoire.color, book, LESSONS) {
-        if lines.is_empty() {
-            lines.extend([String::new(), "Most worth learning next:".into()]);
-        }
-        let own = repertoire.moves(lesson.line.key()).next();
-        let mv = own.or_else(|| Some(suggest(repertoire, book, None, &lesson.line)?.mv));
-        let advice = mv.map(|mv| format!(": play {}", numbered(lesson.line.position(), mv))).unwrap_or_default();
-        lines.push(format!("  {:16} {}{advice}", counted(lesson.games, "game", "games"), place(&lesson.line)));
-    }
-    lines
+fn lapse(repertoire: &Repertoire, book: &Book, found: &Recurrence) -> [String; 2] {
+    let position = found.line.position();
+    let expected: Vec<Move> = repertoire.moves(found.line.key()).collect();
+    let note = |mv| verdict(book, &found.line, mv).map(|verdict| format!(" ({verdict})")).unwrap_or_default();
+    let judged = found.played.iter().map(|&mv| numbered(position, mv) + &note(mv));
+    let played = Vec::from_iter(judged).join(" or ");
+    let advice = match alternatives(position, &expected) {
+        expected if expected.is_empty() => format!("avoid {played}"),
+        expected => format!("play {expected}, not {played}"),
+    };
+    [heading(found, repertoire.color, &found.line), format!("  {:16} {advice}", "")]
+}
+
+fn surprise(color: Color, book: &Book, found: &Recurrence) -> String {
+    let line = found.line.with(found.played[0]);
+    let name = book.library.name_of(line.keys()).map(|label| format!("  {label}")).unwrap_or_default();
+    heading(found, color, &line) + &name
+}
+
+fn lesson(repertoire: &Repertoire, book: &Book, line: &Line, games: usize) -> String {
+    let own = repertoire.moves(line.key()).next();
+    let mv = own.or_else(|| Some(suggest(repertoire, book, None, line)?.mv));
+    let advice = mv.map(|mv| format!(": play {}", numbered(line.position(), mv))).unwrap_or_default();
+    format!("  {:16} {}{advice}", counted(games, "game", "games"), place(line))
 }
 
 fn count_left_by(review: &Review, by: LeftBy) -> usize {
