@@ -5,30 +5,35 @@ use shakmaty::{Chess, Color, Move, Position, Role, Square};
 use super::action::Action;
 use crate::chess::{read_move, uci};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 pub(super) struct BoardInput {
     pub(super) viewer: Color,
     pub(super) letters: bool,
     /// The square of the piece in hand.
     pub(super) held: Option<Square>,
+    /// The moves of a pawn whose new piece is still to be chosen.
+    promotions: Vec<Move>,
 }
 
-/// What a click or a typed word comes to.
-#[derive(Debug)]
-pub(super) enum MoveInput {
-    Move(Move),
-    /// The piece is still to be chosen.
-    Promotion(Vec<Move>),
-    Refused(String),
-}
+/// What a click, a key or a typed word comes to: a move, none so far, or why it is refused.
+pub(super) type MoveInput = Result<Option<Move>, String>;
 
 impl BoardInput {
     pub(super) fn new(viewer: Color) -> BoardInput {
-        BoardInput { viewer, letters: false, held: None }
+        BoardInput { viewer, letters: false, held: None, promotions: Vec::new() }
     }
 
-    pub(super) fn act(&mut self, action: Action, position: &Chess) -> Option<MoveInput> {
+    pub(super) fn is_promoting(&self) -> bool {
+        !self.promotions.is_empty()
+    }
+
+    pub(super) fn act(&mut self, action: Action, position: &Chess) -> MoveInput {
         match action {
+            Action::Escape => {
+                self.held = None;
+                self.promotions.clear();
+            }
+            _ if self.is_promoting() => return Ok(self.promote(action)),
             Action::Flip => self.viewer = !self.viewer,
             Action::Letters => self.letters = !self.letters,
             Action::Press(square) if position.us().contains(square) && self.moves_to(position, square).is_empty() => {
@@ -37,15 +42,37 @@ impl BoardInput {
             Action::Press(square) | Action::Release(square) if self.held.is_some_and(|held| held != square) => {
                 let moves = self.moves_to(position, square);
                 self.held = None;
-                return Some(match moves[..] {
-                    [] => MoveInput::Refused(format!("That piece cannot go to {square}.")),
-                    [mv] => MoveInput::Move(mv),
-                    _ => MoveInput::Promotion(moves),
-                });
+                match moves[..] {
+                    [] => return Err(format!("That piece cannot go to {square}.")),
+                    [mv] => return Ok(Some(mv)),
+                    _ => self.promotions = moves,
+                }
             }
             _ => {}
         }
-        None
+        Ok(None)
+    }
+
+    pub(super) fn read(&mut self, word: &str, position: &Chess) -> MoveInput {
+        let cause = match read_move(position, word.as_bytes()) {
+            Ok(mv) => return Ok(Some(mv)),
+            Err(cause) => cause,
+        };
+        let with_piece = |role: Role| read_move(position, format!("{word}={}", role.upper_char()).as_bytes()).ok();
+        self.promotions = Role::ALL.into_iter().filter_map(with_piece).filter(|mv| mv.is_promotion()).collect();
+        if self.is_promoting() { Ok(None) } else { Err(cause.to_string()) }
+    }
+
+    /// The promotion that a key or a button picks. Enter makes a queen.
+    fn promote(&mut self, action: Action) -> Option<Move> {
+        let role = match action {
+            Action::Type(letter) => Role::from_char(letter)?,
+            Action::Enter => Role::Queen,
+            _ => return None,
+        };
+        let chosen = self.promotions.iter().copied().find(|mv| mv.promotion() == Some(role))?;
+        self.promotions.clear();
+        Some(chosen)
     }
 
     /// The legal moves of the piece in hand to a square. The king castles onto its own rook too.
@@ -56,30 +83,4 @@ impl BoardInput {
             .filter(|mv| mv.from() == self.held && (mv.to() == square || uci(*mv).to() == Some(square)))
             .collect()
     }
-}
-
-impl MoveInput {
-    pub(super) fn typed(position: &Chess, word: &str) -> MoveInput {
-        let promotions: Vec<Move> = Role::ALL
-            .iter()
-            .rev()
-            .filter_map(|role| read_move(position, format!("{word}={}", role.upper_char()).as_bytes()).ok())
-            .filter(|mv| mv.is_promotion())
-            .collect();
-        match read_move(position, word.as_bytes()) {
-            Ok(mv) => MoveInput::Move(mv),
-            Err(_) if !promotions.is_empty() => MoveInput::Promotion(promotions),
-            Err(cause) => MoveInput::Refused(cause.to_string()),
-        }
-    }
-}
-
-/// The promotion that a key or a button picks. Enter makes a queen.
-pub(super) fn chosen_promotion(moves: &[Move], action: Action) -> Option<Move> {
-    let role = match action {
-        Action::Type(letter) => Role::from_char(letter)?,
-        Action::Enter => Role::Queen,
-        _ => return None,
-    };
-    moves.iter().copied().find(|mv| mv.promotion() == Some(role))
 }

@@ -64,7 +64,7 @@ impl Field {
             Action::Delete if self.caret < self.letters.len() => _ = self.letters.remove(self.caret),
             Action::Step(letters) => self.caret = self.caret.saturating_add_signed(letters).min(self.letters.len()),
             Action::GoTo(place) => self.caret = place.min(self.letters.len()),
-            Action::Clear => *self = Field::default(),
+            Action::Clear | Action::Escape => *self = Field::default(),
             _ => {}
         }
     }

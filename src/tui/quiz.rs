@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use shakmaty::Move;
 
 use super::action::Action;
-use super::board_input::{BoardInput, MoveInput, chosen_promotion};
+use super::board_input::BoardInput;
 use super::field::Field;
 use super::input::Mode;
 use crate::chess::{Line, alternatives};
@@ -19,7 +19,6 @@ pub(super) struct Quiz<'a> {
     pub(super) drill: &'a mut Drill,
     pub(super) hand: BoardInput,
     pub(super) typed: Field,
-    pub(super) promotions: Option<Vec<Move>>,
     /// The right moves, once they have been given away.
     pub(super) shown: Vec<Move>,
     /// Verdicts and comments, the latest last.
@@ -35,14 +34,13 @@ impl<'a> Quiz<'a> {
             remarks: vec![drill.introduction()],
             drill,
             typed: Field::default(),
-            promotions: None,
             shown: Vec::new(),
             is_answered: true,
         }
     }
 
     pub(super) fn mode(&self) -> Mode {
-        if self.promotions.is_some() {
+        if self.hand.is_promoting() {
             Mode::Page
         } else if self.typed.is_empty() {
             Mode::Answer
@@ -77,30 +75,22 @@ impl<'a> Quiz<'a> {
 
     pub(super) fn act(&mut self, action: Action, now: SystemTime) -> Result<()> {
         let position = self.drill.line().position();
-        let input = match (self.promotions.take(), action) {
-            (_, Action::Escape) => {
-                self.typed = Field::default();
-                self.hand.held = None;
-                None
-            }
-            (Some(moves), _) => {
-                Some(chosen_promotion(&moves, action).map_or(MoveInput::Promotion(moves), MoveInput::Move))
-            }
-            (None, Action::Help) => return self.answer(None, now),
-            (None, Action::Enter) => {
+        let input = match action {
+            _ if self.hand.is_promoting() => self.hand.act(action, position),
+            Action::Help => return self.answer(None, now),
+            Action::Enter => {
                 let typed = std::mem::take(&mut self.typed).text();
-                Line::words(&typed).next().map(|word| MoveInput::typed(position, word))
+                Line::words(&typed).next().map_or(Ok(None), |word| self.hand.read(word, position))
             }
-            (None, _) => {
+            _ => {
                 self.typed.act(action);
                 self.hand.act(action, position)
             }
         };
         match input {
-            Some(MoveInput::Move(mv)) => return self.answer(Some(mv), now),
-            Some(MoveInput::Promotion(moves)) => self.promotions = Some(moves),
-            Some(MoveInput::Refused(cause)) => self.remark(cause),
-            None => {}
+            Ok(Some(mv)) => return self.answer(Some(mv), now),
+            Ok(None) => {}
+            Err(cause) => self.remark(cause),
         }
         Ok(())
     }

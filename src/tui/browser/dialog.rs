@@ -2,14 +2,11 @@
 
 use std::path::Path;
 
-use shakmaty::Move;
-
 use super::Browser;
 use crate::chess::{Label, Mark};
 use crate::error::Error;
 use crate::study::Article;
 use crate::tui::action::Action;
-use crate::tui::board_input::chosen_promotion;
 use crate::tui::field::Field;
 
 #[derive(Clone, Debug)]
@@ -17,7 +14,6 @@ pub(in crate::tui) enum Dialog {
     Help,
     /// With the first line shown.
     Article(Article, usize),
-    Promotion(Vec<Move>),
     Mark,
     Text(Purpose, Field),
     Ask(Confirmation),
@@ -61,10 +57,6 @@ impl Browser {
                 field.act(action);
                 self.dialog = Some(Dialog::Text(purpose, field));
             }
-            (Dialog::Promotion(moves), _) => match chosen_promotion(&moves, action) {
-                Some(mv) => self.attempt(Action::Play(mv)),
-                None => self.dialog = Some(Dialog::Promotion(moves)),
-            },
             (Dialog::Mark, Action::Type(digit @ '0'..='6')) => {
                 self.set_mark(digit.to_digit(10).and_then(Mark::from_glyph))
             }

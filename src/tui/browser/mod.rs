@@ -94,6 +94,7 @@ impl Browser {
         match self.dialog {
             Some(Dialog::Text(..) | Dialog::Mark) => Mode::Text,
             Some(_) => Mode::Page,
+            None if self.hand.is_promoting() => Mode::Page,
             None if self.in_menu => Mode::Menu { on_lines: self.menu.on_lines },
             None => Mode::Board { is_typing: !self.typed.is_empty() },
         }
@@ -161,6 +162,7 @@ impl Browser {
         }
         match self.dialog.take() {
             Some(dialog) => self.act_in_dialog(dialog, action),
+            None if self.hand.is_promoting() && action != Action::Quit => self.move_by_hand(action),
             None => self.attempt(action),
         }
     }
@@ -214,12 +216,7 @@ impl Browser {
 
     fn act_on_board(&mut self, action: Action) {
         match action {
-            Action::Press(_) | Action::Release(_) | Action::Flip | Action::Letters => {
-                if let Some(input) = self.hand.act(action, self.cursor.shown().position()) {
-                    self.take(input);
-                }
-                return;
-            }
+            Action::Press(_) | Action::Release(_) | Action::Flip | Action::Letters => return self.move_by_hand(action),
             Action::Scroll(rows) => {
                 let last = self.listed_moves().len().checked_sub(1);
                 self.choice =
@@ -293,7 +290,7 @@ impl Browser {
     fn enter(&mut self) {
         let typed = std::mem::take(&mut self.typed).text();
         if let Some(mv) = self.choice.and_then(|choice| self.listed_moves().into_iter().nth(choice)) {
-            self.take(MoveInput::Move(mv));
+            self.attempt(Action::Play(mv));
         }
         // Only a FEN has so many slashes.
         if typed.matches('/').count() >= 7 && !self.has_new_line() {
@@ -301,11 +298,11 @@ impl Browser {
             return;
         }
         let mut words = Line::words(&typed);
-        while self.dialog.is_none()
+        while self.mode() != Mode::Page
             && let Some(word) = words.next()
         {
-            let input = MoveInput::typed(self.cursor.shown().position(), word);
-            let is_refused = matches!(input, MoveInput::Refused(_));
+            let input = self.hand.read(word, self.cursor.shown().position());
+            let is_refused = input.is_err();
             self.take(input);
             if is_refused {
                 return;
@@ -315,11 +312,16 @@ impl Browser {
         self.typed = Field::new(&words.collect::<Vec<_>>().join(" "));
     }
 
+    fn move_by_hand(&mut self, action: Action) {
+        let input = self.hand.act(action, self.cursor.shown().position());
+        self.take(input);
+    }
+
     fn take(&mut self, input: MoveInput) {
         match input {
-            MoveInput::Move(mv) => self.attempt(Action::Play(mv)),
-            MoveInput::Promotion(moves) => self.dialog = Some(Dialog::Promotion(moves)),
-            MoveInput::Refused(cause) => self.message = cause,
+            Ok(Some(mv)) => self.attempt(Action::Play(mv)),
+            Ok(None) => {}
+            Err(cause) => self.message = cause,
         }
     }
 }

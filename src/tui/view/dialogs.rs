@@ -61,7 +61,6 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, browser: &mut Browser) {
             let inside = frame(screen, area, Size::new(80, 50), article.title(), "↑ ↓ scroll, Esc closes");
             *top = panels::article_text(screen, inside, *article, *top);
         }
-        Dialog::Promotion(_) => draw_promotion(screen, area),
         Dialog::Mark => draw_marks(screen, area),
         Dialog::Text(purpose, field) => draw_text(screen, area, *purpose, field, &printable(&browser.message)),
         Dialog::Ask(question) => draw_question(screen, area, question, browser),

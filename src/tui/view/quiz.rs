@@ -37,7 +37,7 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, quiz: &Quiz, library: &Libra
         keys,
         &[(" Nf3 Enter", "or the mouse"), ("?", "show me"), ("v", "flip"), ("l", "letters"), ("q Enter", "quit")],
     );
-    if quiz.promotions.is_some() {
+    if quiz.hand.is_promoting() {
         dialogs::draw_promotion(screen, area);
     }
 }

@@ -3,7 +3,7 @@
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Rect};
 
-use super::{board_and_panel, panels, shortened, title};
+use super::{board_and_panel, dialogs, panels, shortened, title};
 use crate::names::Catalog;
 use crate::study::Editor;
 use crate::text::printable;
@@ -99,6 +99,9 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, browser: &Browser) {
     }
     screen.keys(line_of(keys, 0), MOVE_KEYS);
     screen.keys(line_of(keys, 1), more_keys);
+    if browser.hand.is_promoting() {
+        dialogs::draw_promotion(screen, area);
+    }
 }
 
 fn heading(browser: &Browser) -> String {
