@@ -93,10 +93,14 @@ impl Screen<'_> {
         rest
     }
 
+    pub(super) fn button(&mut self, line: Rect, label: &str, action: Action) -> Rect {
+        let rest = self.link(line, &format!(" {label} "), MARKED, action);
+        self.text(rest, " ", PLAIN)
+    }
+
     pub(super) fn buttons(&mut self, mut line: Rect, buttons: &[(&str, Action)]) {
-        for (label, action) in buttons {
-            line = self.link(line, &format!(" {label} "), MARKED, *action);
-            line = self.text(line, " ", PLAIN);
+        for &(label, action) in buttons {
+            line = self.button(line, label, action);
         }
     }
 

@@ -16,7 +16,11 @@ pub(in crate::tui) enum Dialog {
     Article(Article, usize),
     Mark,
     Text(Purpose, Field),
-    Ask(Confirmation),
+    /// Before an action that would drop what is not saved.
+    Discard(Action),
+    Remove(usize),
+    /// These rows of the user's have the name already.
+    Replace(Label, Vec<usize>),
 }
 
 /// What a text is typed for.
@@ -31,27 +35,26 @@ pub(in crate::tui) enum Purpose {
     FileName,
 }
 
-#[derive(Clone, Debug)]
-pub(in crate::tui) enum Confirmation {
-    /// Before an action that would drop what is not saved.
-    Discard(Action),
-    Remove(usize),
-    /// These rows of the user's have the name already.
-    Replace(Label, Vec<usize>),
-}
-
 impl Browser {
     pub(super) fn act_in_dialog(&mut self, dialog: Dialog, action: Action) {
         match (dialog, action) {
             (_, Action::Escape) => {}
             // Asked twice, it is meant.
-            (Dialog::Ask(Confirmation::Discard(Action::Quit)), Action::Quit) => self.has_quit = true,
+            (Dialog::Discard(Action::Quit), Action::Quit) => self.has_quit = true,
             (Dialog::Text(purpose, field), Action::Quit) if !field.is_empty() => {
                 self.message = "Enter accepts this text, and Esc drops it.".into();
                 self.dialog = Some(Dialog::Text(purpose, field));
             }
             (_, Action::Quit) => self.attempt(action),
-            (Dialog::Ask(question), _) => self.answer(question, action),
+            (Dialog::Discard(pending), Action::Type('y' | 'Y')) => self.carry_out(pending),
+            (Dialog::Discard(_), Action::Type('s' | 'S') | Action::Save) => {
+                self.in_menu = false;
+                self.carry_out(Action::Save)
+            }
+            (Dialog::Remove(row), Action::Type('y' | 'Y')) => self.change_row(row, None),
+            (Dialog::Replace(label, rows), Action::Type('y' | 'Y')) => self.store(label, &rows),
+            (Dialog::Replace(label, _), Action::Type('k' | 'K')) => self.store(label, &[]),
+            (Dialog::Discard(_) | Dialog::Remove(_) | Dialog::Replace(..), Action::Type('n' | 'N')) => {}
             (Dialog::Text(purpose, field), Action::Enter) => self.accept(purpose, field),
             (Dialog::Text(purpose, mut field), _) => {
                 field.act(action);
@@ -65,26 +68,6 @@ impl Browser {
             }
             (Dialog::Help | Dialog::Article(..), Action::Type(_) | Action::Enter | Action::Help | Action::Article) => {}
             (dialog, _) => self.dialog = Some(dialog),
-        }
-    }
-
-    fn answer(&mut self, question: Confirmation, action: Action) {
-        let key = match action {
-            Action::Type(letter) => letter.to_ascii_lowercase(),
-            Action::Save => 's',
-            _ => ' ',
-        };
-        match (question, key) {
-            (Confirmation::Discard(pending), 'y') => self.carry_out(pending),
-            (Confirmation::Discard(_), 's') => {
-                self.in_menu = false;
-                self.carry_out(Action::Save)
-            }
-            (Confirmation::Remove(row), 'y') => self.change_row(row, None),
-            (Confirmation::Replace(label, rows), 'y') => self.store(label, &rows),
-            (Confirmation::Replace(label, _), 'k') => self.store(label, &[]),
-            (_, 'n') => {}
-            (question, _) => self.dialog = Some(Dialog::Ask(question)),
         }
     }
 

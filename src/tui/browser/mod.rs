@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use shakmaty::{Color, Move};
 
-pub(super) use self::dialog::{Confirmation, Dialog, Purpose};
+pub(super) use self::dialog::{Dialog, Purpose};
 use self::menu::Menu;
 pub(super) use self::menu::Section;
 use super::action::Action;
@@ -169,7 +169,7 @@ impl Browser {
 
     fn attempt(&mut self, action: Action) {
         if self.loses_work(action) {
-            self.dialog = Some(Dialog::Ask(Confirmation::Discard(action)));
+            self.dialog = Some(Dialog::Discard(action));
         } else {
             self.carry_out(action);
         }

@@ -1,6 +1,6 @@
 //! Saving, renaming and removing the user's own rows.
 
-use super::{Browser, Confirmation, Dialog, Purpose};
+use super::{Browser, Dialog, Purpose};
 use crate::chess::Label;
 use crate::error::Result;
 use crate::names::{Catalog, Variation};
@@ -36,7 +36,7 @@ impl Browser {
                 self.dialog = Some(Dialog::Text(Purpose::Name, Field::new(&name)));
             }
             (_, None) => self.message = "Only a saved line of your own can be renamed or removed.".into(),
-            (Action::Delete, Some(row)) => self.dialog = Some(Dialog::Ask(Confirmation::Remove(row))),
+            (Action::Delete, Some(row)) => self.dialog = Some(Dialog::Remove(row)),
             (_, Some(row)) => {
                 self.dialog = Some(Dialog::Text(Purpose::NewName(row), Field::new(&variations[row].label.to_string())));
             }
@@ -52,7 +52,7 @@ impl Browser {
         if name_matches.is_empty() || label.name().is_none() {
             self.store(label, &[]);
         } else {
-            self.dialog = Some(Dialog::Ask(Confirmation::Replace(label, name_matches)));
+            self.dialog = Some(Dialog::Replace(label, name_matches));
         }
     }
 

@@ -9,7 +9,7 @@ use crate::names::Catalog;
 use crate::text::{counted, printable};
 use crate::tui::Browser;
 use crate::tui::action::Action;
-use crate::tui::browser::{Confirmation, Dialog, Purpose};
+use crate::tui::browser::{Dialog, Purpose};
 use crate::tui::field::Field;
 use crate::tui::screen::{BOLD, PLAIN, Screen, below, line_of, wrapped};
 
@@ -61,9 +61,27 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, browser: &mut Browser) {
             let inside = frame(screen, area, Size::new(80, 50), article.title(), "↑ ↓ scroll, Esc closes");
             *top = panels::article_text(screen, inside, *article, *top);
         }
-        Dialog::Mark => draw_marks(screen, area),
+        Dialog::Mark => {
+            let marks = Vec::from_iter(('0'..).zip(["none"].into_iter().chain(Mark::ALL.map(Mark::symbol))));
+            ask(screen, area, "Mark the move", "A move of yours marked ? or ?? is never asked or played.", &marks);
+        }
         Dialog::Text(purpose, field) => draw_text(screen, area, *purpose, field, &printable(&browser.message)),
-        Dialog::Ask(question) => draw_question(screen, area, question, browser),
+        Dialog::Discard(action) => {
+            let text = match action {
+                _ if browser.editor.is_some() => "Your work on the repertoire is not saved. Discard it?",
+                Action::Play(_) | Action::TakeBack => "The rest of your line is not saved. Discard it?",
+                _ => "Your line is not saved. Discard it?",
+            };
+            ask(screen, area, "Not saved", text, &[('y', "Discard"), ('n', "Keep"), ('s', "Save first")]);
+        }
+        Dialog::Remove(row) => {
+            let text = browser.book.library.variations()[*row].summary();
+            ask(screen, area, "Remove this line?", &text, &[('y', "Remove"), ('n', "Keep")]);
+        }
+        Dialog::Replace(label, rows) => {
+            let text = format!("You have {} called {label} already.", counted(rows.len(), "line", "lines"));
+            ask(screen, area, "Replace?", &text, &[('y', "Replace"), ('k', "Keep both"), ('n', "Cancel")]);
+        }
     }
     browser.dialog = Some(dialog);
 }
@@ -82,19 +100,8 @@ fn draw_help(screen: &mut Screen, area: Rect, has_repertoire: bool) {
 }
 
 pub(super) fn draw_promotion(screen: &mut Screen, area: Rect) {
-    let inside = frame(screen, area, Size::new(52, 5), "Promote to", "q r b n, Esc cancels");
-    let choices = [("Queen", 'q'), ("Rook", 'r'), ("Bishop", 'b'), ("Knight", 'n')];
-    screen.buttons(line_of(inside, 1), &choices.map(|(label, key)| (label, Action::Type(key))));
-}
-
-fn draw_marks(screen: &mut Screen, area: Rect) {
-    let inside = frame(screen, area, Size::new(60, 7), "Mark the move", "0 to 6, Esc cancels");
-    let symbols = ["none"].into_iter().chain(Mark::ALL.map(Mark::symbol));
-    let labels: Vec<(String, char)> =
-        ('0'..).zip(symbols).map(|(key, symbol)| (format!("{key} {symbol}"), key)).collect();
-    let buttons: Vec<(&str, Action)> = labels.iter().map(|(label, key)| (label.as_str(), Action::Type(*key))).collect();
-    screen.buttons(line_of(inside, 1), &buttons);
-    screen.text(line_of(inside, 3), "A move of yours marked ? or ?? is never asked or played.", PLAIN);
+    let pieces = [('q', "Queen"), ('r', "Rook"), ('b', "Bishop"), ('n', "Knight")];
+    ask(screen, area, "Promotion", "Which piece does the pawn become?", &pieces);
 }
 
 fn draw_text(screen: &mut Screen, area: Rect, purpose: Purpose, field: &Field, message: &str) {
@@ -116,36 +123,14 @@ fn draw_text(screen: &mut Screen, area: Rect, purpose: Purpose, field: &Field, m
     screen.buttons(line_of(rest, 1), &[(verb, Action::Enter), ("Cancel", Action::Escape)]);
 }
 
-fn draw_question(screen: &mut Screen, area: Rect, question: &Confirmation, browser: &Browser) {
-    let mut buttons = Vec::new();
-    let (title, keys, text) = match question {
-        Confirmation::Discard(action) => {
-            buttons.extend([("Discard", Action::Type('y')), ("Keep", Action::Escape), ("Save first", Action::Save)]);
-            let text = match action {
-                _ if browser.editor.is_some() => "Your work on the repertoire is not saved. Discard it?",
-                Action::Play(_) | Action::TakeBack => "The rest of your line is not saved. Discard it?",
-                _ => "Your line is not saved. Discard it?",
-            };
-            ("Not saved", "y discards, n keeps, s saves", text.to_owned())
-        }
-        Confirmation::Remove(row) => {
-            buttons.extend([("Remove", Action::Type('y')), ("Keep", Action::Escape)]);
-            ("Remove this line?", "y removes, n keeps", browser.book.library.variations()[*row].summary())
-        }
-        Confirmation::Replace(label, rows) => {
-            buttons.extend([
-                ("Replace", Action::Type('y')),
-                ("Keep both", Action::Type('k')),
-                ("Cancel", Action::Escape),
-            ]);
-            let text = format!("You have {} called {label} already.", counted(rows.len(), "line", "lines"));
-            ("Replace?", "y replaces, k keeps both, n cancels", text)
-        }
-    };
-    let text = wrapped(&text, TEXT_WIDTH.min(area.width - 4), MESSAGE_HEIGHT);
-    let inside = frame(screen, area, Size::new(WIDTH, text.len() as u16 + 5), title, keys);
-    let rest = screen.lines(below(inside, 1), &text, BOLD);
-    screen.buttons(line_of(rest, 1), &buttons);
+/// A question whose answers each have a key and a button.
+fn ask(screen: &mut Screen, area: Rect, title: &str, text: &str, answers: &[(char, &str)]) {
+    let text = wrapped(text, TEXT_WIDTH.min(area.width - 4), MESSAGE_HEIGHT);
+    let inside = frame(screen, area, Size::new(WIDTH, text.len() as u16 + 5), title, "Esc cancels");
+    let mut line = line_of(screen.lines(below(inside, 1), &text, BOLD), 1);
+    for &(key, answer) in answers {
+        line = screen.button(line, &format!("{key} {answer}"), Action::Type(key));
+    }
 }
 
 /// Draws a centred box, and returns its inside.
