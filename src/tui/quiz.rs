@@ -12,9 +12,6 @@ use crate::chess::{Line, alternatives};
 use crate::error::Result;
 use crate::study::{Drill, DrillVerdict, is_quit};
 
-/// More than a screen shows.
-const MAX_REMARKS: usize = 50;
-
 pub(super) struct Quiz<'a> {
     pub(super) drill: &'a mut Drill,
     pub(super) hand: BoardInput,
@@ -60,15 +57,15 @@ impl<'a> Quiz<'a> {
     pub(super) fn advance(&mut self, now: SystemTime) -> Result<()> {
         self.is_answered = false;
         let Some(approach) = self.drill.advance()? else {
-            self.remark(format!("Done: {}", self.drill.conclusion(now)));
+            self.remarks.push(format!("Done: {}", self.drill.conclusion(now)));
             return Ok(());
         };
         if approach.is_new_line && self.remarks.len() > 1 {
-            self.remark("A new line.".into());
+            self.remarks.push("A new line.".into());
         }
         self.shown = self.drill.teach();
         if !self.shown.is_empty() {
-            self.remark(format!("New: play {}", alternatives(self.drill.line().position(), &self.shown)));
+            self.remarks.push(format!("New: play {}", alternatives(self.drill.line().position(), &self.shown)));
         }
         Ok(())
     }
@@ -90,7 +87,7 @@ impl<'a> Quiz<'a> {
         match input {
             Ok(Some(mv)) => return self.answer(Some(mv), now),
             Ok(None) => {}
-            Err(cause) => self.remark(cause),
+            Err(cause) => self.remarks.push(cause),
         }
         Ok(())
     }
@@ -100,24 +97,17 @@ impl<'a> Quiz<'a> {
         match self.drill.answer(mv, now)? {
             DrillVerdict::Right { played, before } => {
                 if let Some(before) = before {
-                    self.remark(before);
+                    self.remarks.push(before);
                 }
-                self.remark(format!("Right: {played}"));
+                self.remarks.push(format!("Right: {played}"));
                 self.shown.clear();
                 self.is_answered = true;
             }
             DrillVerdict::Wrong { correction, expected } => {
-                self.remark(format!("Wrong: {correction}"));
+                self.remarks.push(format!("Wrong: {correction}"));
                 self.shown = expected;
             }
         }
         Ok(())
-    }
-
-    fn remark(&mut self, text: String) {
-        self.remarks.push(text);
-        if self.remarks.len() > MAX_REMARKS {
-            self.remarks.remove(0);
-        }
     }
 }

@@ -8,14 +8,11 @@ mod study;
 
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect, Size};
-use shakmaty::Move;
 
-use super::board_input::BoardInput;
 use super::quiz::Quiz;
 use super::screen::{BOLD, MARKED, PLAIN, Screen, below, line_of};
 use super::{Browser, board};
 use crate::book::Library;
-use crate::chess::Line;
 
 const SMALLEST: Size = Size::new(60, 16);
 /// The least that the board leaves next to it.
@@ -59,30 +56,31 @@ fn title(screen: &mut Screen, line: Rect, text: &str) {
 }
 
 /// Draws the largest board that leaves room for a panel, and returns that room.
-fn board_and_panel(screen: &mut Screen, body: Rect, line: &Line, hand: &BoardInput, hints: &[Move]) -> Rect {
+fn board_and_panel(screen: &mut Screen, body: Rect, scene: &board::Scene) -> Rect {
     let (square, whole) = board::fit(Size::new(body.width - PANEL_WIDTH, body.height));
     let gap = usize::from(body.height > whole.height);
     let body = below(body, gap);
     let [left, side] = Layout::horizontal([Length(whole.width), Fill(1)]).spacing(2).areas(body);
-    board::draw(screen, left, square, &board::Scene { line, hand, hints });
+    board::draw(screen, left, square, scene);
     Rect { width: side.width - u16::from(side.width >= PANEL_WIDTH), ..side }
 }
 
 /// Names differ at their ends, so a long one keeps its first word and loses the parts after that.
 fn shortened(name: &str, width: u16) -> String {
-    let code = name.split(' ').next().unwrap_or("");
-    let endings = name.match_indices([':', ',']).map(|(at, _)| format!("{code} …{}", name[at + 1..].trim_start()));
-    first_fitting([name.to_owned()].into_iter().chain(endings), width)
+    if name.chars().count() <= width.into() || !name.contains([':', ',']) {
+        return name.to_owned();
+    }
+    let start = format!("{} …", name.split(' ').next().unwrap_or(""));
+    let room = usize::from(width).saturating_sub(start.chars().count());
+    start + fitting_end(name, room)
 }
 
-/// Or else the last.
-fn first_fitting(forms: impl Iterator<Item = String>, width: u16) -> String {
-    let mut last = String::new();
-    for form in forms {
-        last = form;
-        if last.chars().count() <= width.into() {
-            break;
-        }
+/// As many of a name's last parts as fit, or else the very last.
+fn fitting_end(mut name: &str, width: usize) -> &str {
+    while name.chars().count() > width
+        && let Some((_, rest)) = name.split_once([':', ','])
+    {
+        name = rest.trim_start();
     }
-    last
+    name
 }

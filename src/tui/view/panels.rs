@@ -3,13 +3,13 @@
 use ratatui::layout::Rect;
 use shakmaty::{Color, Position};
 
-use super::first_fitting;
+use super::fitting_end;
 use crate::chess::{Line, Mark, Results, numbered, san, side_name};
 use crate::play::{Origin, Player};
 use crate::study::{Article, Editor, mistakes, outline};
 use crate::tui::Browser;
 use crate::tui::action::Action;
-use crate::tui::screen::{BOLD, FAINT, MARKED, PLAIN, Screen, line_of, page_start};
+use crate::tui::screen::{BOLD, FAINT, MARKED, PLAIN, Screen, below, line_of, page_start};
 use crate::view::{MoveView, percent};
 
 /// The move, its share and its games before the bar, and its evaluation after.
@@ -45,14 +45,11 @@ fn move_rows(line: &Line, width: u16) -> Vec<Vec<ListedMove>> {
     rows
 }
 
-/// Two rows or more, up to a fifth of the room, and one for the heading.
-pub(super) fn moves_height(line: &Line, room: Rect) -> u16 {
-    move_rows(line, room.width).len().clamp(2, usize::from(room.height / 5).max(2)) as u16 + 1
-}
-
-pub(super) fn moves(screen: &mut Screen, area: Rect, line: &Line, ply: usize) {
-    let area = screen.heading(area, &format!("Moves, ply {ply}/{}", line.len()));
-    let rows = move_rows(line, area.width);
+/// Takes two rows or more, up to a fifth of the room, and one for the heading. Returns the rest, after a gap.
+pub(super) fn moves(screen: &mut Screen, room: Rect, line: &Line, ply: usize) -> Rect {
+    let rows = move_rows(line, room.width);
+    let height = rows.len().clamp(2, usize::from(room.height / 5).max(2));
+    let area = Rect { height: height as u16, ..screen.heading(room, &format!("Moves, ply {ply}/{}", line.len())) };
     let current = rows.iter().position(|row| row.iter().any(|word| word.ply == ply)).unwrap_or(0);
     if rows.is_empty() {
         screen.text(line_of(area, 0), "Click or type a move.", FAINT);
@@ -64,6 +61,7 @@ pub(super) fn moves(screen: &mut Screen, area: Rect, line: &Line, ply: usize) {
             rest = screen.text(rest, " ", PLAIN);
         }
     }
+    below(room, height + 2)
 }
 
 /// The tree from before the last move, so that its alternatives are in view.
@@ -160,8 +158,7 @@ fn figures(mv: &MoveView, mover: Color, bar_width: usize, width: u16) -> String 
     let text = format!("{share:>4} {games:>6} {results:bar_width$.bar_width$}{score:>6}");
     let room = width.saturating_sub(text.chars().count() as u16 + 2);
     let name = mv.label.as_ref().and_then(|label| label.name()).unwrap_or("").trim_end_matches(" Variation");
-    let endings = name.match_indices([':', ',']).map(|(at, _)| name[at + 1..].trim_start().to_owned());
-    let remark = prose.unwrap_or_else(|| first_fitting([name.to_owned()].into_iter().chain(endings), room));
+    let remark = prose.unwrap_or_else(|| fitting_end(name, room.into()).to_owned());
     if room >= NAME_WIDTH { format!("{text}  {remark}") } else { text }
 }
 

@@ -9,6 +9,7 @@ use crate::chess::side_name;
 use crate::names::Catalog;
 use crate::text::printable;
 use crate::tui::action::Action;
+use crate::tui::board::Scene;
 use crate::tui::quiz::Quiz;
 use crate::tui::screen::{BOLD, FAINT, PLAIN, Screen, wrapped};
 
@@ -20,9 +21,8 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, quiz: &Quiz, library: &Libra
     let label = library.name_of(line.keys()).map(|label| label.to_string()).unwrap_or_default();
     screen.text(name, &format!(" {}", shortened(&label, area.width - 1)), BOLD);
 
-    let side = board_and_panel(screen, body, line, &quiz.hand, &quiz.shown);
-    let [moves, remarks] = Layout::vertical([Length(panels::moves_height(line, side)), Fill(1)]).spacing(1).areas(side);
-    panels::moves(screen, moves, line, line.len());
+    let side = board_and_panel(screen, body, &Scene { line, hand: &quiz.hand, hints: &quiz.shown });
+    let remarks = panels::moves(screen, side, line, line.len());
     draw_remarks(screen, remarks, &quiz.remarks);
 
     let actions = [("Show me", Action::Help), ("Flip", Action::Flip), ("Quit", Action::Quit)];
@@ -45,7 +45,7 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, quiz: &Quiz, library: &Libra
 /// The latest first, since a comment may fill the panel.
 fn draw_remarks(screen: &mut Screen, area: Rect, remarks: &[String]) {
     let mut rest = screen.heading(area, "Answers");
-    for (age, remark) in remarks.iter().rev().enumerate() {
+    for (age, remark) in remarks.iter().rev().take(area.height.into()).enumerate() {
         let style = [BOLD, PLAIN].get(age).copied().unwrap_or(FAINT);
         rest = screen.lines(rest, &wrapped(&printable(remark), rest.width, rest.height), style);
     }

@@ -9,6 +9,7 @@ use crate::study::Editor;
 use crate::text::printable;
 use crate::tui::Browser;
 use crate::tui::action::Action;
+use crate::tui::board::Scene;
 use crate::tui::screen::{BOLD, PLAIN, Screen, line_of, wrapped};
 
 type Buttons = &'static [(&'static str, Action)];
@@ -80,10 +81,8 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, browser: &Browser) {
         screen.text(name, &format!(" {}", shortened(&position, area.width - 1)), BOLD);
     }
 
-    let side = board_and_panel(screen, body, line, &browser.hand, &[]);
-    let moves_height = panels::moves_height(browser.cursor.line(), side);
-    let [moves, rest] = Layout::vertical([Length(moves_height), Fill(1)]).spacing(1).areas(side);
-    panels::moves(screen, moves, browser.cursor.line(), browser.cursor.ply());
+    let side = board_and_panel(screen, body, &Scene { line, hand: &browser.hand, hints: &[] });
+    let rest = panels::moves(screen, side, browser.cursor.line(), browser.cursor.ply());
     match &browser.editor {
         Some(editor) => draw_repertoire(screen, rest, browser, editor),
         None => draw_book(screen, rest, browser),
