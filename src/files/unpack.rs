@@ -7,8 +7,8 @@ use std::io::{self, BufReader, ErrorKind, Read, Seek};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use zip::ZipArchive;
 use zip::result::ZipError;
-use zip::{CompressionMethod, ZipArchive};
 
 use super::kind::Packing;
 use super::{FileKind, is_binary, is_standard};
@@ -111,9 +111,10 @@ impl Unpacker<'_> {
         }
         for (index, member) in members {
             let content = archive.by_index(index).map_err(|cause| zip_error(name, cause))?;
-            if !zip::SUPPORTED_COMPRESSION_METHODS.contains(&content.compression()) {
-                let method = method_name(content.compression());
-                let cause = format!("the zip archive is packed with {method}, which Tabiya does not read; unpack it");
+            let method = content.compression();
+            if !zip::SUPPORTED_COMPRESSION_METHODS.contains(&method) {
+                let cause =
+                    format!("the zip archive is packed by a method that Tabiya does not read ({method}); unpack it");
                 return Err(Error::data(Path::new(name), cause));
             }
             self.unpack_inner(&format!("{name}/{}", excerpt(&member)), content, layers)?;
@@ -152,15 +153,6 @@ impl Unpacker<'_> {
 fn is_content(member: &str) -> bool {
     let file_name = member.rsplit('/').next().unwrap_or(member);
     !file_name.is_empty() && !file_name.starts_with("._") && !member.starts_with("__MACOSX")
-}
-
-fn method_name(method: CompressionMethod) -> &'static str {
-    match method {
-        CompressionMethod::LZMA => "LZMA",
-        CompressionMethod::XZ => "xz",
-        CompressionMethod::PPMD => "PPMd",
-        _ => "a rare method",
-    }
 }
 
 fn zip_error(name: &str, cause: ZipError) -> Error {

@@ -61,7 +61,7 @@ fn archives_are_read_inside_each_other() {
     let index = lzma.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
     (lzma[8], lzma[index + 10]) = (14, 14);
     sandbox.write("games", lzma);
-    sandbox.fails("build games -o out.bin", 65, "packed with LZMA");
+    sandbox.fails("build games -o out.bin", 65, "does not read (Lzma)");
 }
 
 #[test]
