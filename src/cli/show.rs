@@ -98,7 +98,7 @@ impl Show {
                     arrows: shares(&probe.candidates, By::Weight).collect(),
                     viewer: Color::from_white(!self.flip),
                 };
-                console::write(diagram.write().as_bytes())
+                console::write(diagram.to_string().as_bytes())
             }
         }
     }

@@ -1,6 +1,6 @@
 //! A self-contained SVG diagram with arrows.
 
-use std::fmt::Write;
+use std::fmt;
 
 use shakmaty::{Color, File, Move, Position, Rank, Role, Square};
 
@@ -52,15 +52,8 @@ pub(crate) struct Diagram<'a> {
     pub(crate) viewer: Color,
 }
 
-impl Diagram<'_> {
-    pub(crate) fn write(&self) -> String {
-        let mut svg = String::new();
-        // Writing to a string cannot fail.
-        let _ = self.draw(&mut svg);
-        svg
-    }
-
-    fn draw(&self, svg: &mut String) -> std::fmt::Result {
+impl fmt::Display for Diagram<'_> {
+    fn fmt(&self, svg: &mut fmt::Formatter) -> fmt::Result {
         let height = SIDE + CAPTION;
         let caption = escaped(self.caption);
         writeln!(
@@ -97,8 +90,10 @@ impl Diagram<'_> {
         )?;
         writeln!(svg, "</svg>")
     }
+}
 
-    fn draw_squares(&self, svg: &mut String) -> std::fmt::Result {
+impl Diagram<'_> {
+    fn draw_squares(&self, svg: &mut fmt::Formatter) -> fmt::Result {
         let moved = self.line.moves().last().copied().map(uci).map_or([None; 2], |mv| [mv.from(), mv.to()]);
         for square in Square::ALL {
             let (x, y) = self.corner(square);
@@ -120,9 +115,10 @@ impl Diagram<'_> {
         Ok(())
     }
 
-    fn draw_arrow(&self, svg: &mut String, mv: Move, share: f64) -> std::fmt::Result {
+    fn draw_arrow(&self, svg: &mut fmt::Formatter, mv: Move, share: f64) -> fmt::Result {
         let Some((from, to)) = uci(mv).from().zip(uci(mv).to()) else { return Ok(()) };
-        let ((x, y), (to_x, to_y)) = (centre(self, from), centre(self, to));
+        let (x, y) = self.corner(from);
+        let (to_x, to_y) = self.corner(to);
         let length = (to_x - x).hypot(to_y - y);
         let angle = (to_y - y).atan2(to_x - x).to_degrees();
         // Rare moves stay visible as hairlines.
@@ -131,7 +127,9 @@ impl Diagram<'_> {
         let neck = length - width * 0.7 - 14.0;
         write!(
             svg,
-            r##"<g class="arrow" transform="translate({x} {y}) rotate({angle:.1})" opacity=".8" fill="#17703c"><title>{} {:.0}%</title>"##,
+            r##"<g class="arrow" transform="translate({} {}) rotate({angle:.1})" opacity=".8" fill="#17703c"><title>{} {:.0}%</title>"##,
+            x + SQUARE / 2.0,
+            y + SQUARE / 2.0,
             uci(mv),
             share * 100.0
         )?;
@@ -146,11 +144,6 @@ impl Diagram<'_> {
         let seen = self.viewer.fold_wb(square, square.rotate_180());
         (MARGIN + SQUARE * f64::from(seen.file().to_u32()), MARGIN + SQUARE * f64::from(7 - seen.rank().to_u32()))
     }
-}
-
-fn centre(diagram: &Diagram, square: Square) -> (f64, f64) {
-    let (x, y) = diagram.corner(square);
-    (x + SQUARE / 2.0, y + SQUARE / 2.0)
 }
 
 fn escaped(text: &str) -> String {
