@@ -1,10 +1,7 @@
 //! Positions to and from FEN, and the starts of Chess960.
 
 use shakmaty::fen::Fen;
-use shakmaty::{
-    Bitboard, Board, ByColor, CastlingMode, Chess, Color, EnPassantMode, File, Move, Position, PositionError, Role,
-    Setup, Square,
-};
+use shakmaty::{Bitboard, Board, ByColor, CastlingMode, Chess, EnPassantMode, Move, Position, PositionError, Setup};
 
 use crate::text::excerpt;
 
@@ -100,33 +97,10 @@ pub(crate) fn is_chess960(position: &Chess) -> bool {
 
 /// The start with each side's back rank by its number from 0 to 959. Both at 518 is standard chess.
 pub(crate) fn chess960_start(numbers: ByColor<u32>) -> Chess {
-    let mut board = Board::empty();
-    for side in Color::ALL {
-        for (file, role) in File::ALL.into_iter().zip(back_rank(numbers[side])) {
-            board.set_piece_at(Square::from_coords(file, side.backrank()), role.of(side));
-            board.set_piece_at(Square::from_coords(file, side.relative_rank(shakmaty::Rank::Second)), side.pawn());
-        }
-    }
+    let mut board = Board::chess960(numbers.white % BACK_RANKS);
+    board.extend(Board::chess960(numbers.black % BACK_RANKS).into_iter().filter(|(_, piece)| piece.color.is_black()));
     let castling_rights: Bitboard = board.rooks();
     Setup { board, castling_rights, ..Setup::empty() }.position(CastlingMode::Chess960).unwrap_or_default()
-}
-
-/// Scharnagl's numbering: the bishops, then the queen and the knights among the files that are left.
-fn back_rank(number: u32) -> [Role; 8] {
-    const KNIGHTS: [(usize, usize); 10] =
-        [(0, 1), (0, 2), (0, 3), (0, 4), (1, 2), (1, 3), (1, 4), (2, 3), (2, 4), (3, 4)];
-    let number = (number % BACK_RANKS) as usize;
-    let mut rank = [Role::Bishop; 8];
-    let bishops = [2 * (number % 4) + 1, 2 * (number / 4 % 4)];
-    let mut free: Vec<usize> = (0..8).filter(|file| !bishops.contains(file)).collect();
-    rank[free.remove(number / 16 % 6)] = Role::Queen;
-    let (first, second) = KNIGHTS[number / 96];
-    rank[free.remove(second)] = Role::Knight;
-    rank[free.remove(first)] = Role::Knight;
-    for (file, role) in free.into_iter().zip([Role::Rook, Role::King, Role::Rook]) {
-        rank[file] = role;
-    }
-    rank
 }
 
 /// The position after a legal move.
