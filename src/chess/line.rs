@@ -83,21 +83,22 @@ impl Line {
         longer
     }
 
-    pub(crate) fn prefix(&self, plies: usize) -> Line {
-        let mut prefix = Line::new(self.start());
-        for &mv in self.moves.iter().take(plies) {
-            prefix.push(mv);
+    /// The moves must be legal, one after another.
+    pub(crate) fn followed_by(mut self, moves: &[Move]) -> Line {
+        for &mv in moves {
+            self.push(mv);
         }
-        prefix
+        self
+    }
+
+    pub(crate) fn prefix(&self, plies: usize) -> Line {
+        Line::new(self.start()).followed_by(&self.moves[..plies.min(self.len())])
     }
 
     /// The moves after the first `plies`, from the position that those lead to.
     pub(crate) fn suffix(&self, plies: usize) -> Line {
-        let mut suffix = Line::new(self.prefix(plies).position().clone());
-        for &mv in self.moves().iter().skip(plies) {
-            suffix.push(mv);
-        }
-        suffix
+        let prefix = self.prefix(plies);
+        Line::new(prefix.position().clone()).followed_by(&self.moves[prefix.len()..])
     }
 
     pub(crate) fn start(&self) -> Chess {

@@ -37,11 +37,9 @@ pub(crate) fn find(book: &Book, query: &str) -> Result<FoundLine> {
 }
 
 fn main_line(book: &Book) -> Result<Line> {
-    let mut line = Line::default();
-    let first = book.default_probe(&line).checked()?.playable().first().map(|heaviest| heaviest.edge.mv);
+    let start = Line::default();
+    let first = book.default_probe(&start).checked()?.playable().first().map(|heaviest| heaviest.edge.mv);
     let first = first.ok_or_else(|| Error::Unmet("the book has no first move; give moves, such as `1. e4`".into()))?;
-    for mv in book.best_line(&line, first, MAX_PLIES, ProbeOptions::default()) {
-        line.push(mv);
-    }
-    Ok(line)
+    let moves = book.best_line(&start, first, MAX_PLIES, ProbeOptions::default());
+    Ok(start.followed_by(&moves))
 }

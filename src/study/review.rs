@@ -57,13 +57,10 @@ impl Reviewed {
     fn is_played_by(&self, name: &str, side: Color) -> bool {
         self.players[side].as_ref().is_some_and(|own| own == name || is_one_player(own, name))
     }
+
     /// The game up to the position in which it left.
     pub(crate) fn line_to(&self, departure: &Departure) -> Line {
-        let mut line = Line::new(self.start.as_deref().cloned().unwrap_or_default());
-        for &mv in &self.moves[..departure.ply] {
-            line.push(mv);
-        }
-        line
+        Line::new(self.start.as_deref().cloned().unwrap_or_default()).followed_by(&self.moves[..departure.ply])
     }
 }
 

@@ -97,10 +97,7 @@ impl Importer {
         self.count_annotations(&tree);
         let title = game.title();
         for (branch, fork) in tree.branches() {
-            let mut line = way.clone();
-            for &mv in branch.moves() {
-                line.push(mv);
-            }
+            let line = way.clone().followed_by(branch.moves());
             let label = match &title {
                 Some(title) => label(game, title, &line, fork.map(|ply| way.len() + ply)),
                 None => library.name_of(line.keys()).unwrap_or_default(),
