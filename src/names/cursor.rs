@@ -1,6 +1,6 @@
 //! A place in a line.
 
-use shakmaty::{Chess, Move};
+use shakmaty::Move;
 
 use super::Variation;
 use crate::chess::{Label, Line};
@@ -18,12 +18,8 @@ pub(crate) struct Cursor {
 impl Cursor {
     /// Starts at ply 0.
     pub(crate) fn new(variation: &Variation) -> Cursor {
-        Cursor {
-            line: Line::clone(&variation.line),
-            shown: Line::default(),
-            label: Some(variation.label.clone()),
-            fault: variation.fault.clone(),
-        }
+        let cursor = Cursor::along(Line::clone(&variation.line), Some(variation.label.clone()));
+        Cursor { fault: variation.fault.clone(), ..cursor }
     }
 
     /// As [`Cursor::new`], for a line that is no row.
@@ -49,11 +45,6 @@ impl Cursor {
 
     pub(crate) fn ply(&self) -> usize {
         self.shown.len()
-    }
-
-    /// The move that led here, with the position before it.
-    pub(crate) fn last_step(&self) -> Option<(Chess, Move)> {
-        self.shown.steps().last()
     }
 
     /// Returns false if the line ends before `ply`; the cursor is then at its end.

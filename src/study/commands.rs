@@ -156,13 +156,13 @@ pub(crate) fn view(cursor: &Cursor, book: &Book, style: BoardStyle) -> Vec<Strin
     let shown = cursor.shown();
     let mut step = format!("ply {}/{}: ", cursor.ply(), cursor.line().len());
     let mut comment = None;
-    if let Some((position, mv)) = cursor.last_step() {
+    if let Some(&mv) = shown.moves().last() {
         let earlier = shown.prefix(shown.len() - 1);
         let before = book.default_probe(&earlier);
         let annotation = before.node.edge(mv).map(|edge| edge.annotation.clone()).unwrap_or_default();
-        step += &numbered(&position, mv);
+        step += &numbered(earlier.position(), mv);
         step += annotation.mark.map_or("", |mark| mark.symbol());
-        let is_mistake = book.loss(earlier.key(), &position, mv).is_some_and(|loss| loss >= TRAP_LOSS);
+        let is_mistake = book.loss(earlier.key(), earlier.position(), mv).is_some_and(|loss| loss >= TRAP_LOSS);
         let judged = || verdict(book, &earlier, mv).filter(|_| is_mistake).map(|verdict| format!("this {verdict}"));
         comment = annotation.prose().map(|comment| format!("{{{comment}}}")).or_else(judged);
     } else {
