@@ -59,10 +59,10 @@ impl<T> Tree<T> {
 
     /// Removes the unwanted moves with all that follows them, and counts the places where it cut.
     /// The nodes are numbered afresh.
-    pub(crate) fn prune(&mut self, is_unwanted: impl Fn(&T) -> bool) -> usize {
+    pub(crate) fn prune(&mut self, is_unwanted: impl Fn(usize, &T) -> bool) -> usize {
         let mut cuts = 0;
-        self.retain(|_, note| {
-            let is_cut = is_unwanted(note);
+        self.retain(|node, note| {
+            let is_cut = is_unwanted(node, note);
             if is_cut {
                 cuts += 1;
             }
@@ -79,12 +79,7 @@ impl<T> Tree<T> {
             turns[index] = !turns[node.parent];
             is_unwanted[index] = turns[node.parent] == side && self.nodes[node.parent].children[0] != index;
         }
-        let mut cuts = 0;
-        self.retain(|node, _| {
-            cuts += usize::from(is_unwanted[node]);
-            !is_unwanted[node]
-        });
-        cuts
+        self.prune(|node, _| is_unwanted[node])
     }
 
     /// Keeps only the lines to some nodes, and next to each of their moves the first one that

@@ -79,7 +79,7 @@ impl Importer {
     fn game(&mut self, path: &Path, game: &Game, start: Chess, library: &Library) -> Result<Vec<String>> {
         let (mut tree, mut faults) = game.tree(start);
         if !self.keep_mistakes {
-            self.dropped.mistakes += tree.prune(Annotation::is_bad);
+            self.dropped.mistakes += tree.prune(|_, note| note.is_bad());
             if let Some(student) = game.student(None) {
                 self.dropped.mistakes += tree.prune_variations_of(student);
             }
