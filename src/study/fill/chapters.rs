@@ -29,12 +29,8 @@ pub(super) fn write(steps: &Tree<FillStep>, title: &str, owner: Color, library: 
         is_kept[node] |= steps.children(node).any(|(child, _, step)| is_kept[child] || step.is_new);
     }
     let mut chapters = vec![Tree::new(steps.start.clone())];
-    let mut waiting = vec![(Tree::<FillStep>::ROOT, Line::default())];
-    let mut annotations: Vec<Annotation> = Vec::new();
-    let mut notes = vec![Annotation::default(); steps.len()];
-    while let Some((node, line)) = waiting.pop().filter(|_| is_kept[Tree::<FillStep>::ROOT]) {
-        annotations.truncate(line.len().saturating_sub(1));
-        annotations.extend((line.len() > 0).then(|| notes[node].clone()));
+    let mut waiting = vec![(Tree::<FillStep>::ROOT, Line::default(), Vec::new())];
+    while let Some((node, line, annotations)) = waiting.pop() {
         if chapters.last().is_some_and(|chapter| chapter.len() > MAX_MOVES) {
             chapters.push(Tree::new(steps.start.clone()));
         }
@@ -45,8 +41,9 @@ pub(super) fn write(steps: &Tree<FillStep>, title: &str, owner: Color, library: 
             is_kept[child] || step.is_new || (is_kept[node] && (step.is_favourite || step.transposes))
         };
         for (child, mv, step) in steps.children(node).rev().filter(|&(child, _, step)| is_shown(child, step)) {
-            notes[child] = annotation(library, &line, &line.with(mv), step);
-            waiting.push((child, line.with(mv)));
+            let next = line.with(mv);
+            let note = annotation(library, &line, &next, step);
+            waiting.push((child, next, [&annotations[..], &[note]].concat()));
         }
     }
     let numbered = |number: usize| if number == 1 { title.to_owned() } else { format!("{title}, part {number}") };
