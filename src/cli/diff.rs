@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::make::{ComparedMove, Comparison, Difference, diff};
 use crate::names::Catalog;
 use crate::text::counted;
-use crate::view::{one_in, percent};
+use crate::view::{one_in, percent, place};
 
 const DEFAULT_LIMIT: usize = 10;
 /// For each position in the text.
@@ -105,12 +105,8 @@ fn heading(line: Option<&Line>, difference: &Difference, library: &Library) -> S
     let Some(line) = line else {
         return format!("the position with key {:016x}  (no line of either book leads to it)", difference.key.0);
     };
-    let mut moves = if line.len() == 0 { "the start".into() } else { line.movetext() };
-    if !line.has_standard_start() {
-        moves = format!("{}: {moves}", fen(&line.start()));
-    }
     let name = library.name_of(line.keys()).map(|label| format!("  {label}")).unwrap_or_default();
-    format!("{moves}  ({}){name}", one_in(difference.reach))
+    format!("{}  ({}){name}", place(line), one_in(difference.reach))
 }
 
 fn describe(mut difference: Difference, library: &Library) -> Vec<String> {
