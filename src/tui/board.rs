@@ -7,7 +7,8 @@ use shakmaty::{Color, File, Move, Piece, Position, Rank, Role, Square};
 use super::action::Action;
 use super::board_input::BoardInput;
 use super::screen::{Colors, PLAIN, Screen};
-use crate::chess::{Line, uci};
+use crate::chess::Line;
+use crate::view::diagram::{figurine, touches};
 
 /// Squares in cells, largest first. The first has room for drawn pieces.
 const SQUARES: [Size; 4] = [Size::new(9, 4), Size::new(7, 3), Size::new(5, 2), Size::new(3, 1)];
@@ -89,13 +90,12 @@ fn centre(cell: Rect) -> Rect {
 fn draw_square(screen: &mut Screen, cell: Rect, square: Square, scene: &Scene) {
     let position = scene.line.position();
     let piece = position.board().piece_at(square);
-    let touches = |&mv: &Move| [uci(mv).from(), uci(mv).to()].contains(&Some(square));
     let is_target = scene.hand.held.is_some() && !scene.hand.moves_to(position, square).is_empty();
     let (shades, brackets) = match piece {
         _ if scene.hand.held == Some(square) || (is_target && piece.is_some()) => (IN_HAND, "<>"),
-        _ if scene.hints.iter().any(touches) => (HINT, "()"),
+        _ if scene.hints.iter().any(|&mv| touches(mv, square)) => (HINT, "()"),
         Some(piece) if piece == position.turn().king() && position.is_check() => (CHECK, "!!"),
-        _ if scene.line.moves().last().is_some_and(touches) => (LAST_MOVE, "[]"),
+        _ if scene.line.moves().last().is_some_and(|&mv| touches(mv, square)) => (LAST_MOVE, "[]"),
         _ => (WOOD, "  "),
     };
     let mark = if is_target { '•' } else { ' ' };
@@ -114,7 +114,7 @@ fn draw_square(screen: &mut Screen, cell: Rect, square: Square, scene: &Scene) {
         None => mark,
         Some(piece) if scene.hand.letters => piece.char(),
         Some(piece) if cell.height == SQUARES[0].height => return draw_piece(screen, cell, piece, ground),
-        Some(piece) => crate::view::diagram::figurine(piece),
+        Some(piece) => figurine(piece),
     };
     screen.text(centre(cell), &symbol.to_string(), if scene.hand.letters { style.bold() } else { style });
 }

@@ -2,7 +2,7 @@
 
 use shakmaty::{Color, File, Move, Piece, Position, Rank, Square};
 
-use crate::chess::Line;
+use crate::chess::{Line, uci};
 
 /// Dark and light squares, among a terminal's 256 colours.
 const WOOD: [u8; 2] = [137, 223];
@@ -48,10 +48,14 @@ fn letter(line: &Line, square: Square) -> char {
 }
 
 fn colored(line: &Line, square: Square) -> String {
-    let touches = |mv: &Move| mv.from() == Some(square) || mv.to() == square;
-    let shades = if line.moves().last().is_some_and(touches) { LAST_MOVE } else { WOOD };
+    let shades = if line.moves().last().is_some_and(|&mv| touches(mv, square)) { LAST_MOVE } else { WOOD };
     let symbol = line.position().board().piece_at(square).map_or(' ', figurine);
     format!("\x1b[48;5;{};38;5;{BLACK_INK}m {symbol} ", shades[usize::from(square.is_light())])
+}
+
+/// Whether a square is marked for a move. Castling marks the king's two.
+pub(crate) fn touches(mv: Move, square: Square) -> bool {
+    [uci(mv).from(), uci(mv).to()].contains(&Some(square))
 }
 
 /// As in print, to be drawn in black, since white ink would vanish on a light square.

@@ -4,6 +4,7 @@ use std::fmt;
 
 use shakmaty::{Color, File, Move, Position, Rank, Role, Square};
 
+use super::diagram::touches;
 use crate::chess::{Line, uci};
 use crate::play::Share;
 use crate::text::printable;
@@ -94,10 +95,10 @@ impl fmt::Display for Diagram<'_> {
 
 impl Diagram<'_> {
     fn draw_squares(&self, svg: &mut fmt::Formatter) -> fmt::Result {
-        let moved = self.line.moves().last().copied().map(uci).map_or([None; 2], |mv| [mv.from(), mv.to()]);
         for square in Square::ALL {
             let (x, y) = self.corner(square);
-            let fills = if moved.contains(&Some(square)) { ["#d2bd52", "#efe289"] } else { ["#b48a64", "#eedcbc"] };
+            let is_moved = self.line.moves().last().is_some_and(|&mv| touches(mv, square));
+            let fills = if is_moved { ["#d2bd52", "#efe289"] } else { ["#b48a64", "#eedcbc"] };
             writeln!(
                 svg,
                 r#"<rect x="{x}" y="{y}" width="{SQUARE}" height="{SQUARE}" fill="{}"/>"#,

@@ -299,3 +299,14 @@ fn the_arrow_keys_step_in_replay() {
         terminal.keys(key, step);
     }
 }
+
+#[test]
+fn replay_marks_the_kings_squares_after_castling() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("add Rim --moves 'Nh3 a6 g3 a5 Bg2 a4 O-O'");
+    let mut terminal = Terminal::open(&sandbox, &["replay", "Rim"], "");
+    terminal.keys("last\r", "RNBQ1RK1 b");
+    let (column, row) = terminal.find("♔");
+    let king = terminal.parser.screen().cell((row - 1).try_into().unwrap(), (column - 1).try_into().unwrap());
+    assert_eq!(king.unwrap().bgcolor(), vt100::Color::Idx(143));
+}
