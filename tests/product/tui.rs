@@ -310,3 +310,20 @@ fn replay_marks_the_kings_squares_after_castling() {
     let king = terminal.parser.screen().cell((row - 1).try_into().unwrap(), (column - 1).try_into().unwrap());
     assert_eq!(king.unwrap().bgcolor(), vt100::Color::Idx(143));
 }
+
+#[test]
+fn a_promotion_is_cancelled_or_chosen_in_the_browser_and_the_drill() {
+    const LINE: &str = "e4 d5 exd5 c6 dxc6 h6 cxb7 h5";
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::open(&sandbox, &["browse"], "");
+    terminal.keys(&format!("\x0e{LINE} bxa8 h4\r"), "r Rook");
+    terminal.click("r Rook", "5.bxa8=R");
+    terminal.keys("\r", "ply 10/10");
+
+    sandbox.write("mine.pgn", format!("{LINE} bxa8=N *"));
+    let mut terminal = Terminal::open(&sandbox, &["drill", "mine.pgn", "--color", "white", "--moves", LINE], "");
+    terminal.keys("bxa8\r", "n Knight");
+    // Esc in its long form, since the bare byte would join the next key.
+    terminal.keys("\x1b[27ubxa8\r\r", "Wrong: 5. bxa8=Q");
+    terminal.keys("bxa8\rn", "Right: 5. bxa8=N");
+}
