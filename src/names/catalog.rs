@@ -16,6 +16,11 @@ pub(crate) trait Catalog {
     /// The name of the last named position among a game's.
     fn name_of(&self, keys: &[Key]) -> Option<Label>;
 
+    /// Familiarity as a factor, which is never 0.
+    fn renown(&self, key: Key) -> f64 {
+        self.familiarity(key).unwrap_or(0) as f64 + 1.0
+    }
+
     fn variations(&self) -> &[Variation] {
         &self.rows().variations
     }

@@ -39,7 +39,7 @@ pub(super) fn through(library: &dyn Catalog, position: Key) -> Vec<Hit> {
     let mut hits = Vec::new();
     for (row, variation) in library.variations().iter().enumerate() {
         if let Some(ply) = variation.line.keys().iter().position(|&key| key == position) {
-            hits.push(Hit { row, ply, by_moves: true });
+            hits.push(Hit { row, ply, position, by_moves: true });
         }
     }
     hits

@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 use super::fit::{Fit, Wording};
 use super::words::{FoldedName, Part, fold};
 use super::{FoldedNames, Hit, codes};
-use crate::chess::Key;
 use crate::names::{Catalog, Variation};
 
 /// A row that is a ply longer must be this many times better known to stand for an opening.
@@ -60,13 +59,9 @@ impl<'a> Scope<'a> {
         &self.names.by_row[hit.row]
     }
 
-    pub(super) fn position(&self, hit: Hit) -> Key {
-        self.variation(hit).line.keys()[hit.ply]
-    }
-
     /// Whether a row goes through the position of another hit.
     pub(super) fn passes(&self, hit: Hit, through: Hit) -> bool {
-        self.variation(hit).line.keys().contains(&self.position(through))
+        self.variation(hit).line.keys().contains(&through.position)
     }
 
     /// Every meaning whose name has these words, in no order.
@@ -105,21 +100,21 @@ impl<'a> Scope<'a> {
     fn meaning(&self, mut hits: Vec<Hit>, fit: Fit) -> Option<Meaning> {
         let head = self.head(&hits, fit)?;
         hits.sort_by_key(|hit| hit.row != head.row);
-        let played = hits.iter().map(|&hit| self.familiarity(self.position(hit))).max()?;
+        let played = hits.iter().map(|hit| self.library.renown(hit.position)).reduce(f64::max)?;
         // Games show that a position is played; named branches, that it is played under this name.
         // An imported repertoire has hundreds of rows, and shows no such thing.
         let branches = hits.iter().filter(|&&hit| !self.variation(hit).own).count().max(1);
-        let weight = (played as f64 + 1.0) * branches as f64 / fit.looseness;
+        let weight = played * branches as f64 / fit.looseness;
         Some(Meaning { head, hits, fit, weight })
     }
 
     /// Of the rows that name the opening itself, the shortest may come by a move order that nobody plays.
     fn head(&self, hits: &[Hit], fit: Fit) -> Option<Hit> {
-        let shortest = *hits.iter().min_by_key(|&&hit| (self.distance(hit, fit), plies(self, hit)))?;
+        let shortest = *hits.iter().min_by_key(|&&hit| (self.distance(hit, fit), self.variation(hit).line.len()))?;
         let mut head = shortest;
         for &hit in hits {
             let is_peer = self.distance(hit, fit) == self.distance(shortest, fit);
-            if is_peer && !self.passes(hit, shortest) && prominence(self, hit) > prominence(self, head) {
+            if is_peer && !self.passes(hit, shortest) && self.prominence(hit) > self.prominence(head) {
                 head = hit;
             }
         }
@@ -133,16 +128,8 @@ impl<'a> Scope<'a> {
         }
     }
 
-    fn familiarity(&self, position: Key) -> u64 {
-        self.library.familiarity(position).unwrap_or(0)
+    fn prominence(&self, hit: Hit) -> f64 {
+        let line = &self.variation(hit).line;
+        self.library.renown(line.key()) / COST_OF_A_PLY.powi(line.len() as i32)
     }
-}
-
-fn prominence(scope: &Scope, hit: Hit) -> f64 {
-    let familiarity = scope.familiarity(scope.variation(hit).line.key());
-    (familiarity as f64 + 1.0) / COST_OF_A_PLY.powi(plies(scope, hit) as i32)
-}
-
-fn plies(scope: &Scope, hit: Hit) -> usize {
-    scope.variation(hit).line.len()
 }

@@ -18,6 +18,7 @@ use std::collections::{BTreeSet, HashSet};
 pub(super) use words::FoldedNames;
 
 use super::{Catalog, Variation};
+use crate::chess::{Key, KeySet};
 use crate::error::{Error, Result};
 use crate::text::excerpt;
 
@@ -29,13 +30,15 @@ pub(crate) struct Hit {
     pub(crate) row: usize,
     /// The ply at which the selected opening is on the board.
     pub(crate) ply: usize,
+    position: Key,
     /// Selected for passing through that position, whatever its name.
     by_moves: bool,
 }
 
 impl Hit {
     fn whole_row(library: &dyn Catalog, row: usize) -> Hit {
-        Hit { row, ply: library.variations()[row].line.len(), by_moves: false }
+        let line = &library.variations()[row].line;
+        Hit { row, ply: line.len(), position: line.key(), by_moves: false }
     }
 }
 
@@ -53,8 +56,8 @@ pub(crate) struct Selection {
     pub(crate) is_respelled: bool,
     /// The row that stands for each of the openings.
     heads: Vec<Hit>,
-    /// The rows that `not` has taken away.
-    excluded: Vec<Hit>,
+    /// The positions that `not` has taken away.
+    excluded: KeySet,
     /// Every alternative has a `not`, so all else is meant, with a name or without.
     is_open: bool,
 }
@@ -103,17 +106,14 @@ impl Selection {
             notes: Vec::new(),
             is_respelled: false,
             heads,
-            excluded: Vec::new(),
+            excluded: KeySet::default(),
             is_open: false,
         })
     }
 
     /// Takes away every row that matches `unwanted`, in any meaning. `None` if that leaves none.
     fn without(mut self, library: &dyn Catalog, term: &str, unwanted: &Selection) -> Option<Selection> {
-        let hit_of =
-            |row: usize| unwanted.hits.binary_search_by_key(&row, |hit| hit.row).ok().map(|at| unwanted.hits[at]);
-        let mut rows: BTreeSet<usize> =
-            unwanted.matches.iter().copied().chain(unwanted.hits.iter().map(|hit| hit.row)).collect();
+        let mut rows = BTreeSet::from_iter(unwanted.matches.iter().copied());
         // Inside the Sicilian, `not french` can only mean its French Variation.
         if !self.is_open {
             rows.extend(
@@ -123,7 +123,8 @@ impl Selection {
                     .filter(|row| words::mentions(library.variations()[*row].label.name().unwrap_or(""), term)),
             );
         }
-        self.excluded.extend(rows.iter().map(|&row| hit_of(row).unwrap_or(Hit::whole_row(library, row))));
+        self.excluded.extend(rows.iter().map(|&row| library.variations()[row].line.key()));
+        self.excluded.extend(unwanted.hits.iter().map(|hit| hit.position));
         self.notes.extend(unwanted.notes.iter().cloned());
         self.hits.retain(|hit| !rows.contains(&hit.row));
         self.matches.retain(|row| !rows.contains(row));

@@ -65,7 +65,7 @@ pub(super) fn select(library: &dyn Catalog, term: &str, allows: &dyn Fn(&Variati
         notes: Vec::from_iter(lookup.note(&choice)),
         is_respelled: false,
         heads: choice.taken.iter().map(|meaning| meaning.head).collect(),
-        excluded: Vec::new(),
+        excluded: KeySet::default(),
         is_open: false,
     };
     selection.drop_repeats();
@@ -173,7 +173,7 @@ impl Lookup<'_> {
 
     /// Of the branches inside the trunks, the one whose name says least that the path has not said.
     fn by_step(&self, trunks: &[Meaning], branch: &Lookup) -> Option<ChosenMeanings> {
-        let inside: KeySet = trunks.iter().flat_map(|trunk| &trunk.hits).map(|&hit| self.scope.position(hit)).collect();
+        let inside: KeySet = trunks.iter().flat_map(|trunk| &trunk.hits).map(|hit| hit.position).collect();
         let is_said = |word: &str| trunks.iter().any(|trunk| self.scope.name(trunk.head).holds(word));
         let distance = |meaning: &Meaning| self.unsaid(meaning).filter(|word| !is_said(word)).count();
         let mut meanings = branch.meanings();
@@ -296,13 +296,13 @@ impl Lookup<'_> {
 
     /// The rows to play: those of the taken meanings, other matches that lie inside them, and the user's.
     fn meant(&self, taken: &[Meaning], listed: &[Meaning]) -> Vec<Hit> {
-        let mut hits = Vec::new();
+        let mut hits: Vec<Hit> = Vec::new();
         for meaning in taken {
             hits.extend(meaning.hits.iter().filter(|&&hit| {
                 !self.scope.name(hit).turns_aside(meaning.fit.depth) || self.scope.passes(hit, meaning.head)
             }));
         }
-        let inside: KeySet = hits.iter().map(|&hit| self.scope.position(hit)).collect();
+        let inside: KeySet = hits.iter().map(|hit| hit.position).collect();
         for meaning in listed {
             for &hit in &meaning.hits {
                 let variation = self.scope.variation(hit);

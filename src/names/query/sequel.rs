@@ -31,8 +31,7 @@ pub(super) fn select(library: &dyn Catalog, term: &str) -> Option<Selection> {
         return None;
     }
     let opening = naming::select(library, &name, &|_| true)?;
-    let mut starts: KeySet =
-        opening.hits.iter().map(|hit| library.variations()[hit.row].line.keys()[hit.ply]).collect();
+    let mut starts: KeySet = opening.hits.iter().map(|hit| hit.position).collect();
     let mut position = None;
     for typed in &moves {
         let next = after(library, &starts, typed)?;
@@ -87,12 +86,9 @@ fn loose(san: &str) -> String {
 /// The likeliest position after the move, in the rows through any of `starts`.
 fn after(library: &dyn Catalog, starts: &KeySet, typed: &TypedMove) -> Option<Key> {
     let arrivals = library.variations().iter().filter_map(|variation| arrival(&variation.line, starts, typed));
-    arrivals.max_by(|a, b| likelihood(library, a).total_cmp(&likelihood(library, b))).map(|arrival| arrival.position)
-}
-
-fn likelihood(library: &dyn Catalog, arrival: &Arrival) -> f64 {
-    let familiarity = library.familiarity(arrival.position).unwrap_or(0);
-    (familiarity as f64 + 1.0) / COST_OF_A_PLY.powi(arrival.plies_waited as i32)
+    let likelihood =
+        |arrival: &Arrival| library.renown(arrival.position) / COST_OF_A_PLY.powi(arrival.plies_waited as i32);
+    arrivals.max_by(|one, other| likelihood(one).total_cmp(&likelihood(other))).map(|arrival| arrival.position)
 }
 
 fn arrival(line: &Line, starts: &KeySet, typed: &TypedMove) -> Option<Arrival> {

@@ -1,6 +1,5 @@
 //! Takes a misspelt name for the opening that is clearly the nearest.
 
-use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::words::fold;
@@ -12,7 +11,7 @@ use crate::text::excerpt;
 const ONE_SLIP: usize = 5;
 const TWO_SLIPS: usize = 8;
 /// Of two openings that are as near, one must be this many times better known.
-const CLEAR_LEAD: u64 = 10;
+const CLEAR_LEAD: f64 = 10.0;
 const SEPARATORS: [char; 4] = [' ', '-', ',', ':'];
 /// Bounds on the work for one term.
 const MAX_PIECES: usize = 24;
@@ -21,20 +20,17 @@ const MAX_SPELLINGS: usize = 16;
 pub(super) fn select(library: &dyn Catalog, term: &str) -> Option<Selection> {
     let mut found: Vec<Selection> =
         spellings(library, term).iter().filter_map(|spelling| select_term(library, spelling)).collect();
-    found.sort_by_cached_key(|selection| Reverse(familiarity(library, selection)));
+    let renown = |selection: &Selection| library.renown(selection.best.position);
+    found.sort_by(|one, other| renown(other).total_cmp(&renown(one)));
     let mut found = found.into_iter();
     let mut nearest = found.next()?;
     let rival = found.find(|other| other.best.row != nearest.best.row);
-    if rival.is_some_and(|rival| familiarity(library, &nearest) < CLEAR_LEAD * familiarity(library, &rival)) {
+    if rival.is_some_and(|rival| renown(&nearest) < CLEAR_LEAD * renown(&rival)) {
         return None;
     }
     let taken = nearest.best(library).label;
     nearest.notes = vec![format!("`{}` is taken as {}", excerpt(term), taken.name().unwrap_or("-"))];
     Some(Selection { is_respelled: true, ..nearest })
-}
-
-fn familiarity(library: &dyn Catalog, selection: &Selection) -> u64 {
-    library.familiarity(selection.best(library).line.key()).unwrap_or(0) + 1
 }
 
 /// The term with each unknown word replaced by its nearest known ones. Moves and punctuation stay.

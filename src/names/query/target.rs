@@ -86,17 +86,14 @@ impl Target {
     fn add(&mut self, library: &dyn Catalog, selection: &Selection) {
         self.note = selection.note();
         self.is_respelled = selection.is_respelled;
-        for hit in &selection.excluded {
-            let line = &library.variations()[hit.row].line;
-            self.excluded.extend([line.key(), line.keys()[hit.ply]]);
-        }
+        self.excluded.extend(&selection.excluded);
         if selection.is_open {
             return;
         }
         let is_own = selection.variations(library).all(|row| row.own);
         for (hit, row) in selection.hits.iter().zip(selection.variations(library)) {
             let positions = if hit.by_moves || is_own { &mut self.positions } else { &mut self.selected };
-            positions.insert(row.line.keys()[hit.ply]);
+            positions.insert(hit.position);
             let plies = if row.own { row.line.len() } else { hit.ply };
             let is_defining = selection.heads.iter().any(|head| head.row == hit.row);
             self.lines.push(SelectedLine { line: row.line.clone(), plies, is_own: row.own, is_defining });
@@ -156,7 +153,7 @@ fn unlisted_line(library: &dyn Catalog, term: &str) -> Option<Line> {
 
 fn branches(library: &dyn Catalog, head: Hit) -> Branches {
     let opening = &library.variations()[head.row];
-    let trunk = opening.line.keys()[head.ply];
+    let trunk = head.position;
     let family = library.variations().iter().filter(|row| row.label.family() == opening.label.family());
     let names = family.filter(|row| row.line.keys().contains(&trunk)).map(|row| row.line.key()).collect();
     Branches { trunk, names }
