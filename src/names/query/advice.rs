@@ -1,6 +1,7 @@
 //! What to offer for a query that matches nothing.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use super::FoldedNames;
 use super::words::{FoldedName, fold};
@@ -38,9 +39,12 @@ pub(super) fn no_match(library: &dyn Catalog, term: &str) -> Error {
 /// The rows with a word that starts with each of the typed ones, the best known first.
 pub(super) fn completions(library: &dyn Catalog, typed: &str) -> Vec<usize> {
     let starts = fold(typed);
+    best_known(library, |name| starts.iter().all(|start| name.words().any(|word| word.starts_with(start))))
+}
+
+fn best_known(library: &dyn Catalog, is_wanted: impl Fn(&FoldedName) -> bool) -> Vec<usize> {
     let names = &FoldedNames::of(library).by_row;
-    let is_begun = |name: &FoldedName| starts.iter().all(|start| name.words().any(|word| word.starts_with(start)));
-    let mut rows: Vec<usize> = (0..names.len()).filter(|&row| is_begun(&names[row])).collect();
+    let mut rows: Vec<usize> = (0..names.len()).filter(|&row| is_wanted(&names[row])).collect();
     rows.sort_by_cached_key(|&row| {
         let line = &library.variations()[row].line;
         (Reverse(library.familiarity(line.key())), line.len())
@@ -48,34 +52,16 @@ pub(super) fn completions(library: &dyn Catalog, typed: &str) -> Vec<usize> {
     rows
 }
 
-struct NearMiss<'a> {
-    name: &'a str,
-    likeness: f64,
-    familiarity: Option<u64>,
-}
-
 fn near_misses<'a>(library: &'a dyn Catalog, term: &str) -> Vec<&'a str> {
     let typed = fold(&excerpt(term));
-    if typed.is_empty() {
-        return Vec::new();
-    }
-    let mut near = Vec::new();
-    for (variation, folded) in library.variations().iter().zip(&FoldedNames::of(library).by_row) {
-        let likeness = typed.iter().map(|word| likeness(word, folded)).sum::<f64>() / typed.len() as f64;
-        if let Some(name) = variation.label.name()
-            && likeness >= NEAR_ENOUGH
-        {
-            near.push(NearMiss { name, likeness, familiarity: library.familiarity(variation.line.key()) });
-        }
-    }
-    near.sort_by(|a, b| b.likeness.total_cmp(&a.likeness).then(b.familiarity.cmp(&a.familiarity)));
-    let mut names = Vec::new();
-    for miss in near {
-        if names.len() < MAX_SUGGESTIONS && !names.contains(&miss.name) {
-            names.push(miss.name);
-        }
-    }
-    names
+    let mean_likeness =
+        |name: &FoldedName| typed.iter().map(|word| likeness(word, name)).sum::<f64>() / typed.len().max(1) as f64;
+    let mut rows = best_known(library, |name| mean_likeness(name) >= NEAR_ENOUGH);
+    // Positive floats are in the order of their bits.
+    rows.sort_by_cached_key(|&row| Reverse(mean_likeness(&FoldedNames::of(library).by_row[row]).to_bits()));
+    let mut seen = HashSet::new();
+    let names = rows.into_iter().filter_map(|row| library.variations()[row].label.name());
+    names.filter(|&name| seen.insert(name)).take(MAX_SUGGESTIONS).collect()
 }
 
 /// How like the typed word the nearest word of a name is.
