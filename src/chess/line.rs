@@ -40,13 +40,6 @@ impl Line {
         }
     }
 
-    /// Goes back to an earlier ply, whose position the caller has kept.
-    pub(crate) fn rewind(&mut self, ply: usize, position: Chess) {
-        self.moves.truncate(ply);
-        self.keys.truncate(ply + 1);
-        self.end = position;
-    }
-
     /// Reads typed moves from the standard start.
     pub(crate) fn read(text: &str) -> Result<Line, LineError> {
         let mut line = Line::default();

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use shakmaty::san::San;
 use shakmaty::uci::UciMove;
-use shakmaty::{CastlingSide, Chess, Move, Position, Rank, Role, Square};
+use shakmaty::{CastlingSide, Move, Position, Rank, Role, Square};
 
 use crate::chess::{Label, Line, MoveError, legal_move, read_move, uci};
 use crate::text::{self, excerpt};
@@ -53,11 +53,10 @@ pub(crate) fn is_overlong(name: &str) -> bool {
 
 /// The rows of a file with their line numbers, leaving out comments, empty rows and a title.
 pub(crate) fn read_all(content: &str) -> impl Iterator<Item = (usize, Row)> {
-    let mut reader = RowReader::default();
     text::lines(content)
         .filter(|(_, row)| !is_blank(row))
         .skip_while(|(_, row)| is_title(row))
-        .map(move |(number, row)| (number, reader.read(row)))
+        .map(|(number, row)| (number, read(row)))
 }
 
 fn is_blank(row: &str) -> bool {
@@ -119,66 +118,37 @@ fn is_lone_square(moves: &[u8], at: usize) -> bool {
     matches!(moves[at].to_ascii_lowercase(), b'a'..=b'h') && moves[at + 1].is_ascii_digit() && !in_word && !in_number
 }
 
-/// Neighbouring rows share most of their moves, so each row starts from the last one's beginning.
-#[derive(Default)]
-struct RowReader {
-    text: Vec<u8>,
-    line: Line,
-    /// For each move, where it ends in the text, and the position before it.
-    trail: Vec<(usize, Chess)>,
+fn read(row: &str) -> Row {
+    let cells = Cells::of(row);
+    let name = cells.name.as_deref().unwrap_or_default();
+    let mut line = Line::default();
+    let played = play(&mut line, &text::unquoted(cells.moves.trim()))
+        .map_err(|cause| format!("ply {}: {cause}", line.len() + 1));
+    let label = Label::read(name);
+    let too_long = label.name().is_some_and(is_overlong);
+    let no_comma = "the row has no comma between its moves and its name";
+    let fault = match played {
+        Err(fault) if cells.name.is_none() => Some(format!("{fault}; and {no_comma}")),
+        Err(fault) => Some(fault),
+        Ok(()) if cells.name.is_none() => Some(no_comma.into()),
+        Ok(()) if line.len() == 0 => Some("the row has no moves before its comma".into()),
+        Ok(()) if name.is_empty() => Some("the row has no name; write `-` for an unnamed line".into()),
+        Ok(()) => too_long.then(|| format!("the name is over the limit of {MAX_NAME} characters")),
+    };
+    Row { line, label: if too_long { Label::default() } else { label }, fault }
 }
 
-impl RowReader {
-    fn read(&mut self, row: &str) -> Row {
-        let cells = Cells::of(row);
-        let name = cells.name.as_deref().unwrap_or_default();
-        let played = self
-            .play(text::unquoted(cells.moves.trim()).as_bytes())
-            .map_err(|cause| format!("ply {}: {cause}", self.line.len() + 1));
-        let label = Label::read(name);
-        let too_long = label.name().is_some_and(is_overlong);
-        let no_comma = "the row has no comma between its moves and its name";
-        let fault = match played {
-            Err(fault) if cells.name.is_none() => Some(format!("{fault}; and {no_comma}")),
-            Err(fault) => Some(fault),
-            Ok(()) if cells.name.is_none() => Some(no_comma.into()),
-            Ok(()) if self.line.len() == 0 => Some("the row has no moves before its comma".into()),
-            Ok(()) if name.is_empty() => Some("the row has no name; write `-` for an unnamed line".into()),
-            Ok(()) => too_long.then(|| format!("the name is over the limit of {MAX_NAME} characters")),
-        };
-        Row { line: self.line.clone(), label: if too_long { Label::default() } else { label }, fault }
+fn play(line: &mut Line, moves: &str) -> Result<(), RowError> {
+    let mut rest = moves.trim_start();
+    while !rest.is_empty() {
+        if line.len() == MAX_PLIES {
+            return Err(RowError::TooLong);
+        }
+        let (mv, length) = next_move(line, rest.as_bytes())?;
+        line.push(mv);
+        rest = rest[rest.ceil_char_boundary(length)..].trim_start();
     }
-
-    fn play(&mut self, moves: &[u8]) -> Result<(), RowError> {
-        let same = moves.iter().zip(&self.text).take_while(|(new, old)| new == old).count();
-        let mut kept = self.trail.partition_point(|(end, _)| *end <= same);
-        // What follows can change how castling or a promotion reads, so such a move is read again.
-        while self.line.moves()[..kept].last().is_some_and(|mv| mv.is_castle() || mv.is_promotion()) {
-            kept -= 1;
-        }
-        if let Some((_, position)) = self.trail.drain(kept..).next() {
-            self.line.rewind(kept, position);
-        }
-        moves.clone_into(&mut self.text);
-        let mut rest = &moves[self.trail.last().map_or(0, |(end, _)| *end)..];
-        loop {
-            rest = rest.trim_ascii_start();
-            if let Some(after) = rest.strip_prefix("\u{a0}".as_bytes()) {
-                rest = after;
-                continue;
-            }
-            if rest.is_empty() {
-                return Ok(());
-            }
-            if self.line.len() == MAX_PLIES {
-                return Err(RowError::TooLong);
-            }
-            let (mv, length) = next_move(&self.line, rest)?;
-            rest = &rest[length..];
-            self.trail.push((moves.len() - rest.len(), self.line.position().clone()));
-            self.line.push(mv);
-        }
-    }
+    Ok(())
 }
 
 /// The move at the start of `rest`, and how many bytes it takes.
@@ -250,10 +220,6 @@ mod tests {
     use super::*;
     use crate::chess::{line_of, seeded};
 
-    fn read(row: &str) -> Row {
-        RowReader::default().read(row)
-    }
-
     fn moves(row: &str) -> String {
         let row = read(row);
         assert_eq!(row.fault, None);
@@ -280,6 +246,11 @@ mod tests {
     }
 
     #[test]
+    fn any_blanks_may_part_the_moves() {
+        assert_eq!(moves("e2e4 e7e5\u{a0}g1f3\t b8c6 ,x"), "e2e4 e7e5 g1f3 b8c6");
+    }
+
+    #[test]
     fn a_fault_keeps_the_legal_beginning() {
         let row = read("e2e4e7e5g1f3b8c6f1c4f8c50-0 0-0 d2d3,a sample line");
         assert_eq!(row.line.len(), 7);
@@ -299,16 +270,6 @@ mod tests {
 
     proptest! {
         #![proptest_config(seeded(300))]
-        #[test]
-        fn a_row_reads_the_same_after_any_other(endings in prop::collection::vec("(g7h8|b|8c6|b8c6|=N|q| |0-0|-0|x){0,4}", 2..9)) {
-            let mut reader = RowReader::default();
-            for row in endings.iter().map(|ending| format!("h2h4g7g5h4g5a7a6g5g6a6a5g6g7a5a4{ending},x")) {
-                let after = reader.read(&row);
-                let alone = read(&row);
-                prop_assert_eq!((after.line.keys(), after.line.position(), after.fault), (alone.line.keys(), alone.line.position(), alone.fault));
-            }
-        }
-
         #[test]
         fn rows_round_trip(choices in prop::collection::vec(any::<u8>(), 1..300), name in "(B90 )?[\"a, \n-]{0,4}.{0,9}[\" ,]?") {
             let line = line_of(&choices);
