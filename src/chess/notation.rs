@@ -89,9 +89,11 @@ fn standard_move(position: &Chess, word: &[u8]) -> Option<Move> {
     standard_san(word)?.to_move(position).ok()
 }
 
-/// shakmaty would also take a Dutch knight, `Pf3`, for a pawn, and the move number in `2e4` for a rank.
+/// shakmaty would also take a Dutch knight, `Pf3`, or a bishop in lower case, `bb5`, for a pawn, and the move number in
+/// `2e4` for a rank.
 pub(super) fn standard_san(word: &[u8]) -> Option<San> {
-    San::from_ascii(word).ok().filter(|_| matches!(word, [b'a'..=b'h' | b'K' | b'Q' | b'R' | b'B' | b'N' | b'O', ..]))
+    let starts_well = matches!(word, [b'a'..=b'h' | b'K' | b'Q' | b'R' | b'B' | b'N' | b'O', ..]);
+    San::from_ascii(word).ok().filter(|_| starts_well && !word.starts_with(b"bb"))
 }
 
 #[cold]
@@ -196,6 +198,7 @@ impl Pattern {
         let plain = read_origin(head).filter(|_| !capital || (head.len() == 2 && piece.is_none())).and_then(|origin| {
             match origin {
                 (Some(file), Some(rank)) => Some(Pattern { file: Some(file), rank: Some(rank), ..arrival }),
+                (Some(File::B), None) if to.file() == File::B => None,
                 (file, None) => Some(Pattern { role: Some(Role::Pawn), file: file.or(Some(to.file())), ..arrival }),
                 (None, Some(_)) => None,
             }
@@ -289,6 +292,7 @@ mod tests {
             ("", "b4 B4 b2b4 B2B4 Pb2-b4", "b2b4"),
             ("e4 d5", "exd5 ed5 e4xd5 e:d5 EXD5 exd5++", "e4d5"),
             ("e4 e5", "Bb5N bb5 bf1b5", "f1b5"),
+            ("e4 e5 Bc4 Bc5 b4", "bb6 BB6 bb6!", "c5b6"),
             ("e4 a6 e5 d5", "exd6 exd6e.p. exd6ep e5d6", "e5d6"),
             (castling, "O-O О-О 0-0 o-o OO 0–0 e1g1 e1h1 E1G1 Ke1-g1 O-O+", "e1g1"),
             ("d4 e6 Bd2 Bb4 Nc3 Bxc3", "bxc3 bxc3? bxc3!? bxc3+- bxc3N bxc3N! bxc3± bxc3\u{fffd}", "b2c3"),
