@@ -35,8 +35,6 @@ pub(crate) struct Departure {
     pub(crate) played: Move,
     /// The position that it was played in.
     pub(crate) key: Key,
-    /// The game's next move.
-    reply: Option<Move>,
 }
 
 #[derive(Debug)]
@@ -48,6 +46,7 @@ pub(crate) struct Reviewed {
     pub(crate) outcome: Option<Outcome>,
     /// `None` is the standard start.
     start: Option<Box<Chess>>,
+    /// As far as the reply to its last departure.
     moves: Vec<Move>,
     /// A game that transposes back into the repertoire can leave it again.
     pub(crate) departures: Vec<Departure>,
@@ -142,7 +141,7 @@ fn follow(repertoire: &Repertoire, game: &Game, start: Chess, max_plies: usize, 
                 false if has_moves => LeftBy::Them,
                 _ => LeftBy::Nobody,
             };
-            departures.push(Departure { ply: moves.len(), by, played: step.mv, key: step.before, reply: None });
+            departures.push(Departure { ply: moves.len(), by, played: step.mv, key: step.before });
         }
         is_inside = repertoire.has(step.after);
         // Chapters may all start from positions of their own, which the game first has to reach.
@@ -153,10 +152,7 @@ fn follow(repertoire: &Repertoire, game: &Game, start: Chess, max_plies: usize, 
     });
     // A fault after the game has left changes nothing.
     summary.note_faults(fault.filter(|_| is_inside));
-    for departure in &mut departures {
-        departure.reply = moves.get(departure.ply + 1).copied();
-    }
-    moves.truncate(departures.last().map_or(0, |last| last.ply));
+    moves.truncate(departures.last().map_or(0, |last| last.ply + 2));
     moves.shrink_to_fit();
     Reviewed {
         number: game.number().unwrap_or(0),
@@ -218,8 +214,8 @@ impl Review {
             let before = game.line_to(departure);
             let is_ours = before.position().turn() == color;
             let line = if is_ours { before } else { before.with(departure.played) };
-            let played = if is_ours { Some(departure.played) } else { departure.reply };
-            let loss = played.and_then(|mv| book.loss(line.key(), line.position(), mv)).unwrap_or(0);
+            let loss =
+                game.moves.get(line.len()).and_then(|&mv| book.loss(line.key(), line.position(), mv)).unwrap_or(0);
             let is_lost = game.outcome.is_some_and(|outcome| outcome.seen_by(color) == Outcome::Loss);
             let lesson = lessons.entry(line.key()).or_insert(Lesson { line, games: 0, centipawns_lost: 0 });
             lesson.games += 1;
