@@ -46,11 +46,6 @@ impl Field {
         rows.into_iter().skip((caret_row + 1).saturating_sub(height.into())).take(height.into()).collect()
     }
 
-    /// The row that has the caret.
-    pub(super) fn row(&self, label: &str, width: u16) -> String {
-        self.rows(label, width, 1).concat()
-    }
-
     pub(super) fn act(&mut self, action: Action) {
         match action {
             Action::Type(letter) if !letter.is_control() && self.letters.len() < MAX_CHARACTERS => {

@@ -5,6 +5,7 @@ use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
 
 use super::action::Action;
+use super::field::Field;
 
 // Outside the board we set no colours, so the terminal's own always contrast.
 pub(super) const PLAIN: Style = Style::new();
@@ -104,12 +105,10 @@ impl Screen<'_> {
         }
     }
 
-    /// Keys in bold, each with what it does.
-    pub(super) fn keys(&mut self, mut line: Rect, keys: &[(&str, &str)]) {
-        for (key, meaning) in keys {
-            line = self.text(line, key, BOLD);
-            line = self.text(line, &format!(" {meaning}  "), PLAIN);
-        }
+    /// The row of a field that has the caret, or while it is empty a hint. Returns the rest of the line.
+    pub(super) fn prompt(&mut self, line: Rect, label: &str, field: &Field, hint: &str) -> Rect {
+        let rest = self.text(line, &field.rows(label, line.width, 1).concat(), BOLD);
+        if field.is_empty() { self.text(rest, &format!(" {hint}"), FAINT) } else { rest }
     }
 
     /// A title with a rule after it. Returns the area below.

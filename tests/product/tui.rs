@@ -70,7 +70,7 @@ fn it_survives_any_size_and_a_signal() {
     let sandbox = Sandbox::new();
     let mut terminal = Terminal::open(&sandbox, &["browse", "najdorf"], "");
     for (rows, cols, expected) in
-        [(45, 150, "i reads on"), (3, 20, "too small"), (16, 60, "Moves"), (1, 1, ""), (24, 80, "? help")]
+        [(45, 150, "i reads on"), (3, 20, "too small"), (16, 60, "Moves"), (1, 1, ""), (24, 80, "? Help")]
     {
         terminal.parser = screen(rows.max(2), cols.max(2));
         terminal.master.resize(PtySize { rows, cols, ..PtySize::default() }).unwrap();
@@ -122,7 +122,7 @@ fn a_fen_is_found_in_the_library_or_set_up() {
     let mut terminal = Terminal::open(&sandbox, &["browse", "najdorf"], "");
     terminal.keys("jno\r", "bad FEN");
     terminal.keys("\x15rnbqkbnr/pppp1ppp/4p3/8/4P3/8/PPPP1PPP/RNBQKBNR w KQkq -\r", "1.e4 e6");
-    terminal.keys("", "? help");
+    terminal.keys("", "? Help");
     assert_eq!(terminal.text().matches("C00 French Defense").count(), 1);
     terminal.keys("j4k3/8/8/8/8/8/8/R3K3 b Q - 0 40\rKd7 O-O-O\r", "40...Kd7 41.O-O-O+");
 }

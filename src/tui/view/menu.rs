@@ -18,17 +18,25 @@ const WIDE: u16 = 120;
 /// What a name must leave for its moves to be worth starting.
 const MOVES_WIDTH: u16 = 12;
 
+const BUTTONS: [(&str, Action); 5] = [
+    ("Esc Back", Action::Escape),
+    ("Ctrl-N New", Action::Open(None)),
+    ("Ctrl-A Article", Action::Article),
+    ("Ctrl-Q Quit", Action::Quit),
+    ("? Help", Action::Help),
+];
+
 pub(super) fn draw(screen: &mut Screen, area: Rect, browser: &Browser) {
     let menu = &browser.menu;
-    let [top, search, body, preview, keys] =
+    let [top, search, body, preview, buttons] =
         Layout::vertical([Length(1), Length(1), Fill(1), Length(2), Length(1)]).areas(area);
     title(screen, top, "Openings");
 
-    let [prompt, buttons] = Layout::horizontal([Fill(1), Length(28)]).areas(search);
-    let rest = screen.text(prompt, &menu.search.row(" Search: ", prompt.width), BOLD);
-    let found = format!("  {}", counted(menu.rows.len(), "line", "lines"));
-    screen.text(rest, if menu.search.is_empty() { " type a name, code or moves" } else { &found }, FAINT);
-    screen.buttons(buttons, &[("New line", Action::Open(None)), ("Article", Action::Article), ("Quit", Action::Quit)]);
+    let rest =
+        screen.prompt(search, " Search: ", &menu.search, "type a name, code or moves, or choose with ↑↓←→; then Enter");
+    if !menu.search.is_empty() {
+        screen.text(rest, &format!("  {}", counted(menu.rows.len(), "line", "lines")), FAINT);
+    }
 
     let mut lines = body.inner(Margin::new(1, 0));
     if menu.search.is_empty() || area.width >= WIDE {
@@ -38,17 +46,7 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, browser: &Browser) {
     }
     draw_lines(screen, lines, browser);
     draw_preview(screen, preview.inner(Margin::new(1, 0)), browser);
-    screen.keys(
-        keys,
-        &[
-            (" ↑↓←→", "choose"),
-            ("Enter", "open"),
-            ("Esc", "board"),
-            ("Ctrl-N", "new line"),
-            ("Ctrl-Q", "quit"),
-            ("?", "help"),
-        ],
-    );
+    screen.buttons(buttons.inner(Margin::new(1, 0)), &BUTTONS);
 }
 
 fn highlight(is_chosen: bool, has_keys: bool) -> Style {

@@ -13,9 +13,16 @@ use crate::tui::board::Scene;
 use crate::tui::quiz::Quiz;
 use crate::tui::screen::{BOLD, FAINT, PLAIN, Screen, wrapped};
 
+const BUTTONS: [(&str, Action); 4] = [
+    ("? Show me", Action::Help),
+    ("v Flip", Action::Flip),
+    ("l Letters", Action::Letters),
+    ("Ctrl-Q Quit", Action::Quit),
+];
+
 pub(super) fn draw(screen: &mut Screen, area: Rect, quiz: &Quiz, library: &Library) {
-    let [top, name, body, buttons, prompt, keys] =
-        Layout::vertical([Length(1), Length(1), Fill(1), Length(1), Length(1), Length(1)]).areas(area);
+    let [top, name, body, prompt, buttons] =
+        Layout::vertical([Length(1), Length(1), Fill(1), Length(1), Length(1)]).areas(area);
     let line = quiz.drill.line();
     title(screen, top, &format!("Drill  {}", quiz.drill.standing()));
     let label = library.name_of(line.keys()).map(|label| label.to_string()).unwrap_or_default();
@@ -25,18 +32,13 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, quiz: &Quiz, library: &Libra
     let remarks = panels::moves(screen, side, line, line.len());
     draw_remarks(screen, remarks, &quiz.remarks);
 
-    let actions = [("Show me", Action::Help), ("Flip", Action::Flip), ("Quit", Action::Quit)];
-    screen.buttons(buttons.inner(Margin::new(1, 0)), &actions);
     if quiz.drill.is_over() {
         screen.text(prompt, " That is all for now. Enter leaves.", BOLD);
     } else if !quiz.is_answered {
         let side = side_name(quiz.drill.color());
-        screen.text(prompt, &quiz.typed.row(&format!(" Your move as {side}: "), prompt.width), BOLD);
+        screen.prompt(prompt, &format!(" Your move as {side}: "), &quiz.typed, "type it and Enter, or use the mouse");
     }
-    screen.keys(
-        keys,
-        &[(" Nf3 Enter", "or the mouse"), ("?", "show me"), ("v", "flip"), ("l", "letters"), ("q Enter", "quit")],
-    );
+    screen.buttons(buttons.inner(Margin::new(1, 0)), &BUTTONS);
     if quiz.hand.is_promoting() {
         dialogs::draw_promotion(screen, area);
     }

@@ -10,55 +10,37 @@ use crate::text::printable;
 use crate::tui::Browser;
 use crate::tui::action::Action;
 use crate::tui::board::Scene;
-use crate::tui::screen::{BOLD, PLAIN, Screen, line_of, wrapped};
+use crate::tui::screen::{BOLD, PLAIN, Screen, wrapped};
 
 type Buttons = &'static [(&'static str, Action)];
-type KeyHints = &'static [(&'static str, &'static str)];
 
-const STEP_BUTTONS: Buttons =
-    &[("|<", Action::GoTo(0)), ("<", Action::Step(-1)), (">", Action::Step(1)), (">|", Action::GoTo(usize::MAX))];
+const BOARD_BUTTONS: Buttons = &[
+    ("Home", Action::GoTo(0)),
+    ("←", Action::Step(-1)),
+    ("→", Action::Step(1)),
+    ("End", Action::GoTo(usize::MAX)),
+    ("u Undo", Action::TakeBack),
+    ("v Flip", Action::Flip),
+    ("r Level", Action::Rating),
+    ("? Help", Action::Help),
+];
 const LINE_BUTTONS: Buttons = &[
-    ("Undo", Action::TakeBack),
-    ("Flip", Action::Flip),
-    ("SAVE", Action::Save),
-    ("New", Action::Open(None)),
-    ("FEN", Action::Fen),
-    ("Article", Action::Article),
-    ("Menu", Action::Menu),
-    ("Quit", Action::Quit),
+    ("s SAVE", Action::Save),
+    ("w New", Action::Open(None)),
+    ("j FEN", Action::Fen),
+    ("i Article", Action::Article),
+    ("m Menu", Action::Menu),
+    ("q Quit", Action::Quit),
 ];
 const REPERTOIRE_BUTTONS: Buttons = &[
-    ("Undo", Action::TakeBack),
-    ("Delete", Action::Delete),
-    ("Promote", Action::Promote),
-    ("Comment", Action::Write),
-    ("Mark", Action::Mark),
-    ("SAVE", Action::Save),
-    ("Quit", Action::Quit),
-];
-
-const MOVE_KEYS: KeyHints =
-    &[(" ←→", "step"), ("Home End", "ends"), ("↑↓ Enter", "book move"), ("Nf3 Enter", "type a move"), ("u", "undo")];
-const LINE_KEYS: KeyHints = &[
-    (" s", "save"),
-    ("w", "new"),
-    ("j", "FEN"),
-    ("v", "flip"),
-    ("r", "level"),
-    ("i", "article"),
-    ("m", "menu"),
-    ("q", "quit"),
-    ("?", "help"),
-];
-const REPERTOIRE_KEYS: KeyHints = &[
-    (" s", "save"),
-    ("x", "delete"),
-    ("p", "promote"),
-    ("t", "comment"),
-    ("!", "mark"),
-    ("[ ]", "chapter"),
-    ("v", "flip"),
-    ("?", "help"),
+    ("s SAVE", Action::Save),
+    ("x Delete", Action::Delete),
+    ("p Promote", Action::Promote),
+    ("t Comment", Action::Write),
+    ("! Mark", Action::Mark),
+    ("[", Action::Chapter(-1)),
+    ("] Chapter", Action::Chapter(1)),
+    ("q Quit", Action::Quit),
 ];
 
 /// The book's heading, its column titles, eight moves and a gap.
@@ -67,8 +49,8 @@ const BOOK_HEIGHT: u16 = 11;
 const ARTICLE_HEIGHT: u16 = 7;
 
 pub(super) fn draw(screen: &mut Screen, area: Rect, browser: &Browser) {
-    let [top, name, body, buttons, prompt, keys] =
-        Layout::vertical([Length(1), Length(1), Fill(1), Length(1), Length(1), Length(2)]).areas(area);
+    let [top, name, body, buttons, prompt, more_buttons] =
+        Layout::vertical([Length(1), Length(1), Fill(1), Length(1), Length(1), Length(1)]).areas(area);
     let line = browser.cursor.shown();
     let heading = heading(browser);
     title(screen, top, &heading);
@@ -88,16 +70,14 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, browser: &Browser) {
         None => draw_book(screen, rest, browser),
     }
 
-    let (more_buttons, more_keys) =
-        if browser.editor.is_some() { (REPERTOIRE_BUTTONS, REPERTOIRE_KEYS) } else { (LINE_BUTTONS, LINE_KEYS) };
-    screen.buttons(buttons.inner(Margin::new(1, 0)), &[STEP_BUTTONS, more_buttons].concat());
     if browser.message.is_empty() || browser.dialog.is_some() {
-        screen.text(prompt, &browser.typed.row(" Move: ", prompt.width), BOLD);
+        screen.prompt(prompt, " Move: ", &browser.typed, "type one, or choose a book move with ↑↓; then Enter");
     } else {
         screen.text(prompt, &format!(" {}", printable(&browser.message)), BOLD);
     }
-    screen.keys(line_of(keys, 0), MOVE_KEYS);
-    screen.keys(line_of(keys, 1), more_keys);
+    let commands = if browser.editor.is_some() { REPERTOIRE_BUTTONS } else { LINE_BUTTONS };
+    screen.buttons(buttons.inner(Margin::new(1, 0)), BOARD_BUTTONS);
+    screen.buttons(more_buttons.inner(Margin::new(1, 0)), commands);
     if browser.hand.is_promoting() {
         dialogs::draw_promotion(screen, area);
     }
