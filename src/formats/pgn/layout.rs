@@ -2,7 +2,10 @@
 
 use std::borrow::Cow;
 
+use memchr::memrchr2;
+
 use super::WrittenMove;
+use super::lexer::line_end;
 use super::written::Remark;
 
 const MAX_WIDTH: usize = 79;
@@ -25,15 +28,13 @@ pub(super) struct Layout<'a> {
     line_end: &'static str,
     /// An author's comment keeps its own line ends.
     wraps_comments: bool,
-    width: usize,
     /// It is placed only once its closing brackets are known.
     last_word: Vec<u8>,
 }
 
 impl<'a> Layout<'a> {
     pub(super) fn new(bytes: &'a mut Vec<u8>, line_end: &'static str, wraps_comments: bool) -> Layout<'a> {
-        let width = bytes.iter().rev().take_while(is_in_line).count();
-        Layout { bytes, line_end, wraps_comments, width, last_word: Vec::new() }
+        Layout { bytes, line_end, wraps_comments, last_word: Vec::new() }
     }
 
     /// `branches` gives a node's moves, the main line first.
@@ -89,7 +90,7 @@ impl<'a> Layout<'a> {
         }
         if remark.bytes().starts_with(b";") {
             self.place_last_word();
-            self.end_line();
+            self.bytes.extend(self.line_end.as_bytes());
         }
     }
 
@@ -120,24 +121,12 @@ impl<'a> Layout<'a> {
         if self.last_word.is_empty() {
             return;
         }
-        let first_part = self.last_word.iter().take_while(is_in_line).count();
-        if self.width > 0 && self.width + 1 + first_part > MAX_WIDTH {
-            self.end_line();
-        } else if self.width > 0 && !self.bytes.ends_with(b" ") {
+        let width = self.bytes.len() - memrchr2(b'\n', b'\r', self.bytes).map_or(0, |end| end + 1);
+        if width > 0 && width + 1 + line_end(&self.last_word, 0) > MAX_WIDTH {
+            self.bytes.extend(self.line_end.as_bytes());
+        } else if width > 0 && !self.bytes.ends_with(b" ") {
             self.bytes.push(b' ');
-            self.width += 1;
         }
-        let last_part = self.last_word.iter().rev().take_while(is_in_line).count();
-        self.width = if last_part == self.last_word.len() { self.width + last_part } else { last_part };
         self.bytes.append(&mut self.last_word);
     }
-
-    fn end_line(&mut self) {
-        self.bytes.extend(self.line_end.as_bytes());
-        self.width = 0;
-    }
-}
-
-fn is_in_line(byte: &&u8) -> bool {
-    !b"\r\n".contains(byte)
 }
