@@ -13,14 +13,15 @@ use crate::files::Piped;
 use crate::matches::Learner;
 use crate::play::Practical;
 
-/// Searches and delegates carry a number, so that words from an earlier one are ignored.
+/// Delegates carry a number, so that words from an earlier one are ignored. Searches need none: a `go` ends only after
+/// its search has.
 pub(super) enum Event {
     Gui(Piped),
     EndOfInput,
     /// A line from the delegate, or why there are no more.
     Delegate(u64, Result<String, EngineEnd>),
-    Searched(u64, Iteration),
-    SearchDone(u64, Vec<Move>),
+    Searched(Iteration),
+    SearchDone(Vec<Move>),
     /// What the options name has been loaded, with these things to say of it.
     Loaded(Box<LoadedBooks>, Effects),
     /// The learner has caught up, and met these faults.
@@ -34,7 +35,7 @@ pub(super) enum Event {
 pub(super) enum Effect {
     Send(String),
     Warn(String),
-    StartSearch(u64, Box<SearchTask>),
+    StartSearch(Box<SearchTask>),
     StopSearch,
     StartDelegate(u64, PathBuf),
     TellDelegate(String),

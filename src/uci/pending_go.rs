@@ -80,7 +80,6 @@ enum LastContact {
 
 #[derive(Debug)]
 pub(super) struct PendingGo {
-    id: u64,
     request: GoRequest,
     /// When our clock started.
     started: Instant,
@@ -95,7 +94,6 @@ pub(super) struct PendingGo {
 
 impl PendingGo {
     pub(super) fn new(
-        id: u64,
         request: GoRequest,
         answer: BookAnswer,
         delegate: &Delegate,
@@ -111,11 +109,7 @@ impl PendingGo {
             BookAnswer::None => {}
         }
         let stopped = request.go.stopped.then_some(now);
-        PendingGo { id, request, started, stopped, last_call: None, source, proposal, pondered: None }
-    }
-
-    pub(super) fn id(&self) -> u64 {
-        self.id
+        PendingGo { request, started, stopped, last_call: None, source, proposal, pondered: None }
     }
 
     /// Passes on a line of the built-in search.
@@ -366,7 +360,7 @@ impl PendingGo {
             handicap: self.request.handicap,
             multi_pv: self.request.multi_pv,
         };
-        out.push(Effect::StartSearch(self.id, Box::new(task)));
+        out.push(Effect::StartSearch(Box::new(task)));
         self.source = MoveSource::BuiltIn { after_hit };
         self.pass_on_stop(out);
     }

@@ -14,7 +14,7 @@ use std::time::Instant;
 use super::effect::{Effect, Event};
 use super::session::Session;
 use super::{Launch, adapter, logging};
-use crate::engine::{Child, EngineEnd, SearchTask, WorkingDirectory, search};
+use crate::engine::{Child, EngineEnd, Iteration, SearchTask, WorkingDirectory, search};
 use crate::files::{self, Piped};
 use crate::formats::open_log;
 use crate::text::printable;
@@ -28,12 +28,13 @@ struct Runtime {
     timer: Condvar,
     /// Wakes the reader when the session can take more.
     room: Condvar,
+    /// Stops the built-in search.
+    stop: AtomicBool,
 }
 
 struct State {
     session: Session,
     delegate: Option<Child>,
-    stop: Arc<AtomicBool>,
     /// When the timer means to wake.
     alarm: Option<Instant>,
     /// Lines for the GUI that are not yet written.
@@ -48,13 +49,13 @@ pub(crate) fn run(launch: Launch, script: Vec<String>) {
     let state = State {
         session: Session::new(launch),
         delegate: None,
-        stop: Arc::default(),
         alarm: None,
         output: String::new(),
         warnings: HashSet::new(),
         finished: false,
     };
-    let runtime = Arc::new(Runtime { state: Mutex::new(state), timer: Condvar::new(), room: Condvar::new() });
+    let runtime =
+        Arc::new(Runtime { state: Mutex::new(state), timer: Condvar::new(), room: Condvar::new(), stop: false.into() });
     runtime.handle(Event::Tick);
     let reader = runtime.clone();
     thread::spawn(move || reader.read_input(script));
@@ -131,8 +132,8 @@ impl Runtime {
                         log::warn!("{}", printable(&text));
                     }
                 }
-                Effect::StartSearch(id, task) => state.stop = self.start_search(id, *task),
-                Effect::StopSearch => state.stop.store(true, Ordering::Relaxed),
+                Effect::StartSearch(task) => self.start_search(*task),
+                Effect::StopSearch => self.stop.store(true, Ordering::Relaxed),
                 Effect::StartDelegate(id, path) => match self.start_delegate(id, &path) {
                     Ok(child) => state.delegate = Some(child),
                     Err(cause) => follow_ups.push(Event::Delegate(id, Err(EngineEnd::CannotStart(cause)))),
@@ -205,15 +206,12 @@ impl Runtime {
         thread::spawn(move || runtime.handle(job()));
     }
 
-    /// Returns the flag that stops it.
-    fn start_search(self: &Arc<Self>, id: u64, task: SearchTask) -> Arc<AtomicBool> {
-        let stop = Arc::new(AtomicBool::new(false));
+    fn start_search(self: &Arc<Self>, task: SearchTask) {
+        self.stop.store(false, Ordering::Relaxed);
         let runtime = self.clone();
-        let flag = stop.clone();
-        thread::spawn(move || {
-            let pv = search(&task, &flag, |iteration| runtime.handle(Event::Searched(id, iteration.clone())));
-            runtime.handle(Event::SearchDone(id, pv));
+        self.start_job(move || {
+            let report = |iteration: &Iteration| runtime.handle(Event::Searched(iteration.clone()));
+            Event::SearchDone(search(&task, &runtime.stop, report))
         });
-        stop
     }
 }

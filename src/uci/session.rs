@@ -40,7 +40,6 @@ pub(super) struct Session {
     /// A bad position stays bad until the next one; it never means the one before.
     game: Result<Line, CommandError>,
     pending_go: Option<PendingGo>,
-    searches: u64,
     /// Piped input runs ahead of us, and has to keep its order.
     waiting: VecDeque<Command>,
     /// Since when the first of them has been waiting for the delegate or for files.
@@ -66,7 +65,6 @@ impl Session {
             replayer: Replayer::default(),
             game: Ok(Line::default()),
             pending_go: None,
-            searches: 0,
             waiting: VecDeque::new(),
             held_since: None,
             clock_started: None,
@@ -87,10 +85,8 @@ impl Session {
                     pending_go.hear(heard, &mut self.delegate, now, &mut self.out);
                 }
             }
-            (Event::Searched(id, iteration), Some(pending_go)) if id == pending_go.id() => {
-                pending_go.searched(&iteration, &mut self.out)
-            }
-            (Event::SearchDone(id, pv), Some(pending_go)) if id == pending_go.id() => pending_go.search_done(pv),
+            (Event::Searched(iteration), Some(pending_go)) => pending_go.searched(&iteration, &mut self.out),
+            (Event::SearchDone(pv), Some(pending_go)) => pending_go.search_done(pv),
             (Event::Loaded(loaded, notes), _) => self.openings.finish_loading(*loaded, notes, &mut self.out),
             (Event::Learnt(id, learner, faults), _) => {
                 self.openings.learning.finish(id, learner, &faults, &mut self.out)
@@ -391,7 +387,6 @@ impl Session {
         if !matches!(answer, BookAnswer::Move(_)) {
             self.delegate.revive(now, out);
         }
-        self.searches += 1;
         let handicap = self.openings.handicap(&self.options, &go.limits);
         let castling = self.options.castling();
         let request = GoRequest {
@@ -405,7 +400,7 @@ impl Session {
             held,
         };
         let started = self.clock_started.take().unwrap_or(now);
-        self.pending_go = Some(PendingGo::new(self.searches, request, answer, &self.delegate, started, now));
+        self.pending_go = Some(PendingGo::new(request, answer, &self.delegate, started, now));
     }
 }
 

@@ -70,10 +70,11 @@ impl Rig {
         for effect in self.session.handle(event, self.now) {
             match effect {
                 Effect::Send(line) => self.gui.push(line),
-                Effect::StartSearch(id, task) => follow_ups.push(Event::SearchDone(
-                    id,
-                    search(&SearchTask { depth: Some(1), ..*task }, &AtomicBool::new(true), |_| {}),
-                )),
+                Effect::StartSearch(task) => follow_ups.push(Event::SearchDone(search(
+                    &SearchTask { depth: Some(1), ..*task },
+                    &AtomicBool::new(true),
+                    |_| {},
+                ))),
                 Effect::StartDelegate(id, _) => self.delegate = id,
                 Effect::TellDelegate(lines) => self.told.extend(lines.lines().map(str::to_owned)),
                 Effect::Load(mut loaded, wanted) => {

@@ -24,7 +24,6 @@ const STOPPING: Duration = Duration::from_secs(2);
 const EVENTUALLY: Duration = Duration::from_secs(600);
 
 struct BuiltIn {
-    id: u64,
     mv: Move,
     ends: Option<Instant>,
 }
@@ -108,12 +107,13 @@ impl World {
                         self.deaths += 1;
                     }
                 }
-                Effect::StartSearch(id, task) => {
+                Effect::StartSearch(task) => {
+                    assert!(self.built_in.is_none(), "two searches run at once");
                     assert!(has_died || self.may_stand_in(), "passed over at {:?}: {:?}", self.now, self.asked);
                     self.is_behind = true;
                     self.stand_ins += 1;
                     let ends = task.time.map(|time| self.now + time.hard);
-                    self.built_in = Some(BuiltIn { id, mv: task.moves[0], ends });
+                    self.built_in = Some(BuiltIn { mv: task.moves[0], ends });
                 }
                 Effect::StopSearch => self.built_in.as_mut().unwrap().ends = Some(self.now),
                 Effect::Load(mut books, wanted) => {
@@ -152,7 +152,7 @@ impl World {
                 let event = Event::Delegate(delegate.id, delegate.output(self.now));
                 self.event(event);
             } else if let Some(search) = self.built_in.take_if(|_| found == Some(next)) {
-                self.event(Event::SearchDone(search.id, vec![search.mv]));
+                self.event(Event::SearchDone(vec![search.mv]));
             } else {
                 self.event(Event::Tick);
             }
