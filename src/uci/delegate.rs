@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 use super::delegate_options::DelegateOptions;
 use super::effect::{Effect, Effects};
 use super::watchdog::Trust;
-use crate::chess::Score;
 use crate::engine::{EngineEnd, EngineLine, EngineOption};
 use crate::text::{excerpt, printable};
 
@@ -39,21 +38,6 @@ enum Phase {
     Searching,
     /// Waiting for a `bestmove` that nobody wants any more.
     Draining(Instant),
-}
-
-/// What a line from the delegate means for the search that it is running.
-pub(super) enum DelegateEvent {
-    Nothing,
-    SignOfLife,
-    /// An `info` line of the search. `best` is there if it scores the best move so far.
-    Progress {
-        line: String,
-        best: Option<Score>,
-    },
-    Move {
-        best: String,
-        ponder: Option<String>,
-    },
 }
 
 /// The lines of the current [`FLOOD_PERIOD`].
@@ -215,23 +199,22 @@ impl Delegate {
         now + usual * (self.failures + 1)
     }
 
-    pub(super) fn hear(
+    /// Returns the line if it is UCI, and came during a search.
+    pub(super) fn hear<'a>(
         &mut self,
         id: u64,
-        line: Result<String, EngineEnd>,
+        line: &'a Result<String, EngineEnd>,
         now: Instant,
         out: &mut Effects,
-    ) -> DelegateEvent {
-        if id != self.id {
-            return DelegateEvent::Nothing;
-        }
+    ) -> Option<EngineLine<'a>> {
         match line {
+            _ if id != self.id => {}
             Err(cause) => self.fail(&cause.to_string(), now, out),
             Ok(_) if self.is_flooding(now) => self.fail("floods us with output", now, out),
-            Ok(line) if self.is_starting() => self.hear_handshake(&line, out),
+            Ok(line) if self.is_starting() => self.hear_handshake(line, out),
             Ok(line) => return self.hear_line(line, out),
         }
-        DelegateEvent::Nothing
+        None
     }
 
     /// Anything else here is a banner.
@@ -248,35 +231,24 @@ impl Delegate {
         }
     }
 
-    fn hear_line(&mut self, line: String, out: &mut Effects) -> DelegateEvent {
-        match (EngineLine::read(&line), self.state) {
+    fn hear_line<'a>(&mut self, line: &'a str, out: &mut Effects) -> Option<EngineLine<'a>> {
+        let heard = EngineLine::read(line);
+        let was_searching = self.is_searching();
+        match (&heard, self.state) {
             (EngineLine::ReadyOk, Phase::Loading(_)) | (EngineLine::BestMove { .. }, Phase::Draining(_)) => {
                 self.state = Phase::Ready;
                 self.is_overdue = false;
             }
-            (EngineLine::BestMove { best, ponder }, Phase::Searching) => {
-                self.state = Phase::Ready;
-                return DelegateEvent::Move { best: best.to_owned(), ponder: ponder.map(str::to_owned) };
-            }
-            (EngineLine::Progress { scored, .. }, Phase::Searching) => {
-                let best = scored.filter(|scored| scored.rank == 1).map(|scored| scored.score);
-                return DelegateEvent::Progress { line, best };
-            }
+            (EngineLine::BestMove { .. }, Phase::Searching) => self.state = Phase::Ready,
             (EngineLine::Remark, _) => relay(line, out),
-            (EngineLine::Junk, _) => {
-                if !self.has_reported_junk {
-                    self.has_reported_junk = true;
-                    out.say(format!(
-                        "the engine {} prints text that is not UCI: `{}`",
-                        self.path().display(),
-                        excerpt(&line)
-                    ));
-                }
-                return DelegateEvent::Nothing;
+            (EngineLine::Junk, _) if !self.has_reported_junk => {
+                self.has_reported_junk = true;
+                let engine = self.path().display();
+                out.say(format!("the engine {engine} prints text that is not UCI: `{}`", excerpt(line)));
             }
             _ => {}
         }
-        DelegateEvent::SignOfLife
+        (was_searching && heard != EngineLine::Junk).then_some(heard)
     }
 
     fn is_flooding(&mut self, now: Instant) -> bool {
@@ -367,7 +339,7 @@ impl Delegate {
     }
 }
 
-pub(super) fn relay(line: String, out: &mut Effects) {
+pub(super) fn relay(line: &str, out: &mut Effects) {
     let has_controls = line.bytes().any(|byte| byte < b' ' && byte != b'\t');
-    out.send(if has_controls { printable(&line).into_owned() } else { line });
+    out.send(if has_controls { printable(line).into_owned() } else { line.to_owned() });
 }

@@ -6,13 +6,13 @@ use shakmaty::{CastlingMode, EnPassantMode, Move, Position};
 
 use super::adapter::{self, Go};
 use super::consent::{Rival, SetUpMove, short_search};
-use super::delegate::{Delegate, DelegateEvent, relay};
+use super::delegate::{Delegate, relay};
 use super::effect::{Effect, Effects};
 use super::openings::BookAnswer;
 use super::options::CHESS960;
 use super::watchdog::{SILENCE, Trust, Watchdog, least};
 use crate::chess::{Line, san};
-use crate::engine::{Handicap, Iteration, SearchTask, TimeBudget, quick_search};
+use crate::engine::{EngineLine, Handicap, Iteration, SearchTask, TimeBudget, quick_search};
 use crate::text::excerpt;
 
 /// How long a search may go on once the input has ended.
@@ -154,7 +154,7 @@ impl PendingGo {
         self.started = now;
         out.0.append(&mut self.request.held.0);
         if let Some(info) = self.pondered.take() {
-            relay(info, out);
+            relay(&info, out);
         }
         if let MoveSource::Delegate { last_contact, .. } = &mut self.source {
             *last_contact = LastContact::Heard(now);
@@ -180,32 +180,41 @@ impl PendingGo {
         self.source = MoveSource::Decided(pv);
     }
 
-    pub(super) fn hear(&mut self, heard: DelegateEvent, delegate: &mut Delegate, now: Instant, out: &mut Effects) {
+    /// Takes a line of the delegate's search, as `text` and as it was read.
+    pub(super) fn hear(
+        &mut self,
+        text: &str,
+        heard: EngineLine,
+        delegate: &mut Delegate,
+        now: Instant,
+        out: &mut Effects,
+    ) {
         let MoveSource::Delegate { last_contact, has_scored, is_hurried, .. } = &mut self.source else { return };
-        if !matches!(heard, DelegateEvent::Nothing) {
-            *last_contact = LastContact::Heard(now);
-        }
-        match (heard, &mut self.proposal) {
-            (DelegateEvent::Nothing | DelegateEvent::SignOfLife, _) => {}
-            (DelegateEvent::Progress { best, .. }, Some(proposal)) => proposal.score = best.or(proposal.score),
-            (DelegateEvent::Progress { line, best }, None) => {
+        *last_contact = LastContact::Heard(now);
+        match heard {
+            EngineLine::Progress { scored, .. } => {
+                let best = scored.filter(|scored| scored.rank == 1).map(|scored| scored.score);
+                if let Some(proposal) = &mut self.proposal {
+                    proposal.score = best.or(proposal.score);
+                    return;
+                }
                 if best.is_some() {
-                    self.pondered = self.request.go.limits.ponder.then(|| line.clone());
+                    self.pondered = self.request.go.limits.ponder.then(|| text.to_owned());
                     *has_scored = true;
                 }
-                relay(line, out);
+                relay(text, out);
             }
-            (DelegateEvent::Move { best, ponder }, proposal) => {
+            EngineLine::BestMove { best, ponder } => {
                 let GoRequest { line, only, castling, .. } = &self.request;
                 // The search after a proposed move finds only the opponent's reply.
-                let rival = proposal.as_ref().and_then(|proposal| proposal.rival);
-                let legal = rival.map(|rival| rival.mv).or(adapter::parse_move(line.position(), &best).ok());
+                let rival = self.proposal.as_ref().and_then(|proposal| proposal.rival);
+                let legal = rival.map(|rival| rival.mv).or(adapter::parse_move(line.position(), best).ok());
                 let Some(mv) = legal.filter(|mv| only.is_empty() || only.contains(mv)) else {
-                    return delegate.fail(&format!("answered the illegal move `{}`", excerpt(&best)), now, out);
+                    return delegate.fail(&format!("answered the illegal move `{}`", excerpt(best)), now, out);
                 };
                 delegate.played_legally();
                 // A search that was cut short consents to nothing.
-                if let Some(proposal) = proposal.take().filter(|_| !*is_hurried && self.stopped.is_none()) {
+                if let Some(proposal) = self.proposal.take().filter(|_| !*is_hurried && self.stopped.is_none()) {
                     return self.weigh(proposal, mv, delegate, now, out);
                 }
                 // Runners warn about a move that comes without a score.
@@ -213,9 +222,10 @@ impl PendingGo {
                     out.send(adapter::search_info(&iteration, false, *castling));
                 }
                 let mut pv = vec![mv];
-                pv.extend(ponder.and_then(|word| adapter::parse_move(line.with(mv).position(), &word).ok()));
+                pv.extend(ponder.and_then(|word| adapter::parse_move(line.with(mv).position(), word).ok()));
                 self.source = MoveSource::Decided(pv);
             }
+            _ => {}
         }
     }
 

@@ -80,9 +80,9 @@ impl Session {
             (Event::Gui(line), _) if self.closed.is_none() => self.receive(adapter::parse(&line), now),
             (Event::EndOfInput, _) => _ = self.closed.get_or_insert(now),
             (Event::Delegate(id, line), pending_go) => {
-                let heard = self.delegate.hear(id, line, now, &mut self.out);
-                if let Some(pending_go) = pending_go {
-                    pending_go.hear(heard, &mut self.delegate, now, &mut self.out);
+                let heard = self.delegate.hear(id, &line, now, &mut self.out);
+                if let (Some(pending_go), Some(heard), Ok(line)) = (pending_go, heard, &line) {
+                    pending_go.hear(line, heard, &mut self.delegate, now, &mut self.out);
                 }
             }
             (Event::Searched(iteration), Some(pending_go)) => pending_go.searched(&iteration, &mut self.out),
