@@ -2,30 +2,32 @@
 
 use std::time::Duration;
 
-use shakmaty::{ByColor, Color};
+use shakmaty::{ByColor, Color, Move};
 
 /// Thinking time where a `go` sets no limit that we can meet.
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
 /// The moves that a clock is shared out over, where the `go` does not say, and at most.
 const USUAL_MOVES_TO_GO: u32 = 25;
-const MAX_MOVES_TO_GO: u8 = 40;
+const MAX_MOVES_TO_GO: u64 = 40;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Clock {
     pub(crate) left: Option<Duration>,
-    pub(crate) increment: Duration,
+    pub(crate) increment: Option<Duration>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Limits {
     pub(crate) clocks: ByColor<Clock>,
-    pub(crate) moves_to_go: Option<u8>,
+    pub(crate) moves_to_go: Option<u64>,
     pub(crate) move_time: Option<Duration>,
-    pub(crate) depth: Option<u8>,
-    pub(crate) mate: Option<u8>,
+    pub(crate) depth: Option<u64>,
+    pub(crate) mate: Option<u64>,
     pub(crate) nodes: Option<u64>,
     pub(crate) infinite: bool,
     pub(crate) ponder: bool,
+    /// `searchmoves`; empty allows all.
+    pub(crate) only: Vec<Move>,
 }
 
 /// Times for the built-in search.
@@ -42,6 +44,10 @@ impl TimeBudget {
 }
 
 impl Limits {
+    pub(crate) fn allows(&self, mv: Move) -> bool {
+        self.only.is_empty() || self.only.contains(&mv)
+    }
+
     /// Whether `delay` is over a tenth of some clock, or of the time for the move.
     pub(crate) fn cannot_spare(&self, delay: Duration) -> bool {
         self.clocks.iter().filter_map(|clock| clock.left).chain(self.move_time).any(|time| time < 10 * delay)
@@ -69,8 +75,8 @@ impl Limits {
             let moves = self
                 .moves_to_go
                 .filter(|&moves| moves > 0)
-                .map_or(USUAL_MOVES_TO_GO, |moves| u32::from(moves.min(MAX_MOVES_TO_GO)) + 1);
-            let share = left / moves + self.clocks[side].increment * 3 / 4;
+                .map_or(USUAL_MOVES_TO_GO, |moves| moves.min(MAX_MOVES_TO_GO) as u32 + 1);
+            let share = left / moves + self.clocks[side].increment.unwrap_or_default() * 3 / 4;
             // An iteration takes about as long as all before it, so none starts past half of the share.
             let hard = (share * 2).min(left / 3);
             TimeBudget { soft: share.min(hard) / 2, hard }
@@ -97,8 +103,10 @@ mod tests {
         let increment = Duration::from_millis(2);
         let mut left = Duration::from_millis(200);
         for _ in 0..500 {
-            let limits =
-                Limits { clocks: ByColor::new_with(|_| Clock { left: Some(left), increment }), ..Limits::default() };
+            let limits = Limits {
+                clocks: ByColor::new_with(|_| Clock { left: Some(left), increment: Some(increment) }),
+                ..Limits::default()
+            };
             left -= limits.budget(Color::White, overhead, Duration::ZERO).unwrap().hard;
             assert!(left >= overhead);
             left += increment;

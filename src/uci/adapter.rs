@@ -12,7 +12,7 @@ use vampirc_uci::{Serializable, UciInfoAttribute, UciMessage, UciMove, UciOption
 
 pub(super) use self::command::parse_move;
 pub(crate) use self::command::{Command, parse, parse_position};
-pub(super) use self::go::Go;
+pub(super) use self::go::{Go, search_request};
 use crate::chess::{Results, Score};
 use crate::engine::Iteration;
 use crate::text::printable;

@@ -28,8 +28,6 @@ pub(super) struct BookLines<'a> {
     pub(super) book: &'a Book,
     pub(super) line: &'a Line,
     pub(super) probe: &'a Probe,
-    /// `searchmoves`; empty allows all.
-    pub(super) only: &'a [Move],
     pub(super) pv_options: ProbeOptions<'a>,
     pub(super) limits: &'a Limits,
 }
@@ -71,9 +69,7 @@ impl BookLines<'_> {
             Vec::from_iter([first].into_iter().chain(others).take(count).map(|edge| self.book_line(edge, depth)));
         if lines.len() < count {
             let mut moves = self.line.position().legal_moves();
-            moves.retain(|mv| {
-                (self.only.is_empty() || self.only.contains(mv)) && lines.iter().all(|line| line.pv[0] != *mv)
-            });
+            moves.retain(|mv| self.limits.allows(*mv) && lines.iter().all(|line| line.pv[0] != *mv));
             let mut rest = Vec::from_iter(moves.into_iter().map(|mv| self.book_line(&Edge::new(mv), depth)));
             rest.sort_by_key(|line| Reverse(line.score.value()));
             rest.truncate(count - lines.len());

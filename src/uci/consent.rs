@@ -5,13 +5,12 @@ use std::time::Duration;
 
 use shakmaty::Move;
 
-use super::adapter::Go;
 use super::effect::Effects;
 use crate::chess::Score;
-use crate::engine::TimeBudget;
+use crate::engine::{Limits, TimeBudget};
 use crate::play::MAX_SET_UP_LOSS;
 
-const DEPTH: u8 = 10;
+const DEPTH: u64 = 10;
 /// For each search, where the clock allows it.
 const MAX_TIME: Duration = Duration::from_millis(200);
 
@@ -44,7 +43,7 @@ impl SetUpMove {
 }
 
 /// The two leave half of the move's time for the real search that follows a refusal.
-pub(super) fn short_search(budget: Option<TimeBudget>) -> Go {
+pub(super) fn short_search(budget: Option<TimeBudget>) -> Limits {
     let time = budget.map_or(MAX_TIME, |budget| MAX_TIME.min(budget.soft / 4));
-    Go::parse(&format!("depth {DEPTH} movetime {}", time.as_millis().max(1)))
+    Limits { depth: Some(DEPTH), move_time: Some(time), ..Limits::default() }
 }

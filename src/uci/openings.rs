@@ -34,18 +34,6 @@ struct LearningOptions {
     depth: u64,
 }
 
-/// A `go`, as the book sees it.
-#[derive(Clone, Copy)]
-pub(super) struct BookQuestion<'a> {
-    pub(super) line: &'a Line,
-    pub(super) limits: &'a Limits,
-    /// `searchmoves`; empty allows all.
-    pub(super) only: &'a [Move],
-    /// `debug on`.
-    pub(super) explains: bool,
-    pub(super) has_delegate: bool,
-}
-
 pub(super) enum BookAnswer {
     /// The move and the book's line after it; empty where there is no legal move.
     Move(Vec<Move>),
@@ -189,10 +177,10 @@ impl Openings {
     }
 
     /// Announces a book move and returns it with the book's line after it, or says why there is none.
-    pub(super) fn answer(&mut self, options: &Options, question: BookQuestion, out: &mut Effects) -> BookAnswer {
+    pub(super) fn answer(&mut self, options: &Options, line: &Line, limits: &Limits, out: &mut Effects) -> BookAnswer {
         self.said = self.said_before_pondering.take().unwrap_or(self.said);
-        self.said_before_pondering = question.limits.ponder.then_some(self.said);
-        if !options.own_book && (question.explains || !self.has_said_bypassed) {
+        self.said_before_pondering = limits.ponder.then_some(self.said);
+        if !options.own_book && (options.explains || !self.has_said_bypassed) {
             out.say("the book is bypassed, since OwnBook is false");
         }
         self.has_said_bypassed = !options.own_book;
@@ -203,39 +191,37 @@ impl Openings {
             self.leave("the book is still loading, and the clock cannot wait for it", out);
             return BookAnswer::None;
         }
-        let game = self.history.complete(question.line);
-        if options.analyse_mode || question.limits.infinite {
-            return self.explore(options, BookQuestion { line: &game, ..question }, out);
+        let game = self.history.complete(line);
+        if options.analyse_mode || limits.infinite {
+            return self.explore(options, &game, limits, out);
         }
-        if question.line.game_ply() >= options.book_depth {
+        if line.game_ply() >= options.book_depth {
             self.leave(&format!("BookDepth {} is reached", options.book_depth), out);
             return BookAnswer::None;
         }
-        self.choose(options, BookQuestion { line: &game, ..question }, out)
+        self.choose(options, &game, limits, out)
     }
 
     /// Shows the whole book's moves, whatever `Opening` is. A delegate then analyses.
-    fn explore(&self, options: &Options, question: BookQuestion, out: &mut Effects) -> BookAnswer {
-        let BookQuestion { line, only, limits, .. } = question;
+    fn explore(&self, options: &Options, line: &Line, limits: &Limits, out: &mut Effects) -> BookAnswer {
         let pv_options = ProbeOptions { ranking: options.ranking, ..ProbeOptions::default() };
-        let probe = self.book().probe(line, ProbeOptions { only, ..pv_options });
+        let probe = self.book().probe(line, ProbeOptions { only: &limits.only, ..pv_options });
         let Some(heaviest) = probe.playable().first() else { return BookAnswer::None };
-        let lines = BookLines { book: self.book(), line, probe: &probe, only, pv_options, limits };
-        if !question.has_delegate {
+        let lines = BookLines { book: self.book(), line, probe: &probe, pv_options, limits };
+        if options.engine().is_none() {
             self.announce(line, out);
         }
         let pv = lines.send(&heaviest.edge, options, out);
-        if question.has_delegate { BookAnswer::None } else { BookAnswer::Move(pv) }
+        if options.engine().is_some() { BookAnswer::None } else { BookAnswer::Move(pv) }
     }
 
-    fn choose(&mut self, options: &Options, question: BookQuestion, out: &mut Effects) -> BookAnswer {
-        let BookQuestion { line, only, limits, .. } = question;
+    fn choose(&mut self, options: &Options, line: &Line, limits: &Limits, out: &mut Effects) -> BookAnswer {
         self.player.experience = self.learning.experience.clone();
         self.player.practical = self.opponent.practical.clone();
-        let probe = self.player.probe(line, only);
+        let probe = self.player.probe(line, &limits.only);
         self.warn(&probe, line, options.opening(line.position().turn()), out);
         let chosen = self.player.choose(&probe).map(|chosen| &chosen.edge);
-        if question.explains {
+        if options.explains {
             self.explain(options, line, &probe, chosen.map(|chosen| chosen.mv), out);
         }
         let Some(chosen) = chosen else {
@@ -252,9 +238,9 @@ impl Openings {
         pv_options.steering.take_if(|_| matches!(probe.stage, Stage::SetUp | Stage::Lost));
         let mut announcement = Effects::default();
         self.announce(&line.with(chosen.mv), &mut announcement);
-        let lines = BookLines { book: self.book(), line, probe: &probe, only, pv_options, limits };
+        let lines = BookLines { book: self.book(), line, probe: &probe, pv_options, limits };
         let pv = lines.send(chosen, options, &mut announcement);
-        if question.has_delegate && probe.stage == Stage::SetUp && chosen.value.is_none() {
+        if options.engine().is_some() && probe.stage == Stage::SetUp && chosen.value.is_none() {
             return BookAnswer::Proposal(SetUpMove { mv: chosen.mv, pv, announcement, rival: None, score: None });
         }
         out.0.append(&mut announcement.0);

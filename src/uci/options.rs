@@ -54,6 +54,8 @@ pub(super) struct Options {
     pub(super) analyse_mode: bool,
     pub(super) overhead: Duration,
     pub(super) log_file: Option<PathBuf>,
+    /// `debug on`.
+    pub(super) explains: bool,
 }
 
 impl OptionType {

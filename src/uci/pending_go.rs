@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use shakmaty::{CastlingMode, EnPassantMode, Move, Position};
 
-use super::adapter::{self, Go};
+use super::adapter::{self, search_request};
 use super::consent::{Rival, SetUpMove, short_search};
 use super::delegate::{Delegate, relay};
 use super::effect::{Effect, Effects};
@@ -12,7 +12,7 @@ use super::openings::BookAnswer;
 use super::options::CHESS960;
 use super::watchdog::{SILENCE, Trust, Watchdog, least};
 use crate::chess::{Line, san};
-use crate::engine::{EngineLine, Handicap, Iteration, SearchTask, TimeBudget, quick_search};
+use crate::engine::{EngineLine, Handicap, Iteration, Limits, SearchTask, TimeBudget, quick_search};
 use crate::text::excerpt;
 
 /// How long a search may go on once the input has ended.
@@ -22,9 +22,9 @@ const SEARCH_AFTER_EOF: Duration = Duration::from_secs(1);
 #[derive(Debug)]
 pub(super) struct GoRequest {
     pub(super) line: Line,
-    pub(super) go: Go,
-    /// `searchmoves`; empty allows all.
-    pub(super) only: Vec<Move>,
+    pub(super) limits: Limits,
+    /// `stop` came before its turn.
+    pub(super) is_stopped: bool,
     pub(super) overhead: Duration,
     pub(super) castling: CastlingMode,
     pub(super) handicap: Option<Handicap>,
@@ -35,7 +35,7 @@ pub(super) struct GoRequest {
 
 impl GoRequest {
     fn watchdog(&self, delegate: &Delegate) -> Watchdog {
-        Watchdog::new(&self.go.limits, self.line.position().turn(), self.overhead, delegate.trust())
+        Watchdog::new(&self.limits, self.line.position().turn(), self.overhead, delegate.trust())
     }
 
     /// Nibbler sets the option for standard games too.
@@ -46,7 +46,7 @@ impl GoRequest {
 
     /// Where the book's words go.
     fn audience<'a>(&'a mut self, out: &'a mut Effects) -> &'a mut Effects {
-        if self.go.limits.ponder { &mut self.held } else { out }
+        if self.limits.ponder { &mut self.held } else { out }
     }
 }
 
@@ -108,14 +108,14 @@ impl PendingGo {
             BookAnswer::Proposal(proposed) => proposal = Some(proposed),
             BookAnswer::None => {}
         }
-        let stopped = request.go.stopped.then_some(now);
+        let stopped = request.is_stopped.then_some(now);
         PendingGo { request, started, stopped, last_call: None, source, proposal, pondered: None }
     }
 
     /// Passes on a line of the built-in search.
     pub(super) fn searched(&mut self, iteration: &Iteration, out: &mut Effects) {
         let info = adapter::search_info(iteration, self.request.multi_pv > 1, self.request.castling);
-        if self.request.go.limits.ponder && iteration.rank == 1 {
+        if self.request.limits.ponder && iteration.rank == 1 {
             self.pondered = Some(info.clone());
         }
         out.send(info);
@@ -127,7 +127,7 @@ impl PendingGo {
 
     /// Whether only the GUI can end this.
     pub(super) fn holds_move(&self) -> bool {
-        self.request.go.limits.holds_move() && self.stopped.is_none()
+        self.request.limits.holds_move() && self.stopped.is_none()
     }
 
     pub(super) fn stop(&mut self, now: Instant, out: &mut Effects) {
@@ -147,10 +147,10 @@ impl PendingGo {
     }
 
     pub(super) fn ponder_hit(&mut self, now: Instant, out: &mut Effects) {
-        if !self.request.go.limits.ponder {
+        if !self.request.limits.ponder {
             return;
         }
-        self.request.go.limits.ponder = false;
+        self.request.limits.ponder = false;
         self.started = now;
         out.0.append(&mut self.request.held.0);
         if let Some(info) = self.pondered.take() {
@@ -199,17 +199,17 @@ impl PendingGo {
                     return;
                 }
                 if best.is_some() {
-                    self.pondered = self.request.go.limits.ponder.then(|| text.to_owned());
+                    self.pondered = self.request.limits.ponder.then(|| text.to_owned());
                     *has_scored = true;
                 }
                 relay(text, out);
             }
             EngineLine::BestMove { best, ponder } => {
-                let GoRequest { line, only, castling, .. } = &self.request;
+                let GoRequest { line, limits, castling, .. } = &self.request;
                 // The search after a proposed move finds only the opponent's reply.
                 let rival = self.proposal.as_ref().and_then(|proposal| proposal.rival);
                 let legal = rival.map(|rival| rival.mv).or(adapter::parse_move(line.position(), best).ok());
-                let Some(mv) = legal.filter(|mv| only.is_empty() || only.contains(mv)) else {
+                let Some(mv) = legal.filter(|&mv| limits.allows(mv)) else {
                     return delegate.fail(&format!("answered the illegal move `{}`", excerpt(best)), now, out);
                 };
                 delegate.played_legally();
@@ -312,7 +312,7 @@ impl PendingGo {
     fn hand_over(&mut self, delegate: &mut Delegate, now: Instant, out: &mut Effects) {
         // Loading is no part of a `movetime`, but finishing an earlier search is.
         let was_loading = matches!(self.source, MoveSource::Waiting { watchdog, .. } if watchdog.trust == Trust::Full);
-        if was_loading && self.request.go.limits.clock(self.request.line.position().turn()).is_none() {
+        if was_loading && self.request.limits.clock(self.request.line.position().turn()).is_none() {
             self.started = now;
         }
         // The overhead is there to cover a short wait.
@@ -322,14 +322,16 @@ impl PendingGo {
 
     /// Starts the delegate's next search: one for the proposal, or else the GUI's.
     fn ask(&mut self, delegate: &mut Delegate, spent: Duration, now: Instant, out: &mut Effects) {
-        let GoRequest { line, go, only, overhead, castling, .. } = &self.request;
+        let GoRequest { line, limits, overhead, castling, .. } = &self.request;
         let mode = if delegate.settings.declares(CHESS960) { *castling } else { CastlingMode::Standard };
-        let spent = if go.limits.ponder { Duration::ZERO } else { spent };
-        let short = || short_search(go.limits.budget(line.position().turn(), *overhead, spent));
+        let spent = if limits.ponder { Duration::ZERO } else { spent };
+        let short = short_search(limits.budget(line.position().turn(), *overhead, spent));
         let request = match &self.proposal {
-            None => go.request(line, only, mode, spent),
-            Some(SetUpMove { rival: None, .. }) => short().request(line, only, mode, Duration::ZERO),
-            Some(SetUpMove { mv, .. }) => short().request(&line.with(*mv), &[], mode, Duration::ZERO),
+            None => search_request(line, limits, mode, spent),
+            Some(SetUpMove { rival: None, .. }) => {
+                search_request(line, &Limits { only: limits.only.clone(), ..short }, mode, Duration::ZERO)
+            }
+            Some(SetUpMove { mv, .. }) => search_request(&line.with(*mv), &short, mode, Duration::ZERO),
         };
         delegate.search(request, out);
         let watchdog = self.request.watchdog(delegate);
@@ -347,8 +349,7 @@ impl PendingGo {
         if let Some(proposal) = self.proposal.take() {
             return self.play(proposal, out);
         }
-        let GoRequest { line, go, only, overhead, .. } = &self.request;
-        let limits = &go.limits;
+        let GoRequest { line, limits, overhead, .. } = &self.request;
         // A depth that suits the delegate could take the built-in search hours.
         let standing_in = delegate.is_selected().then_some(TimeBudget::DEFAULT);
         let budget = |spent| limits.budget(line.position().turn(), *overhead, spent).or(standing_in);
@@ -359,12 +360,12 @@ impl PendingGo {
         } else {
             time = budget(now - self.started);
         }
-        let moves = if only.is_empty() { line.position().legal_moves().to_vec() } else { only.clone() };
-        let depth = least(limits.depth, limits.mate.map(|moves| moves.saturating_mul(2)));
+        let moves = if limits.only.is_empty() { line.position().legal_moves().to_vec() } else { limits.only.clone() };
+        let depth = least(limits.depth, limits.mate.map(|moves| moves * 2));
         let task = SearchTask {
             line: line.clone(),
             moves,
-            depth,
+            depth: depth.map(|plies| u8::try_from(plies).unwrap_or(u8::MAX)),
             nodes: limits.nodes,
             time,
             handicap: self.request.handicap,
@@ -381,7 +382,7 @@ impl PendingGo {
 
     /// No limit runs while we ponder or analyse.
     fn after_start(&self, limit: Option<Duration>) -> Option<Instant> {
-        if self.request.go.limits.holds_move() {
+        if self.request.limits.holds_move() {
             return None;
         }
         Some(self.started + limit?)
@@ -426,7 +427,7 @@ impl PendingGo {
     fn check_at(&self) -> Option<Instant> {
         let MoveSource::Delegate { watchdog, last_contact, .. } = self.source else { return None };
         match last_contact {
-            _ if self.request.go.limits.holds_move() || self.stopped.is_some() => None,
+            _ if self.request.limits.holds_move() || self.stopped.is_some() => None,
             LastContact::Heard(heard) => Some(heard + watchdog.silence()),
             LastContact::Pinged(pinged) => Some(pinged + SILENCE),
         }

@@ -3,13 +3,13 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use shakmaty::{Move, Position};
+use shakmaty::Position;
 
 use super::adapter::Command;
 use super::adapter::{self, CommandError, Go};
 use super::delegate::Delegate;
 use super::effect::{Effect, Effects, Event};
-use super::openings::{BookAnswer, BookQuestion, Openings};
+use super::openings::{BookAnswer, Openings};
 use super::options::{self, Options};
 use super::pending_go::{GoRequest, PendingGo};
 use super::watchdog::{least, loading_limit};
@@ -30,7 +30,7 @@ const CLOSING: Duration = Duration::from_secs(2);
 const STOPPED_HOLD: Duration = Duration::from_millis(200);
 /// A pause this long ends a GUI's run of options. Scid sends no `isready` after them, and loading is not for the clock.
 const OPTIONS_PAUSE: Duration = Duration::from_millis(100);
-const MAX_PERFT: u32 = 5;
+const MAX_PERFT: u64 = 5;
 
 pub(super) struct Session {
     options: Options,
@@ -50,7 +50,6 @@ pub(super) struct Session {
     load_at: Option<Instant>,
     /// When `quit` or the end of input came.
     closed: Option<Instant>,
-    explain: bool,
     out: Effects,
 }
 
@@ -70,7 +69,6 @@ impl Session {
             clock_started: None,
             load_at: None,
             closed: None,
-            explain: false,
             out: Effects::default(),
         }
     }
@@ -264,7 +262,7 @@ impl Session {
         match command {
             Command::Uci => self.introduce(),
             Command::IsReady => out.send(adapter::ready_ok()),
-            Command::Debug(on) => self.explain = on,
+            Command::Debug(on) => self.options.explains = on,
             Command::SetOption(setting) => {
                 self.set_option(&setting);
                 self.load_at = Some(now + OPTIONS_PAUSE);
@@ -352,7 +350,7 @@ impl Session {
         let out = &mut self.out;
         let line = self.game.as_ref().cloned().unwrap_or_default();
         let position = line.position();
-        let mut only: Vec<Move> = Vec::new();
+        let only = &mut go.limits.only;
         for mv in go.search_moves.iter().filter_map(|word| adapter::parse_move(position, word).ok()) {
             if !only.contains(&mv) {
                 only.push(mv);
@@ -371,31 +369,22 @@ impl Session {
             BookAnswer::Move(Vec::new())
         } else {
             if let Some(depth) = go.perft.map(|depth| depth.min(MAX_PERFT)) {
-                out.say(format!("perft {depth}: {}", shakmaty::perft(position, depth)));
+                out.say(format!("perft {depth}: {}", shakmaty::perft(position, depth as u32)));
                 go.stopped = true;
             }
-            let question = BookQuestion {
-                line: &line,
-                limits: &go.limits,
-                only: &only,
-                explains: self.explain,
-                has_delegate: self.delegate.is_selected(),
-            };
-            self.openings.answer(&self.options, question, if go.limits.ponder { &mut held } else { out })
+            self.openings.answer(&self.options, &line, &go.limits, if go.limits.ponder { &mut held } else { out })
         };
         self.delegate.join_game();
         if !matches!(answer, BookAnswer::Move(_)) {
             self.delegate.revive(now, out);
         }
-        let handicap = self.openings.handicap(&self.options, &go.limits);
-        let castling = self.options.castling();
         let request = GoRequest {
+            handicap: self.openings.handicap(&self.options, &go.limits),
             line,
-            go,
-            only,
+            limits: go.limits,
+            is_stopped: go.stopped,
             overhead: self.options.overhead,
-            castling,
-            handicap,
+            castling: self.options.castling(),
             multi_pv: self.options.multi_pv,
             held,
         };

@@ -127,12 +127,12 @@ fn every_limit_of_a_go_survives() {
         "go ponder foo wtime 1000.5 btime -3 bar winc 7 movestogo 300 depth 1000 mate 300 nodes 18446744073709551615 movetime 50 infinite ",
     );
     assert_eq!(
-        (all.clocks.white.left, all.clocks.black.left, Some(all.clocks.white.increment)),
+        (all.clocks.white.left, all.clocks.black.left, all.clocks.white.increment),
         (millis(1000), millis(0), millis(7))
     );
     assert_eq!(
         (all.moves_to_go, all.depth, all.mate, all.nodes),
-        (Some(255), Some(255), Some(255), Some(999_999_999_999))
+        (Some(300), Some(1000), Some(300), Some(999_999_999_999))
     );
     assert_eq!((all.move_time, all.ponder, all.infinite), (millis(50), true, true));
     assert_eq!(limits("go searchmoves e2e4 d2d4 depth 3").depth, Some(3));

@@ -99,6 +99,13 @@ fn a_clock_of_one_millisecond_is_the_delegates_to_play() {
 }
 
 #[test]
+fn a_clock_that_has_run_out_is_still_a_limit_for_the_delegate() {
+    let mut rig = Rig::delegated();
+    rig.send("go btime -20 wtime 0 winc 0 binc 0");
+    assert_eq!(rig.told.last().unwrap(), "go wtime 1 btime 1 winc 0 binc 0");
+}
+
+#[test]
 fn on_a_short_clock_the_delegate_has_time_to_obey_stop() {
     let mut rig = Rig::delegated();
     rig.send("go wtime 100 btime 100");
