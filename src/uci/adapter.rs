@@ -8,7 +8,7 @@ mod command;
 mod go;
 
 use shakmaty::{CastlingMode, Move};
-use vampirc_uci::{Serializable, UciInfoAttribute, UciMessage, UciMove, UciOptionConfig, UciPiece, UciSquare};
+use vampirc_uci::{Serializable, UciInfoAttribute, UciMessage, UciOptionConfig};
 
 pub(super) use self::command::parse_move;
 pub(crate) use self::command::{Command, parse, parse_position};
@@ -32,17 +32,6 @@ fn append_moves(text: &mut String, keyword: &str, moves: &[Move], mode: Castling
         text.push(' ');
         mv.to_uci(mode).append_to_string(text);
     }
-}
-
-fn crate_move(mv: Move, mode: CastlingMode) -> UciMove {
-    let promotion = mv.promotion().and_then(|role| role.char().to_string().parse::<UciPiece>().ok());
-    UciMove { from: crate_square(mv.from()), to: crate_square(mv.to_uci(mode).to()), promotion }
-}
-
-fn crate_square(square: Option<shakmaty::Square>) -> UciSquare {
-    square.map_or(UciSquare::from('0', 0), |square| {
-        UciSquare::from(square.file().char(), square.rank().to_u32() as u8 + 1)
-    })
 }
 
 fn crate_score(score: Score) -> UciInfoAttribute {
@@ -79,9 +68,7 @@ pub(super) fn book_info(line: &BookLine, rank: u16, shows_wdl: bool, mode: Castl
         attributes.push(UciInfoAttribute::Any("wdl".into(), format!("{wins} {draws} {losses}")));
     }
     attributes.extend((line.games > 0).then_some(UciInfoAttribute::Nodes(line.games)));
-    let mut text = UciMessage::Info(attributes).serialize();
-    append_moves(&mut text, "pv", &line.pv, mode);
-    text
+    line_info(attributes, &line.pv, mode)
 }
 
 pub(super) fn search_info(iteration: &Iteration, shows_rank: bool, mode: CastlingMode) -> String {
@@ -92,19 +79,23 @@ pub(super) fn search_info(iteration: &Iteration, shows_rank: bool, mode: Castlin
         UciInfoAttribute::Nodes(iteration.nodes),
         UciInfoAttribute::Nps((iteration.nodes as f64 / iteration.time.as_secs_f64().max(1e-6)) as u64),
         UciInfoAttribute::Time(vampirc_uci::Duration::from_std(iteration.time).unwrap_or_default()),
-        UciInfoAttribute::Pv(iteration.pv.iter().map(|&mv| crate_move(mv, mode)).collect()),
     ]);
-    UciMessage::Info(attributes).serialize()
+    line_info(attributes, &iteration.pv, mode)
+}
+
+fn line_info(attributes: Vec<UciInfoAttribute>, pv: &[Move], mode: CastlingMode) -> String {
+    let mut text = UciMessage::Info(attributes).serialize();
+    append_moves(&mut text, "pv", pv, mode);
+    text
 }
 
 /// The first move, with the second to ponder on. With none, the null move.
 pub(super) fn best_move(pv: &[Move], mode: CastlingMode) -> String {
-    let null = UciMove::from_to(UciSquare::from('0', 0), UciSquare::from('0', 0));
-    UciMessage::BestMove {
-        best_move: pv.first().map_or(null, |&mv| crate_move(mv, mode)),
-        ponder: pv.get(1).map(|&mv| crate_move(mv, mode)),
+    match pv {
+        [] => "bestmove 0000".into(),
+        [best] => format!("bestmove {}", best.to_uci(mode)),
+        [best, reply, ..] => format!("bestmove {} ponder {}", best.to_uci(mode), reply.to_uci(mode)),
     }
-    .serialize()
 }
 
 pub(super) fn identity() -> [String; 2] {
