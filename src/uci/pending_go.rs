@@ -54,11 +54,9 @@ impl GoRequest {
 enum MoveSource {
     /// For the delegate to be ready, unless it fails to start once more.
     Waiting {
-        watchdog: Watchdog,
         failed_starts: u64,
     },
     Delegate {
-        watchdog: Watchdog,
         last_contact: LastContact,
         has_scored: bool,
         is_hurried: bool,
@@ -86,6 +84,7 @@ pub(super) struct PendingGo {
     stopped: Option<Instant>,
     last_call: Option<Instant>,
     source: MoveSource,
+    watchdog: Watchdog,
     /// A book move on which the delegate has yet to decide.
     proposal: Option<SetUpMove>,
     /// The search's last line while pondering. python-chess drops what comes before `ponderhit`.
@@ -100,8 +99,7 @@ impl PendingGo {
         started: Instant,
         now: Instant,
     ) -> PendingGo {
-        let mut source =
-            MoveSource::Waiting { watchdog: request.watchdog(delegate), failed_starts: delegate.failed_starts() };
+        let mut source = MoveSource::Waiting { failed_starts: delegate.failed_starts() };
         let mut proposal = None;
         match answer {
             BookAnswer::Move(pv) => source = MoveSource::Decided(pv),
@@ -109,7 +107,8 @@ impl PendingGo {
             BookAnswer::None => {}
         }
         let stopped = request.is_stopped.then_some(now);
-        PendingGo { request, started, stopped, last_call: None, source, proposal, pondered: None }
+        let watchdog = request.watchdog(delegate);
+        PendingGo { request, started, stopped, last_call: None, source, watchdog, proposal, pondered: None }
     }
 
     /// Passes on a line of the built-in search.
@@ -265,7 +264,7 @@ impl PendingGo {
             self.check_alive(delegate, now, out);
         }
         let is_dead = match self.source {
-            MoveSource::Waiting { failed_starts, .. } => delegate.is_down() || delegate.failed_starts() > failed_starts,
+            MoveSource::Waiting { failed_starts } => delegate.is_down() || delegate.failed_starts() > failed_starts,
             MoveSource::Delegate { .. } => !delegate.is_searching(),
             MoveSource::BuiltIn { .. } | MoveSource::Decided(_) => false,
         };
@@ -311,7 +310,7 @@ impl PendingGo {
 
     fn hand_over(&mut self, delegate: &mut Delegate, now: Instant, out: &mut Effects) {
         // Loading is no part of a `movetime`, but finishing an earlier search is.
-        let was_loading = matches!(self.source, MoveSource::Waiting { watchdog, .. } if watchdog.trust == Trust::Full);
+        let was_loading = self.watchdog.trust == Trust::Full;
         if was_loading && self.request.limits.clock(self.request.line.position().turn()).is_none() {
             self.started = now;
         }
@@ -334,13 +333,9 @@ impl PendingGo {
             Some(SetUpMove { mv, .. }) => search_request(&line.with(*mv), &short, mode, Duration::ZERO),
         };
         delegate.search(request, out);
-        let watchdog = self.request.watchdog(delegate);
-        self.source = MoveSource::Delegate {
-            watchdog,
-            last_contact: LastContact::Heard(now),
-            has_scored: false,
-            is_hurried: false,
-        };
+        self.watchdog = self.request.watchdog(delegate);
+        self.source =
+            MoveSource::Delegate { last_contact: LastContact::Heard(now), has_scored: false, is_hurried: false };
         self.pass_on_stop(out);
     }
 
@@ -392,7 +387,7 @@ impl PendingGo {
     fn stop_at(&self) -> Option<Instant> {
         let limit = match self.source {
             _ if self.stopped.is_some() => return None,
-            MoveSource::Delegate { watchdog, .. } => watchdog.stop_limit(),
+            MoveSource::Delegate { .. } => self.watchdog.stop_limit(),
             MoveSource::BuiltIn { after_hit } => after_hit,
             MoveSource::Waiting { .. } | MoveSource::Decided(_) => None,
         };
@@ -401,34 +396,30 @@ impl PendingGo {
 
     fn hurry_at(&self) -> Option<Instant> {
         match self.source {
-            MoveSource::Delegate { watchdog, is_hurried: false, .. } => self.after_start(watchdog.hurry_limit()),
+            MoveSource::Delegate { is_hurried: false, .. } => self.after_start(self.watchdog.hurry_limit()),
             _ => None,
         }
     }
 
     /// When the built-in search takes over from a delegate that is not known to be dead.
     fn give_up_at(&self) -> Option<Instant> {
-        let after_stop = |watchdog: Watchdog| self.stopped.map(|stopped| stopped + watchdog.stopping());
+        let after_stop = self.stopped.map(|stopped| stopped + self.watchdog.stopping());
         match self.source {
-            MoveSource::Waiting { watchdog, .. } if watchdog.trust == Trust::Doubted => {
-                least(self.after_start(watchdog.wait_limit()), self.stopped)
+            MoveSource::Waiting { .. } if self.watchdog.trust == Trust::Doubted => {
+                least(self.after_start(self.watchdog.wait_limit()), self.stopped)
             }
-            MoveSource::Waiting { watchdog, .. } => {
-                least(self.after_start(watchdog.wait_limit()), after_stop(watchdog))
-            }
-            MoveSource::Delegate { watchdog, .. } => {
-                least(self.after_start(watchdog.search_limit()), after_stop(watchdog))
-            }
+            MoveSource::Waiting { .. } => least(self.after_start(self.watchdog.wait_limit()), after_stop),
+            MoveSource::Delegate { .. } => least(self.after_start(self.watchdog.search_limit()), after_stop),
             MoveSource::BuiltIn { .. } | MoveSource::Decided(_) => None,
         }
     }
 
     /// When a silent delegate is pinged, or, having been pinged, counts as dead.
     fn check_at(&self) -> Option<Instant> {
-        let MoveSource::Delegate { watchdog, last_contact, .. } = self.source else { return None };
+        let MoveSource::Delegate { last_contact, .. } = self.source else { return None };
         match last_contact {
             _ if self.request.limits.holds_move() || self.stopped.is_some() => None,
-            LastContact::Heard(heard) => Some(heard + watchdog.silence()),
+            LastContact::Heard(heard) => Some(heard + self.watchdog.silence()),
             LastContact::Pinged(pinged) => Some(pinged + SILENCE),
         }
     }
