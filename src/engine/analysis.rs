@@ -131,9 +131,6 @@ pub(super) struct AnalysisEngine {
     output: mpsc::Receiver<Result<String, EngineEnd>>,
     /// The names of its options.
     declared: Vec<String>,
-    /// What MultiPV and UCI_Chess960 were last set to.
-    lines: Option<usize>,
-    is_chess960: Option<bool>,
 }
 
 /// What an engine has said of its search so far.
@@ -157,15 +154,8 @@ impl AnalysisEngine {
         let (sender, output) = mpsc::sync_channel(QUEUED_LINES);
         let child = Child::start(&spec.path, WorkingDirectory::Its, move |line, _| _ = sender.send(line))
             .map_err(|source| Error::Start { path: spec.path.clone(), source })?;
-        let mut engine = AnalysisEngine {
-            spec: spec.clone(),
-            name: "unnamed engine".into(),
-            child,
-            output,
-            declared: Vec::new(),
-            lines: None,
-            is_chess960: None,
-        };
+        let mut engine =
+            AnalysisEngine { spec: spec.clone(), name: "unnamed engine".into(), child, output, declared: Vec::new() };
         engine.child.send("uci");
         let deadline = Instant::now() + START;
         loop {
@@ -256,14 +246,8 @@ impl AnalysisEngine {
         if allowed.is_empty() {
             return Ok(SearchResult::NoMove);
         }
-        let lines = request.lines.max(1);
-        // Also the first time, whatever the engine's own settings say.
-        if self.lines.replace(lines) != Some(lines) {
-            self.set("MultiPV", Some(&lines.to_string()));
-        }
-        if self.is_chess960.replace(is_chess960(position)) != Some(is_chess960(position)) {
-            self.set(CHESS960, Some(&is_chess960(position).to_string()));
-        }
+        self.set("MultiPV", Some(&request.lines.max(1).to_string()));
+        self.set(CHESS960, Some(&is_chess960(position).to_string()));
         let deadline = Instant::now() + ANSWER;
         self.child.send("ucinewgame\nisready");
         while EngineLine::read(&self.line(deadline, "isready")?) != EngineLine::ReadyOk {}
