@@ -57,6 +57,21 @@ pub(crate) struct SearchTask {
     pub(crate) multi_pv: u16,
 }
 
+impl SearchTask {
+    /// For the best of these moves, at full strength and with no other limit.
+    pub(crate) fn new(line: &Line, moves: Vec<Move>, depth: u8) -> SearchTask {
+        SearchTask {
+            line: line.clone(),
+            moves,
+            depth: Some(depth),
+            nodes: None,
+            time: None,
+            handicap: None,
+            multi_pv: 1,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 struct RootMove {
     mv: Move,
@@ -128,15 +143,7 @@ pub(crate) fn search(task: &SearchTask, stop: &AtomicBool, mut report: impl FnMu
 
 /// A move's score. At depth 1, that is by the captures that follow it, in a small fraction of a millisecond.
 pub(crate) fn quick_search(line: &Line, mv: Move, depth: u8) -> Option<Iteration> {
-    let task = SearchTask {
-        line: line.clone(),
-        moves: vec![mv],
-        depth: Some(depth),
-        nodes: Some(QUICK_NODES),
-        time: None,
-        handicap: None,
-        multi_pv: 1,
-    };
+    let task = SearchTask { nodes: Some(QUICK_NODES), ..SearchTask::new(line, vec![mv], depth) };
     let mut last = None;
     search(&task, &AtomicBool::new(false), |iteration| last = Some(iteration.clone()));
     last
@@ -424,15 +431,7 @@ mod tests {
         let choice = |moves: &str, elo: u32, seed: u64| {
             let line = Line::read(moves).unwrap();
             let moves = line.position().legal_moves().to_vec();
-            let task = SearchTask {
-                line,
-                moves,
-                depth: Some(4),
-                nodes: None,
-                time: None,
-                multi_pv: 1,
-                handicap: Some(Handicap { elo, seed }),
-            };
+            let task = SearchTask { handicap: Some(Handicap { elo, seed }), ..SearchTask::new(&line, moves, 4) };
             uci(search(&task, &AtomicBool::new(false), |_| {})[0]).to_string()
         };
         let pawn_takers = |elo: u32| (0..40).filter(|&seed| choice("d4 g5", elo, seed) == "c1g5").count();
@@ -443,15 +442,7 @@ mod tests {
     fn best(fen: &str, moves: &str, depth: u8) -> (String, Score) {
         let mut line = Line::new(read_fen(fen).unwrap());
         line.play_text(moves).unwrap();
-        let task = SearchTask {
-            moves: line.position().legal_moves().to_vec(),
-            line,
-            depth: Some(depth),
-            nodes: None,
-            time: None,
-            handicap: None,
-            multi_pv: 1,
-        };
+        let task = SearchTask::new(&line, line.position().legal_moves().to_vec(), depth);
         let mut score = None;
         let pv = search(&task, &AtomicBool::new(false), |iteration| score = Some(iteration.score));
         (uci(pv[0]).to_string(), score.unwrap())
