@@ -70,15 +70,8 @@ pub fn uci(bytes: &[u8]) {
     if let Command::Position(Ok(words)) = parse(&files::Piped::Whole(line))
         && let Ok(line) = parse_position(&words, shakmaty::CastlingMode::Chess960)
     {
-        let task = crate::engine::SearchTask {
-            handicap: None,
-            multi_pv: 2,
-            moves: line.position().legal_moves().to_vec(),
-            line,
-            depth: Some(2),
-            nodes: Some(300),
-            time: None,
-        };
+        let plain = crate::engine::SearchTask::new(&line, line.position().legal_moves().to_vec(), 2);
+        let task = crate::engine::SearchTask { multi_pv: 2, nodes: Some(300), ..plain };
         assert_eq!(crate::engine::search(&task, &Default::default(), |_| {}).is_empty(), task.moves.is_empty());
     }
 }

@@ -17,7 +17,7 @@ use crate::files::{self, FileKind};
 use crate::formats::{GameFilter, PlayerFilter};
 use crate::names::Catalog;
 use crate::play::Steering;
-use crate::study::{Drill, DrillOptions, DrillVerdict, Repertoire, is_quit, review};
+use crate::study::{Drill, DrillOptions, DrillVerdict, LeftBy, Repertoire, is_quit, review};
 use crate::text::counted;
 use crate::tui;
 
@@ -81,7 +81,7 @@ impl DrillMoves {
         let filter =
             GameFilter { player: PlayerFilter::new(&self.player, Some(repertoire.color)), ..GameFilter::default() };
         let review = review(repertoire, &self.games, &filter, &mut Progress::default())?;
-        let forgotten = review.forgotten(usize::MAX);
+        let forgotten = review.recurrences(LeftBy::Us, usize::MAX);
         let games = counted(review.games.len(), "game", "games");
         console::note(format!("you forgot {} in {games}", counted(forgotten.len(), "position", "positions")));
         Ok(forgotten.iter().map(|recurrence| recurrence.line.key()).collect())

@@ -167,9 +167,10 @@ fn summary(repertoire: &Repertoire, review: &Review, book: &Book) -> Vec<String>
         format!("{games}: you left first in {you}, they did in {they}, and neither in {neither}.")
     };
     let color = repertoire.color;
-    let forgotten = review.forgotten(SUMMARY_LINES).into_iter().flat_map(|found| lapse(repertoire, book, &found));
-    let surprises = review.surprises(SUMMARY_LINES).into_iter().map(|found| surprise(color, book, &found));
-    let ends = review.ends(SUMMARY_LINES).into_iter().map(|found| heading(&found, color, &found.line));
+    let commonest = |by: LeftBy| review.recurrences(by, SUMMARY_LINES).into_iter();
+    let forgotten = commonest(LeftBy::Us).flat_map(|found| lapse(repertoire, book, &found));
+    let surprises = commonest(LeftBy::Them).map(|found| surprise(color, book, &found));
+    let ends = commonest(LeftBy::Nobody).map(|found| heading(&found, color, &found.line));
     let lessons = review.lessons(color, book, LESSONS).into_iter();
     let lessons = lessons.map(|found| lesson(repertoire, book, &found.line, found.games));
 

@@ -70,6 +70,13 @@ impl SearchTask {
             multi_pv: 1,
         }
     }
+
+    /// Searches to its limits, and returns its last line.
+    pub(crate) fn run(&self) -> Option<Iteration> {
+        let mut last = None;
+        search(self, &AtomicBool::new(false), |iteration| last = Some(iteration.clone()));
+        last
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -143,10 +150,7 @@ pub(crate) fn search(task: &SearchTask, stop: &AtomicBool, mut report: impl FnMu
 
 /// A move's score. At depth 1, that is by the captures that follow it, in a small fraction of a millisecond.
 pub(crate) fn quick_search(line: &Line, mv: Move, depth: u8) -> Option<Iteration> {
-    let task = SearchTask { nodes: Some(QUICK_NODES), ..SearchTask::new(line, vec![mv], depth) };
-    let mut last = None;
-    search(&task, &AtomicBool::new(false), |iteration| last = Some(iteration.clone()));
-    last
+    SearchTask { nodes: Some(QUICK_NODES), ..SearchTask::new(line, vec![mv], depth) }.run()
 }
 
 fn score(value: i32) -> Score {

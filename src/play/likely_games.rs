@@ -80,7 +80,7 @@ impl LikelyGames {
         let graph = &self.graph;
         let mut outlooks =
             Vec::from_iter((0..graph.len()).map(|index| graph.has_steps(index).then_some(Outlook::UNCHANGED)));
-        graph.backward(&mut outlooks, 1, |index, later| {
+        graph.backward(&mut outlooks, |index, later| {
             Some(Outlook([false, true].map(|is_inside| {
                 [false, true].map(|has_passed| self.prospect(index, Standing { is_inside, has_passed }, target, later))
             })))

@@ -108,7 +108,7 @@ impl Practical {
         practical.graph = Graph::explore(vec![Line::default()], visit)?;
         let graph = &practical.graph;
         let mut gains = Vec::from_iter((0..graph.len()).map(|index| graph.has_steps(index).then(Gains::default)));
-        graph.backward(&mut gains, 1, |index, later| practical.gains_in(index, later));
+        graph.backward(&mut gains, |index, later| practical.gains_in(index, later));
         Ok(Practical { gains, ..practical })
     }
 

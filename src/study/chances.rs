@@ -107,7 +107,7 @@ impl Chances {
         let root = graph.roots()[0];
         let plies = |index: usize| graph.ply(index) - graph.ply(root);
         let mut known = Vec::from_iter((0..graph.len()).map(|index| (plies(index) < 2 * moves).then_some(0.0)));
-        graph.backward(&mut known, 1, |index, later| {
+        graph.backward(&mut known, |index, later| {
             let after = graph.steps_from(index).map(|step| (self.shares[step.at], later[step.to].unwrap_or(0.0)));
             let most = after.clone().map(|(_, known)| known).reduce(f64::max);
             Some(match most {

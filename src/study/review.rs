@@ -194,16 +194,6 @@ fn keeps_side(named: &[&Reviewed], first: &Reviewed, side: Color) -> bool {
 }
 
 impl Review {
-    /// The positions in which we left the repertoire, the commonest first.
-    pub(crate) fn forgotten(&self, limit: usize) -> Vec<Recurrence> {
-        self.recurrences(LeftBy::Us, limit)
-    }
-
-    /// The moves with which opponents left it.
-    pub(crate) fn surprises(&self, limit: usize) -> Vec<Recurrence> {
-        self.recurrences(LeftBy::Them, limit)
-    }
-
     /// The positions most worth learning next, by how often they came and by what the player's moves there lost.
     pub(crate) fn lessons(&self, color: Color, book: &Book, limit: usize) -> Vec<Lesson> {
         let mut lessons = KeyMap::<Lesson>::default();
@@ -228,12 +218,8 @@ impl Review {
         lessons
     }
 
-    /// The positions in which the repertoire had no more moves.
-    pub(crate) fn ends(&self, limit: usize) -> Vec<Recurrence> {
-        self.recurrences(LeftBy::Nobody, limit)
-    }
-
-    fn recurrences(&self, by: LeftBy, limit: usize) -> Vec<Recurrence> {
+    /// Where we left the repertoire, the moves with which opponents did, or where it ended; the commonest first.
+    pub(crate) fn recurrences(&self, by: LeftBy, limit: usize) -> Vec<Recurrence> {
         let mut groups = foldhash::HashMap::<(Key, Option<Move>), Vec<(&Reviewed, &Departure)>>::default();
         for game in &self.games {
             for departure in game.departures.iter().filter(|departure| departure.by == by) {

@@ -1,13 +1,11 @@
 //! Traps: the losing moves that people often make, and how each is punished.
 
-use std::sync::atomic::AtomicBool;
-
 use shakmaty::{Chess, Color, Move, Position};
 
 use crate::book::precision::DECIDED;
 use crate::book::{Book, LikelyWalk, Routes};
 use crate::chess::{Key, Line, Score, material};
-use crate::engine::{Iteration, SearchTask, search};
+use crate::engine::SearchTask;
 use crate::error::Result;
 use crate::play::{ProbeOptions, SOUND, Share, Steering, share_of, strongest};
 
@@ -145,7 +143,7 @@ pub(crate) fn punished(people: &Book, mut line: Line, winner: Color) -> Line {
     let mut answers = 0;
     let mut sees_mate = false;
     while !line.is_over() {
-        let searched = || best_of(&line, line.position().legal_moves().to_vec(), PUNISHING_DEPTH);
+        let searched = || SearchTask::new(&line, line.position().legal_moves().to_vec(), PUNISHING_DEPTH).run();
         let next = if line.position().turn() == winner {
             answers += 1;
             let best = book_move(people, &line).or_else(|| searched().map(|best| (best.pv[0], best.score)));
@@ -172,13 +170,4 @@ pub(super) fn has_won_piece(line: &Line, lead: i32) -> bool {
 fn book_move(book: &Book, line: &Line) -> Option<(Move, Score)> {
     let probe = book.library_only().default_probe(line);
     strongest(probe.playable()).and_then(|best| Some((best.edge.mv, best.edge.score()?)))
-}
-
-/// By the built-in search.
-pub(super) fn best_of(line: &Line, moves: Vec<Move>, depth: u8) -> Option<Iteration> {
-    let depth = Some(depth);
-    let task = SearchTask { line: line.clone(), moves, depth, nodes: None, time: None, handicap: None, multi_pv: 1 };
-    let mut last = None;
-    search(&task, &AtomicBool::new(false), |iteration| last = Some(iteration.clone()));
-    last
 }

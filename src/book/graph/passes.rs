@@ -105,7 +105,6 @@ impl Graph {
     pub(crate) fn backward<T: PartialEq>(
         &self,
         values: &mut [Option<T>],
-        _: usize,
         fold: impl FnMut(usize, &[Option<T>]) -> Option<T>,
     ) {
         self.sweep_back(values, 1, |_| 0, fold);

@@ -4,8 +4,8 @@ use shakmaty::{Move, Position};
 
 use crate::book::Book;
 use crate::chess::{Line, Score};
+use crate::engine::SearchTask;
 use crate::play::{Candidate, Player, Probe, ProbeOptions, SOUND, Stage, Steering, strength};
-use crate::study::traps::best_of;
 
 /// A move with this share on the way to an opening is its main one.
 const MAIN_SHARE: f64 = 0.5;
@@ -58,10 +58,10 @@ impl Coach<'_> {
         let steering = self.steering.filter(|steering| self.is_system || steering.course(line.keys()).chance() > 0.0);
         let options = ProbeOptions { only: &moves, steering, ..ProbeOptions::default() };
         let probes = [&self.player.book, &self.club].map(|book| book.probe(line, options));
-        let best = best_of(line, moves.clone(), DEPTH)?;
+        let best_of = |moves: Vec<Move>| SearchTask::new(line, moves, DEPTH).run();
+        let best = best_of(moves.clone())?;
         let is_good = |&mv: &Move| {
-            mv == best.pv[0]
-                || best_of(line, vec![mv], DEPTH).is_some_and(|own| best.score.value() - own.score.value() <= SOUND)
+            mv == best.pv[0] || best_of(vec![mv]).is_some_and(|own| best.score.value() - own.score.value() <= SOUND)
         };
         let played = probes.iter().flat_map(Probe::playable).map(|candidate| candidate.edge.mv);
         Some(SoundMove { mv: played.take(CHECKED_MOVES).find(is_good).unwrap_or(best.pv[0]), expected: None })
