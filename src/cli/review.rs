@@ -1,9 +1,10 @@
 //! `tabiya review`
 
+use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use clap::Args;
-use serde_json::{Value, json};
+use serde::Serialize;
 use shakmaty::{Color, Move};
 
 use super::console::{self, Progress, section};
@@ -16,7 +17,7 @@ use crate::error::{Error, Result};
 use crate::formats::{GameFilter, PlayerFilter, check_stdout};
 use crate::names::Catalog;
 use crate::study::{Departure, LeftBy, Recurrence, Repertoire, Review, Reviewed, review, suggest, verdict};
-use crate::text::{counted, excerpt};
+use crate::text::{counted, excerpt, printable};
 use crate::view::{percent, place};
 
 const SUMMARY_LINES: usize = 10;
@@ -43,6 +44,27 @@ pub(super) struct ReviewGames {
     json: bool,
 }
 
+#[derive(Serialize)]
+struct GameView<'a> {
+    game: u64,
+    white: Option<&'a str>,
+    black: Option<&'a str>,
+    result: &'static str,
+    #[serde(flatten)]
+    first: DepartureView,
+    /// After the game had transposed back.
+    later: Vec<DepartureView>,
+}
+
+#[derive(Default, Serialize)]
+struct DepartureView {
+    ply: Option<usize>,
+    by: Option<&'static str>,
+    played: Option<String>,
+    expected: Vec<String>,
+    loss: Option<i32>,
+}
+
 impl ReviewGames {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         check_stdout(&self.games)?;
@@ -63,11 +85,17 @@ impl ReviewGames {
         if review.games.is_empty() {
             return Err(Error::Unmet(format!("there is no game to review; check that the player has {side} in some")));
         }
-        if self.json {
-            return review.games.iter().try_for_each(|game| console::print_json(&game_json(&repertoire, &book, game)));
+        let mut output = BufWriter::new(io::stdout().lock());
+        for game in &review.games {
+            let text = if self.json {
+                json(&repertoire, &book, game)?
+            } else {
+                printable(&describe(&repertoire, &book, game)).into_owned()
+            };
+            writeln!(output, "{text}").map_err(console::failed)?;
         }
-        console::print(review.games.iter().map(|game| describe(&repertoire, &book, game)))?;
-        console::print(summary(&repertoire, &review, &book))
+        output.flush().map_err(console::failed)?;
+        if self.json { Ok(()) } else { console::print(summary(&repertoire, &review, &book)) }
     }
 }
 
@@ -80,36 +108,27 @@ fn result(game: &Reviewed) -> &'static str {
     }
 }
 
-fn game_json(repertoire: &Repertoire, book: &Book, game: &Reviewed) -> Value {
-    let mut departures = game.departures.iter().map(|departure| departure_json(repertoire, book, game, departure));
-    let first = departures.next().unwrap_or(json!({"expected": []}));
-    json!({
-        "game": game.number,
-        "white": game.players.white,
-        "black": game.players.black,
-        "result": result(game),
-        "ply": first["ply"],
-        "by": first["by"],
-        "played": first["played"],
-        "expected": first["expected"],
-        "loss": first["loss"],
-        // After the game had transposed back.
-        "later": Value::from_iter(departures),
-    })
-}
-
-fn departure_json(repertoire: &Repertoire, book: &Book, game: &Reviewed, departure: &Departure) -> Value {
-    json!({
-        "ply": departure.ply + 1,
-        "by": match departure.by {
+fn json(repertoire: &Repertoire, book: &Book, game: &Reviewed) -> Result<String> {
+    let mut departures = game.departures.iter().map(|departure| DepartureView {
+        ply: Some(departure.ply + 1),
+        by: match departure.by {
             LeftBy::Us => Some("us"),
             LeftBy::Them => Some("them"),
             LeftBy::Side(_) | LeftBy::Nobody => None,
         },
-        "played": uci(departure.played).to_string(),
-        "expected": Value::from_iter(repertoire.moves(departure.key).map(|mv| uci(mv).to_string())),
-        "loss": book.loss(departure.key, game.line_to(departure).position(), departure.played),
-    })
+        played: Some(uci(departure.played).to_string()),
+        expected: repertoire.moves(departure.key).map(|mv| uci(mv).to_string()).collect(),
+        loss: book.loss(departure.key, game.line_to(departure).position(), departure.played),
+    });
+    let view = GameView {
+        game: game.number,
+        white: game.players.white.as_deref(),
+        black: game.players.black.as_deref(),
+        result: result(game),
+        first: departures.next().unwrap_or_default(),
+        later: departures.collect(),
+    };
+    serde_json::to_string(&view).map_err(|cause| console::failed(cause.into()))
 }
 
 fn describe(repertoire: &Repertoire, book: &Book, game: &Reviewed) -> String {
