@@ -135,7 +135,8 @@ fn read(row: &str) -> Row {
         Ok(()) if name.is_empty() => Some("the row has no name; write `-` for an unnamed line".into()),
         Ok(()) => too_long.then(|| format!("the name is over the limit of {MAX_NAME} characters")),
     };
-    Row { line, label: if too_long { Label::default() } else { label }, fault }
+    // A clone has no spare capacity, which would add a tenth to a large library's memory.
+    Row { line: line.clone(), label: if too_long { Label::default() } else { label }, fault }
 }
 
 fn play(line: &mut Line, moves: &str) -> Result<(), RowError> {
