@@ -1,10 +1,11 @@
 //! Results go to standard output; messages and progress to standard error.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serializer;
 use serde_json::Value;
 
 use crate::error::{Error, Result};
@@ -54,8 +55,9 @@ pub(super) fn print_json(value: &Value) -> Result<()> {
 
 /// One item at a time, since a whole book's would take much memory.
 pub(super) fn print_json_array(items: impl Iterator<Item = Value>) -> Result<()> {
-    let items = Vec::from_iter(items.map(|item| item.to_string()));
-    write(format!("[{}]\n", items.join(",")).as_bytes())
+    let mut output = BufWriter::new(io::stdout().lock());
+    serde_json::Serializer::new(&mut output).collect_seq(items).map_err(|cause| failed(cause.into()))?;
+    writeln!(output).and_then(|()| output.flush()).map_err(failed)
 }
 
 /// A message that cannot be shown is no reason to fail.
