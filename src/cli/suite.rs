@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, value_parser};
+use clap::{Args, ValueEnum, value_parser};
 
 use super::console::{self, Progress};
 use super::context::{Books, Context, Threads, steering};
@@ -65,11 +65,17 @@ pub(super) struct Suite {
     #[command(flatten)]
     threads: Threads,
     /// The format, where the output's name does not give it
-    #[arg(long, value_parser = ["epd", "pgn"])]
-    format: Option<String>,
+    #[arg(long, value_enum)]
+    format: Option<FormatFlag>,
     /// OUT.epd or OUT.pgn; `-` prints EPD
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FormatFlag {
+    Epd,
+    Pgn,
 }
 
 impl Suite {
@@ -146,11 +152,11 @@ impl Suite {
     }
 
     fn form(&self) -> Result<SuiteFormat> {
-        match self.format.as_deref().unwrap_or(&files::extension(&self.output)) {
-            "epd" => Ok(SuiteFormat::Epd),
-            "pgn" => Ok(SuiteFormat::Pgn),
-            _ if files::is_standard(&self.output) => Ok(SuiteFormat::Epd),
-            _ => Err(Error::Usage("end -o with .epd or .pgn, or add --format".into())),
+        let by_name = FormatFlag::from_str(&files::extension(&self.output), true).ok();
+        match self.format.or(by_name).or(files::is_standard(&self.output).then_some(FormatFlag::Epd)) {
+            Some(FormatFlag::Epd) => Ok(SuiteFormat::Epd),
+            Some(FormatFlag::Pgn) => Ok(SuiteFormat::Pgn),
+            None => Err(Error::Usage("end -o with .epd or .pgn, or add --format".into())),
         }
     }
 
