@@ -20,7 +20,7 @@ pub(crate) struct Facts {
     engines: Vec<Engine>,
 }
 
-/// Where a record lies among the bytes.
+/// Where a record lies among the bytes. Packed, since padding would cost every position four more.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, packed(4))]
 struct Span {
