@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use shakmaty::Color;
+
 use crate::book::{Library, OpenBook};
 use crate::bundled;
 use crate::play::Player;
@@ -18,14 +20,16 @@ impl Player {
     /// # Ok::<(), tabiya::Error>(())
     /// ```
     #[must_use]
-    pub fn elo(mut self, rating: u32) -> Player {
-        for book in &mut self.book.books {
-            if OpenBook::is_built_in(Path::new(&book.name)) && !self.book.library.is_folder() {
+    pub fn elo(self, rating: u32) -> Player {
+        let mut books = self.book().books().to_vec();
+        for book in &mut books {
+            if OpenBook::is_built_in(Path::new(&book.name)) && !self.book().library().is_folder() {
                 *book = bundled::club(rating);
             }
         }
-        let target = self.steering.white.as_ref().map(|steering| steering.target.clone());
-        self.steered(target)
+        let book = self.book().with_books(books);
+        let target = self.probe_options(Color::White).steering.map(|steering| steering.target().clone());
+        self.steered(book, target)
     }
 }
 

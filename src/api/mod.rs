@@ -166,7 +166,7 @@ impl Book {
         let mut faults = Vec::new();
         let library =
             crate::formats::LibraryLoader::new(&library_for(None)).load(folder.as_ref(), &mut faults).map_err(Error)?;
-        Ok(Book { faults, ..Book::of(library) })
+        Ok(Book::of(library).with_faults(faults))
     }
 
     /// A `.tbk` or Polyglot book, whose bytes are copied.
@@ -203,12 +203,7 @@ impl Book {
     }
 
     fn with_names(book: OpenBook, faults: Vec<String>) -> Book {
-        Book { library: library_for(Some(&book)), books: vec![book], faults }
-    }
-
-    /// What was wrong in the book's files, each with its file and line.
-    pub fn faults(&self) -> &[String] {
-        &self.faults
+        Book::new(library_for(Some(&book)), vec![book]).with_faults(faults)
     }
 
     /// The moves that the engine chooses from under its default options, heaviest first.
@@ -219,12 +214,12 @@ impl Book {
 
     /// The last named position that the game passed through.
     pub fn opening(&self, position: &Position) -> Option<Opening> {
-        self.library.name_of(position.0.keys()).as_ref().map(opening)
+        self.library().name_of(position.0.keys()).as_ref().map(opening)
     }
 
     /// Opens the line that best fits a query, such as `najdorf`, `B90` or `1. e4 c5`, at ply 0.
     pub fn replay(&self, query: &str) -> Result<Replay, Error> {
-        Ok(Replay(Cursor::new(&select(&self.library, query).map_err(Error)?.best(&self.library))))
+        Ok(Replay(Cursor::new(&select(self.library(), query).map_err(Error)?.best(self.library()))))
     }
 }
 

@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use shakmaty::ByColor;
-
 use super::{Error, Position};
 use crate::book::Book;
 use crate::chess::{Line, san, uci_in};
 use crate::names::Target;
-use crate::play::{Pick, Player, Policy, Practical, Rng, Steering};
+use crate::play::{Pick, Player, Practical};
 
 /// A legal move that the book would play.
 ///
@@ -43,18 +41,6 @@ pub struct BookMove {
 impl Eq for BookMove {}
 
 impl Player {
-    /// How to choose among the book's moves, as `BookPolicy`.
-    #[must_use]
-    pub fn policy(self, policy: Policy) -> Player {
-        Player { policy, ..self }
-    }
-
-    /// The centipawns that [`Policy::Strongest`] and [`Policy::Practical`] may give away for variety, as `BookTolerance`. The default is 0.
-    #[must_use]
-    pub fn tolerance(self, centipawns: u32) -> Player {
-        Player { tolerance: centipawns.try_into().unwrap_or(i32::MAX), ..self }
-    }
-
     /// The opponent for [`Policy::Practical`], as `OpponentBook`. To study it takes up to half a second. Choose any
     /// opening first.
     ///
@@ -65,41 +51,18 @@ impl Player {
     /// assert_eq!(player.pick(&Position::from_moves("e4 e5 Nf3 Nc6 Bc4 Nf6")?).unwrap().san, "Ng5");
     /// # Ok::<(), tabiya::Error>(())
     /// ```
-    pub fn against(self, opponent: &Book) -> Result<Player, Error> {
-        let practical = Practical::new(&self, opponent).map_err(Error)?;
-        Ok(Player { practical: Some(Arc::new(practical)), ..self })
-    }
-
-    /// Drops moves that are more centipawns behind the best, as `BookMaxLoss`. The default is 120.
-    #[must_use]
-    pub fn max_loss(mut self, centipawns: u32) -> Player {
-        self.ranking.max_loss = centipawns.try_into().unwrap_or(i32::MAX);
-        self
-    }
-
-    /// Drops moves with less than this share of a position's weight, as `BookMinShare`. The heaviest always stays.
-    #[must_use]
-    pub fn min_share(mut self, percent: u32) -> Player {
-        self.ranking.min_share = percent.into();
-        self
+    pub fn against(mut self, opponent: &Book) -> Result<Player, Error> {
+        self.prepare(Some(Arc::new(Practical::new(&self, opponent).map_err(Error)?)));
+        Ok(self)
     }
 
     /// Steers both colours towards a query such as `najdorf`, `B90` or `sicilian; not alapin`, as `Opening`.
     /// An empty query selects the whole book again.
     pub fn opening(self, query: &str) -> Result<Player, Error> {
-        let target = (!query.trim().is_empty()).then(|| Target::of(&self.book.library, query));
-        Ok(self.steered(target.transpose().map_err(Error)?))
-    }
-
-    pub(super) fn steered(self, target: Option<Target>) -> Player {
-        let steering = target.map(|target| Arc::new(Steering::new(&self.book, target)));
-        Player { steering: ByColor { white: steering.clone(), black: steering }, ..self }
-    }
-
-    /// Makes the picks repeatable, as `Seed`. WebAssembly in a browser has no source of randomness, so give one there.
-    #[must_use]
-    pub fn seed(self, seed: u64) -> Player {
-        Player { rng: Rng::seeded(seed), ..self }
+        let book = self.book().clone();
+        let target =
+            (!query.trim().is_empty()).then(|| Target::of(book.library(), query)).transpose().map_err(Error)?;
+        Ok(self.steered(book, target))
     }
 
     /// The moves that [`Player::pick`] draws from, heaviest first. Their shares add up to 1.
@@ -118,7 +81,7 @@ impl Player {
 
     fn book_move(&self, line: &Line, Pick { candidate, share, .. }: Pick) -> BookMove {
         let edge = &candidate.edge;
-        let value = edge.value.or_else(|| self.book.value(line.key(), line.position(), edge.mv));
+        let value = edge.value.or_else(|| self.book().value(line.key(), line.position(), edge.mv));
         let results = edge.results.filter(|_| edge.games() > 0);
         BookMove {
             uci: uci_in(line.position(), edge.mv).to_string(),

@@ -16,21 +16,21 @@ use crate::error::Result;
 pub(crate) struct Facts {
     bytes: Vec<u8>,
     /// For each position.
-    spans: Vec<Span>,
+    spans: Vec<RecordPlace>,
     engines: Vec<Engine>,
 }
 
 /// Where a record lies among the bytes. Packed, since padding would cost every position four more.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, packed(4))]
-struct Span {
+struct RecordPlace {
     start: usize,
     length: u32,
 }
 
 impl Facts {
     fn bytes_of(&self, index: usize) -> &[u8] {
-        let Span { start, length } = self.spans.get(index).copied().unwrap_or_default();
+        let RecordPlace { start, length } = self.spans.get(index).copied().unwrap_or_default();
         &self.bytes[start..][..length as usize]
     }
 
@@ -40,12 +40,12 @@ impl Facts {
 
     /// A record that has grown moves to the end, and its old place stays unused.
     pub(crate) fn set(&mut self, index: usize, record: &Record) {
-        self.spans.resize(self.spans.len().max(index + 1), Span::default());
+        self.spans.resize(self.spans.len().max(index + 1), RecordPlace::default());
         let end = self.bytes.len();
         if !record.is_empty() {
-            Encoder { bytes: &mut self.bytes, engines: &mut self.engines }.record(record);
+            Encoder::new(&mut self.bytes, &mut self.engines).record(record);
         }
-        let mut span = Span { start: end, length: (self.bytes.len() - end) as u32 };
+        let mut span = RecordPlace { start: end, length: (self.bytes.len() - end) as u32 };
         if span.length <= self.spans[index].length {
             span.start = self.spans[index].start;
             self.bytes.copy_within(end.., span.start);

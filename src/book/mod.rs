@@ -46,11 +46,9 @@ pub(crate) use values::back_up;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Book {
-    /// Names positions and steers, whether or not it is among the books.
-    pub(crate) library: Library,
-    /// The first with a playable move wins.
-    pub(crate) books: Vec<OpenBook>,
-    pub(crate) faults: Vec<String>,
+    library: Library,
+    books: Vec<OpenBook>,
+    faults: Vec<String>,
 }
 
 impl Book {
@@ -61,6 +59,16 @@ impl Book {
     pub(crate) fn of(library: Library) -> Book {
         let books = vec![OpenBook::of(&library)];
         Book::new(library, books)
+    }
+
+    /// Names positions and steers, whether or not it is among the books.
+    pub(crate) fn library(&self) -> &Library {
+        &self.library
+    }
+
+    /// The first with a playable move wins.
+    pub(crate) fn books(&self) -> &[OpenBook] {
+        &self.books
     }
 
     /// The same files, with a library that has been read again.
@@ -79,7 +87,20 @@ impl Book {
     }
 
     pub(crate) fn with_only(&self, book: OpenBook) -> Book {
-        Book { books: vec![book], ..self.clone() }
+        self.with_books(vec![book])
+    }
+
+    pub(crate) fn with_books(&self, books: Vec<OpenBook>) -> Book {
+        Book { library: self.library.clone(), books, faults: self.faults.clone() }
+    }
+
+    pub(crate) fn with_faults(self, faults: Vec<String>) -> Book {
+        Book { faults, ..self }
+    }
+
+    /// What was wrong in the book's files, each with its file and line.
+    pub fn faults(&self) -> &[String] {
+        &self.faults
     }
 
     /// Whether any of its books has counted or listed a move in a position.
@@ -117,7 +138,7 @@ impl Book {
     pub(crate) fn valued_nodes(&self, key: Key, position: &Chess) -> impl Iterator<Item = Node> {
         let books = self.books.iter().filter(|book| book.can_hold_values()).map(|book| &*book.source);
         let is_among_them = self.books.iter().any(|book| book.name == OpenBook::LIBRARY);
-        let library = (!is_among_them).then_some(&self.library.stack as &dyn Source);
+        let library = (!is_among_them).then_some(self.library.stack() as &dyn Source);
         books.chain(library).filter_map(move |source| source.node(key, position).ok())
     }
 }

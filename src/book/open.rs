@@ -50,7 +50,7 @@ impl OpenBook {
     }
 
     pub(crate) fn of(library: &Library) -> OpenBook {
-        let source = Arc::new(library.stack.clone());
+        let source = Arc::new(library.stack().clone());
         OpenBook { name: OpenBook::LIBRARY.into(), format: "a library", source, kind: BookKind::Library }
     }
 

@@ -20,9 +20,9 @@ pub(crate) enum Counting {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Stack {
     /// The bundled lines, or those of a folder.
-    pub(crate) base: Arc<Collection>,
+    pub(super) base: Arc<Collection>,
     /// The user's lines.
-    pub(crate) own: Option<Arc<Collection>>,
+    pub(super) own: Option<Arc<Collection>>,
 }
 
 impl Stack {

@@ -64,7 +64,7 @@ pub(crate) struct TextStatistics {
     /// The games that make a move a continuation.
     min_games: u64,
     engine: Arc<str>,
-    pub(crate) nodes: u64,
+    nodes: u64,
     positions: KeyMap<PositionStatistics>,
 }
 
@@ -85,6 +85,10 @@ impl TextStatistics {
     pub(crate) fn read_unfinished(content: &str) -> Option<TextStatistics> {
         let (whole_lines, _) = content.rsplit_once('\n')?;
         TextStatistics::read_lines(whole_lines).ok().map(|(statistics, _)| statistics)
+    }
+
+    pub(crate) fn nodes(&self) -> u64 {
+        self.nodes
     }
 
     /// Its scores are White's, so it takes a walk to tell whose they are in a book. That follows the folder's rows, and

@@ -40,21 +40,34 @@ pub(crate) struct Unsaved {
     searches: Vec<NewSearch>,
     places: KeyMap<Vec<usize>>,
     /// The last run's nodes for each search.
-    pub(crate) nodes: Option<u64>,
-    /// Lines that could not be read. Each costs one search, which is made again.
-    pub(crate) spoiled: usize,
+    nodes: Option<u64>,
+    /// With those that could not be read. Each of them costs one search, which is made again.
+    lines: usize,
     /// Some are of the journal's first version, so only the book can show that they are sound.
-    pub(crate) lacks_checksums: bool,
+    lacks_checksums: bool,
 }
 
 impl Unsaved {
-    pub(crate) fn push(&mut self, search: NewSearch) {
+    /// Takes a line of the journal, with the nodes of its run.
+    pub(crate) fn push(&mut self, search: Option<NewSearch>, nodes: Option<u64>, has_checksum: bool) {
+        self.lines += 1;
+        self.nodes = nodes.or(self.nodes);
+        self.lacks_checksums |= !has_checksum;
+        let Some(search) = search else { return };
         self.places.entry(search.key).or_default().push(self.searches.len());
         self.searches.push(search);
     }
 
     pub(crate) fn searches(&self) -> &[NewSearch] {
         &self.searches
+    }
+
+    pub(crate) fn lines(&self) -> usize {
+        self.lines
+    }
+
+    pub(crate) fn nodes(&self) -> Option<u64> {
+        self.nodes
     }
 
     fn at(&self, key: Key) -> impl Iterator<Item = &NewSearch> {

@@ -54,8 +54,8 @@ fn variations() -> Vec<Variation> {
 /// for them.
 pub(crate) fn without_own_lines(book: &Book, query: Option<&str>) -> Book {
     let bundled = library();
-    let are_unwanted = book.library.stack.own.is_some()
-        && query.is_none_or(|query| Target::of(&bundled, query).is_ok_and(|target| !target.is_respelled));
+    let are_unwanted = book.library().has_own_lines()
+        && query.is_none_or(|query| Target::of(&bundled, query).is_ok_and(|target| !target.is_respelled()));
     if are_unwanted { book.with_library(bundled) } else { book.clone() }
 }
 
@@ -79,7 +79,7 @@ mod tests {
         // A row that only the book has would leave one of these positions, or end in one.
         for key in library.row_positions() {
             let expected = from_rows.record(key, &unused).unwrap();
-            let found = library.stack.base.record(key, &unused).unwrap();
+            let found = library.base().record(key, &unused).unwrap();
             assert_eq!((rows(&found), found.name), (rows(&expected), expected.name), "{key:x?}");
         }
     }

@@ -84,6 +84,13 @@ impl Line {
         self
     }
 
+    /// For a way that was traced back from its end.
+    pub(crate) fn followed_by_reverse(self, moves: impl Iterator<Item = Move>) -> Line {
+        let mut moves = Vec::from_iter(moves);
+        moves.reverse();
+        self.followed_by(&moves)
+    }
+
     pub(crate) fn prefix(&self, plies: usize) -> Line {
         Line::new(self.start()).followed_by(&self.moves[..plies.min(self.len())])
     }

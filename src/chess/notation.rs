@@ -4,7 +4,7 @@ use shakmaty::san::{San, SanPlus, Suffix};
 use shakmaty::uci::UciMove;
 use shakmaty::{CastlingSide, Chess, Color, File, Move, Position, Rank, Role, Square};
 
-use super::{after, has_move};
+use super::{after, has_move, legal_move};
 use crate::text::excerpt;
 
 /// Marks that may follow a move or stand between moves, and change nothing about it. The last stands
@@ -76,10 +76,8 @@ pub(crate) fn is_annotation(word: &str) -> bool {
 /// Reads SAN, long algebraic, coordinates or figurines. A form that fits several legal moves is
 /// an error, never a guess.
 pub(crate) fn read_move(position: &Chess, word: &[u8]) -> Result<Move, MoveError> {
-    if let Some(mv) = standard_move(position, word) {
-        return Ok(mv);
-    }
-    if let Ok(Ok(mv)) = UciMove::from_ascii(word).map(|uci| uci.to_move(position)) {
+    let coordinates = UciMove::from_ascii(word).ok().and_then(|mv| legal_move(position, mv));
+    if let Some(mv) = coordinates.or_else(|| standard_move(position, word)) {
         return Ok(mv);
     }
     read_loose_move(position, &String::from_utf8_lossy(word))

@@ -8,7 +8,7 @@ use super::Line;
 /// Node 0 is the starting position; every other node is a legal move, with a note of type `T`.
 #[derive(Debug)]
 pub(crate) struct Tree<T> {
-    pub(crate) start: Chess,
+    start: Chess,
     nodes: Vec<TreeNode<T>>,
 }
 
@@ -25,6 +25,10 @@ impl<T> Tree<T> {
 
     pub(crate) fn new(start: Chess) -> Tree<T> {
         Tree { start, nodes: vec![TreeNode { parent: 0, step: None, children: SmallVec::new() }] }
+    }
+
+    pub(crate) fn start(&self) -> &Chess {
+        &self.start
     }
 
     pub(crate) fn add(&mut self, parent: usize, mv: Move, note: T) -> usize {

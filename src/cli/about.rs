@@ -41,7 +41,7 @@ impl About {
             category.code() == typed || (category.is_miscellaneous() && category.title().eq_ignore_ascii_case(&typed))
         });
         let query = category.map_or(typed.as_str(), |category| category.code());
-        let steering = Steering::new(&book, target(&book.library, query)?);
+        let steering = Steering::new(&book, target(book.library(), query)?);
         let mut branches = branch_lines(&book, &main_branches(&book, &steering));
         if self.books.book.is_empty() {
             branches.extend([
@@ -51,7 +51,7 @@ impl About {
         } else {
             branches.extend(trap_lines(&book, &traps(&book, &steering)?));
         }
-        let named = select(&book.library, query).ok().map(|selection| selection.best(&book.library));
+        let named = select(book.library(), query).ok().map(|selection| selection.best(book.library()));
         let article = match (category, &named) {
             (Some(category), _) => Some(Article::on_category(category)),
             (None, Some(row)) if row.category.is_miscellaneous() => Article::on_opening(&row.label),
@@ -82,7 +82,7 @@ fn branch_lines(book: &Book, branches: &[MainBranch]) -> Vec<String> {
         let sample = results.map(Results::games);
         let figures =
             format!("{:>16} {:>7} {:>6}", or_dash(results.map(split)), or_dash(sample), or_dash(branch.score));
-        let name = book.library.name_of(branch.line.keys()).as_ref().map(Label::to_string).unwrap_or_default();
+        let name = book.library().name_of(branch.line.keys()).as_ref().map(Label::to_string).unwrap_or_default();
         lines.push(format!("{:>5} {:7} {figures}  {name}", percent(branch.share), branch.games));
         lines.push(format!("      {}", branch.line.movetext()));
     }

@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use shakmaty::ByColor;
 
 use super::console::{self, Progress};
-use super::context::steering;
+use super::context::target;
 use crate::book::Book;
 use crate::error::{Error, Result};
 use crate::formats::open_books;
@@ -37,7 +36,7 @@ fn named_policy(name: String) -> Policy {
 
 impl Choosing {
     pub(super) fn opponent(&self, book: &Book) -> Result<Option<Book>> {
-        let open = || open_books(book.library.clone(), &self.against, &mut Progress::default());
+        let open = || open_books(book.library().clone(), &self.against, &mut Progress::default());
         (!self.against.is_empty()).then(open).transpose()
     }
 
@@ -50,12 +49,12 @@ impl Choosing {
             let mut learner = Learner::new(self.experience.clone(), player.clone(), u64::MAX);
             learner.catch_up(&mut Progress::default());
             console::note(format!("experience of {}", learner.summary()));
-            player.experience = Some(learner.experience);
+            player.learn(Some(learner.experience().clone()));
         }
-        let steering = steering(book, self.opening.as_deref())?.map(Arc::new);
-        player.steering = ByColor::new_with(|_| steering.clone());
-        if let Some(opponent) = opponent.filter(|_| player.policy == Policy::Practical) {
-            player.practical = Some(Arc::new(Practical::new(&player, opponent)?));
+        let target = self.opening.as_deref().map(|query| target(book.library(), query)).transpose()?;
+        player = player.steered(book.clone(), target);
+        if let Some(opponent) = opponent.filter(|_| self.policy == Some(Policy::Practical)) {
+            player.prepare(Some(Arc::new(Practical::new(&player, opponent)?)));
         }
         Ok(player)
     }

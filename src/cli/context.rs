@@ -56,14 +56,14 @@ pub(super) fn select(library: &Library, query: &str) -> Result<Selection> {
 /// As [`select`], for steering.
 pub(super) fn target(library: &Library, query: &str) -> Result<Target> {
     let target = Target::of(library, query)?;
-    if let Some(note) = &target.note {
+    if let Some(note) = &target.note() {
         console::note(note);
     }
     Ok(target)
 }
 
 pub(super) fn steering(book: &Book, opening: Option<&str>) -> Result<Option<Steering>> {
-    opening.map(|query| Ok(Steering::new(book, target(&book.library, query)?))).transpose()
+    opening.map(|query| Ok(Steering::new(book, target(book.library(), query)?))).transpose()
 }
 
 #[derive(Args)]

@@ -42,14 +42,14 @@ impl Diff {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let first = context.book(std::slice::from_ref(&self.first))?;
         let second = context.book(std::slice::from_ref(&self.second))?;
-        let mut comparison = diff(&*first.books[0].source, &*second.books[0].source)?;
+        let mut comparison = diff(&*first.books()[0].source, &*second.books()[0].source)?;
         let limit = self.limit.unwrap_or(if self.json { usize::MAX } else { DEFAULT_LIMIT });
         if self.json {
             console::print_json_array(comparison.largest(limit).map(difference_json))?;
         } else {
             console::print(self.summary(&comparison))?;
             for difference in comparison.largest(limit) {
-                console::print(describe(difference, &first.library))?;
+                console::print(describe(difference, first.library()))?;
             }
         }
         match comparison.len() {
@@ -59,14 +59,15 @@ impl Diff {
     }
 
     fn summary(&self, comparison: &Comparison) -> [String; 3] {
-        let unlike = comparison.len() - comparison.only_first - comparison.only_second;
+        let overlap = comparison.overlap();
+        let unlike = comparison.len() - overlap.only_first - overlap.only_second;
         [
             format!(
                 "{} in both books, {unlike} of them with other moves or shares",
-                counted(comparison.shared, "position", "positions")
+                counted(overlap.shared, "position", "positions")
             ),
-            format!("{} only in {}", comparison.only_first, self.first.display()),
-            format!("{} only in {}", comparison.only_second, self.second.display()),
+            format!("{} only in {}", overlap.only_first, self.first.display()),
+            format!("{} only in {}", overlap.only_second, self.second.display()),
         ]
     }
 }

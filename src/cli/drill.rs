@@ -56,7 +56,7 @@ impl DrillMoves {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let book = context.book(&self.book)?;
         let branch = read_moves(&self.moves)?;
-        let repertoire = self.repertoire(&book.library, &branch)?;
+        let repertoire = self.repertoire(book.library(), &branch)?;
         let forgotten = self.forgotten(&repertoire)?;
         let plan = DrillOptions { branch, forgotten, new: self.new, includes_known: self.all };
         let opponents = without_own_lines(&book, None);
@@ -64,9 +64,9 @@ impl DrillMoves {
         if drill.is_over() {
             console::print(["nothing is due; --all asks what you know, too"])?;
         } else if io::stdin().is_terminal() && io::stdout().is_terminal() {
-            tui::drill(&mut drill, &book.library)?;
+            tui::drill(&mut drill, book.library())?;
         } else {
-            ask(&mut drill, &book.library)?;
+            ask(&mut drill, book.library())?;
         }
         console::print([drill.conclusion(SystemTime::now())])
     }
@@ -79,7 +79,7 @@ impl DrillMoves {
             return Err(Error::Usage("standard input is for your moves, so the games must be a file".into()));
         }
         let filter =
-            GameFilter { player: PlayerFilter::new(&self.player, Some(repertoire.color)), ..GameFilter::default() };
+            GameFilter { player: PlayerFilter::new(&self.player, Some(repertoire.color())), ..GameFilter::default() };
         let review = review(repertoire, &self.games, &filter, &mut Progress::default())?;
         let forgotten = review.recurrences(LeftBy::Us, usize::MAX);
         let games = counted(review.games.len(), "game", "games");

@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::files::{self, FileKind};
 use crate::formats::{Destination, pgn};
 use crate::make::merge::{MergeInput, MergeOptions};
-use crate::make::{Selection, copy_statistics, opening_of};
+use crate::make::{Excerpt, copy_statistics, opening_of};
 use crate::names::Catalog;
 use crate::study::store;
 use crate::text::counted;
@@ -60,33 +60,33 @@ impl Export {
             if kind == FileKind::Library && (policy.is_some() || self.color.is_some()) {
                 return Err(Error::Usage("a folder's rows cannot keep --policy or --color; write a .tbk".into()));
             }
-            vec![self.selection(&book)?]
+            vec![self.excerpt(&book)?]
         } else if !kind.is_book() && self.books.book.is_empty() {
-            return self.write_rows(&book.library, conversion.destination.as_ref());
+            return self.write_rows(book.library(), conversion.destination.as_ref());
         } else if let Some(steering) = steering(&book, self.choosing.opening.as_deref())? {
             vec![opening_of(&book, &steering)?]
         } else {
-            book.books.clone()
+            book.books().to_vec()
         };
         let inputs = books.into_iter().map(|book| MergeInput { book, is_old: false }).collect();
-        conversion.run(inputs, MergeOptions::FIRST, &book.library)
+        conversion.run(inputs, MergeOptions::FIRST, book.library())
     }
 
-    fn selection(&self, book: &Book) -> Result<OpenBook> {
+    fn excerpt(&self, book: &Book) -> Result<OpenBook> {
         let opponent = self.choosing.opponent(book)?;
         let player = self.choosing.player(book, opponent.as_ref())?;
         let opponents = match opponent {
             Some(opponent) => vec![opponent],
             None => vec![book.clone(), book.with_only(club(USUAL_RATING))],
         };
-        let selection = Selection {
+        let excerpt = Excerpt {
             player: &player,
             opponents: &opponents,
             colors: &self.color.map_or(Color::ALL.to_vec(), |color| vec![color]),
             positions: self.positions.map_or(usize::MAX, |positions| positions as usize),
             max_ply: self.max_ply.map_or(usize::MAX, |plies| plies as usize),
         };
-        selection.book()
+        excerpt.book()
     }
 
     /// The library's named lines, as they are.

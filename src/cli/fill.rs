@@ -38,7 +38,7 @@ impl Gaps {
                 );
                 return Err(Error::data(editor.path(), cause));
             }
-            Some(_) => self.owner.open(self.repertoire.as_slice(), &opponents.library)?,
+            Some(_) => self.owner.open(self.repertoire.as_slice(), opponents.library())?,
             None => Repertoire::new(Arc::new(MemoryBook::default()), color)?,
         };
         let masters = opponents.library_only();

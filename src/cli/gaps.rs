@@ -15,7 +15,9 @@ use crate::chess::{Line, numbered, uci};
 use crate::error::Result;
 use crate::names::Catalog;
 use crate::play::Steering;
-use crate::study::{COVERED_MOVES, FEW_GAMES, GapOptions, GapReport, LikelyLine, Mistake, Repertoire, suggest, survey};
+use crate::study::{
+    COVERED_MOVES, FEW_GAMES, GapOptions, GapReport, LikelyLine, OwnMistake, Repertoire, suggest, survey,
+};
 use crate::text::counted;
 use crate::view::{one_in, percent};
 
@@ -73,9 +75,9 @@ impl Gaps {
         }
         let opening = read_moves(&self.moves)?;
         let opponents = without_own_lines(&context.book(&self.book)?, self.opening.as_deref());
-        let repertoire = self.owner.open(self.repertoire.as_slice(), &opponents.library)?.without_notes();
+        let repertoire = self.owner.open(self.repertoire.as_slice(), opponents.library())?.without_notes();
         let limit = self.limit.unwrap_or(if self.json { JSON_LIMIT } else { DEFAULT_LIMIT });
-        let detached = repertoire.detached.iter().filter(|start| start.key() != opening.key()).count();
+        let detached = repertoire.detached().iter().filter(|start| start.key() != opening.key()).count();
         if detached > 0 {
             let chapters = counted(detached, "chapter starts", "chapters start");
             console::warn(format!(
@@ -111,7 +113,7 @@ impl Adviser<'_> {
         self.place_json(place, suggestion.map(|suggestion| suggestion.mv))
     }
 
-    fn mistake_json(&self, mistake: &Mistake) -> Value {
+    fn mistake_json(&self, mistake: &OwnMistake) -> Value {
         let mut object = self.place_json(&mistake.place, mistake.better);
         object["eval"] = mistake.score.centipawns().into();
         object["best_eval"] = mistake.best.centipawns().into();
@@ -119,7 +121,7 @@ impl Adviser<'_> {
     }
 
     fn place_json(&self, place: &LikelyLine, suggestion: Option<Move>) -> Value {
-        let label = self.book.library.name_of(place.line.keys()).unwrap_or_default();
+        let label = self.book.library().name_of(place.line.keys()).unwrap_or_default();
         json!({
             "moves": place.line.uci_moves(),
             "reach": place.reach,
@@ -153,7 +155,7 @@ impl Adviser<'_> {
         lines
     }
 
-    fn describe_mistake(&self, Mistake { place, score, best, better }: &Mistake) -> [String; 2] {
+    fn describe_mistake(&self, OwnMistake { place, score, best, better }: &OwnMistake) -> [String; 2] {
         let before = place.line.prefix(place.line.len() - 1);
         let better = better.map_or("the best".into(), |mv| numbered(before.position(), mv));
         self.describe(place, Some(format!("{score}, where {better} is {best}")))
@@ -161,14 +163,14 @@ impl Adviser<'_> {
 
     fn advice(&self, line: &Line) -> Option<String> {
         let Some(suggestion) = suggest(self.repertoire, &self.book, self.steering.as_ref(), line) else {
-            return (line.position().turn() == self.repertoire.color).then(|| "the book has no move".into());
+            return (line.position().turn() == self.repertoire.color()).then(|| "the book has no move".into());
         };
         let reason = if suggestion.leads_back { ", which leads back to your lines" } else { "" };
         Some(format!("try {}{reason}", numbered(line.position(), suggestion.mv)))
     }
 
     fn describe(&self, place: &LikelyLine, advice: Option<String>) -> [String; 2] {
-        let name = self.book.library.name_of(place.line.keys()).map(|label| label.to_string());
+        let name = self.book.library().name_of(place.line.keys()).map(|label| label.to_string());
         let count = place
             .games
             .filter(|&games| games < FEW_GAMES)

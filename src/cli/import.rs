@@ -7,9 +7,7 @@ use clap::Args;
 use super::console::{self, Progress};
 use super::context::Context;
 use crate::bundled;
-use crate::chess::Line;
 use crate::error::{Error, Result};
-use crate::names::Catalog;
 use crate::study::{Importer, LeftOut, library, store};
 use crate::text::counted;
 
@@ -27,28 +25,21 @@ pub(super) struct Import {
 
 impl Import {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let mut importer = Importer::default();
-        importer.keep_mistakes = self.keep_mistakes;
         // A folder that does not load is new, or is reported when the lines are stored.
-        if let Ok(library) = library::load(context.folder.as_deref(), &mut Vec::new()) {
-            importer.known_lines = library
-                .variations()
-                .iter()
-                .filter(|row| library.is_users(row))
-                .map(|row| Line::clone(&row.line))
-                .collect();
-        }
+        let own = library::load(context.folder.as_deref(), &mut Vec::new()).unwrap_or_default();
+        let mut importer = Importer::new(self.keep_mistakes, &own);
         let bundled = bundled::library();
         let mut progress = Progress::default();
         for path in &self.files {
             importer.read(path, &bundled, &mut progress)?;
         }
-        report_dropped(&importer.dropped);
-        if importer.lines.is_empty() {
+        let found = importer.finish();
+        report_dropped(&found.dropped);
+        if found.lines.is_empty() {
             return Err(Error::Data("no lines found; give PGN, or a table with eco, name and pgn between tabs".into()));
         }
-        console::note(store(context.folder.as_deref(), &importer.lines)?);
-        match importer.faults {
+        console::note(store(context.folder.as_deref(), &found.lines)?);
+        match found.faults {
             0 => Ok(()),
             faults => Err(Error::Unmet(format!(
                 "{} faults; mend them and import again",

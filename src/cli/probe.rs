@@ -53,7 +53,7 @@ impl ProbePosition {
         let mut line = match (&self.fen, &self.board) {
             (Some(fen), _) => Line::new(self.rules.read_fen(fen)?),
             (_, Some(path)) => {
-                Line::new(position_of(&book.library, &board::read(path)?, self.turn, Line::words(&moves).next())?)
+                Line::new(position_of(book.library(), &board::read(path)?, self.turn, Line::words(&moves).next())?)
             }
             _ => Line::default(),
         };
@@ -69,10 +69,10 @@ impl ProbePosition {
         if self.json {
             return console::print_json(&position_json(&player, &line, &probe));
         }
-        let mut lines = Vec::from_iter(book.library.name_of(line.keys()).map(|label| label.to_string()));
+        let mut lines = Vec::from_iter(book.library().name_of(line.keys()).map(|label| label.to_string()));
         lines.push(format!("fen {}", fen(line.position())));
         if let Some(index) = probe.book.filter(|_| !self.books.book.is_empty() && !probe.candidates.is_empty()) {
-            lines.push(format!("from {}", book.books[index].name));
+            lines.push(format!("from {}", book.books()[index].name));
         }
         lines.extend(table(&player, &line, &probe));
         console::print(lines)

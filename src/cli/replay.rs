@@ -32,18 +32,18 @@ pub(super) struct ReplayLine {
 impl ReplayLine {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let book = context.book(&self.books.book)?;
-        let mut replayer = Replayer::default();
+
         let is_typed = io::stdin().is_terminal();
         let is_shown = io::stdout().is_terminal();
-        let mut prompt = (is_typed && is_shown).then(|| Prompt::new(book.library.clone())).transpose()?;
-        replayer.style.has_colors = is_shown && tui::has_colors();
+        let mut prompt = (is_typed && is_shown).then(|| Prompt::new(book.library().clone())).transpose()?;
+        let mut replayer = Replayer::new(is_shown && tui::has_colors());
         show(replayer.open(&book, &self.query.join(" "), self.main_line)?)?;
         loop {
-            if let Some(note) = replayer.note.take() {
+            if let Some(note) = replayer.take_note() {
                 console::note(note);
             }
-            let shown = replayer.cursor.as_ref().map(|cursor| cursor.shown().position().clone()).unwrap_or_default();
-            let typed = prompt.as_mut().map_or_else(console::read_typed, |prompt| prompt.read(shown))?;
+
+            let typed = prompt.as_mut().map_or_else(console::read_typed, |prompt| prompt.read(replayer.position()))?;
             let Some(line) = typed else { return Ok(()) };
             let command = match line.as_str() {
                 typed if is_quit(typed) => return Ok(()),
@@ -52,8 +52,8 @@ impl ReplayLine {
                 command => command,
             };
             // As in the browser, a key steps on into the main line.
-            let is_at_end = replayer.cursor.as_ref().is_some_and(|cursor| cursor.ply() == cursor.line().len());
-            if prompt.is_some() && command == "next" && is_at_end {
+
+            if prompt.is_some() && command == "next" && replayer.is_at_end() {
                 replayer.run(&book, "more")?;
             }
             match replayer.run(&book, command) {

@@ -16,7 +16,7 @@ use crate::files;
 use crate::formats::pgn::Forfeit;
 use crate::formats::suite::{SuiteFormat, SuiteOpening};
 use crate::formats::{GameFilter, VariantFilter, check_stdout};
-use crate::matches::{BookLine, Elo, Family, Match, SideRecord, read_match};
+use crate::matches::{CostlyLine, Elo, Family, Match, SideRecord, read_match};
 use crate::text::counted;
 use crate::view::{percent, place};
 
@@ -124,7 +124,7 @@ fn side_json(side: &SideRecord) -> Value {
     with_results(json!({"openings": openings, "lines": lines}), side.results)
 }
 
-fn line_json(known: &BookLine) -> Value {
+fn line_json(known: &CostlyLine) -> Value {
     let score = known.score.and_then(Score::centipawns);
     with_results(
         json!({"moves": known.line.uci_moves(), "fen": fen(known.line.position()), "eval": score}),

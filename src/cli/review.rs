@@ -69,14 +69,14 @@ impl ReviewGames {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         check_stdout(&self.games)?;
         let book = Book::of(context.library()?);
-        let repertoire = self.owner.open(std::slice::from_ref(&self.repertoire), &book.library)?;
+        let repertoire = self.owner.open(std::slice::from_ref(&self.repertoire), book.library())?;
         let filter = GameFilter {
-            player: PlayerFilter::new(&self.player, Some(repertoire.color)),
+            player: PlayerFilter::new(&self.player, Some(repertoire.color())),
             truncation: self.truncated.handling(),
             ..GameFilter::default()
         };
         let review = review(&repertoire, &self.games, &filter, &mut Progress::default())?;
-        let side = side_name(repertoire.color);
+        let side = side_name(repertoire.color());
         console::note(&review.summary);
         if let Some(name) = &review.inferred_player {
             let games = counted(review.games.len(), "game", "games");
@@ -185,7 +185,7 @@ fn summary(repertoire: &Repertoire, review: &Review, book: &Book) -> Vec<String>
     } else {
         format!("{games}: you left first in {you}, they did in {they}, and neither in {neither}.")
     };
-    let color = repertoire.color;
+    let color = repertoire.color();
     let commonest = |by: LeftBy| review.recurrences(by, SUMMARY_LINES).into_iter();
     let forgotten = commonest(LeftBy::Us).flat_map(|found| lapse(repertoire, book, &found));
     let surprises = commonest(LeftBy::Them).map(|found| surprise(color, book, &found));
@@ -211,12 +211,12 @@ fn lapse(repertoire: &Repertoire, book: &Book, found: &Recurrence) -> [String; 2
         expected if expected.is_empty() => format!("avoid {played}"),
         expected => format!("play {expected}, not {played}"),
     };
-    [heading(found, repertoire.color, &found.line), format!("  {:16} {advice}", "")]
+    [heading(found, repertoire.color(), &found.line), format!("  {:16} {advice}", "")]
 }
 
 fn surprise(color: Color, book: &Book, found: &Recurrence) -> String {
     let line = found.line.with(found.played[0]);
-    let name = book.library.name_of(line.keys()).map(|label| format!("  {label}")).unwrap_or_default();
+    let name = book.library().name_of(line.keys()).map(|label| format!("  {label}")).unwrap_or_default();
     heading(found, color, &line) + &name
 }
 

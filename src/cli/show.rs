@@ -78,7 +78,7 @@ impl Show {
             console::note(&name);
         }
         let line = cursor.shown();
-        let label = if line.len() == named_plies { Some(name) } else { book.library.name_of(line.keys()) };
+        let label = if line.len() == named_plies { Some(name) } else { book.library().name_of(line.keys()) };
         match self.format {
             ShowFormat::Diagram => {
                 let style = BoardStyle { is_flipped: self.flip, has_colors: false };

@@ -86,7 +86,7 @@ impl Suite {
         let book = without_own_lines(&context.book(&self.books.book)?, self.opening.as_deref());
         let steering = steering(&book, self.opening.as_deref())?;
         let mut keep = |opening: SuiteOpening| {
-            file.add(&SuiteOpening { score: opening.score.filter(|_| self.with_eval), ..opening }, &book.library)
+            file.add(&SuiteOpening { score: opening.score.filter(|_| self.with_eval), ..opening }, book.library())
         };
         let options = SuiteOptions {
             count: self.count.map(|count| count as usize),
@@ -98,7 +98,7 @@ impl Suite {
             steering: steering.as_ref(),
             castling: self.rules.mode(),
         };
-        let mut collector = Collector::new(&options, self.examiner()?, &mut keep);
+        let mut collector = Collector::new(&options, self.examiner(&options)?, &mut keep);
         self.fill(&book, &options, &mut collector)?;
         let searches = collector.into_searches();
         let found = file.count();
@@ -160,15 +160,11 @@ impl Suite {
         }
     }
 
-    fn examiner(&self) -> Result<Option<Examiner>> {
+    fn examiner(&self, options: &SuiteOptions) -> Result<Option<Examiner>> {
         let Some(engine) = &self.engine else { return Ok(None) };
-        Ok(Some(Examiner {
-            searches: Searches::start(&self.engine_options.spec(engine), self.threads.count(), &self.output)?,
-            nodes: self.nodes,
-            window: self.eval.or(self.starts().map(|_| Window::PLAYABLE)),
-            wants_scores: self.with_eval,
-            is_filter: self.count.is_none(),
-        }))
+        let searches = Searches::start(&self.engine_options.spec(engine), self.threads.count(), &self.output)?;
+        let window = self.eval.or(self.starts().map(|_| Window::PLAYABLE));
+        Ok(Some(Examiner::new(searches, self.nodes, window, options)))
     }
 
     fn fill(&self, book: &Book, options: &SuiteOptions, collector: &mut Collector) -> Result<()> {

@@ -38,13 +38,13 @@ pub(crate) struct LibraryLoader<'a> {
     /// Finds the category of a row whose file is not named after one.
     names: &'a Library,
     /// By default with its journal.
-    pub(crate) open_statistics: fn(BookBytes) -> Result<TbkReader>,
+    open_statistics: fn(BookBytes) -> Result<TbkReader>,
     /// Whether departures from the classic format are faults.
-    pub(crate) strict: bool,
-    pub(crate) variations: Vec<Variation>,
-    pub(crate) statistics: Option<TbkReader>,
+    strict: bool,
+    variations: Vec<Variation>,
+    statistics: Option<TbkReader>,
     /// What was wrong in a file, and did not stop the rest from loading.
-    pub(crate) faults: Vec<Error>,
+    faults: Vec<Error>,
 }
 
 impl<'a> LibraryLoader<'a> {
@@ -59,6 +59,14 @@ impl<'a> LibraryLoader<'a> {
         }
     }
 
+    pub(crate) fn strict(self, strict: bool) -> LibraryLoader<'a> {
+        LibraryLoader { strict, ..self }
+    }
+
+    pub(crate) fn without_journal(self) -> LibraryLoader<'a> {
+        LibraryLoader { open_statistics: TbkReader::open, ..self }
+    }
+
     /// One folder as a library. Its faults are warnings.
     pub(crate) fn load(mut self, folder: &Path, report: &mut dyn Report) -> Result<Library> {
         self.read_folder(folder)?;
@@ -66,7 +74,22 @@ impl<'a> LibraryLoader<'a> {
         Ok(Library::of_folder(self.variations, self.statistics))
     }
 
-    pub(crate) fn report_faults(&self, report: &mut dyn Report) {
+    /// The library of names, with a folder's rows as the user's own. A folder that cannot be read is a warning too.
+    pub(crate) fn load_own(mut self, folder: &Path, report: &mut dyn Report) -> Library {
+        if let Err(error) = self.read_folder(folder) {
+            self.faults.push(error);
+        }
+        self.report_faults(report);
+        self.names.clone().with_own(self.variations, self.statistics)
+    }
+
+    /// Counts the rows that it has read, and lists their faults with any damage in the statistics.
+    pub(crate) fn check(mut self) -> (usize, Vec<Error>) {
+        self.faults.extend(self.statistics.and_then(|book| book.all().find_map(Result::err)));
+        (self.variations.len(), self.faults)
+    }
+
+    fn report_faults(&self, report: &mut dyn Report) {
         for fault in &self.faults {
             report.warn(&printable(&fault.to_string()));
         }

@@ -91,8 +91,8 @@ pub(crate) fn each_choice(
     }
     let mut waiting = vec![Fork {
         node: Tree::<Annotation>::ROOT,
-        key: Key::of(&tree.start),
-        position: tree.start.clone(),
+        key: Key::of(tree.start()),
+        position: tree.start().clone(),
         ply: 0,
         is_main_line: true,
         follows_mistake: false,
@@ -152,8 +152,8 @@ pub(crate) struct RepertoireReader {
 
 impl RepertoireReader {
     fn add_chapter(&mut self, tree: &Tree<Annotation>, student: Option<Color>) -> Result<()> {
-        if Key::of(&tree.start) != Key::START {
-            self.starts.push(tree.start.clone());
+        if Key::of(tree.start()) != Key::START {
+            self.starts.push(tree.start().clone());
         }
         each_choice(tree, ChapterOptions::whole(student), |choice| self.add(&choice))
     }
@@ -268,7 +268,7 @@ impl ReadChapter {
         let tree = summary.admit(game, filter).map(|start| {
             let (tree, faults) = game.tree(start);
             summary.note_faults(faults);
-            summary.faults.extend(tree.notes().filter_map(mistyped_weight).map(|cause| game.message(&cause)));
+            tree.notes().filter_map(mistyped_weight).for_each(|cause| summary.warn(game.message(&cause)));
             tree
         });
         let is_one_line = tree.as_ref().is_some_and(|tree| (0..tree.len()).all(|node| tree.children(node).count() < 2));

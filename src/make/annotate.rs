@@ -11,8 +11,7 @@ use super::writer::BookWriter;
 use super::{Resources, SearchOptions};
 use crate::book::statistics::{self, TextStatistics};
 use crate::book::{
-    BOOK_FILE, Collection, Counting, Edge, Facts, Graph, Library, MemoryBook, PackedMove, Record, Source, TbkReader,
-    join,
+    BOOK_FILE, Collection, Counting, Edge, Facts, Graph, Library, MemoryBook, PackedMove, Record, Source, join,
 };
 use crate::bundled;
 use crate::chess::{Key, KeyMap, Line, Results};
@@ -58,13 +57,13 @@ pub(crate) fn annotate(
     fs::read_dir(options.folder).map_err(Error::read(options.folder))?;
     let destination = Destination::in_place(&path)?;
     let library = load(options.folder, report)?;
-    let folder = &*library.stack.base;
+    let folder = library.base();
     // A wrong path should fail before the games are counted.
     if let Some(search) = options.search.as_ref().filter(|_| !options.games.is_empty()) {
         EnginePool::start(&search.engine, 1)?;
     }
 
-    let mut notes = library.stack.notes().cloned().unwrap_or_default();
+    let mut notes = library.stack().notes().cloned().unwrap_or_default();
     let games = (!options.games.is_empty()).then(|| count_games(folder, options, resources, report)).transpose()?;
     if let Some(CountedGames { summary, .. }) = &games {
         let names =
@@ -74,7 +73,7 @@ pub(crate) fn annotate(
     }
     let drops_weights = games.is_some() && std::mem::take(&mut notes.has_club_weights);
     let unfinished = read_text_journal(options.folder);
-    notes.nodes = unfinished.as_ref().map(|text| text.nodes).or(notes.nodes);
+    notes.nodes = unfinished.as_ref().map(|text| text.nodes()).or(notes.nodes);
     let mut book = follow_rows(options.only_ends, |key, position| {
         let mut record = folder.record(key, position)?;
         for edge in record.edges.iter_mut().filter(|edge| drops_weights && edge.edit.is_none()) {
@@ -115,17 +114,17 @@ pub(crate) fn annotate(
 
 /// Gives an exported folder what `source` knows of its rows, unless it has figures of its own.
 pub(crate) fn copy_statistics(source: &Library, folder: &Path, only_ends: bool) -> Result<()> {
-    let Some(notes) = source.stack.notes() else { return Ok(()) };
+    let Some(notes) = source.stack().notes() else { return Ok(()) };
     let destination = Destination::claim(&folder.join(BOOK_FILE), FileKind::Tbk, &[]);
     let library = LibraryLoader::new(source).load(folder, &mut Vec::new())?;
-    let target = &*library.stack.base;
+    let target = library.base();
     if unreadable_statistics(folder, target).is_some() {
         return Ok(());
     }
     let mut has_own_figures = false;
     let mut book = follow_rows(only_ends, |key, position| {
         let present = target.record(key, position)?;
-        let mut record = source.stack.record(key, position)?;
+        let mut record = source.stack().record(key, position)?;
         // Counts of other games would be on another scale.
         let is_copied =
             |edge: &Edge<PackedMove>| record.edge(edge.mv).is_some_and(|known| known.results == edge.results);
@@ -155,12 +154,9 @@ pub(crate) fn copy_statistics(source: &Library, folder: &Path, only_ends: bool) 
 }
 
 fn load(folder: &Path, report: &mut dyn Report) -> Result<Library> {
-    let bundled = bundled::library();
-    let mut loader = LibraryLoader::new(&bundled);
     // The journal is read later, when its searches can be counted.
-    loader.open_statistics = TbkReader::open;
-    let library = loader.load(folder, report)?;
-    if let Some(path) = unreadable_statistics(folder, &library.stack.base) {
+    let library = LibraryLoader::new(&bundled::library()).without_journal().load(folder, report)?;
+    if let Some(path) = unreadable_statistics(folder, library.base()) {
         return Err(Error::data(
             &path,
             "it cannot be read, and is left as it is; restore it, or delete it to start afresh",
@@ -192,7 +188,7 @@ fn unreadable_statistics(folder: &Path, loaded: &Collection) -> Option<PathBuf> 
 
 fn read_text_journal(folder: &Path) -> Option<TextStatistics> {
     let content = files::read_text(&folder.join(TEXT_JOURNAL), statistics::MAX_FILE).ok()?;
-    TextStatistics::read_unfinished(&content).filter(|text| text.nodes > 0)
+    TextStatistics::read_unfinished(&content).filter(|text| text.nodes() > 0)
 }
 
 /// Keeps the counts that can matter: those in the rows' positions, and frequent moves anywhere.

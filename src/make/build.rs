@@ -223,7 +223,7 @@ fn advice(summary: &Summary, options: &BuildOptions, most_games: u64) -> String 
             )
         }
         (_, Some(flag)) => format!("loosen or drop {flag}"),
-        _ if summary.used() <= summary.faulty => {
+        _ if summary.used() <= summary.faulty() => {
             "check that the input is PGN of standard chess, or give --variant".into()
         }
         (BuildInput::Games { .. }, None) => {

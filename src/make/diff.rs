@@ -42,7 +42,12 @@ pub(crate) struct Comparison {
     reach: Vec<f64>,
     routes: Routes,
     unlike: Vec<Unlike>,
-    /// Positions in which both books have a move.
+    overlap: Overlap,
+}
+
+/// The positions in which both books have a move, or only one.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Overlap {
     pub(crate) shared: usize,
     pub(crate) only_first: usize,
     pub(crate) only_second: usize,
@@ -65,8 +70,7 @@ pub(crate) fn diff(first: &dyn Source, second: &dyn Source) -> Result<Comparison
     for (mean, chance) in reach.iter_mut().zip(other) {
         *mean = mean.midpoint(chance);
     }
-    let mut comparison =
-        Comparison { graph, shares, reach, routes, unlike: Vec::new(), shared: 0, only_first: 0, only_second: 0 };
+    let mut comparison = Comparison { graph, shares, reach, routes, unlike: Vec::new(), overlap: Overlap::default() };
     comparison.compare();
     Ok(comparison)
 }
@@ -108,9 +112,9 @@ impl Comparison {
         for index in 0..self.graph.len() {
             self.find_moves(index, &mut moves);
             match [0, 1].map(|book| moves.iter().any(|known| known.shares[book] > 0.0)) {
-                [true, true] => self.shared += 1,
-                [true, false] => self.only_first += 1,
-                [false, true] => self.only_second += 1,
+                [true, true] => self.overlap.shared += 1,
+                [true, false] => self.overlap.only_first += 1,
+                [false, true] => self.overlap.only_second += 1,
                 [false, false] => {}
             }
             let both = || moves.iter().map(|known| known.shares);
@@ -137,6 +141,10 @@ impl Comparison {
     /// The positions that differ.
     pub(crate) fn len(&self) -> usize {
         self.unlike.len()
+    }
+
+    pub(crate) fn overlap(&self) -> Overlap {
+        self.overlap
     }
 
     /// Those that change most games, with the likeliest first.

@@ -8,7 +8,7 @@ use crate::play::{Candidate, Dropped, Probe, ProbeOptions, Ranking, Stage, Steer
 pub(crate) fn opening_of(book: &Book, steering: &Steering) -> Result<OpenBook> {
     // What the books list may be reached by bridges.
     let mut graph = Graph::default();
-    for source in book.books.iter().map(|book| &book.source) {
+    for source in book.books().iter().map(|book| &book.source) {
         source.expect_walk()?;
         for found in source.records().into_iter().flatten() {
             graph.index_or_list(found?.0)?;
@@ -37,10 +37,10 @@ pub(crate) fn opening_of(book: &Book, steering: &Steering) -> Result<OpenBook> {
     };
     graph.link(graph.starts(), &mut visit)?;
     graph.bridge(|_| true, visit)?;
-    let first_notes = book.books.iter().find_map(|book| book.source.notes()).cloned().unwrap_or_default();
+    let first_notes = book.books().iter().find_map(|book| book.source.notes()).cloned().unwrap_or_default();
     // Any hand edits stay in the book that this one is made from.
     let notes = BookNotes { sources: Vec::new(), is_fixed_by_merge: true, was_fixed_by_merge: false, ..first_notes };
-    Ok(OpenBook::in_memory(&book.books[0].name, MemoryBook { graph, facts, notes, ..MemoryBook::default() }))
+    Ok(OpenBook::in_memory(&book.books()[0].name, MemoryBook { graph, facts, notes, ..MemoryBook::default() }))
 }
 
 /// Facts from which the default policy chooses as this probe did. Weights are fixed only where steering changed them.

@@ -40,7 +40,7 @@ pub(crate) struct SearchOptions {
 /// Gives a linked book the searches that an interrupted run left in its journal, and counts them.
 pub(super) fn resume(book: &mut MemoryBook, file: &Destination, report: &mut dyn Report) -> Result<usize> {
     let unsaved = journal::book::unsaved(file.path())?;
-    let lines = unsaved.searches().len() + unsaved.spoiled;
+    let lines = unsaved.lines();
     let taken = unsaved.add_to(book)?;
     if taken < lines {
         let spoiled = counted(lines - taken, "line of the journal is", "lines of the journal are");

@@ -8,7 +8,7 @@ const MAX_LINES: usize = 100;
 
 /// The games in which the book ended in one position.
 #[derive(Debug)]
-pub(crate) struct BookLine {
+pub(crate) struct CostlyLine {
     pub(crate) line: Line,
     pub(crate) results: Results,
     /// The player's, where the games have scores.
@@ -34,15 +34,15 @@ impl LineTotals<'_> {
         i64::from(self.results.losses) - i64::from(self.results.wins)
     }
 
-    fn book_line(&self) -> BookLine {
-        BookLine { line: self.first_game.line_of(self.moves), results: self.results, score: self.score() }
+    fn book_line(&self) -> CostlyLine {
+        CostlyLine { line: self.first_game.line_of(self.moves), results: self.results, score: self.score() }
     }
 }
 
 #[derive(Default)]
-pub(super) struct BookLines<'a>(KeyMap<LineTotals<'a>>);
+pub(super) struct CostlyLines<'a>(KeyMap<LineTotals<'a>>);
 
-impl<'a> BookLines<'a> {
+impl<'a> CostlyLines<'a> {
     /// `key` is that of the position after the moves.
     pub(super) fn add(
         &mut self,
@@ -60,7 +60,7 @@ impl<'a> BookLines<'a> {
     }
 
     /// Of those that cost as much, the worst by the engines' scores comes first.
-    pub(super) fn costliest(&self) -> Vec<BookLine> {
+    pub(super) fn costliest(&self) -> Vec<CostlyLine> {
         let mut lines = Vec::from_iter(self.0.iter().filter(|(_, totals)| totals.cost() > 0));
         lines.sort_by_cached_key(|&(&key, totals)| (-totals.cost(), totals.score().map_or(0, Score::value), key));
         lines.into_iter().take(MAX_LINES).map(|(_, totals)| totals.book_line()).collect()

@@ -43,8 +43,7 @@ pub(crate) struct Learner {
     games: Vec<FinishedGame>,
     /// Those whose moves count.
     owners: Vec<PlayerId>,
-    /// Moves are chosen by a copy while more is learnt.
-    pub(crate) experience: Arc<Experience>,
+    experience: Arc<Experience>,
 }
 
 impl Learner {
@@ -59,6 +58,11 @@ impl Learner {
             owners: Vec::new(),
             experience: Arc::default(),
         }
+    }
+
+    /// Moves are chosen by a copy while more is learnt.
+    pub(crate) fn experience(&self) -> &Arc<Experience> {
+        &self.experience
     }
 
     /// As `2 finished games, as MyBot`, with the paths at which there is nothing yet.

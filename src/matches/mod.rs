@@ -12,7 +12,7 @@ mod players;
 mod report;
 mod suite;
 
-pub(crate) use book_lines::BookLine;
+pub(crate) use book_lines::CostlyLine;
 pub(crate) use elo::Elo;
 pub(crate) use learn::Learner;
 pub(crate) use naming::Family;

@@ -37,7 +37,7 @@ pub(super) struct Placed {
 
 impl OpeningIndex {
     pub(super) fn new(library: &Library) -> Result<OpeningIndex> {
-        let source = library.stack.clone();
+        let source = library.stack().clone();
         let mut structures: Vec<Structure> = Vec::new();
         let mut places = HashMap::<Pawns, usize>::default();
         let graph = Graph::explore(vec![Line::default()], |graph, here, onward| {

@@ -20,7 +20,7 @@ const RESUMED_PAIR: usize = 3;
 
 /// Where a game was played. Most games have that of the one before.
 #[derive(PartialEq, Eq, Hash)]
-pub(super) struct Event {
+pub(super) struct Venue {
     /// The file or the member of an archive, each of which counts its own rounds.
     pub(super) source: String,
     /// `Event` and `TimeControl`, which tell two matches in one file apart.
@@ -29,7 +29,7 @@ pub(super) struct Event {
 
 pub(super) struct MatchGame {
     pub(super) players: ByColor<PlayerId>,
-    pub(super) event: Arc<Event>,
+    pub(super) event: Arc<Venue>,
     pub(super) round: Option<Box<str>>,
     /// White's.
     pub(super) outcome: Outcome,

@@ -8,9 +8,9 @@ use shakmaty::{ByColor, Chess, Color};
 
 use super::Elo;
 use super::book_ends::book_ends;
-use super::book_lines::{BookLine, BookLines};
+use super::book_lines::{CostlyLine, CostlyLines};
 use super::naming::{Families, Namer};
-use super::pairs::{Event, MatchGame, drop_replayed, pair};
+use super::pairs::{MatchGame, Venue, drop_replayed, pair};
 use super::players::{PlayerId, Players};
 use crate::book::{Library, PackedMove};
 use crate::chess::{Key, KeySet, Line, Outcome, Results, is_standard_start};
@@ -54,7 +54,7 @@ pub(crate) struct SideRecord {
     pub(crate) results: Results,
     pub(crate) families: Families,
     /// The costliest first.
-    pub(crate) lines: Vec<BookLine>,
+    pub(crate) lines: Vec<CostlyLine>,
 }
 
 impl Match {
@@ -78,7 +78,7 @@ impl Match {
 
     fn count_games(&mut self, games: &[MatchGame], players: &Players, library: &Library) -> Result<()> {
         let mut namer = Namer::new(library);
-        let mut lines = ByColor::<BookLines>::default();
+        let mut lines = ByColor::<CostlyLines>::default();
         for game in games {
             let outcome = self.outcome(game);
             self.results += Results::of(outcome);
@@ -209,7 +209,7 @@ fn read_game(
     game: &Game,
     start: Chess,
     players: &mut Players,
-    last_event: &mut Option<Arc<Event>>,
+    last_event: &mut Option<Arc<Venue>>,
     summary: &mut Summary,
 ) -> Option<MatchGame> {
     let book_plies = game.book_plies();
@@ -220,7 +220,7 @@ fn read_game(
         moves.push(PackedMove::of(step.mv));
         key = step.after;
     }));
-    let event = Event { source: game.source().to_owned(), tags: [game.tag("Event"), game.tag("TimeControl")] };
+    let event = Venue { source: game.source().to_owned(), tags: [game.tag("Event"), game.tag("TimeControl")] };
     let event = last_event.take().filter(|last| **last == event).unwrap_or_else(|| Arc::new(event));
     Some(MatchGame {
         players: players.of(game),

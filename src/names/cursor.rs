@@ -47,6 +47,10 @@ impl Cursor {
         self.shown.len()
     }
 
+    pub(crate) fn is_at_end(&self) -> bool {
+        self.ply() == self.line().len()
+    }
+
     /// Returns false if the line ends before `ply`; the cursor is then at its end.
     pub(crate) fn go_to(&mut self, ply: usize) -> bool {
         self.shown = self.line.prefix(ply);

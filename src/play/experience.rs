@@ -117,9 +117,9 @@ impl Experience {
 
     fn add_position(&mut self, player: &Player, line: &Line) -> Option<Range<u32>> {
         // A rare move is still a way out of a losing line.
-        let ranking = Ranking { min_share: 0, ..player.ranking };
-        let options = ProbeOptions { ranking, experience: None, ..player.probe_options(line.position().turn()) };
-        let probe = player.book.probe(line, options);
+        let usual = player.probe_options(line.position().turn());
+        let options = ProbeOptions { ranking: Ranking { min_share: 0, ..usual.ranking }, experience: None, ..usual };
+        let probe = player.book().probe(line, options);
         if probe.candidates.is_empty() {
             return None;
         }

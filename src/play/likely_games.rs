@@ -3,7 +3,7 @@
 use shakmaty::Move;
 
 use super::{ProbeOptions, Share};
-use crate::book::{Book, Graph, LikelyWalk};
+use crate::book::{Book, LikelyWalk};
 use crate::chess::{KeyMap, Line};
 use crate::error::Result;
 use crate::names::{Standing, Target};
@@ -49,11 +49,7 @@ impl Outlook {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct LikelyGames {
-    graph: Graph,
-    /// For each step, the share of its position's games that take it.
-    shares: Vec<f64>,
-}
+pub(super) struct LikelyGames(LikelyWalk);
 
 impl LikelyGames {
     /// Follows the selected moves, and then the book's, always from the likeliest position.
@@ -62,22 +58,21 @@ impl LikelyGames {
         for _ in 0..MAX_POSITIONS + selected.len() {
             let Some(here) = walk.take() else { break };
             // A fault in the book shows when it is played from.
-            let popular = book.probe_walk(&walk.graph, &here, ProbeOptions::default()).map(|probe| probe.popular());
+            let popular = book.probe_walk(walk.graph(), &here, ProbeOptions::default()).map(|probe| probe.popular());
             let selected_here = selected.get(&here.key).map_or(&[][..], Vec::as_slice);
             for Share { mv, share, .. } in with_selected(popular.unwrap_or_default(), selected_here) {
                 let next = walk.follow(&here, mv, share)?;
-                if selected.contains_key(&walk.graph.key(next)) {
+                if selected.contains_key(&walk.graph().key(next)) {
                     walk.queue(next, f64::INFINITY);
                 }
             }
         }
-        let LikelyWalk { graph, mut shares, .. } = walk;
-        graph.share_out(&mut shares);
-        Ok(LikelyGames { graph, shares })
+        walk.share_out();
+        Ok(LikelyGames(walk))
     }
 
     pub(super) fn outlooks(&self, target: &Target) -> KeyMap<Outlook> {
-        let graph = &self.graph;
+        let graph = self.0.graph();
         let mut outlooks =
             Vec::from_iter((0..graph.len()).map(|index| graph.has_steps(index).then_some(Outlook::UNCHANGED)));
         graph.backward(&mut outlooks, |index, later| {
@@ -91,10 +86,10 @@ impl LikelyGames {
     fn prospect(&self, index: usize, standing: Standing, target: &Target, later: &[Option<Outlook>]) -> Prospect {
         let mut prospect = Prospect::default();
         let mut most_games = 0.0;
-        for step in self.graph.steps_from(index) {
-            let standing = target.arrive(standing, self.graph.key(step.to));
+        for step in self.0.graph().steps_from(index) {
+            let standing = target.arrive(standing, self.0.graph().key(step.to));
             let chance = later[step.to].as_ref().unwrap_or(&Outlook::UNCHANGED).prospect(standing).chance;
-            let games = self.shares[step.at] * chance;
+            let games = self.0.share(step) * chance;
             prospect.chance += games;
             if games > most_games {
                 most_games = games;
@@ -106,12 +101,13 @@ impl LikelyGames {
 
     /// The positions that their likeliest game comes to inside the opening.
     pub(super) fn standings(&self, target: &Target) -> KeyMap<Standing> {
-        let mut standings = vec![target.start(); self.graph.len()];
-        for step in self.graph.steps().filter(|&step| self.graph.is_first_way(step)) {
-            standings[step.to] = target.arrive(standings[step.from], self.graph.key(step.to));
+        let graph = self.0.graph();
+        let mut standings = vec![target.start(); graph.len()];
+        for step in graph.steps().filter(|&step| graph.is_first_way(step)) {
+            standings[step.to] = target.arrive(standings[step.from], graph.key(step.to));
         }
         let changed = standings.into_iter().enumerate().filter(|&(_, standing)| standing != target.start());
-        changed.map(|(index, standing)| (self.graph.key(index), standing)).collect()
+        changed.map(|(index, standing)| (graph.key(index), standing)).collect()
     }
 }
 

@@ -7,6 +7,7 @@ use shakmaty::{ByColor, Color, Move, Position};
 use super::{Candidate, Experience, Pick, Policy, Practical, Probe, ProbeOptions, Ranking, Rng, Steering};
 use crate::book::Book;
 use crate::chess::Line;
+use crate::names::Target;
 
 /// Picks moves from a [`Book`], as the UCI engine does under the same options.
 ///
@@ -19,15 +20,15 @@ use crate::chess::Line;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Player {
-    pub(crate) book: Book,
-    pub(crate) policy: Policy,
+    book: Book,
+    policy: Policy,
     /// The centipawns that [`Policy::Strongest`] may give away.
-    pub(crate) tolerance: i32,
-    pub(crate) ranking: Ranking,
-    pub(crate) steering: ByColor<Option<Arc<Steering>>>,
-    pub(crate) experience: Option<Arc<Experience>>,
-    pub(crate) practical: Option<Arc<Practical>>,
-    pub(crate) rng: Rng,
+    tolerance: i32,
+    ranking: Ranking,
+    steering: ByColor<Option<Arc<Steering>>>,
+    experience: Option<Arc<Experience>>,
+    practical: Option<Arc<Practical>>,
+    rng: Rng,
 }
 
 impl Player {
@@ -43,6 +44,80 @@ impl Player {
             practical: None,
             rng: Rng::seeded(Rng::fresh_seed()),
         }
+    }
+
+    /// How to choose among the book's moves, as `BookPolicy`.
+    #[must_use]
+    pub fn policy(self, policy: Policy) -> Player {
+        Player { policy, ..self }
+    }
+
+    /// The centipawns that [`Policy::Strongest`] and [`Policy::Practical`] may give away for variety, as `BookTolerance`. The default is 0.
+    #[must_use]
+    pub fn tolerance(self, centipawns: u32) -> Player {
+        Player { tolerance: centipawns.try_into().unwrap_or(i32::MAX), ..self }
+    }
+
+    /// Drops moves that are more centipawns behind the best, as `BookMaxLoss`. The default is 120.
+    #[must_use]
+    pub fn max_loss(mut self, centipawns: u32) -> Player {
+        self.ranking.max_loss = centipawns.try_into().unwrap_or(i32::MAX);
+        self
+    }
+
+    /// Drops moves with less than this share of a position's weight, as `BookMinShare`. The heaviest always stays.
+    #[must_use]
+    pub fn min_share(mut self, percent: u32) -> Player {
+        self.ranking.min_share = percent.into();
+        self
+    }
+
+    /// Makes the picks repeatable, as `Seed`. WebAssembly in a browser has no source of randomness, so give one there.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Player {
+        Player { rng: Rng::seeded(seed), ..self }
+    }
+
+    pub(crate) fn with_ranking(self, ranking: Ranking) -> Player {
+        Player { ranking, ..self }
+    }
+
+    /// The steering must be for that book.
+    pub(crate) fn with_book(self, book: Book, steering: ByColor<Option<Arc<Steering>>>) -> Player {
+        Player { book, steering, ..self }
+    }
+
+    /// With both colours steered through a book towards the target, if there is one.
+    pub(crate) fn steered(self, book: Book, target: Option<Target>) -> Player {
+        let steering = target.map(|target| Arc::new(Steering::new(&book, target)));
+        self.with_book(book, ByColor { white: steering.clone(), black: steering })
+    }
+
+    pub(crate) fn learn(&mut self, experience: Option<Arc<Experience>>) {
+        self.experience = experience;
+    }
+
+    /// Takes a study of the opponent.
+    pub(crate) fn prepare(&mut self, practical: Option<Arc<Practical>>) {
+        self.practical = practical;
+    }
+
+    pub(crate) fn book(&self) -> &Book {
+        &self.book
+    }
+
+    pub(crate) fn chooses_by(&self) -> Policy {
+        self.policy
+    }
+
+    /// The study of the opponent, if the policy goes by it.
+    pub(crate) fn practical(&self) -> Option<&Practical> {
+        self.practical.as_deref().filter(|_| self.policy == Policy::Practical)
+    }
+
+    /// A number from its stream, so that its seed also decides what happens out of book.
+    pub(crate) fn next_seed(&mut self) -> u64 {
+        self.rng.below(u64::MAX)
     }
 
     pub(crate) fn probe_options(&self, side: Color) -> ProbeOptions<'_> {
@@ -65,7 +140,7 @@ impl Player {
         if self.policy.needs_values() {
             self.book.lend_values(line.key(), line.position(), &mut probe, self.ranking);
         }
-        if let Some(practical) = self.practical.as_ref().filter(|_| self.policy == Policy::Practical) {
+        if let Some(practical) = self.practical() {
             practical.apply(line, &mut probe.candidates);
         }
         probe

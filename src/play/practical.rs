@@ -79,7 +79,7 @@ impl Habits {
     fn of(opponent: &Book, graph: &Graph, here: &Reached) -> Result<Habits> {
         let probe = opponent.probe_walk(graph, here, ProbeOptions::default())?;
         let mut moves = probe.popular();
-        let notes = probe.book.and_then(|index| opponent.books[index].source.notes());
+        let notes = probe.book.and_then(|index| opponent.books()[index].source.notes());
         let is_written = |known: &Candidate| known.origin == Origin::File && known.edge.results.is_none();
         if notes.is_none_or(|notes| !notes.has_club_weights) && probe.candidates.iter().any(is_written) {
             return Ok(Habits { moves, trust: 1.0 });
@@ -121,10 +121,10 @@ impl Practical {
         here: &Reached,
         moves: &mut Vec<Move>,
     ) -> Result<()> {
-        let book = &player.book;
+        let book = player.book();
         let mut ours = book.probe_walk(graph, here, ProbeOptions::default())?;
         book.lend_values(here.key, &here.position, &mut ours, Ranking::default());
-        if let Some(steering) = &player.steering[here.position.turn()] {
+        if let Some(steering) = player.probe_options(here.position.turn()).steering {
             let course = steering.course(&graph.keys(here.index));
             let has_chance = course.chance() > 0.0;
             ours.candidates.retain(|known| !has_chance || course.allows(&here.position, known.edge.mv));

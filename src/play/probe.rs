@@ -73,7 +73,7 @@ impl Book {
 
     /// Gives the library's values to the moves of a book that has none in this position.
     pub(super) fn lend_values(&self, key: Key, position: &Chess, probe: &mut Probe, ranking: Ranking) {
-        let has_written_weights = probe.book.is_some_and(|index| self.books[index].source.has_written_weights(key));
+        let has_written_weights = probe.book.is_some_and(|index| self.books()[index].source.has_written_weights(key));
         if has_written_weights || probe.playable().iter().any(|candidate| candidate.edge.value.is_some()) {
             return;
         }
@@ -105,7 +105,8 @@ impl Book {
 
     /// Where the first book has a move, and nothing but its own facts decides.
     fn plain_strongest(&self, line: &Line, options: ProbeOptions) -> Option<Move> {
-        let source = &self.books.first().filter(|_| options.steering.is_none() && options.experience.is_none())?.source;
+        let source =
+            &self.books().first().filter(|_| options.steering.is_none() && options.experience.is_none())?.source;
         let record = source.counted().unwrap_or(&**source).record(line.key(), line.position()).ok()?;
         let mv = options.ranking.strongest(&record)?.legal_in(line.position())?;
         let game = GamePosition { position: line.position(), key: line.key(), keys: line.keys() };
@@ -142,7 +143,7 @@ impl Book {
     ) -> Probe {
         let mut probe =
             Probe { candidates: Vec::new(), node: Node::default(), book: None, stage: Stage::Free, error: None };
-        for (index, book) in self.books.iter().enumerate() {
+        for (index, book) in self.books().iter().enumerate() {
             if probe.candidates.iter().any(Candidate::is_playable) {
                 break;
             }
@@ -159,7 +160,7 @@ impl Book {
                 probe = Probe { candidates: found, node, book: Some(index), ..probe };
             }
         }
-        if let Some(book) = probe.book.map(|index| &self.books[index]).filter(|book| !book.has_rows()) {
+        if let Some(book) = probe.book.map(|index| &self.books()[index]).filter(|book| !book.has_rows()) {
             for candidate in probe.candidates.iter_mut().filter(|candidate| candidate.origin != Origin::Engine) {
                 let is_predicted = matches!(book.kind, BookKind::Club) && candidate.edge.results.is_none();
                 candidate.origin = if is_predicted { Origin::Model } else { Origin::File };

@@ -12,7 +12,7 @@ use crate::book::{Book, Edge};
 pub(super) fn probe_steered(book: &Book, game: GamePosition, options: ProbeOptions, steering: &Steering) -> Probe {
     let course = steering.course(game.keys);
     // The user's lines take the book's place where nothing else is selected.
-    let is_open = !steering.target.is_own() || course.selected_moves().is_empty();
+    let is_open = !steering.target().is_own() || course.selected_moves().is_empty();
     let mut probe = book.probe_books(game, options, |mv| is_open && course.allows(game.position, mv));
     // A rare move order of the opening is no substitute for its main one, which the book may think bad.
     if !probe.playable().iter().any(|candidate| course.keeps(game.position, candidate.edge.mv)) {
@@ -35,7 +35,7 @@ pub(super) fn probe_steered(book: &Book, game: GamePosition, options: ProbeOptio
     let mut probe = book.probe_books(game, options, |_| true);
     if course.is_inside() {
         probe.stage = Stage::Inside;
-    } else if !steering.target.is_open() {
+    } else if !steering.target().is_open() {
         keep_to_set_up(game, options, course, &mut probe);
     }
     probe

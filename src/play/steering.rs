@@ -31,7 +31,7 @@ pub(crate) enum Stage {
 
 #[derive(Debug)]
 pub(crate) struct Steering {
-    pub(crate) target: Target,
+    target: Target,
     selected_moves: KeyMap<Vec<SelectedMove>>,
     outlooks: KeyMap<Outlook>,
     /// For a game from a FEN, whose earlier positions are unknown.
@@ -47,11 +47,9 @@ impl Steering {
         let outlooks = games.outlooks(&target);
         // Where most games leave a name for others of its family, it is only the start of the opening that is meant.
         let inside = Standing { is_inside: true, has_passed: false };
-        for branches in std::mem::take(&mut target.branches) {
-            if outlooks.get(&branches.trunk).is_some_and(|outlook| outlook.prospect(inside).chance < LEAST_RATIO) {
-                target.include(&branches);
-            }
-        }
+        target.include_branches(|trunk| {
+            outlooks.get(&trunk).is_some_and(|outlook| outlook.prospect(inside).chance < LEAST_RATIO)
+        });
         let mut steering = Steering {
             selected_moves,
             outlooks: games.outlooks(&target),
@@ -61,6 +59,10 @@ impl Steering {
         };
         steering.set_up = SetUp::of(&book.main_line(&Line::default(), Some(&steering)));
         steering
+    }
+
+    pub(crate) fn target(&self) -> &Target {
+        &self.target
     }
 
     /// `keys` are the game's positions, with the present one last.
@@ -175,7 +177,7 @@ impl<'a> Course<'a> {
 
 fn selected_moves(target: &Target) -> KeyMap<Vec<SelectedMove>> {
     let mut positions = KeyMap::<Vec<SelectedMove>>::default();
-    for selected in &target.lines {
+    for selected in target.lines() {
         for (&key, &mv) in selected.line.keys().iter().zip(selected.line.moves()).take(selected.plies) {
             let moves = positions.entry(key).or_default();
             match moves.iter_mut().find(|known| known.mv == mv) {

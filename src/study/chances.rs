@@ -58,11 +58,11 @@ impl Chances {
             let moves = &mut onward.moves;
             visit(here, moves)?;
             let mut listed = graph.unlinked(here.index).map(|(at, _)| at);
-            if here.position.turn() == repertoire.color && listed.clone().any(|at| step_shares[at] > 0.0) {
+            if here.position.turn() == repertoire.color() && listed.clone().any(|at| step_shares[at] > 0.0) {
                 return Ok(());
             }
             let mut theirs = Vec::new();
-            if here.position.turn() != repertoire.color {
+            if here.position.turn() != repertoire.color() {
                 theirs = opponents.probe_position(here.key, &here.position).checked()?.candidates;
             }
             if let Some(steering) = steering {

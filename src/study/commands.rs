@@ -2,6 +2,8 @@
 
 use super::traps::{TRAP_LOSS, verdict};
 use super::{continuation, find, has_files, preview};
+use shakmaty::Chess;
+
 use crate::book::{Book, Library};
 use crate::chess::{MoveError, fen, numbered, read_move};
 use crate::error::{Error, Result};
@@ -30,15 +32,31 @@ const HELP: [&str; 11] = [
 
 #[derive(Debug, Default)]
 pub(crate) struct Replayer {
-    pub(crate) cursor: Option<Cursor>,
+    cursor: Option<Cursor>,
     /// What the line was opened by.
     query: String,
-    pub(crate) style: BoardStyle,
+    style: BoardStyle,
     /// Which meaning of a name was taken, until the front end has shown it.
-    pub(crate) note: Option<String>,
+    note: Option<String>,
 }
 
 impl Replayer {
+    pub(crate) fn new(has_colors: bool) -> Replayer {
+        Replayer { style: BoardStyle { has_colors, is_flipped: false }, ..Replayer::default() }
+    }
+
+    pub(crate) fn position(&self) -> Chess {
+        self.cursor.as_ref().map(|cursor| cursor.shown().position().clone()).unwrap_or_default()
+    }
+
+    pub(crate) fn is_at_end(&self) -> bool {
+        self.cursor.as_ref().is_some_and(Cursor::is_at_end)
+    }
+
+    pub(crate) fn take_note(&mut self) -> Option<String> {
+        self.note.take()
+    }
+
     /// The only control characters in the answer are those of the board's colours.
     pub(crate) fn run(&mut self, book: &Book, command: &str) -> Result<Vec<String>> {
         let command = command.trim();
@@ -47,7 +65,7 @@ impl Replayer {
         let argument = argument.trim();
         match word.as_str() {
             "" | "help" => Ok(HELP.map(str::to_owned).to_vec()),
-            "list" => listing(&book.library, argument).map(all_printable),
+            "list" => listing(book.library(), argument).map(all_printable),
             "book" => {
                 let line = self.cursor.as_ref().map(|cursor| cursor.shown().clone()).unwrap_or_default();
                 Ok(all_printable(table(&Player::new(book), &line, &book.default_probe(&line).checked()?)))
@@ -70,8 +88,7 @@ impl Replayer {
     }
 
     fn play(&mut self, book: &Book, typed: &str) -> Result<Vec<String>, MoveError> {
-        let shown = self.cursor.as_ref().map(|cursor| cursor.shown().position().clone()).unwrap_or_default();
-        let mv = read_move(&shown, typed.as_bytes())?;
+        let mv = read_move(&self.position(), typed.as_bytes())?;
         let cursor = self.cursor.get_or_insert_default();
         cursor.play(mv);
         Ok(view(cursor, book, self.style))
@@ -113,8 +130,7 @@ impl Replayer {
             _ => cursor.go_to(number(word, argument)?),
         };
         let mut lines = Vec::new();
-        let is_at_end = cursor.ply() == cursor.line().len();
-        let longer = is_at_end.then(|| continuation(book, cursor, Some(&self.query))).flatten();
+        let longer = cursor.is_at_end().then(|| continuation(book, cursor, Some(&self.query))).flatten();
         let hint = longer.map(|longer| format!("{}; `more` follows it", preview(cursor.line(), &longer)));
         if !has_arrived {
             lines.push(format!("this is the {} of the line", if cursor.ply() == 0 { "start" } else { "end" }));
@@ -168,12 +184,12 @@ pub(crate) fn view(cursor: &Cursor, book: &Book, style: BoardStyle) -> Vec<Strin
     } else {
         step += "start";
     }
-    if let Some(passing) = book.library.name_of(shown.keys()).filter(|name| Some(name) != cursor.label()) {
+    if let Some(passing) = book.library().name_of(shown.keys()).filter(|name| Some(name) != cursor.label()) {
         step += &format!("  ({passing})");
     }
     let mut lines = vec![cursor.label().map(ToString::to_string).unwrap_or_default(), step];
     lines.extend(comment);
-    if let Some(fault) = cursor.fault().filter(|_| cursor.ply() == cursor.line().len()) {
+    if let Some(fault) = cursor.fault().filter(|_| cursor.is_at_end()) {
         lines.push(format!("the row is faulty: {fault}"));
     }
     let mut lines = all_printable(lines);

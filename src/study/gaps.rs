@@ -35,7 +35,7 @@ pub(crate) struct Suggestion {
 }
 
 #[derive(Debug)]
-pub(crate) struct Mistake {
+pub(crate) struct OwnMistake {
     /// Its line ends with the move.
     pub(crate) place: LikelyLine,
     pub(crate) score: Score,
@@ -53,7 +53,7 @@ pub(crate) struct GapReport {
     pub(crate) gaps: Vec<LikelyLine>,
     /// Where a line stops and few games go on, whoever is to move.
     pub(crate) ends: Vec<LikelyLine>,
-    pub(crate) mistakes: Vec<Mistake>,
+    pub(crate) mistakes: Vec<OwnMistake>,
     /// The owner's moves that no book has a value for.
     pub(crate) unchecked: usize,
 }
@@ -91,7 +91,7 @@ pub(crate) fn survey(options: &GapOptions) -> Result<GapReport> {
     let chances = Chances::new(repertoire, opponents, steering, vec![opening.clone()], |here, moves| {
         is_end[here.index] = moves.is_empty();
         ends.extend(moves.is_empty().then_some(here.index));
-        for &mv in moves.iter().filter(|_| here.position.turn() == repertoire.color) {
+        for &mv in moves.iter().filter(|_| here.position.turn() == repertoire.color()) {
             match judge(opponents, here, mv) {
                 Some(verdict) if verdict.is_mistake() => verdicts.push((here.index, mv, verdict)),
                 Some(_) => {}
@@ -102,7 +102,7 @@ pub(crate) fn survey(options: &GapOptions) -> Result<GapReport> {
     })?;
 
     ends.retain(|&index| chances.graph.ending(index).is_none());
-    let stops_soon = |&mut index: &mut usize| stops_too_soon(opponents, &chances, index, repertoire.color);
+    let stops_soon = |&mut index: &mut usize| stops_too_soon(opponents, &chances, index, repertoire.color());
     let too_soon = Vec::from_iter(ends.extract_if(.., stops_soon));
     let end_of = |&index: &usize| {
         let transposed: f64 = chances.graph.steps_from(index).map(|step| chances.flow(step)).sum();
@@ -121,9 +121,9 @@ pub(crate) fn survey(options: &GapOptions) -> Result<GapReport> {
     }
     let mut gaps: Vec<GraphMove> = gaps.into_iter().filter_map(joined).collect();
     gaps.extend(
-        too_soon.iter().filter(|&&index| chances.graph.replay(index).position.turn() == repertoire.color).map(end_of),
+        too_soon.iter().filter(|&&index| chances.graph.replay(index).position.turn() == repertoire.color()).map(end_of),
     );
-    let moves_first = opening.position().turn() == repertoire.color;
+    let moves_first = opening.position().turn() == repertoire.color();
     let coverage = chances.known_moves(moves_first, COVERED_MOVES) / COVERED_MOVES as f64;
 
     verdicts.sort_by(|one, other| chances.reach[other.0].total_cmp(&chances.reach[one.0]));
@@ -136,7 +136,7 @@ pub(crate) fn survey(options: &GapOptions) -> Result<GapReport> {
             .take(limit)
             .map(|(index, mv, MoveValue { value, best, better })| {
                 let place = LikelyLine { line: chances.line(index).with(mv), reach: chances.reach[index], games: None };
-                Mistake { place, score: value.score, best: best.score, better }
+                OwnMistake { place, score: value.score, best: best.score, better }
             })
             .collect(),
         unchecked,
@@ -208,7 +208,7 @@ pub(crate) fn suggest(
     steering: Option<&Steering>,
     line: &Line,
 ) -> Option<Suggestion> {
-    if line.position().turn() != repertoire.color {
+    if line.position().turn() != repertoire.color() {
         return None;
     }
     let probe = book.probe(line, ProbeOptions { steering, ..ProbeOptions::default() });

@@ -21,18 +21,18 @@ pub(crate) struct FoundLine {
 
 /// Whether the book is more than the library, and so has lines that no row names.
 pub(crate) fn has_files(book: &Book) -> bool {
-    book.books.iter().any(|book| book.name != OpenBook::LIBRARY)
+    book.books().iter().any(|book| book.name != OpenBook::LIBRARY)
 }
 
 /// The library's best match. With book files, moves stand for themselves, and no query for the main line.
 pub(crate) fn find(book: &Book, query: &str) -> Result<FoundLine> {
     if let Some(line) = Line::read(query).ok().filter(|_| has_files(book)) {
         let line = if line.len() > 0 { line } else { main_line(book)? };
-        let label = book.library.name_of(line.keys()).unwrap_or_default();
+        let label = book.library().name_of(line.keys()).unwrap_or_default();
         return Ok(FoundLine { cursor: Cursor::along(line, Some(label)), category: None, note: None });
     }
-    let selection = select(&book.library, query)?;
-    let variation = selection.best(&book.library);
+    let selection = select(book.library(), query)?;
+    let variation = selection.best(book.library());
     Ok(FoundLine { cursor: Cursor::new(&variation), category: Some(variation.category), note: selection.note() })
 }
 

@@ -24,7 +24,7 @@ pub(crate) use commands::{COMMANDS, Replayer, is_quit, listing, view};
 pub(crate) use drill::{Drill, DrillOptions, DrillVerdict};
 pub(crate) use editor::{EditRefusal, Editor, outline};
 pub(crate) use fill::{FillOptions, Filled, fill};
-pub(crate) use gaps::{COVERED_MOVES, FEW_GAMES, GapOptions, GapReport, LikelyLine, Mistake, suggest, survey};
+pub(crate) use gaps::{COVERED_MOVES, FEW_GAMES, GapOptions, GapReport, LikelyLine, OwnMistake, suggest, survey};
 pub(crate) use library::{Importer, LeftOut, OwnLines, RowChange, change, name_after, store};
 pub(crate) use lookup::{find, has_files};
 pub(crate) use placement::position_of;

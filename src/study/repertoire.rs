@@ -21,13 +21,12 @@ const LEAST_SHARE: f64 = 0.01;
 #[derive(Debug)]
 pub(crate) struct Repertoire {
     source: Arc<dyn Source>,
-    pub(crate) color: Color,
+    color: Color,
     /// Our sound moves, the favourite first, and all the opponent's that are listed.
     pub(super) graph: Graph,
     /// For each step that is listed, how often the owner plays it.
     own_shares: Vec<f64>,
-    /// The starts of chapters that no line from the standard start leads to.
-    pub(crate) detached: Vec<Line>,
+    detached: Vec<Line>,
 }
 
 impl Repertoire {
@@ -83,7 +82,7 @@ impl Repertoire {
             let probe = book.probe(&graph.line(here.index), options).checked()?;
             let reach_here = reach.get(&here.key).copied().unwrap_or(0.0);
             let is_theirs = here.position.turn() != color;
-            let is_wanted = !steering.target.is_own() && matches!(probe.stage, Stage::Approaching | Stage::Inside);
+            let is_wanted = !steering.target().is_own() && matches!(probe.stage, Stage::Approaching | Stage::Inside);
             for candidate in probe.playable() {
                 let flow = reach_here * probe.share(candidate);
                 // Our usual moves are right answers, even where the line is not worth going on with.
@@ -104,6 +103,15 @@ impl Repertoire {
     /// Lets go of the marks and comments, which take as much memory as the moves.
     pub(crate) fn without_notes(self) -> Repertoire {
         Repertoire { source: Arc::new(MemoryBook::default()), ..self }
+    }
+
+    pub(crate) fn color(&self) -> Color {
+        self.color
+    }
+
+    /// The starts of chapters that no line from the standard start leads to.
+    pub(crate) fn detached(&self) -> &[Line] {
+        &self.detached
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -109,18 +109,18 @@ pub(crate) fn review(
     if filter.player.is_some() {
         return Ok(review);
     }
-    match whose_games(&review.games, repertoire.color) {
+    match whose_games(&review.games, repertoire.color()) {
         Ownership::HasTheColor => {}
         Ownership::Named(name) => {
-            review.games.retain(|game| game.is_played_by(&name, repertoire.color));
+            review.games.retain(|game| game.is_played_by(&name, repertoire.color()));
             review.inferred_player = Some(name);
         }
         Ownership::Unknown => {
             report.warn("the games do not show which side is yours; name yourself with --player, once for each name");
             for departure in review.games.iter_mut().flat_map(|game| &mut game.departures) {
                 departure.by = match departure.by {
-                    LeftBy::Us => LeftBy::Side(repertoire.color),
-                    LeftBy::Them => LeftBy::Side(!repertoire.color),
+                    LeftBy::Us => LeftBy::Side(repertoire.color()),
+                    LeftBy::Them => LeftBy::Side(!repertoire.color()),
                     other => other,
                 };
             }
@@ -136,7 +136,7 @@ fn follow(repertoire: &Repertoire, game: &Game, start: Chess, max_plies: usize, 
     let fault = game.main_line(start.clone(), max_plies, |step| {
         if is_inside && !repertoire.has(step.after) {
             let has_moves = repertoire.moves(step.before).next().is_some();
-            let by = match step.mover == repertoire.color {
+            let by = match step.mover == repertoire.color() {
                 true if has_moves || repertoire.avoids(step.before, step.mv) => LeftBy::Us,
                 false if has_moves => LeftBy::Them,
                 _ => LeftBy::Nobody,

@@ -23,11 +23,11 @@ pub(crate) fn continuation(book: &Book, cursor: &Cursor, query: Option<&str>) ->
             && row.label.name().is_some_and(|name| name.ends_with(" Trap"))
             && row.line.moves().strip_prefix(line.moves()).is_some_and(|rest| !rest.is_empty())
     };
-    if let Some(row) = book.library.variations().iter().find(goes_into_trap) {
+    if let Some(row) = book.library().variations().iter().find(goes_into_trap) {
         return Some(Line::clone(&row.line));
     }
     let name = query.or(cursor.label().and_then(|label| label.name())).filter(|_| cursor.label().is_some());
-    let target = name.and_then(|name| Target::of(&book.library, name).ok());
+    let target = name.and_then(|name| Target::of(book.library(), name).ok());
     let steering = target.map(|target| Steering::new(book, target));
     let steering = steering.filter(|steering| steering.course(line.keys()).chance() >= LEAST_KEPT);
     let mut longer = book.main_line(line, steering.as_ref());
@@ -40,7 +40,7 @@ pub(crate) fn continuation(book: &Book, cursor: &Cursor, query: Option<&str>) ->
 
 /// `None` for a book of the user's.
 fn club_players(book: &Book) -> Option<Book> {
-    let only = book.books.first().filter(|_| book.books.len() == 1 && !book.library.is_folder())?;
+    let only = book.books().first().filter(|_| book.books().len() == 1 && !book.library().is_folder())?;
     match only.kind {
         BookKind::Club => Some(book.clone()),
         BookKind::Library => Some(book.with_only(club(USUAL_RATING))).filter(|_| !has_files(book)),

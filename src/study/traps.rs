@@ -83,8 +83,8 @@ pub(crate) fn traps(book: &Book, steering: &Steering) -> Result<Vec<Trap>> {
     for _ in 0..MAX_POSITIONS {
         let Some(here) = walk.take() else { break };
         let options = ProbeOptions { steering: Some(steering), ..ProbeOptions::default() };
-        let probe = book.probe_walk(&walk.graph, &here, options)?;
-        let is_inside = steering.admits(&walk.graph.keys(here.index));
+        let probe = book.probe_walk(walk.graph(), &here, options)?;
+        let is_inside = steering.admits(&walk.graph().keys(here.index));
         let mut common = probe.popular();
         common.retain(|played| is_inside && played.games.is_none_or(|games| games >= TRAP_GAMES));
         let mut steered = probe.played();
@@ -97,9 +97,9 @@ pub(crate) fn traps(book: &Book, steering: &Steering) -> Result<Vec<Trap>> {
             walk.follow(&here, mv, share)?;
         }
     }
-    let LikelyWalk { graph, shares, .. } = &walk;
-    let reach = graph.forward(vec![1.0], |step| shares[step.at]);
-    let routes = Routes::likeliest(graph, |step| reach[step.from] * shares[step.at]);
+    let graph = walk.graph();
+    let reach = graph.forward(vec![1.0], |step| walk.share(step));
+    let routes = Routes::likeliest(graph, |step| reach[step.from] * walk.share(step));
     let placed = |(index, mistake)| Trap { line: routes.line(graph, index), reach: reach[index], mistake };
     let mut traps = Vec::from_iter(found.into_iter().map(placed));
     let points = |trap: &Trap| trap.reach * trap.mistake.cost();
@@ -117,13 +117,13 @@ pub(super) fn into_trap(people: &Book, start: &Line) -> Result<Option<Line>> {
         && walk.next_reach() >= LEAST_REACH
         && let Some(here) = walk.take()
     {
-        let line = walk.graph.line(here.index);
+        let line = walk.graph().line(here.index);
         let Some(worth) = people.worth(here.key, &here.position) else { continue };
         let lead = if here.position.turn() == *setter { worth.score } else { -worth.score };
         if lead.value() >= DECIDED {
             return Ok(Some(punished(people, line, *setter)));
         }
-        let mut moves = people.probe_walk(&walk.graph, &here, ProbeOptions::default())?.popular();
+        let mut moves = people.probe_walk(walk.graph(), &here, ProbeOptions::default())?.popular();
         // The side that is ahead knows its best move. To set a trap, it may also play as people do.
         if let Some((best, _)) =
             book_move(people, &line).filter(|_| here.position.turn() == *setter && lead.value() > 0)

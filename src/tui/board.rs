@@ -77,7 +77,7 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, size: Size, scene: &Scene) {
 }
 
 fn cell_of(area: Rect, size: Size, scene: &Scene, square: Square) -> Rect {
-    let seen = scene.hand.viewer.fold_wb(square, square.rotate_180());
+    let seen = scene.hand.viewer().fold_wb(square, square.rotate_180());
     let column = seen.file().to_u32() as u16;
     let row = 7 - seen.rank().to_u32() as u16;
     Rect::new(area.x + MARGIN + column * size.width, area.y + row * size.height, size.width, size.height)
@@ -90,9 +90,9 @@ fn centre(cell: Rect) -> Rect {
 fn draw_square(screen: &mut Screen, cell: Rect, square: Square, scene: &Scene) {
     let position = scene.line.position();
     let piece = position.board().piece_at(square);
-    let is_target = scene.hand.held.is_some() && !scene.hand.moves_to(position, square).is_empty();
+    let is_target = scene.hand.held().is_some() && !scene.hand.moves_to(position, square).is_empty();
     let (shades, brackets) = match piece {
-        _ if scene.hand.held == Some(square) || (is_target && piece.is_some()) => (IN_HAND, "<>"),
+        _ if scene.hand.held() == Some(square) || (is_target && piece.is_some()) => (IN_HAND, "<>"),
         _ if scene.hints.iter().any(|&mv| touches(mv, square)) => (HINT, "()"),
         Some(piece) if piece == position.turn().king() && position.is_check() => (CHECK, "!!"),
         _ if scene.line.moves().last().is_some_and(|&mv| touches(mv, square)) => (LAST_MOVE, "[]"),
@@ -112,11 +112,11 @@ fn draw_square(screen: &mut Screen, cell: Rect, square: Square, scene: &Scene) {
     screen.buffer.set_style(cell, style);
     let symbol = match piece {
         None => mark,
-        Some(piece) if scene.hand.letters => piece.char(),
+        Some(piece) if scene.hand.shows_letters() => piece.char(),
         Some(piece) if cell.height == SQUARES[0].height => return draw_piece(screen, cell, piece, ground),
         Some(piece) => figurine(piece),
     };
-    screen.text(centre(cell), &symbol.to_string(), if scene.hand.letters { style.bold() } else { style });
+    screen.text(centre(cell), &symbol.to_string(), if scene.hand.shows_letters() { style.bold() } else { style });
 }
 
 fn draw_without_color(screen: &mut Screen, cell: Rect, square: Square, text: &str) {

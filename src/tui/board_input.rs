@@ -7,10 +7,9 @@ use crate::chess::{read_move, uci};
 
 #[derive(Debug)]
 pub(super) struct BoardInput {
-    pub(super) viewer: Color,
-    pub(super) letters: bool,
-    /// The square of the piece in hand.
-    pub(super) held: Option<Square>,
+    viewer: Color,
+    letters: bool,
+    held: Option<Square>,
     /// The moves of a pawn whose new piece is still to be chosen.
     promotions: Vec<Move>,
 }
@@ -21,6 +20,23 @@ pub(super) type MoveInput = Result<Option<Move>, String>;
 impl BoardInput {
     pub(super) fn new(viewer: Color) -> BoardInput {
         BoardInput { viewer, letters: false, held: None, promotions: Vec::new() }
+    }
+
+    pub(super) fn viewer(&self) -> Color {
+        self.viewer
+    }
+
+    /// The square of the piece in hand.
+    pub(super) fn held(&self) -> Option<Square> {
+        self.held
+    }
+
+    pub(super) fn shows_letters(&self) -> bool {
+        self.letters
+    }
+
+    pub(super) fn put_down(&mut self) {
+        self.held = None;
     }
 
     pub(super) fn is_promoting(&self) -> bool {

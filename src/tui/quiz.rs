@@ -93,7 +93,7 @@ impl<'a> Quiz<'a> {
     }
 
     fn answer(&mut self, mv: Option<Move>, now: SystemTime) -> Result<()> {
-        self.hand.held = None;
+        self.hand.put_down();
         match self.drill.answer(mv, now)? {
             DrillVerdict::Right { played, before } => {
                 if let Some(before) = before {

@@ -10,7 +10,6 @@ mod go;
 use shakmaty::{CastlingMode, Move};
 use vampirc_uci::{Serializable, UciInfoAttribute, UciMessage, UciOptionConfig};
 
-pub(super) use self::command::parse_move;
 pub(crate) use self::command::{Command, parse, parse_position};
 pub(super) use self::go::{Go, search_request};
 use crate::chess::{Results, Score};

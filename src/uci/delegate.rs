@@ -52,7 +52,7 @@ pub(super) struct Delegate {
     path: Option<PathBuf>,
     id: u64,
     state: Phase,
-    pub(super) settings: DelegateOptions,
+    settings: DelegateOptions,
     is_outdated: bool,
     /// The GUI has begun a game, and so has sent its options. Lc0 loads its network at `ucinewgame`.
     is_in_game: bool,
@@ -146,6 +146,19 @@ impl Delegate {
         for EngineOption { name, value } in new {
             self.settings.set(name, value.as_deref());
         }
+    }
+
+    pub(super) fn options(&self) -> &DelegateOptions {
+        &self.settings
+    }
+
+    /// It is sent once the engine is idle.
+    pub(super) fn set_option(&mut self, name: &str, value: Option<&str>) {
+        self.settings.set(name, value);
+    }
+
+    pub(super) fn limit_strength(&mut self, elo: Option<u32>) {
+        self.settings.limit_strength(elo);
     }
 
     pub(super) fn new_game(&mut self) {

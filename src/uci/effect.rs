@@ -22,13 +22,18 @@ pub(super) enum Event {
     Delegate(u64, Result<String, EngineEnd>),
     Searched(Iteration),
     SearchDone(Vec<Move>),
+    Done(Done),
+    /// The session's deadline may have passed.
+    Tick,
+}
+
+/// The outcome of a job on another thread.
+pub(super) enum Done {
     /// What the options name has been loaded, with these things to say of it.
     Loaded(Box<LoadedBooks>, Effects),
     /// The learner has caught up, and met these faults.
     Learnt(u64, Box<Learner>, Vec<String>),
     Studied(u64, crate::error::Result<Arc<Practical>>),
-    /// The session's deadline may have passed.
-    Tick,
 }
 
 #[derive(Debug)]

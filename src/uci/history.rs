@@ -13,7 +13,7 @@ impl History {
     pub(super) fn complete(&mut self, line: &Line) -> Line {
         let earlier = if line.has_standard_start() { None } else { self.way_to(line) };
         self.0 = match earlier {
-            Some(earlier) => line.moves().iter().fold(earlier, pushed),
+            Some(earlier) => earlier.followed_by(line.moves()),
             None => line.clone(),
         };
         self.0.clone()
@@ -25,11 +25,6 @@ impl History {
         let taken_back = self.0.keys().iter().position(|&key| key == start).map(|ply| self.0.prefix(ply));
         taken_back.or_else(|| within_two_plies(&self.0, start)).or_else(|| within_two_plies(&Line::default(), start))
     }
-}
-
-fn pushed(mut line: Line, &mv: &shakmaty::Move) -> Line {
-    line.push(mv);
-    line
 }
 
 fn within_two_plies(line: &Line, wanted: Key) -> Option<Line> {

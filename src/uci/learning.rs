@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::effect::{Effect, Effects};
 use super::loading::say_faults;
 use crate::matches::Learner;
-use crate::play::Experience;
+use crate::play::{Experience, Player};
 
 /// How long `readyok` waits for the games. python-chess gives us ten seconds.
 pub(super) const READY_WAIT: Duration = Duration::from_secs(5);
@@ -17,10 +17,10 @@ pub(super) const GO_WAIT: Duration = Duration::from_millis(20);
 pub(super) struct Learning {
     /// `None` without the option, and while it is reading.
     learner: Option<Box<Learner>>,
-    pub(super) experience: Option<Arc<Experience>>,
+    experience: Option<Arc<Experience>>,
     /// Tells the current learner from one that new options have replaced.
     id: u64,
-    pub(super) reading_since: Option<Instant>,
+    reading_since: Option<Instant>,
     /// A new game began while it was reading.
     is_behind: bool,
     /// What the GUI was last told.
@@ -35,6 +35,15 @@ impl Learning {
 
     pub(super) fn new_game(&mut self) {
         self.is_behind = true;
+    }
+
+    pub(super) fn reading_since(&self) -> Option<Instant> {
+        self.reading_since
+    }
+
+    /// Gives a player what is known so far.
+    pub(super) fn teach(&self, player: &mut Player) {
+        player.learn(self.experience.clone());
     }
 
     /// Sets the learner reading, if there may be new games.
@@ -56,7 +65,7 @@ impl Learning {
             out.say(format!("Experience: {summary}"));
             self.summary = summary;
         }
-        self.experience = Some(learner.experience.clone());
+        self.experience = Some(learner.experience().clone());
         self.learner = Some(learner);
         self.reading_since = None;
     }

@@ -12,7 +12,7 @@ use super::effect::Effects;
 use crate::book::{Book, Library, OpenBook};
 use crate::error::{Error, Result};
 use crate::names::{Catalog, Target};
-use crate::play::Steering;
+use crate::play::{Player, Steering};
 use crate::study::library;
 use crate::text::{counted, excerpt};
 use crate::{files, formats};
@@ -31,10 +31,10 @@ pub(super) struct BookOptions {
 /// What has been loaded.
 #[derive(Debug, Default)]
 pub(super) struct LoadedBooks {
-    pub(super) book: Book,
-    pub(super) steering: ByColor<Option<Arc<Steering>>>,
+    book: Book,
+    steering: ByColor<Option<Arc<Steering>>>,
     /// What it was loaded for, so that an unchanged option reloads nothing.
-    pub(super) options: BookOptions,
+    options: BookOptions,
     /// `None` where they are still to be loaded.
     library_files: Option<WatchedFiles>,
     book_files: Option<WatchedFiles>,
@@ -43,6 +43,19 @@ pub(super) struct LoadedBooks {
 impl LoadedBooks {
     pub(super) fn holds(&self, wanted: &BookOptions) -> bool {
         self.options == *wanted && self.library_files.is_some() && self.book_files.is_some()
+    }
+
+    pub(super) fn book(&self) -> &Book {
+        &self.book
+    }
+
+    /// The side's `Opening`, if it selects one.
+    pub(super) fn query(&self, side: Color) -> Option<&str> {
+        self.steering[side].as_ref().map(|_| self.options.queries[side].as_str())
+    }
+
+    pub(super) fn give_to(&self, player: Player) -> Player {
+        player.with_book(self.book.clone(), self.steering.clone())
     }
 
     /// Marks the files that have changed, or did not load, for the next [`LoadedBooks::load`].
@@ -110,16 +123,16 @@ impl LoadedBooks {
     fn load_books(&mut self, paths: &[PathBuf], out: &mut Effects) {
         let watched = paths.iter().filter(|path| !OpenBook::is_built_in(path)).cloned().collect();
         let files = self.book_files.insert(WatchedFiles::new(watched));
-        self.book.books.clear();
+        let mut books = Vec::new();
         for path in paths {
             let mut faults = Vec::new();
-            match ordinary(path).and_then(|path| formats::open(path, &self.book.library, &mut faults)) {
+            match ordinary(path).and_then(|path| formats::open(path, self.book.library(), &mut faults)) {
                 Ok(book) => {
                     if let Some(entries) = book.source.entries() {
                         out.say(format!("book {}: {}", book.name, counted(entries, "entry", "entries")));
                     }
                     say_faults(&faults, out);
-                    self.book.books.push(book);
+                    books.push(book);
                 }
                 Err(error) => {
                     out.warn(format!("book not loaded: {error}"));
@@ -127,16 +140,17 @@ impl LoadedBooks {
                 }
             }
         }
+        self.book = self.book.with_books(books);
     }
 
     fn select_opening(&self, query: &str, out: &mut Effects) -> Option<Arc<Steering>> {
         if query.is_empty() {
             return None;
         }
-        let target = Target::of(&self.book.library, query);
+        let target = Target::of(self.book.library(), query);
         let target = target.inspect_err(|error| out.warn(format!("Opening ignored: {error}"))).ok()?;
-        out.say(format!("Opening `{}` selects {}", excerpt(query), counted(target.count, "line", "lines")));
-        if let Some(note) = &target.note {
+        out.say(format!("Opening `{}` selects {}", excerpt(query), counted(target.count(), "line", "lines")));
+        if let Some(note) = &target.note() {
             out.say(note);
         }
         Some(Arc::new(Steering::new(&self.book, target)))

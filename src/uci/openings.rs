@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use shakmaty::{CastlingMode, Chess, Move, Position};
+use shakmaty::{CastlingMode, Chess, Color, Move, Position};
 
 use super::book_lines::BookLines;
 use super::consent::SetUpMove;
-use super::effect::{Effect, Effects};
+use super::effect::{Done, Effect, Effects};
 use super::history::History;
 use super::learning::Learning;
 use super::loading::LoadedBooks;
@@ -54,12 +54,11 @@ struct Announced {
 pub(super) struct Openings {
     /// Empty while it is being loaded.
     loaded: LoadedBooks,
-    pub(super) is_loading: bool,
-    /// When a command first had to wait for the present loading.
-    pub(super) awaited_since: Option<Instant>,
-    pub(super) learning: Learning,
+    is_loading: bool,
+    awaited_since: Option<Instant>,
+    learning: Learning,
     learnt_under: LearningOptions,
-    pub(super) opponent: Opponent,
+    opponent: Opponent,
     player: Player,
     seed: u64,
     /// Options have been set, or files written, since the last look at them.
@@ -93,13 +92,13 @@ impl Openings {
 
     pub(super) fn options_changed(&mut self, options: &Options) {
         self.stale = true;
-        self.player.policy = options.policy;
-        self.player.tolerance = options.tolerance;
-        self.player.ranking = options.ranking;
+        let mut player =
+            self.player.clone().policy(options.policy).tolerance(options.tolerance).with_ranking(options.ranking);
         if options.seed != self.seed {
             self.seed = options.seed;
-            self.player.rng = Rng::seeded(if self.seed == 0 { Rng::fresh_seed() } else { self.seed });
+            player = player.seed(if self.seed == 0 { Rng::fresh_seed() } else { self.seed });
         }
+        self.player = player;
     }
 
     pub(super) fn new_game(&mut self) {
@@ -111,7 +110,16 @@ impl Openings {
     }
 
     pub(super) fn book(&self) -> &Book {
-        &self.loaded.book
+        self.loaded.book()
+    }
+
+    /// When a command first had to wait for the present loading.
+    pub(super) fn awaited_since(&self) -> Option<Instant> {
+        self.awaited_since
+    }
+
+    pub(super) fn is_loading(&self) -> bool {
+        self.is_loading
     }
 
     /// Starts to load late, so that the order of the options does not matter.
@@ -139,9 +147,30 @@ impl Openings {
         }
     }
 
-    pub(super) fn finish_loading(&mut self, loaded: LoadedBooks, mut notes: Effects, out: &mut Effects) {
-        self.player.book = loaded.book.clone();
-        self.player.steering = loaded.steering.clone();
+    /// Since when the games of `Experience` are being read.
+    pub(super) fn reading_since(&self) -> Option<Instant> {
+        self.learning.reading_since()
+    }
+
+    pub(super) fn studied_since(&self) -> Option<Instant> {
+        self.opponent.studied_since()
+    }
+
+    pub(super) fn read_new_games(&mut self, now: Instant, out: &mut Effects) {
+        self.learning.advance(now, out);
+    }
+
+    /// Takes the outcome of one of its jobs.
+    pub(super) fn finish(&mut self, done: Done, out: &mut Effects) {
+        match done {
+            Done::Loaded(loaded, notes) => self.finish_loading(*loaded, notes, out),
+            Done::Learnt(id, learner, faults) => self.learning.finish(id, learner, &faults, out),
+            Done::Studied(id, outcome) => self.opponent.finish(id, outcome, out),
+        }
+    }
+
+    fn finish_loading(&mut self, loaded: LoadedBooks, mut notes: Effects, out: &mut Effects) {
+        self.player = loaded.give_to(self.player.clone());
         self.loaded = loaded;
         self.is_loading = false;
         self.awaited_since = None;
@@ -161,15 +190,15 @@ impl Openings {
 
     /// Openings for a match, which follow White's `Opening`.
     pub(super) fn genfens(&self, arguments: &str, mode: CastlingMode) -> Result<Vec<Chess>> {
-        let query = self.loaded.steering.white.as_ref().map(|_| self.loaded.options.queries.white.as_str());
+        let query = self.loaded.query(Color::White);
         let book = without_own_lines(self.book(), query);
-        genfens(&book, query.map(|query| Target::of(&book.library, query)).transpose()?, arguments, mode)
+        genfens(&book, query.map(|query| Target::of(book.library(), query)).transpose()?, arguments, mode)
     }
 
     /// For the built-in search. Analysis is at full strength.
     pub(super) fn handicap(&mut self, options: &Options, limits: &Limits) -> Option<Handicap> {
         let elo = options.elo().filter(|_| !options.analyse_mode && !limits.infinite)?;
-        Some(Handicap { elo, seed: self.player.rng.below(u64::MAX) })
+        Some(Handicap { elo, seed: self.player.next_seed() })
     }
 
     pub(super) fn ponder_hit(&mut self) {
@@ -216,8 +245,8 @@ impl Openings {
     }
 
     fn choose(&mut self, options: &Options, line: &Line, limits: &Limits, out: &mut Effects) -> BookAnswer {
-        self.player.experience = self.learning.experience.clone();
-        self.player.practical = self.opponent.practical.clone();
+        self.learning.teach(&mut self.player);
+        self.opponent.brief(&mut self.player);
         let probe = self.player.probe(line, &limits.only);
         self.warn(&probe, line, options.opening(line.position().turn()), out);
         let chosen = self.player.choose(&probe).map(|chosen| &chosen.edge);
@@ -249,7 +278,7 @@ impl Openings {
 
     /// Names the position that is to be on the board. This line is how a program tells a book move from a searched one.
     fn announce(&self, line: &Line, out: &mut Effects) {
-        let label = self.book().library.name_of(line.keys());
+        let label = self.book().library().name_of(line.keys());
         out.say(label.map_or("book move".into(), |label| format!("book: {label}")));
     }
 
@@ -274,7 +303,7 @@ impl Openings {
 
     fn explain(&self, options: &Options, line: &Line, probe: &Probe, chosen: Option<Move>, out: &mut Effects) {
         if let Some(book) = probe.book.filter(|_| !probe.candidates.is_empty()) {
-            out.say(format!("candidates from {}:", self.book().books[book].name));
+            out.say(format!("candidates from {}:", self.book().books()[book].name));
         }
         for row in table(&self.player, line, probe) {
             out.say(row);

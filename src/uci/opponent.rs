@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::effect::{Effect, Effects};
+use super::effect::{Done, Effect, Effects, Event};
 use super::loading::{WatchedFiles, ordinary};
 use crate::error::Result;
 use crate::formats;
@@ -16,21 +16,25 @@ pub(super) struct Opponent {
     files: Option<WatchedFiles>,
     /// Tells the current study from one that a new opponent has replaced.
     id: u64,
-    pub(super) studied_since: Option<Instant>,
-    pub(super) practical: Option<Arc<Practical>>,
+    studied_since: Option<Instant>,
+    practical: Option<Arc<Practical>>,
 }
 
 #[derive(Debug)]
 pub(super) struct Study {
-    pub(super) id: u64,
+    id: u64,
     player: Player,
     paths: Vec<PathBuf>,
 }
 
 impl Study {
-    pub(super) fn run(&self) -> Result<Practical> {
+    pub(super) fn run(&self) -> Event {
+        Event::Done(Done::Studied(self.id, self.practical().map(Arc::new)))
+    }
+
+    fn practical(&self) -> Result<Practical> {
         self.paths.iter().try_for_each(|path| ordinary(path).map(drop))?;
-        let library = self.player.book.library.clone();
+        let library = self.player.book().library().clone();
         Practical::new(&self.player, &formats::open_books(library, &self.paths, &mut Vec::new())?)
     }
 }
@@ -38,6 +42,14 @@ impl Study {
 impl Opponent {
     pub(super) fn forget(&mut self) {
         *self = Opponent { id: self.id + 1, ..Opponent::default() };
+    }
+
+    pub(super) fn studied_since(&self) -> Option<Instant> {
+        self.studied_since
+    }
+
+    pub(super) fn brief(&self, player: &mut Player) {
+        player.prepare(self.practical.clone());
     }
 
     /// Starts a study, unless these files have had one.

@@ -33,7 +33,7 @@ pub(super) struct Options {
     pub(super) book_depth: u64,
     pub(super) ranking: Ranking,
     pub(super) policy: Policy,
-    pub(super) tolerance: i32,
+    pub(super) tolerance: u32,
     opening: String,
     /// 0 is `Any`.
     menu_choice: usize,
@@ -111,7 +111,7 @@ const TABLE: [(&str, OptionType, Setter); 27] = [
     ("BookPolicy", OptionType::Combo(&Policy::NAMES), |options, choice, _| {
         options.policy = Policy::ALL[choice as usize]
     }),
-    ("BookTolerance", spin(0, 1000), |options, centipawns, _| options.tolerance = centipawns as i32),
+    ("BookTolerance", spin(0, 1000), |options, centipawns, _| options.tolerance = centipawns as u32),
     ("OpponentBook", OptionType::Text, |options, _, text| options.opponent_books = paths(text)),
     ("BookMinShare", spin(0, 100), |options, share, _| options.ranking.min_share = share),
     ("BookMaxLoss", spin(Ranking::DEFAULT_MAX_LOSS as i64, 100_000), |options, loss, _| {

@@ -11,7 +11,7 @@ use super::effect::{Effect, Effects};
 use super::openings::BookAnswer;
 use super::options::CHESS960;
 use super::watchdog::{SILENCE, Trust, Watchdog, least};
-use crate::chess::{Line, san};
+use crate::chess::{Line, read_move, san};
 use crate::engine::{EngineLine, Handicap, Iteration, Limits, SearchTask, TimeBudget, quick_search};
 use crate::text::excerpt;
 
@@ -207,7 +207,7 @@ impl PendingGo {
                 let GoRequest { line, limits, castling, .. } = &self.request;
                 // The search after a proposed move finds only the opponent's reply.
                 let rival = self.proposal.as_ref().and_then(|proposal| proposal.rival);
-                let legal = rival.map(|rival| rival.mv).or(adapter::parse_move(line.position(), best).ok());
+                let legal = rival.map(|rival| rival.mv).or(read_move(line.position(), best.as_bytes()).ok());
                 let Some(mv) = legal.filter(|&mv| limits.allows(mv)) else {
                     return delegate.fail(&format!("answered the illegal move `{}`", excerpt(best)), now, out);
                 };
@@ -221,7 +221,7 @@ impl PendingGo {
                     out.send(adapter::search_info(&iteration, false, *castling));
                 }
                 let mut pv = vec![mv];
-                pv.extend(ponder.and_then(|word| adapter::parse_move(line.with(mv).position(), word).ok()));
+                pv.extend(ponder.and_then(|word| read_move(line.with(mv).position(), word.as_bytes()).ok()));
                 self.source = MoveSource::Decided(pv);
             }
             _ => {}
@@ -268,7 +268,7 @@ impl PendingGo {
             MoveSource::Delegate { .. } => !delegate.is_searching(),
             MoveSource::BuiltIn { .. } | MoveSource::Decided(_) => false,
         };
-        let is_unable = || self.request.needs_chess960() && !delegate.settings.declares(CHESS960);
+        let is_unable = || self.request.needs_chess960() && !delegate.options().declares(CHESS960);
         if self.is_waiting() && delegate.is_ready() && is_unable() {
             out.say(format!("the engine has no option {CHESS960}; the built-in search stands in"));
             self.search(delegate, now, out);
@@ -322,7 +322,7 @@ impl PendingGo {
     /// Starts the delegate's next search: one for the proposal, or else the GUI's.
     fn ask(&mut self, delegate: &mut Delegate, spent: Duration, now: Instant, out: &mut Effects) {
         let GoRequest { line, limits, overhead, castling, .. } = &self.request;
-        let mode = if delegate.settings.declares(CHESS960) { *castling } else { CastlingMode::Standard };
+        let mode = if delegate.options().declares(CHESS960) { *castling } else { CastlingMode::Standard };
         let spent = if limits.ponder { Duration::ZERO } else { spent };
         let short = short_search(limits.budget(line.position().turn(), *overhead, spent));
         let request = match &self.proposal {

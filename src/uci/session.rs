@@ -14,7 +14,7 @@ use super::options::{self, Options};
 use super::pending_go::{GoRequest, PendingGo};
 use super::watchdog::{least, loading_limit};
 use super::{Launch, learning};
-use crate::chess::{Line, Score, fen};
+use crate::chess::{Line, Score, fen, read_move};
 use crate::study::Replayer;
 use crate::text::excerpt;
 
@@ -85,11 +85,7 @@ impl Session {
             }
             (Event::Searched(iteration), Some(pending_go)) => pending_go.searched(&iteration, &mut self.out),
             (Event::SearchDone(pv), Some(pending_go)) => pending_go.search_done(pv),
-            (Event::Loaded(loaded, notes), _) => self.openings.finish_loading(*loaded, notes, &mut self.out),
-            (Event::Learnt(id, learner, faults), _) => {
-                self.openings.learning.finish(id, learner, &faults, &mut self.out)
-            }
-            (Event::Studied(id, outcome), _) => self.openings.opponent.finish(id, outcome, &mut self.out),
+            (Event::Done(done), _) => self.openings.finish(done, &mut self.out),
             _ => {}
         }
         self.advance(now);
@@ -104,7 +100,7 @@ impl Session {
     }
 
     fn next_load(&self) -> Option<Instant> {
-        self.load_at.filter(|_| !self.openings.is_loading)
+        self.load_at.filter(|_| !self.openings.is_loading())
     }
 
     pub(super) fn is_full(&self) -> bool {
@@ -153,7 +149,7 @@ impl Session {
                 self.delegate.await_ready();
             }
             self.delegate.advance(now, &mut self.out);
-            self.openings.learning.advance(now, &mut self.out);
+            self.openings.read_new_games(now, &mut self.out);
             if let Some(pending_go) = &mut self.pending_go {
                 let is_overtaken = matches!(self.waiting.front(), Some(Command::Go(_))) && pending_go.holds_move();
                 if is_overtaken || self.waiting.len() >= MAX_WAITING {
@@ -194,7 +190,7 @@ impl Session {
         if needs_books(self.waiting.front()?) {
             self.openings.prepare(&self.options, now, &mut self.out);
             self.openings.await_loading(now);
-            self.openings.learning.advance(now, &mut self.out);
+            self.openings.read_new_games(now, &mut self.out);
         }
         let since = *self.held_since.get_or_insert(now);
         if self.awaits_books() && self.books_held_until().is_none_or(|until| now < until) {
@@ -214,12 +210,12 @@ impl Session {
     }
 
     fn awaits_books(&self) -> bool {
-        self.openings.is_loading && self.held_since.is_some() && self.waiting.front().is_some_and(needs_books)
+        self.openings.is_loading() && self.held_since.is_some() && self.waiting.front().is_some_and(needs_books)
     }
 
     /// Commands wait for the books as long as the first `go` among them can. `None` is no limit.
     fn books_held_until(&self) -> Option<Instant> {
-        let since = self.openings.awaited_since?;
+        let since = self.openings.awaited_since()?;
         let go = self.waiting.iter().find_map(|command| if let Command::Go(go) = command { Some(go) } else { None });
         match (go, self.closed) {
             // A script's `quit` comes right after its `go`.
@@ -235,8 +231,8 @@ impl Session {
     /// the study of the opponent. A `go` waits for that only if it has no clock.
     fn held_until(&self) -> Option<Instant> {
         let since = self.held_since?;
-        let reading = self.openings.learning.reading_since;
-        let studying = self.openings.opponent.studied_since;
+        let reading = self.openings.reading_since();
+        let studying = self.openings.studied_since();
         let is_untimed = |go: &Go| {
             loading_limit(&go.limits).is_none() && !go.limits.infinite && (!go.stopped || self.closed.is_some())
         };
@@ -278,7 +274,7 @@ impl Session {
             Command::Go(go) => self.go(go, now),
             Command::Replay(command) => match self.replayer.run(self.openings.book(), &command) {
                 Ok(lines) => {
-                    for line in self.replayer.note.take().into_iter().chain(lines) {
+                    for line in self.replayer.take_note().into_iter().chain(lines) {
                         out.say(line);
                     }
                 }
@@ -295,7 +291,7 @@ impl Session {
             self.out.say("options of the engine may be missing, since it has not answered `uci` yet");
         }
         let ours = adapter::identity().into_iter().chain(options::declarations());
-        for line in ours.chain(self.delegate.settings.declarations()) {
+        for line in ours.chain(self.delegate.options().declarations()) {
             self.out.send(line);
         }
         self.out.send(adapter::uci_ok());
@@ -315,10 +311,10 @@ impl Session {
 
     fn set_option(&mut self, setting: &str) {
         let (name, value) =
-            adapter::split_setting(setting, |name| options::is_ours(name) || self.delegate.settings.declares(name));
+            adapter::split_setting(setting, |name| options::is_ours(name) || self.delegate.options().declares(name));
         if !options::is_ours(&name) {
             return if self.options.engine().is_some() {
-                self.delegate.settings.set(&name, value)
+                self.delegate.set_option(&name, value)
             } else {
                 self.out.say(format!("no such option: `{}`", excerpt(&name)))
             };
@@ -335,9 +331,9 @@ impl Session {
         }
         self.openings.options_changed(&self.options);
         if options::is_shared(&name) {
-            self.delegate.settings.set(&name, Some(&taken));
+            self.delegate.set_option(&name, Some(&taken));
         }
-        self.delegate.settings.limit_strength(self.options.elo());
+        self.delegate.limit_strength(self.options.elo());
         if self.options.engine_options != engine_options {
             self.delegate.replace_options(&engine_options, &self.options.engine_options);
         }
@@ -351,7 +347,7 @@ impl Session {
         let line = self.game.as_ref().cloned().unwrap_or_default();
         let position = line.position();
         let only = &mut go.limits.only;
-        for mv in go.search_moves.iter().filter_map(|word| adapter::parse_move(position, word).ok()) {
+        for mv in go.search_moves.iter().filter_map(|word| read_move(position, word.as_bytes()).ok()) {
             if !only.contains(&mv) {
                 only.push(mv);
             }

@@ -14,7 +14,7 @@ use proptest::prelude::*;
 use super::Launch;
 use super::adapter::split_setting;
 use super::adapter::{Command, parse};
-use super::effect::{Effect, Event};
+use super::effect::{Done, Effect, Event};
 use super::session::Session;
 use crate::chess::{Line, seeded};
 use crate::engine::{EngineEnd, Limits, SearchTask, search};
@@ -79,7 +79,7 @@ impl Rig {
                 Effect::TellDelegate(lines) => self.told.extend(lines.lines().map(str::to_owned)),
                 Effect::Load(mut loaded, wanted) => {
                     let notes = loaded.load(&wanted);
-                    follow_ups.push(Event::Loaded(loaded, notes));
+                    follow_ups.push(Event::Done(Done::Loaded(loaded, notes)));
                 }
                 Effect::Study(study) => self.study = Some(study),
                 Effect::Exit => self.exited = true,
@@ -302,7 +302,7 @@ fn a_new_opponent_holds_up_readyok_and_never_a_clock() {
     rig.send("isready");
     assert!(!rig.gui.contains(&"readyok".into()));
     let study = rig.study.take().unwrap();
-    rig.event(Event::Studied(study.id, study.run().map(Into::into)));
+    rig.event(study.run());
     assert!(rig.gui.contains(&"readyok".into()));
     rig.send("ucinewgame");
     rig.send("isready");

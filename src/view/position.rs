@@ -40,23 +40,23 @@ impl<'a> MoveView<'a> {
         for candidate in &probe.candidates {
             let edge = &candidate.edge;
             let games = edge.results.map(|_| edge.games()).filter(|&games| games > 0);
-            let is_judged = player.policy.needs_values() && candidate.is_playable();
+            let is_judged = player.chooses_by().needs_values() && candidate.is_playable();
             let expected = strength(candidate, probe.playable()).filter(|_| is_judged).map(Score::expected_for);
-            let practical = player.practical.as_ref().filter(|_| candidate.gain > 0.0);
+            let practical = player.practical().filter(|_| candidate.gain > 0.0);
             views.push(MoveView {
                 candidate,
                 share: picks.iter().find(|pick| pick.candidate.edge.mv == edge.mv).map_or(0.0, |pick| pick.share),
                 games,
                 recent: games.filter(|_| has_old_games).map(|games| games.saturating_sub(edge.old_games)),
                 results: edge.results.filter(|results| results.games() > 0),
-                value: edge.value.or_else(|| player.book.value(line.key(), line.position(), edge.mv)),
+                value: edge.value.or_else(|| player.book().value(line.key(), line.position(), edge.mv)),
                 expected,
                 mistake: practical.and_then(|practical| practical.hoped_mistake(&line.with(edge.mv))),
-                label: player.book.library.name_at(line.key().after(line.position(), edge.mv)),
+                label: player.book().library().name_at(line.key().after(line.position(), edge.mv)),
             });
         }
         views.sort_by(|one, other| other.expected.unwrap_or(-1.0).total_cmp(&one.expected.unwrap_or(-1.0)));
-        for view in views.iter_mut().filter(|_| player.policy != Policy::Practical) {
+        for view in views.iter_mut().filter(|_| player.chooses_by() != Policy::Practical) {
             view.expected = None;
         }
         views
@@ -73,10 +73,10 @@ impl<'a> MoveView<'a> {
 }
 
 pub(crate) fn position_json(player: &Player, line: &Line, probe: &Probe) -> Value {
-    let book = &player.book;
-    let label = book.library.name_of(line.keys()).unwrap_or_default();
+    let book = player.book();
+    let label = book.library().name_of(line.keys()).unwrap_or_default();
     // In Polyglot a weight of 0 is how a move is deleted.
-    let is_polyglot = probe.book.is_some_and(|index| book.books[index].polyglot().is_some());
+    let is_polyglot = probe.book.is_some_and(|index| book.books()[index].polyglot().is_some());
     let listed =
         MoveView::all(player, line, probe).into_iter().filter(|view| !is_polyglot || view.candidate.weight > 0);
     let moves: Value = listed.map(|view| move_json(book, line, &view)).collect();

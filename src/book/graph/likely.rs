@@ -5,15 +5,15 @@ use std::collections::BinaryHeap;
 
 use shakmaty::Move;
 
-use super::{Graph, Reached};
+use super::{Graph, Reached, Step};
 use crate::chess::Line;
 use crate::error::Result;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct LikelyWalk {
-    pub(crate) graph: Graph,
+    graph: Graph,
     /// For each step, the share of its position's games that take it.
-    pub(crate) shares: Vec<f64>,
+    shares: Vec<f64>,
     /// For each position, by the ways to it that are known so far.
     reach: Vec<f64>,
     is_taken: Vec<bool>,
@@ -27,6 +27,19 @@ impl LikelyWalk {
         graph.add_root(root)?;
         let waiting = BinaryHeap::from([(1f64.to_bits(), Reverse(0))]);
         Ok(LikelyWalk { graph, shares: Vec::new(), reach: vec![1.0], is_taken: vec![false], waiting })
+    }
+
+    pub(crate) fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    pub(crate) fn share(&self, step: Step) -> f64 {
+        self.shares[step.at]
+    }
+
+    /// Makes each position's shares add up to 1 over the moves that were followed.
+    pub(crate) fn share_out(&mut self) {
+        self.graph.share_out(&mut self.shares);
     }
 
     /// That of the position which [`LikelyWalk::take`] would give, or 0.

@@ -260,11 +260,8 @@ impl Graph {
     fn line_along(&self, end: usize, way_back: Vec<Step>) -> Line {
         let start = way_back.last().map_or(end, |first| first.from);
         let place = self.roots.iter().position(|&root| root == start);
-        let mut line = place.map(|place| self.root_lines[place].clone()).unwrap_or_default();
-        for step in way_back.into_iter().rev() {
-            line.push(step.mv);
-        }
-        line
+        let root = place.map(|place| self.root_lines[place].clone()).unwrap_or_default();
+        root.followed_by_reverse(way_back.iter().map(|step| step.mv))
     }
 
     /// Plays the moves to a position that is reached.

@@ -13,8 +13,7 @@ pub(crate) use collection::{BOOK_FILE, Collection};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Library {
-    /// The library as a source of moves.
-    pub(crate) stack: Stack,
+    stack: Stack,
     rows: Arc<Rows>,
     /// Its base layer is a folder, and so the user's to change.
     is_folder: bool,
@@ -61,6 +60,11 @@ impl Library {
         Library { stack, rows: rows.into(), is_folder: false }
     }
 
+    /// As a source of moves.
+    pub(crate) fn stack(&self) -> &Stack {
+        &self.stack
+    }
+
     pub(crate) fn row_positions(&self) -> KeySet {
         self.variations().iter().flat_map(|variation| variation.line.keys()).copied().collect()
     }
@@ -73,6 +77,15 @@ impl Library {
     pub(crate) fn name_at(&self, key: Key) -> Option<Label> {
         let mut names = self.stack.layers().filter_map(|layer| layer.name(key));
         names.find(|name| !name.is_inherited).map(|name| name.label)
+    }
+
+    /// The bundled lines, or those of its folder.
+    pub(crate) fn base(&self) -> &Collection {
+        &self.stack.base
+    }
+
+    pub(crate) fn has_own_lines(&self) -> bool {
+        self.stack.own.is_some()
     }
 
     pub(crate) fn is_folder(&self) -> bool {

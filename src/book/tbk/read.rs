@@ -91,7 +91,7 @@ impl TbkReader {
     pub(crate) fn with_unsaved(mut self, unsaved: Unsaved) -> TbkReader {
         let Some(last) = unsaved.searches().last() else { return self };
         self.engines.push(last.search.engine.clone());
-        self.notes.nodes = unsaved.nodes.or(self.notes.nodes);
+        self.notes.nodes = unsaved.nodes().or(self.notes.nodes);
         TbkReader { unsaved: Some(unsaved.into()), ..self }
     }
 

@@ -36,16 +36,20 @@ const USUAL_MOVES: usize = 40;
 const NO_MOVE: PackedMove = PackedMove(0);
 
 pub(crate) struct Encoder<'a> {
-    pub(crate) bytes: &'a mut Vec<u8>,
+    bytes: &'a mut Vec<u8>,
     /// Grows as new names are met.
-    pub(crate) engines: &'a mut Vec<Engine>,
+    engines: &'a mut Vec<Engine>,
 }
 
 fn flag(is_set: bool, flag: u64) -> u64 {
     if is_set { flag } else { 0 }
 }
 
-impl Encoder<'_> {
+impl<'a> Encoder<'a> {
+    pub(crate) fn new(bytes: &'a mut Vec<u8>, engines: &'a mut Vec<Engine>) -> Encoder<'a> {
+        Encoder { bytes, engines }
+    }
+
     pub(crate) fn number(&mut self, mut number: u64) {
         while number >= 0x80 {
             self.bytes.push(number as u8 | 0x80);

@@ -22,11 +22,11 @@ pub(super) const TACTIC_ROWS: usize = 1780;
 
 /// Numbers the rows of a table, in which each feature has a row for every one of its values.
 #[derive(Default)]
-struct Rows {
+struct RowCounter {
     used: usize,
 }
 
-impl Rows {
+impl RowCounter {
     /// The first row of the next feature.
     fn feature(&mut self, values: usize) -> usize {
         self.used += values;
@@ -34,40 +34,40 @@ impl Rows {
     }
 
     /// The row of the next feature, whose value is a combination of facts.
-    fn row<const N: usize>(&mut self, facts: [Fact; N]) -> usize {
+    fn row<const N: usize>(&mut self, facts: [Input; N]) -> usize {
         let value = facts.iter().fold(0, |value, fact| value * fact.values + fact.value);
         self.feature(facts.iter().map(|fact| fact.values).product()) + value
     }
 }
 
 #[derive(Clone, Copy)]
-struct Fact {
+struct Input {
     value: usize,
     values: usize,
 }
 
-fn flag(is_set: bool) -> Fact {
-    Fact { value: is_set.into(), values: 2 }
+fn flag(is_set: bool) -> Input {
+    Input { value: is_set.into(), values: 2 }
 }
 
-fn man(role: Role) -> Fact {
-    Fact { value: role as usize - 1, values: 6 }
+fn man(role: Role) -> Input {
+    Input { value: role as usize - 1, values: 6 }
 }
 
-fn man_or_none(role: Option<Role>) -> Fact {
-    Fact { value: role.map_or(0, |role| role as usize), values: 7 }
+fn man_or_none(role: Option<Role>) -> Input {
+    Input { value: role.map_or(0, |role| role as usize), values: 7 }
 }
 
-fn count(men: Bitboard) -> Fact {
-    Fact { value: men.count().min(2), values: 3 }
+fn count(men: Bitboard) -> Input {
+    Input { value: men.count().min(2), values: 3 }
 }
 
-fn lead(pawns: i32) -> Fact {
-    Fact { value: (pawns.clamp(-MAX_LEAD, MAX_LEAD) + MAX_LEAD) as usize, values: LEADS }
+fn lead(pawns: i32) -> Input {
+    Input { value: (pawns.clamp(-MAX_LEAD, MAX_LEAD) + MAX_LEAD) as usize, values: LEADS }
 }
 
-fn place(role: Role, square: Square, mover: Color) -> Fact {
-    Fact { value: man(role).value * 64 + usize::from(mover.fold_wb(square, square.flip_vertical())), values: PLACES }
+fn place(role: Role, square: Square, mover: Color) -> Input {
+    Input { value: man(role).value * 64 + usize::from(mover.fold_wb(square, square.flip_vertical())), values: PLACES }
 }
 
 pub(super) struct MoveInputs {
@@ -98,7 +98,7 @@ impl<'a> Inputs<'a> {
     pub(super) fn of_position(&self, rating: u32) -> Vec<usize> {
         let position = self.position;
         let mover = position.turn();
-        let mut rows = Rows::default();
+        let mut rows = RowCounter::default();
         let mut selected = Vec::with_capacity(64);
         for men in [position.us(), position.them(), self.theirs.hanging, self.ours.hanging] {
             let first = rows.feature(PLACES);
@@ -145,7 +145,7 @@ impl<'a> Inputs<'a> {
         let their_worst = [largest(before, self.ours.hanging), largest(board, ours.hanging)];
         let [attackers, defenders] = [!mover, mover].map(|side| board.attacks_to(to, side, board.occupied()));
 
-        let mut rows = Rows::default();
+        let mut rows = RowCounter::default();
         let places = [from, to].map(|square| rows.row([place(mv.role(), square, mover)]));
         let tactics = [
             places[0],

@@ -79,9 +79,8 @@ fn rule_field(bytes: &[u8], index: usize, most: i32) -> Option<u32> {
 
 #[derive(Debug)]
 pub(crate) struct AbkHeader {
-    pub(crate) rules: AbkRules,
-    /// Each way to a position holds a copy of its counts, and not a part of them.
-    pub(crate) repeats_counts: bool,
+    pub(super) rules: AbkRules,
+    pub(super) repeats_counts: bool,
     pub(super) is_second_version: bool,
     /// The depth and the number of moves are where they usually are.
     has_usual_totals: bool,

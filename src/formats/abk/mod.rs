@@ -30,7 +30,7 @@ const MAX_FILE: u64 = 256 << 20;
 #[derive(Debug)]
 pub(crate) struct AbkTree {
     path: PathBuf,
-    pub(crate) header: AbkHeader,
+    header: AbkHeader,
     bytes: Vec<u8>,
 }
 
@@ -73,6 +73,15 @@ impl AbkTree {
 
     pub(crate) fn bytes(&self) -> &[u8] {
         &self.bytes
+    }
+
+    pub(crate) fn rules(&self) -> AbkRules {
+        self.header.rules
+    }
+
+    /// Whether each way to a position holds a copy of its counts, and not a part of them.
+    pub(crate) fn repeats_counts(&self) -> bool {
+        self.header.repeats_counts
     }
 
     /// Visits the position after every legal move, and the start. Returns how many moves were illegal.

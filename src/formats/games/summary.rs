@@ -33,7 +33,7 @@ enum Reason {
 /// What became of the games.
 #[derive(Debug, Default)]
 pub(crate) struct Summary {
-    pub(crate) games: u64,
+    games: u64,
     skipped: BTreeMap<Reason, u64>,
     /// For each criterion, the first tag that was unclear.
     examples: BTreeMap<Criterion, String>,
@@ -42,11 +42,10 @@ pub(crate) struct Summary {
     /// Games whose `Result` tag contradicts the result after their moves.
     contradictory: u64,
     /// Lines that end at a null move.
-    pub(crate) null_moves: u64,
-    /// Games with a line that a fault cut short.
-    pub(crate) faulty: u64,
+    null_moves: u64,
+    faulty: u64,
     /// Not yet reported.
-    pub(crate) faults: Vec<String>,
+    faults: Vec<String>,
 }
 
 impl Summary {
@@ -148,6 +147,11 @@ impl Summary {
         }
     }
 
+    /// For a remark on a game that is read whole all the same.
+    pub(crate) fn warn(&mut self, message: String) {
+        self.faults.push(message);
+    }
+
     /// For a game whose moves have been read.
     pub(crate) fn note_null_moves(&mut self, game: &Game) {
         self.null_moves += game.null_moves();
@@ -175,6 +179,19 @@ impl Summary {
 
     pub(crate) fn used(&self) -> u64 {
         self.games - self.skipped.values().sum::<u64>()
+    }
+
+    pub(crate) fn has_skipped_games(&self) -> bool {
+        !self.skipped.is_empty()
+    }
+
+    /// The games with a line that a fault cut short.
+    pub(crate) fn faulty(&self) -> u64 {
+        self.faulty
+    }
+
+    pub(crate) fn null_moves(&self) -> u64 {
+        self.null_moves
     }
 
     /// The criterion that left out most games, if any left one out. It prints as its flag.

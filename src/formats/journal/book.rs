@@ -34,12 +34,8 @@ pub(crate) fn unsaved(book: &Path) -> Result<Unsaved> {
     }
     FORMAT.read(book, |entry| {
         let run = entry.run.split_once(' ');
-        unsaved.nodes = run.and_then(|(nodes, _)| nodes.parse().ok()).or(unsaved.nodes);
-        unsaved.lacks_checksums |= !entry.has_checksum;
-        match run.and_then(|(_, engine)| read_search(entry.line, engine)) {
-            Some(search) => unsaved.push(search),
-            None => unsaved.spoiled += 1,
-        }
+        let search = run.and_then(|(_, engine)| read_search(entry.line, engine));
+        unsaved.push(search, run.and_then(|(nodes, _)| nodes.parse().ok()), entry.has_checksum);
     })?;
     Ok(unsaved)
 }
@@ -119,7 +115,7 @@ mod tests {
         fn a_cut_loses_only_the_line_that_it_tears(entries in entries(), cut in 0usize..30) {
             let unsaved = read_back(&entries, |bytes| bytes.truncate(bytes.len() - cut))?;
             prop_assert_eq!(unsaved.searches(), &entries[..entries.len() - usize::from(cut > 1)]);
-            prop_assert!(unsaved.searches().is_empty() || unsaved.nodes == Some(500));
+            prop_assert!(unsaved.searches().is_empty() || unsaved.nodes() == Some(500));
         }
 
         #[test]

@@ -229,10 +229,6 @@ impl TreeBuilder for ScoreReader {
     }
 
     fn line(&self, node: usize) -> Line {
-        let mut line = Line::new(self.start.clone());
-        for mv in Vec::from_iter(self.way_back(node).filter_map(|place| place.mv)).into_iter().rev() {
-            line.push(mv);
-        }
-        line
+        Line::new(self.start.clone()).followed_by_reverse(self.way_back(node).filter_map(|place| place.mv))
     }
 }

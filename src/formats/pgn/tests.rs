@@ -253,9 +253,9 @@ fn moves_may_count_from_zero() {
     assert_clean("[FEN \"k7/8/8/8/8/8/4P3/K7 b - - 0 0\"]\n0... Kb8\n1. e4 *", &["Kb8 e4"]);
 }
 
-struct MainLines;
+struct MainLineVisitor;
 
-impl pgn_reader::Visitor for MainLines {
+impl pgn_reader::Visitor for MainLineVisitor {
     type Tags = ();
     type Movetext = Vec<String>;
     type Output = String;
@@ -286,7 +286,7 @@ proptest! {
         let write = |(choices, name): &(Vec<u8>, String)| write_line(&line_of(choices), Some(&Label::read(name))).replace(" 2. ", " (1... h6 $2) {1-0 [%clk 0:01]} 2. ");
         let text = games.iter().map(write).collect::<String>().repeat(30);
         let mut peer = pgn_reader::Reader::new(text.as_bytes());
-        let expected: Vec<String> = std::iter::from_fn(|| peer.read_game(&mut MainLines).unwrap()).collect();
+        let expected: Vec<String> = std::iter::from_fn(|| peer.read_game(&mut MainLineVisitor).unwrap()).collect();
         prop_assert_eq!(expected.len(), games.len() * 30);
         prop_assert_eq!(read(&text), Ok((expected, Vec::new())));
     }

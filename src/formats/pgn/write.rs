@@ -57,7 +57,7 @@ pub(crate) fn write_variations<N>(
 }
 
 pub(crate) fn write_tree(event: &str, tree: &Tree<Annotation>) -> String {
-    write_variations(event, &tree.start, 0, |node| {
+    write_variations(event, tree.start(), 0, |node| {
         let line = tree.line(node);
         let moves = tree.children(node).map(|(to, mv, note)| (to, WrittenMove::new(line.position(), mv, note)));
         moves.map(|(to, written)| Branch { written: Cow::Owned(written), to }).collect()

@@ -57,9 +57,9 @@ impl TbkWriter {
             edge.learn = 0;
         }
         self.body.clear();
-        Encoder { bytes: &mut self.body, engines: &mut self.engines }.record(record);
+        Encoder::new(&mut self.body, &mut self.engines).record(record);
         self.block.extend(key.0.to_le_bytes());
-        Encoder { bytes: &mut self.block, engines: &mut self.engines }.number(self.body.len() as u64);
+        Encoder::new(&mut self.block, &mut self.engines).number(self.body.len() as u64);
         self.block.extend(&self.body);
         if self.block.len() as u64 > MAX_BLOCK {
             let cause = format!("a position's comments are over the limit of {} MiB; shorten them", MAX_BLOCK >> 20);

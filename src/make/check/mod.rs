@@ -73,7 +73,7 @@ pub(crate) fn check(path: &Path, library: &Library) -> Result<Checked> {
     }
     describer.graph.link_whole()?;
     check_moves(&describer.graph, source, &mut faults)?;
-    let description = describer.finish(source, &library.stack)?;
+    let description = describer.finish(source, library.stack())?;
     // A repertoire's chapters may all start from positions of their own.
     if positions > 0 && description.reached == 0 && book.source.starts().is_empty() {
         faults.note("no position in it can be reached from the start, so it is cut short or not for standard chess");

@@ -31,7 +31,7 @@ pub(super) fn edit(book: BookBytes, options: &EditOptions, report: &mut dyn Repo
             "an ABK book is a tree, and no line of it comes here; set the moves on the way first".into(),
         ));
     }
-    if !options.shares.is_empty() && !tree.header.rules.uses_games_alone() {
+    if !options.shares.is_empty() && !tree.rules().uses_games_alone() {
         return Err(Error::Usage(format!(
             "this book plays by priorities, which cannot hold a share; set one from 0 to {MAX_PRIORITY}"
         )));
@@ -49,7 +49,7 @@ pub(super) fn edit(book: BookBytes, options: &EditOptions, report: &mut dyn Repo
             Some(weight) => set(&mut tree, &ways, change, weight, options),
         }
     }
-    if !tree.header.rules.uses_games_alone() {
+    if !tree.rules().uses_games_alone() {
         let is_high =
             options.changes.iter().any(|change| change.weight.is_some_and(|weight| weight > MAX_PRIORITY.into()));
         if is_high {
@@ -68,7 +68,7 @@ fn games(tree: &AbkTree, ways: &[MoveOrder]) -> Vec<MoveChange> {
     for (_, known) in ways.iter().flat_map(|way| &way.moves).filter(|(_, known)| known.priority > 0) {
         let games = known.results.games();
         match moves.iter_mut().find(|counted| counted.mv == known.mv).and_then(|counted| counted.weight.as_mut()) {
-            Some(total) if tree.header.repeats_counts => *total = games.max(*total),
+            Some(total) if tree.repeats_counts() => *total = games.max(*total),
             Some(total) => *total += games,
             None => moves.push(MoveChange { mv: known.mv, weight: Some(games) }),
         }
@@ -78,7 +78,7 @@ fn games(tree: &AbkTree, ways: &[MoveOrder]) -> Vec<MoveChange> {
 
 /// Sets whatever the book draws by: its games, or else the priority.
 fn set(tree: &mut AbkTree, ways: &[MoveOrder], change: &MoveChange, weight: u64, options: &EditOptions) {
-    let rules = tree.header.rules;
+    let rules = tree.rules();
     for (ordinal, way) in (0..).zip(ways) {
         let known = way.moves.iter().find(|(_, known)| known.mv == change.mv);
         // A new move gets just the games that let it pass the book's minimums.
@@ -86,7 +86,7 @@ fn set(tree: &mut AbkTree, ways: &[MoveOrder], change: &MoveChange, weight: u64,
             Results { wins: rules.min_wins, draws: rules.min_games.max(1).saturating_sub(rules.min_wins), losses: 0 };
         let mut record = known.map_or(AbkMove { mv: change.mv, priority: 0, results: new }, |&(_, known)| known);
         if weight > 0 && rules.uses_games_alone() {
-            let parts = if tree.header.repeats_counts { 1 } else { ways.len() as u64 };
+            let parts = if tree.repeats_counts() { 1 } else { ways.len() as u64 };
             // The parts add up to exactly the weight.
             record.results = record.results.scaled_to(weight.saturating_add(ordinal % parts) / parts);
             record.priority = if record.priority == 0 { DEFAULT_PRIORITY } else { record.priority };

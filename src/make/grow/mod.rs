@@ -111,10 +111,8 @@ pub(super) fn grow_in_memory(
 ) -> Result<Grown> {
     let started = Instant::now();
     let steering = options.target.clone().map(|target| steering(options, target)).transpose()?;
-    let mut opponents = Opponents::default();
-    if !options.opponents.is_empty() {
-        opponents.book = Some(formats::open_books(options.library.clone(), options.opponents, report)?);
-    }
+    let open_opponents = || formats::open_books(options.library.clone(), options.opponents, report);
+    let opponents = Opponents::new((!options.opponents.is_empty()).then(open_opponents).transpose()?);
     let mut grower = Grower { options, destination, book, steering, opponents, started, grown: Grown::default() };
     grower.link()?;
     match &options.search {
@@ -137,7 +135,7 @@ impl Grower<'_> {
             connect(&mut self.book)?;
         }
         // The opponents' moves must not stand in for the book's own bridges, so they take a second walk.
-        if self.opponents.book.is_some() {
+        if !self.options.opponents.is_empty() {
             self.book = MemoryBook { notes: self.book.notes.clone(), ..MemoryBook::of(self.book.all().map(Ok))? };
             let roots = self.book.graph.starts();
             self.book.graph.link(roots, |graph, here, onward| self.opponents.visit(graph, here, onward))?;

@@ -10,12 +10,16 @@ use crate::play::{ProbeOptions, Share, Steering, share_of};
 /// Their moves are only followed. As moves of the book, it would play them.
 #[derive(Default)]
 pub(super) struct Opponents {
-    pub(super) book: Option<Book>,
+    book: Option<Book>,
     /// For each position in which they have any.
     replies: Vec<(usize, Vec<Share<Move>>)>,
 }
 
 impl Opponents {
+    pub(super) fn new(book: Option<Book>) -> Opponents {
+        Opponents { book, replies: Vec::new() }
+    }
+
     pub(super) fn visit(&mut self, graph: &Graph, here: &Reached, onward: &mut Onward) -> Result<()> {
         let Some(book) = &self.book else { return Ok(()) };
         let replies = book.probe_walk(graph, here, ProbeOptions::default())?.played();
@@ -86,7 +90,7 @@ impl Region {
             let position = graph.replay(step.from).position;
             if course.allows(&position, step.mv) || course.survives(&position, step.mv) {
                 self.is_open[step.at] = true;
-                standings[step.to].get_or_insert(steering.target.arrive(standing, graph.key(step.to)));
+                standings[step.to].get_or_insert(steering.target().arrive(standing, graph.key(step.to)));
             }
         }
         for (place, standing) in self.places.iter_mut().zip(standings) {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use shakmaty::Position;
 
-use super::collector::{PATIENCE, SuiteCandidate};
+use super::collector::SuiteCandidate;
 use super::drawn::value;
 use super::examiner::DRIFT;
 use super::{Collector, Examiner, SuiteOptions, Window, is_fresh};
@@ -104,12 +104,13 @@ impl<'a> Branching<'a> {
 
     /// The stream of candidates never depends on which of them fit, so every shard sees the same one.
     pub(super) fn run(mut self, collector: &mut Collector, report: &mut dyn Report) -> Result<()> {
-        let mut lanes = (0..collector.quotas.len()).cycle().peekable();
-        report.stage("finding positions", collector.missing as u64);
-        while collector.missing > 0 && collector.unproductive < PATIENCE + BRANCHING_BATCH * self.pools.len() {
+        let mut lanes = (0..collector.quotas().len()).cycle().peekable();
+        report.stage("finding positions", collector.missing() as u64);
+        while collector.is_hopeful(BRANCHING_BATCH * self.pools.len()) {
             let Some(length) = self.pools.iter().rposition(|pool| !pool.is_empty()) else { break };
-            if let Some(examiner) = collector.examiner.as_mut().filter(|_| length + 1 < self.pools.len()) {
-                collector.unproductive += self.branch(length, examiner)?;
+            if let Some(examiner) = collector.examiner().filter(|_| length + 1 < self.pools.len()) {
+                let searches = self.branch(length, examiner)?;
+                collector.spend(searches);
                 continue;
             }
             let mut batch: Vec<SuiteCandidate> = Vec::new();
@@ -117,7 +118,7 @@ impl<'a> Branching<'a> {
                 && let Some(&lane) = lanes.peek()
             {
                 // Whether this lane needs another candidate depends on those that it has in the batch.
-                let quota = collector.quotas[lane];
+                let quota = collector.quotas()[lane];
                 let is_undecided = quota > 0 && batch.iter().filter(|other| other.lane == Some(lane)).count() == quota;
                 let Some(candidate) = self.pools[length].pop_front_if(|_| !is_undecided) else { break };
                 lanes.next();
@@ -128,10 +129,10 @@ impl<'a> Branching<'a> {
                 }
             }
             self.spare.extend(collector.offer(batch)?);
-            report.progress(collector.found);
+            report.progress(collector.found());
         }
         // Where some lanes ran dry, an undivided suite can still use what the others passed over.
-        while self.options.shard.is_whole() && collector.missing > 0 && !self.spare.is_empty() {
+        while self.options.shard.is_whole() && collector.missing() > 0 && !self.spare.is_empty() {
             let batch = self.spare.drain(..BRANCHING_BATCH.min(self.spare.len())).collect();
             self.spare.extend(collector.offer(batch)?);
         }

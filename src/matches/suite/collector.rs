@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::formats::suite::SuiteOpening;
 
 /// Searches in a row without a new position, after which the window counts as out of reach.
-pub(super) const PATIENCE: usize = 500;
+const PATIENCE: usize = 500;
 
 #[derive(Debug)]
 pub(super) struct SuiteCandidate {
@@ -26,13 +26,12 @@ impl SuiteCandidate {
 
 pub(crate) struct Collector<'a> {
     /// Without one, every candidate fits.
-    pub(super) examiner: Option<Examiner>,
-    /// How many positions each lane still needs, and all of them together.
-    pub(super) quotas: Vec<usize>,
-    pub(super) missing: usize,
-    pub(super) found: u64,
+    examiner: Option<Examiner>,
+    quotas: Vec<usize>,
+    missing: usize,
+    found: u64,
     /// The searches since the last position was found.
-    pub(super) unproductive: usize,
+    unproductive: usize,
     keep: &'a mut dyn FnMut(SuiteOpening) -> Result<()>,
 }
 
@@ -66,8 +65,35 @@ impl<'a> Collector<'a> {
         Ok(near_misses)
     }
 
+    pub(super) fn examiner(&mut self) -> Option<&mut Examiner> {
+        self.examiner.as_mut()
+    }
+
+    /// How many positions each lane still needs.
+    pub(super) fn quotas(&self) -> &[usize] {
+        &self.quotas
+    }
+
+    pub(super) fn missing(&self) -> usize {
+        self.missing
+    }
+
+    pub(super) fn found(&self) -> u64 {
+        self.found
+    }
+
+    /// Whether positions are missing, and one has come within the last `PATIENCE + slack` searches.
+    pub(super) fn is_hopeful(&self, slack: usize) -> bool {
+        self.missing > 0 && self.unproductive < PATIENCE + slack
+    }
+
+    /// Counts searches that gave no candidate.
+    pub(super) fn spend(&mut self, searches: usize) {
+        self.unproductive += searches;
+    }
+
     pub(crate) fn into_searches(self) -> Option<Searches> {
-        self.examiner.map(|examiner| examiner.searches)
+        self.examiner.map(Examiner::into_searches)
     }
 
     fn add(&mut self, candidate: SuiteCandidate) -> Result<()> {

@@ -45,9 +45,9 @@ pub(crate) fn book_suite(
     report: &mut dyn Report,
 ) -> Result<()> {
     let count = options.count.unwrap_or(1);
-    let has_engine = collector.examiner.is_some();
+    let has_engine = collector.examiner().is_some();
     if count > MIN_WIDTH {
-        book.books.iter().try_for_each(|book| book.source.expect_walk())?;
+        book.books().iter().try_for_each(|book| book.source.expect_walk())?;
     }
     let mut width = width_for(count);
     let mut draw = Draw::new(book, options, width, has_engine, report)?;
@@ -65,14 +65,14 @@ pub(crate) fn book_suite(
         let ends = ends.iter().map(|end| graph.line(end.index)).collect();
         return Branching::new(book, options, stems, ends).run(collector, report);
     }
-    report.stage("writing the suite", collector.missing as u64);
-    let mut lanes = (0..collector.quotas.len()).cycle();
+    report.stage("writing the suite", collector.missing() as u64);
+    let mut lanes = (0..collector.quotas().len()).cycle();
     for batch in ends[..count.min(ends.len())].chunks(BATCH) {
         let openings = map_in_parallel(batch, |end| SuiteOpening { line: graph.line(end.index), score: end.score });
         let dealt =
             openings.into_iter().map(|opening| SuiteCandidate { opening, is_expected: true, lane: lanes.next() });
         collector.offer(dealt.collect())?;
-        report.progress(collector.found);
+        report.progress(collector.found());
     }
     Ok(())
 }

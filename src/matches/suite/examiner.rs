@@ -2,6 +2,7 @@
 
 use shakmaty::Position;
 
+use super::SuiteOptions;
 use super::collector::SuiteCandidate;
 use super::{Searches, Window};
 use crate::chess::Line;
@@ -25,16 +26,25 @@ pub(super) enum WindowFit {
 }
 
 pub(crate) struct Examiner {
-    pub(crate) searches: Searches,
-    pub(crate) nodes: u64,
-    pub(crate) window: Option<Window>,
+    searches: Searches,
+    nodes: u64,
+    window: Option<Window>,
     /// Even without a window, each position is to be evaluated.
-    pub(crate) wants_scores: bool,
+    wants_scores: bool,
     /// Near misses get their full search at once, since a filter must not lose what fits.
-    pub(crate) is_filter: bool,
+    is_filter: bool,
 }
 
 impl Examiner {
+    /// `window` may be stricter than that of the options.
+    pub(crate) fn new(searches: Searches, nodes: u64, window: Option<Window>, options: &SuiteOptions) -> Examiner {
+        Examiner { searches, nodes, window, wants_scores: options.wants_scores, is_filter: options.count.is_none() }
+    }
+
+    pub(super) fn into_searches(self) -> Searches {
+        self.searches
+    }
+
     /// A fraction of the full search, for one that scores so many moves.
     pub(super) fn short_search(&self, fraction: u64, moves: usize) -> u64 {
         (self.nodes / fraction).max(MIN_NODES * moves as u64).min(self.nodes)

@@ -41,8 +41,8 @@ pub(crate) fn genfens(book: &Book, target: Option<Target>, arguments: &str, mode
             return Err(Error::data(path, "the book of genfens must be an ordinary file; save it as one"));
         }
         Some(path) if OpenBook::is_built_in(path) || FileKind::by_extension(path).is_some_and(FileKind::is_book) => {
-            let named = formats::open(path, &book.library, &mut Vec::new())?;
-            from_book(&Book::new(book.library.clone(), vec![named]), target, count, seed, plies)?
+            let named = formats::open(path, book.library(), &mut Vec::new())?;
+            from_book(&Book::new(book.library().clone(), vec![named]), target, count, seed, plies)?
         }
         Some(path) => from_suite(path, count, seed, mode)?,
     };

@@ -2,7 +2,7 @@
 
 use shakmaty::ByColor;
 
-use super::collector::{PATIENCE, SuiteCandidate};
+use super::collector::SuiteCandidate;
 use super::{Collector, Examiner, SuiteOptions, is_fresh};
 use crate::book::Book;
 use crate::chess::{BACK_RANKS, KeySet, Line, chess960_start};
@@ -42,16 +42,16 @@ pub(crate) fn random_suite(
 ) -> Result<()> {
     let order = shuffled(starts, options.seed);
     let lengths = options.plies.unwrap_or_default();
-    let lanes = collector.quotas.len();
+    let lanes = collector.quotas().len();
     let mut draws = (0..if lengths.most == 0 { order.len() } else { usize::MAX })
         .map(|draw| (draw / order.len(), draw % order.len()));
     let mut seen = KeySet::default();
-    report.stage("finding positions", collector.missing as u64);
-    while collector.missing > 0 && collector.unproductive < PATIENCE {
+    report.stage("finding positions", collector.missing() as u64);
+    while collector.is_hopeful(0) {
         let mut open_lines = Vec::new();
         // A start keeps to its lane, so that two shards cannot make the same position.
-        let open = draws.by_ref().filter(|(_, place)| collector.quotas[place % lanes] > 0);
-        for (round, place) in open.take(BATCH.min(collector.missing)) {
+        let open = draws.by_ref().filter(|(_, place)| collector.quotas()[place % lanes] > 0);
+        for (round, place) in open.take(BATCH.min(collector.missing())) {
             let line = start(starts, order[place]);
             open_lines.push(GrowingLine {
                 lane: place % lanes,
@@ -66,16 +66,16 @@ pub(crate) fn random_suite(
         let started = open_lines.len();
         for ply in 1..=lengths.most {
             let unfinished = open_lines.iter_mut().filter(|open| open.plies >= ply);
-            extend(unfinished, book, collector.examiner.as_mut())?;
+            extend(unfinished, book, collector.examiner())?;
             open_lines.retain(|open| open.line.len() == ply.min(open.plies) && is_fresh(&open.line));
         }
         open_lines.retain(|open| seen.insert(open.line.key()));
-        collector.unproductive += started - open_lines.len();
+        collector.spend(started - open_lines.len());
         let batch = open_lines
             .into_iter()
             .map(|open| SuiteCandidate { lane: Some(open.lane), ..SuiteCandidate::new(open.line, true) });
         collector.offer(batch.collect())?;
-        report.progress(collector.found);
+        report.progress(collector.found());
     }
     Ok(())
 }

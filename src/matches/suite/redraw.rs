@@ -51,9 +51,9 @@ pub(crate) fn redraw(
     collector: &mut Collector,
     report: &mut dyn Report,
 ) -> Result<Redrawn> {
-    let namer = Namer::new(&book.library);
+    let namer = Namer::new(book.library());
     let mut job =
-        Redraw { path, options, book, namer, has_engine: collector.examiner.is_some(), done: Redrawn::default() };
+        Redraw { path, options, book, namer, has_engine: collector.examiner().is_some(), done: Redrawn::default() };
     match options.count {
         Some(count) => job.draw(count, collector, report)?,
         None => job.take_all(collector, report)?,
@@ -94,11 +94,11 @@ impl Redraw<'_> {
             cut_off = sample.cut_off();
             report.stage("finding positions", count as u64);
             let mut candidates = sample.into_items().into_iter().map(|opening| self.candidate(opening));
-            while collector.missing > 0 && candidates.len() > 0 {
-                collector.offer(candidates.by_ref().take(BATCH.min(2 * collector.missing)).collect())?;
-                report.progress(collector.found);
+            while collector.missing() > 0 && candidates.len() > 0 {
+                collector.offer(candidates.by_ref().take(BATCH.min(2 * collector.missing())).collect())?;
+                report.progress(collector.found());
             }
-            if collector.missing == 0 || cut_off.is_none() || !self.path.is_file() {
+            if collector.missing() == 0 || cut_off.is_none() || !self.path.is_file() {
                 return Ok(());
             }
         }

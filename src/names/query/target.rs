@@ -28,21 +28,18 @@ pub(crate) struct SelectedLine {
 
 /// The lines of an opening's family that pass through it under other names, as 4. c3 does the Giuoco Piano.
 #[derive(Clone, Debug)]
-pub(crate) struct Branches {
-    pub(crate) trunk: Key,
+struct Branches {
+    trunk: Key,
     names: Vec<Key>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Target {
-    /// Empty where the query only leaves openings out.
-    pub(crate) lines: Vec<SelectedLine>,
-    pub(crate) branches: Vec<Branches>,
-    /// The lines that are meant, also where the query only leaves some out.
-    pub(crate) count: usize,
-    /// Which meaning or spelling of a name was taken.
-    pub(crate) note: Option<String>,
-    pub(crate) is_respelled: bool,
+    lines: Vec<SelectedLine>,
+    branches: Vec<Branches>,
+    count: usize,
+    note: Option<String>,
+    is_respelled: bool,
     /// Every position that has a name. The user's names do not count, or saving a line would take it out of its opening.
     named: KeySet,
     selected: KeySet,
@@ -102,6 +99,25 @@ impl Target {
         self.branches.extend(by_name.map(|&head| branches(library, head)));
     }
 
+    /// Empty where the query only leaves openings out.
+    pub(crate) fn lines(&self) -> &[SelectedLine] {
+        &self.lines
+    }
+
+    /// The lines that are meant, also where the query only leaves some out.
+    pub(crate) fn count(&self) -> usize {
+        self.count
+    }
+
+    /// Which meaning or spelling of a name was taken.
+    pub(crate) fn note(&self) -> Option<&str> {
+        self.note.as_deref()
+    }
+
+    pub(crate) fn is_respelled(&self) -> bool {
+        self.is_respelled
+    }
+
     /// Whether the query only leaves openings out.
     pub(crate) fn is_open(&self) -> bool {
         self.lines.is_empty()
@@ -112,8 +128,11 @@ impl Target {
         !self.is_open() && self.lines.iter().all(|line| line.is_own)
     }
 
-    pub(crate) fn include(&mut self, branches: &Branches) {
-        self.selected.extend(&branches.names);
+    /// Also selects the other names of each family whose trunk, the position of an opening, is only its start.
+    pub(crate) fn include_branches(&mut self, is_only_start: impl Fn(Key) -> bool) {
+        for branches in self.branches.iter().filter(|branches| is_only_start(branches.trunk)) {
+            self.selected.extend(&branches.names);
+        }
     }
 
     pub(crate) fn excludes(&self, key: Key) -> bool {

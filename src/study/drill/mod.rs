@@ -111,18 +111,18 @@ impl Drill {
         let mut cards = Vec::new();
         let mut roots = vec![plan.branch.clone()];
         if plan.branch.len() == 0 {
-            roots.extend(repertoire.detached.iter().cloned());
+            roots.extend(repertoire.detached().iter().cloned());
         } else {
             repertoire.check_passes(&plan.branch)?;
         }
         let chances = Chances::new(&repertoire, book, None, roots, |here, moves| {
-            if here.position.turn() == repertoire.color && !moves.is_empty() {
+            if here.position.turn() == repertoire.color() && !moves.is_empty() {
                 cards.push(here.index);
             }
             Ok(())
         })?;
         if cards.is_empty() {
-            let side = side_name(repertoire.color);
+            let side = side_name(repertoire.color());
             return Err(Error::Unmet(format!("there is no move for {side} to drill; check the colour")));
         }
         let mut schedule = Schedule::default();
@@ -161,7 +161,7 @@ impl Drill {
                 Some(_) => Need::Due,
             };
             let start = self.chances.graph.roots()[0];
-            let is_detached = !self.repertoire.detached.is_empty() && self.chances.root_of(index) != start;
+            let is_detached = !self.repertoire.detached().is_empty() && self.chances.root_of(index) != start;
             let chance = self.chances.reach[index] * if is_detached { CHANCE_OF_DETACHED } else { 1.0 };
             let forgotten = card.filter(|_| need == Need::Due).map_or(1.0, |card| card.chance_forgotten(now));
             ranked.push((DrillQuestion { index, need }, chance * forgotten));
@@ -184,7 +184,7 @@ impl Drill {
     }
 
     pub(crate) fn color(&self) -> Color {
-        self.repertoire.color
+        self.repertoire.color()
     }
 
     pub(crate) fn line(&self) -> &Line {

@@ -36,7 +36,7 @@ impl Editor {
 
     /// The first thing in the file that could not be read.
     pub(crate) fn fault(&self) -> Option<&str> {
-        self.document.faults.first().map(String::as_str)
+        self.document.faults().first().map(String::as_str)
     }
 
     pub(super) fn bytes(&self) -> Vec<u8> {
@@ -92,8 +92,7 @@ impl Editor {
         }
         self.write(&Destination::claim(path, FileKind::Lines, &[])?)?;
         self.has_backup = false;
-        // The file with the fault is safe now.
-        self.document.faults.clear();
+        self.document.forget_faults();
         Ok(())
     }
 

@@ -57,7 +57,7 @@ impl Coach<'_> {
     fn searched(&self, line: &Line, moves: Vec<Move>) -> Option<SoundMove> {
         let steering = self.steering.filter(|steering| self.is_system || steering.course(line.keys()).chance() > 0.0);
         let options = ProbeOptions { only: &moves, steering, ..ProbeOptions::default() };
-        let probes = [&self.player.book, &self.club].map(|book| book.probe(line, options));
+        let probes = [self.player.book(), &self.club].map(|book| book.probe(line, options));
         let best_of = |moves: Vec<Move>| SearchTask::new(line, moves, DEPTH).run();
         let best = best_of(moves.clone())?;
         let is_good = |&mv: &Move| {

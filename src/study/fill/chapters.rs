@@ -28,11 +28,11 @@ pub(super) fn write(steps: &Tree<FillStep>, title: &str, owner: Color, library: 
     for node in (0..steps.len()).rev() {
         is_kept[node] |= steps.children(node).any(|(child, _, step)| is_kept[child] || step.is_new);
     }
-    let mut chapters = vec![Tree::new(steps.start.clone())];
+    let mut chapters = vec![Tree::new(steps.start().clone())];
     let mut waiting = vec![(Tree::<FillStep>::ROOT, Line::default(), Vec::new())];
     while let Some((node, line, annotations)) = waiting.pop() {
         if chapters.last().is_some_and(|chapter| chapter.len() > MAX_MOVES) {
-            chapters.push(Tree::new(steps.start.clone()));
+            chapters.push(Tree::new(steps.start().clone()));
         }
         if let Some(chapter) = chapters.last_mut() {
             add_line(chapter, &line, &annotations);

@@ -110,8 +110,10 @@ pub(crate) fn fill(options: &FillOptions, report: &mut dyn Report) -> Result<Fil
     }
     report.stage("finding answers", 0);
     let practical = Arc::new(Practical::new(&Player::new(options.masters), options.opponents)?);
+    let mut player = Player::new(options.masters).policy(Policy::Practical);
+    player.prepare(Some(practical.clone()));
     let coach = Coach {
-        player: Player { practical: Some(practical.clone()), ..Player::new(options.masters).policy(Policy::Practical) },
+        player,
         club: options.masters.with_only(bundled::club(STRONG_CLUB)),
         steering: options.steering,
         is_system: options.steering.is_some_and(|steering| is_system(options, steering)),
@@ -120,7 +122,7 @@ pub(crate) fn fill(options: &FillOptions, report: &mut dyn Report) -> Result<Fil
     let mut node = Tree::<FillStep>::ROOT;
     for (position, mv) in options.opening.steps() {
         let is_known = options.repertoire.moves(Key::of(&position)).any(|known| known == mv);
-        let is_new = position.turn() == options.repertoire.color && !is_known;
+        let is_new = position.turn() == options.repertoire.color() && !is_known;
         node = steps.add(node, mv, FillStep { is_new, ..FillStep::default() });
     }
     let seen = options.opening.keys().iter().copied().collect();
@@ -128,7 +130,7 @@ pub(crate) fn fill(options: &FillOptions, report: &mut dyn Report) -> Result<Fil
     let mut level = vec![Stop { line: options.opening.clone(), node, reach: 1.0, sequel: None }];
     while level.first().is_some_and(|stop| stop.line.len() < options.opening.len() + MAX_PLIES) {
         let mut ways = Vec::new();
-        if level[0].line.position().turn() == options.repertoire.color {
+        if level[0].line.position().turn() == options.repertoire.color() {
             for (stop, choices) in level.iter().zip(filler.choices(&level)?) {
                 filler.add_our_moves(stop, choices, &mut ways);
             }
@@ -141,7 +143,7 @@ pub(crate) fn fill(options: &FillOptions, report: &mut dyn Report) -> Result<Fil
         report.progress(filler.filled.new as u64);
     }
     Ok(Filled {
-        pgn: chapters::write(&filler.steps, options.title, options.repertoire.color, &options.masters.library),
+        pgn: chapters::write(&filler.steps, options.title, options.repertoire.color(), options.masters.library()),
         ..filler.filled
     })
 }
@@ -155,7 +157,7 @@ fn surviving(steering: &Steering, line: &Line) -> Vec<Move> {
 /// A system arises against several of the opponent's main first moves.
 fn is_system(options: &FillOptions, steering: &Steering) -> bool {
     let main_line = options.masters.main_line(&Line::default(), Some(steering));
-    let line = main_line.prefix(options.repertoire.color.fold_wb(1, 0));
+    let line = main_line.prefix(options.repertoire.color().fold_wb(1, 0));
     let popular = options.masters.default_probe(&line).popular();
     let is_main = |&mv: &Move| share_of(popular.iter().copied(), mv) >= MAIN_FIRST_MOVE;
     surviving(steering, &line).into_iter().filter(is_main).count() > 1
@@ -270,13 +272,13 @@ impl Filler<'_> {
     /// of White's that arises against several first moves is meant for them all.
     fn first_moves(&self, line: &Line) -> Option<Vec<Move>> {
         let moves = surviving(self.options.steering.filter(|_| line.len() < 2)?, line);
-        Some(moves).filter(|moves| self.options.repertoire.color == Color::Black || moves.len() == 1)
+        Some(moves).filter(|moves| self.options.repertoire.color() == Color::Black || moves.len() == 1)
     }
 
     /// Whether a way is worth learning for its own sake. One that is so for a danger further on gets a sequel to it.
     fn is_wanted(&self, way: &mut Way, reach: f64) -> bool {
         let position = way.from.line.position();
-        if position.turn() == self.options.repertoire.color || way.sequel.is_some() {
+        if position.turn() == self.options.repertoire.color() || way.sequel.is_some() {
             return true;
         }
         if self.seen.contains(&way.key()) {

@@ -23,14 +23,19 @@ const HEAD: u64 = 4096;
 #[derive(Default)]
 pub(crate) struct Importer {
     /// Whether lines go on through a move marked `?` or `??`.
-    pub(crate) keep_mistakes: bool,
+    keep_mistakes: bool,
     /// More lines from which a game with a `FEN` tag may take its first moves.
-    pub(crate) known_lines: Vec<Line>,
+    known_lines: Vec<Line>,
+    found: ImportedLines,
+    plies: usize,
+}
+
+#[derive(Default)]
+pub(crate) struct ImportedLines {
     pub(crate) lines: Vec<(Line, Label)>,
     /// Games and rows that were cut short or left out for a fault.
     pub(crate) faults: u64,
     pub(crate) dropped: LeftOut,
-    plies: usize,
 }
 
 /// What the games have and their lines do not.
@@ -45,6 +50,15 @@ pub(crate) struct LeftOut {
 }
 
 impl Importer {
+    pub(crate) fn new(keep_mistakes: bool, own: &Library) -> Importer {
+        let rows = own.variations().iter().filter(|row| own.is_users(row));
+        Importer { keep_mistakes, known_lines: rows.map(|row| Line::clone(&row.line)).collect(), ..Importer::default() }
+    }
+
+    pub(crate) fn finish(self) -> ImportedLines {
+        self.found
+    }
+
     /// Adds a file's lines, and stores nothing. `library` names the games that have no name of their
     /// own, and finds the way to those that start from a position.
     pub(crate) fn read(&mut self, path: &Path, library: &Library, report: &mut dyn Report) -> Result<()> {
@@ -67,11 +81,11 @@ impl Importer {
             summary.absorb(found, report);
             Ok(())
         })?;
-        if summary.used() < summary.games {
+        if summary.has_skipped_games() {
             report.warn(&format!("{}: {summary}", path.display()));
         }
-        self.dropped.null_moves += summary.null_moves;
-        self.faults += summary.faulty;
+        self.found.dropped.null_moves += summary.null_moves();
+        self.found.faults += summary.faulty();
         Ok(())
     }
 
@@ -79,15 +93,15 @@ impl Importer {
     fn game(&mut self, path: &Path, game: &Game, start: Chess, library: &Library) -> Result<Vec<String>> {
         let (mut tree, mut faults) = game.tree(start);
         if !self.keep_mistakes {
-            self.dropped.mistakes += tree.prune(|_, note| note.is_bad());
+            self.found.dropped.mistakes += tree.prune(|_, note| note.is_bad());
             if let Some(student) = game.student(None) {
-                self.dropped.mistakes += tree.prune_variations_of(student);
+                self.found.dropped.mistakes += tree.prune_variations_of(student);
             }
         }
         if tree.notes().next().is_none() {
             return Ok(faults);
         }
-        let Some(way) = self.way_to(&tree.start, library) else {
+        let Some(way) = self.way_to(tree.start(), library) else {
             faults.push(game.message(
                 "not stored: no known line reaches its FEN, and a row starts at move 1; \
                  add the moves that lead there, or import such a line first",
@@ -115,15 +129,15 @@ impl Importer {
         if key == Key::START {
             return Some(Line::default());
         }
-        let own = self.known_lines.iter().chain(self.lines.iter().map(|(line, _)| line));
+        let own = self.known_lines.iter().chain(self.found.lines.iter().map(|(line, _)| line));
         own.rev()
             .find_map(|line| Some(line.prefix(line.keys().iter().position(|&passed| passed == key)?)))
             .or_else(|| library.line_to(key))
     }
 
     fn count_annotations(&mut self, tree: &Tree<Annotation>) {
-        self.dropped.comments += tree.notes().filter(|note| note.comment.is_some()).count();
-        self.dropped.marks += tree.notes().filter(|note| note.mark.is_some()).count();
+        self.found.dropped.comments += tree.notes().filter(|note| note.comment.is_some()).count();
+        self.found.dropped.marks += tree.notes().filter(|note| note.mark.is_some()).count();
     }
 
     fn table(&mut self, path: &Path, content: &str, report: &mut dyn Report) -> Result<()> {
@@ -134,7 +148,7 @@ impl Importer {
             };
             if let Some(cause) = fault {
                 report.warn(&format!("{}:{number}: {cause}", path.display()));
-                self.faults += 1;
+                self.found.faults += 1;
             }
         }
         Ok(())
@@ -152,7 +166,7 @@ impl Importer {
         if let Err(cause) = fits_a_row(&line, &label) {
             return Ok(Some(format!("not stored: {cause}")));
         }
-        self.lines.push((line, label));
+        self.found.lines.push((line, label));
         Ok(None)
     }
 }

@@ -37,25 +37,18 @@ pub(crate) fn folder_or_home(folder: Option<&Path>) -> Result<PathBuf> {
 /// One folder alone, or else the bundled lines and the user's own. Faults in rows are warnings.
 pub(crate) fn load(folder: Option<&Path>, report: &mut dyn Report) -> Result<Library> {
     let bundled = bundled::library();
-    let mut loader = LibraryLoader::new(&bundled);
-    if let Some(folder) = folder {
-        return loader.load(folder, report);
+    let loader = LibraryLoader::new(&bundled);
+    match (folder, home()) {
+        (Some(folder), _) => loader.load(folder, report),
+        (None, Ok(home)) if home.exists() => Ok(loader.load_own(&home, report)),
+        (None, _) => Ok(bundled),
     }
-    if let Ok(home) = home()
-        && home.exists()
-        && let Err(error) = loader.read_folder(&home)
-    {
-        loader.faults.push(error);
-    }
-    loader.report_faults(report);
-    Ok(bundled.clone().with_own(loader.variations, loader.statistics))
 }
 
 /// Counts the rows of a file or folder, or of the bundled library, and lists their faults.
 pub(crate) fn check(path: Option<&Path>, strict: bool) -> Result<(usize, Vec<Error>)> {
     let bundled = bundled::library();
-    let mut loader = LibraryLoader::new(&bundled);
-    loader.strict = strict;
+    let mut loader = LibraryLoader::new(&bundled).strict(strict);
     match path {
         Some(path) => loader.read_folder(path)?,
         None => {
@@ -64,8 +57,5 @@ pub(crate) fn check(path: Option<&Path>, strict: bool) -> Result<(usize, Vec<Err
             }
         }
     }
-    if let Some(book) = &loader.statistics {
-        loader.faults.extend(book.all().find_map(Result::err));
-    }
-    Ok((loader.variations.len(), loader.faults))
+    Ok(loader.check())
 }

@@ -52,10 +52,10 @@ pub(crate) struct Browser {
 impl Browser {
     /// Opens the line that a query names. Without one it opens the menu, or for a file the board.
     pub(crate) fn new(book: Book, folder: Option<PathBuf>, editor: Option<Editor>, query: &str) -> Result<Browser> {
-        let is_club = book.books.iter().all(|book| matches!(book.kind, BookKind::Club));
+        let is_club = book.books().iter().all(|book| matches!(book.kind, BookKind::Club));
         let viewer = editor.as_ref().and_then(Editor::orientation).unwrap_or(Color::White);
         let mut browser = Browser {
-            other_books: vec![if is_club { OpenBook::of(&book.library) } else { club(USUAL_RATING) }],
+            other_books: vec![if is_club { OpenBook::of(book.library()) } else { club(USUAL_RATING) }],
             in_menu: editor.is_none() && !has_files(&book),
             book,
             folder,
@@ -73,7 +73,7 @@ impl Browser {
             has_quit: false,
         };
         browser.menu.search = Field::new(query.trim());
-        browser.menu.refresh(&browser.book.library);
+        browser.menu.refresh(browser.book.library());
         if let Some(line) = Line::read(query).ok().filter(|_| browser.editor.is_some()) {
             browser.show(line);
         } else if !query.trim().is_empty() {
@@ -102,7 +102,7 @@ impl Browser {
 
     /// Of the club book, where that is shown.
     pub(super) fn rating(&self) -> Option<&str> {
-        self.book.books.first()?.name.strip_prefix(OpenBook::CLUB)
+        self.book.books().first()?.name.strip_prefix(OpenBook::CLUB)
     }
 
     /// Whether the board has moves that are in no row and no file.
@@ -112,7 +112,7 @@ impl Browser {
 
     /// Whether an action would drop something that is not saved.
     fn loses_work(&self, action: Action) -> bool {
-        let has_tail = self.cursor.ply() < self.cursor.line().len();
+        let has_tail = !self.cursor.is_at_end();
         match action {
             Action::Quit => self.has_new_line() || self.editor.as_ref().is_some_and(Editor::is_unsaved),
             Action::Open(_) | Action::Fen => self.has_new_line(),
@@ -124,7 +124,7 @@ impl Browser {
 
     pub(super) fn article(&self) -> Option<Article> {
         let line = self.cursor.line();
-        let library = &self.book.library;
+        let library = self.book.library();
         let category = self.category.filter(|_| !self.has_new_line());
         let category = category.or_else(|| (line.len() > 0).then(|| library.category_for(line, &Label::default())))?;
         Some(Article::nearest(self.cursor.label().cloned().or_else(|| library.name_of(line.keys())).as_ref(), category))
@@ -132,7 +132,7 @@ impl Browser {
 
     /// A bundled line goes on along its opening's main line.
     fn step(&mut self, plies: isize) {
-        let is_at_end = plies > 0 && self.cursor.ply() == self.cursor.line().len();
+        let is_at_end = plies > 0 && self.cursor.is_at_end();
         let is_named = self.editor.is_none() && self.cursor.label().is_some() && self.own_row().is_none();
         if is_at_end
             && is_named
@@ -188,7 +188,7 @@ impl Browser {
     }
 
     fn open_article(&mut self) {
-        match if self.in_menu { self.menu.article(&self.book.library) } else { self.article() } {
+        match if self.in_menu { self.menu.article(self.book.library()) } else { self.article() } {
             Some(article) => self.dialog = Some(Dialog::Article(article, 0)),
             None => self.message = "Open a line or play a move first.".into(),
         }
@@ -196,7 +196,7 @@ impl Browser {
 
     fn act_in_menu(&mut self, action: Action) {
         let menu = &mut self.menu;
-        let library = &self.book.library;
+        let library = self.book.library();
         match action {
             Action::Scroll(rows) => menu.scroll(rows, library),
             Action::Focus(on_lines) => menu.on_lines = on_lines,
@@ -224,19 +224,19 @@ impl Browser {
                 return;
             }
             Action::Rating => {
-                std::mem::swap(&mut self.book.books, &mut self.other_books);
+                let books = std::mem::replace(&mut self.other_books, self.book.books().to_vec());
                 // Rows may have been saved since.
-                self.book = self.book.with_library(self.book.library.clone());
+                self.book = self.book.with_books(books).with_library(self.book.library().clone());
             }
             Action::Step(plies) => self.step(plies),
             Action::GoTo(ply) => _ = self.cursor.go_to(ply),
             Action::Type(_) | Action::Erase | Action::Clear => self.typed.act(action),
             Action::Enter => self.enter(),
             Action::Fen => self.dialog = Some(Dialog::Text(Purpose::Fen, Field::default())),
-            Action::Escape if !self.typed.is_empty() || self.hand.held.is_some() => self.typed = Field::default(),
+            Action::Escape if !self.typed.is_empty() || self.hand.held().is_some() => self.typed = Field::default(),
             Action::Escape => self.in_menu = true,
             Action::Menu => {
-                self.menu.choose_section(self.menu.section, &self.book.library);
+                self.menu.choose_section(self.menu.section, self.book.library());
                 self.in_menu = true;
             }
             _ if self.editor.is_some() => self.edit(action),
@@ -245,19 +245,19 @@ impl Browser {
             Action::Save | Action::Delete | Action::Write => self.act_on_row(action),
             _ => self.message = "That is for a repertoire in plain PGN: tabiya browse --book FILE.pgn".into(),
         }
-        self.hand.held = None;
+        self.hand.put_down();
         self.choice = None;
     }
 
     fn open(&mut self, row: Option<usize>) {
-        let variation = row.and_then(|row| self.book.library.variations().get(row));
+        let variation = row.and_then(|row| self.book.library().variations().get(row));
         self.cursor = variation.map(Cursor::new).unwrap_or_default();
         self.category = variation.map(|variation| variation.category);
         self.own_name = self.own_row().and(self.cursor.label().cloned());
         self.menu.row = self.menu.rows.iter().position(|&listed| Some(listed) == row).unwrap_or(self.menu.row);
         self.message = self.cursor.fault().map(|fault| format!("Faulty row: {fault}")).unwrap_or_default();
         self.in_menu = false;
-        self.hand.held = None;
+        self.hand.put_down();
         self.choice = None;
         self.typed = Field::default();
         if row.is_none() {
@@ -268,7 +268,7 @@ impl Browser {
     /// Stands at the end of a line, with the repertoire's main line ahead.
     fn show(&mut self, line: Line) {
         let ply = line.len();
-        let label = self.book.library.name_of(line.keys()).filter(|_| ply > 0);
+        let label = self.book.library().name_of(line.keys()).filter(|_| ply > 0);
         let whole = match &self.editor {
             Some(editor) => editor.continued(line),
             None => line,
@@ -282,7 +282,7 @@ impl Browser {
     fn go_to_fen(&mut self, text: &str) -> Result<(), FenError> {
         let line = Line::new(read_fen(text)?);
         let in_repertoire = self.editor.as_ref().and_then(|editor| editor.line_to(line.key()));
-        self.show(in_repertoire.or_else(|| self.book.library.line_to(line.key())).unwrap_or(line));
+        self.show(in_repertoire.or_else(|| self.book.library().line_to(line.key())).unwrap_or(line));
         self.own_name = None;
         Ok(())
     }

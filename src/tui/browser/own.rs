@@ -11,7 +11,12 @@ use crate::tui::field::Field;
 
 impl Browser {
     fn own_rows(&self) -> impl Iterator<Item = (usize, &Variation)> {
-        self.book.library.variations().iter().enumerate().filter(|(_, variation)| self.book.library.is_users(variation))
+        self.book
+            .library()
+            .variations()
+            .iter()
+            .enumerate()
+            .filter(|(_, variation)| self.book.library().is_users(variation))
     }
 
     /// The user's row that is on the board.
@@ -23,9 +28,9 @@ impl Browser {
     }
 
     pub(super) fn act_on_row(&mut self, action: Action) {
-        let variations = self.book.library.variations();
+        let variations = self.book.library().variations();
         let highlighted =
-            self.menu.chosen().filter(|&row| self.menu.on_lines && self.book.library.is_users(&variations[row]));
+            self.menu.chosen().filter(|&row| self.menu.on_lines && self.book.library().is_users(&variations[row]));
         let row = if self.in_menu { highlighted } else { self.own_row() };
         match (action, row) {
             (Action::Save, _) if self.cursor.line().len() == 0 => {
@@ -59,7 +64,7 @@ impl Browser {
     /// Makes a row of the line on the board, in place of the rows that it replaces.
     pub(super) fn store(&mut self, label: Label, replaced: &[usize]) {
         let folder = self.folder.as_deref();
-        let variations = self.book.library.variations();
+        let variations = self.book.library().variations();
         let removals: Vec<RowChange> =
             replaced.iter().map(|&row| RowChange { line: &variations[row], new_label: None }).collect();
         let report = library::store(folder, &[(self.cursor.line().clone(), label.clone())]).and_then(|stored| {
@@ -74,7 +79,7 @@ impl Browser {
 
     /// Renames a row, or with `None` removes it.
     pub(super) fn change_row(&mut self, row: usize, new_label: Option<Label>) {
-        let line = &self.book.library.variations()[row];
+        let line = &self.book.library().variations()[row];
         let report = match &new_label {
             Some(label) => format!("Renamed: {} -> {label}", line.label),
             None => format!("Removed: {}", line.summary()),
@@ -96,7 +101,7 @@ impl Browser {
                 self.cursor.rename(label);
                 self.own_name = self.own_row().and(self.cursor.label().cloned());
                 let row = self.menu.row;
-                self.menu.refresh(&self.book.library);
+                self.menu.refresh(self.book.library());
                 self.menu.row = row.min(self.menu.rows.len().saturating_sub(1));
             }
             Err(error) => self.message = format!("Not saved: {error}"),

@@ -75,7 +75,7 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, browser: &mut Browser) {
             ask(screen, area, "Not saved", text, &[('y', "Discard"), ('n', "Keep"), ('s', "Save first")]);
         }
         Dialog::Remove(row) => {
-            let text = browser.book.library.variations()[*row].summary();
+            let text = browser.book.library().variations()[*row].summary();
             ask(screen, area, "Remove this line?", &text, &[('y', "Remove"), ('n', "Keep")]);
         }
         Dialog::Replace(label, rows) => {

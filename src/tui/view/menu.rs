@@ -59,7 +59,7 @@ fn highlight(is_chosen: bool, has_keys: bool) -> Style {
 
 fn draw_sections(screen: &mut Screen, area: Rect, browser: &Browser) {
     let menu = &browser.menu;
-    let variations = browser.book.library.variations();
+    let variations = browser.book.library().variations();
     let first = page_start(menu.section, area.height);
     for (index, section) in Section::all().into_iter().enumerate().skip(first) {
         let (name, style) = match section {
@@ -69,7 +69,7 @@ fn draw_sections(screen: &mut Screen, area: Rect, browser: &Browser) {
         };
         let text = format!(
             "{name:24}{:5}",
-            variations.iter().filter(|variation| section.holds(&browser.book.library, variation)).count()
+            variations.iter().filter(|variation| section.holds(browser.book.library(), variation)).count()
         );
         let style = style.patch(highlight(index == menu.section && menu.search.is_empty(), !menu.on_lines));
         screen.link(line_of(area, index - first), &text, style, Action::Section(index));
@@ -85,7 +85,7 @@ fn draw_lines(screen: &mut Screen, area: Rect, browser: &Browser) {
     let first = page_start(menu.row, area.height);
     for (index, &row) in menu.rows.iter().enumerate().skip(first).take(area.height.into()) {
         let line = line_of(area, index - first);
-        let variation = &browser.book.library.variations()[row];
+        let variation = &browser.book.library().variations()[row];
         let name = shortened(&variation.label.to_string(), area.width);
         let rest = screen.text(line, &name, highlight(index == menu.row && menu.on_lines, true));
         if rest.width > MOVES_WIDTH {
@@ -98,11 +98,11 @@ fn draw_lines(screen: &mut Screen, area: Rect, browser: &Browser) {
 /// The highlighted line's whole name, or the last message, and its moves.
 fn draw_preview(screen: &mut Screen, area: Rect, browser: &Browser) {
     let chosen = browser.menu.chosen().filter(|_| browser.menu.on_lines);
-    let variation = chosen.map(|row| &browser.book.library.variations()[row]);
+    let variation = chosen.map(|row| &browser.book.library().variations()[row]);
     let mut heading = line_of(area, 0);
     if let Some(variation) = variation {
         screen.text(line_of(area, 1), &variation.line.movetext(), PLAIN);
-        if browser.book.library.is_users(variation) && browser.message.is_empty() {
+        if browser.book.library().is_users(variation) && browser.message.is_empty() {
             let [name, buttons] = Layout::horizontal([Fill(1), Length(25)]).areas(heading);
             screen.buttons(buttons, &[("F2 Rename", Action::Write), ("Del Remove", Action::Delete)]);
             heading = name;

@@ -21,24 +21,24 @@ const BAR_GAMES: u64 = 100;
 const NAME_WIDTH: u16 = 10;
 
 /// A move in the list, with the ply that it leads to.
-struct ListedMove {
+struct MoveLink {
     text: String,
     ply: usize,
 }
 
 /// The line's moves as rows that fit `width`.
-fn move_rows(line: &Line, width: u16) -> Vec<Vec<ListedMove>> {
-    let mut rows: Vec<Vec<ListedMove>> = Vec::new();
+fn move_rows(line: &Line, width: u16) -> Vec<Vec<MoveLink>> {
+    let mut rows: Vec<Vec<MoveLink>> = Vec::new();
     let mut used = 0;
     for (ply, (position, mv)) in (1..).zip(line.steps()) {
         let needs_number = position.turn().is_white() || ply == 1;
         let text = if needs_number { numbered(&position, mv).replace(' ', "") } else { san(&position, mv) };
         used += text.len() + 1;
         match rows.last_mut() {
-            Some(row) if used <= usize::from(width) + 1 => row.push(ListedMove { text, ply }),
+            Some(row) if used <= usize::from(width) + 1 => row.push(MoveLink { text, ply }),
             _ => {
                 used = text.len() + 1;
-                rows.push(vec![ListedMove { text, ply }]);
+                rows.push(vec![MoveLink { text, ply }]);
             }
         }
     }

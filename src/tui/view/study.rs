@@ -54,7 +54,7 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, browser: &Browser) {
     let line = browser.cursor.shown();
     let heading = heading(browser);
     title(screen, top, &heading);
-    let position = match browser.book.library.name_of(line.keys()) {
+    let position = match browser.book.library().name_of(line.keys()) {
         Some(label) => label.to_string(),
         None if line.len() == 0 && line.has_standard_start() => "Starting position".into(),
         None => String::new(),

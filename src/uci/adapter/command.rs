@@ -1,10 +1,10 @@
 //! A line from the GUI as a command.
 
-use shakmaty::{CastlingMode, Chess, Move, Position};
+use shakmaty::{CastlingMode, Position};
 use vampirc_uci::{UciMessage, parse_strict};
 
 use super::Go;
-use crate::chess::{FenError, Line, LineError, MoveError, allowed, legal_move, read_fen_in, read_move};
+use crate::chess::{FenError, Line, LineError, allowed, read_fen_in, read_move};
 use crate::files::{MAX_LINE, Piped};
 use crate::text::excerpt;
 
@@ -160,18 +160,9 @@ pub(crate) fn parse_position(text: &str, mode: CastlingMode) -> Result<Line, Com
             let passed = line.position().clone().swap_turn();
             line = Line::new(passed.map_err(|_| CommandError::NullMove(ply))?);
         } else {
-            let mv = parse_move(line.position(), word).map_err(|cause| LineError { ply, cause })?;
+            let mv = read_move(line.position(), word.as_bytes()).map_err(|cause| LineError { ply, cause })?;
             line.push(mv);
         }
     }
     Ok(line)
-}
-
-pub(crate) fn parse_move(position: &Chess, word: &str) -> Result<Move, MoveError> {
-    if let Ok(plain) = word.parse::<shakmaty::uci::UciMove>()
-        && let Some(mv) = legal_move(position, plain)
-    {
-        return Ok(mv);
-    }
-    read_move(position, word.as_bytes())
 }

@@ -30,7 +30,7 @@ pub(crate) struct Document {
     has_bom: bool,
     line_end: &'static str,
     /// What could not be read, or could not be written back as it is meant.
-    pub(crate) faults: Vec<String>,
+    faults: Vec<String>,
 }
 
 /// A game, or the text between two.
@@ -70,6 +70,15 @@ impl Document {
         &self.chapters
     }
 
+    pub(crate) fn faults(&self) -> &[String] {
+        &self.faults
+    }
+
+    /// For a document that now stands for another file than the one that it was read from.
+    pub(crate) fn forget_faults(&mut self) {
+        self.faults.clear();
+    }
+
     pub(crate) fn node(&self, id: NodeId) -> &DocumentNode {
         &self.nodes[id]
     }
@@ -99,12 +108,8 @@ impl Document {
 
     /// The moves to a node whose position is known.
     pub(crate) fn line(&self, id: NodeId) -> Line {
-        let moves: Vec<Move> = self.way_back(id).filter_map(|id| self.nodes[id].mv).collect();
-        let mut line = Line::new(self.chapters[self.nodes[id].chapter].start.clone().unwrap_or_default());
-        for mv in moves.into_iter().rev() {
-            line.push(mv);
-        }
-        line
+        let start = self.chapters[self.nodes[id].chapter].start.clone().unwrap_or_default();
+        Line::new(start).followed_by_reverse(self.way_back(id).filter_map(|id| self.nodes[id].mv))
     }
 
     /// Adds a legal move in `position`, which is the parent's, after the moves that are there.

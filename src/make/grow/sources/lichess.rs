@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use memchr::memmem;
 use serde::Deserialize;
-use shakmaty::{CastlingMode, Chess, Move, Position};
+use shakmaty::{CastlingMode, Chess, Position};
 
 use super::{Found, RowFault, StatedSearch, UNSTATED_NODES, Wanted, stated_size};
 use crate::book::PackedMove;
-use crate::chess::{Key, MoveError, Score, legal_move, read_fen_in, read_move};
+use crate::chess::{Key, Score, read_fen_in, read_move};
 
 const SOURCE: &str = "lichess.org";
 
@@ -69,18 +69,12 @@ pub(super) fn read(line: &str, wanted: &mut dyn Wanted) -> Result<bool, RowFault
     Ok(true)
 }
 
-/// Tries coordinates first, which is several times quicker for them.
-fn read_uci(position: &Chess, word: &str) -> Result<Move, MoveError> {
-    let plain = word.parse().ok().and_then(|uci| legal_move(position, uci));
-    plain.map_or_else(|| read_move(position, word.as_bytes()), Ok)
-}
-
 impl DumpPv<'_> {
     fn search(&self, position: &Chess, nodes: u64) -> Result<StatedSearch, RowFault> {
         let score = self.mate.map(Score::Mate).or(self.cp.map(Score::clamped));
         let score = score.ok_or(RowFault::Lacks("`cp` or `mate`"))?.seen_by(position.turn());
         let first = self.line.split_ascii_whitespace().next();
-        let best = first.map(|word| read_uci(position, word)).transpose()?;
+        let best = first.map(|word| read_move(position, word.as_bytes())).transpose()?;
         Ok(StatedSearch { score, best: best.map(PackedMove::of), nodes })
     }
 }

@@ -11,7 +11,7 @@ use crate::play::{Player, ProbeOptions, Stage, share_of};
 /// The share of a move that no opponent is known to play.
 const LEAST_SHARE: f64 = 1e-3;
 
-pub(crate) struct Selection<'a> {
+pub(crate) struct Excerpt<'a> {
     pub(crate) player: &'a Player,
     /// Each is as likely as the others.
     pub(crate) opponents: &'a [Book],
@@ -20,11 +20,11 @@ pub(crate) struct Selection<'a> {
     pub(crate) max_ply: usize,
 }
 
-impl Selection<'_> {
+impl Excerpt<'_> {
     /// Each position comes after one that leads to it, so all can be reached.
     pub(crate) fn book(&self) -> Result<OpenBook> {
-        let book = &self.player.book;
-        book.books.iter().try_for_each(|book| book.source.expect_walk())?;
+        let book = self.player.book();
+        book.books().iter().try_for_each(|book| book.source.expect_walk())?;
         let mut walks = Vec::new();
         for &color in self.colors {
             walks.push((color, LikelyWalk::from(Line::default())?));
@@ -35,7 +35,7 @@ impl Selection<'_> {
             && let Some((color, walk)) = walks.iter_mut().max_by_key(|(_, walk)| walk.next_reach().to_bits())
             && let Some(here) = walk.take()
         {
-            if walk.graph.ply(here.index) >= self.max_ply {
+            if walk.graph().ply(here.index) >= self.max_ply {
                 continue;
             }
             if here.position.turn() == *color {
@@ -44,13 +44,13 @@ impl Selection<'_> {
                 self.follow_theirs(walk, &here)?;
             }
         }
-        Ok(OpenBook::in_memory(&book.books[0].name, selected))
+        Ok(OpenBook::in_memory(&book.books()[0].name, selected))
     }
 
     /// Returns the moves, with their weights fixed.
     fn follow_ours(&self, walk: &mut LikelyWalk, here: &Reached) -> Result<Node> {
         let options = ProbeOptions { is_counted: true, ..self.player.probe_options(here.position.turn()) };
-        let probe = self.player.probe_with(&walk.graph.line(here.index), options).checked()?;
+        let probe = self.player.probe_with(&walk.graph().line(here.index), options).checked()?;
         let mut node = Node { name: probe.node.name.clone(), ..Node::default() };
         if matches!(probe.stage, Stage::SetUp | Stage::Lost) {
             return Ok(Node::default());
@@ -67,10 +67,10 @@ impl Selection<'_> {
     fn follow_theirs(&self, walk: &mut LikelyWalk, here: &Reached) -> Result<()> {
         let mut played = Vec::new();
         for opponent in self.opponents {
-            played.push(opponent.probe_walk(&walk.graph, here, ProbeOptions::default())?.popular());
+            played.push(opponent.probe_walk(walk.graph(), here, ProbeOptions::default())?.popular());
         }
         let is_answered =
-            |&mv: &Move| self.player.book.has(here.key.after(&here.position, mv), &after(&here.position, mv));
+            |&mv: &Move| self.player.book().has(here.key.after(&here.position, mv), &after(&here.position, mv));
         for mv in here.position.legal_moves().into_iter().filter(is_answered) {
             let total: f64 = played.iter().map(|shares| share_of(shares.iter().copied(), mv)).sum();
             walk.follow(here, mv, (total / played.len() as f64).max(LEAST_SHARE))?;
