@@ -149,11 +149,8 @@ impl<T> Tree<T> {
     }
 
     pub(crate) fn line(&self, node: usize) -> Line {
-        let mut line = Line::new(self.start.clone());
-        for (mv, _) in self.path(node).filter_map(|node| self.nodes[node].step.as_ref()) {
-            line.push(*mv);
-        }
-        line
+        let steps = self.path(node).filter_map(|node| self.nodes[node].step.as_ref());
+        Line::new(self.start.clone()).followed_by(&Vec::from_iter(steps.map(|&(mv, _)| mv)))
     }
 
     /// Every line to its end, with the index of its last move that leaves a main line.

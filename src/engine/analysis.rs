@@ -7,11 +7,10 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use shakmaty::fen::Epd;
-use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Color, EnPassantMode, Move, Position};
 
 use super::{Child, EngineEnd, EngineLine, Scored, WorkingDirectory};
-use crate::chess::{Score, after, fen, is_chess960, uci_in};
+use crate::chess::{Score, after, fen, is_chess960, read_move, uci_in};
 use crate::error::{Error, Result};
 use crate::text::{excerpt, printable};
 
@@ -310,7 +309,7 @@ impl SearchProgress {
         let has_advanced = nodes > self.nodes || (exact.is_some() && self.ranks.is_empty());
         self.nodes = self.nodes.max(nodes);
         if let Some(Scored { score, rank, first_move, .. }) = exact {
-            let mv = first_move.and_then(|word| legal(&request.position, word));
+            let mv = first_move.and_then(|word| read_move(&request.position, word.as_bytes()).ok());
             self.ranks.insert(rank, Ranked { score, mv });
             if request.bounds.as_ref().is_some_and(|bounds| bounds.exclude(score, nodes, request.position.turn())) {
                 return false;
@@ -328,7 +327,7 @@ impl SearchProgress {
         let nodes = if is_as_asked { request.nodes } else { self.nodes };
         let mut scored_moves: Vec<ScoredMove> = Vec::new();
         for ranked in self.ranks.into_values() {
-            if let Some(mv) = ranked.mv.or_else(|| legal(&request.position, best))
+            if let Some(mv) = ranked.mv.or_else(|| read_move(&request.position, best.as_bytes()).ok())
                 && scored_moves.iter().all(|known| known.mv != mv)
             {
                 scored_moves.push(ScoredMove { mv, score: ranked.score, nodes });
@@ -344,10 +343,6 @@ fn most_nodes(request: &SearchRequest) -> u64 {
 
 fn silent_time(request: &SearchRequest) -> Duration {
     Duration::from_secs((request.nodes / SILENT_NODES_A_SECOND).min(MAX_SECONDS))
-}
-
-fn legal(position: &Chess, word: &str) -> Option<Move> {
-    word.parse::<UciMove>().ok()?.to_move(position).ok()
 }
 
 /// The same request for another position, which any working engine answers.

@@ -18,7 +18,7 @@ pub(crate) mod tsv;
 #[cfg(not(feature = "bundled"))]
 mod without_bundled;
 
-pub(crate) use abk::{AbkMove, AbkTree, DEFAULT_PRIORITY, MAX_PRIORITY};
+pub(crate) use abk::{AbkMove, AbkTree, Chain, DEFAULT_PRIORITY, MAX_PRIORITY};
 pub(crate) use destination::{Destination, check_folder, check_stdout, open_log};
 pub(crate) use games::{
     Chapters, GameFilter, Period, PlayerFilter, Summary, TimeControl, VariantFilter, are_several, collect_games,

@@ -14,7 +14,6 @@ const DEPTH: u64 = 10;
 /// For each search, where the clock allows it.
 const MAX_TIME: Duration = Duration::from_millis(200);
 
-#[derive(Debug)]
 pub(super) struct SetUpMove {
     pub(super) mv: Move,
     /// The move and the book's line after it.

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use shakmaty::Move;
 
 use super::adapter;
-use super::loading::{BookOptions, LoadedBooks};
-use super::opponent::Study;
+use super::loading::LoadedBooks;
 use crate::engine::{EngineEnd, Iteration, SearchTask};
 use crate::files::Piped;
 use crate::matches::Learner;
@@ -36,7 +35,6 @@ pub(super) enum Done {
     Studied(u64, crate::error::Result<Arc<Practical>>),
 }
 
-#[derive(Debug)]
 pub(super) enum Effect {
     Send(String),
     Warn(String),
@@ -45,9 +43,7 @@ pub(super) enum Effect {
     StartDelegate(u64, PathBuf),
     TellDelegate(String),
     KillDelegate,
-    Load(Box<LoadedBooks>, Box<BookOptions>),
-    Learn(u64, Box<Learner>),
-    Study(Box<Study>),
+    StartJob(Box<dyn FnOnce() -> Done + Send>),
     /// `None` is standard error.
     LogTo(Option<PathBuf>),
     Exit,
@@ -59,7 +55,7 @@ impl Effect {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(super) struct Effects(pub(super) Vec<Effect>);
 
 impl Effects {
@@ -69,6 +65,10 @@ impl Effects {
 
     pub(super) fn send(&mut self, line: String) {
         self.push(Effect::Send(line));
+    }
+
+    pub(super) fn start_job(&mut self, job: impl FnOnce() -> Done + Send + 'static) {
+        self.push(Effect::StartJob(Box::new(job)));
     }
 
     /// A fault in the set-up, which also goes to standard error, since bots log that and no `info string`.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::effect::{Effect, Effects};
+use super::effect::{Done, Effects};
 use super::loading::say_faults;
 use crate::matches::Learner;
 use crate::play::{Experience, Player};
@@ -48,10 +48,15 @@ impl Learning {
 
     /// Sets the learner reading, if there may be new games.
     pub(super) fn advance(&mut self, now: Instant, out: &mut Effects) {
-        if let Some(learner) = self.learner.take_if(|_| self.is_behind) {
+        if let Some(mut learner) = self.learner.take_if(|_| self.is_behind) {
             self.is_behind = false;
             self.reading_since = Some(now);
-            out.push(Effect::Learn(self.id, learner));
+            let id = self.id;
+            out.start_job(move || {
+                let mut faults = Vec::new();
+                learner.catch_up(&mut faults);
+                Done::Learnt(id, learner, faults)
+            });
         }
     }
 

@@ -7,7 +7,7 @@ use shakmaty::{CastlingMode, Chess, Color, Move, Position};
 
 use super::book_lines::BookLines;
 use super::consent::SetUpMove;
-use super::effect::{Done, Effect, Effects};
+use super::effect::{Done, Effects};
 use super::history::History;
 use super::learning::Learning;
 use super::loading::LoadedBooks;
@@ -137,7 +137,11 @@ impl Openings {
             self.learning.restart(None);
             self.opponent.forget();
             self.learnt_under = LearningOptions::default();
-            out.push(Effect::Load(Box::new(std::mem::take(&mut self.loaded)), Box::new(wanted)));
+            let mut loaded = Box::new(std::mem::take(&mut self.loaded));
+            out.start_job(move || {
+                let notes = loaded.load(&wanted);
+                Done::Loaded(loaded, notes)
+            });
         }
     }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::effect::{Done, Effect, Effects, Event};
+use super::effect::{Done, Effects};
 use super::loading::{WatchedFiles, ordinary};
 use crate::error::Result;
 use crate::formats;
@@ -18,25 +18,6 @@ pub(super) struct Opponent {
     id: u64,
     studied_since: Option<Instant>,
     practical: Option<Arc<Practical>>,
-}
-
-#[derive(Debug)]
-pub(super) struct Study {
-    id: u64,
-    player: Player,
-    paths: Vec<PathBuf>,
-}
-
-impl Study {
-    pub(super) fn run(&self) -> Event {
-        Event::Done(Done::Studied(self.id, self.practical().map(Arc::new)))
-    }
-
-    fn practical(&self) -> Result<Practical> {
-        self.paths.iter().try_for_each(|path| ordinary(path).map(drop))?;
-        let library = self.player.book().library().clone();
-        Practical::new(&self.player, &formats::open_books(library, &self.paths, &mut Vec::new())?)
-    }
 }
 
 impl Opponent {
@@ -62,7 +43,9 @@ impl Opponent {
         self.files = files;
         if !paths.is_empty() {
             self.studied_since = Some(now);
-            out.push(Effect::Study(Box::new(Study { id: self.id, player: player.clone(), paths })));
+            let id = self.id;
+            let player = player.clone();
+            out.start_job(move || Done::Studied(id, study(&player, &paths).map(Arc::new)));
         }
     }
 
@@ -72,4 +55,9 @@ impl Opponent {
             self.practical = outcome.inspect_err(|error| out.warn(format!("opponent ignored: {error}"))).ok();
         }
     }
+}
+
+fn study(player: &Player, paths: &[PathBuf]) -> Result<Practical> {
+    paths.iter().try_for_each(|path| ordinary(path).map(drop))?;
+    Practical::new(player, &formats::open_books(player.book().library().clone(), paths, &mut Vec::new())?)
 }

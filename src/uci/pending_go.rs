@@ -19,7 +19,6 @@ use crate::text::excerpt;
 const SEARCH_AFTER_EOF: Duration = Duration::from_secs(1);
 
 /// What a `go` asks.
-#[derive(Debug)]
 pub(super) struct GoRequest {
     pub(super) line: Line,
     pub(super) limits: Limits,
@@ -76,7 +75,6 @@ enum LastContact {
     Pinged(Instant),
 }
 
-#[derive(Debug)]
 pub(super) struct PendingGo {
     request: GoRequest,
     /// When our clock started.

@@ -11,7 +11,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Instant;
 
-use super::effect::{Done, Effect, Event};
+use super::effect::{Effect, Event};
 use super::session::Session;
 use super::{Launch, adapter, logging};
 use crate::engine::{Child, EngineEnd, Iteration, SearchTask, WorkingDirectory, search};
@@ -148,16 +148,7 @@ impl Runtime {
                         delegate.abandon();
                     }
                 }
-                Effect::Load(mut loaded, wanted) => self.start_job(move || {
-                    let notes = loaded.load(&wanted);
-                    Event::Done(Done::Loaded(loaded, notes))
-                }),
-                Effect::Learn(id, mut learner) => self.start_job(move || {
-                    let mut faults = Vec::new();
-                    learner.catch_up(&mut faults);
-                    Event::Done(Done::Learnt(id, learner, faults))
-                }),
-                Effect::Study(study) => self.start_job(move || study.run()),
+                Effect::StartJob(job) => self.start_job(move || Event::Done(job())),
                 Effect::LogTo(path) => {
                     logging::redirect(None);
                     match path.as_deref().map(open_log).transpose() {

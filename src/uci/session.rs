@@ -14,7 +14,7 @@ use super::options::{self, Options};
 use super::pending_go::{GoRequest, PendingGo};
 use super::watchdog::{least, loading_limit};
 use super::{Launch, learning};
-use crate::chess::{Line, Score, fen, read_move};
+use crate::chess::{Line, Score, fen, has_move, read_move};
 use crate::study::Replayer;
 use crate::text::excerpt;
 
@@ -359,7 +359,7 @@ impl Session {
         let answer = if let Err(cause) = &self.game {
             out.say(format!("no move, because the position is bad: {cause}"));
             BookAnswer::Move(Vec::new())
-        } else if position.legal_moves().is_empty() {
+        } else if !has_move(position) {
             let score = if position.is_check() { Score::Mate(0) } else { Score::Centipawns(0) };
             out.send(adapter::ending_info(score));
             BookAnswer::Move(Vec::new())

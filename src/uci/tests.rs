@@ -27,8 +27,8 @@ struct Rig {
     gui: Vec<String>,
     told: Vec<String>,
     exited: bool,
-    /// It runs only when a test says so.
-    study: Option<Box<super::opponent::Study>>,
+    /// It ends only when a test says so.
+    study: Option<Done>,
     _library: tempfile::TempDir,
 }
 
@@ -77,13 +77,12 @@ impl Rig {
                 ))),
                 Effect::StartDelegate(id, _) => self.delegate = id,
                 Effect::TellDelegate(lines) => self.told.extend(lines.lines().map(str::to_owned)),
-                Effect::Load(mut loaded, wanted) => {
-                    let notes = loaded.load(&wanted);
-                    follow_ups.push(Event::Done(Done::Loaded(loaded, notes)));
-                }
-                Effect::Study(study) => self.study = Some(study),
+                Effect::StartJob(job) => match job() {
+                    done @ Done::Studied(..) => self.study = Some(done),
+                    done => follow_ups.push(Event::Done(done)),
+                },
                 Effect::Exit => self.exited = true,
-                Effect::StopSearch | Effect::KillDelegate | Effect::Learn(..) | Effect::LogTo(_) | Effect::Warn(_) => {}
+                Effect::StopSearch | Effect::KillDelegate | Effect::LogTo(_) | Effect::Warn(_) => {}
             }
         }
         follow_ups.into_iter().for_each(|event| self.event(event));
@@ -302,7 +301,7 @@ fn a_new_opponent_holds_up_readyok_and_never_a_clock() {
     rig.send("isready");
     assert!(!rig.gui.contains(&"readyok".into()));
     let study = rig.study.take().unwrap();
-    rig.event(study.run());
+    rig.event(Event::Done(study));
     assert!(rig.gui.contains(&"readyok".into()));
     rig.send("ucinewgame");
     rig.send("isready");

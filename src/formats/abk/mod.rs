@@ -35,6 +35,7 @@ pub(crate) struct AbkTree {
 }
 
 /// The moves of one position, on one way to it.
+#[derive(Clone)]
 pub(crate) struct Chain {
     /// The move that leads here; `None` at the start.
     pub(crate) parent: Option<usize>,

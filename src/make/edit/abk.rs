@@ -6,15 +6,8 @@ use super::{EditOptions, MoveChange};
 use crate::book::BookBytes;
 use crate::chess::{Key, Results};
 use crate::error::{Error, Result};
-use crate::formats::{AbkMove, AbkTree, DEFAULT_PRIORITY, MAX_PRIORITY};
+use crate::formats::{AbkMove, AbkTree, Chain, DEFAULT_PRIORITY, MAX_PRIORITY};
 use crate::report::Report;
-
-/// One way to the position.
-struct MoveOrder {
-    parent: Option<usize>,
-    ply: usize,
-    moves: Vec<(usize, AbkMove)>,
-}
 
 pub(super) fn edit(book: BookBytes, options: &EditOptions, report: &mut dyn Report) -> Result<()> {
     let mut tree = AbkTree::read(&book)?;
@@ -22,7 +15,7 @@ pub(super) fn edit(book: BookBytes, options: &EditOptions, report: &mut dyn Repo
     let mut ways = Vec::new();
     tree.each_chain(|chain| {
         if chain.key == key {
-            ways.push(MoveOrder { parent: chain.parent, ply: chain.ply, moves: chain.moves.clone() });
+            ways.push(chain.clone());
         }
         Ok(())
     })?;
@@ -63,7 +56,7 @@ pub(super) fn edit(book: BookBytes, options: &EditOptions, report: &mut dyn Repo
 }
 
 /// The moves that are played, each with its games in all the move orders.
-fn games(tree: &AbkTree, ways: &[MoveOrder]) -> Vec<MoveChange> {
+fn games(tree: &AbkTree, ways: &[Chain]) -> Vec<MoveChange> {
     let mut moves: Vec<MoveChange> = Vec::new();
     for (_, known) in ways.iter().flat_map(|way| &way.moves).filter(|(_, known)| known.priority > 0) {
         let games = known.results.games();
@@ -77,7 +70,7 @@ fn games(tree: &AbkTree, ways: &[MoveOrder]) -> Vec<MoveChange> {
 }
 
 /// Sets whatever the book draws by: its games, or else the priority.
-fn set(tree: &mut AbkTree, ways: &[MoveOrder], change: &MoveChange, weight: u64, options: &EditOptions) {
+fn set(tree: &mut AbkTree, ways: &[Chain], change: &MoveChange, weight: u64, options: &EditOptions) {
     let rules = tree.rules();
     for (ordinal, way) in (0..).zip(ways) {
         let known = way.moves.iter().find(|(_, known)| known.mv == change.mv);

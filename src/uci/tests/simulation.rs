@@ -8,7 +8,7 @@ use super::fake::{Dice, Fake, Temper};
 use crate::chess::{Line, line_of};
 use crate::files::Piped;
 use crate::uci::Launch;
-use crate::uci::effect::{Done, Effect, Event};
+use crate::uci::effect::{Effect, Event};
 use crate::uci::session::Session;
 
 const TEMPERS: [Temper; 5] = [Temper::Prompt, Temper::Slow, Temper::Cold, Temper::Mute, Temper::Crashing];
@@ -116,11 +116,8 @@ impl World {
                     self.built_in = Some(BuiltIn { mv: task.moves[0], ends });
                 }
                 Effect::StopSearch => self.built_in.as_mut().unwrap().ends = Some(self.now),
-                Effect::Load(mut books, wanted) => {
-                    let notes = books.load(&wanted);
-                    loaded = Some(Event::Done(Done::Loaded(books, notes)));
-                }
-                Effect::Learn(..) | Effect::Study(_) | Effect::LogTo(_) | Effect::Warn(_) | Effect::Exit => {}
+                Effect::StartJob(job) => loaded = Some(Event::Done(job())),
+                Effect::LogTo(_) | Effect::Warn(_) | Effect::Exit => {}
             }
         }
         if let Some(event) = loaded {
