@@ -56,7 +56,7 @@ pub(super) fn select(library: &Library, query: &str) -> Result<Selection> {
 /// As [`select`], for steering.
 pub(super) fn target(library: &Library, query: &str) -> Result<Target> {
     let target = Target::of(library, query)?;
-    if let Some(note) = &target.note() {
+    if let Some(note) = target.note() {
         console::note(note);
     }
     Ok(target)

@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::files::{self, FileKind};
 use crate::formats::{Destination, pgn};
 use crate::make::merge::{MergeInput, MergeOptions};
-use crate::make::{Excerpt, copy_statistics, opening_of};
+use crate::make::{PickedMoves, copy_statistics, opening_of};
 use crate::names::Catalog;
 use crate::study::store;
 use crate::text::counted;
@@ -60,7 +60,7 @@ impl Export {
             if kind == FileKind::Library && (policy.is_some() || self.color.is_some()) {
                 return Err(Error::Usage("a folder's rows cannot keep --policy or --color; write a .tbk".into()));
             }
-            vec![self.excerpt(&book)?]
+            vec![self.picked(&book)?]
         } else if !kind.is_book() && self.books.book.is_empty() {
             return self.write_rows(book.library(), conversion.destination.as_ref());
         } else if let Some(steering) = steering(&book, self.choosing.opening.as_deref())? {
@@ -72,21 +72,21 @@ impl Export {
         conversion.run(inputs, MergeOptions::FIRST, book.library())
     }
 
-    fn excerpt(&self, book: &Book) -> Result<OpenBook> {
+    fn picked(&self, book: &Book) -> Result<OpenBook> {
         let opponent = self.choosing.opponent(book)?;
         let player = self.choosing.player(book, opponent.as_ref())?;
         let opponents = match opponent {
             Some(opponent) => vec![opponent],
             None => vec![book.clone(), book.with_only(club(USUAL_RATING))],
         };
-        let excerpt = Excerpt {
+        let picked = PickedMoves {
             player: &player,
             opponents: &opponents,
             colors: &self.color.map_or(Color::ALL.to_vec(), |color| vec![color]),
             positions: self.positions.map_or(usize::MAX, |positions| positions as usize),
             max_ply: self.max_ply.map_or(usize::MAX, |plies| plies as usize),
         };
-        excerpt.book()
+        picked.book()
     }
 
     /// The library's named lines, as they are.

@@ -29,7 +29,7 @@ pub(super) struct Venue {
 
 pub(super) struct MatchGame {
     pub(super) players: ByColor<PlayerId>,
-    pub(super) event: Arc<Venue>,
+    pub(super) venue: Arc<Venue>,
     pub(super) round: Option<Box<str>>,
     /// White's.
     pub(super) outcome: Outcome,
@@ -65,7 +65,7 @@ impl MatchGame {
     fn meeting(&self) -> Meeting<'_> {
         let ByColor { white, black } = self.players;
         let players = [white.min(black), white.max(black)];
-        Meeting { source: &self.event.source, round: self.round.as_deref(), players }
+        Meeting { source: &self.venue.source, round: self.round.as_deref(), players }
     }
 
     /// Tells the two games of a pair apart.
@@ -90,7 +90,7 @@ pub(super) fn drop_replayed(games: &mut Vec<MatchGame>) -> usize {
     let mut rounds = HashMap::<&str, HashSet<Option<&str>>>::default();
     for game in games.iter() {
         openings.entry(game.meeting()).or_default().push(game.key);
-        rounds.entry(&game.event.source).or_default().insert(game.round.as_deref());
+        rounds.entry(&game.venue.source).or_default().insert(game.round.as_deref());
     }
     openings.retain(|meeting, keys| {
         (rounds[meeting.source].len() > 1 || keys.len() <= RESUMED_PAIR) && keys.iter().all(|key| *key == keys[0])
@@ -99,7 +99,7 @@ pub(super) fn drop_replayed(games: &mut Vec<MatchGame>) -> usize {
     let mut is_replayed: Vec<bool> = Vec::new();
     for game in games.iter().rev() {
         let has_own_round = game.has_opening && game.round.is_some() && openings.contains_key(&game.meeting());
-        is_replayed.push(has_own_round && !later.insert((game.meeting(), &game.event, game.seating())));
+        is_replayed.push(has_own_round && !later.insert((game.meeting(), &game.venue, game.seating())));
     }
     games.extract_if(.., |_| is_replayed.pop().unwrap_or(false)).count()
 }

@@ -147,9 +147,9 @@ pub(crate) fn read_match(
     report: &mut dyn Report,
 ) -> Result<Match> {
     let mut players = Players::default();
-    let mut event = None;
+    let mut venue = None;
     let (mut games, summary) = collect_games(paths, filter, report, |game, start, summary| {
-        read_game(game, start, &mut players, &mut event, summary)
+        read_game(game, start, &mut players, &mut venue, summary)
     })?;
     if games.is_empty() {
         return Err(Error::Unmet(format!("there is no finished game: {summary}")));
@@ -204,12 +204,12 @@ fn find_player(games: &[MatchGame], players: &Players, typed: &str) -> Result<Ve
     })
 }
 
-/// `last_event` is that of the game before.
+/// `last_venue` is that of the game before.
 fn read_game(
     game: &Game,
     start: Chess,
     players: &mut Players,
-    last_event: &mut Option<Arc<Venue>>,
+    last_venue: &mut Option<Arc<Venue>>,
     summary: &mut Summary,
 ) -> Option<MatchGame> {
     let book_plies = game.book_plies();
@@ -220,11 +220,11 @@ fn read_game(
         moves.push(PackedMove::of(step.mv));
         key = step.after;
     }));
-    let event = Venue { source: game.source().to_owned(), tags: [game.tag("Event"), game.tag("TimeControl")] };
-    let event = last_event.take().filter(|last| **last == event).unwrap_or_else(|| Arc::new(event));
+    let venue = Venue { source: game.source().to_owned(), tags: [game.tag("Event"), game.tag("TimeControl")] };
+    let venue = last_venue.take().filter(|last| **last == venue).unwrap_or_else(|| Arc::new(venue));
     Some(MatchGame {
         players: players.of(game),
-        event: last_event.insert(event).clone(),
+        venue: last_venue.insert(venue).clone(),
         round: game.tag("Round").map(String::into_boxed_str),
         outcome: game.outcome()?,
         forfeit: game.forfeit(),

@@ -150,7 +150,7 @@ impl LoadedBooks {
         let target = Target::of(self.book.library(), query);
         let target = target.inspect_err(|error| out.warn(format!("Opening ignored: {error}"))).ok()?;
         out.say(format!("Opening `{}` selects {}", excerpt(query), counted(target.count(), "line", "lines")));
-        if let Some(note) = &target.note() {
+        if let Some(note) = target.note() {
             out.say(note);
         }
         Some(Arc::new(Steering::new(&self.book, target)))

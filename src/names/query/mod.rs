@@ -27,9 +27,9 @@ const MAX_QUERY: usize = 4096;
 /// One selected row.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Hit {
-    pub(crate) row: usize,
+    row: usize,
     /// The ply at which the selected opening is on the board.
-    pub(crate) ply: usize,
+    ply: usize,
     position: Key,
     /// Selected for passing through that position, whatever its name.
     by_moves: bool,

@@ -11,7 +11,7 @@ use crate::play::{Player, ProbeOptions, Stage, share_of};
 /// The share of a move that no opponent is known to play.
 const LEAST_SHARE: f64 = 1e-3;
 
-pub(crate) struct Excerpt<'a> {
+pub(crate) struct PickedMoves<'a> {
     pub(crate) player: &'a Player,
     /// Each is as likely as the others.
     pub(crate) opponents: &'a [Book],
@@ -20,7 +20,7 @@ pub(crate) struct Excerpt<'a> {
     pub(crate) max_ply: usize,
 }
 
-impl Excerpt<'_> {
+impl PickedMoves<'_> {
     /// Each position comes after one that leads to it, so all can be reached.
     pub(crate) fn book(&self) -> Result<OpenBook> {
         let book = self.player.book();
