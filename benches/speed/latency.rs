@@ -22,11 +22,15 @@ struct Engine {
 }
 
 impl Engine {
-    fn start(command: &[&str], folder: &Path) -> Engine {
+    fn spawn(command: &[&str], folder: &Path) -> Engine {
         let mut process = Command::new(command[0]);
         process.args(&command[1..]).current_dir(folder).env("TABIYA_HOME", folder.join("no-lines"));
         let mut child = process.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let mut engine = Engine { output: BufReader::new(child.stdout.take().unwrap()), child };
+        Engine { output: BufReader::new(child.stdout.take().unwrap()), child }
+    }
+
+    fn start(command: &[&str], folder: &Path) -> Engine {
+        let mut engine = Engine::spawn(command, folder);
         engine.time("uci\n", "uciok");
         engine.time("isready\n", "readyok");
         engine
@@ -51,7 +55,7 @@ impl Engine {
 
 impl Drop for Engine {
     fn drop(&mut self) {
-        let _ = self.child.stdin.as_ref().unwrap().write_all(b"quit\n");
+        let _ = self.child.stdin.take().unwrap().write_all(b"quit\n");
         let _ = self.child.wait();
     }
 }
@@ -91,8 +95,14 @@ fn main() {
 
     let mut engines = front_ends.map(|command| Engine::start(command, folder));
     let request = format!("{IN_BOOK}{CLOCKS}");
-    let [ours, theirs] = medians(50, 200, |which| engines[which].time(&request, "bestmove"));
+    // No program can answer sooner than one that only echoes.
+    let mut cat = Engine::spawn(&["cat"], folder);
+    let [ours, theirs, echo] = medians(50, 200, |which| match engines.get_mut(which) {
+        Some(engine) => engine.time(&request, "bestmove"),
+        None => cat.time(&request, "go"),
+    });
     report("A book move, ten plies in", ours, theirs);
+    report(&format!("The same, less the {echo:.0} µs that `cat` takes to echo it"), ours - echo, theirs - echo);
 
     let starts: [&[&str]; 3] = [&[TABIYA], &peer, &CLUB];
     let [ours, theirs, with_rating] = medians(30, 1, |which| {
