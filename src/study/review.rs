@@ -130,30 +130,31 @@ pub(crate) fn review(
 }
 
 fn follow(repertoire: &Repertoire, game: &Game, start: Chess, max_plies: usize, summary: &mut Summary) -> Reviewed {
-    let mut moves = Vec::new();
+    let mut steps = Vec::new();
+    let fault = game.main_line(start.clone(), max_plies, |step| steps.push(step));
+    repertoire.graph.fetch_positions(steps.iter().map(|step| step.after));
     let mut departures = Vec::new();
     let mut is_inside = true;
-    let fault = game.main_line(start.clone(), max_plies, |step| {
-        if is_inside && !repertoire.has(step.after) {
+    for (ply, step) in steps.iter().enumerate() {
+        let was_inside = std::mem::replace(&mut is_inside, repertoire.has(step.after));
+        if was_inside && !is_inside {
             let has_moves = repertoire.moves(step.before).next().is_some();
             let by = match step.mover == repertoire.color() {
                 true if has_moves || repertoire.avoids(step.before, step.mv) => LeftBy::Us,
                 false if has_moves => LeftBy::Them,
                 _ => LeftBy::Nobody,
             };
-            departures.push(Departure { ply: moves.len(), by, played: step.mv, key: step.before });
+            departures.push(Departure { ply, by, played: step.mv, key: step.before });
         }
-        is_inside = repertoire.has(step.after);
+
         // Chapters may all start from positions of their own, which the game first has to reach.
         if is_inside && matches!(departures[..], [Departure { ply: 0, by: LeftBy::Nobody, .. }]) {
             departures.clear();
         }
-        moves.push(step.mv);
-    });
+    }
     // A fault after the game has left changes nothing.
     summary.note_faults(fault.filter(|_| is_inside));
-    moves.truncate(departures.last().map_or(0, |last| last.ply + 2));
-    moves.shrink_to_fit();
+    let moves = steps.iter().take(departures.last().map_or(0, |last| last.ply + 2)).map(|step| step.mv).collect();
     Reviewed {
         number: game.number().unwrap_or(0),
         players: ByColor { white: game.tag("White"), black: game.tag("Black") },

@@ -132,7 +132,8 @@ impl Graph {
         black_box(steps.flat_map(|steps| steps.iter().take(2)).fold(0, |bits, step| bits | step.next));
     }
 
-    fn fetch_positions(&self, keys: impl Iterator<Item = Key> + Clone) {
+    /// As [`Graph::fetch_steps`], before these keys are looked up.
+    pub(crate) fn fetch_positions(&self, keys: impl Iterator<Item = Key> + Clone) {
         let directory = self.directory();
         black_box(keys.clone().fold(0, |bits, key| bits | directory.places(key).start));
         let slots = keys.clone().map(|key| &self.positions[directory.places(key)]);
