@@ -50,7 +50,7 @@ pub fn pgn(mut bytes: &[u8]) {
 
 /// A repertoire keeps its bytes, and its moves and comments when its chapters are written anew.
 pub fn document(bytes: &[u8]) {
-    let read = |bytes: &[u8]| pgn::Document::read("fuzz".as_ref(), bytes).ok().filter(|read| read.faults.is_empty());
+    let read = |bytes: &[u8]| pgn::Document::read("fuzz".as_ref(), bytes).ok().filter(|read| read.faults().is_empty());
     let Some(document) = read(bytes).filter(|_| bytes.is_ascii()) else { return };
     assert!(document.write(|_| false) == bytes);
     let moves = |document: &pgn::Document| -> Vec<_> {
