@@ -10,7 +10,7 @@ use shakmaty::fen::Epd;
 use shakmaty::{Chess, Color, EnPassantMode, Move, Position};
 
 use super::{Child, EngineEnd, EngineLine, Scored, WorkingDirectory};
-use crate::chess::{Score, after, fen, is_chess960, read_move, uci_in};
+use crate::chess::{Score, after, fen, is_chess960, legal_move, uci_in};
 use crate::error::{Error, Result};
 use crate::text::{excerpt, printable};
 
@@ -309,7 +309,7 @@ impl SearchProgress {
         let has_advanced = nodes > self.nodes || (exact.is_some() && self.ranks.is_empty());
         self.nodes = self.nodes.max(nodes);
         if let Some(Scored { score, rank, first_move, .. }) = exact {
-            let mv = first_move.and_then(|word| read_move(&request.position, word.as_bytes()).ok());
+            let mv = first_move.and_then(|word| coordinate_move(&request.position, word));
             self.ranks.insert(rank, Ranked { score, mv });
             if request.bounds.as_ref().is_some_and(|bounds| bounds.exclude(score, nodes, request.position.turn())) {
                 return false;
@@ -327,7 +327,7 @@ impl SearchProgress {
         let nodes = if is_as_asked { request.nodes } else { self.nodes };
         let mut scored_moves: Vec<ScoredMove> = Vec::new();
         for ranked in self.ranks.into_values() {
-            if let Some(mv) = ranked.mv.or_else(|| read_move(&request.position, best.as_bytes()).ok())
+            if let Some(mv) = ranked.mv.or_else(|| coordinate_move(&request.position, best))
                 && scored_moves.iter().all(|known| known.mv != mv)
             {
                 scored_moves.push(ScoredMove { mv, score: ranked.score, nodes });
@@ -345,6 +345,11 @@ fn silent_time(request: &SearchRequest) -> Duration {
     Duration::from_secs((request.nodes / SILENT_NODES_A_SECOND).min(MAX_SECONDS))
 }
 
+/// UCI has only coordinates, so any other word is no move.
+fn coordinate_move(position: &Chess, word: &str) -> Option<Move> {
+    legal_move(position, word.parse().ok()?)
+}
+
 /// The same request for another position, which any working engine answers.
 fn control_for(request: &SearchRequest) -> SearchRequest {
     let start = Chess::default();
@@ -357,4 +362,20 @@ fn in_our_folder(value: &str) -> String {
     let is_path = value.contains(['.', '/', '\\']) && Path::new(value).exists();
     let whole = is_path.then(|| std::path::absolute(value).ok()).flatten();
     whole.map_or_else(|| value.to_owned(), |path| path.display().to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_engines_move_counts_only_in_coordinates() {
+        let request = SearchRequest::new(&Chess::default(), 1);
+        for (word, moves) in [("g1f3", 1), ("Nf3", 0), ("g1-f3", 0), ("g1g3", 0)] {
+            let scored = Scored { score: Score::Centipawns(0), is_bound: false, rank: 1, first_move: Some(word) };
+            let mut progress = SearchProgress::new(&request);
+            progress.note(&request, 1, Some(scored));
+            assert_eq!(progress.scored_moves(&request, word).len(), moves, "{word}");
+        }
+    }
 }
