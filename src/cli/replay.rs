@@ -32,7 +32,6 @@ pub(super) struct ReplayLine {
 impl ReplayLine {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let book = context.book(&self.books.book)?;
-
         let is_typed = io::stdin().is_terminal();
         let is_shown = io::stdout().is_terminal();
         let mut prompt = (is_typed && is_shown).then(|| Prompt::new(book.library().clone())).transpose()?;
@@ -42,7 +41,6 @@ impl ReplayLine {
             if let Some(note) = replayer.take_note() {
                 console::note(note);
             }
-
             let typed = prompt.as_mut().map_or_else(console::read_typed, |prompt| prompt.read(replayer.position()))?;
             let Some(line) = typed else { return Ok(()) };
             let command = match line.as_str() {
@@ -52,7 +50,6 @@ impl ReplayLine {
                 command => command,
             };
             // As in the browser, a key steps on into the main line.
-
             if prompt.is_some() && command == "next" && replayer.is_at_end() {
                 replayer.run(&book, "more")?;
             }

@@ -1,9 +1,9 @@
 //! The replay commands, as lines of text in and out.
 
-use super::traps::{TRAP_LOSS, verdict};
-use super::{continuation, find, has_files, preview};
 use shakmaty::Chess;
 
+use super::traps::{TRAP_LOSS, verdict};
+use super::{continuation, find, has_files, preview};
 use crate::book::{Book, Library};
 use crate::chess::{MoveError, fen, numbered, read_move};
 use crate::error::{Error, Result};

@@ -146,7 +146,6 @@ fn follow(repertoire: &Repertoire, game: &Game, start: Chess, max_plies: usize, 
             };
             departures.push(Departure { ply, by, played: step.mv, key: step.before });
         }
-
         // Chapters may all start from positions of their own, which the game first has to reach.
         if is_inside && matches!(departures[..], [Departure { ply: 0, by: LeftBy::Nobody, .. }]) {
             departures.clear();

@@ -36,7 +36,7 @@ pub(crate) struct Examiner {
 }
 
 impl Examiner {
-    /// `window` may be stricter than that of the options.
+    /// `window` may be there where the options have none.
     pub(crate) fn new(searches: Searches, nodes: u64, window: Option<Window>, options: &SuiteOptions) -> Examiner {
         Examiner { searches, nodes, window, wants_scores: options.wants_scores, is_filter: options.count.is_none() }
     }

@@ -42,7 +42,7 @@ pub(crate) fn genfens(book: &Book, target: Option<Target>, arguments: &str, mode
         }
         Some(path) if OpenBook::is_built_in(path) || FileKind::by_extension(path).is_some_and(FileKind::is_book) => {
             let named = formats::open(path, book.library(), &mut Vec::new())?;
-            from_book(&Book::new(book.library().clone(), vec![named]), target, count, seed, plies)?
+            from_book(&book.with_only(named), target, count, seed, plies)?
         }
         Some(path) => from_suite(path, count, seed, mode)?,
     };

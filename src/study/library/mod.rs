@@ -38,10 +38,12 @@ pub(crate) fn folder_or_home(folder: Option<&Path>) -> Result<PathBuf> {
 pub(crate) fn load(folder: Option<&Path>, report: &mut dyn Report) -> Result<Library> {
     let bundled = bundled::library();
     let loader = LibraryLoader::new(&bundled);
-    match (folder, home()) {
-        (Some(folder), _) => loader.load(folder, report),
-        (None, Ok(home)) if home.exists() => Ok(loader.load_own(&home, report)),
-        (None, _) => Ok(bundled),
+    if let Some(folder) = folder {
+        return loader.load(folder, report);
+    }
+    match home() {
+        Ok(home) if home.exists() => Ok(loader.load_own(&home, report)),
+        _ => Ok(bundled),
     }
 }
 

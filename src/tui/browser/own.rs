@@ -11,12 +11,8 @@ use crate::tui::field::Field;
 
 impl Browser {
     fn own_rows(&self) -> impl Iterator<Item = (usize, &Variation)> {
-        self.book
-            .library()
-            .variations()
-            .iter()
-            .enumerate()
-            .filter(|(_, variation)| self.book.library().is_users(variation))
+        let library = self.book.library();
+        library.variations().iter().enumerate().filter(|(_, variation)| library.is_users(variation))
     }
 
     /// The user's row that is on the board.
